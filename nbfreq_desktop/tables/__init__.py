@@ -1,0 +1,33 @@
+"""A user's file becomes a table, plus an account of what was skipped and why."""
+
+from nbfreq_desktop.tables.column import Column, State
+from nbfreq_desktop.tables.guess import guess_label_column, guess_value_column
+from nbfreq_desktop.tables.options import Ambiguity, ImportOptions, Kind, Limits, Skipped
+from nbfreq_desktop.tables.periods import period_of
+from nbfreq_desktop.tables.reading import (
+    FILE_PATTERNS,
+    holds_interpreter,
+    read_pasted,
+    read_table,
+    read_text,
+)
+from nbfreq_desktop.tables.table import Table
+
+__all__ = [
+    "FILE_PATTERNS",
+    "Ambiguity",
+    "Column",
+    "ImportOptions",
+    "Kind",
+    "Limits",
+    "Skipped",
+    "State",
+    "Table",
+    "guess_label_column",
+    "guess_value_column",
+    "holds_interpreter",
+    "period_of",
+    "read_pasted",
+    "read_table",
+    "read_text",
+]

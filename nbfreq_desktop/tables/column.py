@@ -1,0 +1,229 @@
+"""One column of a table: its numbers, its texts, and what became of each cell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nbfreq_desktop.tables.options import Kind, Limits
+from nbfreq_desktop.tables.periods import natural_order
+
+Floats = NDArray[np.float64]
+Texts = NDArray[np.object_]
+States = NDArray[np.uint8]
+
+
+class State(IntEnum):
+    """What a cell holds. Study files store these numbers, so they never change."""
+
+    VALUE = 0
+    EMPTY = 1
+    MARK = 2
+    BELOW = 3
+    ABOVE = 4
+    UNREADABLE = 5
+    INFINITE = 6
+    FLAGGED = 7
+    CODE = 8
+
+
+REASONS = {
+    State.BELOW: "below a limit",
+    State.ABOVE: "above a limit",
+    State.EMPTY: "empty",
+    State.MARK: "marked as missing",
+    State.CODE: "with a missing-value code",
+    State.UNREADABLE: "not readable as a number",
+    State.INFINITE: "infinite",
+    State.FLAGGED: "with a flag after the number",
+}
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as `value`: 2012, not 2012.0."""
+    return "" if value != value else repr(value).removesuffix(".0")
+
+
+def text_array(texts: Iterable[str]) -> Texts:
+    return np.fromiter(texts, dtype=object)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Cells as they were read. The arrays are shared, so nobody writes to them.
+
+    `values` holds each cell's number (for `<0.8` the limit, for a date its seconds since 1970)
+    or NaN; a text column has none. `words` holds each cell's text, or "" where the number says
+    it all. `states` is None where every cell is a plain value or empty.
+    """
+
+    name: str
+    kind: Kind
+    values: Floats | None = None
+    words: Texts | None = None
+    states: States | None = None
+    description: str = ""
+    missing_codes: tuple[float, ...] = ()
+
+    @classmethod
+    def of_numbers(cls, name: str, array: ArrayLike, description: str = "") -> Self:
+        values = np.ascontiguousarray(array, dtype=np.float64)
+        states = None
+        if (infinite := np.isinf(values)).any():
+            states = np.isnan(values).astype(np.uint8)
+            states[infinite] = State.INFINITE
+        return cls(name, "number", values, None, states, description)
+
+    @classmethod
+    def of_texts(cls, name: str, array: Iterable[Any], description: str = "") -> Self:
+        words = text_array("" if cell is None or cell != cell else str(cell) for cell in array)
+        return cls(name, "text", None, words, None, description)
+
+    def __len__(self) -> int:
+        cells = self.words if self.values is None else self.values
+        return 0 if cells is None else len(cells)
+
+    def with_missing_codes(self, codes: Iterable[float]) -> Self:
+        return replace(self, missing_codes=tuple(sorted({float(code) for code in codes})))
+
+    @cached_property
+    def cell_states(self) -> States:
+        """The `State` of every cell, with the missing codes in force."""
+        if self.values is None:
+            return (self.texts() == "").astype(np.uint8)
+        states = np.isnan(self.values) if self.states is None else self.states
+        states = states.astype(np.uint8)
+        if self.missing_codes:
+            plain = (states == State.VALUE) | (states == State.FLAGGED)
+            states[plain & np.isin(self.values, self.missing_codes)] = State.CODE
+        return states
+
+    def used(self, limits: Limits = "omit") -> NDArray[np.bool_]:
+        """Which cells count."""
+        return _usable(limits)[self.cell_states]
+
+    def numbers(self, limits: Limits = "omit") -> Floats:
+        """One number a row, NaN where unused. "half" halves `<0.8` but takes `>100` as 100."""
+        if self.values is None:
+            return np.full(len(self), np.nan)
+        if self.states is None and not self.missing_codes:
+            return self.values
+        numbers = np.where(self.used(limits), self.values, np.nan)
+        if limits == "half":
+            numbers[self.cell_states == State.BELOW] /= 2
+        return numbers
+
+    @cached_property
+    def limited(self) -> int:
+        """How many cells give only a limit, as `<0.8` and `>100` do."""
+        if self.states is None:
+            return 0
+        return int(np.count_nonzero((self.states == State.BELOW) | (self.states == State.ABOVE)))
+
+    def texts(self, rows: Any = None) -> Texts:
+        """How cells read as labels. `rows` is a mask, a slice or indices."""
+        rows = slice(None) if rows is None else rows
+        if self.values is None:
+            assert self.words is not None
+            return self.words[rows]
+        values = self.values[rows]
+        distinct, where = np.unique(values, return_inverse=True)
+        texts = self._spell(distinct)[where]
+        if self.words is None:
+            return texts
+        words = self.words[rows]
+        return np.where(words == "", texts, words)
+
+    def _spell(self, values: Floats) -> Texts:
+        if self.kind == "number":
+            return text_array(map(number_text, values.tolist()))
+        known = np.isfinite(values)
+        stamps = np.round(np.where(known, values, 0) * 1e3).astype("datetime64[ms]")
+        texts = np.datetime_as_string(stamps, unit=self._time_unit).tolist()
+        return np.where(known, text_array(text.replace("T", " ") for text in texts), "")
+
+    @cached_property
+    def _time_unit(self) -> Any:
+        assert self.values is not None
+        known = self.values[np.isfinite(self.values)]
+        return "ms" if (known % 1).any() else "s" if (known % 86400).any() else "D"
+
+    def sort_key(self) -> Floats:
+        """Numbers that sort the rows naturally; NaN, which sorts last, for cells with no value."""
+        if self.values is not None:
+            return self.numbers("limit")
+        codes, _ = self.groups()
+        return np.where(codes < 0, np.nan, codes)
+
+    def groups(self) -> tuple[NDArray[np.intp], list[str]]:
+        """Each row's group, or -1 for none, and the groups' names in their natural order."""
+        codes, names = self._groups
+        return codes, list(names)
+
+    @cached_property
+    def _groups(self) -> tuple[NDArray[np.intp], list[str]]:
+        import pandas as pd
+
+        if self.values is None:
+            codes, distinct = pd.factorize(self.texts())
+            filled = np.flatnonzero(distinct != "")
+            order = filled[natural_order(distinct[filled].tolist())]
+            ranks = np.full(len(distinct), -1)
+            ranks[order] = np.arange(len(order))
+            return ranks[codes], distinct[order].tolist()
+        states = self.cell_states
+        by_value = self.used()
+        # "<5" or "control" among numbers is a group of its own, after the numbers.
+        by_word = np.isin(states, (State.BELOW, State.ABOVE, State.UNREADABLE))
+        codes = np.full(len(self), -1)
+        _, first, where = np.unique(self.values[by_value], return_index=True, return_inverse=True)
+        codes[by_value] = where
+        examples = np.flatnonzero(by_value)[first]
+        flagged = states[examples] == State.FLAGGED
+        names = np.where(flagged, self._spell(self.values[examples]), self.texts(examples)).tolist()
+        if by_word.any():
+            more, words = Column(self.name, "text", words=self.texts(by_word)).groups()
+            codes[by_word] = more + len(names)
+            names += words
+        return codes, names
+
+    def reason(self, state: int) -> str:
+        """Why a cell in this state is remarked on, in plain words."""
+        if state == State.UNREADABLE and self.kind == "date":
+            return "not readable as a date"
+        return REASONS[State(state)]
+
+    def remarked_rows(self) -> NDArray[np.intp]:
+        """The rows whose cell is anything but a plain value."""
+        return np.flatnonzero(self.cell_states)
+
+    def account(self, limits: Limits = "omit", rows: NDArray[np.bool_] | None = None) -> str:
+        """As in "76 rows: 49 used, 26 below a limit, 1 empty". `rows` masks the kept rows."""
+        states = self.cell_states if rows is None else self.cell_states[rows]
+        counts = np.bincount(states, minlength=len(State))
+        usable = _usable(limits)
+        used = f"{counts[usable].sum():,} used"
+        taken = [
+            f"{counts[state]:,} {REASONS[state]}, taken as {amount}"
+            for state, amount in (
+                (State.BELOW, "half of it" if limits == "half" else "the limit"),
+                (State.ABOVE, "the limit"),
+            )
+            if usable[state] and counts[state]
+        ]
+        parts = [f"{used} ({'; '.join(taken)})" if taken else used]
+        parts += [f"{counts[s]:,} {self.reason(s)}" for s in REASONS if counts[s] and not usable[s]]
+        if len(states) < len(self):
+            parts.append(f"{len(self) - len(states):,} filtered out")
+        return f"{len(self):,} row{'' if len(self) == 1 else 's'}: {', '.join(parts)}"
+
+
+def _usable(limits: Limits) -> NDArray[np.bool_]:
+    usable = np.zeros(len(State), dtype=bool)
+    usable[[State.VALUE, State.FLAGGED]] = True
+    usable[[State.BELOW, State.ABOVE]] = limits != "omit"
+    return usable

@@ -1,0 +1,89 @@
+"""Names that stand for a time, and the order in which people expect names."""
+
+import re
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3])
+} | {"sept": 9}
+_YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
+_FORMS = [
+    re.compile(form, re.ASCII)
+    for form in (
+        # R writes X2012, Stata y2012 or yr2012, the World Bank "2012 [YR2012]".
+        rf"(?:x|y|yr|fy|year)?[ _]?{_YEAR}(?:\.0| ?\[yr\d+\]| ?\*+)?",
+        rf"{_YEAR}[-/. ]?q(?P<quarter>[1-4])",
+        rf"q(?P<quarter>[1-4])[-/. ]?{_YEAR}",
+        rf"{_YEAR}[-/. ]?[hs](?P<half>[12])",
+        rf"{_YEAR}[-/. ]?w(?P<week>\d\d?)",
+        rf"{_YEAR}(?:[-/]|-?m)(?P<month>\d\d?)",
+        rf"(?P<month>\d\d?)[-/]{_YEAR}",
+        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"(?:(?P<day>\d\d?)[-. ]+)?(?P<name>[a-z]+)[-., ]*{_YEAR}",
+        rf"(?P<name>[a-z]+)\.? (?P<day>\d\d?),? {_YEAR}",
+        rf"{_YEAR}[-. ]*(?P<name>[a-z]+)",
+        rf"{_YEAR} ?[-/–] ?(?:\d\d|\d{{4}})",
+        r"(?P<name>[a-z]+)\.?",
+        r"q(?P<quarter>[1-4])",
+    )
+]
+_SLASHED = re.compile(rf"(\d\d?)[-/](\d\d?)[-/]{_YEAR}", re.ASCII)
+_DIGITS = re.compile(r"\d{1,18}", re.ASCII)
+_NATURAL_SORT_LIMIT = 20_000
+
+
+def period_of(name: str) -> float | None:
+    """The start of a year, half, quarter, month, week or day, in years; None for other names.
+
+    A month or quarter with no year lies in year 0. 01/02/2020 could be two days, so it is none.
+    """
+    name = name.strip().lower()
+    if len(name) > 24:
+        return None
+    if slashed := _SLASHED.fullmatch(name):
+        month, day = sorted(map(int, slashed.groups()[:2]))
+        if day <= 12 and day != month:
+            return None
+        name = f"{slashed['year']}-{month}-{day}"
+    for form in _FORMS:
+        if (match := form.fullmatch(name)) and (time := _time(match.groupdict())) is not None:
+            return time
+    return None
+
+
+def _time(parts: dict[str, str | None]) -> float | None:
+    def part(key: str, default: int = 1) -> int:
+        return int(parts.get(key) or default)
+
+    month = _MONTHS.get(word, 0) if (word := parts.get("name")) else part("month")
+    month += 3 * (part("quarter") - 1) + 6 * (part("half") - 1)
+    try:
+        date(part("year", 2000), month, part("day"))
+    except ValueError:
+        return None
+    return part("year", 0) + (month - 1) / 12 + (part("day") - 1) / 372 + (part("week") - 1) / 53
+
+
+def natural_order(names: list[str]) -> NDArray[np.intp]:
+    """Indices that sort names: times by time, and "Site 2" before "Site 10"."""
+    if len(names) > _NATURAL_SORT_LIMIT:
+        # NumPy sorts its own strings without the interpreter, so the window stays alive.
+        step = _NATURAL_SORT_LIMIT
+        pieces = [
+            np.array([name.casefold() for name in names[at : at + step]], dtype="T")
+            for at in range(0, len(names), step)
+        ]
+        return np.argsort(np.concatenate(pieces), kind="stable")
+    if all(period_of(name) is not None for name in names):
+        return np.argsort(np.array([period_of(name) for name in names]), kind="stable")
+    keys = [_DIGITS.sub(lambda run: run[0].zfill(18), name.casefold()) for name in names]
+    return np.array(sorted(range(len(names)), key=keys.__getitem__), dtype=np.intp)

@@ -1,0 +1,97 @@
+"""A table as it was read, with the account of how."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.tables.column import Column, State, number_text
+from nbfreq_desktop.tables.options import Ambiguity, ImportOptions, Skipped
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`requested` is what the user set, and `options` adds what was guessed."""
+
+    name: str
+    columns: tuple[Column, ...]
+    #: For each row, its line in the file or its row on the sheet, from 1.
+    source_rows: NDArray[np.int64]
+    requested: ImportOptions = field(default_factory=ImportOptions)
+    options: ImportOptions = field(default_factory=ImportOptions)
+    sheets: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    #: What the user should be told about the file, apart from its missing codes.
+    remarks: tuple[str, ...] = ()
+    ambiguities: tuple[Ambiguity, ...] = ()
+
+    @classmethod
+    def from_arrays(cls, name: str, arrays: Mapping[str, ArrayLike]) -> Self:
+        columns = []
+        for title, cells in arrays.items():
+            array = np.asarray(cells)
+            build = Column.of_numbers if array.dtype.kind in "biuf" else Column.of_texts
+            columns.append(build(title, array))
+        return cls(name, tuple(columns), np.arange(1, len(columns[0]) + 1))
+
+    @property
+    def rows(self) -> int:
+        return len(self.source_rows)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Plain sentences that the user should see after the import."""
+        coded: dict[tuple[float, ...], list[Column]] = {}
+        for column in self.columns:
+            if column.missing_codes:
+                coded.setdefault(column.missing_codes, []).append(column)
+        sentences = []
+        for codes, columns in coded.items():
+            counts = {c.name: np.count_nonzero(c.cell_states == State.CODE) for c in columns}
+            if cells := sum(counts.values()):
+                sentences.append(
+                    f"{' and '.join(map(number_text, codes))} "
+                    f"{'counts' if len(codes) == 1 else 'count'} as missing in "
+                    f"{listed([name for name, count in counts.items() if count])} "
+                    f"({counted(int(cells), 'cell')})."
+                )
+        return (*self.remarks, *sentences)
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        names = [column.name for column in self.columns]
+        near = [other for other in names if name.casefold() in other.casefold()]
+        near = near or get_close_matches(name, names)
+        advice = (
+            f"did you mean {listed(near, 'or')}?" if near else f"it has {listed(names, most=8)}."
+        )
+        raise UserError(f"{self.name} has no column “{name}”; {advice}")
+
+    def with_columns(self, columns: Iterable[Column]) -> Self:
+        """The table with these columns added; one with a name already there takes its place."""
+        merged = {column.name: column for column in (*self.columns, *columns)}
+        if any(len(column) != self.rows for column in merged.values()):
+            raise ValueError("a column must have one cell for each row of the table")
+        return replace(self, columns=tuple(merged.values()))
+
+    def with_missing_codes(self, column_name: str, codes: Iterable[float]) -> Self:
+        """The table with exactly these numbers counting as missing in one column."""
+        return self.with_columns([self.column(column_name).with_missing_codes(codes)])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: list[str], joint: str = "and", most: int = 4) -> str:
+    """Quoted names for a sentence, cut short where there are many."""
+    parts = [f"“{name}”" for name in names[:most]]
+    if len(names) > most:
+        parts.append(f"{len(names) - most:,} more")
+    return f"{', '.join(parts[:-1])} {joint} {parts[-1]}" if len(parts) > 1 else parts[0]
