@@ -1,0 +1,183 @@
+"""The vocabulary in which results are described. Every string in it is plain text, never markup.
+
+Coordinates are always data values, also on a log axis, where a renderer leaves out those ≤ 0.
+A layer with a `name` is listed in the legend.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from nbfreq_desktop.charts.palette import Ink
+
+Dash = Literal["solid", "dashed", "dotted", "dashdot"]
+Symbol = Literal["circle", "cross", "diamond", "square", "triangle"]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN breaks the line. `weight` multiplies the renderer's usual width."""
+
+    x: np.ndarray
+    y: np.ndarray
+    ink: Ink = "data"
+    name: str = ""
+    dash: Dash = "solid"
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    x: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    ink: Ink = "data"
+    name: str = ""
+    opacity: float = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`rows`, where given, holds the table row of each point, for hovering and selecting."""
+
+    x: np.ndarray
+    y: np.ndarray
+    ink: Ink = "data"
+    name: str = ""
+    symbol: Symbol = "circle"
+    weight: float = 1.0
+    rows: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Horizontal bars from 0 to `x`, centred on `y` and 0.7 thick."""
+
+    x: np.ndarray
+    y: np.ndarray
+    ink: Ink = "data"
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Rug:
+    """Short ticks along the foot of the plot."""
+
+    x: np.ndarray
+    ink: Ink = "muted"
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A vertical line. On screen, dragging a `handle` sets ζ."""
+
+    x: float
+    ink: Ink = "muted"
+    name: str = ""
+    dash: Dash = "solid"
+    handle: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A lightly shaded range of x."""
+
+    low: float
+    high: float
+    ink: Ink = "muted"
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Text near a point, set by `placement.place`, or exactly on it where `centred`."""
+
+    x: float
+    y: float
+    text: str
+    ink: Ink = "text"
+    centred: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """`shades[row, column]` from 0 to 1 on the palette's ramp, row 0 at the foot."""
+
+    shades: np.ndarray
+    x: tuple[float, float]
+    y: tuple[float, float]
+    ink: Ink = 1.0
+    name: str = ""
+
+
+Layer = Line | Area | Points | Bars | Rug | Mark | Span | Note | Heat
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Without `limits` it fits the data; without `ticks` it chooses round numbers."""
+
+    label: str = ""
+    tip: str = ""
+    log: bool = False
+    limits: tuple[float, float] | None = None
+    ticks: tuple[tuple[float, str], ...] | None = None
+    visible: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """One pair of axes. `caption` says what the reader must know, such as what is left out."""
+
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    title: str = ""
+    caption: str = ""
+    equal_aspect: bool = False
+
+    @property
+    def legend(self) -> list[Layer]:
+        return [layer for layer in self.layers if getattr(layer, "name", "")]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Charts in a grid, row by row. Where `shared`, all have the same axes, labelled once.
+
+    Several panels share one legend, in which each name stands once.
+    """
+
+    key: str
+    title: str
+    panels: Sequence[Chart]
+    columns: int = 1
+    shared: bool = False
+    caption: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table of results. A cell is a number, a bool, text, or None or NaN for undefined."""
+
+    key: str
+    title: str
+    columns: Mapping[str, Sequence[object] | np.ndarray]
+    tips: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def length(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """One topic, as a tab shows it and the report prints it: words, then figures, then tables."""
+
+    title: str
+    paragraphs: Sequence[str] = ()
+    figures: Sequence[Figure] = ()
+    sheets: Sequence[Sheet] = ()

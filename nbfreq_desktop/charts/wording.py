@@ -1,0 +1,56 @@
+"""Numbers and lists as a person would write them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+UNDEFINED = "–"
+
+
+def number(value: float | None, digits: int = 4, against: float | None = None) -> str:
+    """About `digits` significant figures, and enough more to resolve a distance of `against`."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if against and math.isfinite(against):
+        digits = min(15, max(digits, magnitude - math.floor(math.log10(abs(against))) + 2))
+    if not -5 < magnitude < 15:
+        return f"{value:.{digits}g}"
+    text = f"{value:{',' if magnitude >= 4 else ''}.{max(0, digits - 1 - magnitude)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def cell(value: object) -> str:
+    """How one cell of a `Sheet` reads on screen and in the report."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if value is None:
+        return UNDEFINED
+    if isinstance(value, int | np.integer | float | np.floating):
+        return number(float(value), 6)
+    return str(value)
+
+
+def percent(fraction: float) -> str:
+    # A share just short of everything must not round to 100%.
+    return f"{number(100 * fraction, 3, against=min(1000 * (1 - fraction), 100))}%"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def shorten(text: str, length: int = 32) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def listing(names: Sequence[str], total: int | None = None) -> str:
+    """ "A, B and C", or "A, B and 7 more" where the names are the first of `total`."""
+    parts = list(names)
+    if total is not None and total > len(parts):
+        parts.append(f"{total - len(parts):,} more")
+    return " and ".join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)

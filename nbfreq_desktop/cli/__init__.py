@@ -1,0 +1,1 @@
+"""The same study, run without a window."""

@@ -1,0 +1,93 @@
+"""Edits that touch more than one setting. Each takes a study and returns the new one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.engine import Settings
+from nbfreq_desktop.study.figure_options import FigureEdits
+from nbfreq_desktop.study.filters import Filter, LeftOut
+from nbfreq_desktop.study.model import Study
+
+
+def _on_a_new_scale(study: Study) -> Study:
+    """Drops what was given in the old values' unit, or said of them."""
+    edits = {key: FigureEdits(each.size) for key, each in study.setup.figures.edits.items()}
+    study = study.changed_part("figures", edits=edits)
+    return study.changed_part("settings", zeta=None, zetas=None)
+
+
+def choose_column(study: Study, name: str) -> Study:
+    if name == study.setup.column:
+        return study
+    if study.setup.comparing.by is not None:
+        study = study.changed_part("comparing", zeta=None)
+    return _on_a_new_scale(study.changed(column=name))
+
+
+def set_log10(study: Study, on: bool) -> Study:
+    study = study.changed(log10=on).changed_part("view", log_x=False)
+    return _on_a_new_scale(study.changed_part("comparing", zeta=None))
+
+
+def choose_preset(study: Study, preset: str) -> Study:
+    return study.changed(settings=Settings(preset=preset))  # type: ignore[arg-type]
+
+
+def add_filter(study: Study, new: Filter) -> Study:
+    return study.changed(filters=(*study.setup.filters, new))
+
+
+def remove_filter(study: Study, index: int) -> Study:
+    filters = study.setup.filters
+    return study.changed(filters=filters[:index] + filters[index + 1 :])
+
+
+def tick_rows(study: Study, rows: np.ndarray, ticked: bool) -> Study:
+    """Unticks table rows, or brings them back, also from among the excluded outliers."""
+    filters = list(study.setup.filters)
+    if not any(isinstance(each, LeftOut) and each.outliers_of is None for each in filters):
+        filters.append(LeftOut(b""))
+    kept = []
+    for each in filters:
+        if isinstance(each, LeftOut):
+            out = each.rows(study.table) if each.bits else np.zeros(study.table.rows, bool)
+            if ticked or each.outliers_of is None:
+                out[rows] = not ticked
+            if not out.any():
+                continue
+            each = LeftOut.of(out, each.outliers_of)
+        kept.append(each)
+    return study.changed(filters=tuple(kept))
+
+
+def exclude_outliers(study: Study, rows: np.ndarray) -> Study:
+    """`rows` are the table rows of the present outliers."""
+    out = np.zeros(study.table.rows, bool)
+    out[rows] = True
+    return add_filter(study, LeftOut.of(out, study.setup.column))
+
+
+def set_missing_codes(study: Study, column: str, codes: Iterable[float]) -> Study:
+    table = study.table.with_missing_codes(column, codes)
+    chosen = {**study.setup.missing_codes, column: table.column(column).missing_codes}
+    return replace(study.changed(missing_codes=chosen), table=table)
+
+
+def compare_by(study: Study, column: str | None) -> Study:
+    study = study.changed(group=None)
+    return study.changed_part("comparing", by=column, hidden_groups=(), frame=None, zeta=None)
+
+
+def open_series(study: Study, name: str, zeta: float | None) -> Study:
+    """Shows one of the compared series in full, at the shared ζ where there is one."""
+    if study.setup.comparing.by is None:
+        opened = choose_column(study, name).changed(settings=study.setup.settings)
+    else:
+        opened = study.changed(group=name)
+    return opened.changed_part("settings", zeta=zeta)
+
+
+def edit_figure(study: Study, key: str, edits: FigureEdits) -> Study:
+    return study.changed_part("figures", edits={**study.setup.figures.edits, key: edits})

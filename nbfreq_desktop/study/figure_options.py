@@ -1,0 +1,50 @@
+"""How exported figures and tables look."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+Format = Literal["png", "tiff", "pdf", "svg"]
+Colours = Literal["colour", "grey"]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+
+
+@dataclass(frozen=True)
+class FigureEdits:
+    """The user's changes to one figure. None leaves the figure's own choice."""
+
+    #: Width and height in millimetres.
+    size: tuple[float, float] | None = None
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    x_limits: tuple[float | None, float | None] = (None, None)
+    y_limits: tuple[float | None, float | None] = (None, None)
+    log_x: bool | None = None
+    log_y: bool | None = None
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    """The style that all figures of a study share, and the edits of each, by its key."""
+
+    format: Format = "png"
+    dpi: int = 300
+    inches: bool = False
+    font: str = "DejaVu Sans"
+    #: Type size in points, at the printed size.
+    points: float = 7.0
+    colours: Colours = "colour"
+    curve_colour: Colour | None = None
+    grid: bool = False
+    legend: bool = True
+    note_zeta: bool = True
+    note_mode: bool = True
+    note_rows: bool = True
+    #: CSV with semicolons and decimal commas.
+    decimal_comma: bool = False
+    edits: dict[str, FigureEdits] = field(default_factory=dict)
+
+    def edits_of(self, key: str) -> FigureEdits:
+        return self.edits.get(key, FigureEdits())

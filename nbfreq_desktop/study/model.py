@@ -1,0 +1,109 @@
+"""A study: a table and everything that the user has chosen about it. All of it is immutable."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from nbfreq_desktop.engine import Settings
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.figure_options import FigureOptions
+from nbfreq_desktop.study.filters import Filter
+from nbfreq_desktop.tables import Limits, Table, guess_label_column, guess_value_column
+
+BinRule = Literal["scott", "fd", "sturges"]
+
+
+@dataclass(frozen=True)
+class View:
+    """What the plots of one series show."""
+
+    points: bool = False
+    rug: bool = True
+    centres: bool = True
+    log_x: bool = False
+    log_y: bool = False
+    full_range: bool = False
+    more_sweeps: bool = False
+    bin_rule: BinRule | None = "scott"
+    kde: bool = True
+    #: None overlays the best fit.
+    family: str | None = None
+    fit_outliers: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Comparing:
+    """The series to compare: the groups of `by` in the value column, or else `columns`."""
+
+    by: str | None = None
+    #: None is the table's run of years or dates, or else all its columns of numbers.
+    columns: tuple[str, ...] | None = None
+    hidden_groups: tuple[str, ...] = ()
+    shared: bool = False
+    #: The shared ζ; None is the median of the series' own.
+    zeta: float | None = None
+    #: The one series, by name, that the time slider stands at.
+    frame: str | None = None
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Marks a table as the simulated validation gallery, whose true densities are known."""
+
+    size: int = 100
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    #: None only for a table that has no numbers.
+    column: str | None = None
+    label: str | None = None
+    #: The group of `comparing.by` that is opened in full.
+    group: str | None = None
+    #: What becomes of `<0.8`. None leaves such cells out until the user has been asked.
+    limits: Limits | None = None
+    log10: bool = False
+    filters: tuple[Filter, ...] = ()
+    #: The user's own missing codes by column, to apply again after a reload.
+    missing_codes: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    #: Labels of the rows that are named in every plot.
+    followed: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+    comparing: Comparing = field(default_factory=Comparing)
+    gallery: Gallery | None = None
+    figures: FigureOptions = field(default_factory=FigureOptions)
+
+
+@dataclass(frozen=True)
+class Study:
+    table: Table
+    setup: Setup
+    #: The data file, where there is one. A study never needs it.
+    source: Path | None = None
+
+    @classmethod
+    def begin(cls, table: Table, source: Path | None = None) -> "Study":
+        """A study with the value and label columns guessed."""
+        column, label = guess_value_column(table), guess_label_column(table)
+        return cls(table, Setup(column, None if label == column else label), source)
+
+    def changed(self, **changes: Any) -> "Study":
+        return replace(self, setup=replace(self.setup, **changes))
+
+    def changed_part(self, part: str, **changes: Any) -> "Study":
+        """With changes to one part of the set-up, such as `view` or `settings`."""
+        return self.changed(**{part: replace(getattr(self.setup, part), **changes)})
+
+    @property
+    def number_columns(self) -> list[str]:
+        return [column.name for column in self.table.columns if column.kind == "number"]
+
+    def protect_source(self, path: Path) -> None:
+        """Refuses a write that would land on the user's data file."""
+        if self.source and self.source.exists() and path.exists() and path.samefile(self.source):
+            raise UserError(
+                f"{path.name} is your data file, which is never changed; choose another name."
+            )

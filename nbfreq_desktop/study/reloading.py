@@ -1,0 +1,82 @@
+"""Carrying a study's settings over to a fresh reading of its file."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.filters import Condition, Filter, LeftOut
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
+
+
+def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
+    """The study on the new table, and a sentence for each setting that could not be kept."""
+    setup, lost = study.setup, []
+    kinds = {column.name: column.kind for column in table.columns}
+    for name, codes in setup.missing_codes.items():
+        if kinds.get(name) == "number":
+            table = table.with_missing_codes(name, codes)
+
+    filters: list[Filter] = []
+    for each in setup.filters:
+        if isinstance(each, LeftOut):
+            old_rows = each.rows(study.table)
+            rows = _same_rows(study.table, old_rows, table, setup.label)
+            if rows.sum() != old_rows.sum():
+                lost.append(
+                    f"“{each.describe(study.table)}” now matches {rows.sum():,} in the file; "
+                    "check the ticks."
+                )
+            if rows.any():
+                filters.append(LeftOut.of(rows, each.outliers_of))
+        elif each.column in kinds and (
+            not isinstance(each, Condition)
+            or kinds[each.column] == study.table.column(each.column).kind
+        ):
+            filters.append(each)
+        else:
+            lost.append(f"The filter “{each.describe(study.table)}” no longer fits and is off.")
+
+    carried = replace(study, table=table).changed(filters=tuple(filters))
+    if setup.column is not None and kinds.get(setup.column) != "number":
+        carried = edits.choose_column(carried, guess_value_column(table))
+        lost.append(f"There is no column of numbers called “{setup.column}” any more.")
+    if setup.label is not None and setup.label not in kinds:
+        carried = carried.changed(label=guess_label_column(table))
+    if setup.comparing.by is not None and setup.comparing.by not in kinds:
+        carried = edits.compare_by(carried, None)
+    if setup.comparing.columns is not None:
+        left = tuple(name for name in setup.comparing.columns if kinds.get(name) == "number")
+        carried = carried.changed_part("comparing", columns=left or None)
+    return carried, lost
+
+
+def _same_rows(old: Table, rows: np.ndarray, new: Table, label: str | None) -> np.ndarray:
+    """Finds rows again by what they hold, since lines may have been added, dropped or sorted."""
+    shared = {column.name for column in new.columns}
+    columns = [column for column in old.columns if column.name in shared]
+    naming = [c.name for c in columns if c.kind != "number" or c.name == label]
+    found = np.zeros(new.rows, bool)
+    if not columns:
+        return found
+    # Names alone let a row's numbers be corrected; they serve where they tell it from kept rows.
+    names = [column.name for column in columns]
+    if naming:
+        keys = _keys(old, naming)
+        if {keys[row] for row in np.flatnonzero(rows)}.isdisjoint(
+            keys[row] for row in np.flatnonzero(~rows)
+        ):
+            names = naming
+    keys = _keys(old, names)
+    wanted = Counter(keys[row] for row in np.flatnonzero(rows))
+    for row, key in enumerate(_keys(new, names)):
+        if wanted.get(key):
+            wanted[key] -= 1
+            found[row] = True
+    return found
+
+
+def _keys(table: Table, names: list[str]) -> list[tuple[str, ...]]:
+    return list(zip(*(table.column(name).texts() for name in names), strict=True))

@@ -1,0 +1,1 @@
+"""Windows, workers and the on-screen drawing of charts. Nothing is computed here."""

@@ -1,0 +1,81 @@
+"""Telling the user what went wrong, and logging what we did not expect."""
+
+import logging
+import sys
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from nbfreq_desktop.assets import APP_NAME
+
+_log = logging.getLogger("nbfreq_desktop")
+
+
+def data_folder() -> Path:
+    """This user's folder for the log and for recovery files."""
+    location = QStandardPaths.StandardLocation.AppLocalDataLocation
+    return Path(QStandardPaths.writableLocation(location))
+
+
+def log_path() -> Path:
+    return data_folder() / "errors.log"
+
+
+def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    """A box that shows its text as typed and deletes itself. The caller opens it."""
+    box = QMessageBox(icon, APP_NAME, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def tell(parent: QWidget, text: str) -> None:
+    if text:
+        message_box(parent, text, QMessageBox.Icon.Warning).open()
+
+
+def explain(error: Exception) -> str:
+    """The sentence for a failed task. A fault of ours is also logged and shown in a dialog."""
+    from nbfreq_desktop.engine import AnalysisError
+    from nbfreq_desktop.errors import UserError
+
+    if isinstance(error, UserError | AnalysisError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this; close other programs or use fewer rows."
+    sys.excepthook(type(error), error, error.__traceback__)
+    return "This could not be finished because of an unexpected error."
+
+
+def catch_unexpected_errors() -> None:
+    log_path().parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(
+        log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    _log.addHandler(handler)
+    sys.excepthook = report_unexpected
+
+
+def report_unexpected(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    _log.error("Unexpected error", exc_info=(kind, error, trace))
+    windows = QApplication.topLevelWidgets()
+    # A fault in painting repeats many times a second; one dialog is enough.
+    if any(window.objectName() == "unexpected" and window.isVisible() for window in windows):
+        return
+    shown = (window for window in windows if window.isVisible())
+    box = message_box(
+        QApplication.activeWindow() or next(shown, None),
+        f"Something unexpected went wrong. Your work is still open.\n\n"
+        f"The details were written to {log_path()}",
+        QMessageBox.Icon.Critical,
+    )
+    box.setObjectName("unexpected")
+    box.setDetailedText("".join(traceback.format_exception(kind, error, trace)))
+    box.open()

@@ -1,0 +1,167 @@
+"""Work on QThreads, with progress and cancel. A newer request supersedes an older one."""
+
+import gc
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.ui.problems import explain
+
+
+class _CancelledError(BaseException):
+    """Not an Exception, so that no library's broad handler swallows it."""
+
+
+class Task(QThread):
+    """One call on its own thread."""
+
+    def __init__(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self.title, self.work, self.done, self.failed = title, work, done, failed
+        self.fraction = 0.0
+        self.cancelled = False
+        self.outcome: Any = None
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self.outcome = self.work(self._report)
+        except _CancelledError:
+            pass
+        except Exception as error:
+            self.error = error
+
+    def _report(self, fraction: float) -> None:
+        if self.cancelled:
+            raise _CancelledError
+        self.fraction = fraction
+
+
+class Activity(QObject):
+    """Every running task of the process, so that exit can wait for them."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running: dict[Task, Lane] = {}
+
+    def launch(self, task: Task, lane: "Lane") -> None:
+        self.running[task] = lane
+        task.finished.connect(self._collect)
+        task.start()
+        self.changed.emit()
+
+    def _collect(self) -> None:
+        task = self.sender()
+        if isinstance(task, Task) and task in self.running:
+            task.wait()
+            try:
+                self.running.pop(task).land(task)
+            finally:
+                self.changed.emit()
+
+    def lanes(self, owner: QObject) -> list["Lane"]:
+        """The busy lanes that belong to `owner` or to anything inside it."""
+        return [lane for lane in self.running.values() if lane.busy and lane.belongs_to(owner)]
+
+    def shut_down(self) -> None:
+        """Cancel everything and wait, since exiting under a running QThread aborts."""
+        for lane in list(self.running.values()):
+            lane.discard()
+        while self.running:
+            self.running.popitem()[0].wait()
+
+
+@cache
+def activity() -> Activity:
+    return Activity()
+
+
+class Lane(QObject):
+    """Runs one task at a time for its parent, and only ever delivers the latest.
+
+    `done` gets the outcome and `failed` a sentence for the user, both on the GUI thread.
+    """
+
+    cancelled = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.latest: Task | None = None
+        self._running: Task | None = None
+        parent.destroyed.connect(self.discard)
+
+    @property
+    def busy(self) -> bool:
+        return self.latest is not None
+
+    def belongs_to(self, owner: QObject) -> bool:
+        ancestor: QObject | None = self
+        while ancestor is not None and ancestor is not owner:
+            ancestor = ancestor.parent()
+        return ancestor is owner
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        """An empty `title` keeps the task out of the progress bar."""
+        self.discard()
+        self.latest = Task(title, work, done, failed)
+        self._start_latest()
+
+    def discard(self) -> None:
+        """Stop the work at its next report, and drop its result."""
+        if self.latest is not None:
+            self.latest.cancelled = True
+            self.latest = None
+
+    def cancel(self) -> None:
+        """Discard at the user's wish, so that the owner can offer to start again."""
+        if self.busy:
+            self.discard()
+            self.cancelled.emit()
+            activity().changed.emit()
+
+    def land(self, task: Task) -> None:
+        self._running = None
+        if task is not self.latest:
+            self._start_latest()
+            return
+        self.latest = None
+        if task.error is None:
+            task.done(task.outcome)
+        else:
+            task.failed(explain(task.error))
+
+    def _start_latest(self) -> None:
+        if self._running is None and self.latest is not None:
+            self._running = self.latest
+            activity().launch(self.latest, self)
+
+
+def collect_garbage_on_this_thread(parent: QObject) -> None:
+    """A collection that began on a worker could destroy GUI objects there."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 10), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+    gc.disable()
+    timer = QTimer(parent)
+    timer.timeout.connect(collect)
+    timer.start(250)

@@ -1,0 +1,160 @@
+"""Form controls. Each calls back only when the user changes it, never when code sets it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLayout,
+    QLineEdit,
+    QListView,
+    QPushButton,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nbfreq_desktop.ui.widgets.text import tooltip
+
+# In `row` and `column`, None is a stretch.
+Part = QWidget | QLayout | None
+
+
+class Choice(QComboBox):
+    """A drop-down list of `{value: text}`."""
+
+    def __init__(
+        self, options: Mapping[Any, str], chosen: Callable[[Any], object], tip: str = ""
+    ) -> None:
+        super().__init__()
+        self._options: dict[Any, str] = {}
+        self.setToolTip(tooltip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        # A scrolling list; Fusion's menu style would fill the screen with a wide table's names.
+        self.setView(QListView())
+        self.setStyleSheet("QComboBox { combobox-popup: 0; }")
+        self.offer(options)
+        if options:
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        else:
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.setMinimumContentsLength(10)
+        self.activated.connect(lambda _: chosen(self.value))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def set(self, value: Any) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling past a list must not change the analysis.
+        event.ignore()
+
+
+def parse_number(text: str) -> float:
+    """A typed number with a decimal point or comma. Raises ValueError with a sentence."""
+    typed = text.strip().replace("−", "-")
+    whole, _, rest = typed.lstrip("+-").partition(",")
+    if len(rest) == 3 and rest.isdigit() and 0 < len(whole) <= 3 and int(whole or 0) != 0:
+        raise ValueError(
+            f"{typed} can be read in two ways; type {typed.replace(',', '')} "
+            f"or {typed.replace(',', '.')}."
+        )
+    try:
+        value = float(typed.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"“{text.strip()}” is not a number; type one such as 12.5.")
+    return value
+
+
+class NumberField(QLineEdit):
+    """A typed number of any size; empty is None. A ValueError from `entered` refuses it."""
+
+    def __init__(self, entered: Callable[[Any], object], tip: str = "") -> None:
+        super().__init__()
+        self._entered = entered
+        self._shown = ""
+        self.setToolTip(tooltip(tip))
+        self.editingFinished.connect(self._finish)
+
+    def set(self, value: float | None, digits: int = 12) -> None:
+        shown = "" if value is None else f"{value:.{digits}g}"
+        # A result that lands while the user types must not wipe the typing.
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(shown)
+        self._shown = shown
+
+    def _finish(self) -> None:
+        if self.text() == self._shown:
+            return
+        self.setModified(False)
+        try:
+            typed = self.text()
+            self._entered(parse_number(typed) if typed.strip() else None)
+            self._shown = self.text()
+        except ValueError as error:
+            self.setText(self._shown)
+            QToolTip.showText(self.mapToGlobal(self.rect().center()), tooltip(str(error)), self)
+
+
+def check_box(text: str, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tooltip(tip))
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
+def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(tooltip(tip))
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    """A widget around a layout, so that it can be hidden or put in a splitter."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
