@@ -1,0 +1,125 @@
+"""Choosing ζs: the first ζ of a sweep at which the largest cluster stops growing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from .common import AnalysisError, Floats, Ints, lazy, read_only
+from .links import largest_cluster_sizes
+from .sample import Sample
+from .settings import Settings
+from .shape import Shape, shape_of
+
+Reason = Literal["plateau", "noise floor", "longest plateau", "steps", "constant"]
+
+_MIN_PG = 0.68
+_AUTOMATIC_GROWTH = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """The sweep as it was run, and the ζ that it led to.
+
+    `step` and `step_percent` are None for a list of ζ. `scale` is what the percentage is of.
+    `plateau` is the stretch of ζ over which pg holds, from ζs on. `shape` is set by `automatic`.
+    """
+
+    sample: Sample
+    zeta: float
+    reason: Reason
+    zetas: Floats
+    plateau: tuple[float, float] | None
+    scale: float | None
+    step: float | None
+    step_percent: float | None
+    steps: int
+    window: int
+    min_pg: float
+    shape: Shape | None
+
+    @lazy
+    def pg(self) -> Floats:
+        """The share of all rows in the largest cluster, at each of `zetas`."""
+        return largest_cluster_sizes(self.sample.sorted, self.zetas) / self.sample.n
+
+
+def _grid_scale(sample: Sample, settings: Settings, shape: Shape | None) -> tuple[float, float]:
+    """What the steps are a percentage of, and the preset's own percentage."""
+    if shape is not None:
+        return shape.spread, 1.5 if shape.step is None else 5.0
+    if settings.preset == "automatic":
+        return abs(sample.median) or 1.0, 1.0
+    if sample.median <= 0:
+        raise AnalysisError(
+            f"The {settings.preset} preset steps by a share of the median, which must be above "
+            f"zero and here is {sample.median:g}; use the automatic preset instead."
+        )
+    if settings.preset == "paper":
+        return sample.median, 1.0
+    return sample.median, 10.0 if sample.std >= sample.median else 5.0
+
+
+def _settle(sizes: Ints, window: int, least: float, growth: float) -> tuple[int, int, bool]:
+    """The first and last index of the chosen plateau, and whether it meets the rule."""
+    lasts = sizes.searchsorted(sizes + growth, "right") - 1
+    lengths = lasts - np.arange(len(sizes)) + 1
+    settled = (lengths >= window) & (sizes >= least)
+    first = int(settled.argmax() if settled.any() else lengths.argmax())
+    return first, int(lasts[first]), bool(settled[first])
+
+
+def choose(sample: Sample, settings: Settings) -> Choice:
+    automatic, script = settings.preset == "automatic", settings.preset == "script"
+    constant = sample.min == sample.max
+    shape = shape_of(sample.sorted, sample.median) if automatic and not constant else None
+    window = settings.window or (3 if script else 10)
+    min_pg = (0.0 if script else _MIN_PG) if settings.min_pg is None else settings.min_pg
+
+    scale = step = percent = None
+    skipped = 0
+    if settings.zetas is not None:
+        zetas = np.array(settings.zetas)
+    else:
+        scale, own_percent = _grid_scale(sample, settings, shape)
+        percent = settings.step_percent or own_percent
+        step, steps = scale * (percent / 100), settings.steps or (10 if script else 100)
+        if not 0 < step * steps < np.inf:
+            raise AnalysisError(
+                "The steps of ζ are too large or small to compute; rescale the data."
+            )
+        zetas = scale * (np.arange(1, steps + 1) * percent / 100)
+        if shape is not None:
+            skipped = min(int(zetas.searchsorted(shape.floor)), steps - 1)
+
+    reason: Reason
+    plateau = None
+    if constant:
+        first, reason = 0, "constant"
+    elif shape is not None and shape.step is not None and step is not None:
+        first, reason = skipped, "steps"
+    else:
+        x = sample.sorted if shape is None else sample.sorted[shape.main]
+        sizes = largest_cluster_sizes(x, zetas[skipped:])
+        growth = _AUTOMATIC_GROWTH * len(x) if automatic else 0
+        # The margin lets 68 rows of 100 count as 0.68, which 0.68 * 100 > 68 would not.
+        first, last, settled = _settle(sizes, window, min_pg * len(x) - 1e-7, growth)
+        reason = "noise floor" if skipped and not first else "plateau"
+        if not settled:
+            reason = "longest plateau"
+        first += skipped
+        plateau = float(zetas[first]), float(zetas[last + skipped])
+    return Choice(
+        sample=sample,
+        zeta=float(zetas[first]),
+        reason=reason,
+        zetas=read_only(zetas),
+        plateau=plateau,
+        scale=scale,
+        step=step,
+        step_percent=percent,
+        steps=len(zetas),
+        window=window,
+        min_pg=min_pg,
+        shape=shape,
+    )

@@ -1,0 +1,69 @@
+"""The NB histogram, at as many points as a drawing needs."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .common import Floats, Ints
+from .links import window_counts
+from .sample import Sample
+from .settings import positive
+
+
+def degrees_at(sample: Sample, zeta: float, values: ArrayLike) -> Ints:
+    """The rows within ζ of each position, less one: a row's degree. Never below 0."""
+    positions = np.asarray(values, dtype=np.float64)
+    flat = positions.ravel()
+    finite = np.isfinite(flat)
+    counts = window_counts(sample.sorted, positive(zeta), np.where(finite, flat, 0))
+    return (np.maximum(counts - 1, 0) * finite).reshape(positions.shape)
+
+
+def evenly(low: float, high: float, points: int) -> Floats:
+    """`numpy.linspace` for ends whose difference may be too large for a float."""
+    return 2 * np.linspace(low / 2, high / 2, points)
+
+
+def spread_out(x: Floats, points: int, log: bool = False) -> Floats:
+    """Distinct values of `x`: all where they are few, else about `points` over axis and ranks."""
+    if len(x) <= 4 * points:
+        distinct = np.unique(x)
+        if len(distinct) <= points:
+            return distinct
+    lowest = x[min(x.searchsorted(0, "right"), len(x) - 1)]
+    marks = max(2, points // 2)
+    axis = np.geomspace(lowest, x[-1], marks) if log and lowest > 0 else evenly(x[0], x[-1], marks)
+    after = x.searchsorted(axis)
+    ranks = np.linspace(0, len(x) - 1, marks).astype(np.intp)
+    chosen = np.unique(x.take(np.concatenate((after, ranks)), mode="clip"))
+    # Add the values next to those until none is left out or there are enough: heavily tied
+    # data then show every value, and a gap shows both of its ends.
+    fresh = chosen
+    while len(fresh):
+        beside = np.concatenate((x.searchsorted(fresh) - 1, x.searchsorted(fresh, "right")))
+        fresh = np.setdiff1d(x.take(beside, mode="clip"), chosen)
+        if len(chosen) + len(fresh) > points:
+            break
+        chosen = np.union1d(chosen, fresh)
+    shores = after[1:][np.diff(after) == 0] - 1
+    return np.union1d(chosen, x.take(shores, mode="clip"))
+
+
+def curve(
+    sample: Sample,
+    zeta: float,
+    low: float | None = None,
+    high: float | None = None,
+    points: int = 2000,
+    log: bool = False,
+) -> tuple[Floats, Ints]:
+    """Ascending real values from `low` to `high` with their exact degrees.
+
+    One neighbour beyond each end is included, so that a line runs to the edge of the view.
+    With `log`, the points are spread for a logarithmic value axis.
+    """
+    x = sample.sorted
+    start = 0 if low is None else int(x.searchsorted(low))
+    stop = len(x) if high is None else max(start, int(x.searchsorted(high, "right")))
+    inside = spread_out(x[start:stop], points, log)
+    values = np.concatenate((x[max(0, start - 1) : start], inside, x[stop : stop + 1]))
+    return values, degrees_at(sample, zeta, values)

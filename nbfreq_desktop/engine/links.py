@@ -1,0 +1,111 @@
+"""Who is linked to whom, answered from the sorted values `x` without building a graph.
+
+The neighbours of a row are one run of `x`, so two searches give its degree, and a cluster ends
+wherever the next value is out of reach.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .common import Floats, Ints
+
+SLACK = 2 * np.finfo(np.float64).eps
+CHUNK = 1 << 14
+_GAP_BLOCK = 256
+
+
+@np.errstate(over="ignore")
+def limit(values: Floats, zeta: float | Floats) -> Floats:
+    """The highest value that each of `values` is linked to. This is the one rule for a link.
+
+    The slack links 0.7 to 0.8 at ζ = 0.1, as a person would. Each step of the sum keeps the
+    order of `values`, so the limit never decreases.
+    """
+    return (values + SLACK * np.abs(values)) + zeta * (1 + SLACK)
+
+
+def run_stop(x: Floats, zeta: float, values: Floats) -> Ints:
+    """One past the last index linked to each of `values`."""
+    return x.searchsorted(limit(values, zeta), "right")
+
+
+@np.errstate(over="ignore")
+def run_start(x: Floats, zeta: float, values: Floats) -> Ints:
+    """The first index whose limit takes in each of `values`, which keeps links symmetric."""
+    start = x.searchsorted(values - zeta - 4 * SLACK * (np.abs(values) + zeta))
+    # That margin is generous. Where it let in a row too many, bisect with the rule itself.
+    unsure = np.flatnonzero(limit(x.take(start, mode="clip"), zeta) < values)
+    if len(unsure):
+        wanted, low = values[unsure], np.minimum(start[unsure], len(x) - 1)
+        high = np.full_like(low, len(x))
+        while (high - low > 1).any():
+            middle = (low + high) // 2
+            short = limit(x[middle], zeta) < wanted
+            low, high = np.where(short, middle, low), np.where(short, high, middle)
+        start[unsure] = high
+    return start
+
+
+def window_counts(x: Floats, zeta: float, values: Floats) -> Ints:
+    """How many rows lie within ζ of each of `values`: for a row, its degree plus one."""
+    return run_stop(x, zeta, values) - run_start(x, zeta, values)
+
+
+def reach_of(x: Floats, zeta: float, check: Callable[[], None] = lambda: None) -> Ints:
+    """The whole network: for each index, the last index that it is linked to."""
+    reach = np.empty(len(x), np.intp)
+    for start in range(0, len(x), CHUNK):
+        check()
+        limits = limit(x[start : start + CHUNK], zeta)
+        # Searching only the stretch that can hold the answers keeps it in the cache.
+        low, high = x.searchsorted(limits[[0, -1]], "right")
+        np.add(x[low:high].searchsorted(limits, "right"), low - 1, out=reach[start : start + CHUNK])
+    return reach
+
+
+def degrees_of(reach: Ints) -> Ints:
+    """A row's run starts after all the rows whose reach falls short of it."""
+    degrees = np.empty_like(reach)
+    for start in range(0, len(reach), CHUNK):
+        stop = min(start + CHUNK, len(reach))
+        low, high = reach.searchsorted([start, stop - 1])
+        ending = np.bincount(reach[low:high] - (start - 1), minlength=stop - start)
+        np.subtract(reach[start:stop] - low, ending.cumsum(), out=degrees[start:stop])
+    return degrees
+
+
+def breaks_at(x: Floats, zeta: float) -> Ints:
+    """The indices at which a new cluster starts, not counting 0."""
+    if len(x) > CHUNK:
+        # A block whose ends are linked holds no break, and in large data most are.
+        firsts = np.arange(0, len(x) - 1, _GAP_BLOCK)
+        ends = x.take(firsts + _GAP_BLOCK, mode="clip")
+        firsts = firsts[ends > limit(x[firsts], zeta)]
+        if len(firsts) * _GAP_BLOCK < len(x) // 4:
+            after = (firsts[:, None] + np.arange(1, _GAP_BLOCK + 1)).ravel()
+            after = after[after < len(x)]
+            return after[x[after] > limit(x[after - 1], zeta)]
+    return np.flatnonzero(x[1:] > limit(x[:-1], zeta)) + 1
+
+
+def cluster_bounds(x: Floats, zeta: float) -> Ints:
+    """Cluster k is `x[bounds[k] : bounds[k + 1]]`."""
+    return np.concatenate(([0], breaks_at(x, zeta), [len(x)]))
+
+
+def largest_cluster_sizes(x: Floats, zetas: Floats) -> Ints:
+    """Rows in the largest cluster at each of the ascending `zetas`, from the gaps alone."""
+    sizes = np.full(len(zetas), len(x))
+    breaks = breaks_at(x, zetas[0])
+    done = 0
+    while done < len(zetas) and len(breaks):
+        batch = zetas[done : done + max(1, CHUNK // 4 // len(breaks))]
+        still_open = x[breaks] > limit(x[breaks - 1], batch[:, None])
+        starts = np.maximum.accumulate(still_open * breaks, axis=1)
+        inner = (starts[:, 1:] - starts[:, :-1]).max(axis=1, initial=0)
+        outer = np.maximum(starts[:, 0], len(x) - starts[:, -1])
+        sizes[done : done + len(batch)] = np.maximum(inner, outer)
+        breaks = breaks[still_open[-1]]
+        done += len(batch)
+    return sizes

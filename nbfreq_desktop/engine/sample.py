@@ -1,0 +1,100 @@
+"""A column of numbers, checked and sorted once."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .common import AnalysisError, Floats, Ints, lazy, read_only
+
+MIN_VALUES = 3
+
+
+def _as_floats(values: ArrayLike) -> Floats:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "fiubO":
+            raise TypeError
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise AnalysisError("The values must all be numbers, with NaN for a missing one.") from None
+    if array.ndim != 1:
+        raise AnalysisError("The values must be a single column of numbers.")
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, array)
+    return array
+
+
+class Sample:
+    """The finite values of a column in ascending order, and the way back to their rows.
+
+    It keeps its own copy, so later changes to the input do not reach it.
+    """
+
+    def __init__(self, values: ArrayLike) -> None:
+        given = _as_floats(values)
+        self.values: Floats = read_only(given.copy())
+        ordered = np.sort(given)
+        # Sorting leaves -inf at the front, and +inf and NaN at the back.
+        first, stop = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted(np.inf)
+        self._finite = slice(first, stop)
+        self.sorted: Floats = read_only(ordered[self._finite])
+        self.size = len(given)
+        self.n = len(self.sorted)
+        self.missing = self.size - self.n
+        if self.n == 0:
+            raise AnalysisError("There are no numbers to analyse; choose a column that has some.")
+        if self.n < MIN_VALUES:
+            raise AnalysisError(
+                f"At least {MIN_VALUES} values are needed to find a typical one, "
+                f"and there {'is only 1' if self.n == 1 else f'are only {self.n}'}."
+            )
+        self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
+        below, above = float(self.sorted[(self.n - 1) // 2]), float(self.sorted[self.n // 2])
+        self.median = below / 2 + above / 2
+
+    @lazy
+    def order(self) -> Ints:
+        """The row of each sorted value. Rows of equal value come in no particular order."""
+        rows = np.flatnonzero(np.isfinite(self.values)) if self.missing else None
+        # NumPy's quick argsort gives way to a slow one when it meets a NaN.
+        return self.values.argsort() if rows is None else rows[self.values[rows].argsort()]
+
+    @lazy
+    def _moments(self) -> tuple[float, float]:
+        # Scaled by a power of two, which is exact, so that squares neither overflow nor vanish.
+        exponent = np.frexp(max(-self.min, self.max))[1]
+        centre = np.ldexp(self.median, -exponent)
+        shifted = np.ldexp(self.sorted, -exponent)
+        shifted -= centre
+        offset = shifted.mean()
+        shifted -= offset
+        deviation = np.sqrt(np.square(shifted, out=shifted).sum() / (self.n - 1))
+        with np.errstate(over="ignore"):
+            return float(np.ldexp(centre + offset, exponent)), float(np.ldexp(deviation, exponent))
+
+    @property
+    def mean(self) -> float:
+        return self._moments[0]
+
+    @property
+    def std(self) -> float:
+        """The sample standard deviation (n − 1 in the divisor)."""
+        return self._moments[1]
+
+    def count_between(self, low: float, high: float) -> int:
+        """How many values lie from `low` to `high`, both included."""
+        return max(0, int(self.sorted.searchsorted(high, "right") - self.sorted.searchsorted(low)))
+
+    def rows_between(self, low: float, high: float) -> Ints:
+        """The rows, in ascending order, with a value from `low` to `high`, both included."""
+        inside = (self.values >= max(low, self.min)) & (self.values <= min(high, self.max))
+        return np.flatnonzero(inside)
+
+    def in_row_order(self, per_sorted_value: np.ndarray) -> np.ndarray:
+        """Rearrange one figure per sorted value into one per row, with 0 for missing rows."""
+        per_row = np.zeros(self.size, per_sorted_value.dtype)
+        per_row[self.order] = per_sorted_value
+        return per_row
+
+
+def as_sample(values: ArrayLike | Sample) -> Sample:
+    return values if isinstance(values, Sample) else Sample(values)
