@@ -9,7 +9,7 @@ from .common import AnalysisError, Floats, Ints, lazy, read_only
 from .links import largest_cluster_sizes
 from .sample import Sample
 from .settings import Settings
-from .shape import Shape, shape_of
+from .shape import Shape
 
 Reason = Literal["plateau", "noise floor", "longest plateau", "steps", "constant"]
 
@@ -47,7 +47,7 @@ class Choice:
 def _grid_scale(sample: Sample, settings: Settings, shape: Shape | None) -> tuple[float, float]:
     """What the steps are a percentage of, and the preset's own percentage."""
     if shape is not None:
-        return shape.spread, 1.5 if shape.step is None else 5.0
+        return (shape.spread, 1.5) if shape.step is None else (shape.step, 5.0)
     if settings.preset == "automatic":
         return abs(sample.median) or 1.0, 1.0
     if sample.median <= 0:
@@ -60,11 +60,18 @@ def _grid_scale(sample: Sample, settings: Settings, shape: Shape | None) -> tupl
     return sample.median, 10.0 if sample.std >= sample.median else 5.0
 
 
-def _settle(sizes: Ints, window: int, least: float, growth: float) -> tuple[int, int, bool]:
+def _settle(
+    sizes: Ints, n: int, window: int, min_pg: float, automatic: bool
+) -> tuple[int, int, bool]:
     """The first and last index of the chosen plateau, and whether it meets the rule."""
+    growth = _AUTOMATIC_GROWTH * n if automatic else 0
     lasts = sizes.searchsorted(sizes + growth, "right") - 1
     lengths = lasts - np.arange(len(sizes)) + 1
-    settled = (lengths >= window) & (sizes >= least)
+    high_enough = sizes / n >= min_pg
+    settled = (lengths >= window) & high_enough
+    if automatic:
+        # In a handful of values the longest plateau is often the one with no links at all.
+        lengths *= high_enough | (sizes == sizes[-1])
     first = int(settled.argmax() if settled.any() else lengths.argmax())
     return first, int(lasts[first]), bool(settled[first])
 
@@ -72,7 +79,7 @@ def _settle(sizes: Ints, window: int, least: float, growth: float) -> tuple[int,
 def choose(sample: Sample, settings: Settings) -> Choice:
     automatic, script = settings.preset == "automatic", settings.preset == "script"
     constant = sample.min == sample.max
-    shape = shape_of(sample.sorted, sample.median) if automatic and not constant else None
+    shape = sample.shape if automatic else None
     window = settings.window or (3 if script else 10)
     min_pg = (0.0 if script else _MIN_PG) if settings.min_pg is None else settings.min_pg
 
@@ -101,9 +108,7 @@ def choose(sample: Sample, settings: Settings) -> Choice:
     else:
         x = sample.sorted if shape is None else sample.sorted[shape.main]
         sizes = largest_cluster_sizes(x, zetas[skipped:])
-        growth = _AUTOMATIC_GROWTH * len(x) if automatic else 0
-        # The margin lets 68 rows of 100 count as 0.68, which 0.68 * 100 > 68 would not.
-        first, last, settled = _settle(sizes, window, min_pg * len(x) - 1e-7, growth)
+        first, last, settled = _settle(sizes, len(x), window, min_pg, automatic)
         reason = "noise floor" if skipped and not first else "plateau"
         if not settled:
             reason = "longest plateau"

@@ -29,7 +29,7 @@ def spread_out(x: Floats, points: int, log: bool = False) -> Floats:
         distinct = np.unique(x)
         if len(distinct) <= points:
             return distinct
-    lowest = x[min(x.searchsorted(0, "right"), len(x) - 1)]
+    lowest = x.take(x.searchsorted(0, "right"), mode="clip")
     marks = max(2, points // 2)
     axis = np.geomspace(lowest, x[-1], marks) if log and lowest > 0 else evenly(x[0], x[-1], marks)
     after = x.searchsorted(axis)

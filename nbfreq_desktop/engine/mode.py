@@ -7,17 +7,23 @@ from .peak import Peak, tied_peaks
 from .sample import Sample
 from .shape import Shape
 
+JUST_OVER = 1 + 1e-6
+
 
 def peak_of_value(x: Floats, value: float) -> Peak:
     return Peak(float(value), x[x.searchsorted(value) : x.searchsorted(value, "right")])
 
 
-def spike_within(x: Floats, zeta: float, peak: Peak) -> Peak:
-    """The value that fills over half of the peak's window, or else the peak as it is."""
-    low, high = x.searchsorted(peak.value - zeta), x.searchsorted(peak.value + zeta, "right")
+def spike_within(x: Floats, zeta: float, peak: Peak, shape: Shape) -> Peak:
+    """A spike in the peak's window, or a value that fills over half of it; or else the peak."""
+    low = x.searchsorted(peak.value - zeta * JUST_OVER)
+    high = x.searchsorted(peak.value + zeta * JUST_OVER, "right")
     # A value that fills over half of a sorted run must be its middle one.
-    spike = peak_of_value(x, x[min((low + high) // 2, len(x) - 1)])
-    return spike if len(spike.members) > max(1, (high - low) / 2) else peak
+    middle = peak_of_value(x, x[min(int(low + high) // 2, len(x) - 1)])
+    if len(middle.members) > max(2, (high - low) / 2):
+        return middle
+    near = (spike for spike in shape.spikes if abs(spike - peak.value) <= zeta * JUST_OVER)
+    return next((peak_of_value(x, spike) for spike in near), peak)
 
 
 def leading_peak(sample: Sample, zeta: float, tied: Floats, shape: Shape | None) -> Peak:
@@ -25,7 +31,7 @@ def leading_peak(sample: Sample, zeta: float, tied: Floats, shape: Shape | None)
     if shape is not None and shape.commonest is not None:
         return peak_of_value(sample.sorted, shape.commonest)
     peak = tied_peaks(tied, zeta, sample.median)[0]
-    return peak if shape is None else spike_within(sample.sorted, zeta, peak)
+    return peak if shape is None else spike_within(sample.sorted, zeta, peak, shape)
 
 
 @np.errstate(over="ignore")

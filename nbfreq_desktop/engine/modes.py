@@ -1,24 +1,21 @@
 """Every peak of the NB histogram that stands out from the noise of counting."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from .common import Floats, Ints
 from .curves import spread_out
 from .links import window_counts
-from .mode import peak_of_value, spike_within
-from .outliers import CLEAR_SCORE, Bodies
+from .mode import JUST_OVER, peak_of_value, spike_within
+from .outliers import Bodies
 from .peak import Peak, highest_degree, tied_peaks
 from .sample import Sample
 from .shape import Shape
+from .summits import MAX_MODES, find_summits
 
-MAX_MODES = 50
 _POINTS = 2000
-_TENTATIVE_SCORE = 1.0
-_TENTATIVE_DIP = 0.35
-_TENTATIVE_HEIGHT = 0.25
-_TENTATIVE_DEGREE = 4
 _EDGE_REACH = 2.5
 _EDGE_STRIP = 0.4
 _EDGE_DENSITY = 0.85
@@ -28,7 +25,7 @@ _EDGE_DENSITY = 0.85
 class Mode:
     """A peak. Its basin, from `low` to `high`, holds `rows` rows: a `share` of the data.
 
-    `score` is its height above the saddle in standard errors; from 3.5 on it is `clear`.
+    `score` is its height above the saddle in standard errors, which makes it `clear` or not.
     `at_edge` means that the data pile up at a boundary, so the true peak is probably at `edge`.
     """
 
@@ -44,20 +41,6 @@ class Mode:
     edge: float | None
 
 
-def _saddle(heights: Ints, k: int, rank: Ints) -> int:
-    """The lowest height on the easiest way from point k to one that outranks it."""
-    above = np.flatnonzero(rank < rank[k])
-    split = above.searchsorted(k)
-    ways = [heights[above[split - 1] : k]] if split else []
-    if split < len(above):
-        ways.append(heights[k : above[split]])
-    return max((int(way.min()) for way in ways), default=0)
-
-
-def _score(height: int, saddle: int) -> float:
-    return (height - saddle) / max(1, height + saddle) ** 0.5
-
-
 def _profile(
     x: Floats, zeta: float, bounds: Ints, values: Floats, counted: bool
 ) -> tuple[Floats, Ints]:
@@ -71,29 +54,24 @@ def _profile(
     return np.insert(values, cuts, values[cuts - 1]), np.insert(heights, cuts, 0)
 
 
-def _summits(heights: Ints, lead: int, body: Ints, whole: set[int]) -> dict[int, float]:
-    """The points worth listing, with their scores. The bodies in `whole` each get their top."""
-    order = np.lexsort((-heights, np.arange(len(heights)) != lead))
-    rank = order.argsort()
-    padded = np.concatenate(([len(rank)], rank, [len(rank)]))
-    is_top = (rank < padded[:-2]) & (rank < padded[2:]) & (body >= 0)
-    summits: dict[int, float] = {}
-    seen = set()
-    for k in order[is_top[order]].tolist():
-        height, saddle = int(heights[k]), _saddle(heights, k, rank)
-        score = _score(height, saddle)
-        notable = (
-            score >= _TENTATIVE_SCORE
-            and height - saddle >= _TENTATIVE_DIP * height
-            and height >= max(_TENTATIVE_DEGREE, _TENTATIVE_HEIGHT * heights[lead])
-        )
-        tops_body = body[k] in whole and body[k] not in seen
-        if k == lead or score >= CLEAR_SCORE or notable or tops_body:
-            summits[k] = score
-            seen.add(body[k])
-        if len(summits) == MAX_MODES:
-            break
-    return summits
+def _marks(x: Floats, bodies: Bodies, peaks: list[Peak]) -> Floats:
+    """The values at which the curve is inspected: enough in each group to find its top."""
+    largest = np.argsort(bodies.starts - bodies.stops)[:MAX_MODES]
+    marks = [
+        spread_out(x[start:stop], max(32, _POINTS * (stop - start) // len(x)))
+        for start, stop in zip(bodies.starts[largest], bodies.stops[largest], strict=True)
+    ]
+    return np.unique(np.concatenate(marks + [peak.members[:1] for peak in peaks]))
+
+
+def _basin_bounds(x: Floats, values: Floats, heights: Ints, places: list[int]) -> list[int]:
+    """Neighbouring peaks part at the lowest point between them."""
+    cuts = [0]
+    for left, right in pairwise(places):
+        between = heights[left:right]
+        lowest = np.flatnonzero(between == between.min())
+        cuts.append(int(x.searchsorted(values[left + lowest[len(lowest) // 2]], "right")))
+    return [*cuts, len(x)]
 
 
 def _edge(body: Floats, zeta: float, value: float, degree: int) -> float | None:
@@ -127,34 +105,24 @@ def find_modes(
     """
     x = sample.sorted
     counted = shape is not None and shape.step is not None
-    rivals = [] if shape is not None else tied_peaks(tied, zeta, sample.median, MAX_MODES)[1:]
-    largest = np.argsort(bodies.starts - bodies.stops)[:MAX_MODES]
-    marks = [
-        spread_out(x[start:stop], max(32, _POINTS * (stop - start) // len(x)))
-        for start, stop in zip(bodies.starts[largest], bodies.stops[largest], strict=True)
-    ]
-    marks += [spread_out(x, _POINTS), *(peak.members[:1] for peak in [lead, *rivals])]
-    values, heights = _profile(x, zeta, bounds, np.unique(np.concatenate(marks)), counted)
+    peaks = [lead] if shape else tied_peaks(tied, zeta, sample.median, MAX_MODES)
+    values, heights = _profile(x, zeta, bounds, _marks(x, bodies, peaks), counted)
     firsts = x.searchsorted(values)
     body = bodies.starts.searchsorted(firsts, "right") - 1
     body[firsts >= bodies.stops[body]] = -1
-
-    top = int(values.searchsorted(lead.members[0]))
-    known = {int(values.searchsorted(peak.members[0])): peak for peak in [lead, *rivals]}
-    summits = dict.fromkeys(known, 0.0) | _summits(heights, top, body, set(largest.tolist()))
-    summits[top] = _score(int(heights[top]), 0)
-
-    # Neighbouring peaks part at the lowest point between them.
+    known = {int(values.searchsorted(peak.members[0])): peak for peak in peaks}
+    top = next(iter(known))
+    if not counted:
+        # Rows beside a spike borrow its height, and are no peak of their own.
+        beside = np.abs(values - lead.value) <= zeta * JUST_OVER
+        heights[beside] = np.minimum(heights[beside], heights[top])
+    windows = len(np.unique(np.floor((values - lead.value) / (2 * zeta))))
+    summits = find_summits(heights, list(known), body, windows)
     places = sorted(summits)
-    cuts = [0]
-    for left, right in zip(places, places[1:], strict=False):
-        between = heights[left:right]
-        lowest = np.flatnonzero(between == between.min())
-        cuts.append(int(x.searchsorted(values[left + lowest[len(lowest) // 2]], "right")))
-    cuts.append(len(x))
 
     modes = {}
-    for k, start, stop in zip(places, cuts, cuts[1:], strict=False):
+    basins = pairwise(_basin_bounds(x, values, heights, places))
+    for k, (start, stop) in zip(places, basins, strict=True):
         own = body[k]
         first, last = (bodies.starts[own], bodies.stops[own]) if own >= 0 else (start, stop)
         start, stop = max(start, first), min(stop, last)
@@ -163,26 +131,26 @@ def find_modes(
             peak = peak_of_value(x, values[k])
         elif peak is None:
             peak = _refine(sample, zeta, heights, firsts, k, start, stop)
-            peak = peak if shape is None else spike_within(x, zeta, peak)
+            peak = peak if shape is None else spike_within(x, zeta, peak, shape)
         degree = int(window_counts(x, zeta, peak.members[:1])[0]) - 1
-        is_spike = peak.members[0] == peak.members[-1] and len(peak.members) > degree / 2
-        edge = None if counted or is_spike else _edge(x[first:last], zeta, peak.value, degree)
+        is_count = counted or (shape is not None and peak.value in (shape.commonest, *shape.spikes))
+        edge = None if is_count else _edge(x[first:last], zeta, peak.value, degree)
         modes[k] = Mode(
             value=peak.value,
             degree=degree,
-            clear=summits[k] >= CLEAR_SCORE,
+            clear=summits[k].clear,
             at_edge=edge is not None,
             rows=int(stop - start),
             share=float((stop - start) / len(x)),
             low=float(x[start]),
             high=float(x[stop - 1]),
-            score=summits[k],
+            score=summits[k].score,
             edge=edge,
         )
     ranked = sorted(
         summits, key=lambda k: (k != top, -(heights[k] if counted else modes[k].degree))
     )
-    return tuple(modes[k] for k in ranked[:MAX_MODES])
+    return tuple(modes[k] for k in ranked)
 
 
 def _refine(

@@ -1,15 +1,15 @@
 """Which clusters are the body of the data, which are separate groups, and which are outliers."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
 from .common import Floats, Ints, Mask
 from .links import degrees_of, reach_of, window_counts
 from .shape import Shape
+from .summits import CLEAR_SCORE
 
-CLEAR_SCORE = 3.5
 GROUP_SHARE = 0.1
 GROUP_ROWS = 5
 _CLEAR_DEGREE = int(np.ceil(CLEAR_SCORE**2))
@@ -31,13 +31,12 @@ def _is_sizeable(rows: Ints, n: int) -> Mask:
     return (rows >= GROUP_ROWS) & (rows >= GROUP_SHARE * n - 1e-7)
 
 
-def _standing(x: Floats, zeta: float, bounds: Ints) -> Mask:
-    """The largest cluster, and those that are large enough or have a clear mode."""
+def _with_clear_modes(x: Floats, zeta: float, bounds: Ints, settled: Mask) -> Mask:
+    """Which of the clusters that are not yet `settled` have a clear mode of their own."""
     sizes = np.diff(bounds)
-    standing = _is_sizeable(sizes, len(x))
-    standing[sizes.argmax()] = True
+    standing = np.zeros(len(sizes), bool)
     # A lone cluster's saddle is 0, so its mode is clear from a certain degree on.
-    unsure = np.flatnonzero(~standing & (sizes > _CLEAR_DEGREE))
+    unsure = np.flatnonzero(~settled & (sizes > _CLEAR_DEGREE))
     if len(unsure):
         middles = x[bounds[unsure] + sizes[unsure] // 2]
         standing[unsure] = window_counts(x, zeta, middles) > _CLEAR_DEGREE
@@ -51,17 +50,18 @@ def _standing(x: Floats, zeta: float, bounds: Ints) -> Mask:
 
 
 @np.errstate(over="ignore")
-def _passable(x: Floats, breaks: Ints, step: float | None, upward: bool) -> Mask:
-    """Whether each gap is in keeping with the few gaps between distinct values before it."""
+def _passable(x: Floats, zeta: float, breaks: Ints, shape: Shape, upward: bool) -> Mask:
+    """Whether each gap is small, or in keeping with the few between distinct values before it."""
     gaps = x[breaks] - x[breaks - 1]
     edge = back = x[breaks - 1] if upward else x[breaks]
-    taken = np.zeros(len(breaks))
+    lacking = np.zeros(len(breaks))
     for _ in range(_TAIL_GAPS):
         index = x.searchsorted(back) - 1 if upward else x.searchsorted(back, "right")
-        taken += (index >= 0) & (index < len(x))
+        lacking += (index < 0) | (index == len(x))
         back = x.take(index, mode="clip")
-    usual = np.abs(edge - back) / np.maximum(taken, 1)
-    return gaps <= np.maximum(_TAIL_RATIO * usual, _RATING_STEPS * (step or 0))
+    usual = (np.abs(edge - back) + lacking * zeta) / _TAIL_GAPS
+    small = max(shape.spread, _RATING_STEPS * (shape.step or 0))
+    return gaps <= np.maximum(_TAIL_RATIO * usual, small)
 
 
 def _spread(owner: Ints, passable: Mask) -> Ints:
@@ -73,28 +73,32 @@ def _spread(owner: Ints, passable: Mask) -> Ints:
 
 def _owners(x: Floats, zeta: float, bounds: Ints, shape: Shape | None) -> Ints:
     """For each cluster, the standing cluster that it counts with, or −1 for outliers."""
-    standing = _standing(x, zeta, bounds)
+    sizes = np.diff(bounds)
+    index = np.arange(len(sizes))
+    standing = _is_sizeable(sizes, len(x))
+    standing[sizes.argmax()] = True
     if shape is None or standing.all():
-        return np.where(standing, np.arange(len(standing)), -1)
+        return np.where(standing | _with_clear_modes(x, zeta, bounds, standing), index, -1)
+
     # A far-apart part may be so much wider than the main one that ζ shatters it.
-    for (low, high), sizeable in zip(
-        pairwise(bounds.searchsorted(shape.parts)),
-        _is_sizeable(np.diff(shape.parts), len(x)),
-        strict=True,
-    ):
-        if sizeable and low < high and not standing[low:high].any():
-            middle = (bounds[low] + bounds[high]) // 2
-            standing[bounds.searchsorted(middle, "right") - 1] = True
-    owner = np.where(standing, np.arange(len(standing)), -1)
-    breaks = bounds[1:-1]
-    up = _spread(owner, _passable(x, breaks, shape.step, upward=True))
-    down = _spread(owner[::-1], _passable(x, breaks, shape.step, upward=False)[::-1])[::-1]
-    return np.where(up >= 0, up, down)
+    parts = pairwise(bounds.searchsorted(shape.parts))
+    for low, high in compress(parts, _is_sizeable(np.diff(shape.parts), len(x))):
+        if low < high and not standing[low:high].any():
+            standing[bounds.searchsorted((bounds[low] + bounds[high]) // 2, "right") - 1] = True
+    upward, downward = (_passable(x, zeta, bounds[1:-1], shape, way) for way in (True, False))
+
+    def with_tails(standing: Mask) -> Ints:
+        owner = np.where(standing, index, -1)
+        from_below = _spread(owner, upward)
+        return np.where(from_below >= 0, from_below, _spread(owner[::-1], downward[::-1])[::-1])
+
+    # A chance knot in a long tail belongs to that tail, however clear its mode.
+    return with_tails(standing | _with_clear_modes(x, zeta, bounds, with_tails(standing) >= 0))
 
 
 @dataclass(frozen=True, eq=False)
 class Bodies:
-    """The runs `x[starts[k]:stops[k]]` that are not outliers. Run `main` has the largest cluster."""
+    """The runs `x[starts[k]:stops[k]]` that are not outliers. `main` has the largest cluster."""
 
     starts: Ints
     stops: Ints
@@ -106,6 +110,10 @@ class Bodies:
             for k, (start, stop) in enumerate(zip(self.starts, self.stops, strict=True))
             if k != self.main
         )
+
+    def inside(self, x: Floats) -> Floats:
+        runs = [x[start:stop] for start, stop in zip(self.starts, self.stops, strict=True)]
+        return runs[0] if len(runs) == 1 else np.concatenate(runs)
 
     def outside(self, x: Floats) -> Floats:
         gaps = zip([0, *self.stops], [*self.starts, len(x)], strict=True)

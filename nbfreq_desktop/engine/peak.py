@@ -34,7 +34,8 @@ def highest_degree(x: Floats, zeta: float, start: int, stop: int) -> tuple[int, 
     if stop - start > _SEARCH_FROM:
         stride = _FAN_OUT ** int(np.log((stop - start) / 256) / np.log(_FAN_OUT))
         marks = np.arange(start, stop + stride - 1, stride)[None, :]
-        best, found = 0, []
+        best = 0
+        found: list[Floats] = []
         while marks.size <= max(_SEARCH_FROM, (stop - start) // 8):
             values = x[np.minimum(marks, stop - 1)]
             firsts = run_start(x, zeta, values.ravel()).reshape(marks.shape)

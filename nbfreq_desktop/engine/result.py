@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import alternatives, graph, persistence
 from .choice import Choice, choose
 from .common import Floats, Ints, Mask, Progress, lazy
+from .dip import Dip, dip_test
+from .fits import Fit, fit_families
+from .graph import Centralities
 from .links import cluster_bounds, degrees_of, reach_of
 from .mode import homogeneity, leading_peak
 from .modes import Mode, find_modes
@@ -18,6 +23,10 @@ from .sample import Sample, as_sample
 from .settings import Preset, Settings, positive, zeta_list
 from .shape import Shape
 from .sweeps import Metrics, sweep_metrics
+from .uncertainty import Uncertainty, estimate_uncertainty
+
+if TYPE_CHECKING:
+    import igraph
 
 
 def _defined(value: float | Floats) -> float | None:
@@ -190,6 +199,48 @@ class Result:
     def giant_density(self) -> float | None:
         """The density of the largest cluster; of the lowest one where several are as large."""
         return _defined(self._paths["giant_density"][0])
+
+    def graph(self) -> "igraph.Graph":
+        """The network as an igraph graph, up to `graph.EXPORT_LIMIT`."""
+        return graph.build(self.sample, self.zeta)
+
+    def centralities(self) -> Centralities:
+        """Each row's clustering coefficient, closeness and betweenness, for small networks."""
+        return graph.centralities(self.sample, self.zeta)
+
+    # Evidence and alternatives
+
+    @lazy
+    def dip(self) -> Dip | None:
+        """Hartigan's test of a single peak; None for under four values or constant data."""
+        return dip_test(self.sample)
+
+    def uncertainty(self, seed: int = 0, progress: Progress | None = None) -> Uncertainty:
+        """A 95% interval for the mode and a band for the curve, the same for the same seed."""
+        shape = self._shape
+        counted = shape is not None and self.mode in (shape.commonest, *shape.spikes)
+        return estimate_uncertainty(self.sample, self.zeta, self.modes[0], counted, seed, progress)
+
+    def heat_map(self) -> persistence.HeatMap:
+        """Relative degree by value and ζ, over the bulk of the data and the span of the sweep."""
+        low, high = persistence.bulk_range(self.sample, self.zeta, self.modes)
+        return persistence.heat_map(self.sample, self.choice.zetas, low, high)
+
+    def histogram(self, rule: alternatives.Rule = "scott") -> alternatives.Histogram:
+        return alternatives.histogram(self.sample, rule)
+
+    def kde(self, grid: ArrayLike) -> Floats:
+        return alternatives.kde(self.sample, grid)
+
+    @lazy
+    def fences(self) -> alternatives.Fences:
+        """The outliers by the IQR and z-score rules."""
+        return alternatives.fences(self.sample)
+
+    def fits(self, outliers: bool = True, progress: Progress | None = None) -> tuple[Fit, ...]:
+        """The usual families, best first, fitted with or without the outliers."""
+        x = self.sample.sorted
+        return fit_families(x if outliers else self._bodies.inside(x), progress)
 
 
 def analyze_sample(sample: Sample, settings: Settings) -> Result:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .common import AnalysisError, Floats, Ints, lazy, read_only
+from .shape import Shape, shape_of
 
 MIN_VALUES = 3
 
@@ -48,8 +49,18 @@ class Sample:
                 f"and there {'is only 1' if self.n == 1 else f'are only {self.n}'}."
             )
         self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
-        below, above = float(self.sorted[(self.n - 1) // 2]), float(self.sorted[self.n // 2])
-        self.median = below / 2 + above / 2
+        self.median = self.quantile(0.5)
+
+    def quantile(self, share: float) -> float:
+        """Interpolated linearly between the two nearest values, as NumPy does by default."""
+        index, fraction = divmod(share * (self.n - 1), 1)
+        below, above = self.sorted[int(index)], self.sorted[min(int(index) + 1, self.n - 1)]
+        return float(below if below == above else below * (1 - fraction) + above * fraction)
+
+    @lazy
+    def shape(self) -> Shape | None:
+        """Spread, steps, spikes and far-apart parts; None where all the values are equal."""
+        return shape_of(self.sorted, self.median) if self.min < self.max else None
 
     @lazy
     def order(self) -> Ints:

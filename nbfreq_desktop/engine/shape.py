@@ -1,4 +1,4 @@
-"""What `automatic` learns before it sweeps: steps, spikes, far-apart parts and a robust spread.
+"""What `automatic` learns before it sweeps: far-apart parts, a robust spread and a noise floor.
 
 Nothing here depends on the origin or the unit of the data.
 """
@@ -9,31 +9,35 @@ from itertools import pairwise
 import numpy as np
 
 from .common import Floats, Ints
+from .ties import ties_of
 
-SKETCH = 2048
+_SKETCH = 2048
 _NORMAL_HALF = 1.349
-_SPIKE_SHARE = 0.2
-_SPIKE_ROWS = 4
 _STEPS_PER_SPREAD = 4
+_LOW_FLOOR, _HIGH_FLOOR, _FLOOR_TIMES_SKEW = 0.7, 1.2, 0.4
+_CELLS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """`parts` are index bounds of far-apart parts, and `main` is the part that sets ζ.
+    """`parts` are the index bounds of far-apart parts; `main`, the largest, sets `spread`.
 
-    `step` is set for ratings and small counts. `commonest` is set when the mode is simply the
-    most frequent value: for such data, and for a column with a spike.
+    Below a ζ of `floor` the curve is mostly noise. `resolution` is the step of rounded data, and
+    `step` is that too where it is coarse: ratings and small counts. `commonest` is set where the
+    mode is simply the most frequent value.
     """
 
     spread: float
     floor: float
     parts: Ints
     main: slice
+    resolution: float | None = None
     step: float | None = None
     commonest: float | None = None
+    spikes: tuple[float, ...] = ()
 
 
-def sketch(x: Floats, size: int = SKETCH) -> Floats:
+def sketch(x: Floats, size: int = _SKETCH) -> Floats:
     """Evenly spaced order statistics, which stand in for the shape of a large sample."""
     return x if len(x) <= size else x[(2 * np.arange(size) + 1) * len(x) // (2 * size)]
 
@@ -49,80 +53,86 @@ def robust_spread(x: Floats) -> float:
     return shortest * min(1.0, float(np.sqrt(scaled @ scaled / (len(x) - 1))))
 
 
-def _noise_floor(spread: float, n: int) -> float:
-    return 0.7 * spread * n ** (-1 / 7)
+def _rim(heights: np.ndarray) -> np.ndarray:
+    """At each point, the lower of the highest points to its left and to its right."""
+    return np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
 
 
-def _typical_step(x: Floats, starts: Ints, stops: Ints) -> float:
-    """The usual distance from a value to the next, where the rows are."""
-    after = np.unique(np.concatenate((starts[starts > 0], stops[stops < len(x)])))
-    gaps = x[after] - x[after - 1]
-    weights = np.minimum(
-        after - x.searchsorted(x[after - 1]), x.searchsorted(x[after], "right") - after
-    )
-    order = gaps.argsort()
-    running = weights[order].cumsum()
-    usual = gaps[order[running.searchsorted(running[-1] / 2)]]
-    # Steps differ a little where they were rounded, as 0.33, 0.67 and 1 are.
-    return float(gaps[gaps <= 1.2 * usual].max())
+def _hints_at_two_peaks(x: Floats, spread: float, zeta: float) -> bool:
+    half = int(4 * _CELLS * spread / zeta) + _CELLS
+    # The odd offset keeps the marks off rounded values, where noise would decide a count.
+    below = x.searchsorted(x[len(x) // 2] + zeta / _CELLS * (np.arange(-half, half + 1) + 0.318))
+    heights = below[2 * _CELLS :] - below[: -2 * _CELLS]
+    rim = _rim(heights)
+    dip = rim - heights
+    score = dip / np.sqrt(rim + heights + 1)
+    deep = (score >= 1) & (dip >= 0.3 * rim) & (rim >= 0.4 * heights.max())
+    return bool((deep | (score >= 3)).any())
 
 
-def _valleys(x: Floats, resolution: float) -> list[float]:
-    """Values that start a new part: the data are many times thinner there than on both sides."""
-    span = max(4, min(len(x) // 8, max(16, len(x) // 40)))
-    if len(x) < 2 * span + 2:
-        return []
-    lengths = np.maximum(x[span:] - x[:-span], resolution)
-    tightest = np.maximum(
-        np.minimum.accumulate(lengths), np.minimum.accumulate(lengths[::-1])[::-1]
-    )
+def _noise_floor(x: Floats, spread: float, unit: float) -> float:
+    """A wider ζ places a peak more steadily, but drags a lopsided one and merges neighbours."""
+    low, middle, high = x[len(x) // 10], x[len(x) // 2], x[-1 - len(x) // 10]
+    skew = abs((high - middle) - (middle - low)) / (high - low)
+    factor = min(_HIGH_FLOOR, _FLOOR_TIMES_SKEW / skew)
+    if factor <= _LOW_FLOOR or _hints_at_two_peaks(x, spread, _LOW_FLOOR * unit):
+        factor = _LOW_FLOOR
+    return float(factor * unit)
+
+
+def _parts(x: Floats, points: Floats, resolution: float) -> list[int]:
+    """Split where the data are many times thinner than somewhere on each side."""
+    span = max(4, min(len(points) // 8, max(16, len(points) // 40)))
+    if len(points) < 2 * span + 2:
+        return [0, len(x)]
+    lengths = np.maximum(points[span:] - points[:-span], resolution)
     # Short spans vary more by chance, so they need a greater contrast.
-    thin = (lengths > (6 + 400 / span**2) * tightest).nonzero()[0]
-    if not len(thin):
-        return []
-    gaps = np.diff(x)
-    runs = np.split(thin, np.flatnonzero(np.diff(thin) > 1) + 1)
-    return [x[run[0] + gaps[run[0] : run[-1] + span].argmax() + 1] for run in runs]
-
-
-def _parts(x: Floats, points: Floats, resolution: float) -> Ints:
-    cuts = set()
-    for value in _valleys(points, resolution):
+    thin = (lengths > (6 + 400 / span**2) * -_rim(-lengths)).nonzero()[0]
+    cuts = {0, len(x)}
+    for run in np.split(thin, np.flatnonzero(np.diff(thin) > 1) + 1) if len(thin) else ():
+        widest = run[0] + np.diff(points[run[0] : run[-1] + span + 1]).argmax()
         # The sketch skips rows, so look for the widest gap among those that it skipped.
-        low = int(x.searchsorted(points[points.searchsorted(value) - 1], "right"))
-        cuts.add(low + int(np.diff(x[low - 1 : x.searchsorted(value) + 1]).argmax()))
-    return np.array([0, *sorted(cuts), len(x)])
+        low, high = x.searchsorted(points[widest], "right"), x.searchsorted(points[widest + 1])
+        cuts.add(int(low + np.diff(x[low - 1 : high + 1]).argmax()))
+    return sorted(cuts)
 
 
-@np.errstate(over="ignore", invalid="ignore")
+def _once_each(x: Floats, values: Floats) -> Floats:
+    starts, stops = x.searchsorted(values), x.searchsorted(values, "right")
+    return np.concatenate(
+        [x[a:b] for a, b in zip([0, *stops], [*(starts + 1), len(x)], strict=True)]
+    )
+
+
+@np.errstate(all="ignore")
 def shape_of(x: Floats, median: float) -> Shape:
     """Describe sorted values that are not all equal."""
-    n, points = len(x), sketch(x)
-    rest, resolution, commonest, is_spiked, is_tied = x, 0.0, None, False, False
-    repeats = np.count_nonzero(points[1:] == points[:-1])
-    if repeats >= max(1, len(points) // 10):
-        distinct = np.unique(points)
-        starts, stops = x.searchsorted(distinct), x.searchsorted(distinct, "right")
-        counts = stops - starts
-        top = np.lexsort((np.abs(distinct - median), -counts))[0]
-        commonest = float(distinct[top])
-        resolution = _typical_step(x, starts, stops)
-        is_tied = counts[counts > 1].sum() >= 0.4 * counts.sum()
-        is_spiked = counts[top] >= max(_SPIKE_ROWS, _SPIKE_SHARE * n)
-        if is_spiked:
-            # A spike has no width, so it counts once towards the spread.
-            keep = np.ones(n, bool)
-            for k in np.flatnonzero(counts >= max(_SPIKE_ROWS, _SPIKE_SHARE * n)):
-                keep[starts[k] + 1 : stops[k]] = False
-            rest = x[keep]
-            points = sketch(rest)
+    rest, points = x, sketch(x)
+    ties = ties_of(x, points, median)
+    gap = ties.gap if ties else 0.0
+    if ties and len(ties.dominant):
+        # A spike has no width, so it counts once towards the spread.
+        rest = _once_each(x, ties.dominant)
+        points = sketch(rest)
 
-    cuts = _parts(rest, points, resolution)
+    cuts = _parts(rest, points, gap)
     low, high = max(pairwise(cuts), key=lambda part: part[1] - part[0])
-    spread = robust_spread(points if len(cuts) == 2 else sketch(rest[low:high])) or resolution
-    floor = _noise_floor(spread, high - low)
-    parts = np.append(x.searchsorted(rest[cuts[:-1]]), n)
-    main = slice(int(x.searchsorted(rest[low])), int(x.searchsorted(rest[high - 1], "right")))
-    if is_tied and (spread <= _STEPS_PER_SPREAD * resolution or floor <= resolution):
-        return Shape(resolution, resolution, parts, main, resolution, commonest)
-    return Shape(spread, floor, parts, main, None, commonest if is_spiked else None)
+    part = rest[low:high]
+    spread = robust_spread(points if len(cuts) == 2 else sketch(part)) or gap or x[-1] - x[0]
+    unit = spread * len(part) ** (-1 / 7)
+    parts = np.array([*x.searchsorted(rest[cuts[:-1]]), len(x)])
+    main = slice(*parts[cuts.index(low) :][:2])
+    if ties and ties.rounded and (spread <= _STEPS_PER_SPREAD * gap or _LOW_FLOOR * unit <= gap):
+        return Shape(spread, gap, parts, main, gap, gap, ties.commonest)
+    floor = _noise_floor(part, spread, unit) if 0 < unit < np.inf else unit
+    if not ties:
+        return Shape(spread, floor, parts, main)
+    return Shape(
+        spread,
+        floor,
+        parts,
+        main,
+        resolution=gap if ties.rounded else None,
+        commonest=ties.commonest if len(ties.dominant) else None,
+        spikes=tuple(ties.spikes.tolist()),
+    )

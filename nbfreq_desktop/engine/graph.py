@@ -1,0 +1,152 @@
+"""The network as a real graph, for drawing, export and per-row centralities.
+
+These functions take and return plain arrays, so that they can run in a child process: igraph
+holds the GIL. Rows are numbered as in `values`, and a missing row has no vertex.
+"""
+
+import random
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .common import AnalysisError, Floats, Ints
+from .links import reach_of
+from .sample import Sample, as_sample
+from .settings import positive
+
+if TYPE_CHECKING:
+    import igraph
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The largest network that a task takes on."""
+
+    task: str
+    links: int
+    rows: int
+
+    def refusal(self, rows: int, links: int) -> str | None:
+        """Why a network of this size is refused, or None if it is not."""
+        if rows > self.rows:
+            return (
+                f"The network has {rows:,} rows and the limit for {self.task} is {self.rows:,}; "
+                "filter the data to fewer rows."
+            )
+        if links > self.links:
+            return (
+                f"The network has {links:,} links and the limit for {self.task} is "
+                f"{self.links:,}; choose a smaller ζ or fewer rows."
+            )
+        return None
+
+
+DRAWING_LIMIT = Limit("drawing", links=30_000, rows=2_000)
+CENTRALITY_LIMIT = Limit("centralities", links=500_000, rows=5_000)
+EXPORT_LIMIT = Limit("export", links=2_000_000, rows=500_000)
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def _network(values: ArrayLike | Sample, zeta: float, limit: Limit) -> tuple[Sample, Ints, Ints]:
+    """The sample, the row of each vertex, and the links as ordered pairs of vertices."""
+    sample = as_sample(values)
+    if refusal := limit.refusal(sample.n, 0):
+        raise AnalysisError(refusal)
+    index = np.arange(sample.n)
+    ahead = reach_of(sample.sorted, positive(zeta)) - index
+    if refusal := limit.refusal(sample.n, int(ahead.sum())):
+        raise AnalysisError(refusal)
+    source = index.repeat(ahead)
+    target = np.arange(len(source)) + (index + 1 - (ahead.cumsum() - ahead)).repeat(ahead)
+    rows = np.sort(sample.order)
+    vertex = rows.searchsorted(sample.order)
+    ends = vertex[source], vertex[target]
+    keys = np.sort(np.minimum(*ends) * sample.n + np.maximum(*ends))
+    return sample, rows, np.column_stack(np.divmod(keys, sample.n))
+
+
+def edges(values: ArrayLike | Sample, zeta: float, limit: Limit = EXPORT_LIMIT) -> Ints:
+    """Every link once, as a pair of rows with the lower first: shape (links, 2)."""
+    _, rows, pairs = _network(values, zeta, limit)
+    return rows[pairs]
+
+
+def build(values: ArrayLike | Sample, zeta: float, limit: Limit = EXPORT_LIMIT) -> "igraph.Graph":
+    """An igraph graph whose vertices, in row order, have the attributes `row` and `value`."""
+    import igraph
+
+    sample, rows, pairs = _network(values, zeta, limit)
+    graph = igraph.Graph(n=sample.n)
+    graph.add_edges(pairs)
+    graph.vs["row"], graph.vs["value"] = rows.tolist(), sample.values[rows].tolist()
+    return graph
+
+
+def _per_row(sample: Sample, per_vertex: ArrayLike) -> Floats:
+    figures = np.asarray(per_vertex, dtype=np.float64)
+    per_row = np.full((sample.size, *figures.shape[1:]), np.nan)
+    per_row[np.isfinite(sample.values)] = figures
+    return per_row
+
+
+def layout(values: ArrayLike | Sample, zeta: float) -> Floats:
+    """Force-directed positions, shape (rows, 2), NaN for a missing row. The same on every run.
+
+    It starts from the rows in order of value, so that low values stay on the left.
+    """
+    import igraph
+
+    sample = as_sample(values)
+    graph = build(sample, zeta, DRAWING_LIMIT)
+    ranks = np.argsort(graph.vs["value"], kind="stable").argsort()
+    across = np.random.default_rng(0).uniform(-1, 1, sample.n)
+    start = np.column_stack((4 * (ranks / sample.n - 0.5), across / 4)) * np.sqrt(sample.n)
+    igraph.set_random_number_generator(random.Random(0))
+    try:
+        positions = graph.layout_fruchterman_reingold(seed=start.tolist(), niter=300, grid=False)
+    finally:
+        igraph.set_random_number_generator(random)
+    return _per_row(sample, positions.coords)
+
+
+class Centralities(NamedTuple):
+    """One figure per row; NaN for a missing row, and where a row has too few links for it.
+
+    Closeness is taken within the row's own cluster. Betweenness counts shortest paths.
+    """
+
+    clustering: Floats
+    closeness: Floats
+    betweenness: Floats
+
+
+def centralities(values: ArrayLike | Sample, zeta: float) -> Centralities:
+    sample = as_sample(values)
+    graph = build(sample, zeta, CENTRALITY_LIMIT)
+    figures = graph.transitivity_local_undirected(), graph.closeness(), graph.betweenness()
+    return Centralities(*(_per_row(sample, figure) for figure in figures))
+
+
+def graphml(values: ArrayLike | Sample, zeta: float, labels: Sequence[str] | None = None) -> bytes:
+    """A GraphML file whose nodes have `row` (from 0), `value`, `degree` and any `label`."""
+    sample = as_sample(values)
+    if labels is not None and len(labels) != sample.size:
+        raise AnalysisError("There must be one label for each value.")
+    graph = build(sample, zeta)
+    graph["zeta"], graph.vs["degree"] = float(zeta), graph.degree()
+    if labels is not None:
+        texts = list(labels)
+        graph.vs["label"] = [_NOT_IN_XML.sub("\ufffd", str(texts[row])) for row in graph.vs["row"]]
+    # igraph writes only to a real file.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "network.graphml"
+        with path.open("wb") as file:
+            graph.write_graphml(file)
+        return path.read_bytes()

@@ -1,0 +1,65 @@
+"""Telling peaks from noise in a row of heights, each a count and so uncertain by its root."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .common import Ints
+
+CLEAR_SCORE = 3.5
+MAX_MODES = 50
+_TENTATIVE_SCORE = 1.0
+_TENTATIVE_DIP = 0.33
+_TENTATIVE_HEIGHT = 0.3
+_TENTATIVE_DEGREE = 5
+
+
+@dataclass(frozen=True)
+class Summit:
+    score: float
+    clear: bool
+
+
+def _saddle(heights: Ints, k: int, rank: Ints) -> int:
+    """The lowest height on the easiest way from point k to one that outranks it."""
+    above = np.flatnonzero(rank < rank[k])
+    split = above.searchsorted(k)
+    ways = [heights[above[split - 1] : k]] if split else []
+    if split < len(above):
+        ways.append(heights[k : above[split]])
+    return max((int(way.min()) for way in ways), default=0)
+
+
+def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> dict[int, Summit]:
+    """The points worth listing: those `given`, the top of each body, and what stands out.
+
+    The first of `given` outranks all others. `body` numbers each point's group, −1 for outliers.
+    Among many independent `windows` chance alone makes some high scores, so the bar rises.
+    """
+    bar = max(CLEAR_SCORE, 0.5 + 2 * np.sqrt(np.log(windows)))
+    index = np.arange(len(heights))
+    is_given = np.isin(index, given)
+    order = np.lexsort((~is_given, -heights, index != given[0]))
+    rank = order.argsort()
+    padded = np.pad(rank, 1, constant_values=len(rank))
+    is_top = (rank < padded[:-2]) & (rank < padded[2:]) & (body >= 0) | is_given
+    least = max(_TENTATIVE_DEGREE, _TENTATIVE_HEIGHT * heights[given[0]])
+    summits: dict[int, Summit] = {}
+    seen = set()
+    for k in order[is_top[order]].tolist():
+        height, saddle = int(heights[k]), _saddle(heights, k, rank)
+        score = (height - saddle) / max(1, height + saddle) ** 0.5
+        tops_body = body[k] not in seen
+        clear = score >= (CLEAR_SCORE if tops_body else bar)
+        deep = score >= _TENTATIVE_SCORE and height - saddle >= _TENTATIVE_DIP * height
+        if (
+            is_given[k]
+            or tops_body
+            or clear
+            or (height >= least and (deep or score >= CLEAR_SCORE))
+        ):
+            summits[k] = Summit(score, bool(clear))
+            seen.add(body[k])
+        if len(summits) == MAX_MODES:
+            break
+    return summits
