@@ -29,11 +29,14 @@ class State(IntEnum):
     INFINITE = 6
     FLAGGED = 7
     CODE = 8
+    UNDETECTED = 9
 
 
+_LIMITED = (State.BELOW, State.ABOVE, State.UNDETECTED)
 REASONS = {
     State.BELOW: "below a limit",
     State.ABOVE: "above a limit",
+    State.UNDETECTED: "below a limit that is not stated",
     State.EMPTY: "empty",
     State.MARK: "marked as missing",
     State.CODE: "with a missing-value code",
@@ -119,10 +122,15 @@ class Column:
 
     @cached_property
     def limited(self) -> int:
-        """How many cells give only a limit, as `<0.8` and `>100` do."""
+        """How many cells lie beyond a limit, as `<0.8`, `>100` and `ND` do."""
+        return self.limited_left_out("omit")
+
+    def limited_left_out(self, limits: Limits) -> int:
+        """How many of those stay unused. `ND` names no limit, so it always does."""
         if self.states is None:
             return 0
-        return int(np.count_nonzero((self.states == State.BELOW) | (self.states == State.ABOVE)))
+        counts = np.bincount(self.states, minlength=len(State)) * ~_usable(limits)
+        return int(counts[list(_LIMITED)].sum())
 
     def texts(self, rows: Any = None) -> Texts:
         """How cells read as labels. `rows` is a mask, a slice or indices."""
@@ -178,7 +186,7 @@ class Column:
         states = self.cell_states
         by_value = self.used()
         # "<5" or "control" among numbers is a group of its own, after the numbers.
-        by_word = np.isin(states, (State.BELOW, State.ABOVE, State.UNREADABLE))
+        by_word = np.isin(states, (*_LIMITED, State.UNREADABLE))
         codes = np.full(len(self), -1)
         _, first, where = np.unique(self.values[by_value], return_index=True, return_inverse=True)
         codes[by_value] = where

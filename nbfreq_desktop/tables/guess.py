@@ -51,11 +51,11 @@ def _drawbacks(column: Column) -> tuple[bool, bool, bool]:
     values = values[~np.isnan(values)]
     distinct = len(np.unique(values[:: len(values) // _SAMPLE + 1]))
     name = _words(column.name)
-    index = bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name)) or _counts_rows(values)
+    index = bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name)) or counts_rows(values)
     return index, distinct == 1, distinct <= min(12, len(values) / 3)
 
 
-def _counts_rows(values: np.ndarray) -> bool:
+def counts_rows(values: np.ndarray) -> bool:
     """Row numbers, years and evenly spaced times."""
     if len(values) < 3:
         return False

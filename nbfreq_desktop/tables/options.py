@@ -15,8 +15,10 @@ class ImportOptions:
     encoding: str | None = None
     #: One character; " " is any run of spaces, and "" makes each line one cell.
     separator: str | None = None
-    #: The decimal mark, "." or ",". The other one is then a thousands mark.
+    #: The decimal mark, "." or ",", for columns whose own cells leave it open, as 1,234 does.
     decimal: str | None = None
+    #: Whether 01/02/2024 is the first of February.
+    day_first: bool | None = None
     #: Where the table starts: its first header row, or its first data row if it has no header.
     first_row: int | None = None
     #: How many rows, from `first_row` on, are the header.

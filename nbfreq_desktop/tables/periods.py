@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
-_MONTHS = {
+MONTHS = {
     spelling: number
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3])
@@ -64,7 +64,7 @@ def _time(parts: dict[str, str | None]) -> float | None:
     def part(key: str, default: int = 1) -> int:
         return int(parts.get(key) or default)
 
-    month = _MONTHS.get(word, 0) if (word := parts.get("name")) else part("month")
+    month = MONTHS.get(word, 0) if (word := parts.get("name")) else part("month")
     month += 3 * (part("quarter") - 1) + 6 * (part("half") - 1)
     try:
         date(part("year", 2000), month, part("day"))

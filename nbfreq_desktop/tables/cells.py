@@ -1,0 +1,161 @@
+"""What one cell's text says: a number in any usual spelling, a limit, a missing mark, or none."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from math import isinf, nan
+from typing import NamedTuple
+
+from nbfreq_desktop.tables.column import State
+
+
+class Sign(IntEnum):
+    """What a number's spelling shows about the decimal mark."""
+
+    NONE = 0
+    POINT = 1  # 1.5
+    COMMA = 2  # 1,5
+    GROUPED_POINT = 3  # 1,234.5 and 1,234,567
+    GROUPED_COMMA = 4  # 1.234,5 and 1.234.567
+    DOUBTFUL_POINT = 5  # 1.234
+    DOUBTFUL_COMMA = 6  # 1,234
+
+
+class Cell(NamedTuple):
+    """A doubtful mark is taken as the decimal mark in `value`."""
+
+    state: State
+    value: float = nan
+    sign: Sign = Sign.NONE
+    unit: str = ""
+
+
+NUMERIC = frozenset({State.VALUE, State.FLAGGED, State.BELOW, State.ABOVE, State.INFINITE})
+MULTIPLIER = re.compile(r"(?:k|K|M|B|T|[bm]i?[no]|mln|Mio|Mrd|thousand|[mb]illion)\.?")
+
+_MARK = re.compile(
+    r"[-.:*?/_…·•#]+|:\s?[a-z@]{1,3}|#[A-ZÄÖÜ/0_¡¿ ]{2,14}[!?]?|#N/A N/A|Err:\d+|\.[a-z]|\(?[xX]\)|"
+    r"(?i:[(\[<]?(?:n/?a|n\.a\.?|-?nan|nat|null|none|nil|missing|no data|not available|"
+    r"not applicable|unknown|k\.a\.|\\n)[)\]>]?)|\([DSZN]\)|\[[a-z]\]|-?1\.#(?:IND|QNAN)0*"
+)
+_UNDETECTED = re.compile(
+    r"(?i)<\s?[a-z.]{2,5}|n\.?d\.?|b\.?d\.?l?\.?|blo?[dq]|lo[dq]|not detected|non-?detect(?:ed)?|"
+    r"undetected|below (?:lo[dq]|detection(?: limit)?)"
+)
+_INFINITE = re.compile(r"(?i)([-+]?)(?:inf|infinity|∞)")
+_PLAIN = re.compile(r"[-+]?\d+(?:\.(?:\d\d?|\d{4,}))?")
+_CURRENCY = r"(?:US|[ACRS]|NZ|HK)?[$£€¥₹₩₽₺₪₫₦฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|kr\.?|Rs\.?"
+_NUMBER = re.compile(
+    rf"""(?P<limit>[<>]=?|[≤≥])?\ ?
+    (?P<before>[-+(]?\ ?(?:(?P<currency>{_CURRENCY})\ ?[-+(]?\ ?)?)
+    (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?\.?)
+    (?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?\d{{1,4}}))?
+    (?P<after>.*)""",
+    re.VERBOSE | re.DOTALL,
+)
+_FLAG = re.compile(
+    r"[*†‡§#¹²³⁰-⁹ᵃ-ᵛ⁾⁽]+|\(\w{1,3}\)|\[\w{1,3}\]|\([\d.,]+\)|(?:±|\+/-) ?[\d.,]+|"
+    r"(?!(?:in|ns|us|sec|ppb|psi|bn|bp|pcs)$)[a-fiprsunz]{1,3}|[EJPR]"
+)
+_UNIT = re.compile(rf"{_CURRENCY}|[%‰]|(?!(?:st|nd|rd|th)$)(?:°|[^\W\d_])[\w°/.^·-]{{0,11}}")
+_WHOLE = r"(?:\d*|[1-9]\d{{0,2}}(?P<group>[{0} '])(?:\d\d,)*\d{{3}}(?:(?P=group)\d{{3}})*)"
+_WITH_POINT = re.compile(_WHOLE.format(",") + r"(?:\.\d*)?")
+_WITH_COMMA = re.compile(_WHOLE.format(".") + r"(?:,\d+)?")
+_SAME = str.maketrans(
+    dict.fromkeys("−–—‐‑‒－", "-")
+    | dict.fromkeys("\u00a0\u202f\u2009\u2007\u3000", " ")
+    | dict.fromkeys("’‘´ʼ٬", "'")
+    | dict(zip("．，＋＜＞％٫０", ".,+<>%.0", strict=True))
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff", "")
+)
+_UNGROUP_POINT = str.maketrans("", "", ", '")
+_UNGROUP_COMMA = str.maketrans(",", ".", ". '")
+_LONGEST = 400
+_EMPTY, _MISSING, _TEXT = Cell(State.EMPTY), Cell(State.MARK), Cell(State.UNREADABLE)
+
+
+def tidy(text: str) -> str:
+    """A cell without what nobody sees: outer spaces, split accents, Excel's ="007" wrapper."""
+    text = text.strip()
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]
+    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
+
+
+def read_cell(text: str) -> Cell:
+    """`text` has no outer spaces."""
+    if not text:
+        return _EMPTY
+    if len(text) > _LONGEST:
+        return _TEXT
+    if _PLAIN.fullmatch(text):
+        value = float(text)
+        state = State.INFINITE if isinf(value) else State.VALUE
+        return Cell(state, value, Sign.POINT if "." in text else Sign.NONE)
+    if not text.isascii():
+        text = text.translate(_SAME).strip()
+    # A leading apostrophe is how a spreadsheet marks a number as text.
+    if (match := _NUMBER.match(text.removeprefix("'"))) and (cell := _number(match)):
+        return cell
+    # Sodium and neodymium head the columns of laboratory tables.
+    if text in ("Na", "Nd"):
+        return _TEXT
+    if _MARK.fullmatch(text) or text.strip("$€£ ") == "-":
+        return _MISSING
+    if _UNDETECTED.fullmatch(text):
+        return Cell(State.UNDETECTED)
+    if match := _INFINITE.fullmatch(text):
+        return Cell(State.INFINITE, float(f"{match[1]}inf"))
+    return _TEXT
+
+
+def _number(match: re.Match[str]) -> Cell | None:
+    digits, sign = _digits(match["digits"], scaled=bool(match["power"]))
+    if not digits:
+        return None
+    value = float(f"{digits}e{match['power'] or 0}")
+    before, after = match["before"], match["after"].strip()
+    if "(" in before:
+        if ")" not in after:
+            return None
+        after, value = after.replace(")", "", 1).strip(), -abs(value)
+    elif "-" in before:
+        value = -value
+    elif after == "-":
+        after, value = "", -value
+    state, unit = State.VALUE, match["currency"] or ""
+    if after == "U":  # A laboratory's qualifier: not detected at this limit.
+        state = State.BELOW
+    elif after == "+":
+        state = State.ABOVE
+    elif _FLAG.fullmatch(after):
+        state = State.FLAGGED
+    elif _UNIT.fullmatch(after):
+        unit = after
+    elif after:
+        return None
+    if match["limit"]:
+        state = State.BELOW if match["limit"][0] in "<≤" else State.ABOVE
+    return Cell(State.INFINITE if isinf(value) else state, value, sign, unit)
+
+
+def _digits(text: str, scaled: bool) -> tuple[str, Sign]:
+    """The digits as Python reads them, or "" where the marks make no number."""
+    point, comma = _WITH_POINT.fullmatch(text), _WITH_COMMA.fullmatch(text)
+    if point and comma and text.count(",") < 2:
+        if "." in text:
+            return text, Sign.POINT if scaled else Sign.DOUBTFUL_POINT
+        if "," in text:
+            return text.replace(",", "."), Sign.COMMA if scaled else Sign.DOUBTFUL_COMMA
+        return text.translate(_UNGROUP_POINT), Sign.NONE
+    if point:
+        # "3." is also how German writes "third".
+        plain = Sign.NONE if text.endswith(".") else Sign.POINT
+        return text.translate(_UNGROUP_POINT), Sign.GROUPED_POINT if "," in text else plain
+    if comma and text.count(",") < 2:
+        return text.translate(_UNGROUP_COMMA), Sign.GROUPED_COMMA if "." in text else Sign.COMMA
+    return "", Sign.NONE
+
+
+def is_number(text: str) -> bool:
+    return read_cell(text).state in NUMERIC

@@ -1,0 +1,100 @@
+"""Whether 1,234 is a thousand or about one: the column says, else the file, else the user."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from nbfreq_desktop.tables.cells import NUMERIC, Sign, read_cell
+from nbfreq_desktop.tables.column import State
+from nbfreq_desktop.tables.delimited import PLAIN_NUMBER
+from nbfreq_desktop.tables.grid import Plan
+from nbfreq_desktop.tables.parsing import CODE, doubtful_sign
+
+Signs = Counter[Sign]
+OTHER = {".": ",", ",": "."}
+_PROOFS = {".": (Sign.POINT, Sign.GROUPED_POINT), ",": (Sign.COMMA, Sign.GROUPED_COMMA)}
+
+
+class Verdict(NamedTuple):
+    """`basis` is "proof" where the cells leave no doubt, and "open" where the user must say."""
+
+    decimal: str
+    basis: Literal["proof", "likely", "open"] = "proof"
+
+
+def signs_of(cells: list[str]) -> Signs:
+    read = map(read_cell, cells)
+    return Counter(cell.sign for cell in read if cell.state in NUMERIC)
+
+
+def proofs(signs: Signs, mark: str) -> int:
+    return sum(signs[sign] for sign in _PROOFS[mark])
+
+
+def doubts(signs: Signs) -> int:
+    return signs[Sign.DOUBTFUL_POINT] + signs[Sign.DOUBTFUL_COMMA]
+
+
+def _proven(signs: Signs, column: Signs) -> str | None:
+    """The one mark that `signs` prove, unless a slip or two would turn a column into thousands."""
+    marks = [mark for mark in ".," if proofs(signs, mark)]
+    if len(marks) != 1:
+        marks = [mark for mark in marks if proofs(signs, mark) > 10 * proofs(signs, OTHER[mark])]
+    for mark in marks:
+        plain, grouped = (signs[sign] for sign in _PROOFS[mark])
+        if grouped or plain >= min(3, column[doubtful_sign(OTHER[mark])] / 4):
+            return mark
+    return None
+
+
+def decide(column: Signs, file: Signs, separator: str | None, chosen: str | None) -> Verdict:
+    """The decimal mark for a column's doubtful cells."""
+    if own := _proven(column, column):
+        return Verdict(own)
+    if chosen:
+        return Verdict(chosen)
+    mixed = proofs(column, ".") or proofs(column, ",")
+    if not mixed and (shared := _proven(file, column)):
+        # Fixed three decimals are a likelier cause of 52.520 than the commas of other columns.
+        unlike = shared == "," and column[Sign.DOUBTFUL_POINT]
+        if unlike and separator == ",":
+            return Verdict(".", "open")
+        return Verdict(shared, "likely" if unlike else "proof")
+    usual = "," if separator == ";" and column[Sign.DOUBTFUL_COMMA] else "."
+    if not doubts(column):
+        return Verdict(usual)
+    if separator == "," and not proofs(column, ","):
+        return Verdict(".", "likely" if column[Sign.DOUBTFUL_COMMA] else "proof")
+    # Three decimals throughout is how programs write; beside whole numbers it suggests thousands.
+    if separator != ";" and set(column) == {Sign.DOUBTFUL_POINT}:
+        return Verdict(".", "likely")
+    return Verdict(usual, "open")
+
+
+def plan_for(
+    samples: list[list[str]], separator: str | None, chosen: str | None
+) -> tuple[Plan, list[Signs]]:
+    """From the first cells of each column: which are plain numbers, and the signs seen in them."""
+    signs = [signs_of(cells) for cells in samples]
+    file: Signs = sum(signs, Counter())
+    settled = chosen or _proven(file, file) or ("." if separator == "," else None)
+    decimal = "." if separator == "," else settled or "."
+    blanks, whole_only = {}, set()
+    for place, cells in enumerate(samples):
+        odd = Counter(cell for cell in cells if not PLAIN_NUMBER[decimal].fullmatch(cell))
+        unusual = sum(
+            count for cell, count in odd.items() if read_cell(cell).state not in _NO_NUMBER
+        )
+        verdict = decide(signs[place], file, separator, chosen)
+        if unusual * 10 > len(cells) or verdict.basis == "open" or any(map(CODE.fullmatch, cells)):
+            continue
+        if verdict.decimal == decimal:
+            blanks[place] = next(
+                (cell for cell, _ in odd.most_common() if read_cell(cell).state in _NO_NUMBER), ""
+            )
+            if not settled and not set(signs[place]) - {Sign.NONE}:
+                whole_only.add(place)
+    seen = [signs[place] if place in blanks else Counter() for place in range(len(samples))]
+    return Plan(decimal, blanks, frozenset(whole_only)), seen
+
+
+_NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)

@@ -1,0 +1,245 @@
+"""A text table as a grid. pandas parses it in blocks, so one odd cell slows one block only."""
+
+import csv
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbfreq_desktop.tables import limits
+from nbfreq_desktop.tables.aligned import to_tabs
+from nbfreq_desktop.tables.cells import tidy
+from nbfreq_desktop.tables.column import Texts, text_array
+from nbfreq_desktop.tables.grid import COMMENT, Body, Grid, Plan, RawColumn, Row
+from nbfreq_desktop.tables.limits import Progress
+from nbfreq_desktop.tables.quoting import one_record_a_line, quote
+
+_BLOCK_BYTES = 1 << 21
+_THREADS = min(4, os.cpu_count() or 1)
+_NEAR_TOP = 3_000
+#: Stands in for the separator of a file that has none.
+_NO_SEPARATOR = "\x1f"
+PLAIN_NUMBER = {
+    mark: re.compile(rf"[-+]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+    for mark in ".,"
+}
+csv.field_size_limit(2**31 - 1)
+
+
+class TextGrid(Grid):
+    noun = "line"
+
+    def __init__(self, name: str, data: bytes, separator: str, progress: Progress) -> None:
+        self.name, self.separator = name, separator
+        self.ends_abruptly = not data.endswith(b"\n")
+        self._lines: NDArray[np.int64] | None = None
+        if len(data) > limits.MAX_CELLS:
+            limits.check_shape(name, _count(data, b"\n", progress), 1)
+        if separator == " ":
+            self._mark, self._data = "\t", to_tabs(data, progress)
+            return
+        self._mark = separator or _NO_SEPARATOR
+        if not separator.isascii():
+            self._mark = _NO_SEPARATOR
+            data = data.replace(separator.encode(), _NO_SEPARATOR.encode())
+        self._data, self._lines = one_record_a_line(data, self._mark, progress)
+
+    @cached_property
+    def _line_ends(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
+
+    def _offset(self, index: int) -> int:
+        if index > _NEAR_TOP:
+            ends = self._line_ends
+            return int(ends[index - 1]) + 1 if index <= len(ends) else len(self._data)
+        offset = 0
+        for _ in range(index):
+            offset = self._after_line(offset)
+        return offset
+
+    def _after_line(self, offset: int) -> int:
+        return self._data.find(b"\n", offset) + 1 or len(self._data)
+
+    def _split(self, line: str) -> Row:
+        if '"' not in line:
+            return line.split(self._mark)
+        return next(csv.reader([line], delimiter=self._mark, skipinitialspace=True))
+
+    def rows(self, start: int, count: int) -> list[Row]:
+        rows, offset = [], self._offset(start)
+        while len(rows) < count and offset < len(self._data):
+            line = self._data[offset : (offset := self._after_line(offset))]
+            limits.check_shape(self.name, 1, 1 if b'"' in line else line.count(ord(self._mark)))
+            rows.append(list(map(tidy, self._split(line.decode().removesuffix("\n")))))
+        return rows
+
+    def numbers(self, start: int, count: int) -> NDArray[np.int64]:
+        if self._lines is None:
+            return super().numbers(start, count)
+        return self._lines[start : start + count]
+
+    def index(self, number: int) -> int:
+        if self._lines is None:
+            return super().index(number)
+        return int(np.searchsorted(self._lines, number))
+
+    def quoted(self, index: int) -> bool:
+        return self._data.startswith(b'"', self._offset(index))
+
+    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
+        first = self._offset(start)
+        last = len(self._data) if stop is None else self._offset(stop)
+        if (last - first) * width > limits.MAX_CELLS:
+            limits.check_shape(
+                self.name, _count(self._data, b"\n", lambda _: done(0)) - start, width
+            )
+        cuts = [first]
+        while cuts[-1] < last:
+            cuts.append(min(self._after_line(cuts[-1] + max(_BLOCK_BYTES, width * 10_000)), last))
+        # Where most rows open with #, it belongs to their labels.
+        opening = [row[0] for row in self.rows(start, 20) if any(row)]
+        comments = sum(bool(COMMENT.match(cell)) for cell in opening) * 2 < len(opening)
+        blocks = []
+        pool = ThreadPoolExecutor(_THREADS)
+        try:
+            for block in pool.map(
+                lambda a, b: self._block(self._data[a:b], width, plan, comments), cuts, cuts[1:]
+            ):
+                blocks.append(block)
+                done(len(blocks) / len(cuts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return _joined(blocks, width)
+
+    def _block(self, data: bytes, width: int, plan: Plan, comments: bool) -> Body:
+        from pandas.errors import ParserError
+
+        body = Body([])
+        commented = comments and b"#" in data and (data.startswith(b"#") or b"\n#" in data)
+        # pandas would cut a first row that is too long, and all others like it, without a word.
+        if commented or len(self._split(data[: data.find(b"\n") + 1 or None].decode())) > width:
+            data = self._trim(data, width, comments, body)
+        try:
+            frame = self._parse(data, width, plan.decimal, plan.blanks)
+        except ParserError:
+            data = self._trim(data, width, comments, body)
+            frame = self._parse(data, width, plan.decimal, plan.blanks)
+        marked = plan.whole_only if plan.decimal.encode() in data else frozenset()
+        arrays = [cells.to_numpy() for _, cells in frame.items()]
+        numeric = {
+            place: blank
+            for place, blank in plan.blanks.items()
+            if arrays[place].dtype.kind in ("i" if place in marked else "if")
+        }
+        if len(numeric) < len(plan.blanks):
+            frame = self._parse(data, width, plan.decimal, numeric)
+            arrays = [cells.to_numpy() for _, cells in frame.items()]
+        untidy = len(numeric) < width and self._needs_tidying(data)
+        for place, cells in enumerate(arrays):
+            if place in numeric:
+                body.columns.append(_numbers(cells, numeric[place]))
+                continue
+            words = text_array(map(tidy, cells)) if untidy else cells
+            if place in plan.blanks and place not in marked:
+                body.columns.append(_sift(words, plan.decimal))
+            else:
+                body.columns.append(RawColumn(None, words))
+        return body
+
+    def _parse(self, data: bytes, width: int, decimal: str, blanks: dict[int, str]) -> Any:
+        import pandas as pd
+
+        return pd.read_csv(
+            BytesIO(data),
+            sep=self._mark,
+            decimal=decimal,
+            header=None,
+            names=range(width),
+            index_col=False,
+            dtype={place: object for place in range(width) if place not in blanks},
+            na_values={place: [blank] for place, blank in blanks.items()},
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+
+    def _trim(self, data: bytes, width: int, comments: bool, body: Body) -> bytes:
+        """The block without its comments and the cells past the last column, noted in `body`."""
+        lines = data.decode().removesuffix("\n").split("\n")
+        for place, line in enumerate(lines):
+            if comments and line.startswith("#") and COMMENT.match(line):
+                lines[place], body.aside[place] = "", "a comment"
+            elif line.count(self._mark) >= width and len(cells := self._split(line)) > width:
+                lines[place] = self._mark.join(map(quote, cells[:width]))
+                if extra := [cell for cell in map(tidy, cells[width:]) if cell]:
+                    body.overflow[place] = extra
+        return "\n".join([*lines, ""]).encode()
+
+    def _needs_tidying(self, data: bytes) -> bool:
+        """Whether `tidy` might change some cell; looking is far quicker than trying each."""
+        if not data.isascii() or b"=" in data or (self._mark != "\t" and b"\t" in data):
+            return True
+        if b" " not in data:
+            return False
+        text = np.frombuffer(data, np.uint8)
+        space, after = text[:-1] == ord(" "), text[1:]
+        closing = (after == ord(self._mark)) | (after == ord("\n"))
+        if b'"' in data:
+            closing |= (after == ord('"')) | (np.roll(text, 1)[:-1] == ord('"'))
+        return data.endswith(b" ") or bool((space & closing).any())
+
+
+def _count(data: bytes, what: bytes, progress: Progress) -> int:
+    total, step = 0, 1 << 24
+    for at in range(0, len(data), step):
+        total += int(np.count_nonzero(np.frombuffer(data, np.uint8)[at : at + step] == ord(what)))
+        progress(0)
+    return total
+
+
+def _numbers(cells: np.ndarray, blank: str) -> RawColumn:
+    values = cells.astype(np.float64, copy=False)
+    if not blank:
+        return RawColumn(values, None)
+    return RawColumn(values, text_array(["", blank])[np.isnan(values).view(np.uint8)])
+
+
+def _sift(words: Texts, decimal: str) -> RawColumn:
+    """The plain numbers of a block that pandas left as text for the sake of a few other cells."""
+    plain = np.fromiter(map(bool, map(PLAIN_NUMBER[decimal].fullmatch, words)), bool)
+    if not plain.any():
+        return RawColumn(None, words)
+    values = np.full(len(words), np.nan)
+    values[plain] = [float(word.replace(",", ".")) for word in words[plain]]
+    return RawColumn(values, np.where(plain, "", words))
+
+
+def _joined(blocks: list[Body], width: int) -> Body:
+    if len(blocks) == 1:
+        return blocks[0]
+    sizes = [len(block.columns[0]) for block in blocks]
+
+    def join(parts: list[Any], blank: Any, dtype: type) -> Any:
+        if parts and all(part is None for part in parts):
+            return None
+        filled = [
+            np.full(size, blank, dtype) if part is None else part
+            for part, size in zip(parts, sizes, strict=True)
+        ]
+        return np.concatenate(filled or [np.empty(0, dtype)])
+
+    body = Body([])
+    for place in range(width):
+        values = join([block.columns[place].values for block in blocks], np.nan, float)
+        words = join([block.columns[place].words for block in blocks], "", object)
+        body.columns.append(RawColumn(values, words))
+    for block, start in zip(blocks, np.cumsum([0, *sizes]).tolist(), strict=False):
+        body.overflow |= {start + row: cells for row, cells in block.overflow.items()}
+        body.aside |= {start + row: why for row, why in block.aside.items()}
+    return body

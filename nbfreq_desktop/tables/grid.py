@@ -1,0 +1,91 @@
+"""Rows and columns of raw cells: what a text file and a sheet have in common."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbfreq_desktop.tables.column import Floats, Texts
+from nbfreq_desktop.tables.limits import Progress
+
+Row = list[str]
+#: Not #N/A, #DIV/0! or the rank #1.
+COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]{2,8}[!?]|N/A|NV\b|\d)|//|%(?=[ %]))")
+
+
+class Plan(NamedTuple):
+    """Which columns a fast parser may read as plain numbers, and how."""
+
+    decimal: str
+    #: For each such column, the one text other than a number that it mostly holds.
+    blanks: dict[int, str]
+    #: Columns that keep any number with a decimal mark as text, since the mark is in doubt.
+    whole_only: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class RawColumn:
+    """A cell is a number in `values`, or NaN there and a text in `words`; None is "all blank"."""
+
+    values: Floats | None
+    words: Texts | None
+
+    def __len__(self) -> int:
+        return len(self.values if self.values is not None else self.words)  # type: ignore[arg-type]
+
+    def take(self, rows: slice | np.ndarray) -> Self:
+        return type(self)(*(None if a is None else a[rows] for a in (self.values, self.words)))
+
+    def blank(self) -> NDArray[np.bool_]:
+        blank = np.ones(len(self), bool) if self.values is None else np.isnan(self.values)
+        if self.words is not None:
+            blank[blank] = self.words[blank] == ""
+        return blank
+
+
+@dataclass
+class Body:
+    """The rows below the header, which count from 0 here."""
+
+    columns: list[RawColumn]
+    #: The cells that rows have beyond the last column.
+    overflow: dict[int, Row] = field(default_factory=dict)
+    #: Rows that the format itself shows to be no data, and why.
+    aside: dict[int, str] = field(default_factory=dict)
+
+
+class Grid(ABC):
+    """Rows count from 0 here, and `numbers` gives the numbers that the user sees."""
+
+    name: str
+    #: What the user calls a row: "line" or "row".
+    noun: str
+    #: None for a sheet.
+    separator: str | None = None
+    #: Whether the last row stops without a line end.
+    ends_abruptly = False
+
+    @abstractmethod
+    def rows(self, start: int, count: int) -> list[Row]:
+        """Up to `count` rows as tidy texts."""
+
+    @abstractmethod
+    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
+        """Whole columns. A sheet has its own numbers and width, and needs no plan."""
+
+    def numbers(self, start: int, count: int) -> NDArray[np.int64]:
+        return np.arange(start + 1, start + count + 1)
+
+    def index(self, number: int) -> int:
+        """The first row whose number is at least `number`."""
+        return max(number - 1, 0)
+
+    def row(self, index: int) -> Row:
+        return next(iter(self.rows(index, 1)), [])
+
+    def quoted(self, index: int) -> bool:
+        """Whether a row opens with a quote."""
+        return False

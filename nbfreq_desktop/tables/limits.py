@@ -1,0 +1,44 @@
+"""How large a file may be, and how long work reports on itself."""
+
+from collections.abc import Callable
+
+from nbfreq_desktop.errors import UserError
+
+Progress = Callable[[float], None]
+
+MAX_CELLS = 100_000_000
+MAX_COLUMNS = 20_000
+#: Of a file, and of what a gzipped one unpacks to.
+MAX_BYTES = 2_000_000_000
+#: Of the XML inside a workbook, which spends some 40 bytes on a cell.
+MAX_WORKBOOK_BYTES = 4_000_000_000
+
+
+def check_bytes(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise UserError(
+            f"{name} holds more than the {limit / 1e9:g} GB that can be opened; "
+            "save the rows and columns you need as a smaller file."
+        )
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise UserError(
+            f"{name} has more than the {MAX_COLUMNS:,} columns that can be opened; "
+            "save it with one row for each observation."
+        )
+    if rows * columns > MAX_CELLS:
+        raise UserError(
+            f"{name} has more than the {MAX_CELLS:,} cells that can be opened; "
+            "save the rows and columns you need as a smaller file."
+        )
+
+
+def unwatched(fraction: float) -> None:
+    """The progress of work that nobody follows."""
+
+
+def stretch(progress: Progress, start: float, stop: float) -> Progress:
+    """Progress for one step, which takes the whole from `start` to `stop`."""
+    return lambda fraction: progress(start + fraction * (stop - start))

@@ -1,0 +1,141 @@
+"""The rows of a header become one name and one description for each column."""
+
+import re
+from collections import Counter
+
+from nbfreq_desktop.tables.cells import read_cell
+from nbfreq_desktop.tables.grid import COMMENT, Row
+
+LIMIT_LABEL = re.compile(
+    r"(?i)(?:lo[dqr]|mdl|(?:method )?(?:detection|reporting|quanti\w+) limits?|"
+    r"limits? of (?:detection|quanti\w+)|units?|einheit)(?: ?\(.*\))?:?"
+)
+_HEADING = re.compile(
+    r"(?i)(?:[a-z]+[ _])?(?:name|id|label|code|country|countries|state|region|area|city|county|"
+    r"district|province|land|pays|país|geo|site|station|sample|subject|group|category|item|"
+    r"species|gene|variable|indicator|series|year|date|time|value|dose|wavelength|age)s?"
+)
+_SETTING = re.compile(
+    r"(?i).*[:=]|(?:title|operator|author|user|instrument|device|source|data source|project|"
+    r"experiment|version|created|exported|generated|last updated|file|serial|parameter|setting|"
+    r"key)(?: \w+)?"
+)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|-+|=+|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
+    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|K|hPa|mbar|bar|pp[mbt]|"
+    r"kWh|MWh|mmHg|bpm|dB|NTU|deg ?[CF]?|USD|EUR|GBP|lbs?|ft|in|yrs?|mo|"
+    r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
+)
+#: What survey tools write under a question that has one answer.
+_FILLER = re.compile(r'(?:Open-Ended )?Response|\{"ImportId".*|[-=]+')
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def is_heading(cell: str) -> bool:
+    """A word that often heads a column and is seldom a row's label."""
+    return bool(_HEADING.fullmatch(cell))
+
+
+def is_setting(row: Row) -> bool:
+    """As in "Operator, Ann" above an instrument's readings."""
+    return 0 < filled(row) <= 2 and bool(_SETTING.fullmatch(row[0]))
+
+
+def is_complete(row: Row, other: Row) -> bool:
+    """Whether `row` has a name for nearly every column that `other` fills."""
+    names = [row[place] if place < len(row) else "" for place, cell in enumerate(other) if cell]
+    # The first name may be empty, above row names.
+    return all(names[1:]) and len(set(names) - {""}) >= max(0.8 * len(names) - (not row[0]), 1)
+
+
+def is_annotation(row: Row) -> bool:
+    """Whether a row reads as units, limits or question texts, and not as names."""
+    cells = [cell for cell in row if cell]
+    if any(LIMIT_LABEL.fullmatch(cell) for cell in cells[:1]):
+        return True
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    measures = sum(bool(read_cell(cell).unit) for cell in cells)
+    questions = any(cell.endswith("?") and len(cell) > 8 for cell in cells)
+    ids = any(cell.startswith('{"') for cell in cells)
+    return questions or ids or units * 2 >= len(cells) or (measures > 1 and not row[0])
+
+
+def names_row(rows: list[Row]) -> int:
+    """Which header row holds the names: the lowest that is more than a note on one above."""
+    for index in range(len(rows) - 1, 0, -1):
+        row = rows[index]
+        if not any(row):
+            continue
+        complete = [
+            above
+            for above in rows[:index]
+            if any(above) and is_complete(above, row) and not is_setting(above)
+        ]
+        if not complete or not _is_subordinate(row, complete[-1], index == 1):
+            return index
+    return 0
+
+
+def _is_subordinate(row: Row, above: Row, only_two: bool) -> bool:
+    if is_annotation(row) or filled(row) < filled(above) or len(set(row) - {""}) < filled(row):
+        return True
+    if sum(map(len, row)) > 2 * sum(map(len, above)) and len(row) > 2:
+        return True
+    if filled(above) == 1 and len(" ".join(above).split()) > 2:
+        return False
+    return only_two and sum(map(is_heading, row)) <= sum(map(is_heading, above))
+
+
+def name_columns(header: list[Row], width: int) -> list[tuple[str, str]]:
+    """(name, description) for each column; the name is "" where the header gives none."""
+    if not header:
+        return [("", "")] * width
+    rows = [[" ".join(cell.split()) for cell in row[:width]] for row in header]
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    for row in rows:
+        if (mark := COMMENT.match(row[0])) and not row[0].startswith("# of "):
+            row[0] = row[0][mark.end() :].strip() or row[0]
+    main = names_row(rows)
+    rows = [["" if _FILLER.fullmatch(cell) else cell for cell in row] for row in rows]
+    groups = [_spread(row, rows[main]) for row in rows[:main]]
+    names, notes = [], []
+    for place in range(width):
+        own = [row[place] for row in (rows[main], *rows[:main][::-1], *rows[main + 1 :])]
+        names.append(next(filter(None, own), ""))
+        around = [row[place] for row in (*groups, *rows[main + 1 :])]
+        notes.append([cell for cell in dict.fromkeys(around) if cell and cell != names[-1]])
+    for group in reversed(groups):
+        repeats = Counter(names)
+        names = [
+            f"{over} {name}" if name and over and over != name and repeats[name] > 1 else name
+            for name, over in zip(names, group, strict=True)
+        ]
+    return [(name, "; ".join(note)) for name, note in zip(names, notes, strict=True)]
+
+
+def _spread(group: Row, names: Row) -> Row:
+    """A group's title stands over its first column only, and holds for the named ones after it."""
+    spread, title = [], ""
+    for cell, name in zip(group, names, strict=True):
+        title = cell or (title if name else "")
+        spread.append(title)
+    return spread
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """An unnamed column is "Column 3", and a second "pH" is "pH (2)"."""
+    given = set(names)
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    unique = []
+    for place, name in enumerate(names, 1):
+        stem = candidate = name or f"Column {place}"
+        while candidate in taken or (candidate != name and candidate in given):
+            copies[stem] += 1
+            candidate = f"{stem} ({copies[stem] + 1})"
+        taken.add(candidate)
+        unique.append(candidate)
+    return unique

@@ -1,0 +1,107 @@
+"""Makes every record one line with well-formed quotes, whatever stray ones the file has."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbfreq_desktop.tables.limits import Progress
+
+_QUOTE, _NEWLINE, _SPACE = b'"\n '
+_STEP = 1 << 22
+#: A cell that opens with a quote and has not closed this many lines on was never quoted.
+_MOST_LINES = 200
+
+
+def one_record_a_line(
+    data: bytes, separator: str, progress: Progress
+) -> tuple[bytes, NDArray[np.int64] | None]:
+    """The text with spaces for line breaks in cells, and each record's line if any was joined."""
+    if b'"' not in data:
+        return data, None
+    breaks = _breaks_in_cells(data, ord(separator), progress)
+    if breaks is None:
+        return _repair(data.decode().split("\n"), separator, progress)
+    if not len(breaks):
+        return data, None
+    text = np.frombuffer(data, np.uint8).copy()
+    ends = np.flatnonzero(text == _NEWLINE)
+    text[breaks] = _SPACE
+    return text.tobytes(), np.append(1, np.flatnonzero(text[ends] == _NEWLINE) + 2)
+
+
+def _breaks_in_cells(data: bytes, separator: int, progress: Progress) -> np.ndarray | None:
+    """Where quoted cells hold a line break; None if some quote neither opens nor closes a cell."""
+    text = np.frombuffer(data, np.uint8)
+    border = np.zeros(256, dtype=bool)
+    border[[separator, _QUOTE, _NEWLINE]] = True
+    breaks, inside = [], 0
+    for at in range(0, len(text), _STEP):
+        block = text[at : at + _STEP]
+        quotes = np.flatnonzero(block == _QUOTE) + at
+        opening, closing = quotes[inside::2], quotes[1 - inside :: 2]
+        # At the two ends of the file, clipping makes a quote its own neighbour.
+        before = text.take(opening - 1, mode="clip")
+        if (spaced := before == _SPACE).any():
+            before[spaced] = np.where(text[opening[spaced] - 2] == separator, separator, _SPACE)
+        if not (border[before].all() and border[text.take(closing + 1, mode="clip")].all()):
+            return None
+        ends = np.flatnonzero(block == _NEWLINE) + at
+        breaks.append(ends[(np.searchsorted(quotes, ends) + inside) & 1 == 1])
+        inside = (inside + len(quotes)) % 2
+        progress(at / len(text))
+    found = np.concatenate(breaks)
+    # A quote alone in its cell is a ditto mark, and two of those would swallow the rows between.
+    ditto = b'%c"%c' % (separator, separator)
+    dittos = len(found) and ditto in data[data.rfind(b"\n", 0, found[0]) + 1 : found[0]]
+    return None if inside or dittos else found
+
+
+def _repair(
+    lines: list[str], separator: str, progress: Progress
+) -> tuple[bytes, NDArray[np.int64]]:
+    """Quotes count only where they enclose a whole cell; the others become plain text."""
+    mark = re.escape(separator)
+    cell = re.compile(rf'(?:^|(?<={mark}))(?: *+("(?:[^"]|"")*+") *+(?={mark}|$)|([^{mark}]*))')
+    # Where tabs separate and the first line has no quotes, the writer quoted nothing.
+    literal = separator == "\t" and '"' not in lines[0]
+    usual = Counter(line.count(separator) for line in lines[:1000] if line).most_common(1)
+    full = usual[0][0] if usual else 0
+    records, numbers, at = [], [], 0
+    while at < len(lines):
+        line, taken = lines[at], 1
+        if '"' in line:
+            cells = cell.findall(line)
+            if any(plain.lstrip().startswith('"') for _, plain in cells):
+                taken = _lines_of_record(lines, at, separator, full)
+                joined = cell.findall(" ".join(lines[at : at + taken]))
+                if any(plain.lstrip().startswith('"') for _, plain in joined):
+                    taken = 1
+                else:
+                    cells = joined
+            keep = literal and taken == 1
+            line = separator.join(
+                quoted if quoted and not keep else quote(quoted or plain) for quoted, plain in cells
+            )
+        records.append(line)
+        numbers.append(at + 1)
+        at += taken
+        if len(records) % 2_000 == 0:
+            progress(at / len(lines))
+    return "\n".join(records).encode(), np.array(numbers)
+
+
+def _lines_of_record(lines: list[str], start: int, separator: str, full: int) -> int:
+    """How many lines pass until the quotes balance, unless each is a whole row by itself."""
+    quotes, whole_rows = 0, True
+    for taken, line in enumerate(lines[start : start + _MOST_LINES], 1):
+        quotes += line.count('"')
+        whole_rows = whole_rows and (not line or line.count(separator) == full)
+        if quotes % 2 == 0:
+            return 1 if whole_rows else taken
+    return 1
+
+
+def quote(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if cell else ""

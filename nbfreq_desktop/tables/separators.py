@@ -1,0 +1,182 @@
+"""What separates the cells of a text table."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from nbfreq_desktop.tables.aligned import WORD, is_value
+from nbfreq_desktop.tables.cells import is_number, read_cell
+from nbfreq_desktop.tables.grid import COMMENT
+
+SEPARATORS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "\t": "Tab",
+    "|": "Vertical bar",
+    " ": "Spaces",
+    "": "None (one column)",
+}
+_QUOTED = re.compile(r'(?<![^\n,;\t| ])"((?:[^"]|""){0,2000}+)"(?![^\n,;\t| ])')
+_BRACKETS = re.compile(r"(?:\[|c?\(|\{)(.*)[\])}]", re.DOTALL)
+_HEAD_BYTES = 1 << 16
+_SAMPLE = 40
+
+
+class Separator(NamedTuple):
+    """`rival` is another separator that the file would bear; `ask` if it is about as likely."""
+
+    mark: str
+    rival: str | None = None
+    ask: bool = False
+
+
+class _Fit(NamedTuple):
+    width: int
+    #: The share of lines that have that width.
+    steady: float
+    #: The share of digits that fall in cells holding a number or a date.
+    clean: float
+
+
+def guess_separator(data: bytes, decimal: str | None) -> Separator:
+    lines = _head(data)
+    if not lines:
+        return Separator("")
+    sample = lines[:: len(lines) // _SAMPLE + 1]
+    fits = {mark: _fit(sample, mark) for mark in "\t;|,"}
+    best = max(fits, key=lambda mark: round(fits[mark].steady + fits[mark].clean, 1))
+    fit = fits[best]
+    if best != "," and fit.steady >= 0.3:
+        return Separator(best)
+    first = next((at for at, line in enumerate(lines) if _has_number(line)), 0)
+    header = lines[first - 1] if first else None
+    body = [line for line in lines[first:][:: len(lines) // _SAMPLE + 1] if _has_number(line)]
+    # "Weight, kg" is one name where the rows have no space after their commas.
+    spaced = header is not None and ", " in header and not any(", " in line for line in body)
+    named = header is not None and fit.width > 1 and header.count(best) + 1 == fit.width
+    if named and not spaced and fit.steady >= 0.3:
+        return Separator(best)
+    if body and sum(map(is_number, body)) >= 0.8 * len(body):
+        # A header of years is itself a line of numbers, so the commas are weighed first.
+        return _one_column(
+            header, [line for line in lines[first:][:300] if is_number(line)], decimal
+        )
+    if _spaces_separate(body, fit):
+        if fit.steady < 0.9 or header is not None or any("  " in line for line in body):
+            return Separator(" ")
+        if decimal is None and fit.width == 2:
+            return Separator(",", " ", ask=True)
+        return Separator("," if decimal == "." else " ")
+    return Separator(best if fit.steady >= (0.3 if fit.clean else 0.6) else "")
+
+
+def _head(data: bytes) -> list[str]:
+    """The first lines that are no comments, each quoted cell reduced to "0" or "x"."""
+    size = _HEAD_BYTES
+    while True:
+        text = data[:size].decode(errors="ignore")
+        if '"' in text:
+            text = _QUOTED.sub(lambda cell: "0" if cell[1][:1].isdigit() else "x", text)
+        lines = text.split("\n", 1000)
+        if len(data) > size or len(lines) > 1000:
+            lines.pop()
+        rows = [line.strip(" ") for line in lines if line.strip() and not COMMENT.match(line)]
+        if len(rows) >= 20 or len(data) <= size or len(lines) == 1000 or size > 1 << 22:
+            return [row[:5000] for row in rows or lines if row]
+        size *= 4
+
+
+def _has_number(line: str) -> bool:
+    """Whether this could be a row of data under some separator."""
+    words = re.split(r"[,;\t| ]+", line[:400])
+    return (
+        is_number(line)
+        or sum(map(is_number, words)) * 3 >= len(words)
+        or ("  " in line and any(map(is_number, words)))
+    )
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
+def _clean(rows: list[list[str]]) -> float:
+    cells = [cell.strip() for row in rows for cell in row[:12]]
+    return sum(_digits(cell) for cell in cells if is_value(cell)) / max(sum(map(_digits, cells)), 1)
+
+
+def _fit(lines: list[str], mark: str) -> _Fit:
+    rows = [line.split(mark) for line in lines if mark in line]
+    if not rows:
+        return _Fit(1, 0, 0)
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    # Rows of uneven length still speak for a separator, but less.
+    steady = (count + (len(rows) - count) / 2) / len(lines)
+    return _Fit(width, steady, _clean(rows) * min(1, 2 * len(rows) / len(lines)))
+
+
+def _spaces_separate(body: list[str], commas: _Fit) -> bool:
+    rows = [WORD.findall(line) for line in body]
+    if not rows or sum(len(row) > 1 for row in rows) < 0.6 * len(rows):
+        return False
+    clean = _clean(rows)
+    return clean >= 0.5 and clean > commas.clean
+
+
+def _one_column(header: str | None, numbers: list[str], decimal: str | None) -> Separator:
+    """Every line reads as one number, yet 170,65 or 12 345 may also be two."""
+    if all("," in line and " " not in line for line in numbers) and header is None:
+        rows = [line.split(",") for line in numbers]
+        if len(set(map(len, rows))) > 1 or any(re.match(r"0\d", row[1]) for row in rows):
+            return Separator("")
+        if decimal is not None:
+            return Separator("," if decimal == "." and len(rows[0][1]) != 3 else "")
+        return Separator("", ",", ask=len(rows[0]) > 2 or _like_pairs(rows))
+    words = [WORD.findall(line) for line in numbers]
+    widths = set(map(len, words))
+    if widths == {1} or len(widths) > 1 or any(re.match(r"0\d", row[1]) for row in words):
+        return Separator("")
+    if header is not None and len(WORD.findall(header)) not in widths:
+        return Separator("")
+    if all(is_number(word) for word in words[0]):
+        return Separator(" ", "", ask=True) if header is not None else Separator("", " ", ask=True)
+    return Separator("" if len({read_cell(line).unit for line in numbers} - {""}) == 1 else " ")
+
+
+def _like_pairs(rows: list[list[str]]) -> bool:
+    """A count or years before the comma, or endings that no decimal format writes side by side."""
+    if not all(part.lstrip("-").isdecimal() for row in rows for part in row):
+        return False
+    firsts = [int(row[0]) for row in rows]
+    counting = {b - a for a, b in pairwise(firsts)} == {1} and (len(rows) > 5 or firsts[0] > 1800)
+    endings = [row[1] for row in rows]
+    uneven = len(set(map(len, endings))) > 1
+    return counting or (uneven and sum(len(end) > 1 and end[-1] == "0" for end in endings) > 1)
+
+
+def list_items(text: str, wrapped: bool) -> list[str] | None:
+    """The items of a bare list of numbers on one line or, if `wrapped`, on several uneven ones."""
+    text = text.strip()
+    if bracketed := _BRACKETS.fullmatch(text):
+        inner = bracketed[1].strip()
+        if "," in inner and not set(inner) & set("()[]"):
+            text = inner
+        else:
+            bracketed = None
+    lines = text.split("\n")
+    if len(lines) > 1 and not bracketed and (not wrapped or "\t" in text):
+        return None
+    for gap in (r"\t", ";", r", +|,$", r" +", ","):
+        rows = [[item.strip() for item in re.split(gap, line.strip())] for line in lines]
+        rows = [row[:-1] if not row[-1] else row for row in rows]
+        items = [item for row in rows for item in row]
+        if len(rows[0]) < 3 - (len(lines) == 1) or (len(lines) > 1 and is_number(lines[0])):
+            continue
+        if len(lines) > 1 and not bracketed and len({len(row) for row in rows if row}) == 1:
+            return None
+        # The first item of a single line may be the list's name.
+        checked = items[len(lines) == 1 : 200]
+        if all(map(is_value, checked)) and sum(map(is_number, items[:200])) > 1:
+            return items
+    return None

@@ -1,0 +1,223 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime
+from io import BytesIO
+from typing import IO, Any
+
+import numpy as np
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.tables import limits
+from nbfreq_desktop.tables.assembly import assemble
+from nbfreq_desktop.tables.cells import is_number, tidy
+from nbfreq_desktop.tables.column import Column, State, number_text, text_array
+from nbfreq_desktop.tables.grid import Body, Grid, Plan, RawColumn, Row
+from nbfreq_desktop.tables.guess import counts_rows
+from nbfreq_desktop.tables.limits import Progress, stretch
+from nbfreq_desktop.tables.options import ImportOptions
+from nbfreq_desktop.tables.source import damaged
+from nbfreq_desktop.tables.table import Table, listed
+
+_COVER = re.compile(
+    r"(?i)\b(?:cover|contents?|index|notes?|read ?me|info\w*|about|metadata|legend|codebook|"
+    r"instructions|inhalt\w*)\b"
+)
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return tidy(cell)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return number_text(cell)
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return cell.isoformat() if isinstance(cell, date) else str(getattr(cell, "value", cell))
+
+
+class SheetGrid(Grid):
+    noun = "row"
+
+    def __init__(self, name: str, cells: list[list[Any]], merged: list[Any]) -> None:
+        self.name, self._cells = name, cells
+        self._merged = merged
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def rows(self, start: int, count: int) -> list[Row]:
+        return [list(map(_text, row)) for row in self._cells[start : start + count]]
+
+    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
+        rows = self._cells[start:stop]
+        # A label merged down several rows belongs to each; a number must not count twice.
+        for (top, left), (bottom, _) in self._merged:
+            if start <= top < len(self._cells) and left < width:
+                label = self._cells[top][left]
+                if isinstance(label, date) or (isinstance(label, str) and not is_number(label)):
+                    for row in self._cells[top : bottom + 1]:
+                        if any(cell != "" for cell in row):
+                            row[left] = label
+        columns = []
+        for place in range(width):
+            columns.append(_raw([row[place] for row in rows]))
+            done(place / width)
+        return Body(columns)
+
+
+def _raw(cells: list[Any]) -> RawColumn:
+    types = set(map(type, cells))
+    if types <= {float, int}:
+        return RawColumn(np.array(cells, float), None)
+    if not types & {float, int}:
+        return RawColumn(None, text_array(map(_text, cells)))
+    array = text_array(cells)
+    numeric = np.fromiter((type(cell) in (float, int) for cell in cells), bool)
+    words = np.full(len(cells), "", object)
+    words[~numeric] = text_array(map(_text, array[~numeric]))
+    return RawColumn(np.where(numeric, array, np.nan).astype(float), words)
+
+
+class Workbook:
+    def __init__(self, name: str, data: bytes) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        self.name = name
+        self._mergeable = True
+        with self._errors():
+            if data.startswith(b"PK"):
+                self._inspect(zipfile.ZipFile(BytesIO(data)))
+            self._book = CalamineWorkbook.from_filelike(BytesIO(data))
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(sheet.name for sheet in sheets)
+        self._hidden = {s.name for s in sheets if s.visible != SheetVisibleEnum.Visible}
+        if not sheets:
+            raise UserError(f"{name} has no sheet of cells; choose another file.")
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        from python_calamine import CalamineError, PasswordError
+
+        try:
+            yield
+        except PasswordError as error:
+            raise self._locked() from error
+        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+            raise damaged(self.name) from error
+        except BaseException as error:
+            # A Rust panic is no Exception, and its class cannot be imported.
+            if type(error).__name__ in ("PanicException", "NotImplementedError"):
+                raise damaged(self.name) from error
+            raise
+
+    def _locked(self) -> UserError:
+        return UserError(f"{self.name} is protected by a password; save a copy without one.")
+
+    def _inspect(self, archive: zipfile.ZipFile) -> None:
+        """Refuses what is no workbook or too large, before any of it is loaded."""
+        parts = archive.infolist()
+        names = set(archive.namelist())
+        if any(part.flag_bits & 1 for part in parts):
+            raise self._locked()
+        if "content.xml" in names:
+            self._mergeable = False
+            if "META-INF/manifest.xml" in names:
+                with archive.open("META-INF/manifest.xml") as manifest:
+                    if b"encryption-data" in manifest.read(1 << 16):
+                        raise self._locked()
+        elif not any(name.lower().startswith("xl/") for name in names):
+            raise UserError(
+                f"{self.name} is a zip archive or a document, not a workbook; "
+                "unpack it or save its table as CSV or xlsx."
+            )
+        unpacked = sum(part.file_size for part in parts)
+        limits.check_bytes(self.name, unpacked, limits.MAX_WORKBOOK_BYTES)
+        for part in parts:
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
+                with archive.open(part) as xml:
+                    self._check_extent(xml)
+
+    def _check_extent(self, xml: IO[bytes]) -> None:
+        """One stray cell far from the others would have the reader fill all the space between."""
+        block = xml.read(4096)
+        stated = _DIMENSION.search(block)
+        if stated and _column_number(stated[1]) * int(stated[2]) <= limits.MAX_CELLS:
+            return
+        # The stated extent includes cells that are only formatted, so look at the filled ones.
+        height = width = 0
+        while block:
+            if cells := _FILLED_CELL.findall(block):
+                height = max(height, int(cells[-1][1]))
+                width = max(width, *map(_column_number, {letters for letters, _ in cells}))
+                limits.check_shape(self.name, height, width)
+            more = xml.read(1 << 20)
+            block = more and block[-100:] + more
+
+    def grid(self, sheet: str) -> SheetGrid:
+        if sheet not in self.sheets:
+            raise UserError(
+                f"{self.name} has no sheet “{sheet}”; choose {listed(list(self.sheets), 'or', 8)}."
+            )
+        with self._errors():
+            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=self._mergeable)
+            height, width = cells.end or (0, 0)
+            limits.check_shape(self.name, height + 1, width + 1)
+            rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
+            return SheetGrid(self.name, rows, cells.merged_cell_ranges if self._mergeable else [])
+
+    def read(self, options: ImportOptions, progress: Progress) -> Table:
+        """The chosen sheet, or else the first that holds a real table of numbers."""
+        likely = sorted(self.sheets, key=lambda s: (s in self._hidden, bool(_COVER.search(s))))
+        tables: dict[str, Table] = {}
+        errors = []
+        for sheet in likely if options.sheet is None else [options.sheet]:
+            progress(0.05)
+            try:
+                tables[sheet] = assemble(self.grid(sheet), options, stretch(progress, 0.7, 1))
+            except UserError as error:
+                errors.append(error)
+                continue
+            if _merit(tables[sheet])[0]:
+                break
+        if not tables:
+            raise errors[0]
+        sheet = max(tables, key=lambda name: _merit(tables[name]))
+        table = tables[sheet]
+        remarks = table.remarks
+        if options.sheet is None and len(self.sheets) > 1:
+            remarks = (f"“{sheet}” was read, one of {len(self.sheets)} sheets.", *remarks)
+        resolved = replace(table.options, sheet=sheet)
+        return replace(table, options=resolved, sheets=self.sheets, remarks=remarks)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _merit(table: Table) -> tuple[bool, int, int]:
+    """Whether it is a real table of numbers, and not a cover or a numbered list; then its size."""
+    numeric = [column for column in table.columns if column.kind == "number"]
+    listing = any(_is_prose(column) for column in table.columns if column.kind == "text")
+    most = 0
+    for column in numeric:
+        values = column.numbers("limit")
+        values = values[~np.isnan(values)]
+        most = max(most, len(values))
+        texts = np.count_nonzero(column.cell_states == State.UNREADABLE)
+        if len(values) >= max(3, 3 * texts) and not (listing and counts_rows(values)):
+            return True, most, table.rows
+    return False, most, table.rows
+
+
+def _is_prose(column: Column) -> bool:
+    texts = column.texts(slice(20))
+    return sum(len(text.split()) for text in texts) >= 2 * len(texts)
