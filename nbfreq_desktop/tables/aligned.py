@@ -58,8 +58,10 @@ def _data_lines(lines: list[str]) -> list[str]:
     head = head[: 20_000 // (len(head[-1].split()) + 1) + 5] if head else []
     values = [sum(map(is_value, WORD.findall(line))) for line in head]
     least = median([count for count in values if count] or [0]) / 2
-    runs = groupby(zip(head, values, strict=True), key=lambda pair: pair[1] >= least)
+    runs = groupby(zip(head, values, strict=True), key=lambda pair: pair[1] > least or not least)
     run = max(([line for line, _ in run] for rows, run in runs if rows), key=len, default=[])
+    if sum("  " in line for line in run) * 2 > len(run):
+        run = [line for line in run if "  " in line]  # Notes have single spaces.
     return run[1:] if len(run) > 3 else run
 
 

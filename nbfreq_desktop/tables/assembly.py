@@ -105,6 +105,13 @@ def _no_rows(name: str) -> UserError:
     )
 
 
+def _too_many_cells(name: str) -> UserError:
+    return UserError(
+        f"Many rows of {name} have more cells than its header, as when commas both separate "
+        "the cells and stand inside them; save it with semicolons or as xlsx."
+    )
+
+
 def _locate(grid: Grid, options: ImportOptions) -> Start:
     top = 0 if options.first_row is None else grid.index(options.first_row)
     if options.first_row is not None and options.header_rows is not None:
@@ -165,10 +172,7 @@ def _fit_header(
             ledger.remark("The header has no name for the first column, so that holds row names.")
             return [["", *row] for row in header], width
     if split and options.separator is None:
-        raise UserError(
-            f"The rows of {grid.name} have more cells than its header, as when commas both "
-            "separate the cells and stand inside numbers; save it with semicolons or as xlsx."
-        )
+        raise _too_many_cells(grid.name)
     ledger.remark("The rows have more cells than the header has names; check the column names.")
     return header, width
 
@@ -183,10 +187,12 @@ def _sort_rows(
     last = sorter.size - 1
     if grid.ends_abruptly and options.last_row is None and last > 1 and sorter.kept[last]:
         width = len(sorter.columns)
-        always_full = all(len(row) == width for row in sample[:-1])
+        always_full = all(len(row) == width and row[-1] for row in sample[:-1])
         if always_full and not sorter.cells(last)[-1] and len(grid.row(first + last)) < width:
             sorter.skip([last], rows.CUT_SHORT)
-    sorter.skip_overlong()
+    overlong = sorter.skip_overlong()
+    if overlong > max(1, sorter.size / 5) and grid.separator == "," and options.separator is None:
+        raise _too_many_cells(grid.name)
     if grid.separator == " ":
         # Between spaces, nothing shows which of a short row's cells is the absent one.
         ends_blank = sorter.columns[-1].raw.blank() & sorter.kept

@@ -4,8 +4,9 @@ import csv
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from nbfreq_desktop.tables.grid import COMMENT, Body, Grid, Plan, RawColumn, Row
 from nbfreq_desktop.tables.limits import Progress
 from nbfreq_desktop.tables.quoting import one_record_a_line, quote
 
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 3 << 20
 _THREADS = min(4, os.cpu_count() or 1)
 _NEAR_TOP = 3_000
 #: Stands in for the separator of a file that has none.
@@ -38,8 +39,6 @@ class TextGrid(Grid):
         self.name, self.separator = name, separator
         self.ends_abruptly = not data.endswith(b"\n")
         self._lines: NDArray[np.int64] | None = None
-        if len(data) > limits.MAX_CELLS:
-            limits.check_shape(name, _count(data, b"\n", progress), 1)
         if separator == " ":
             self._mark, self._data = "\t", to_tabs(data, progress)
             return
@@ -71,10 +70,12 @@ class TextGrid(Grid):
         return next(csv.reader([line], delimiter=self._mark, skipinitialspace=True))
 
     def rows(self, start: int, count: int) -> list[Row]:
-        rows, offset = [], self._offset(start)
+        rows: list[Row] = []
+        offset = self._offset(start)
         while len(rows) < count and offset < len(self._data):
             line = self._data[offset : (offset := self._after_line(offset))]
-            limits.check_shape(self.name, 1, 1 if b'"' in line else line.count(ord(self._mark)))
+            if len(line) > limits.MAX_COLUMNS and b'"' not in line:
+                limits.check_shape(self.name, 1, line.count(ord(self._mark)))
             rows.append(list(map(tidy, self._split(line.decode().removesuffix("\n")))))
         return rows
 
@@ -94,32 +95,39 @@ class TextGrid(Grid):
     def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
         first = self._offset(start)
         last = len(self._data) if stop is None else self._offset(stop)
-        if (last - first) * width > limits.MAX_CELLS:
-            limits.check_shape(
-                self.name, _count(self._data, b"\n", lambda _: done(0)) - start, width
-            )
-        cuts = [first]
-        while cuts[-1] < last:
-            cuts.append(min(self._after_line(cuts[-1] + max(_BLOCK_BYTES, width * 10_000)), last))
+        cuts = self._cuts(first, last, width)
         # Where most rows open with #, it belongs to their labels.
         opening = [row[0] for row in self.rows(start, 20) if any(row)]
         comments = sum(bool(COMMENT.match(cell)) for cell in opening) * 2 < len(opening)
+        spans = list(pairwise(cuts))
         blocks = []
         pool = ThreadPoolExecutor(_THREADS)
         try:
-            for block in pool.map(
-                lambda a, b: self._block(self._data[a:b], width, plan, comments), cuts, cuts[1:]
-            ):
+            if (last - first) * width > limits.MAX_CELLS:
+                limits.check_shape(self.name, sum(pool.map(self._count_lines, spans)), width)
+            for block in pool.map(partial(self._block, width, plan, comments), spans):
                 blocks.append(block)
                 done(len(blocks) / len(cuts))
+            return _joined(blocks, width, pool)
         finally:
             pool.shutdown(cancel_futures=True)
-        return _joined(blocks, width)
 
-    def _block(self, data: bytes, width: int, plan: Plan, comments: bool) -> Body:
+    def _cuts(self, first: int, last: int, width: int) -> list[int]:
+        """Line starts that share the work evenly among the threads."""
+        rounds = (last - first) // (max(_BLOCK_BYTES, width * 10_000) * _THREADS) + 1
+        size = max((last - first) // (rounds * _THREADS), _BLOCK_BYTES // 8)
+        cuts = [first]
+        while cuts[-1] < last:
+            cuts.append(min(self._after_line(cuts[-1] + size), last))
+        return cuts
+
+    def _count_lines(self, span: tuple[int, int]) -> int:
+        return int(np.count_nonzero(np.frombuffer(self._data, np.uint8)[slice(*span)] == ord("\n")))
+
+    def _block(self, width: int, plan: Plan, comments: bool, span: tuple[int, int]) -> Body:
         from pandas.errors import ParserError
 
-        body = Body([])
+        body, data = Body([]), self._data[slice(*span)]
         commented = comments and b"#" in data and (data.startswith(b"#") or b"\n#" in data)
         # pandas would cut a first row that is too long, and all others like it, without a word.
         if commented or len(self._split(data[: data.find(b"\n") + 1 or None].decode())) > width:
@@ -165,7 +173,8 @@ class TextGrid(Grid):
             na_values={place: [blank] for place, blank in blanks.items()},
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            # This slows the parser by a fifth.
+            skipinitialspace=b" " in data and self._opens_with_space(data),
             low_memory=False,
         )
 
@@ -181,6 +190,12 @@ class TextGrid(Grid):
                     body.overflow[place] = extra
         return "\n".join([*lines, ""]).encode()
 
+    def _opens_with_space(self, data: bytes) -> bool:
+        """Whether some cell does."""
+        text = np.frombuffer(data, np.uint8)
+        before = (text[:-1] == ord(self._mark)) | (text[:-1] == ord("\n"))
+        return data.startswith(b" ") or bool((before & (text[1:] == ord(" "))).any())
+
     def _needs_tidying(self, data: bytes) -> bool:
         """Whether `tidy` might change some cell; looking is far quicker than trying each."""
         if not data.isascii() or b"=" in data or (self._mark != "\t" and b"\t" in data):
@@ -193,14 +208,6 @@ class TextGrid(Grid):
         if b'"' in data:
             closing |= (after == ord('"')) | (np.roll(text, 1)[:-1] == ord('"'))
         return data.endswith(b" ") or bool((space & closing).any())
-
-
-def _count(data: bytes, what: bytes, progress: Progress) -> int:
-    total, step = 0, 1 << 24
-    for at in range(0, len(data), step):
-        total += int(np.count_nonzero(np.frombuffer(data, np.uint8)[at : at + step] == ord(what)))
-        progress(0)
-    return total
 
 
 def _numbers(cells: np.ndarray, blank: str) -> RawColumn:
@@ -220,7 +227,7 @@ def _sift(words: Texts, decimal: str) -> RawColumn:
     return RawColumn(values, np.where(plain, "", words))
 
 
-def _joined(blocks: list[Body], width: int) -> Body:
+def _joined(blocks: list[Body], width: int, pool: ThreadPoolExecutor) -> Body:
     if len(blocks) == 1:
         return blocks[0]
     sizes = [len(block.columns[0]) for block in blocks]
@@ -228,17 +235,17 @@ def _joined(blocks: list[Body], width: int) -> Body:
     def join(parts: list[Any], blank: Any, dtype: type) -> Any:
         if parts and all(part is None for part in parts):
             return None
-        filled = [
+        filled: list[np.ndarray] = [
             np.full(size, blank, dtype) if part is None else part
             for part, size in zip(parts, sizes, strict=True)
         ]
         return np.concatenate(filled or [np.empty(0, dtype)])
 
-    body = Body([])
-    for place in range(width):
+    def column(place: int) -> RawColumn:
         values = join([block.columns[place].values for block in blocks], np.nan, float)
-        words = join([block.columns[place].words for block in blocks], "", object)
-        body.columns.append(RawColumn(values, words))
+        return RawColumn(values, join([block.columns[place].words for block in blocks], "", object))
+
+    body = Body(list(pool.map(column, range(width))))
     for block, start in zip(blocks, np.cumsum([0, *sizes]).tolist(), strict=False):
         body.overflow |= {start + row: cells for row, cells in block.overflow.items()}
         body.aside |= {start + row: why for row, why in block.aside.items()}

@@ -37,7 +37,8 @@ class RawColumn:
         return len(self.values if self.values is not None else self.words)  # type: ignore[arg-type]
 
     def take(self, rows: slice | np.ndarray) -> Self:
-        return type(self)(*(None if a is None else a[rows] for a in (self.values, self.words)))
+        values = None if self.values is None else self.values[rows]
+        return type(self)(values, None if self.words is None else self.words[rows])
 
     def blank(self) -> NDArray[np.bool_]:
         blank = np.ones(len(self), bool) if self.values is None else np.isnan(self.values)

@@ -137,7 +137,9 @@ class _Head:
         following = self.below(start.body, 200)
         for passed, index in enumerate(following[:100], 1):
             row, above = self.rows[index], self.rows[index - 1]
-            apart = not any(above) or is_setting(above) or len(above) < len(row)
+            apart = filled(above) < filled(row) or is_setting(above) or is_heading(row[0])
+            # "Results, 2020" splits into a label and a number.
+            apart = apart or (passed == 1 and any(map(_YEAR.fullmatch, above[1:])))
             if not apart or not self._is_header(index) or filled(row) < self.fill:
                 continue
             rest = following[passed:]
@@ -153,7 +155,8 @@ class _Head:
         if not places or not below:
             return False
         label = self.label(index)
-        if index and label != "" and self._names_above(index):
+        above = self.rows[index - 1] if self._header_is_above(index) else None
+        if above and label != "" and is_complete(above, self.rows[index]):
             return False
         cells = [self.cell(index, place) for place in places]
         under = [cell for i in below for place in places if (cell := self.cell(i, place))]
@@ -171,24 +174,26 @@ class _Head:
                 return headed or (not near and (named or any(not c.isdigit() for c in under)))
             close = max(map(abs, steps)) <= 10
             return headed or named or not near or (ordered and (close or len(cells) > 3))
-        if len(cells) < 2 or not ordered:
+        if len(cells) < 2 or not ordered or (above and not headed):
             return False
         if headed and (label or len(cells) > 2 or (len(steps) == 1 and values[0] in (0, 1))):
             return True
         if named and is_heading(self.rows[index][0]):
             return True
-        return len(steps) == 1 and len(cells) > 3 and not self._evenly_spaced(below[0], places)
+        # pandas numbers unnamed columns from 0.
+        long_run = len(cells) > 5 or (len(cells) > 2 and values[0] == 0 and steps == {1})
+        return len(steps) == 1 and long_run and not self._evenly_spaced(below[0], places)
 
     def _evenly_spaced(self, index: int, places: list[int]) -> bool:
         values = [read_cell(self.cell(index, place)).value for place in places]
         return len({round(b - a, 9) for a, b in pairwise(values)}) == 1
 
-    def _names_above(self, index: int) -> bool:
-        """Whether the row above already names every column."""
-        above = self.rows[index - 1]
-        if index - 1 in self.comments or is_setting(above):
+    def _header_is_above(self, index: int) -> bool:
+        """Whether the nearest row above has words over the columns of numbers."""
+        if not index or index - 1 in self.comments or is_setting(self.rows[index - 1]):
             return False
-        return is_complete(above, self.rows[index]) and self._is_header(index - 1)
+        native, foreign = self.tally(index - 1)
+        return not native and foreign > 0 and filled(self.rows[index - 1]) * 2 > self.fill
 
     def _is_header(self, index: int) -> bool:
         native, foreign = self.tally(index)
@@ -197,7 +202,7 @@ class _Head:
             return foreign > native or self._numbers_as_names(index)
         if not foreign:
             return filled(row) * 2 >= self.fill and is_heading(self.label(index) or "")
-        return foreign * 2 > len(self.types) or filled(row) * 2 > self.fill
+        return foreign * 2 + (not row[0]) > len(self.types) or filled(row) * 2 > self.fill
 
     def _header_above(self, anchor: int) -> Start:
         above = [i for i in reversed(self.live) if i < anchor]
@@ -205,7 +210,8 @@ class _Head:
         if bottom is None and anchor and self._is_commented_header(anchor - 1):
             bottom = anchor - 1
         if bottom is None:
-            return Start(*[self._first_without_header(anchor, above)] * 2)
+            first = self._first_without_header(anchor, above)
+            return Start(first, first)
         top = bottom
         while top and bottom - top < _MOST_HEADER_ROWS and self._joins_header(top - 1, bottom):
             top -= 1
@@ -251,7 +257,9 @@ class _Head:
         places = [place - lead for place, cell in enumerate(row) if cell]
         if is_setting(row) or places == [0]:
             return False
-        return places != [0, 1] or not is_complete(below, row) or len(set(below)) < filled(below)
+        if places != [0, 1] or not is_complete(below, row) or len(set(below)) < filled(below):
+            return True
+        return len(row) == len(below) > 2 and self.classify(row[lead + 1]) == "text"
 
     def _annotates(self, index: int) -> bool:
         """Whether a row below the names gives units, detection limits or question texts."""
@@ -265,7 +273,7 @@ class _Head:
         if self.label(index) == "" and (foreign or typed == {"-"}):
             return True
         dated = any(kind == "date" and self.cell(index, p) for p, kind in self.types.items())
-        return is_annotation(row) or (foreign > 1 and (len(typed) > 1 or dated))
+        return (is_annotation(row) and bool(typed)) or (foreign > 1 and (len(typed) > 1 or dated))
 
     def _start_of_texts(self) -> Start:
         """With no numbers to go by, the first full row is a header unless its cells recur."""

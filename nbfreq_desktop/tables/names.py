@@ -21,7 +21,7 @@ _SETTING = re.compile(
     r"key)(?: \w+)?"
 )
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|-+|=+|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
+    r"[(\[].*[)\]]|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
     r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|K|hPa|mbar|bar|pp[mbt]|"
     r"kWh|MWh|mmHg|bpm|dB|NTU|deg ?[CF]?|USD|EUR|GBP|lbs?|ft|in|yrs?|mo|"
     r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
@@ -56,11 +56,15 @@ def is_annotation(row: Row) -> bool:
     cells = [cell for cell in row if cell]
     if any(LIMIT_LABEL.fullmatch(cell) for cell in cells[:1]):
         return True
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    if all(_FILLER.fullmatch(cell) for cell in cells):
+        return True
+    # The first cell may be a row's label, and a dash a missing value.
+    rest = [cell for cell in row[len(row) > 1 :] if cell.strip("-")]
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in rest)
     measures = sum(bool(read_cell(cell).unit) for cell in cells)
     questions = any(cell.endswith("?") and len(cell) > 8 for cell in cells)
     ids = any(cell.startswith('{"') for cell in cells)
-    return questions or ids or units * 2 >= len(cells) or (measures > 1 and not row[0])
+    return questions or ids or units * 2 >= max(len(rest), 1) or (measures > 1 and not row[0])
 
 
 def names_row(rows: list[Row]) -> int:
@@ -84,7 +88,7 @@ def _is_subordinate(row: Row, above: Row, only_two: bool) -> bool:
         return True
     if sum(map(len, row)) > 2 * sum(map(len, above)) and len(row) > 2:
         return True
-    if filled(above) == 1 and len(" ".join(above).split()) > 2:
+    if filled(above) == 1 and len(" ".join(above).split()) > len(" ".join(row).split()):
         return False
     return only_two and sum(map(is_heading, row)) <= sum(map(is_heading, above))
 

@@ -30,10 +30,12 @@ _STATISTICS: dict[str, Callable] = {
     r"n|count": len,
     r"sd|st\.?d\.?(?: ?dev\w*\.?)?|stdev|standard deviation": lambda v: np.std(v, ddof=1),
 }
-_NOTE = re.compile(
-    r"(?i)(?:sources?|notes?|footnotes?|quelle|fuente|stand|legend|copyright|last updated?|"
-    r"data from|exported|generated|end of)\b|[*†‡©_=`~¹²³]|-{3}|\(?\w\) |.*:$|.*: "
+_NOTE_WORDS = (
+    "sources?|notes?|footnotes?|quelle|fuente|stand|legend|copyright|last updated?|data from|"
+    "exported|generated|end of"
 )
+_NOTE = re.compile(rf"(?i)(?:{_NOTE_WORDS})\b|[*†‡©_=`~¹²³]|-{{3}}|\(?\w\) |.*:(?: |$)")
+_KEY = re.compile(rf"(?i)(?:{_NOTE_WORDS})\b.*:|©|.*:$")
 _LONGEST_FOOTER = 500
 
 
@@ -132,13 +134,9 @@ class Sorter:
     def _is_remark(self, cells: Row) -> bool:
         """A note that happens to hold a number: "1, Provisional figures" or "Rows:, 45"."""
         prose = any(len(cells[p].split()) > 2 and _is_text(cells[p]) for p in self.numeric)
-        first = self.cells(int(self.kept.argmax()))[0]
-        keyed = bool(_NOTE.match(cells[0])) and cells[0].endswith(":") and not first.endswith(":")
-        return (
-            self._numbers(cells) == 1
-            and filled(cells) == 2
-            and (keyed or (prose and not self.kept.all()))
-        )
+        key = _KEY.match(cells[0]) and not _KEY.match(self.cells(int(self.kept.argmax()))[0])
+        numbered = prose and filled(cells) == 2 and not self.kept.all()
+        return self._numbers(cells) == 1 and bool(key or numbered)
 
     def _is_note(self, row: int, cells: Row) -> bool:
         if self._numbers(cells):
@@ -186,8 +184,8 @@ class Sorter:
         unlabelled = first[0] and not cells[0] and self._numbers(cells) == filled(cells)
         return bool(unlabelled) and self._matches(row, cells, np.sum, 1e-9)
 
-    def skip_overlong(self) -> None:
-        """Rows whose values may have slid into the wrong columns."""
+    def skip_overlong(self) -> int:
+        """Skips and counts the rows whose values may have slid into the wrong columns."""
         uneven = []
         for row, extra in self.body.overflow.items():
             if self.kept[row] and self.numeric:
@@ -195,6 +193,7 @@ class Sorter:
                 if any(map(is_number, extra)) or any(_is_text(cells[p]) for p in self.numeric):
                     uneven.append(row)
         self.skip(uneven, UNEVEN)
+        return len(uneven)
 
 
 def _is_text(cell: str) -> bool:

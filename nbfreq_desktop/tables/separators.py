@@ -19,6 +19,7 @@ SEPARATORS = {
 }
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"((?:[^"]|""){0,2000}+)"(?![^\n,;\t| ])')
 _BRACKETS = re.compile(r"(?:\[|c?\(|\{)(.*)[\])}]", re.DOTALL)
+_PREAMBLE = re.compile(rb"(?:\n|#[ #\n][^\n]*\n){100,}+")
 _HEAD_BYTES = 1 << 16
 _SAMPLE = 40
 
@@ -74,6 +75,8 @@ def guess_separator(data: bytes, decimal: str | None) -> Separator:
 def _head(data: bytes) -> list[str]:
     """The first lines that are no comments, each quoted cell reduced to "0" or "x"."""
     size = _HEAD_BYTES
+    if preamble := _PREAMBLE.match(data):
+        data = data[preamble.end() :] or data
     while True:
         text = data[:size].decode(errors="ignore")
         if '"' in text:
@@ -171,7 +174,9 @@ def list_items(text: str, wrapped: bool) -> list[str] | None:
         rows = [[item.strip() for item in re.split(gap, line.strip())] for line in lines]
         rows = [row[:-1] if not row[-1] else row for row in rows]
         items = [item for row in rows for item in row]
-        if len(rows[0]) < 3 - (len(lines) == 1) or (len(lines) > 1 and is_number(lines[0])):
+        if len(rows[0]) < (2 if bracketed or len(lines) == 1 else 3) or (
+            len(lines) > 1 and is_number(lines[0])
+        ):
             continue
         if len(lines) > 1 and not bracketed and len({len(row) for row in rows if row}) == 1:
             return None

@@ -118,6 +118,9 @@ def plain_lines(name: str, data: bytes, encoding: str | None) -> tuple[bytes, st
             f"{name} does not hold readable text; choose a CSV, Excel, SPSS, Stata or SAS file, "
             "or set its encoding in the import settings."
         )
+    if len(data) > limits.MAX_CELLS:
+        steps = range(0, len(data), _STEP)
+        limits.check_shape(name, sum(data.count(b"\n", at, at + _STEP) for at in steps), 1)
     if b"\r" in data:
         # Python's csv module, used carelessly on Windows, ends its lines with two returns.
         ending = b"\r\r\n" if b"\r\r\n" in start else b"\r\n"

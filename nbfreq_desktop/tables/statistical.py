@@ -29,7 +29,7 @@ def read_statistical(
     if not len(frame) or not len(frame.columns):
         raise UserError(f"{name} has no rows of data; choose another file.")
     types = dict(options.column_types)
-    columns = []
+    columns: list[Column] = []
     for title, variable in zip(unique_names(list(frame.columns)), frame.columns, strict=True):
         progress(0.7 + 0.3 * len(columns) / len(frame.columns))
         column = _column(title, frame[variable].to_numpy(), variable, meta)
@@ -86,7 +86,7 @@ def _column(name: str, cells: np.ndarray, variable: str, meta: Any) -> Column:
         values = _as_typed(values)
     column = Column.of_numbers(name, values)
     if labels or lettered.any():
-        words = pd.Series(cells).map(labels).fillna("").to_numpy(object, copy=True)
+        words = text_array(labels.get(cell, "") for cell in cells.tolist())
         words[lettered] = [labels.get(letter, f".{letter}") for letter in cells[lettered]]
         states = np.where(lettered, np.uint8(State.MARK), column.cell_states)
         column = replace(column, words=words, states=states if states.max() > State.EMPTY else None)

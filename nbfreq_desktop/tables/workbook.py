@@ -6,21 +6,20 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date, datetime
+from functools import partial
 from io import BytesIO
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import limits
 from nbfreq_desktop.tables.assembly import assemble
-from nbfreq_desktop.tables.cells import is_number, tidy
-from nbfreq_desktop.tables.column import Column, State, number_text, text_array
-from nbfreq_desktop.tables.grid import Body, Grid, Plan, RawColumn, Row
+from nbfreq_desktop.tables.column import Column, State
 from nbfreq_desktop.tables.guess import counts_rows
 from nbfreq_desktop.tables.limits import Progress, stretch
 from nbfreq_desktop.tables.options import ImportOptions
+from nbfreq_desktop.tables.sheet import Range, SheetGrid
 from nbfreq_desktop.tables.source import damaged
 from nbfreq_desktop.tables.table import Table, listed
 
@@ -28,63 +27,10 @@ _COVER = re.compile(
     r"(?i)\b(?:cover|contents?|index|notes?|read ?me|info\w*|about|metadata|legend|codebook|"
     r"instructions|inhalt\w*)\b"
 )
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return tidy(cell)
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return number_text(cell)
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ").removesuffix(" 00:00:00")
-    return cell.isoformat() if isinstance(cell, date) else str(getattr(cell, "value", cell))
-
-
-class SheetGrid(Grid):
-    noun = "row"
-
-    def __init__(self, name: str, cells: list[list[Any]], merged: list[Any]) -> None:
-        self.name, self._cells = name, cells
-        self._merged = merged
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def rows(self, start: int, count: int) -> list[Row]:
-        return [list(map(_text, row)) for row in self._cells[start : start + count]]
-
-    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
-        rows = self._cells[start:stop]
-        # A label merged down several rows belongs to each; a number must not count twice.
-        for (top, left), (bottom, _) in self._merged:
-            if start <= top < len(self._cells) and left < width:
-                label = self._cells[top][left]
-                if isinstance(label, date) or (isinstance(label, str) and not is_number(label)):
-                    for row in self._cells[top : bottom + 1]:
-                        if any(cell != "" for cell in row):
-                            row[left] = label
-        columns = []
-        for place in range(width):
-            columns.append(_raw([row[place] for row in rows]))
-            done(place / width)
-        return Body(columns)
-
-
-def _raw(cells: list[Any]) -> RawColumn:
-    types = set(map(type, cells))
-    if types <= {float, int}:
-        return RawColumn(np.array(cells, float), None)
-    if not types & {float, int}:
-        return RawColumn(None, text_array(map(_text, cells)))
-    array = text_array(cells)
-    numeric = np.fromiter((type(cell) in (float, int) for cell in cells), bool)
-    words = np.full(len(cells), "", object)
-    words[~numeric] = text_array(map(_text, array[~numeric]))
-    return RawColumn(np.where(numeric, array, np.nan).astype(float), words)
 
 
 class Workbook:
@@ -92,10 +38,13 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         self.name = name
-        self._mergeable = True
+        self._archive = None
         with self._errors():
             if data.startswith(b"PK"):
-                self._inspect(zipfile.ZipFile(BytesIO(data)))
+                self._archive = zipfile.ZipFile(BytesIO(data))
+                self._inspect(self._archive)
+            elif _ENCRYPTED in data:
+                raise self._locked()
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
@@ -129,7 +78,6 @@ class Workbook:
         if any(part.flag_bits & 1 for part in parts):
             raise self._locked()
         if "content.xml" in names:
-            self._mergeable = False
             if "META-INF/manifest.xml" in names:
                 with archive.open("META-INF/manifest.xml") as manifest:
                     if b"encryption-data" in manifest.read(1 << 16):
@@ -142,7 +90,7 @@ class Workbook:
         unpacked = sum(part.file_size for part in parts)
         limits.check_bytes(self.name, unpacked, limits.MAX_WORKBOOK_BYTES)
         for part in parts:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
+            if _SHEET_PART.fullmatch(part.filename):
                 with archive.open(part) as xml:
                     self._check_extent(xml)
 
@@ -168,11 +116,27 @@ class Workbook:
                 f"{self.name} has no sheet “{sheet}”; choose {listed(list(self.sheets), 'or', 8)}."
             )
         with self._errors():
-            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=self._mergeable)
+            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             height, width = cells.end or (0, 0)
             limits.check_shape(self.name, height + 1, width + 1)
             rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
-            return SheetGrid(self.name, rows, cells.merged_cell_ranges if self._mergeable else [])
+            return SheetGrid(self.name, rows, lambda: self._merged(sheet))
+
+    def _merged(self, sheet: str) -> list[Range]:
+        with self._errors():
+            if not self._may_merge():
+                return []
+            return self._book.get_sheet_by_name(sheet, load_merged_cells=True).merged_cell_ranges
+
+    def _may_merge(self) -> bool:
+        """Searching the XML takes a fraction of the time that parsing it does."""
+        if self._archive is None or "xl/workbook.bin" in self._archive.namelist():
+            return True
+        for part in filter(_SHEET_PART.fullmatch, self._archive.namelist()):
+            with self._archive.open(part) as xml:
+                if any(b"mergeCell" in block for block in iter(partial(xml.read, 1 << 20), b"")):
+                    return True
+        return False
 
     def read(self, options: ImportOptions, progress: Progress) -> Table:
         """The chosen sheet, or else the first that holds a real table of numbers."""
@@ -212,7 +176,7 @@ def _merit(table: Table) -> tuple[bool, int, int]:
         values = column.numbers("limit")
         values = values[~np.isnan(values)]
         most = max(most, len(values))
-        texts = np.count_nonzero(column.cell_states == State.UNREADABLE)
+        texts = int(np.count_nonzero(column.cell_states == State.UNREADABLE))
         if len(values) >= max(3, 3 * texts) and not (listing and counts_rows(values)):
             return True, most, table.rows
     return False, most, table.rows

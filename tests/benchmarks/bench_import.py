@@ -1,0 +1,85 @@
+"""Opening simulated files, beside the bare libraries that read their clean forms."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import xlsxwriter
+from python_calamine import CalamineWorkbook
+
+from nbfreq_desktop.tables import guess_label_column, guess_value_column, read_table
+from nbfreq_desktop.tables.storage import pack, unpack
+from tests.benchmarks.measure import Row, race
+
+ROWS = 1_000_000
+
+
+def simulated(rows: int) -> pd.DataFrame:
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "id": np.arange(rows),
+            "group": random.choice(["north", "south", "east", "west"], rows),
+            "value": random.lognormal(0, 1, rows).round(6),
+            "depth": random.normal(50, 10, rows).round(2),
+        }
+    )
+
+
+def longest_stall(work: Callable[[], object]) -> float:
+    """The longest that another thread, such as the window's, waits while the work runs."""
+    worker = threading.Thread(target=work)
+    longest, last = 0.0, time.perf_counter()
+    worker.start()
+    while worker.is_alive():
+        time.sleep(0.001)
+        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+    return longest
+
+
+def run() -> Iterator[Row]:
+    frame = simulated(ROWS)
+    with TemporaryDirectory() as folder:
+        clean, other, book = (Path(folder, name) for name in ("a.csv", "b.csv", "c.xlsx"))
+        ours, bare = partial(read_table, other), partial(pd.read_csv, clean)
+        frame.to_csv(clean, index=False)
+        yield race("Clean CSV, 1,000,000 × 4", partial(read_table, clean), "pandas", bare, 1.5)
+
+        european = frame.to_csv(index=False, sep=";", decimal=",")
+        other.write_text(f"Simulated survey\n\n{european}", encoding="utf-8")
+        yield race("The same with a title, ; and decimal commas", ours, "pandas, clean", bare, 3)
+
+        table = read_table(clean)
+        yield race("The same packed and unpacked", lambda: unpack(pack(table)), "pandas", bare)
+
+        bare = partial(pd.read_csv, other)
+        frame[["value"]].to_csv(other, index=False)
+        yield race("Clean CSV, 1,000,000 × 1", ours, "pandas", bare, 1.5)
+
+        frame.assign(group=[f"site {n % 500_000}" for n in range(ROWS)]).to_csv(other, index=False)
+        yield race("CSV with 500,000 distinct labels", ours, "pandas", bare, 1.5)
+
+        def open_and_sort() -> None:
+            labelled = read_table(other)
+            guess_value_column(labelled)
+            guess_label_column(labelled)
+            labelled.column("group").sort_key()
+
+        stall = min(longest_stall(open_and_sort) for _ in range(3))
+        yield Row("Longest stall while opening and sorting those labels", stall, limit=0.1)
+
+        with xlsxwriter.Workbook(book) as workbook:
+            sheet = workbook.add_worksheet()
+            for place, row in enumerate([frame.columns, *frame[:100_000].to_numpy().tolist()]):
+                sheet.write_row(place, 0, row)
+
+        def calamine() -> object:
+            sheet = CalamineWorkbook.from_path(book).get_sheet_by_index(0, load_merged_cells=False)
+            return sheet.to_python()
+
+        yield race("xlsx, 100,000 × 4", partial(read_table, book), "calamine", calamine, 1.5)
