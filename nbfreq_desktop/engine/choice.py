@@ -9,7 +9,7 @@ from .common import AnalysisError, Floats, Ints, lazy, read_only
 from .links import largest_cluster_sizes
 from .sample import Sample
 from .settings import Settings
-from .shape import Shape
+from .shape import Shape, usable
 
 Reason = Literal["plateau", "noise floor", "longest plateau", "steps", "constant"]
 
@@ -49,7 +49,7 @@ def _grid_scale(sample: Sample, settings: Settings, shape: Shape | None) -> tupl
     if shape is not None:
         return (shape.spread, 1.5) if shape.step is None else (shape.step, 5.0)
     if settings.preset == "automatic":
-        return abs(sample.median) or 1.0, 1.0
+        return usable(abs(sample.median) or 1.0), 1.0
     if sample.median <= 0:
         raise AnalysisError(
             f"The {settings.preset} preset steps by a share of the median, which must be above "

@@ -43,6 +43,8 @@ def dip_test(sample: Sample) -> Dip | None:
         return None
     import diptest
 
+    if sample.shape and sample.shape.noise:
+        x = x[x.searchsorted(x - sample.shape.noise)]
     tied = bool((x[1:] == x[:-1]).any())
     # Quartered, so that no difference overflows; the test ignores origin and unit.
     x = x / 4 - sample.median / 4

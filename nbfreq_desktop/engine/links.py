@@ -11,7 +11,7 @@ import numpy as np
 from .common import Floats, Ints
 
 SLACK = 2 * np.finfo(np.float64).eps
-CHUNK = 1 << 14
+CHUNK = 1 << 15
 _GAP_BLOCK = 256
 
 
@@ -52,16 +52,35 @@ def window_counts(x: Floats, zeta: float, values: Floats) -> Ints:
     return run_stop(x, zeta, values) - run_start(x, zeta, values)
 
 
+def _in_step(x: Floats, limits: Floats, low: int, high: int) -> bool:
+    """Whether each limit takes in one more row than the last, as in evenly spaced data."""
+    if high - low != len(limits) - 1:
+        return False
+    return bool(((limits[:-1] < x[low:high]) & (x[low:high] <= limits[1:])).all())
+
+
 def reach_of(x: Floats, zeta: float, check: Callable[[], None] = lambda: None) -> Ints:
     """The whole network: for each index, the last index that it is linked to."""
     reach = np.empty(len(x), np.intp)
     for start in range(0, len(x), CHUNK):
         check()
         limits = limit(x[start : start + CHUNK], zeta)
-        # Searching only the stretch that can hold the answers keeps it in the cache.
         low, high = x.searchsorted(limits[[0, -1]], "right")
-        np.add(x[low:high].searchsorted(limits, "right"), low - 1, out=reach[start : start + CHUNK])
+        part = reach[start : start + CHUNK]
+        if _in_step(x, limits, low, high):
+            part[:] = np.arange(low - 1, high)
+        else:
+            # Searching only the stretch that can hold the answers keeps it in the cache.
+            np.add(x[low:high].searchsorted(limits, "right"), low - 1, out=part)
     return reach
+
+
+def joined_reach(x: Floats, zetas: Floats, check: Callable[[], None] = lambda: None) -> Ints:
+    """The networks at several ζ laid end to end as one, which saves NumPy calls on small data."""
+    if len(zetas) == 1:
+        return reach_of(x, zetas[0], check)
+    offsets = len(x) * np.arange(len(zetas))[:, None] - 1
+    return (x.searchsorted(limit(x, zetas[:, None]), "right") + offsets).ravel()
 
 
 def degrees_of(reach: Ints) -> Ints:
@@ -100,7 +119,7 @@ def largest_cluster_sizes(x: Floats, zetas: Floats) -> Ints:
     breaks = breaks_at(x, zetas[0])
     done = 0
     while done < len(zetas) and len(breaks):
-        batch = zetas[done : done + max(1, CHUNK // 4 // len(breaks))]
+        batch = zetas[done : done + max(1, CHUNK // 8 // len(breaks))]
         still_open = x[breaks] > limit(x[breaks - 1], batch[:, None])
         starts = np.maximum.accumulate(still_open * breaks, axis=1)
         inner = (starts[:, 1:] - starts[:, :-1]).max(axis=1, initial=0)

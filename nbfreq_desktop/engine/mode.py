@@ -10,8 +10,9 @@ from .shape import Shape
 JUST_OVER = 1 + 1e-6
 
 
-def peak_of_value(x: Floats, value: float) -> Peak:
-    return Peak(float(value), x[x.searchsorted(value) : x.searchsorted(value, "right")])
+def peak_of_value(x: Floats, value: float, shape: Shape) -> Peak:
+    low, high = x.searchsorted(value - shape.noise), x.searchsorted(value + shape.noise, "right")
+    return Peak(float(x[(low + high) // 2]), x[low:high])
 
 
 def spike_within(x: Floats, zeta: float, peak: Peak, shape: Shape) -> Peak:
@@ -19,17 +20,17 @@ def spike_within(x: Floats, zeta: float, peak: Peak, shape: Shape) -> Peak:
     low = x.searchsorted(peak.value - zeta * JUST_OVER)
     high = x.searchsorted(peak.value + zeta * JUST_OVER, "right")
     # A value that fills over half of a sorted run must be its middle one.
-    middle = peak_of_value(x, x[min(int(low + high) // 2, len(x) - 1)])
+    middle = peak_of_value(x, x[min(int(low + high) // 2, len(x) - 1)], shape)
     if len(middle.members) > max(2, (high - low) / 2):
         return middle
     near = (spike for spike in shape.spikes if abs(spike - peak.value) <= zeta * JUST_OVER)
-    return next((peak_of_value(x, spike) for spike in near), peak)
+    return next((peak_of_value(x, spike, shape) for spike in near), peak)
 
 
 def leading_peak(sample: Sample, zeta: float, tied: Floats, shape: Shape | None) -> Peak:
     """The mode, given the rows of highest degree. Without a `shape` it is the plain one."""
     if shape is not None and shape.commonest is not None:
-        return peak_of_value(sample.sorted, shape.commonest)
+        return peak_of_value(sample.sorted, shape.commonest, shape)
     peak = tied_peaks(tied, zeta, sample.median)[0]
     return peak if shape is None else spike_within(sample.sorted, zeta, peak, shape)
 

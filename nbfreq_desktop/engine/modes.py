@@ -42,16 +42,12 @@ class Mode:
 
 
 def _profile(
-    x: Floats, zeta: float, bounds: Ints, values: Floats, counted: bool
+    x: Floats, bounds: Ints, values: Floats, reach: float, counted: bool
 ) -> tuple[Floats, Ints]:
-    """Heights at `values`, with a point of height 0 put in wherever a cluster ends."""
-    firsts = x.searchsorted(values)
-    if counted:
-        heights = x.searchsorted(values, "right") - firsts
-    else:
-        heights = window_counts(x, zeta, values) - 1
-    cuts = np.flatnonzero(np.diff(bounds.searchsorted(firsts, "right"))) + 1
-    return np.insert(values, cuts, values[cuts - 1]), np.insert(heights, cuts, 0)
+    """Degrees, or counts, at `values`, with a point of height −1 wherever a cluster ends."""
+    heights = window_counts(x, reach, values) - (not counted)
+    cuts = np.flatnonzero(np.diff(bounds.searchsorted(x.searchsorted(values), "right"))) + 1
+    return np.insert(values, cuts, values[cuts - 1]), np.insert(heights, cuts, -1)
 
 
 def _marks(x: Floats, bodies: Bodies, peaks: list[Peak]) -> Floats:
@@ -106,7 +102,8 @@ def find_modes(
     x = sample.sorted
     counted = shape is not None and shape.step is not None
     peaks = [lead] if shape else tied_peaks(tied, zeta, sample.median, MAX_MODES)
-    values, heights = _profile(x, zeta, bounds, _marks(x, bodies, peaks), counted)
+    reach = shape.noise if shape and counted else zeta
+    values, heights = _profile(x, bounds, _marks(x, bodies, peaks), reach, counted)
     firsts = x.searchsorted(values)
     body = bodies.starts.searchsorted(firsts, "right") - 1
     body[firsts >= bodies.stops[body]] = -1
@@ -127,8 +124,8 @@ def find_modes(
         first, last = (bodies.starts[own], bodies.stops[own]) if own >= 0 else (start, stop)
         start, stop = max(start, first), min(stop, last)
         peak = known.get(k)
-        if peak is None and counted:
-            peak = peak_of_value(x, values[k])
+        if peak is None and shape and counted:
+            peak = peak_of_value(x, values[k], shape)
         elif peak is None:
             peak = _refine(sample, zeta, heights, firsts, k, start, stop)
             peak = peak if shape is None else spike_within(x, zeta, peak, shape)
@@ -147,9 +144,8 @@ def find_modes(
             score=summits[k].score,
             edge=edge,
         )
-    ranked = sorted(
-        summits, key=lambda k: (k != top, -(heights[k] if counted else modes[k].degree))
-    )
+    level = {k: heights[k] if counted else mode.degree for k, mode in modes.items()}
+    ranked = [*known, *sorted(modes.keys() - known, key=lambda k: (-level[k], k))]
     return tuple(modes[k] for k in ranked)
 
 

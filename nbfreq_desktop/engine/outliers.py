@@ -1,13 +1,13 @@
 """Which clusters are the body of the data, which are separate groups, and which are outliers."""
 
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from .common import Floats, Ints, Mask
 from .links import degrees_of, reach_of, window_counts
-from .shape import Shape
+from .shape import Shape, robust_spread, sketch
 from .summits import CLEAR_SCORE
 
 GROUP_SHARE = 0.1
@@ -49,7 +49,7 @@ def _with_clear_modes(x: Floats, zeta: float, bounds: Ints, settled: Mask) -> Ma
     return standing
 
 
-@np.errstate(over="ignore")
+@np.errstate(all="ignore")
 def _passable(x: Floats, zeta: float, breaks: Ints, shape: Shape, upward: bool) -> Mask:
     """Whether each gap is small, or in keeping with the few between distinct values before it."""
     gaps = x[breaks] - x[breaks - 1]
@@ -60,7 +60,12 @@ def _passable(x: Floats, zeta: float, breaks: Ints, shape: Shape, upward: bool) 
         lacking += (index < 0) | (index == len(x))
         back = x.take(index, mode="clip")
     usual = (np.abs(edge - back) + lacking * zeta) / _TAIL_GAPS
-    small = max(shape.spread, _RATING_STEPS * (shape.step or 0))
+    spreads = np.array([robust_spread(sketch(x[a:b])) for a, b in pairwise(shape.parts)])
+    spreads[~_is_sizeable(np.diff(shape.parts), len(x))] = 0
+    # A gap inside a part is judged by that part's spread, which may be far above the main one's.
+    inside = ~np.isin(breaks, shape.parts)
+    own = np.where(inside, spreads[shape.parts.searchsorted(breaks) - 1], 0)
+    small = np.maximum(own, max(shape.spread, _RATING_STEPS * (shape.step or 0)))
     return gaps <= np.maximum(_TAIL_RATIO * usual, small)
 
 
@@ -80,11 +85,6 @@ def _owners(x: Floats, zeta: float, bounds: Ints, shape: Shape | None) -> Ints:
     if shape is None or standing.all():
         return np.where(standing | _with_clear_modes(x, zeta, bounds, standing), index, -1)
 
-    # A far-apart part may be so much wider than the main one that ζ shatters it.
-    parts = pairwise(bounds.searchsorted(shape.parts))
-    for low, high in compress(parts, _is_sizeable(np.diff(shape.parts), len(x))):
-        if low < high and not standing[low:high].any():
-            standing[bounds.searchsorted((bounds[low] + bounds[high]) // 2, "right") - 1] = True
     upward, downward = (_passable(x, zeta, bounds[1:-1], shape, way) for way in (True, False))
 
     def with_tails(standing: Mask) -> Ints:
@@ -92,6 +92,10 @@ def _owners(x: Floats, zeta: float, bounds: Ints, shape: Shape | None) -> Ints:
         from_below = _spread(owner, upward)
         return np.where(from_below >= 0, from_below, _spread(owner[::-1], downward[::-1])[::-1])
 
+    # A far-apart part may be so much wider than the main one that ζ shatters it.
+    middles = (shape.parts[1:] + shape.parts[:-1])[_is_sizeable(np.diff(shape.parts), len(x))] // 2
+    central = bounds.searchsorted(middles, "right") - 1
+    standing[central] |= with_tails(standing)[central] < 0
     # A chance knot in a long tail belongs to that tail, however clear its mode.
     return with_tails(standing | _with_clear_modes(x, zeta, bounds, with_tails(standing) >= 0))
 

@@ -9,18 +9,36 @@ from collections.abc import Callable
 import numpy as np
 
 from .common import Floats, Ints
-from .links import CHUNK
+from .links import CHUNK, joined_reach
+from .sample import Sample
 
 _WIDE_LEVEL = 1024
+_JUMP_BITS = CHUNK.bit_length()
 
 
-def _walk(reach: Ints, bounds: Ints, check: Callable[[], None]) -> tuple[Ints, np.ndarray]:
-    """For each row, S and the number of jumps to the end of its cluster.
+def _join_jumps(target: Ints, total: Ints, jumps: np.ndarray) -> tuple[Ints, np.ndarray]:
+    """Double the jumps in `target` until each leaves the block or ends its cluster.
+
+    Returns the totals and the numbers of jumps that were joined. The two travel in one integer.
+    """
+    both = (total << _JUMP_BITS) | jumps
+    while inside := int(target.searchsorted(len(target))):
+        local = target[:inside]
+        further = both.take(local)
+        # A cluster's end jumps to itself and adds 0.
+        if not (further[0] or further.any()):
+            break
+        both[:inside] += further
+        local[:] = target.take(local)
+    return both >> _JUMP_BITS, both & ((1 << _JUMP_BITS) - 1)
+
+
+def _walk(reach: Ints, sums: Ints, check: Callable[[], None]) -> np.ndarray:
+    """Turn `sums` from end − i into S, and return each row's jumps to the end of its cluster.
 
     Works back from the last row, a block at a time, so that all jumps out of a block land on
     finished rows. Jumps that stay inside a block are first joined up by pointer doubling.
     """
-    sums = np.repeat(bounds[1:] - 1, np.diff(bounds))
     hops = np.zeros(len(reach), np.int32)
     stop = len(reach)
     while stop:
@@ -29,60 +47,77 @@ def _walk(reach: Ints, bounds: Ints, check: Callable[[], None]) -> tuple[Ints, n
         level = start + int(reach[start:stop].searchsorted(stop))
         if stop - level >= _WIDE_LEVEL:
             start = level
-        target, total = reach[start:stop], sums[start:stop]
-        total -= np.arange(start, stop)
-        jumps = (total > 0).astype(np.int32)
-        # Rows from `inside` on jump out of the block. A cluster's end jumps to itself and adds 0.
-        while inside := int(target.searchsorted(stop)):
-            local = target[:inside] - start
-            further = jumps.take(local)
-            if not further.any():
-                break
-            jumps[:inside] += further
-            total[:inside] += total.take(local)
-            target = np.concatenate((target.take(local), target[inside:]))
-        total += sums.take(target)
-        hops[start:stop] = jumps + hops.take(target)
+        target, total = reach[start:stop] - start, sums[start:stop]
+        jumps: np.ndarray = total > 0
+        if target[0] < len(target):
+            total[:], jumps = _join_jumps(target, total, jumps)
+        total += sums[start:].take(target)
+        np.add(jumps, hops[start:].take(target), out=hops[start:stop])
         stop = start
-    return sums, hops
+    return hops
 
 
-def path_metrics(
-    reach: Ints, n: int, check: Callable[[], None] = lambda: None
+def _cluster_bounds(reach: Ints) -> Ints:
+    """A cluster ends at a row that reaches no further than itself."""
+    bounds = [np.zeros(1, np.intp)]
+    for start in range(0, len(reach), CHUNK):
+        part = reach[start : start + CHUNK]
+        if part[0] < start + len(part):
+            bounds.append(start + 1 + np.flatnonzero(part == np.arange(start, start + len(part))))
+    return np.concatenate(bounds)
+
+
+def _measure(
+    reach: Ints, counts: Ints | None, networks: int, check: Callable[[], None]
 ) -> dict[str, Floats]:
-    """Figures of one or more networks of `n` rows each, laid end to end in `reach`.
+    """Figures of equally large networks laid end to end in `reach`.
 
-    Each entry has one figure per network, NaN where it is undefined. `check` is called often,
-    and may raise to stop the work.
+    With `counts`, each entry of `reach` stands for that many rows of equal value.
     """
-    firsts = np.arange(0, len(reach), n)
-    ends = [
-        start + np.flatnonzero(part == np.arange(start, start + len(part)))
-        for start in range(0, len(reach), CHUNK)
-        for part in [reach[start : start + CHUNK]]
-    ]
-    bounds = np.concatenate([[-1], *ends]) + 1
-    starts, sizes = bounds[:-1], np.diff(bounds)
-    first_cluster = starts.searchsorted(firsts)
-    clusters = np.diff(first_cluster, append=len(starts))
-    pairs = sizes * (sizes - 1) // 2
-    links = np.add.reduceat(reach, starts) - starts * sizes - pairs
+    bounds = _cluster_bounds(reach)
+    starts, entries = bounds[:-1], np.diff(bounds)
+    if counts is None:
+        sizes = entries
+        links = np.add.reduceat(reach, starts) - starts * sizes - sizes * (sizes - 1) // 2
+        sums = np.repeat(bounds[1:] - 1, entries)
+        for start in range(0, len(sums), CHUNK):
+            sums[start : start + CHUNK] -= np.arange(start, min(start + CHUNK, len(sums)))
+    else:
+        counts = np.tile(counts, networks)
+        through = counts.cumsum()
+        sizes, twins = np.add.reduceat(counts, starts), counts * (counts - 1) // 2
+        links = np.add.reduceat(counts * (through[reach] - through) + twins, starts)
+        sums = np.repeat(through[bounds[1:] - 1], entries) - through
+    hops = np.maximum(_walk(reach, sums, check)[starts], sizes > 1)
+    # Summed as floats: the total can pass 2^63.
+    distances = sums if counts is None else sums * counts.astype(np.float64) + twins
+    distance = distances.reshape(networks, -1).sum(axis=1, dtype=np.float64)
 
+    first_cluster = starts.searchsorted(np.arange(networks) * (len(reach) // networks))
+    clusters = np.diff(first_cluster, append=len(starts))
     giant_size = np.maximum.reduceat(sizes, first_cluster)
     candidates = np.flatnonzero(sizes == np.repeat(giant_size, clusters))
     giant = candidates[candidates.searchsorted(first_cluster)]
-
-    sums, hops = _walk(reach, bounds, check)
-    # Summed as floats: the total can pass 2^63.
-    distance = sums.reshape(-1, n).sum(axis=1, dtype=np.float64)
-    all_links = np.add.reduceat(links, first_cluster)
+    pairs, all_links = sizes * (sizes - 1) // 2, np.add.reduceat(links, first_cluster)
+    n = int(sizes.sum()) // networks
     with np.errstate(invalid="ignore"):
         return {
             "pg": giant_size / n,
-            "diameter": np.maximum.reduceat(hops[starts], first_cluster).astype(np.intp),
+            "diameter": np.maximum.reduceat(hops, first_cluster).astype(np.intp),
             "avg_path_length": distance / np.add.reduceat(pairs, first_cluster),
             "links": all_links,
             "density": all_links / (n * (n - 1) / 2),
             "giant_density": links[giant] / pairs[giant],
             "clusters": clusters,
         }
+
+
+def path_metrics(
+    sample: Sample, zetas: Floats, check: Callable[[], None] = lambda: None
+) -> dict[str, Floats]:
+    """One figure per ζ under each name, NaN where it is undefined.
+
+    `check` is called often, and may raise to stop the work.
+    """
+    values, counts = sample.pooled
+    return _measure(joined_reach(values, zetas, check), counts, len(zetas), check)

@@ -8,7 +8,9 @@ from .common import Floats, Ints
 from .links import degrees_of, limit, reach_of, run_start, run_stop
 
 _SEARCH_FROM = 4096
+_FIRST_MARKS = 256
 _FAN_OUT = 8
+_MOST_OPENED = 0.125
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +34,11 @@ def highest_degree(x: Floats, zeta: float, start: int, stop: int) -> tuple[int, 
     of its last, so only blocks whose bound reaches the best count so far are opened.
     """
     if stop - start > _SEARCH_FROM:
-        stride = _FAN_OUT ** int(np.log((stop - start) / 256) / np.log(_FAN_OUT))
+        stride = _FAN_OUT ** int(np.log((stop - start) / _FIRST_MARKS) / np.log(_FAN_OUT))
         marks = np.arange(start, stop + stride - 1, stride)[None, :]
         best = 0
         found: list[Floats] = []
-        while marks.size <= max(_SEARCH_FROM, (stop - start) // 8):
+        while marks.size <= max(_SEARCH_FROM, (stop - start) * _MOST_OPENED):
             values = x[np.minimum(marks, stop - 1)]
             firsts = run_start(x, zeta, values.ravel()).reshape(marks.shape)
             stops = run_stop(x, zeta, values)

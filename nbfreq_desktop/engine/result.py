@@ -174,7 +174,7 @@ class Result:
 
     @lazy
     def _paths(self) -> dict[str, Floats]:
-        return path_metrics(reach_of(self.sample.sorted, self.zeta), self.n)
+        return path_metrics(self.sample, np.array([self.zeta]))
 
     @property
     def diameter(self) -> int:

@@ -1,5 +1,7 @@
 """A column of numbers, checked and sorted once."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,7 @@ from .common import AnalysisError, Floats, Ints, lazy, read_only
 from .shape import Shape, shape_of
 
 MIN_VALUES = 3
+TWO_THREADS_FROM = 200_000
 
 
 def _as_floats(values: ArrayLike) -> Floats:
@@ -24,6 +27,20 @@ def _as_floats(values: ArrayLike) -> Floats:
     return array
 
 
+def _copy_and_sort(given: Floats) -> tuple[Floats, Floats]:
+    """Large data are split at the median, and the halves sorted on a thread each."""
+    if len(given) < TWO_THREADS_FROM:
+        return given.copy(), np.sort(given)
+    middle = len(given) // 2
+    with ThreadPoolExecutor(1) as helper:
+        copying = helper.submit(given.copy)
+        ordered = np.partition(given, middle)
+        sorting = helper.submit(ordered[:middle].sort)
+        ordered[middle:].sort()
+        sorting.result()
+        return copying.result(), ordered
+
+
 class Sample:
     """The finite values of a column in ascending order, and the way back to their rows.
 
@@ -32,12 +49,11 @@ class Sample:
 
     def __init__(self, values: ArrayLike) -> None:
         given = _as_floats(values)
-        self.values: Floats = read_only(given.copy())
-        ordered = np.sort(given)
+        own, ordered = _copy_and_sort(given)
+        self.values: Floats = read_only(own)
         # Sorting leaves -inf at the front, and +inf and NaN at the back.
         first, stop = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted(np.inf)
-        self._finite = slice(first, stop)
-        self.sorted: Floats = read_only(ordered[self._finite])
+        self.sorted: Floats = read_only(ordered[first:stop])
         self.size = len(given)
         self.n = len(self.sorted)
         self.missing = self.size - self.n
@@ -61,6 +77,16 @@ class Sample:
     def shape(self) -> Shape | None:
         """Spread, steps, spikes and far-apart parts; None where all the values are equal."""
         return shape_of(self.sorted, self.median) if self.min < self.max else None
+
+    @lazy
+    def pooled(self) -> tuple[Floats, Ints | None]:
+        """The distinct values and their counts where most rows repeat; else `sorted` and None."""
+        is_first = np.ones(self.n, bool)
+        np.not_equal(self.sorted[1:], self.sorted[:-1], out=is_first[1:])
+        if np.count_nonzero(is_first) > self.n // 4:
+            return self.sorted, None
+        firsts = np.flatnonzero(is_first)
+        return self.sorted[firsts], np.diff(firsts, append=self.n)
 
     @lazy
     def order(self) -> Ints:

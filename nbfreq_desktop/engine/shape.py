@@ -9,13 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from .common import Floats, Ints
-from .ties import ties_of
+from .ties import equal_runs, ties_of
 
 _SKETCH = 2048
 _NORMAL_HALF = 1.349
 _STEPS_PER_SPREAD = 4
 _LOW_FLOOR, _HIGH_FLOOR, _FLOOR_TIMES_SKEW = 0.7, 1.2, 0.4
 _CELLS = 4
+_CHASM = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Shape:
 
     Below a ζ of `floor` the curve is mostly noise. `resolution` is the step of rounded data, and
     `step` is that too where it is coarse: ratings and small counts. `commonest` is set where the
-    mode is simply the most frequent value.
+    mode is simply the most frequent value, with values within `noise` counted as equal.
     """
 
     spread: float
@@ -35,11 +36,17 @@ class Shape:
     step: float | None = None
     commonest: float | None = None
     spikes: tuple[float, ...] = ()
+    noise: float = 0.0
 
 
 def sketch(x: Floats, size: int = _SKETCH) -> Floats:
     """Evenly spaced order statistics, which stand in for the shape of a large sample."""
     return x if len(x) <= size else x[(2 * np.arange(size) + 1) * len(x) // (2 * size)]
+
+
+def usable(scale: float) -> float:
+    """The nearest scale that leaves room to compute a grid of ζ in floating point."""
+    return float(min(max(scale, 1e-300), 1e305))
 
 
 def robust_spread(x: Floats) -> float:
@@ -80,25 +87,37 @@ def _noise_floor(x: Floats, spread: float, unit: float) -> float:
     return float(factor * unit)
 
 
-def _parts(x: Floats, points: Floats, resolution: float) -> list[int]:
-    """Split where the data are many times thinner than somewhere on each side."""
-    span = max(4, min(len(points) // 8, max(16, len(points) // 40)))
-    if len(points) < 2 * span + 2:
-        return [0, len(x)]
+def _valleys(points: Floats, span: int, resolution: float) -> list[int]:
+    """The widest gap of each stretch that is many times thinner than somewhere on each side."""
     lengths = np.maximum(points[span:] - points[:-span], resolution)
     # Short spans vary more by chance, so they need a greater contrast.
     thin = (lengths > (6 + 400 / span**2) * -_rim(-lengths)).nonzero()[0]
+    runs = np.split(thin, np.flatnonzero(np.diff(thin) > 1) + 1) if len(thin) else []
+    return [run[0] + np.diff(points[run[0] : run[-1] + span + 1]).argmax() for run in runs]
+
+
+def _chasms(points: Floats, span: int, resolution: float) -> Ints:
+    """The gaps that are several times wider than the `span` gaps on either side together."""
+    lengths = np.maximum(points[span:] - points[:-span], resolution)
+    gaps = (points[1:] - points[:-1])[span:-span]
+    beside = np.maximum(lengths[: len(gaps)], lengths[span + 1 :])
+    return (gaps > _CHASM * beside).nonzero()[0] + span
+
+
+def _parts(x: Floats, points: Floats, resolution: float) -> list[int]:
+    """The index bounds of the far-apart parts of `x`, whose sketch is `points`."""
+    span = max(4, min(len(points) // 12, max(16, len(points) // 40)))
     cuts = {0, len(x)}
-    for run in np.split(thin, np.flatnonzero(np.diff(thin) > 1) + 1) if len(thin) else ():
-        widest = run[0] + np.diff(points[run[0] : run[-1] + span + 1]).argmax()
-        # The sketch skips rows, so look for the widest gap among those that it skipped.
-        low, high = x.searchsorted(points[widest], "right"), x.searchsorted(points[widest + 1])
-        cuts.add(int(low + np.diff(x[low - 1 : high + 1]).argmax()))
+    if len(points) >= 2 * span + 2:
+        for gap in (*_valleys(points, span, resolution), *_chasms(points, span, resolution)):
+            # The sketch skips rows, so look for the widest gap among those that it skipped.
+            low, high = x.searchsorted(points[gap], "right"), x.searchsorted(points[gap + 1])
+            cuts.add(int(low + np.diff(x[low - 1 : high + 1]).argmax()))
     return sorted(cuts)
 
 
-def _once_each(x: Floats, values: Floats) -> Floats:
-    starts, stops = x.searchsorted(values), x.searchsorted(values, "right")
+def _once_each(x: Floats, values: Floats, noise: float) -> Floats:
+    starts, stops = equal_runs(x, values, noise)
     return np.concatenate(
         [x[a:b] for a, b in zip([0, *stops], [*(starts + 1), len(x)], strict=True)]
     )
@@ -109,22 +128,22 @@ def shape_of(x: Floats, median: float) -> Shape:
     """Describe sorted values that are not all equal."""
     rest, points = x, sketch(x)
     ties = ties_of(x, points, median)
-    gap = ties.gap if ties else 0.0
+    gap = usable(ties.gap) if ties else 0.0
     if ties and len(ties.dominant):
         # A spike has no width, so it counts once towards the spread.
-        rest = _once_each(x, ties.dominant)
+        rest = _once_each(x, ties.dominant, ties.noise)
         points = sketch(rest)
 
     cuts = _parts(rest, points, gap)
     low, high = max(pairwise(cuts), key=lambda part: part[1] - part[0])
     part = rest[low:high]
-    spread = robust_spread(points if len(cuts) == 2 else sketch(part)) or gap or x[-1] - x[0]
+    spread = usable(robust_spread(points if len(cuts) == 2 else sketch(part)) or gap or np.ptp(x))
     unit = spread * len(part) ** (-1 / 7)
     parts = np.array([*x.searchsorted(rest[cuts[:-1]]), len(x)])
     main = slice(*parts[cuts.index(low) :][:2])
     if ties and ties.rounded and (spread <= _STEPS_PER_SPREAD * gap or _LOW_FLOOR * unit <= gap):
-        return Shape(spread, gap, parts, main, gap, gap, ties.commonest)
-    floor = _noise_floor(part, spread, unit) if 0 < unit < np.inf else unit
+        return Shape(spread, gap, parts, main, gap, gap, ties.commonest, noise=ties.noise)
+    floor = _noise_floor(part, spread, unit)
     if not ties:
         return Shape(spread, floor, parts, main)
     return Shape(
@@ -135,4 +154,5 @@ def shape_of(x: Floats, median: float) -> Shape:
         resolution=gap if ties.rounded else None,
         commonest=ties.commonest if len(ties.dominant) else None,
         spikes=tuple(ties.spikes.tolist()),
+        noise=ties.noise,
     )

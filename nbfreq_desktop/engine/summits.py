@@ -8,9 +8,9 @@ from .common import Ints
 
 CLEAR_SCORE = 3.5
 MAX_MODES = 50
-_TENTATIVE_SCORE = 1.0
+# A tentative peak needs one of these pairs: a score, and a height as a share of the highest.
+_TENTATIVE = ((1.0, 0.45), (2.2, 0.2))
 _TENTATIVE_DIP = 0.33
-_TENTATIVE_HEIGHT = 0.3
 _TENTATIVE_DEGREE = 5
 
 
@@ -27,7 +27,7 @@ def _saddle(heights: Ints, k: int, rank: Ints) -> int:
     ways = [heights[above[split - 1] : k]] if split else []
     if split < len(above):
         ways.append(heights[k : above[split]])
-    return max((int(way.min()) for way in ways), default=0)
+    return max([0, *(int(way.min()) for way in ways)])
 
 
 def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> dict[int, Summit]:
@@ -43,7 +43,6 @@ def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> d
     rank = order.argsort()
     padded = np.pad(rank, 1, constant_values=len(rank))
     is_top = (rank < padded[:-2]) & (rank < padded[2:]) & (body >= 0) | is_given
-    least = max(_TENTATIVE_DEGREE, _TENTATIVE_HEIGHT * heights[given[0]])
     summits: dict[int, Summit] = {}
     seen = set()
     for k in order[is_top[order]].tolist():
@@ -51,13 +50,12 @@ def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> d
         score = (height - saddle) / max(1, height + saddle) ** 0.5
         tops_body = body[k] not in seen
         clear = score >= (CLEAR_SCORE if tops_body else bar)
-        deep = score >= _TENTATIVE_SCORE and height - saddle >= _TENTATIVE_DIP * height
-        if (
-            is_given[k]
-            or tops_body
-            or clear
-            or (height >= least and (deep or score >= CLEAR_SCORE))
-        ):
+        tentative = (
+            height >= _TENTATIVE_DEGREE
+            and height - saddle >= _TENTATIVE_DIP * height
+            and any(score >= s and height >= share * heights[given[0]] for s, share in _TENTATIVE)
+        )
+        if is_given[k] or tops_body or clear or tentative:
             summits[k] = Summit(score, bool(clear))
             seen.add(body[k])
         if len(summits) == MAX_MODES:

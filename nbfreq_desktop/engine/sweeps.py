@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .common import Floats, Progress, report
-from .links import CHUNK, degrees_of, limit, reach_of
+from .links import CHUNK, degrees_of, joined_reach
 from .mode import homogeneity, leading_peak
 from .paths import path_metrics
 from .peak import highest_degree, highest_of
@@ -41,21 +41,21 @@ Metrics = dict[str, np.ndarray]
 def _measure(
     sample: Sample, zetas: Floats, shape: Shape | None, check: Callable[[], None]
 ) -> Metrics:
-    """Small networks are laid end to end and measured as one, which saves NumPy calls."""
     x, n = sample.sorted, sample.n
-    if n > CHUNK:
-        reach = reach_of(x, zetas[0], check)
-        tops = [highest_degree(x, zetas[0], 0, n)]
+    tops: Iterable[tuple[int, Floats]]
+    if n > CHUNK // 8:
+        tops = (highest_degree(x, zeta, 0, n) for zeta in zetas)
     else:
-        offsets = n * np.arange(len(zetas))[:, None] - 1
-        reach = (x.searchsorted(limit(x, zetas[:, None]), "right") + offsets).ravel()
-        tops = [highest_of(x, degrees) for degrees in degrees_of(reach).reshape(-1, n)]
-    pairs = list(zip(zetas.tolist(), tops, strict=True))
-    modes = [leading_peak(sample, zeta, tied, shape).value for zeta, (_, tied) in pairs]
-    return path_metrics(reach, n, check) | {
+        tops = (highest_of(x, row) for row in degrees_of(joined_reach(x, zetas)).reshape(-1, n))
+    degrees, modes = [], []
+    for zeta, (degree, tied) in zip(zetas.tolist(), tops, strict=True):
+        check()
+        degrees.append(degree)
+        modes.append(leading_peak(sample, zeta, tied, shape).value)
+    return path_metrics(sample, zetas, check) | {
         "zeta": zetas,
         "mode": np.array(modes),
-        "max_degree": np.array([degree for degree, _ in tops]),
+        "max_degree": np.array(degrees),
         "homogeneity": homogeneity(sample, zetas, np.array(modes)),
     }
 

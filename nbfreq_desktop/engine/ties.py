@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .common import Floats
+from .common import Floats, Ints
 
 _DOMINANT_SHARE, _DOMINANT_ROWS = 0.2, 4
 _SPIKE_SHARE, _SPIKE_ROWS, _SPIKE_CONTRAST = 0.05, 8, 5
 _TIED_SHARE = 0.4
 # Steps differ a little where they were rounded, as those of 0.33, 0.67 and 1 do.
 _STEP_TOLERANCE = 1.2
+_NOISE = 1e-12
+_NOISE_CONTRAST = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,7 @@ class Ties:
     """`gap` is the usual distance between distinct values; `rounded` says that it is a real step.
 
     Each of the ascending `dominant` values holds a fifth of the rows. `spikes`, commonest first,
-    are far more frequent than the values beside them.
+    are far more frequent than the values beside them. Values within `noise` count as equal.
     """
 
     commonest: float
@@ -26,10 +28,31 @@ class Ties:
     rounded: bool
     dominant: Floats
     spikes: Floats
+    noise: float
 
 
-def _counts(x: Floats, values: Floats) -> np.ndarray:
-    return x.searchsorted(values, "right") - x.searchsorted(values)
+def equal_runs(x: Floats, values: Floats, noise: float) -> tuple[Ints, Ints]:
+    """Where the rows equal to each of `values` start and stop."""
+    return x.searchsorted(values - noise), x.searchsorted(values + noise, "right")
+
+
+def _counts(x: Floats, values: Floats, noise: float) -> Ints:
+    starts, stops = equal_runs(x, values, noise)
+    return stops - starts
+
+
+def _arithmetic_noise(distinct: Floats) -> float:
+    """How far apart "equal" values may be in a computed column, where 1.1 − 0.8 ≠ 0.3.
+
+    It is 0 unless the gaps fall into two classes, one of them of the size of rounding errors.
+    """
+    noise = _NOISE * np.sort(np.abs(distinct))[(len(distinct) - 1) // 2]
+    gaps = np.diff(distinct)
+    real = gaps > noise
+    if real.all() or real.sum() < 2 or gaps[real].min() < _NOISE_CONTRAST * noise:
+        return 0.0
+    firsts, lasts = distinct[np.append(True, real)], distinct[np.append(real, True)]
+    return float(noise) if (lasts - firsts).max() <= noise else 0.0
 
 
 def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
@@ -37,18 +60,19 @@ def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
     if np.count_nonzero(points[1:] == points[:-1]) < max(1, len(points) // 25):
         return None
     distinct = np.unique(points)
-    starts, stops = x.searchsorted(distinct), x.searchsorted(distinct, "right")
-    counts = stops - starts
-    below, above = x.take(starts - 1, mode="clip"), x.take(stops, mode="clip")
-    beside = np.array([_counts(x, below) * (starts > 0), _counts(x, above) * (stops < len(x))])
+    noise = _arithmetic_noise(distinct)
+    starts, stops = equal_runs(x, distinct[np.diff(distinct, prepend=-np.inf) > noise], noise)
+    distinct, counts = x[(starts + stops) // 2], stops - starts
+    sides = x.take([starts - 1, stops], mode="clip")
+    beside = _counts(x, sides, noise) * [starts > 0, stops < len(x)]
 
     # A gap counts for as many rows as its rarer end has, so that stray values count for little.
-    gaps = np.concatenate((distinct - below, above - distinct))
+    gaps = (np.abs(sides - distinct) * (beside > 0)).ravel()
     weights = np.minimum(beside, counts).ravel()
     order = gaps.argsort()
     running = weights[order].cumsum()
     usual = gaps[order[running.searchsorted(running[-1] / 2)]]
-    gap = float(gaps[gaps <= _STEP_TOLERANCE * usual].max())
+    gap = float(gaps[gaps <= _STEP_TOLERANCE * usual].max()) + 2 * noise
 
     top = np.lexsort(((np.abs(distinct - median) / gap).round(3), -counts))[0]
     others = np.delete(counts, top)
@@ -62,4 +86,5 @@ def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
         rounded=bool(on_lattice or others[others > 1].sum() > _TIED_SHARE * others.sum()),
         dominant=distinct[counts >= max(_DOMINANT_ROWS, _DOMINANT_SHARE * len(x))],
         spikes=distinct[is_spike][np.argsort(-counts[is_spike], kind="stable")],
+        noise=noise,
     )

@@ -51,13 +51,14 @@ def _resampled_counts(
     return np.concatenate(rounds)
 
 
+@np.errstate(over="ignore")
 def estimate_uncertainty(
     sample: Sample, zeta: float, mode: Mode, counted: bool, seed: int, progress: Progress | None
 ) -> Uncertainty:
     """`counted` says that the mode is the most frequent value rather than the best linked.
 
     The bootstrap alone misses the pull of a wide window on a lopsided peak, so the interval also
-    takes in the bootstrap at half of ζ, and reaches the edge where the data pile up at one.
+    takes in the bootstrap at a third of ζ, and reaches the edge where the data pile up at one.
     """
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise AnalysisError(f"The seed must be a whole number of 0 or more, not {seed}.")
@@ -65,7 +66,7 @@ def estimate_uncertainty(
     near = x[x.searchsorted(mode.value - 2 * zeta) : x.searchsorted(mode.value + 2 * zeta, "right")]
     values = np.union1d(spread_out(x, _POINTS), spread_out(near, _POINTS))
     values = np.union1d(values, x.take(x.searchsorted(mode.value), mode="clip"))
-    widths = (zeta, 0.0 if counted else zeta / 2)
+    widths = (zeta, sample.shape.noise if sample.shape and counted else zeta / 3)
     starts = np.array([run_start(x, width, values) for width in widths])
     stops = np.array([run_stop(x, width, values) for width in widths])
     counts = _resampled_counts(starts, stops, sample.n, rng, progress)
@@ -74,10 +75,13 @@ def estimate_uncertainty(
     # The random fraction settles ties without favouring low values.
     tops = values[(counts + rng.random(counts.shape)).argmax(axis=2)][:, int(counted) :]
     ends = [mode.value, *np.quantile(tops, tails, axis=0, method="nearest").ravel()]
-    if mode.edge is not None:
-        # The true boundary lies a little beyond the last row, by about the spacing of the rows.
-        beyond = 3 * 2 * zeta / (mode.degree + 1)
-        ends.append(mode.edge + np.copysign(beyond, mode.edge - mode.value))
+    edges = [] if mode.edge is None else [mode.edge]
+    if not counted:
+        # No window can peak nearer to an end of the data than its own reach.
+        edges += [end for end in (x[0], x[-1]) if min(abs(end - e) for e in ends) <= widths[1]]
+    # The true boundary lies a little beyond the last row, by a few times the spacing of the rows.
+    beyond = 3 * 2 * zeta / (mode.degree + 1)
+    ends += [edge + beyond * np.sign(edge - mode.value) for edge in edges]
     band_low, band_high = np.quantile(np.maximum(counts[:, 0] - 1, 0), tails, axis=0)
     report(progress, 1.0)
     return Uncertainty(

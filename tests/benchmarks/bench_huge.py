@@ -1,0 +1,17 @@
+"""One analysis of 50,000,000 lognormal values. It needs about 3 GB of memory."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tests.benchmarks.bench_engine import draw, every_figure, zeta_and_mode
+from tests.benchmarks.measure import Row, peak_megabytes, seconds
+
+
+def run() -> Iterator[Row]:
+    values = draw("lognormal", 50_000_000)
+    for name, analyse in (
+        ("ζs and exact mode, 50M", zeta_and_mode),
+        ("All modes, outliers, D and Lavg at ζs, 50M", every_figure),
+    ):
+        work = partial(analyse, values)
+        yield Row(name, seconds(work), peak_mb=peak_megabytes(work))

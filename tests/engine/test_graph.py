@@ -1,0 +1,54 @@
+"""The network as a graph, on examples small enough to work by hand."""
+
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from nbfreq_desktop.engine import AnalysisError, analyze, graph
+
+# At ζ = 1: a triangle of rows 0, 3 and 4, with row 2 hanging from row 0, and row 5 alone.
+VALUES = [2, np.nan, 3, 1, 1.5, 9]
+
+
+def test_edges_name_the_original_rows():
+    assert graph.edges(VALUES, 1).tolist() == [[0, 2], [0, 3], [0, 4], [3, 4]]
+
+
+def test_centralities():
+    clustering, closeness, betweenness = analyze(VALUES, zeta=1).centralities()
+    np.testing.assert_allclose(clustering, [1 / 3, np.nan, np.nan, 1, 1, np.nan])
+    np.testing.assert_allclose(closeness, [1, np.nan, 3 / 5, 3 / 4, 3 / 4, np.nan])
+    np.testing.assert_allclose(betweenness, [2, np.nan, 0, 0, 0, 0])
+
+
+def test_the_layout_is_repeatable_and_keeps_linked_rows_close():
+    values = np.append(np.random.default_rng(0).normal(size=150), np.nan)
+    positions = graph.layout(values, 0.3)
+    np.testing.assert_array_equal(positions, graph.layout(values, 0.3))
+    assert np.isnan(positions).any(axis=1).tolist() == [False] * 150 + [True]
+    ends = positions[graph.edges(values, 0.3)]
+    lengths = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1)
+    assert lengths.mean() < 0.2 * np.ptp(positions[:-1], axis=0).max()
+
+
+def test_graphml_keeps_labels_as_text():
+    labels = ["<b>&", "gone", "Côte d’Ivoire", "bell\x07", "=1+1", '"']
+    root = ElementTree.parse(io.BytesIO(graph.graphml(VALUES, 1, labels))).getroot()
+    found = [data.text for data in root.findall(".//{*}data[@key='v_label']")]
+    assert found == ["<b>&", "Côte d’Ivoire", "bell\ufffd", "=1+1", '"']
+    assert len(root.findall(".//{*}edge")) == 4
+
+
+@pytest.mark.parametrize(
+    ("work", "values", "message"),
+    [
+        (graph.edges, np.zeros(100_000), "4,999,950,000 links"),
+        (graph.layout, np.zeros(300), "44,850 links"),
+        (graph.centralities, np.arange(6000), "6,000 rows"),
+    ],
+)
+def test_a_network_past_its_limit_is_refused(work, values, message):
+    with pytest.raises(AnalysisError, match=message):
+        work(values, 1)
