@@ -20,7 +20,9 @@ def degrees_at(sample: Sample, zeta: float, values: ArrayLike) -> Ints:
 
 def evenly(low: float, high: float, points: int) -> Floats:
     """`numpy.linspace` for ends whose difference may be too large for a float."""
-    return 2 * np.linspace(low / 2, high / 2, points)
+    marks = 2 * np.linspace(low / 2, high / 2, points)
+    marks[[0, -1]] = low, high
+    return marks
 
 
 def spread_out(x: Floats, points: int, log: bool = False) -> Floats:

@@ -39,14 +39,14 @@ def _spread_ties(x: Floats) -> Floats:
 def dip_test(sample: Sample) -> Dip | None:
     """None for fewer than four values, or where they are all equal."""
     x = sketch(sample.sorted, MAX_DIP_ROWS)
+    if sample.shape and sample.shape.noise:
+        x = x[x.searchsorted(x - sample.shape.noise)]
+    # Quartered, so that no difference overflows; the test ignores origin and unit.
+    x = x / 4 - sample.median / 4
     if len(x) < _MIN_ROWS or x[0] == x[-1]:
         return None
     import diptest
 
-    if sample.shape and sample.shape.noise:
-        x = x[x.searchsorted(x - sample.shape.noise)]
     tied = bool((x[1:] == x[:-1]).any())
-    # Quartered, so that no difference overflows; the test ignores origin and unit.
-    x = x / 4 - sample.median / 4
     statistic, p_value = diptest.diptest(_spread_ties(x) if tied else x)
     return Dip(float(statistic), float(p_value), len(x), tied)

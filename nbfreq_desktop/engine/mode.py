@@ -23,7 +23,7 @@ def spike_within(x: Floats, zeta: float, peak: Peak, shape: Shape) -> Peak:
     middle = peak_of_value(x, x[min(int(low + high) // 2, len(x) - 1)], shape)
     if len(middle.members) > max(2, (high - low) / 2):
         return middle
-    near = (spike for spike in shape.spikes if abs(spike - peak.value) <= zeta * JUST_OVER)
+    near = (spike for spike in shape.spikes if low < high and x[low] <= spike <= x[high - 1])
     return next((peak_of_value(x, spike, shape) for spike in near), peak)
 
 

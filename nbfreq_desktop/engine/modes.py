@@ -57,7 +57,7 @@ def _marks(x: Floats, bodies: Bodies, peaks: list[Peak]) -> Floats:
         spread_out(x[start:stop], max(32, _POINTS * (stop - start) // len(x)))
         for start, stop in zip(bodies.starts[largest], bodies.stops[largest], strict=True)
     ]
-    return np.unique(np.concatenate(marks + [peak.members[:1] for peak in peaks]))
+    return np.unique(np.concatenate(marks + [peak.members[[0, -1]] for peak in peaks]))
 
 
 def _basin_bounds(x: Floats, values: Floats, heights: Ints, places: list[int]) -> list[int]:
@@ -121,14 +121,17 @@ def find_modes(
     basins = pairwise(_basin_bounds(x, values, heights, places))
     for k, (start, stop) in zip(places, basins, strict=True):
         own = body[k]
-        first, last = (bodies.starts[own], bodies.stops[own]) if own >= 0 else (start, stop)
+        if own >= 0:
+            first, last = bodies.starts[own], bodies.stops[own]
+        else:
+            first, last = bounds[bounds.searchsorted(firsts[k], "right") - 1 :][:2]
         start, stop = max(start, first), min(stop, last)
         peak = known.get(k)
         if peak is None and shape and counted:
             peak = peak_of_value(x, values[k], shape)
         elif peak is None:
-            peak = _refine(sample, zeta, heights, firsts, k, start, stop)
-            peak = peak if shape is None else spike_within(x, zeta, peak, shape)
+            peak = _refine(x, zeta, heights, firsts, k, start, stop)
+            peak = peak if shape is None else spike_within(x[start:stop], zeta, peak, shape)
         degree = int(window_counts(x, zeta, peak.members[:1])[0]) - 1
         is_count = counted or (shape is not None and peak.value in (shape.commonest, *shape.spikes))
         edge = None if is_count else _edge(x[first:last], zeta, peak.value, degree)
@@ -150,7 +153,7 @@ def find_modes(
 
 
 def _refine(
-    sample: Sample, zeta: float, heights: Ints, firsts: Ints, k: int, start: int, stop: int
+    x: Floats, zeta: float, heights: Ints, firsts: Ints, k: int, start: int, stop: int
 ) -> Peak:
     """The exact top of the hill at point k, short of any slope that rises to a higher hill."""
     higher = np.flatnonzero(heights > heights[k])
@@ -161,4 +164,4 @@ def _refine(
             start = max(start, saddle)
         elif saddle > firsts[k]:
             stop = min(stop, saddle)
-    return tied_peaks(highest_degree(sample.sorted, zeta, start, stop)[1], zeta, sample.median)[0]
+    return tied_peaks(highest_degree(x, zeta, start, stop)[1], zeta, x[(start + stop) // 2])[0]

@@ -82,6 +82,8 @@ def _owners(x: Floats, zeta: float, bounds: Ints, shape: Shape | None) -> Ints:
     index = np.arange(len(sizes))
     standing = _is_sizeable(sizes, len(x))
     standing[sizes.argmax()] = True
+    if shape is not None and shape.commonest is not None:
+        standing[bounds.searchsorted(x.searchsorted(shape.commonest), "right") - 1] = True
     if shape is None or standing.all():
         return np.where(standing | _with_clear_modes(x, zeta, bounds, standing), index, -1)
 

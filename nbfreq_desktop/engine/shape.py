@@ -15,8 +15,10 @@ _SKETCH = 2048
 _NORMAL_HALF = 1.349
 _STEPS_PER_SPREAD = 4
 _LOW_FLOOR, _HIGH_FLOOR, _FLOOR_TIMES_SKEW = 0.7, 1.2, 0.4
+_FLOOR_POWER = -1 / 7
 _CELLS = 4
 _CHASM = 3
+_ISLAND_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +91,16 @@ def _noise_floor(x: Floats, spread: float, unit: float) -> float:
 
 def _valleys(points: Floats, span: int, resolution: float) -> list[int]:
     """The widest gap of each stretch that is many times thinner than somewhere on each side."""
+    # Heaps on round numbers are cut down, or all that lies between two would be a valley.
+    most = max(2, span // 4)
+    kept = np.append(np.ones(most, bool), points[most:] > points[:-most]).nonzero()[0]
+    points = points[kept]
     lengths = np.maximum(points[span:] - points[:-span], resolution)
     # Short spans vary more by chance, so they need a greater contrast.
-    thin = (lengths > (6 + 400 / span**2) * -_rim(-lengths)).nonzero()[0]
+    thin = (lengths > (3.5 + 400 / span**2) * -_rim(-lengths)).nonzero()[0]
     runs = np.split(thin, np.flatnonzero(np.diff(thin) > 1) + 1) if len(thin) else []
-    return [run[0] + np.diff(points[run[0] : run[-1] + span + 1]).argmax() for run in runs]
+    widest = [run[0] + np.diff(points[run[0] : run[-1] + span + 1]).argmax() for run in runs]
+    return [kept[gap + 1] - 1 for gap in widest]
 
 
 def _chasms(points: Floats, span: int, resolution: float) -> Ints:
@@ -104,12 +111,22 @@ def _chasms(points: Floats, span: int, resolution: float) -> Ints:
     return (gaps > _CHASM * beside).nonzero()[0] + span
 
 
+def _straits(points: Floats, width: float) -> Ints:
+    """The gaps over `width` that follow a sizeable run of rows, with another still to come."""
+    wide = (points[1:] - points[:-1] > width).nonzero()[0]
+    sizes = np.diff(np.concatenate(([-1], wide, [len(points) - 1])))
+    return wide[(sizes >= max(_ISLAND_ROWS, len(points) / 10)).nonzero()[0][:-1]]
+
+
 def _parts(x: Floats, points: Floats, resolution: float) -> list[int]:
     """The index bounds of the far-apart parts of `x`, whose sketch is `points`."""
     span = max(4, min(len(points) // 12, max(16, len(points) // 40)))
     cuts = {0, len(x)}
     if len(points) >= 2 * span + 2:
-        for gap in (*_valleys(points, span, resolution), *_chasms(points, span, resolution)):
+        gaps = [*_valleys(points, span, resolution), *_chasms(points, span, resolution)]
+        # Groups that stay apart at the noise floor must not be bridged for the sake of pg.
+        floor = _LOW_FLOOR * robust_spread(points) * len(x) ** _FLOOR_POWER
+        for gap in {*gaps, *_straits(points, max(floor, 1.5 * resolution))}:
             # The sketch skips rows, so look for the widest gap among those that it skipped.
             low, high = x.searchsorted(points[gap], "right"), x.searchsorted(points[gap + 1])
             cuts.add(int(low + np.diff(x[low - 1 : high + 1]).argmax()))
@@ -138,7 +155,7 @@ def shape_of(x: Floats, median: float) -> Shape:
     low, high = max(pairwise(cuts), key=lambda part: part[1] - part[0])
     part = rest[low:high]
     spread = usable(robust_spread(points if len(cuts) == 2 else sketch(part)) or gap or np.ptp(x))
-    unit = spread * len(part) ** (-1 / 7)
+    unit = spread * len(part) ** _FLOOR_POWER
     parts = np.array([*x.searchsorted(rest[cuts[:-1]]), len(x)])
     main = slice(*parts[cuts.index(low) :][:2])
     if ties and ties.rounded and (spread <= _STEPS_PER_SPREAD * gap or _LOW_FLOOR * unit <= gap):

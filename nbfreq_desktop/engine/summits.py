@@ -11,7 +11,7 @@ MAX_MODES = 50
 # A tentative peak needs one of these pairs: a score, and a height as a share of the highest.
 _TENTATIVE = ((1.0, 0.45), (2.2, 0.2))
 _TENTATIVE_DIP = 0.33
-_TENTATIVE_DEGREE = 5
+_TENTATIVE_DEGREE = 6
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> d
     Among many independent `windows` chance alone makes some high scores, so the bar rises.
     """
     bar = max(CLEAR_SCORE, 0.5 + 2 * np.sqrt(np.log(windows)))
+    # The same goes for tentative peaks among several groups.
+    extra = 0.75 * np.log(len(np.unique(body[body >= 0])))
     index = np.arange(len(heights))
     is_given = np.isin(index, given)
     order = np.lexsort((~is_given, -heights, index != given[0]))
@@ -53,7 +55,10 @@ def find_summits(heights: Ints, given: list[int], body: Ints, windows: int) -> d
         tentative = (
             height >= _TENTATIVE_DEGREE
             and height - saddle >= _TENTATIVE_DIP * height
-            and any(score >= s and height >= share * heights[given[0]] for s, share in _TENTATIVE)
+            and any(
+                score >= s + extra and height >= share * heights[given[0]]
+                for s, share in _TENTATIVE
+            )
         )
         if is_given[k] or tops_body or clear or tentative:
             summits[k] = Summit(score, bool(clear))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .common import Floats, Ints
+from .common import Floats, Ints, Mask
 
-_DOMINANT_SHARE, _DOMINANT_ROWS = 0.2, 4
+_FAR = 10
 _SPIKE_SHARE, _SPIKE_ROWS, _SPIKE_CONTRAST = 0.05, 8, 5
 _TIED_SHARE = 0.4
 # Steps differ a little where they were rounded, as those of 0.33, 0.67 and 1 do.
@@ -55,6 +55,11 @@ def _arithmetic_noise(distinct: Floats) -> float:
     return float(noise) if (lasts - firsts).max() <= noise else 0.0
 
 
+def _is_dominant(counts: Ints, n: int) -> Mask:
+    """A fifth of the rows, or a third where that is only three or four of them."""
+    return ((counts >= 5) & (5 * counts >= n)) | ((counts >= 3) & (3 * counts >= n))
+
+
 def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
     """None where few values repeat. `points` is a sketch of `x`, which is not constant."""
     if np.count_nonzero(points[1:] == points[:-1]) < max(1, len(points) // 25):
@@ -74,7 +79,11 @@ def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
     usual = gaps[order[running.searchsorted(running[-1] / 2)]]
     gap = float(gaps[gaps <= _STEP_TOLERANCE * usual].max()) + 2 * noise
 
-    top = np.lexsort(((np.abs(distinct - median) / gap).round(3), -counts))[0]
+    dominant = _is_dominant(counts, len(x))
+    distance = np.abs(distinct - median)
+    # A code such as −999 may be repeated more often than any true value is.
+    far = ~dominant & (distance > _FAR * max(gap, x[3 * len(x) // 4] - x[len(x) // 4]))
+    top = np.lexsort(((distance / gap).round(3), -counts, far))[0]
     others = np.delete(counts, top)
     on_lattice = _STEP_TOLERANCE * gaps[gaps > 0].min() >= usual
     is_spike = (counts >= max(_SPIKE_ROWS, _SPIKE_SHARE * len(x))) & (
@@ -84,7 +93,7 @@ def ties_of(x: Floats, points: Floats, median: float) -> Ties | None:
         commonest=float(distinct[top]),
         gap=gap,
         rounded=bool(on_lattice or others[others > 1].sum() > _TIED_SHARE * others.sum()),
-        dominant=distinct[counts >= max(_DOMINANT_ROWS, _DOMINANT_SHARE * len(x))],
+        dominant=distinct[dominant],
         spikes=distinct[is_spike][np.argsort(-counts[is_spike], kind="stable")],
         noise=noise,
     )

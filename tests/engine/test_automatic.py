@@ -99,6 +99,34 @@ def test_gross_errors_are_flagged_and_leave_the_mode(errors, n):
     assert np.median(shifts) < 1
 
 
+@pytest.mark.parametrize(
+    "values", [[23, 24, 25, 26, 26, 27, 28, 30, 31, 33], [5.1, 5.32, 5.4, 5.57, 5.9, 6.3, 4.2, 4.9]]
+)
+def test_a_repeated_code_is_not_the_mode(values):
+    result = analyze([*values, *[-999] * (len(values) // 3)])
+    assert result.mode > 0
+    assert set(result.outlier_values) == {-999}
+
+
+def test_the_mode_is_never_an_outlier():
+    result = analyze([0, 0, 0, 0, 41.3, 47.9, 50.2, 52.6, 58.1, 63.7])
+    assert (result.mode, result.outlier_count) == (0, 0)
+
+
+def test_groups_of_rounded_values_are_not_bridged(shared_data):
+    petal_widths = np.loadtxt(shared_data / "shapes" / "iris.data", delimiter=",", usecols=3)
+    result = analyze(petal_widths)
+    assert [group.rows for group in result.groups] == [50]
+    assert any(mode.clear and mode.value == pytest.approx(0.2, abs=0.1) for mode in result.modes)
+
+
+def test_heaped_answers_list_each_peak_once(shared_data):
+    hours = np.loadtxt(shared_data / "shapes" / "census.data", delimiter=",", usecols=12)
+    values = [mode.value for mode in analyze(hours).modes]
+    assert values[:2] == [40, 50]
+    assert len(set(values)) == len(values)
+
+
 def test_a_code_among_ratings_is_an_outlier():
     result = analyze([3] * 20 + [4] * 30 + [5] * 10 + [1, 99])
     assert (result.mode, result.outlier_values.tolist(), result.reason) == (4, [99], "steps")
