@@ -1,3 +1,27 @@
-"""Network-based frequency analysis. Importing this package loads no Qt."""
+"""Network-based frequency analysis. Importing this package loads no Qt.
+
+>>> import nbfreq_desktop as nb
+>>> nb.analyze([1, 2, 2, 3, 9], zeta=0.5).mode
+2.0
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nbfreq_desktop.engine import AnalysisError, Result, analyze, sweep
 
 __version__ = "0.1.0"
+__all__ = ["AnalysisError", "Result", "analyze", "sweep"]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the window need not wait for NumPy to show its start screen.
+    if name in __all__:
+        from nbfreq_desktop import engine
+
+        return getattr(engine, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -8,6 +8,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 DOCS = _ROOT / "docs"
+ICON = RESOURCES / "icons" / "nbfreq.svg"
 
 APP_NAME = "NBFreq Desktop"
 CITATION = (

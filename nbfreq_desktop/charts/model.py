@@ -5,13 +5,14 @@ A layer with a `name` is listed in the legend.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from nbfreq_desktop.charts.palette import Ink
 
+Cells = Sequence[object] | np.ndarray
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Symbol = Literal["circle", "cross", "diamond", "square", "triangle"]
 
@@ -24,7 +25,8 @@ class Line:
     y: np.ndarray
     ink: Ink = "data"
     name: str = ""
-    dash: Dash = "solid"
+    dash: Cells = Sequence[object] | np.ndarray
+Dash = "solid"
     weight: float = 1.0
 
 
@@ -77,7 +79,8 @@ class Mark:
     x: float
     ink: Ink = "muted"
     name: str = ""
-    dash: Dash = "solid"
+    dash: Cells = Sequence[object] | np.ndarray
+Dash = "solid"
     handle: bool = False
 
 
@@ -89,6 +92,7 @@ class Span:
     high: float
     ink: Ink = "muted"
     name: str = ""
+    opacity: float = 0.15
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,7 @@ class Note:
     text: str
     ink: Ink = "text"
     centred: bool = False
+    name: ClassVar[str] = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +119,10 @@ class Heat:
 
 
 Layer = Line | Area | Points | Bars | Rug | Mark | Span | Note | Heat
+
+
+def renamed(layer: Layer, name: str = "") -> Layer:
+    return layer if isinstance(layer, Note) else replace(layer, name=name)
 
 
 @dataclass(frozen=True)
@@ -141,14 +150,14 @@ class Chart:
 
     @property
     def legend(self) -> list[Layer]:
-        return [layer for layer in self.layers if getattr(layer, "name", "")]
+        return [layer for layer in self.layers if layer.name]
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     """Charts in a grid, row by row. Where `shared`, all have the same axes, labelled once.
 
-    Several panels share one legend, in which each name stands once.
+    Several panels share one legend and one caption, in which nothing stands twice.
     """
 
     key: str
@@ -156,7 +165,15 @@ class Figure:
     panels: Sequence[Chart]
     columns: int = 1
     shared: bool = False
-    caption: str = ""
+
+    @property
+    def legend(self) -> list[Layer]:
+        named = {layer.name: layer for chart in self.panels for layer in chart.legend}
+        return list(named.values())
+
+    @property
+    def caption(self) -> str:
+        return ". ".join(dict.fromkeys(chart.caption for chart in self.panels if chart.caption))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,12 +182,42 @@ class Sheet:
 
     key: str
     title: str
-    columns: Mapping[str, Sequence[object] | np.ndarray]
+    columns: Mapping[str, Cells]
     tips: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def length(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    @classmethod
+    def of_rows(
+        cls, key: str, title: str, rows: Sequence[Mapping[str, object]], tips: Mapping[str, str]
+    ) -> "Sheet":
+        return cls(key, title, {name: [row.get(name) for row in rows] for name in rows[0]}, tips)
+
+    def noted(self, note: str) -> "Sheet":
+        """With a note on every row, where it survives sorting and pasting."""
+        if not note:
+            return self
+        return replace(self, columns={**self.columns, "note": np.full(self.length, note, object)})
+
+    def take(self, rows: np.ndarray) -> "Sheet":
+        columns = {
+            name: cells[rows] if isinstance(cells, np.ndarray) else [cells[row] for row in rows]
+            for name, cells in self.columns.items()
+        }
+        return replace(self, columns=columns)
+
+    def order_by(self, column: int, descending: bool) -> np.ndarray:
+        """The rows sorted by one column, with undefined cells last."""
+        cells = list(self.columns.values())[column]
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+            keys = cells.astype(float)
+        elif any(isinstance(cell, str) for cell in cells):
+            keys = np.unique([str(cell).casefold()[:60] for cell in cells], return_inverse=True)[1]
+        else:
+            keys = np.array(cells, float)
+        return np.argsort(-keys if descending else keys, kind="stable")
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from nbfreq_desktop.study.model import Study
 
 def _on_a_new_scale(study: Study) -> Study:
     """Drops what was given in the old values' unit, or said of them."""
-    edits = {key: FigureEdits(each.size) for key, each in study.setup.figures.edits.items()}
+    edits = {key: each.page_only() for key, each in study.setup.figures.edits.items()}
     study = study.changed_part("figures", edits=edits)
     return study.changed_part("settings", zeta=None, zetas=None)
 
@@ -78,6 +78,10 @@ def set_missing_codes(study: Study, column: str, codes: Iterable[float]) -> Stud
 def compare_by(study: Study, column: str | None) -> Study:
     study = study.changed(group=None)
     return study.changed_part("comparing", by=column, hidden_groups=(), frame=None, zeta=None)
+
+
+def share_zeta(study: Study, zeta: float | None) -> Study:
+    return study.changed_part("comparing", shared=True, zeta=Settings(zeta=zeta).zeta)
 
 
 def open_series(study: Study, name: str, zeta: float | None) -> Study:

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+MM_PER_INCH = 25.4
+
 Format = Literal["png", "tiff", "pdf", "svg"]
 Colours = Literal["colour", "grey"]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -16,6 +18,8 @@ class FigureEdits:
 
     #: Width and height in millimetres.
     size: tuple[float, float] | None = None
+    #: Type size at the printed size.
+    points: float = 7.0
     title: str | None = None
     x_label: str | None = None
     y_label: str | None = None
@@ -24,6 +28,9 @@ class FigureEdits:
     log_x: bool | None = None
     log_y: bool | None = None
 
+    def page_only(self) -> "FigureEdits":
+        return FigureEdits(self.size, self.points)
+
 
 @dataclass(frozen=True)
 class FigureOptions:
@@ -31,10 +38,10 @@ class FigureOptions:
 
     format: Format = "png"
     dpi: int = 300
+    #: Width and height in millimetres, for figures of one panel.
+    size: tuple[float, float] | None = None
     inches: bool = False
     font: str = "DejaVu Sans"
-    #: Type size in points, at the printed size.
-    points: float = 7.0
     colours: Colours = "colour"
     curve_colour: Colour | None = None
     grid: bool = False

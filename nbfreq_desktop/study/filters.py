@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.column import number_text
 
@@ -20,7 +21,7 @@ _TESTS = {
     "≥": operator.ge,
     ">": operator.gt,
 }
-_CHUNK = 100_000
+_CHUNK = 50_000
 
 
 class Condition(Struct, frozen=True, tag="condition"):
@@ -108,11 +109,11 @@ def kept_rows(table: Table, filters: Sequence[Filter], limits: Limits) -> np.nda
     return kept
 
 
-def containing(column: Column, text: str) -> np.ndarray:
+def containing(column: Column, text: str, progress: Progress = silent) -> np.ndarray:
     """Which cells contain the text, whatever its case."""
     wanted = text.casefold()
     found = np.zeros(len(column), bool)
-    for start in range(0, len(column), _CHUNK):
+    for start, _ in stages(range(0, len(column), _CHUNK), progress):
         rows = slice(start, start + _CHUNK)
         found[rows] = [wanted in cell.casefold() for cell in column.texts(rows)]
     return found

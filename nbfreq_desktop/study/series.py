@@ -10,6 +10,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables import Column, Limits, Table
 
 DETECTED_ONLY = "detected values only"
+EMPTY_GROUP = "(empty)"
 MOST_GROUPS = 20_000
 
 
@@ -55,6 +56,10 @@ class Series:
     def values_of(self, rows: np.ndarray) -> np.ndarray:
         places = self.places_of(rows)
         return np.where(places >= 0, self.values[places], np.nan)
+
+    def sorted_values_of(self, rows: np.ndarray) -> np.ndarray:
+        values = self.values_of(rows)
+        return np.sort(values[np.isfinite(values)])
 
     @property
     def detected_only(self) -> bool:
@@ -118,7 +123,7 @@ def series_of(study: Study, name: str, by: str | None = None) -> list[Series]:
     if by is None:
         return [series(rows)]
     codes, names = table.column(by).groups()
-    names = [*names, "(empty)"]
+    names = [*names, EMPTY_GROUP]
     # The narrowest integers, since NumPy sorts those of 16 bits by radix.
     codes = np.where(codes < 0, len(names) - 1, codes).astype(np.min_scalar_type(len(names)))
     if rows is not None:

@@ -54,7 +54,7 @@ def _relative(source: Path | None, path: Path) -> str | None:
     with suppress(ValueError):  # on another drive
         if source is not None:
             return Path(os.path.relpath(source, path.parent)).as_posix()
-    return source and source.name
+    return None if source is None else source.name
 
 
 def load_study(path: Path, progress: Progress = silent) -> Study:

@@ -129,6 +129,12 @@ class Lane(QObject):
             self.latest.cancelled = True
             self.latest = None
 
+    def wait_out(self) -> None:
+        """Discards the work, and returns once its thread has ended."""
+        self.discard()
+        if self._running is not None:
+            self._running.wait()
+
     def cancel(self) -> None:
         """Discard at the user's wish, so that the owner can offer to start again."""
         if self.busy:

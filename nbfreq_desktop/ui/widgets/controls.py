@@ -4,17 +4,23 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFrame,
     QHBoxLayout,
+    QLabel,
     QLayout,
     QLineEdit,
     QListView,
     QPushButton,
+    QScrollArea,
+    QSlider,
+    QSpinBox,
+    QToolButton,
     QToolTip,
     QVBoxLayout,
     QWidget,
@@ -44,7 +50,9 @@ class Choice(QComboBox):
         if options:
             self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         else:
-            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
             self.setMinimumContentsLength(10)
         self.activated.connect(lambda _: chosen(self.value))
 
@@ -158,3 +166,51 @@ def boxed(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def labelled(text: str, control: QWidget, beside: bool = False) -> QBoxLayout:
+    """The control under its name, or beside it. An ampersand in the name gives it a key."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setBuddy(control)
+    label.setToolTip(control.toolTip())
+    control.setAccessibleName(text.replace("&", ""))
+    layout = row(label, control) if beside else column(label, control)
+    layout.setSpacing(5 if beside else 2)
+    return layout
+
+
+def spin_box(limits: tuple[int, int], changed: Callable[[int], object], tip: str = "") -> QSpinBox:
+    """Set it with `set_quietly`."""
+    box = QSpinBox(minimum=limits[0], maximum=limits[1])
+    box.setKeyboardTracking(False)
+    box.setToolTip(tooltip(tip))
+    box.valueChanged.connect(changed)
+    return box
+
+
+def set_quietly(box: QSpinBox | QSlider, value: int) -> None:
+    with QSignalBlocker(box):
+        box.setValue(value)
+
+
+def tool_button(text: str, tip: str, clicked: Callable[[], object] | None = None) -> QToolButton:
+    tool = QToolButton(autoRaise=True)
+    tool.setText(text)
+    tool.setToolTip(tooltip(tip))
+    if clicked is not None:
+        tool.clicked.connect(lambda: clicked())
+    return tool
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(boxed(layout))
+    return area
+
+
+def slider(name: str) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setAccessibleName(name)
+    return made

@@ -1,0 +1,95 @@
+"""Every topic and figure that a study can give. Exports and reports are made from this list."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from nbfreq_desktop.charts import (
+    alternatives,
+    fitting,
+    gallery,
+    methods,
+    modes,
+    network,
+    shape,
+    summary,
+    sweeps,
+    trends,
+)
+from nbfreq_desktop.charts.model import Section, Sheet
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.engine import AnalysisError
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.comparison import dated_columns
+from nbfreq_desktop.study.work import Work
+
+
+def _has_values(work: Work) -> bool:
+    return work.setup.column is not None
+
+
+def _is_compared(work: Work) -> bool:
+    """A table of unrelated columns is compared only once the user has asked for it."""
+    comparing = work.setup.comparing
+    return bool(comparing.by or len(comparing.columns or dated_columns(work.study)) > 1)
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    section: Callable[[Work, Progress], Section]
+    recipes: Sequence[Recipe] = ()
+    applies: Callable[[Work], bool] = _has_values
+
+
+_MAIN_FIGURES = (
+    *(shape.HISTOGRAM, shape.PG, shape.PATHS, *shape.MORE_SWEEPS.values()),
+    *(alternatives.FIGURE_ONE, shape.ALL_METRICS, shape.CONTACT_SHEET),
+)
+TOPICS = (
+    Topic("Data", methods.source_section, applies=lambda _: True),
+    Topic("Result", methods.result_section, _MAIN_FIGURES),
+    Topic("Modes", modes.section, modes.RECIPES),
+    Topic("Other methods", alternatives.section, alternatives.RECIPES),
+    Topic("Distribution", fitting.section, fitting.RECIPES),
+    Topic("Network", network.section, network.RECIPES),
+    Topic("Gallery", gallery.section, gallery.RECIPES, lambda work: bool(work.setup.gallery)),
+    Topic("Comparison", trends.section, trends.RECIPES, _is_compared),
+    Topic("Methods", methods.methods_section),
+)
+#: The tables that have a command of their own, by key.
+SHEETS: dict[str, Callable[[Work, Progress], Sheet]] = {
+    "summary": lambda work, _: summary.summary_sheet([summary.record(work.analysis())]),
+    "rows": lambda work, progress: summary.rows_sheet(work.analysis(), progress),
+    "sweep": lambda work, progress: sweeps.sweep_sheet(work.analysis(), progress),
+    "cleaned": lambda work, _: methods.cleaned_sheet(work),
+    "links": lambda work, _: network.edge_sheet(work.analysis()),
+}
+
+
+def recipes_for(work: Work) -> list[Recipe]:
+    found = {r.key: r for topic in TOPICS if topic.applies(work) for r in topic.recipes}
+    return list(found.values())
+
+
+def sections_for(work: Work, progress: Progress) -> list[Section]:
+    """A topic that these data do not allow says why, and does not stop the rest."""
+
+    def build() -> list[Section]:
+        sections = []
+        for topic, each in stages([topic for topic in TOPICS if topic.applies(work)], progress):
+            try:
+                sections.append(topic.section(work, each))
+            except (UserError, AnalysisError) as refusal:
+                sections.append(Section(topic.title, [str(refusal)]))
+        return sections
+
+    return work.memo.get("sections", work.study, build, progress)
+
+
+def sheets_for(work: Work, progress: Progress) -> list[Sheet]:
+    """Every table of results."""
+    sheets = [sheet for section in sections_for(work, progress) for sheet in section.sheets]
+    if any(sheet.key == "figures" for sheet in sheets):
+        sheets = [SHEETS[key](work, progress) for key in ("summary", "rows", "sweep")] + sheets
+    return sheets

@@ -1,0 +1,88 @@
+"""The method on simulated samples whose true density is known."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.alternatives import density_chart, grid_over
+from nbfreq_desktop.charts.histogram import histogram_window
+from nbfreq_desktop.charts.model import Area, Chart, Layer, Line, Section, Sheet, renamed
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.engine.gallery import DISTRIBUTIONS, Distribution
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.work import Work
+
+
+def _all(work: Work, progress: Progress) -> list[tuple[Distribution, Analysis]]:
+    """Each sample whole and untransformed, since the true density is of nothing else."""
+    settings = replace(work.setup.settings, zeta=None, zetas=None)
+    plain = work.study.changed(filters=(), log10=False, group=None, settings=settings)
+    plain = plain.changed_part("view", log_x=False)
+    return work.memo.get(
+        "gallery",
+        (plain.table, settings),
+        lambda: [
+            (each, Work(plain.changed(column=each.name)).analysis())
+            for each, _ in stages(DISTRIBUTIONS, progress)
+        ],
+        progress,
+    )
+
+
+def _panel(truth: Distribution, analysis: Analysis) -> Chart:
+    grid = grid_over(histogram_window(analysis), log=False)
+    density = truth.pdf(grid)
+    shaded: list[Layer] = [
+        Area(grid, np.zeros(len(grid)), density, "muted", "True density", 0.3),
+        Line(grid, density, "muted", weight=0.3),
+    ]
+    return replace(density_chart(analysis, shaded), title=truth.name)
+
+
+def _one(work: Work, progress: Progress) -> list[Chart]:
+    for truth, analysis in _all(work, progress):
+        if truth.name == work.setup.column:
+            chart = _panel(truth, analysis)
+            return [replace(chart, title=f"{truth.name} ({truth.parameters}), simulated")]
+    raise UserError("This column is not one of the gallery's; choose another.")
+
+
+def _twelve(work: Work, progress: Progress) -> list[Chart]:
+    panels = []
+    for truth, analysis in _all(work, progress):
+        chart = _panel(truth, analysis)
+        layers = [*chart.layers[:-1], renamed(chart.layers[-1], "NB curve")]
+        x = replace(chart.x, label="Value")
+        panels.append(replace(chart, x=x, layers=layers, caption="Simulated data"))
+    return panels
+
+
+RECIPES = (
+    Recipe("gallery-one", "Against the true density", _one),
+    Recipe("gallery", "Twelve simulated distributions", _twelve, columns=3),
+)
+
+
+def section(work: Work, progress: Progress) -> Section:
+    rows = [
+        {
+            "Distribution": truth.name,
+            "Parameters": truth.parameters,
+            "True mode": truth.mode,
+            "NB mode": analysis.result.mode,
+            "Flagged at an edge": analysis.result.modes[0].at_edge,
+        }
+        for truth, analysis in _all(work, progress)
+    ]
+    return Section(
+        "Gallery",
+        [
+            "These samples are simulated, so the true density is known; it is shaded behind each "
+            "curve. Where it is highest at a boundary, as for the exponential and the power law, "
+            "the curve peaks about ζ inside it. Click a small plot to see it alone."
+        ],
+        [recipe.build(work, progress) for recipe in RECIPES],
+        [Sheet.of_rows("gallery", "True and estimated modes", rows, {})],
+    )

@@ -1,0 +1,23 @@
+"""A figure that can be asked for by name: on screen, in the export window and in a report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from nbfreq_desktop.charts.model import Chart, Figure
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.work import Work
+
+
+@dataclass(frozen=True)
+class Recipe:
+    key: str
+    title: str
+    panels: Callable[[Work, Progress], Sequence[Chart]]
+    #: How many panels stand side by side; None chooses by their number.
+    columns: int | None = None
+    shared: bool = False
+
+    def build(self, work: Work, progress: Progress = silent) -> Figure:
+        panels = self.panels(work, progress)
+        columns = self.columns or min(len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 9))
+        return Figure(self.key, self.title, panels, columns, self.shared)

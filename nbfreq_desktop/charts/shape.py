@@ -1,0 +1,88 @@
+"""The figures of the main view, and the paper's several-panel figures of one series."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.framing import frame
+from nbfreq_desktop.charts.histogram import ZETA_IS, histogram_chart
+from nbfreq_desktop.charts.model import Area, Chart, Figure, Line, Points, Rug
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.charts.styling import edited_limits
+from nbfreq_desktop.charts.sweeps import metric_chart, paths_chart, pg_chart
+from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.work import Work
+
+MOST_CONTACT_PANELS = 20
+
+
+def _histogram(work: Work, progress: Progress) -> list[Chart]:
+    """The curve is sampled for the axis that it is shown on, so the axis's edits apply here."""
+    edits, view = work.setup.figures.edits_of("histogram"), work.setup.view
+    log_x = view.log_x if edits.log_x is None else edits.log_x
+    log_y = view.log_y if edits.log_y is None else edits.log_y
+    analysis = work.on(work.study.changed_part("view", log_x=log_x, log_y=log_y)).analysis(progress)
+    window = frame(analysis.selected, log=log_x, full=view.full_range)
+    return [histogram_chart(analysis, edited_limits(window, edits.x_limits, log_x))]
+
+
+def _pg(work: Work, progress: Progress) -> list[Chart]:
+    return [pg_chart(work.analysis(progress), work.setup.settings.zeta)]
+
+
+def _paths(work: Work, progress: Progress) -> list[Chart]:
+    analysis = work.analysis(progress)
+    return [paths_chart(analysis, work.setup.settings.zeta, analysis.sweep(progress))]
+
+
+def _metrics(key: str, title: str, *metrics: str) -> Recipe:
+    def panels(work: Work, progress: Progress) -> list[Chart]:
+        analysis = work.analysis(progress)
+        sweep, zeta = analysis.sweep(progress), work.setup.settings.zeta
+        return [metric_chart(analysis, zeta, sweep, metric) for metric in metrics]
+
+    return Recipe(key, title, panels)
+
+
+def bare_histogram(analysis: Analysis, zeta: float) -> Chart:
+    """The curve alone, with its ζ as the title."""
+    chart = histogram_chart(analysis, preview_zeta=zeta)
+    kinds = Area | Line | Points | Rug
+    layers = [replace(layer, name="") for layer in chart.layers if isinstance(layer, kinds)]
+    return replace(chart, layers=layers, title=ZETA_IS + number(zeta, 3))
+
+
+def _contact_sheet(work: Work, progress: Progress) -> list[Chart]:
+    analysis = work.analysis(progress)
+    zetas = analysis.selected.choice.zetas
+    chosen = np.unique(np.linspace(0, len(zetas) - 1, MOST_CONTACT_PANELS).round().astype(int))
+    panels = [
+        bare_histogram(analysis, zeta) for zeta, _ in stages(zetas[chosen].tolist(), progress)
+    ]
+    return [replace(chart, y=replace(chart.y, label="Degree")) for chart in panels]
+
+
+def histogram_figure(analysis: Analysis) -> Figure:
+    """For one of many series, to which the edits of the study's own histogram do not apply."""
+    return Figure("series-histogram", HISTOGRAM.title, [histogram_chart(analysis)])
+
+
+HISTOGRAM = Recipe("histogram", "NB histogram", _histogram)
+PG = Recipe("pg", "Largest cluster", _pg)
+PATHS = Recipe("paths", "Path lengths", _paths)
+MORE_SWEEPS = {
+    key: _metrics(f"sweep-{key}", title, key)
+    for key, title in (
+        ("mode", "Mode"),
+        ("homogeneity", "Homogeneity"),
+        ("giant_density", "Density"),
+    )
+}
+ALL_METRICS = _metrics(
+    "sweep-metrics",
+    "The six sweep metrics",
+    *("pg", "diameter", "avg_path_length", "mode", "homogeneity", "giant_density"),
+)
+CONTACT_SHEET = Recipe("contact-sheet", "The histogram across the sweep", _contact_sheet)

@@ -1,0 +1,74 @@
+"""The network's figures against ζ."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Axis, Chart, Layer, Line, Mark, Points, Sheet, Span
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.terms import TERMS, axis_of
+from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.engine import path_peaks
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.analysis import Analysis
+
+Metrics = Mapping[str, np.ndarray]
+
+
+def zeta_limit(analysis: Analysis) -> float:
+    """The end of the sweep, for axes and sliders."""
+    return float(max(analysis.selected.choice.zetas[-1], analysis.selected.zeta)) or 1.0
+
+
+def _chart(analysis: Analysis, zeta: float | None, y: Axis, layers: list[Layer]) -> Chart:
+    """`zeta` is the user's own, if any; it may be newer than the analysis, during a drag."""
+    selected = analysis.selected.zeta
+    layers.append(Mark(selected, "zeta", f"ζs = {number(selected)}", "dashed", zeta is None))
+    if zeta is not None:
+        layers.append(Mark(zeta, "text", f"Your ζ = {number(zeta)}", handle=True))
+    end = max(zeta_limit(analysis), zeta or 0)
+    x = axis_of("zeta", (0.0, 1.035 * end))
+    return Chart(x, y, layers, caption=analysis.caveat.capitalize())
+
+
+def _trace(x: np.ndarray, y: np.ndarray, ink: Ink = "data", name: str = "") -> Layer:
+    # One point makes no line.
+    return (Line if np.count_nonzero(np.isfinite(y)) > 1 else Points)(x, y, ink, name)
+
+
+def pg_chart(analysis: Analysis, zeta: float | None) -> Chart:
+    choice = analysis.selected.choice
+    layers: list[Layer] = [_trace(choice.zetas, choice.pg)]
+    if choice.plateau is not None:
+        layers.insert(0, Span(*choice.plateau, "zeta", "Plateau"))
+    lowest = min(float(choice.pg.min()), 0.9)
+    limits = (lowest - 0.05 * (1 - lowest), 1 + 0.08 * (1 - lowest))
+    return _chart(analysis, zeta, axis_of("pg", limits), layers)
+
+
+def paths_chart(analysis: Analysis, zeta: float | None, metrics: Metrics) -> Chart:
+    x, diameter, mean = metrics["zeta"], metrics["diameter"], metrics["avg_path_length"]
+    layers: list[Layer] = [
+        _trace(x, diameter, name=TERMS["diameter"].name),
+        Line(x, mean, "second", TERMS["avg_path_length"].name, "dashdot"),
+    ]
+    peaks = [x == peak for peak in path_peaks(dict(metrics))]
+    if any(peak.any() for peak in peaks):
+        heights = np.r_[diameter[peaks[0]], mean[peaks[1]]]
+        layers.append(Points(np.r_[x[peaks[0]], x[peaks[1]]], heights, "text", "Peak", "triangle"))
+    tip = "\n\n".join(f"{TERMS[k].name}: {TERMS[k].tip}" for k in ("diameter", "avg_path_length"))
+    tip += "\n\nThe paper's check: ζs should lie at or soon after the last peak."
+    return _chart(analysis, zeta, Axis("Path length (steps)", tip), layers)
+
+
+def metric_chart(analysis: Analysis, zeta: float | None, metrics: Metrics, key: str) -> Chart:
+    chart = _chart(analysis, zeta, axis_of(key), [_trace(metrics["zeta"], metrics[key])])
+    if np.isfinite(metrics[key]).any():
+        return chart
+    return Chart(chart.x, chart.y, chart.layers, caption="Undefined for these data")
+
+
+def sweep_sheet(analysis: Analysis, progress: Progress) -> Sheet:
+    metrics = analysis.sweep(progress)
+    tips = {key: TERMS[key].tip for key in metrics}
+    return Sheet("sweep", "Sweep of ζ", metrics, tips).noted(analysis.caveat)

@@ -1,0 +1,168 @@
+"""`nbfreq analyze`: every column or group of a file, or a saved study."""
+
+import argparse
+from dataclasses import replace
+from typing import Any
+
+from nbfreq_desktop.charts import shape, summary
+from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.cli import common
+from nbfreq_desktop.engine import PRESETS, Settings
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.comparison import Member, analyse_each, compare, compared_columns
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.series import series_of
+from nbfreq_desktop.study.store import is_study, load_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import read_table
+
+_SWEEP_OPTIONS = ("step_percent", "steps", "window", "min_pg", "zetas", "zeta")
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give numbers, as in 0.1,0.2,0.5") from None
+
+
+def add_command(commands: Any) -> None:
+    parser = commands.add_parser("analyze", help="find the modes and outliers of columns")
+    parser.set_defaults(run=run)
+    common.add_input_options(parser)
+    add = parser.add_argument_group("what to analyse").add_argument
+    add("--column", action="append", metavar="NAME", help="repeatable; default: all with numbers")
+    add("--by", metavar="COLUMN", help="analyse each group of this column")
+    add("--label", metavar="COLUMN", help="the column that names the rows")
+    add("--limits", choices=("omit", "limit", "half"), help="what becomes of entries like <0.8")
+    add("--log10", action="store_true", help="analyse the logarithms")
+    add("--follow", action="append", metavar="LABEL", help="name this row in plots; repeatable")
+    group = parser.add_argument_group("the link range ζ")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--zeta", type=float, metavar="Z", help="one fixed ζ")
+    either.add_argument("--preset", choices=PRESETS)
+    group.add_argument("--step-percent", type=float, metavar="P", help="the sweep's step")
+    group.add_argument("--steps", type=int, metavar="N")
+    group.add_argument("--window", type=int, metavar="W", help="steps that make a plateau")
+    group.add_argument("--min-pg", type=float, metavar="SHARE")
+    group.add_argument("--zetas", type=_numbers, metavar="LIST", help="sweep exactly these")
+    group.add_argument("--shared-zeta", action="store_true", help="the median ζs for all series")
+    common.add_output_options(parser)
+
+
+def _study(options: argparse.Namespace) -> Study:
+    """The saved or the guessed study, with what the options change."""
+    reading = common.import_options(options)
+    if is_study(options.file):
+        study = load_study(options.file)
+    else:
+        study = Study.begin(read_table(options.file, reading), options.file.absolute())
+    for name in (*(options.column or ()), options.by, options.label):
+        if name is not None:
+            study.table.column(name)
+    columns = list(dict.fromkeys(options.column or ()))
+    if not columns and not is_study(options.file):
+        columns = [name for name in study.number_columns if name != options.by]
+        if not columns:
+            raise UserError(f"{study.table.name} has no other column of numbers to analyse.")
+    if columns:
+        first = next((name for name in columns if name == study.setup.column), columns[0])
+        study = edits.choose_column(study, first)
+        study = edits.compare_by(study, None).changed_part("comparing", columns=tuple(columns))
+    if options.by:
+        study = edits.compare_by(study, options.by)
+        if study.setup.label == options.by:
+            study = study.changed(label=None)
+    if options.log10:
+        study = edits.set_log10(study, True)
+    given = {
+        "label": options.label,
+        "limits": options.limits,
+        "followed": tuple(options.follow or ()),
+    }
+    study = study.changed(**{name: value for name, value in given.items() if value})
+    settings = Settings(options.preset) if options.preset else study.setup.settings
+    sweep = {
+        name: value for name in _SWEEP_OPTIONS if (value := getattr(options, name)) is not None
+    }
+    if sweep:
+        settings = replace(replace(settings, zeta=None), **sweep)
+    study = study.changed(settings=settings)
+    if options.zeta is not None or options.shared_zeta:
+        study = study.changed_part("comparing", shared=True, zeta=options.zeta)
+    return common.with_output_options(study, options)
+
+
+def _members(work: Work, every_column: bool) -> list[Member]:
+    """What the study compares, or else its one series."""
+    study, setup = work.study, work.setup
+    comparing = setup.comparing
+    if not comparing.by and len(comparing.columns or ()) < 2:
+        analysis = work.analysis()
+        return [Member(analysis.series, analysis)]
+    if not comparing.by:
+        return compare(work).members
+    names = compared_columns(study) if every_column else [setup.column]
+    members = []
+    for name in names:
+        one = study.changed(column=name)
+        groups = series_of(one, name or "", comparing.by)
+        if len(groups) == 1:
+            members += analyse_each(groups, one, setup.settings)
+        else:
+            members += compare(work.on(one)).members
+    return members
+
+
+def _plan(work: Work, members: list[Member], records: list[Any], formats: Any) -> outputs.Plan:
+    """Everything for the study's own series, and with several a small folder for each."""
+    plan = outputs.everything(work, formats)
+    if len(members) == 1:
+        return plan
+    plan["tables/summary.csv"] = outputs.csv_writer(work, summary.summary_sheet(records))
+    analyses = [member.analysis for member in members if member.analysis]
+    names = [" ".join(filter(None, (a.series.column.name, a.series.group))) for a in analyses]
+    for analysis, name in zip(analyses, outputs.folder_names(names), strict=True):
+        folder = f"series/{name}"
+        plan[f"{folder}/rows.csv"] = outputs.csv_writer(work, summary.rows_sheet(analysis))
+        figure = shape.histogram_figure(analysis)
+        for kind in formats:
+            plan[f"{folder}/histogram.{kind}"] = outputs.figure_writer(work, figure, kind)
+    return plan
+
+
+def _print(member: Member) -> None:
+    print(member.series.title)
+    print(f"  {member.series.account}")
+    if member.analysis is None:
+        print(f"  {member.problem}\n")
+        return
+    for sentence in summary.in_words(member.analysis):
+        print(f"  {sentence}")
+    figures = summary.key_figures(member.analysis)
+    print("  " + "; ".join(f"{TERMS[key].name} {text}" for key, text in figures.items()) + "\n")
+
+
+def run(options: argparse.Namespace) -> None:
+    work = Work(_study(options))
+    saved = is_study(options.file)
+    if not saved:
+        common.stop_if_ambiguous(work.study.table, work.setup.comparing.columns or ())
+    members = _members(work, every_column=not saved or bool(options.column))
+    found = {m: summary.record(m.analysis) for m in members if m.analysis}
+    if not found:
+        raise UserError(members[0].problem)
+    keys = list(next(iter(found.values())))
+    records = [found.get(m) or summary.failed_record(m.series, m.problem, keys) for m in members]
+    formats = common.formats_of(work.study, options)
+    common.write_outputs(
+        work, _plan(work, members, records, formats) if options.out else {}, options
+    )
+    common.tell_of_guesses(work.study.table)
+    if options.json:
+        common.print_json(records)
+    else:
+        for member in members:
+            _print(member)

@@ -1,0 +1,141 @@
+"""Options and steps that the commands share: reading the input and writing the output."""
+
+import argparse
+import math
+import sys
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export.outputs import Plan, would_replace, write_folder
+from nbfreq_desktop.study.figure_options import Format
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.store import SUFFIX, is_study, save_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import ImportOptions, Table
+
+
+def _formats(text: str) -> list[str]:
+    kinds = [{"tif": "tiff"}.get(kind, kind) for kind in text.lower().replace(" ", "").split(",")]
+    if not set(kinds) <= set(get_args(Format)):
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(get_args(Format))}")
+    return kinds
+
+
+def _size(text: str) -> tuple[float, float]:
+    try:
+        width, height = map(float, text.lower().replace("×", "x").removesuffix("mm").split("x"))
+    except ValueError:
+        width = height = math.nan
+    if not math.isfinite(width + height):
+        raise argparse.ArgumentTypeError("give millimetres, as in 85x60")
+    return width, height
+
+
+def _codes(text: str) -> tuple[float, ...]:
+    try:
+        return () if text == "none" else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give numbers, as in --missing=-999,99, or none") from None
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a data file or a saved study")
+    add = parser.add_argument_group("reading the file (guessed unless given)").add_argument
+    add("--sheet", metavar="NAME")
+    add("--encoding", metavar="NAME")
+    add("--separator", metavar="CHARACTER", type=lambda text: text.replace("\\t", "\t"))
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
+    add("--first-row", type=int, metavar="N", help="where the table starts")
+    add("--header-rows", type=int, metavar="N")
+    add("--last-row", type=int, metavar="N")
+    add("--missing", type=_codes, metavar="CODES", help="numbers that mean no value, or none")
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print JSON")
+    add("--out", type=Path, metavar="DIR", help="write figures, tables and a report there")
+    add("--overwrite", action="store_true", help="let --out replace files")
+    add("--format", type=_formats, metavar="LIST", help="any of png,tiff,pdf,svg")
+    add("--size", type=_size, metavar="85x60", help="of single-panel figures, in mm")
+    add("--dpi", type=int, metavar="N")
+    add("--decimal-comma", action="store_true", help="write CSV with ; and decimal commas")
+    add("--save", type=Path, metavar="STUDY", help=f"save a {SUFFIX} study")
+
+
+def import_options(options: argparse.Namespace) -> ImportOptions:
+    names = ("sheet", "encoding", "separator", "decimal", "first_row", "header_rows", "last_row")
+    given = ImportOptions(**{name: getattr(options, name) for name in names})
+    given = replace(given, missing_codes=options.missing)
+    if is_study(options.file) and given != ImportOptions():
+        raise UserError(
+            "A study's data are read already; leave out the options for reading a file."
+        )
+    return given
+
+
+def stop_if_ambiguous(table: Table, columns: Collection[str]) -> None:
+    """Also tells of the guesses that the user should know of."""
+    for ambiguity in table.ambiguities:
+        if not set(ambiguity.columns).isdisjoint(columns):
+            before = vars(table.requested)
+            answers = [
+                " ".join(
+                    f"--{name.replace('_', '-')} '{value}'"
+                    for name, value in vars(reading).items()
+                    if value != before[name]
+                )
+                + f" ({description})"
+                for description, reading in ambiguity.readings
+            ]
+            raise UserError(f"{ambiguity.question} Add {' or '.join(answers)}.")
+
+
+def with_output_options(study: Study, options: argparse.Namespace) -> Study:
+    given = {
+        "format": options.format and options.format[0],
+        "dpi": options.dpi,
+        "size": options.size,
+        "decimal_comma": options.decimal_comma or None,
+    }
+    study = study.changed_part("figures", **{k: v for k, v in given.items() if v is not None})
+    if options.size:
+        edits = {key: replace(each, size=None) for key, each in study.setup.figures.edits.items()}
+        study = study.changed_part("figures", edits=edits)
+    if options.size or options.dpi is not None:
+        from nbfreq_desktop.export.figures import check_page
+
+        check_page(options.size or (85, 60), study.setup.figures.dpi)
+    return study
+
+
+def formats_of(study: Study, options: argparse.Namespace) -> list[Format]:
+    return options.format or [study.setup.figures.format]
+
+
+def write_outputs(work: Work, plan: Plan, options: argparse.Namespace) -> None:
+    if plan and not options.overwrite and (taken := would_replace(options.out, plan)):
+        raise UserError(
+            f"{options.out / taken[0]} exists already; choose another folder or add --overwrite."
+        )
+    if path := options.save:
+        work.study.protect_source(path)
+        save_study(work.study, path if is_study(path) else path.with_name(path.name + SUFFIX))
+    if plan:
+        write_folder(work, options.out, plan)
+
+
+def tell_of_guesses(table: Table) -> None:
+    for notice in table.notices:
+        print(f"Note: {notice}", file=sys.stderr)
+
+
+def print_json(content: Any) -> None:
+    """NaN and infinity become null."""
+    encoded = msgspec.json.encode(content, enc_hook=lambda value: value.item())
+    print(msgspec.json.format(encoded).decode())

@@ -1,0 +1,88 @@
+"""One series with its result, in terms of the table's rows and labels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nbfreq_desktop.engine import Fit, Result, Uncertainty
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.memo import Memo
+from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.study.series import DETECTED_ONLY, Series, row_labels, rows_called
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    series: Series
+    result: Result
+    #: The result at ζs, which is `result` unless the user has set ζ.
+    selected: Result
+    setup: Setup
+    #: Shared by the analyses of one series, so that moving ζ repeats no sweep.
+    memo: Memo = field(default_factory=Memo)
+
+    def labels(self, rows: np.ndarray) -> list[str]:
+        return row_labels(self.series.table, self.setup.label, rows)
+
+    @property
+    def mode_rows(self) -> np.ndarray:
+        return self.series.rows_at(np.asarray(self.result.mode_rows, np.intp))
+
+    @property
+    def outlier_rows(self) -> np.ndarray:
+        return self.series.rows_at(np.flatnonzero(self.result.outliers))
+
+    @property
+    def followed_rows(self) -> np.ndarray:
+        """The followed rows that have a value in this series."""
+        key = (self.series.table, self.setup.label, self.setup.followed)
+        rows = self.memo.get("followed", key, lambda: rows_called(*key))
+        return rows[np.isfinite(self.series.values_of(rows))]
+
+    def farthest_outliers(self, most: int) -> np.ndarray:
+        """The rows of the outliers that lie farthest from the median, farthest first."""
+
+        def find() -> np.ndarray:
+            values, median = self.result.outlier_values, self.result.sample.median
+            ends = np.unique(np.concatenate([values[:most], values[-most:]]))
+            ends = ends[np.argsort(-abs(ends - median), kind="stable")[:most]]
+            places = np.flatnonzero(np.isin(self.series.values, ends) if len(ends) else [])
+            distances = abs(self.series.values[places] - median)
+            return self.series.rows_at(places[np.argsort(-distances, kind="stable")[:most]])
+
+        return self.memo.get(f"farthest {most}", self.result, find)
+
+    @property
+    def caveat(self) -> str:
+        """What every figure and table of this analysis must be labelled with, if anything."""
+        return self.memo.get(
+            "caveat", self.series, lambda: DETECTED_ONLY if self.series.detected_only else ""
+        )
+
+    @property
+    def account(self) -> str:
+        return self.memo.get("account", self.series, lambda: self.series.account)
+
+    def sweep(self, progress: Progress = silent) -> dict[str, np.ndarray]:
+        return self.memo.get(
+            "sweep", self.selected, lambda: self.selected.sweep(progress), progress
+        )
+
+    @property
+    def finished_sweep(self) -> dict[str, np.ndarray] | None:
+        return self.memo.peek("sweep", self.selected)
+
+    def uncertainty(self, progress: Progress = silent) -> Uncertainty:
+        seed = self.setup.view.seed
+        return self.memo.get(
+            "uncertainty",
+            (self.result, seed),
+            lambda: self.result.uncertainty(seed, progress),
+            progress,
+        )
+
+    def fits(self, progress: Progress = silent) -> tuple[Fit, ...]:
+        outliers = self.setup.view.fit_outliers
+        # With the outliers in, ζ makes no difference.
+        key = self.series if outliers else self.result
+        return self.memo.get("fits", key, lambda: self.result.fits(outliers, progress), progress)

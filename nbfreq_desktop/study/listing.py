@@ -1,0 +1,111 @@
+"""The table's rows as a list to browse: searched, sorted and joined to their results."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.filters import LeftOut, containing, kept_rows
+from nbfreq_desktop.study.series import row_labels
+from nbfreq_desktop.study.work import Work
+
+Field = Literal["label", "value", "degree", "cluster", "outlier"]
+FIELDS: tuple[Field, ...] = ("label", "value", "degree", "cluster", "outlier")
+
+
+@dataclass(frozen=True)
+class Order:
+    search: str = ""
+    field: Field | None = None
+    descending: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Rows that are unticked are listed, so that they can be ticked again; filtered ones not."""
+
+    work: Work
+    analysis: Analysis | None
+    rows: np.ndarray
+    #: For every table row; None where all are ticked.
+    ticked: np.ndarray | None
+
+    def cells(self, row: int) -> tuple[object, ...]:
+        """One row's `FIELDS`. Where it has no value, the cell's own text stands in for it."""
+        table, setup = self.work.study.table, self.work.setup
+        rows = np.array([row])
+        label = row_labels(table, setup.label, rows)[0]
+        if self.analysis is not None:
+            series, result = self.analysis.series, self.analysis.result
+            if np.isfinite(value := series.values_of(rows)[0]):
+                place = series.places_of(rows)[0]
+                outlier = "outlier" if result.outliers[place] else ""
+                return label, value, result.degrees[place], result.clusters[place], outlier
+        text = "" if setup.column is None else table.column(setup.column).texts(rows)[0]
+        return label, text, "", "", ""
+
+
+def list_rows(
+    work: Work, analysis: Analysis | None, order: Order, first: np.ndarray, progress: Progress
+) -> Listing:
+    """`first` are rows to bring to the top."""
+    table, setup = work.study.table, work.setup
+    limits = setup.limits or "omit"
+    by_hand = [each for each in setup.filters if isinstance(each, LeftOut)]
+    ticked = ~np.logical_or.reduce([each.rows(table) for each in by_hand]) if by_hand else None
+    shown = kept_rows(table, [each for each in setup.filters if each not in by_hand], limits)
+    shown = np.ones(table.rows, bool) if shown is None else shown
+    if setup.group is not None and setup.comparing.by is not None:
+        codes, names = table.column(setup.comparing.by).groups()
+        shown &= codes == (names.index(setup.group) if setup.group in names else -1)
+    if order.search:
+        shown &= work.memo.get(
+            "search",
+            (table, setup.label, setup.column, order.search),
+            lambda: _matching(work, order.search, progress),
+            progress,
+        )
+    rows = np.flatnonzero(shown)
+    if analysis is not None:
+        # Computed here, so that showing a cell later costs nothing.
+        for name in ("degrees", "clusters", "outliers"):
+            progress(0.3)
+            getattr(analysis.result, name)
+        _ = analysis.result.sample.order
+    progress(0.6)
+    if order.field is not None:
+        key = _sort_key(work, analysis, order.field, rows)
+        rows = rows[np.argsort(-key if order.descending else key, kind="stable")]
+    if len(first):
+        chosen = np.zeros(table.rows, bool)
+        chosen[first] = True
+        rows = np.concatenate([rows[chosen[rows]], rows[~chosen[rows]]])
+    return Listing(work, analysis, rows, ticked)
+
+
+def _matching(work: Work, text: str, progress: Progress) -> np.ndarray:
+    table, setup = work.study.table, work.setup
+    found = np.zeros(table.rows, bool)
+    if setup.label is not None:
+        found |= containing(table.column(setup.label), text, progress)
+    elif (line := text.removeprefix("row").strip()).isdecimal() and len(line) < 12:
+        found |= table.source_rows == int(line)
+    if setup.column is not None and set(text) <= set("0123456789.-<>"):
+        found |= containing(table.column(setup.column), text, progress)
+    return found
+
+
+def _sort_key(work: Work, analysis: Analysis | None, field: Field, rows: np.ndarray) -> np.ndarray:
+    """NaN, which sorts last either way, for rows that have no such figure."""
+    if field == "label" and work.setup.label is not None:
+        return work.study.table.column(work.setup.label).sort_key()[rows]
+    if field == "label" or analysis is None:
+        return rows
+    values = analysis.series.values_of(rows)
+    if field == "value":
+        return values
+    result = analysis.result
+    figures = {"degree": result.degrees, "cluster": result.clusters, "outlier": ~result.outliers}
+    return np.where(np.isfinite(values), figures[field][analysis.series.places_of(rows)], np.nan)

@@ -1,0 +1,65 @@
+"""A study together with what has been computed for it, so that an edit repeats little."""
+
+from dataclasses import dataclass, field, replace
+
+from nbfreq_desktop.engine import Sample, analyze_sample
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.memo import Memo
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.series import Series, series_of
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    study: Study
+    memo: Memo = field(default_factory=Memo)
+
+    @property
+    def setup(self) -> Setup:
+        return self.study.setup
+
+    def on(self, study: Study) -> "Work":
+        """The work for an edited study, keeping whatever still holds."""
+        return Work(study, self.memo)
+
+    @property
+    def rows_key(self) -> tuple[object, ...]:
+        """All that decides which numbers a column gives."""
+        return self.study.table, self.setup.limits, self.setup.log10, self.setup.filters
+
+    @property
+    def series_key(self) -> tuple[object, ...]:
+        by = None if self.setup.group is None else self.setup.comparing.by
+        return *self.rows_key, self.setup.column, by, self.setup.group
+
+    def series(self, progress: Progress = silent) -> Series:
+        return self.memo.get("series", self.series_key, self._series, progress)
+
+    def _series(self) -> Series:
+        setup = self.setup
+        if setup.column is None:
+            raise UserError(
+                "This table has no column of numbers yet; make one in the Features tab."
+            )
+        if setup.group is None:
+            return series_of(self.study, setup.column)[0]
+        for series in series_of(self.study, setup.column, setup.comparing.by):
+            if series.group == setup.group:
+                return series
+        raise UserError(f"No row of the group “{setup.group}” is left; remove a filter.")
+
+    def analysis(self, progress: Progress = silent) -> Analysis:
+        series, zeta = self.series(progress), self.setup.settings.zeta
+        sweep = replace(self.setup.settings, zeta=None)
+        progress(0.1)
+        sample, memo = self.memo.get(
+            "sample", series, lambda: (Sample(series.values), Memo()), progress
+        )
+        progress(0.5)
+        selected = memo.get("selected", sweep, lambda: analyze_sample(sample, sweep), progress)
+        result = selected
+        if zeta is not None:
+            result = memo.get("result", (selected, zeta), lambda: selected.at(zeta), progress)
+        return Analysis(series, result, selected, self.setup, memo)

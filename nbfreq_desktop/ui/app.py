@@ -1,0 +1,70 @@
+"""The `nbfreq-desktop` program. Qt loads inside `main`, which spares child processes the cost."""
+
+import argparse
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nbfreq_desktop import __version__
+from nbfreq_desktop.assets import APP_NAME, ICON
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+
+def start_application() -> "QApplication":
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from nbfreq_desktop.ui import problems, theme
+    from nbfreq_desktop.ui.tasks import collect_garbage_on_this_thread
+
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("NBFreq")
+    app.setApplicationName(APP_NAME)
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("nbfreq-desktop")
+    app.setWindowIcon(QIcon(str(ICON)))
+    app.setStyle("Fusion")
+    theme.use_theme(theme.chosen_theme())
+    problems.catch_unexpected_errors()
+    collect_garbage_on_this_thread(app)
+    # Qt calls back into Python hundreds of times a frame, and waits this long for a busy worker
+    # each time.
+    sys.setswitchinterval(0.0002)
+    if getattr(sys, "frozen", False):
+        # A bundle would otherwise list the system's fonts anew at every launch.
+        os.environ["MPLCONFIGDIR"] = str(problems.data_folder() / "fonts")
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    parser = argparse.ArgumentParser(prog="nbfreq-desktop", description=f"{APP_NAME}, the app.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file or study")
+    parser.add_argument(
+        "--self-test", type=Path, metavar="DIR", help="check the app, export to DIR and exit"
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    options = parser.parse_args(arguments)
+
+    app = start_application()
+    from nbfreq_desktop.ui.launch import open_first_window
+    from nbfreq_desktop.ui.tasks import activity
+
+    try:
+        if options.self_test is not None:
+            from nbfreq_desktop.ui.self_test import self_test
+
+            return self_test(options.self_test)
+        open_first_window(app, options.file)
+        return app.exec()
+    finally:
+        activity().shut_down()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

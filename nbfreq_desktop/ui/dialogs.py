@@ -1,0 +1,78 @@
+"""The small questions that the app asks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from nbfreq_desktop.ui.problems import message_box
+from nbfreq_desktop.ui.widgets.text import button_text
+
+
+class Dialog(QDialog):
+    """Deletes itself once closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
+def choose(
+    parent: QWidget, question: str, answers: Sequence[str], cancel: bool = True
+) -> int | None:
+    """The index of the answer given. The first is the default; Escape gives None."""
+    box = message_box(parent, question, QMessageBox.Icon.Question)
+    buttons = [box.addButton(button_text(a), QMessageBox.ButtonRole.AcceptRole) for a in answers]
+    box.setDefaultButton(buttons[0])
+    box.addButton(QMessageBox.StandardButton.Cancel).setText("Cancel" if cancel else "Later")
+    given: list[int] = []
+    for index, each in enumerate(buttons):
+        each.clicked.connect(lambda _=False, index=index: given.append(index))
+    box.exec()
+    return given[0] if given else None
+
+
+def _ask(dialog: QFileDialog) -> Path | None:
+    dialog.deleteLater()
+    if not dialog.exec():
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    remember_folder(path)
+    return path
+
+
+def _dialog(parent: QWidget, title: str, patterns: str = "") -> QFileDialog:
+    return QFileDialog(parent, title, str(QSettings().value("folder", str(Path.home()))), patterns)
+
+
+def remember_folder(path: Path) -> None:
+    QSettings().setValue("folder", str(path.absolute().parent))
+
+
+def ask_open_path(parent: QWidget, title: str, patterns: str) -> Path | None:
+    dialog = _dialog(parent, title, f"{patterns};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _ask(dialog)
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _ask(dialog)
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
+    """A path that ends in the suffix. Nothing is replaced without the user's yes."""
+    dialog = _dialog(parent, title, f"{suffix.upper()} file (*.{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(f"{name}.{suffix}")
+    path = _ask(dialog)
+    if path is None or path.suffix.lower() == f".{suffix}":
+        return path
+    path = path.with_name(f"{path.name}.{suffix}")
+    replace = not path.exists() or choose(parent, f"{path.name} exists already.", ["Replace"]) == 0
+    return path if replace else None

@@ -1,0 +1,151 @@
+"""The open study as widgets see it: every edit goes through here, and they follow its signals."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from nbfreq_desktop.charts.histogram import histogram_chart
+from nbfreq_desktop.charts.summary import in_words
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.history import History
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.ui.tasks import Lane
+
+NO_ROWS = np.empty(0, np.intp)
+CANCELLED = "You cancelled this calculation."
+
+
+class Document(QObject):
+    #: Another study was opened. `edited` follows.
+    begun = Signal()
+    edited = Signal()
+    #: `analysis` or `problem` now belongs to the study as it stands.
+    analysed = Signal()
+    #: With the widget that made the selection.
+    selected = Signal(object)
+    stored = Signal()
+    #: A request to export or to copy a figure: its `Recipe`, and the zoomed range of x or None.
+    export_wanted = Signal(object, object)
+    copy_wanted = Signal(object, object)
+
+    def __init__(self, study: Study, parent: QObject) -> None:
+        super().__init__(parent)
+        self._analysing, self._selecting = Lane(self), Lane(self)
+        self._analysing.cancelled.connect(lambda: self._fail(CANCELLED))
+        self._reset(study, None, unsaved=False)
+
+    def _reset(self, study: Study, path: Path | None, unsaved: bool) -> None:
+        self.history = History(study)
+        self.work = Work(study)
+        self.path = path
+        self._saved = None if unsaved else study
+        #: The last analysis that landed. It is out of date while `pending`.
+        self.analysis: Analysis | None = None
+        self._analysed_work: Work | None = None
+        self.problem = ""
+        self.selection = NO_ROWS
+
+    def begin(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
+        self._selecting.discard()
+        self._reset(study, path, unsaved)
+        self.begun.emit()
+        self.refresh()
+
+    @property
+    def study(self) -> Study:
+        return self.work.study
+
+    @property
+    def setup(self) -> Setup:
+        return self.work.setup
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.study.table.name
+
+    @property
+    def modified(self) -> bool:
+        return self.study != self._saved
+
+    @property
+    def pending(self) -> bool:
+        return self._analysing.busy
+
+    @property
+    def same_series(self) -> bool:
+        """Whether `analysis` is of the numbers now chosen, though perhaps at another ζ."""
+        done = self._analysed_work
+        return done is not None and done.series_key == self.work.series_key
+
+    def mark_saved(self, study: Study, path: Path) -> None:
+        self._saved, self.path = study, path
+        self.stored.emit()
+
+    def edit(self, name: str, study: Study, gesture: object = None) -> None:
+        """The one way to change the study. `name` completes "Undo …"."""
+        if self.history.record(name, study, gesture):
+            self.refresh()
+
+    def change(self, name: str, part: str | None = None, **changes: Any) -> None:
+        study = self.study
+        self.edit(name, study.changed_part(part, **changes) if part else study.changed(**changes))
+
+    def set_zeta(self, zeta: float | None, gesture: object = None) -> None:
+        self.edit("change of ζ", self.study.changed_part("settings", zeta=zeta), gesture)
+
+    def undo(self) -> None:
+        self.history.undo()
+        self.refresh()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self.refresh()
+
+    def refresh(self) -> None:
+        table = self.study.table
+        work = self.work = self.work.on(self.history.study)
+        if work.study.table.source_rows is not table.source_rows:
+            self.select(NO_ROWS)
+        self._analysing.run(
+            "Analysing",
+            lambda progress: _analyse(work, progress),
+            lambda analysis: self._land(work, analysis, ""),
+            self._fail,
+        )
+        self.edited.emit()
+
+    def _fail(self, problem: str) -> None:
+        self._land(None, None, problem)
+
+    def _land(self, work: Work | None, analysis: Analysis | None, problem: str) -> None:
+        self._analysed_work, self.analysis, self.problem = work, analysis, problem
+        self.analysed.emit()
+
+    def select(self, rows: np.ndarray, origin: object = None) -> None:
+        self._selecting.discard()
+        if len(rows) or len(self.selection):
+            self.selection = rows
+            self.selected.emit(origin)
+
+    def select_between(self, low: float, high: float) -> None:
+        if (analysis := self.analysis) is not None:
+            self._selecting.run(
+                "Selecting",
+                lambda _: analysis.series.rows_at(analysis.result.sample.rows_between(low, high)),
+                self.select,
+                lambda _: None,
+            )
+
+
+def _analyse(work: Work, progress: Progress) -> Analysis:
+    analysis = work.analysis(progress)
+    # Results are lazy. Asking once here leaves the GUI thread nothing to compute.
+    for fraction, ask in ((0.6, histogram_chart), (0.8, in_words)):
+        progress(fraction)
+        ask(analysis)
+    _ = analysis.account
+    return analysis

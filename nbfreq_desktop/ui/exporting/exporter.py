@@ -1,0 +1,127 @@
+"""The export commands: ask where, write on a worker, and say how it went."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.charts.styling import Zoom, with_zoom
+from nbfreq_desktop.charts.wording import count, listing
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.files import safe_name
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.ui import dialogs
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.problems import tell
+from nbfreq_desktop.ui.tasks import Lane
+
+
+def _table(key: str) -> tuple[str, str, Callable[[Work], outputs.Writer]]:
+    return key, "csv", partial(outputs.csv_writer, sheet=key)
+
+
+# For each command: what the file is called, its suffix, and its writer.
+_FILES: dict[str, tuple[str, str, Callable[[Work], outputs.Writer]]] = {
+    **{key: _table(key) for key in ("rows", "sweep", "summary", "cleaned", "links")},
+    "workbook": ("results", "xlsx", outputs.workbook_writer),
+    "html": ("report", "html", partial(outputs.report_writer, kind="html")),
+    "pdf": ("report", "pdf", partial(outputs.report_writer, kind="pdf")),
+    "graphml": ("network", "graphml", outputs.graphml_writer),
+}
+
+
+class Exporter(QObject):
+    #: A sentence for the status bar.
+    finished = Signal(str)
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self.document, self._window = document, window
+        self._lanes: list[Lane] = []
+        document.export_wanted.connect(self.export_figure)
+        document.copy_wanted.connect(self.copy_figure)
+
+    @property
+    def writing(self) -> bool:
+        return any(lane.busy for lane in self._lanes)
+
+    def _run(
+        self, title: str, work: Callable[[Progress], object], done: Callable[..., object]
+    ) -> None:
+        """On a free lane, since a second export must not cancel the first."""
+        if all(lane.busy for lane in self._lanes):
+            self._lanes.append(Lane(self))
+        lane = next(lane for lane in self._lanes if not lane.busy)
+        lane.run(title, work, done, partial(tell, self._window))
+
+    def file_name(self, what: str) -> str:
+        study = self.document.study
+        parts = (Path(study.table.name).stem[:40], study.setup.column, study.setup.group, what)
+        return "_".join(safe_name(part) for part in parts if part)
+
+    def export(self, command: str) -> None:
+        name, suffix, writer = _FILES[command]
+        if path := dialogs.ask_save_path(self._window, "Export", self.file_name(name), suffix):
+            self.write(path, writer(self.document.work))
+
+    def write(self, path: Path, writer: outputs.Writer) -> None:
+        work = self.document.work
+        self._run(
+            f"Writing {path.name}",
+            lambda progress: outputs.write_file(work, path, writer, progress),
+            lambda _: self.finished.emit(f"Wrote {path}"),
+        )
+
+    def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
+        from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
+
+        self.document.edit("figure's limits", with_zoom(self.document.study, recipe.key, zoom))
+        FigureDialog(self, recipe, self._window).open()
+
+    def copy_figure(self, recipe: Recipe, zoom: Zoom = (None, None)) -> None:
+        work = self.document.work.on(with_zoom(self.document.study, recipe.key, zoom))
+
+        def picture(progress: Progress) -> QImage:
+            from nbfreq_desktop.export.figures import render
+
+            return QImage.fromData(render(recipe.build(work, progress), work.setup.figures, "png"))
+
+        def put(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.finished.emit("The figure is on the clipboard.")
+
+        self._run("Copying the figure", picture, put)
+
+    def export_everything(self) -> None:
+        parent = dialogs.ask_folder(self._window, "Choose where the folder of results goes")
+        if parent is not None:
+            work, folder = self.document.work, parent / self.file_name("results")
+            formats = list(dict.fromkeys((work.setup.figures.format, "pdf")))
+            self._run(
+                "Gathering the results",
+                lambda progress: outputs.everything(work, formats, progress),
+                partial(self._write_everything, work, folder),
+            )
+
+    def _write_everything(self, work: Work, folder: Path, plan: outputs.Plan) -> None:
+        if taken := outputs.would_replace(folder, plan):
+            question = (
+                f"The folder {folder.name} has {count(len(taken), 'file')} that would be "
+                f"replaced: {listing(taken[:3], len(taken))}."
+            )
+            answer = dialogs.choose(self._window, question, ["Use a new folder", "Replace"])
+            if answer is None:
+                return
+            if answer == 0:
+                numbered = (folder.with_name(f"{folder.name}_{n}") for n in range(2, 10**6))
+                folder = next(path for path in numbered if not path.exists())
+        self._run(
+            "Writing the results",
+            lambda progress: outputs.write_folder(work, folder, plan, progress),
+            lambda _: self.finished.emit(f"Wrote {count(len(plan), 'file')} to {folder}"),
+        )

@@ -1,0 +1,181 @@
+"""Getting a study into the window. Until one has been read whole, the open work stays as it is."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.ui import dialogs
+from nbfreq_desktop.ui.preload import load_workspace
+from nbfreq_desktop.ui.problems import tell
+from nbfreq_desktop.ui.start import recent_files, set_recent
+from nbfreq_desktop.ui.tasks import Lane
+
+# The rest of the product loads on a worker, so that the start screen need not wait for it.
+if TYPE_CHECKING:
+    from nbfreq_desktop.study.model import Study
+    from nbfreq_desktop.tables import ImportOptions, Table
+    from nbfreq_desktop.ui.window import MainWindow
+
+#: A data file, or pasted text.
+Source = Path | str
+Arrived = Callable[["Table"], object]
+
+
+class Opener(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.window = window
+        self._lane = Lane(self)
+        self._pasted = ""
+
+    def _run(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        def loaded(progress: Progress) -> Any:
+            load_workspace()
+            return work(progress)
+
+        self._lane.run(title, loaded, done, failed or partial(tell, self.window))
+
+    def ask_for_file(self) -> None:
+        from nbfreq_desktop.tables import FILE_PATTERNS
+
+        patterns = f"Data and studies (*.nbfreq {' '.join(FILE_PATTERNS)})"
+        if path := dialogs.ask_open_path(self.window, "Open", patterns):
+            self.open_file(path)
+
+    def open_file(self, path: Path) -> None:
+        path = path.absolute()
+        if path.suffix.lower() != ".nbfreq":
+            self._read(path, None, partial(self._begin, path))
+            return
+        self.open_study(path, lambda study: self._show(study, path, saved_at=path))
+
+    def open_study(self, path: Path, arrived: Callable[["Study"], object]) -> None:
+        def load(progress: Progress) -> "Study":
+            from nbfreq_desktop.study.store import load_study
+
+            return load_study(path, progress)
+
+        self._run(f"Opening {path.name}", load, arrived)
+
+    def paste(self) -> None:
+        content = QGuiApplication.clipboard().mimeData()
+        if content and content.hasUrls() and content.urls()[0].isLocalFile():
+            self.open_file(Path(content.urls()[0].toLocalFile()))
+        elif (text := QGuiApplication.clipboard().text()).strip():
+            self._read(text, None, partial(self._begin, text))
+        else:
+            tell(self.window, "The clipboard holds no text; copy some cells or numbers first.")
+
+    def open_example(self, name: str) -> None:
+        def make(_: Progress) -> "Study":
+            from nbfreq_desktop.study import examples
+
+            return getattr(examples, name)()
+
+        self._run("Simulating", make, lambda study: self._show(study, None))
+
+    def _read(self, source: Source, options: "ImportOptions | None", arrived: Arrived) -> None:
+        def read(progress: Progress) -> "Table":
+            from nbfreq_desktop.study.opening import read_aside
+            from nbfreq_desktop.tables import ImportOptions
+
+            return read_aside(source, options or ImportOptions(), progress)
+
+        self._run(
+            f"Reading {source.name if isinstance(source, Path) else 'the clipboard'}",
+            read,
+            partial(self._settle_doubts, source, arrived),
+            partial(self._offer_settings, source, options, arrived),
+        )
+
+    def _settle_doubts(self, source: Source, arrived: Arrived, table: "Table") -> None:
+        if not table.ambiguities:
+            arrived(table)
+            return
+        doubt = table.ambiguities[0]
+        answer = dialogs.choose(self.window, doubt.question, [text for text, _ in doubt.readings])
+        if answer is not None:
+            self._read(source, doubt.readings[answer][1], arrived)
+
+    def _offer_settings(
+        self, source: Source, options: "ImportOptions | None", arrived: Arrived, problem: str
+    ) -> None:
+        if isinstance(source, Path) and not source.is_file():
+            set_recent([path for path in recent_files() if path != source])
+            self.window.start.list_recent()
+            tell(self.window, problem)
+        elif dialogs.choose(self.window, problem, ["Import settings…"]) == 0:
+            self._ask_settings(source, options, arrived)
+
+    def _ask_settings(
+        self, source: Source, options: "ImportOptions | None", arrived: Arrived
+    ) -> None:
+        from nbfreq_desktop.tables import ImportOptions
+        from nbfreq_desktop.ui.importing import ImportDialog
+
+        dialog = ImportDialog(source, options or ImportOptions(), self.window)
+        dialog.accepted.connect(lambda: arrived(dialog.table))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _begin(self, source: Source, table: "Table") -> None:
+        from nbfreq_desktop.study.model import Study
+
+        self._run(
+            "Choosing columns",
+            lambda _: Study.begin(table, source if isinstance(source, Path) else None),
+            lambda study: self._show(study, source),
+            partial(self._offer_settings, source, table.requested, partial(self._begin, source)),
+        )
+
+    def _show(self, study: "Study", source: Source | None, saved_at: Path | None = None) -> None:
+        def show() -> None:
+            self._pasted = source if isinstance(source, str) else ""
+            self.window.show_study(study, saved_at, unsaved=bool(self._pasted))
+            if isinstance(source, Path):
+                self.window.note_recent(source)
+
+        self.window.saver.when_safe(show)
+
+    @property
+    def source(self) -> Source | None:
+        """What the open study was read from, if it can be read again."""
+        document = self.window.document
+        return None if document is None else document.study.source or self._pasted or None
+
+    def reload(self) -> None:
+        if self.source and (document := self.window.document):
+            self._read(self.source, document.study.table.requested, partial(self._carry, "reload"))
+
+    def change_settings(self) -> None:
+        if self.source and (document := self.window.document):
+            arrived = partial(self._carry, "change of import settings")
+            self._ask_settings(self.source, document.study.table.requested, arrived)
+
+    def _carry(self, name: str, table: "Table") -> None:
+        from nbfreq_desktop.study.reloading import carry_over
+
+        if (document := self.window.document) is None:
+            return
+        before = document.study
+
+        def land(outcome: tuple["Study", list[str]]) -> None:
+            if document.study != before:
+                self._carry(name, table)
+                return
+            document.edit(name, outcome[0])
+            self.window.say(f"Read {table.name} again and kept the settings.")
+            tell(self.window, " ".join(outcome[1]))
+
+        self._run("Applying the settings", lambda _: carry_over(before, table), land)

@@ -1,0 +1,153 @@
+"""The tabs that weigh one series' result: modes, other methods, fits, the network, the gallery."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+
+from nbfreq_desktop.charts import alternatives, fitting, gallery, modes, network
+from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.engine import graph
+from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.examples import GALLERY_SIZES, gallery_table
+from nbfreq_desktop.study.model import Gallery
+from nbfreq_desktop.tables import Table
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.pages.section import SectionPage
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import (
+    Choice,
+    button,
+    check_box,
+    labelled,
+    row,
+    set_quietly,
+    spin_box,
+)
+from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
+
+_SEEDS = (0, 999_999)
+
+
+class ModesPage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, modes.section, modes.RECIPES)
+        self.seed = spin_box(
+            _SEEDS,
+            lambda seed: document.change("change of seed", "view", seed=seed),
+            "The interval comes from random resampling. The same seed gives the same interval.",
+        )
+        self.set_controls(row(labelled("Random &seed", self.seed, beside=True), None))
+
+    def follow_setup(self) -> None:
+        set_quietly(self.seed, self.document.setup.view.seed)
+
+
+class AlternativesPage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, alternatives.section, alternatives.RECIPES)
+        self.rule = Choice(
+            {None: "None", **alternatives.BIN_RULES},
+            lambda rule: document.change("choice of bins", "view", bin_rule=rule),
+            "The textbook rule that sets the width of the bins.",
+        )
+        self.kde = check_box(
+            "Kernel density (KDE)",
+            lambda on: document.change("change of view", "view", kde=on),
+            "A smooth curve: one Gaussian bump for each value, as wide as Scott's rule says.",
+        )
+        self.set_controls(row(labelled("Histogram &bins", self.rule, beside=True), self.kde, None))
+
+    def follow_setup(self) -> None:
+        self.rule.set(self.document.setup.view.bin_rule)
+        self.kde.setChecked(self.document.setup.view.kde)
+
+
+class FitPage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, fitting.section, fitting.RECIPES)
+        self.family = Choice(
+            {None: "The best fit"},
+            lambda family: document.change("choice of family", "view", family=family),
+            "The family of distributions that the plots show.",
+        )
+        self.outliers = check_box(
+            "Include the outliers",
+            lambda on: document.change("change of the fits", "view", fit_outliers=on),
+        )
+        self.set_controls(row(labelled("&Show", self.family, beside=True), self.outliers, None))
+
+    def follow_setup(self) -> None:
+        self.outliers.setChecked(self.document.setup.view.fit_outliers)
+
+    def follow_section(self, section: Section) -> None:
+        fits = section.sheets[0].columns
+        names = [
+            str(n) for n, aic in zip(fits["Family"], fits["AIC"], strict=True) if aic is not None
+        ]
+        self.family.offer({None: "The best fit"} | {name: name for name in names})
+        chosen = self.document.setup.view.family
+        self.family.set(chosen if chosen in names else None)
+
+
+class NetworkPage(SectionPage):
+    #: "graphml" or "links".
+    export_wanted = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, network.section, network.RECIPES)
+        limits = plain_label(
+            f"Drawn up to {graph.DRAWING_LIMIT.links:,} links", wrap=False, muted=True
+        )
+        limits.setToolTip(
+            tooltip(
+                "\n".join(
+                    f"The limit for {limit.task} is {limit.links:,} links and {limit.rows:,} rows."
+                    for limit in (graph.DRAWING_LIMIT, graph.CENTRALITY_LIMIT, graph.EXPORT_LIMIT)
+                )
+            )
+        )
+        self.graphml = button(
+            "Export GraphML…", lambda: self.export_wanted.emit("graphml"), "For Gephi or Cytoscape."
+        )
+        self.links = button(
+            "Export links…", lambda: self.export_wanted.emit("links"), "An edge list, as CSV."
+        )
+        self.set_controls(row(self.graphml, self.links, None, limits))
+
+
+class GalleryPage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, gallery.section, gallery.RECIPES)
+        self.values = spin_box(GALLERY_SIZES, self._draw_again, "The paper uses 100.")
+        self.seed = spin_box(_SEEDS, self._draw_again, "Another seed draws other samples.")
+        size = labelled("Values in &each sample", self.values, beside=True)
+        self.set_controls(row(size, labelled("Random &seed", self.seed, beside=True), None))
+        self._drawing = Lane(self)
+
+    def follow_setup(self) -> None:
+        if (drawn := self.document.setup.gallery) and not self._drawing.busy:
+            set_quietly(self.values, drawn.size)
+            set_quietly(self.seed, drawn.seed)
+
+    def prepare_figure(self, view: FigureView) -> None:
+        if view.recipe is gallery.RECIPES[1]:
+            view.clicked.connect(self._show_alone)
+
+    def _show_alone(self, panel: int) -> None:
+        study = edits.choose_column(self.document.study, DISTRIBUTIONS[panel].name)
+        self.document.edit("choice of column", study)
+        self.scroller.verticalScrollBar().setValue(0)
+
+    def _draw_again(self, _: int) -> None:
+        wanted, document = Gallery(self.values.value(), self.seed.value()), self.document
+
+        def land(table: Table) -> None:
+            if document.setup.gallery is not None:
+                study = replace(document.study, table=table)
+                document.edit("new samples", study.changed(gallery=wanted, filters=(), followed=()))
+
+        self._drawing.run(
+            "Drawing samples", lambda _: gallery_table(wanted), land, self.body.notify
+        )

@@ -1,0 +1,157 @@
+"""The live NB histogram."""
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from nbfreq_desktop.charts.histogram import histogram_chart, nearest_row, selection_layer
+from nbfreq_desktop.charts.model import Chart
+from nbfreq_desktop.charts.shape import HISTOGRAM
+from nbfreq_desktop.charts.styling import Limits
+from nbfreq_desktop.study.series import Series
+from nbfreq_desktop.ui.document import NO_ROWS, Document
+from nbfreq_desktop.ui.plots.plot import Hint
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import tool_button
+from nbfreq_desktop.ui.widgets.text import tooltip
+
+_SWITCHES = {
+    "full_range": "All values, however far out",
+    "log_x": "Log scale for the values",
+    "log_y": "Log scale for the neighbours",
+    "points": "Points instead of a line",
+    "rug": "A tick for each value (rug)",
+    "centres": "Mean and median",
+    "more_sweeps": "Mode, homogeneity and density against ζ",
+}
+_HOW = (
+    "Point at the curve to see who is there. Drag across it to select rows. Scroll to zoom, "
+    "hold Shift and drag to pan, and double-click to go back."
+)
+# With fewer values the exact result lands within a frame, and a preview would only flicker.
+_PREVIEW_FROM = 50_000
+
+
+class HistogramView(FigureView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, HISTOGRAM)
+        self.title.setToolTip(tooltip(f"Network-based histogram. {_HOW}"))
+        menu = QMenu(self)
+        self.switches = {name: menu.addAction(text) for name, text in _SWITCHES.items()}
+        for name, action in self.switches.items():
+            action.setCheckable(True)
+            action.triggered.connect(lambda on, name=name: self._switch(name, on))
+        show = tool_button("Show ▾", "Choose what the plot shows")
+        show.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+        show.setMenu(menu)
+        show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._all = tool_button(
+            "Show all values",
+            "Some values lie outside this view",
+            self.switches["full_range"].trigger,
+        )
+        self.header.insertWidget(3, show)
+        self.header.insertWidget(3, self._all)
+        self.plot.resample, self.plot.hint_at = self._chart, self._hint
+        self.plot.selects_range = self.plot.wheel_zooms = True
+        self.plot.setStatusTip(_HOW)
+        self.plot.range_selected.connect(document.select_between)
+        self.plot.clicked.connect(self._select_near)
+        self.plot.zoomed.connect(self._draw_selection)
+        self._series: Series | None = None
+        self._indexed = False
+        self._selected_values = np.empty(0)
+        self._indexing, self._marking = Lane(self), Lane(self)
+        document.edited.connect(self._preview)
+        document.analysed.connect(self._show)
+        document.selected.connect(self._find_selection)
+
+    def _switch(self, name: str, on: bool) -> None:
+        if name in ("full_range", "log_x"):
+            self.plot.zoom = (None, None)
+        self.document.change("change of view", "view", **{name: on})
+
+    def _chart(self, window: Limits | None) -> Chart | None:
+        analysis, setup = self.document.analysis, self.document.setup
+        if analysis is None:
+            return None
+        if setup.settings == analysis.setup.settings:
+            return histogram_chart(analysis, window)
+        return histogram_chart(analysis, window, setup.settings.zeta or analysis.selected.zeta)
+
+    def _preview(self) -> None:
+        document = self.document
+        for name, action in self.switches.items():
+            action.setChecked(getattr(document.setup.view, name))
+        if (
+            document.same_series
+            and document.analysis
+            and document.analysis.result.n > _PREVIEW_FROM
+        ):
+            self._draw()
+
+    def _show(self) -> None:
+        analysis = self.document.analysis
+        if analysis is None:
+            return
+        if self.plot.chart and self.plot.chart.x.log != analysis.setup.view.log_x:
+            self.plot.zoom = (None, None)
+        if analysis.series is not self._series:
+            self._series, self._indexed = analysis.series, False
+            self.plot.zoom = (None, None)
+            self._selected_values = np.empty(0)
+            self._find_selection()
+            self._indexing.run(
+                "",
+                lambda _: analysis.result.sample.order,
+                lambda _: setattr(self, "_indexed", True),
+                lambda _: None,
+            )
+        self._draw()
+
+    def _draw(self) -> None:
+        analysis = self.document.analysis
+        if analysis and (chart := self._chart(self.plot.zoom[0])):
+            self.show_chart(chart)
+            self._draw_selection()
+            hidden = analysis.result.sample.max > self.plot.across.high or (
+                analysis.result.sample.min < self.plot.across.low and not chart.x.log
+            )
+            self._all.setVisible(hidden and not analysis.setup.view.full_range)
+
+    def _hint(self, x: float) -> Hint | None:
+        analysis = self.document.analysis
+        if analysis is None or self.document.pending or not self._indexed:
+            return None
+        value, height, _, text = nearest_row(analysis, x)
+        return Hint(value, height, text)
+
+    def _select_near(self, x: float, _: float) -> None:
+        hint, across = self._hint(x), self.plot.across
+        if (
+            hint
+            and not len(self.document.selection)
+            and abs(across.to_unit(hint.x) - across.to_unit(x)) < 0.02
+        ):
+            self.document.select_between(hint.x, hint.x)
+        else:
+            self.document.select(NO_ROWS)
+
+    def _find_selection(self) -> None:
+        series, rows = self._series, self.document.selection
+        if series is None or not self.document.same_series:
+            return
+
+        def land(values: np.ndarray) -> None:
+            self._selected_values = values
+            self._draw_selection()
+
+        self._marking.run("", lambda _: series.sorted_values_of(rows), land, lambda _: None)
+
+    def _draw_selection(self) -> None:
+        document, window = self.document, (self.plot.across.low, self.plot.across.high)
+        analysis = None if document.pending else document.analysis
+        values = self._selected_values
+        self.plot.set_overlay(
+            [selection_layer(analysis, values, window)] if analysis and len(values) else []
+        )

@@ -1,0 +1,163 @@
+"""A tab that shows one `Section`, worked out in the background while the tab is in view."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from nbfreq_desktop.charts.model import Figure, Section, Sheet
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.figure_options import FigureOptions
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.ui.document import CANCELLED, Document
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import boxed, button, column, row, scrolling
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.tables import SheetView
+from nbfreq_desktop.ui.widgets.text import heading, plain_label
+
+Builder = Callable[[Work, Progress], Section]
+
+
+class SectionPage(QWidget):
+    """Subclasses put their controls in with `set_controls`, and override the hooks they need."""
+
+    def __init__(self, document: Document, build: Builder, recipes: Iterable[Recipe]) -> None:
+        super().__init__()
+        self.document, self.build = document, build
+        self.section: Section | None = None
+        self.figures: dict[str, FigureView] = {}
+        self.sheets: dict[str, SheetView] = {}
+        self._recipes = {recipe.key: recipe for recipe in recipes}
+        self._asked: object = None
+        self._waiting: list[Figure | Sheet] = []
+        self._lane = Lane(self)
+        self._lane.cancelled.connect(self._offer_again)
+        self.words = plain_label()
+        self._stack = column(self.words, None)
+        self.scroller = scrolling(self._stack)
+        self.body = ContentOrNotice(self.scroller)
+        self._layout = column(margin=6)
+        self._layout.addWidget(self.body, 1)
+        self.setLayout(self._layout)
+        # Old figures may stand in for a moment, which spares a flicker, but no longer.
+        self._slow = QTimer(self, singleShot=True, interval=200)
+        self._slow.timeout.connect(lambda: self.body.notify("Working…"))
+        self._filling = QTimer(self, singleShot=True, interval=0)
+        self._filling.timeout.connect(self._show_next)
+        document.edited.connect(self.refresh)
+        document.begun.connect(self._forget)
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy or bool(self._waiting)
+
+    def set_controls(self, controls: QLayout) -> None:
+        self._layout.insertLayout(0, controls)
+
+    def follow_setup(self) -> None:
+        """Hook: set the controls from `document.setup`."""
+
+    def follow_section(self, section: Section) -> None:
+        """Hook: a new section has arrived."""
+
+    def prepare_figure(self, view: FigureView) -> None:
+        """Hook: a figure's view has just been made."""
+
+    def prepare_sheet(self, key: str, view: SheetView) -> None:
+        """Hook: a sheet's view has just been made."""
+
+    def refresh(self, again: bool = False) -> None:
+        """With `again`, also where the study is as it was, such as after a change of `build`."""
+        if not self.isVisible():
+            return
+        self.follow_setup()
+        work, build = self.document.work, self.build
+        wanted = (work.study.table, replace(work.setup, figures=FigureOptions()))
+        if again or wanted != self._asked:
+            self._asked = wanted
+            if not self._slow.isActive():
+                self._slow.start()
+            self._lane.run(
+                "Working", lambda progress: build(work, progress), self._show, self._fail
+            )
+
+    def _forget(self) -> None:
+        self._lane.discard()
+        self._asked, self.section, self._waiting = None, None, []
+        self.body.notify("")
+        for view in self.figures.values():
+            view.reset_zoom()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._lane.busy:
+            self._lane.discard()
+            self._asked = None
+
+    def _offer_again(self) -> None:
+        self._slow.stop()
+        self.body.notify(CANCELLED, "Start again", lambda: self.refresh(again=True))
+
+    def _fail(self, problem: str) -> None:
+        self._slow.stop()
+        self.section = None
+        self.body.notify(problem)
+
+    def _show(self, section: Section) -> None:
+        self._slow.stop()
+        self.section = section
+        self.words.setText("\n\n".join(section.paragraphs))
+        self._waiting = [*section.figures, *section.sheets]
+        figures, sheets = (
+            {each.key for each in kind} for kind in (section.figures, section.sheets)
+        )
+        for key, view in self.figures.items():
+            view.setVisible(key in figures)
+        for key, table in self.sheets.items():
+            table.parentWidget().setVisible(key in sheets)  # type: ignore[union-attr]
+        self.follow_section(section)
+        self._show_next()
+        self.body.reveal()
+
+    def _show_next(self) -> None:
+        """One figure or table for each turn of the event loop."""
+        if not self._waiting or self.section is None:
+            return
+        place = 1 + len(self.section.figures) + len(self.section.sheets) - len(self._waiting)
+        item = self._waiting.pop(0)
+        widget = self._figure_view(item) if isinstance(item, Figure) else self._sheet_view(item)
+        if self._stack.indexOf(widget) != place:
+            self._stack.removeWidget(widget)
+            self._stack.insertWidget(place, widget)
+        self._filling.start()
+
+    def _figure_view(self, figure: Figure) -> QWidget:
+        if figure.key not in self.figures:
+            self.figures[figure.key] = FigureView(self.document, self._recipes[figure.key])
+            self.prepare_figure(self.figures[figure.key])
+        view, first = self.figures[figure.key], figure.panels[0]
+        rows = -(-len(figure.panels) // figure.columns)
+        ticks = len(first.y.ticks or ()) * (self.fontMetrics().height() + 2) + 130
+        least = 440 if first.equal_aspect else 340
+        view.setMinimumHeight(max(least, min(ticks, 700), 70 + 170 * rows))
+        view.show_figure(figure)
+        return view
+
+    def _sheet_view(self, sheet: Sheet) -> QWidget:
+        if sheet.key not in self.sheets:
+            view = self.sheets[sheet.key] = SheetView()
+            copy = button("Copy", view.copy_action.trigger, "Copy for Word or Excel, as a table.")
+            card = boxed(column(row(heading(sheet.title), None, copy), view))
+            card.setParent(self)
+            card.show()
+            self.prepare_sheet(sheet.key, view)
+        view = self.sheets[sheet.key]
+        view.show_sheet(sheet)
+        return view.parentWidget() or view

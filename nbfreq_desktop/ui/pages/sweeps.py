@@ -1,0 +1,82 @@
+"""The plots against ζ. Dragging in any of them moves ζ."""
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from nbfreq_desktop.charts.shape import MORE_SWEEPS, PATHS, PG
+from nbfreq_desktop.charts.sweeps import metric_chart, paths_chart, pg_chart
+from nbfreq_desktop.ui.document import CANCELLED, Document
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import row
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+
+_HOW = "Click or drag in this plot to try another link range ζ."
+
+
+class SweepPlots(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.pg, self.paths = FigureView(document, PG), FigureView(document, PATHS)
+        self.more: dict[str, FigureView] = {}
+        self.tabs = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.tabs.addTab(self.paths, "Paths")
+        self.tabs.currentChanged.connect(self._draw)
+        self.later = ContentOrNotice(self.tabs)
+        layout = row()
+        layout.addWidget(self.pg, 1)
+        layout.addWidget(self.later, 1)
+        self.setLayout(layout)
+        for view in (self.pg, self.paths):
+            view.plot.setStatusTip(_HOW)
+        self._swept: object = None
+        self._lane = Lane(self)
+        self._lane.cancelled.connect(
+            lambda: self.later.notify(CANCELLED, "Start again", self._sweep)
+        )
+        document.edited.connect(self._follow_edit)
+        document.analysed.connect(self._follow_analysis)
+
+    def _follow_edit(self) -> None:
+        wanted = self.document.setup.view.more_sweeps
+        if wanted and not self.more:
+            for key, recipe in MORE_SWEEPS.items():
+                self.more[key] = FigureView(self.document, recipe)
+                self.more[key].plot.setStatusTip(_HOW)
+        if wanted != (self.tabs.count() > 1):
+            for view in self.more.values():
+                if wanted:
+                    self.tabs.addTab(view, view.recipe.title)
+                else:
+                    self.tabs.removeTab(1)
+            self.tabs.setCurrentIndex(int(wanted))
+        if self.document.same_series:
+            self._draw()
+        else:
+            self._lane.discard()
+            self._swept = None
+
+    def _follow_analysis(self) -> None:
+        analysis = self.document.analysis
+        if analysis is not None and analysis.selected is not self._swept:
+            self._swept = analysis.selected
+            self._sweep()
+            self._draw()
+
+    def _sweep(self) -> None:
+        if (analysis := self.document.analysis) is not None:
+            self.later.notify("Measuring path lengths across the sweep…")
+            self._lane.run("Sweeping ζ", analysis.sweep, self._draw, self.later.notify)
+
+    def _draw(self, _: object = None) -> None:
+        analysis, zeta = self.document.analysis, self.document.setup.settings.zeta
+        if analysis is None:
+            return
+        self.pg.show_chart(pg_chart(analysis, zeta))
+        if (metrics := analysis.finished_sweep) is not None:
+            self.later.reveal()
+            if self.tabs.currentWidget() is self.paths:
+                self.paths.show_chart(paths_chart(analysis, zeta, metrics))
+            for key, view in self.more.items():
+                if self.tabs.currentWidget() is view:
+                    view.show_chart(metric_chart(analysis, zeta, metrics, key))

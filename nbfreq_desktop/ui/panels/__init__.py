@@ -1,0 +1,1 @@
+"""The controls and lists that stand around the tabs."""

@@ -1,0 +1,92 @@
+"""The filters in force, always in view, and the ways to add one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from nbfreq_desktop.charts.wording import count, shorten
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.problems import tell
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import button, column, row, tool_button
+from nbfreq_desktop.ui.widgets.text import heading, plain_label, tooltip
+
+
+class Chip(QFrame):
+    def __init__(self, text: str, remove: Callable[[], object]) -> None:
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.setToolTip(tooltip(text))
+        self.text = text
+        self.remove = tool_button("✕", "Remove this filter", remove)
+        self.remove.setAccessibleName(f"Remove the filter {text}")
+        layout = row(plain_label(shorten(text, 90)), self.remove)
+        layout.setContentsMargins(6, 1, 1, 1)
+        self.setLayout(layout)
+
+
+class FilterPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.chips: list[Chip] = []
+        self._chips = column()
+        self._chips.setSpacing(3)
+        self.add = button("Filter…", self.ask_for_filter, "Keep only some of the rows.")
+        self.exclude = button(
+            "Exclude outliers", self.exclude_outliers, "Leave the outliers out and analyse again."
+        )
+        self.setLayout(column(heading("Filters", 1.1), self._chips, row(self.add, self.exclude)))
+        self._shown: object = None
+        self._lane = Lane(self)
+        document.edited.connect(self._follow)
+        document.analysed.connect(self._follow)
+
+    def _follow(self) -> None:
+        document, setup = self.document, self.document.setup
+        analysis = document.analysis if document.same_series else None
+        outliers = analysis.result.outlier_count if analysis else 0
+        self.exclude.setEnabled(outliers > 0)
+        self.exclude.setStatusTip(f"Leave out {count(outliers, 'outlier')} and analyse again.")
+        if self._shown == (setup.filters, setup.group):
+            return
+        self._shown = (setup.filters, setup.group)
+        for chip in self.chips:
+            chip.hide()
+            chip.deleteLater()
+        self.chips = [
+            Chip(each.describe(document.study.table), partial(self._remove, index))
+            for index, each in enumerate(setup.filters)
+        ]
+        if setup.group is not None:
+            close = partial(document.change, "closing of the group", group=None)
+            self.chips.append(
+                Chip(f"{setup.comparing.by} is {setup.group} (not in Compare)", close)
+            )
+        for chip in self.chips:
+            self._chips.addWidget(chip)
+
+    def _remove(self, index: int) -> None:
+        self.document.edit("removal of a filter", edits.remove_filter(self.document.study, index))
+
+    def ask_for_filter(self) -> None:
+        FilterDialog(self.document, self).open()
+
+    def exclude_outliers(self) -> None:
+        work = self.document.work
+
+        def land(study: Study) -> None:
+            if self.document.study == work.study:
+                self.document.edit("exclusion of outliers", study)
+
+        self._lane.run(
+            "Excluding outliers",
+            lambda progress: edits.exclude_outliers(
+                work.study, work.analysis(progress).outlier_rows
+            ),
+            land,
+            partial(tell, self),
+        )

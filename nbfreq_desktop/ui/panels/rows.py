@@ -1,0 +1,277 @@
+"""The rows with their results: searched, sorted, ticked, and selected together with the plots."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
+
+from nbfreq_desktop.charts.comparing import MOST_FOLLOWED
+from nbfreq_desktop.charts.model import Sheet
+from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.charts.wording import count, number
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
+from nbfreq_desktop.study.series import row_labels
+from nbfreq_desktop.ui.document import NO_ROWS, Document
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import column
+from nbfreq_desktop.ui.widgets.tables import Index, PagedModel, TableView
+from nbfreq_desktop.ui.widgets.text import plain_label
+from nbfreq_desktop.ui.widgets.ticklist import CHECK, check_state
+
+_HEADERS = [
+    ("Row", "Untick a row to leave it out of the analysis."),
+    ("Value", "The number that is analysed."),
+    ("Degree", f"Its neighbours. {TERMS['degree'].tip}"),
+    ("Cluster", TERMS["cluster"].tip),
+    ("Outlier", TERMS["outliers"].tip),
+]
+_MOST_COPIED = 50_000
+# A list of this many rows takes long enough to make that it should wait for a drag to rest.
+_LARGE, _REST = 100_000, 250
+
+
+class RowsModel(PagedModel):
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.document, self.headers = document, _HEADERS
+        self.listing: Listing | None = None
+        #: Whether the listed degrees and clusters are those of the ζ in force.
+        self.current = False
+        self._cells: Callable[[int], tuple[object, ...]] = lambda _: ()
+
+    @property
+    def rows(self) -> np.ndarray:
+        return NO_ROWS if self.listing is None else self.listing.rows
+
+    def show_listing(self, listing: Listing | None) -> None:
+        self.listing, self.current = listing, True
+        self._cells = lru_cache(200)(listing.cells) if listing else lambda _: ()
+        self.restart(len(self.rows), self.rowCount())
+
+    def value(self, line: int, column: int) -> object:
+        if column > 1 and not self.current:
+            return ""
+        value = self._cells(int(self.rows[line]))[column]
+        if column == 1 and isinstance(value, float) and self.listing and self.listing.analysis:
+            return number(value, 5, self.listing.analysis.selected.zeta / 10)
+        return value
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == CHECK and index.column() == 0 and self.listing is not None:
+            ticked = self.listing.ticked
+            return check_state(ticked is None or ticked[self.rows[index.row()]])
+        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == 1:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = CHECK) -> bool:
+        tick(self.document, self.rows[[index.row()]], Qt.CheckState(value) == check_state(True))
+        return True
+
+
+def tick(document: Document, rows: np.ndarray, ticked: bool) -> None:
+    name = "ticking of rows" if ticked else "unticking of rows"
+    document.edit(name, edits.tick_rows(document.study, rows, ticked))
+
+
+class RowsView(TableView):
+    def __init__(self, panel: "RowsPanel") -> None:
+        super().__init__(panel.to_copy)
+        self._panel = panel
+
+    def selectAll(self) -> None:
+        """All that are listed, not just the pages that have been scrolled to."""
+        self._panel.document.select(self._panel.model.rows, self)
+
+
+class RowsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.order = document, Order()
+        self.search = QLineEdit(placeholderText="Search the rows", clearButtonEnabled=True)
+        self.search.textChanged.connect(lambda text: self._reorder(search=text.strip()))
+        self.model, self.view = RowsModel(document, self), RowsView(self)
+        self.view.setModel(self.model)
+        self.view.setAccessibleName("Rows")
+        self._size_columns()
+        self.status = plain_label(muted=True)
+        self.setLayout(column(self.search, self.view, self.status, margin=4))
+        commands = {
+            "Name these rows in the plots": self._follow_selected,
+            "Stop naming rows": lambda: document.change("naming of rows", followed=()),
+            "Untick these rows": lambda: tick(document, document.selection, False),
+            "Tick these rows": lambda: tick(document, document.selection, True),
+        }
+        self.row_actions = [QAction(text, self) for text in commands]
+        for action, command in zip(self.row_actions, commands.values(), strict=True):
+            action.triggered.connect(command)
+        self.view.addActions(self.row_actions)
+        self._lane = Lane(self)
+        self._resting = QTimer(self, singleShot=True)
+        self._resting.timeout.connect(self._list)
+        self._first, self._echo = NO_ROWS, False
+        self._listed: object = None
+        self.view.selectionModel().selectionChanged.connect(self._take_selection)
+        self.model.rowsInserted.connect(self._show_selection)
+        document.begun.connect(self._forget)
+        document.edited.connect(self._withdraw)
+        document.analysed.connect(self._list_soon)
+        document.selected.connect(self._follow_selection)
+
+    def _size_columns(self) -> None:
+        header = self.view.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(
+            lambda section, order: self._reorder(
+                field=FIELDS[section] if section >= 0 else None,
+                descending=order == Qt.SortOrder.DescendingOrder,
+            )
+        )
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        samples = ("United Kingdom....", "100,000", "Degree", "Cluster", "Outlier")
+        for index, text in enumerate(samples):
+            header.resizeSection(index, self.fontMetrics().horizontalAdvance(text) + 10)
+        # Whether a row is an outlier matters more than its cluster, where only one has room.
+        header.moveSection(4, 3)
+
+    def _forget(self) -> None:
+        self._first = NO_ROWS
+        self.model.show_listing(None)
+        self.search.clear()
+        self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    def _reorder(self, **changes: Any) -> None:
+        self.order, self._first = replace(self.order, **changes), NO_ROWS
+        self._list()
+        self.view.scrollToTop()
+
+    @property
+    def _wanted(self) -> object:
+        work = self.document.work
+        return work.series_key, work.setup.settings, work.setup.label
+
+    def _withdraw(self) -> None:
+        listing = self.model.listing
+        if self._wanted != self._listed:
+            self._lane.discard()
+            self._resting.stop()
+            self._listed = None
+            if (
+                listing
+                and listing.work.study.table.source_rows
+                is not self.document.study.table.source_rows
+            ):
+                self._first = NO_ROWS
+                self.model.show_listing(None)
+            if self.model.current:
+                self.model.current = False
+                self.view.viewport().update()
+        self._describe()
+
+    def _list_soon(self) -> None:
+        if self._wanted != self._listed:
+            if self.document.study.table.rows > _LARGE:
+                self._resting.start(_REST)
+            else:
+                self._list()
+
+    def _list(self) -> None:
+        document = self.document
+        if not document.pending:
+            work, analysis, order, first = document.work, document.analysis, self.order, self._first
+            self._listed = self._wanted
+            self._lane.run(
+                "Listing rows",
+                lambda progress: list_rows(work, analysis, order, first, progress),
+                self._show,
+                lambda _: self._show(None),
+            )
+
+    def _show(self, listing: Listing | None) -> None:
+        place, line = self.view.verticalScrollBar().value(), self.view.currentIndex().row()
+        self.model.show_listing(listing)
+        keep = QItemSelectionModel.SelectionFlag.NoUpdate
+        self.view.selectionModel().setCurrentIndex(self.model.index(line, 0), keep)
+        self.view.verticalScrollBar().setValue(place)
+        self._show_selection()
+
+    def _take_selection(self) -> None:
+        if not self._echo:
+            ranges = self.view.selectionModel().selection()
+            lines = [np.arange(each.top(), each.bottom() + 1) for each in ranges]  # type: ignore[attr-defined]
+            self.document.select(
+                self.model.rows[np.unique(np.concatenate([NO_ROWS, *lines]))], self
+            )
+
+    def _follow_selection(self, origin: object) -> None:
+        if origin is self:
+            self._describe()
+        elif origin is self.view:
+            self._show_selection()
+        else:
+            # Rows picked in a plot are scattered through the table, so they are brought to the top.
+            self._first = self.document.selection
+            self.view.scrollToTop()
+            self._list()
+
+    def _show_selection(self) -> None:
+        loaded = self.model.rows[: self.model.rowCount()]
+        chosen = np.isin(loaded, self.document.selection, kind="table")
+        edges = np.flatnonzero(np.diff(np.r_[False, chosen, False]))
+        selection = QItemSelection()
+        for start, end in edges.reshape(-1, 2).tolist():
+            selection.select(self.model.index(start, 0), self.model.index(end - 1, len(FIELDS) - 1))
+        self._echo = True
+        self.view.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self._echo = False
+        self._describe()
+
+    def _describe(self) -> None:
+        selected = len(self.document.selection)
+        text = count(self.model.total, "row") + (" found" if self.order.search else "")
+        if selected:
+            text += f", {selected:,} selected. Right-click to name or untick them."
+        self.status.setText(text if self.model.listing else "")
+        for action in self.row_actions:
+            action.setEnabled(selected > 0)
+        self.row_actions[1].setEnabled(bool(self.document.setup.followed))
+
+    def _follow_selected(self) -> None:
+        document, setup = self.document, self.document.setup
+        names = row_labels(document.study.table, setup.label, document.selection[:MOST_FOLLOWED])
+        followed = tuple(dict.fromkeys([*setup.followed, *names]))[-MOST_FOLLOWED:]
+        document.change("naming of rows", followed=followed)
+
+    def to_copy(self) -> Callable[[Progress], Sheet]:
+        listing, selection = self.model.listing, self.document.selection
+
+        def make(progress: Progress) -> Sheet:
+            rows = NO_ROWS if listing is None else listing.rows
+            rows = rows[np.isin(rows, selection)] if len(selection) else rows
+            if listing is None or not 0 < len(rows) <= _MOST_COPIED:
+                raise UserError(f"Select from 1 to {_MOST_COPIED:,} rows, or export them as CSV.")
+            names = [name for name, _ in _HEADERS]
+            lines = [
+                dict(zip(names, listing.cells(row), strict=True))
+                for row, _ in stages(rows.tolist(), progress)
+            ]
+            return Sheet.of_rows("rows", "Rows", lines, {}).noted(
+                listing.analysis.caveat if listing.analysis else ""
+            )
+
+        return make

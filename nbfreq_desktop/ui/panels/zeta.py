@@ -1,0 +1,179 @@
+"""How the link range ζ is chosen, and the means to set it by hand."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import (
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
+
+from nbfreq_desktop.charts.sweeps import zeta_limit
+from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.zeta_lists import read_zetas, typed_zetas
+from nbfreq_desktop.ui import dialogs
+from nbfreq_desktop.ui.dialogs import Dialog
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.controls import (
+    Choice,
+    NumberField,
+    button,
+    column,
+    labelled,
+    row,
+    slider,
+)
+from nbfreq_desktop.ui.widgets.text import heading, plain_label, tooltip
+
+_PRESETS = {
+    "automatic": "Automatically",
+    "paper": "As in the paper",
+    "script": "As in the authors' script",
+}
+_PRESET_TIP = (
+    "Automatically: steps of the data's spread, right for any origin and unit.\n"
+    "As in the paper: 100 steps of 1% of the median.\n"
+    "As in the authors' script: 10 steps of 5% or 10% of the median."
+)
+_FIELDS = {
+    "step_percent": (
+        "Step (%)",
+        "A percentage of the median; under “Automatically”, of the spread.",
+    ),
+    "steps": ("Number of steps", "How many values of ζ are tried."),
+    "window": ("Steps in a plateau", "For how many steps the largest cluster must stop growing."),
+    "min_pg": ("Least share pg", f"A plateau counts only from here up. {TERMS['pg'].tip}"),
+}
+_NOTCHES = 200
+
+
+class ZetaPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.preset = Choice({}, self._choose_preset, _PRESET_TIP)
+        self.preset.offer(_PRESETS)
+        self.slider = slider(TERMS["zeta"].name)
+        self.slider.setRange(1, _NOTCHES)
+        self.slider.setToolTip(tooltip(TERMS["zeta"].tip))
+        self._gesture: object = None
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
+        self.slider.actionTriggered.connect(self._slide)
+        self.typed = NumberField(document.set_zeta, TERMS["zeta"].tip)
+        self.back = button(
+            "Back to ζs", lambda: document.set_zeta(None), TERMS["selected_zeta"].tip
+        )
+        self.settings = button(
+            "Sweep settings…",
+            self.show_settings,
+            "Which values of ζ are tried, and what a plateau is.",
+        )
+        title = heading(TERMS["zeta"].name, 1.1)
+        title.setToolTip(tooltip(TERMS["zeta"].tip))
+        self.setLayout(
+            column(
+                title,
+                plain_label("Values within ±ζ of each other count as neighbours.", muted=True),
+                labelled("&Choose it", self.preset),
+                self.slider,
+                row(labelled("ζ =", self.typed, beside=True), self.back),
+                self.settings,
+            )
+        )
+        document.edited.connect(self._follow)
+        document.analysed.connect(self._follow)
+
+    def _choose_preset(self, preset: str) -> None:
+        self.document.edit("choice of preset", edits.choose_preset(self.document.study, preset))
+
+    def _slide(self) -> None:
+        if (analysis := self.document.analysis) is not None:
+            zeta = zeta_limit(analysis) * self.slider.sliderPosition() / _NOTCHES
+            gesture = self._gesture if self.slider.isSliderDown() else None
+            self.document.set_zeta(float(f"{zeta:.3g}"), gesture)
+
+    def _follow(self) -> None:
+        document, settings = self.document, self.document.setup.settings
+        analysis = document.analysis if document.same_series else None
+        self.preset.set(settings.preset)
+        self.back.setEnabled(settings.zeta is not None)
+        for control in (self.slider, self.typed):
+            control.setEnabled(analysis is not None)
+        zeta = settings.zeta or (analysis.selected.zeta if analysis else None)
+        self.typed.set(zeta, 12 if settings.zeta else 4)
+        if analysis and zeta and not self.slider.isSliderDown():
+            self.slider.setValue(round(min(zeta / zeta_limit(analysis), 1) * _NOTCHES))
+
+    def show_settings(self) -> None:
+        SweepDialog(self.document, self).open()
+
+
+class SweepDialog(Dialog):
+    """Its changes apply at once, so that the user sees what they do."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent, "Sweep settings")
+        self.document = document
+        form = QFormLayout()
+        self.fields: dict[str, NumberField] = {}
+        for name, (text, tip) in _FIELDS.items():
+            self.fields[name] = NumberField(lambda value, name=name: self._set(name, value), tip)  # type: ignore[misc]
+            form.addRow(text, self.fields[name])
+        self.listed = QLineEdit(placeholderText="such as 0.1 0.2 0.5")
+        self.listed.editingFinished.connect(self._take_typed)
+        self.load = button("Load…", self._load, "Read the list from a text file or spreadsheet.")
+        form.addRow("Or a list of ζ", row(self.listed, self.load))
+        self.problem = heading(wrap=True)
+        buttons = QDialogButtonBox()
+        buttons.addButton(button("Close", self.accept), QDialogButtonBox.ButtonRole.AcceptRole)
+        hint = plain_label(
+            "The sweep tries one ζ after another and selects the first at which the largest "
+            "cluster has stopped growing. An empty field takes the preset's own value."
+        )
+        self.setLayout(column(hint, form, self.problem, buttons, margin=12))
+        self.setMinimumWidth(440)
+        self._loading = Lane(self)
+        document.analysed.connect(self._follow)
+        self._follow()
+
+    def _set(self, name: str, value: object) -> None:
+        self.document.change("change of the sweep", "settings", zeta=None, **{name: value})
+
+    def _take_typed(self) -> None:
+        if self.listed.isModified():
+            try:
+                self._set("zetas", typed_zetas(self.listed.text()))
+                self.listed.setModified(False)
+            except ValueError as error:
+                self.problem.setText(str(error))
+
+    def _load(self) -> None:
+        path: Path | None = dialogs.ask_open_path(
+            self, "Load a list of ζ", "Lists (*.txt *.csv *.xlsx)"
+        )
+        if path is not None:
+            self._loading.run(
+                "Reading",
+                lambda progress: read_zetas(path, progress),
+                lambda zetas: self._set("zetas", zetas),
+                self.problem.setText,
+            )
+
+    def _follow(self) -> None:
+        settings, analysis = self.document.setup.settings, self.document.analysis
+        for name, field in self.fields.items():
+            field.set(getattr(settings, name))
+            own = getattr(analysis.selected.choice, name) if analysis else None
+            field.setPlaceholderText("" if own is None else number(own))
+            field.setEnabled(settings.zetas is None or name not in ("step_percent", "steps"))
+        if not self.listed.isModified():
+            self.listed.setMaxLength(1_000_000)
+            self.listed.setText(
+                " ".join(np.format_float_positional(z, trim="-") for z in settings.zetas or ())
+            )
+        self.problem.setText(self.document.problem)

@@ -1,0 +1,175 @@
+"""Plots with their legends and captions, tied to the document's selection, ζ and export."""
+
+import html
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtGui import QContextMenuEvent, QPalette
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu
+
+from nbfreq_desktop.charts.model import Chart, Figure, Layer, Line, Mark, Points
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.study.series import row_labels
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.plots.plot import Hint, Plot
+from nbfreq_desktop.ui.theme import chart_palette
+from nbfreq_desktop.ui.widgets.controls import boxed, column, row, tool_button
+from nbfreq_desktop.ui.widgets.text import heading, plain_label
+
+_POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
+_LINE_GLYPHS = {"solid": "━", "dashed": "╍", "dotted": "┅", "dashdot": "╸·"}
+_MARK_GLYPHS = {"solid": "┃", "dashed": "╏", "dotted": "┋", "dashdot": "╏"}
+
+
+def _legend_html(layers: Sequence[Layer]) -> str:
+    entries = []
+    for layer in layers:
+        glyph = "▇"
+        if isinstance(layer, Points):
+            glyph = _POINT_GLYPHS[layer.symbol]
+        elif isinstance(layer, Line | Mark):
+            glyph = (_LINE_GLYPHS if isinstance(layer, Line) else _MARK_GLYPHS)[layer.dash]
+        alpha = int(255 * min(1, 1.5 * getattr(layer, "opacity", 1)))
+        colour = f"#{alpha:02x}{chart_palette().colour(layer.ink)[1:]}"
+        name = html.escape(layer.name).replace(" ", "&nbsp;")
+        entries.append(f'<span style="color:{colour}">{glyph}</span>&nbsp;{name}')
+    return "&nbsp;&nbsp; ".join(entries)
+
+
+class FigureView(QFrame):
+    """A card that shows one figure. `plot` is its first, and often only, panel."""
+
+    #: The index of a panel, and the value under the pointer.
+    clicked = Signal(int, float, float)
+
+    def __init__(self, document: Document, recipe: Recipe) -> None:
+        super().__init__()
+        self.document, self.recipe = document, recipe
+        self.figure: Figure | None = None
+        self.plots: list[Plot] = []
+        self._titles: list[QLabel] = []
+        self.title, self.caption = heading(recipe.title), plain_label(muted=True)
+        self.legend = QLabel()
+        self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.legend.setWordWrap(True)
+        self.legend.setMinimumWidth(1)
+        self._menu = QMenu(self)
+        self._menu.addAction("Export figure…", lambda: self._ask(document.export_wanted))
+        self._menu.addAction("Copy figure", lambda: self._ask(document.copy_wanted))
+        self._menu.addAction("Reset zoom", self.reset_zoom)
+        self._reset = tool_button("Reset zoom", "Show the first view again", self.reset_zoom)
+        self._reset.hide()
+        self.export_button = tool_button(
+            "Export…", "Save or copy this figure", lambda: self._ask(document.export_wanted)
+        )
+        self.header = row(self.title, None, self._reset, self.export_button)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(2)
+        layout = column(self.header, self.legend, margin=6)
+        layout.addLayout(self._grid, 1)
+        layout.addWidget(self.caption)
+        layout.setSpacing(1)
+        self.setLayout(layout)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self._next_panel = 0
+        self._filling = QTimer(self, singleShot=True, interval=0)
+        self._filling.timeout.connect(self._fill)
+        self.plot = self._add_plot()
+        document.selected.connect(self._mark_selection)
+
+    def _ask(self, request: SignalInstance) -> None:
+        zoom = self.plot.zoom if self.figure and len(self.figure.panels) == 1 else (None, None)
+        request.emit(self.recipe, zoom)
+
+    def _add_plot(self) -> Plot:
+        plot, title, index = Plot(), plain_label(), len(self.plots)
+        plot.hint_of_row = self._name_row
+        plot.zeta_dragged.connect(self.document.set_zeta)
+        plot.rows_selected.connect(self.document.select)
+        plot.clicked.connect(lambda x, y: self.clicked.emit(index, x, y))
+        plot.zoomed.connect(self._describe)
+        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        cell = column(title)
+        cell.addWidget(plot, 1)
+        cell.setSpacing(0)
+        self._grid.addWidget(boxed(cell), 0, index)
+        self.plots.append(plot)
+        self._titles.append(title)
+        return plot
+
+    def show_chart(self, chart: Chart) -> None:
+        self.show_figure(Figure(self.recipe.key, self.recipe.title, [chart]))
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure, self._next_panel = figure, 0
+        for plot in self.plots[len(figure.panels) :]:
+            plot.parentWidget().hide()
+        self._fill()
+        self._describe()
+
+    def _fill(self) -> None:
+        """One panel for each turn of the event loop, so that a large grid freezes nothing."""
+        figure, index = self.figure, self._next_panel
+        if figure is None or index >= len(figure.panels):
+            return
+        plot = self.plots[index] if index < len(self.plots) else self._add_plot()
+        cell, place = plot.parentWidget(), divmod(index, figure.columns)
+        if self._grid.getItemPosition(self._grid.indexOf(cell))[:2] != place:  # type: ignore[index]
+            self._grid.addWidget(cell, *place)
+        cell.show()
+        self._titles[index].setText(figure.panels[index].title)
+        self._titles[index].setVisible(bool(figure.panels[index].title))
+        plot.show_chart(figure.panels[index])
+        self._mark(plot)
+        self._next_panel += 1
+        if self._next_panel < len(figure.panels):
+            self._filling.start()
+
+    def _describe(self) -> None:
+        """Legend and caption of what is drawn, which zooming may have changed."""
+        figure = self.figure
+        if figure is None:
+            return
+        if len(figure.panels) == 1 and self.plot.chart is not None:
+            figure = Figure(figure.key, figure.title, [self.plot.chart])
+        self.legend.setText(_legend_html(figure.legend))
+        self.legend.setVisible(bool(figure.legend))
+        self.caption.setText(figure.caption)
+        self.caption.setVisible(bool(figure.caption))
+        self._reset.setVisible(any(plot.zoom != (None, None) for plot in self.plots))
+
+    def reset_zoom(self) -> None:
+        for plot in self.plots:
+            if plot.zoom != (None, None):
+                plot.set_zoom()
+
+    def _name_row(self, table_row: int, x: float, y: float) -> Hint:
+        table, label = self.document.study.table, self.document.setup.label
+        known = table_row < table.rows
+        return Hint(x, y, row_labels(table, label, np.array([table_row]))[0] if known else "")
+
+    def _mark_selection(self) -> None:
+        for plot in self.plots:
+            self._mark(plot)
+
+    def _mark(self, plot: Plot) -> None:
+        if plot.resample is not None:
+            return
+        marks = []
+        for layer in plot.row_points:
+            chosen = np.isin(np.asarray(layer.rows), self.document.selection)
+            marks.append(Points(layer.x[chosen], layer.y[chosen], "second", weight=1.7))
+        plot.set_overlay(marks)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._menu.popup(event.globalPos())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and getattr(self, "figure", None):
+            self._describe()
+            for plot in self.plots:
+                plot.redraw()
+        super().changeEvent(event)

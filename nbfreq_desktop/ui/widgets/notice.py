@@ -1,0 +1,36 @@
+"""What stands in for content that is not there: why, and the next step."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from nbfreq_desktop.ui.widgets.controls import boxed, button, column, row
+from nbfreq_desktop.ui.widgets.text import plain_label
+
+
+class ContentOrNotice(QStackedWidget):
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.content, self.text = content, plain_label()
+        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._next_step: Callable[[], object] | None = None
+        self.button = button("", lambda: self._next_step and self._next_step())
+        self._notice = boxed(column(None, self.text, row(None, self.button, None), None, margin=12))
+        self.addWidget(self._notice)
+        self.addWidget(content)
+        self.notify("")
+
+    def notify(self, text: str, step: str = "", act: Callable[[], object] | None = None) -> None:
+        self.text.setText(text)
+        self.button.setText(step)
+        self.button.setVisible(act is not None)
+        self._next_step = act
+        self.setCurrentWidget(self._notice)
+
+    def reveal(self) -> None:
+        self.setCurrentWidget(self.content)
+
+    @property
+    def revealed(self) -> bool:
+        return self.currentWidget() is self.content

@@ -1,0 +1,172 @@
+"""Table views: one look for all, and a view of a `Sheet` that sorts and copies as a table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QLocale,
+    QMimeData,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from nbfreq_desktop.charts.model import Sheet
+from nbfreq_desktop.charts.wording import cell
+from nbfreq_desktop.export.sheets import for_clipboard
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.ui.problems import tell
+from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.widgets.text import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+#: Qt's views slow down with the number of rows that they know of, so they learn a page at a time.
+PAGE = 500
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+
+
+class PagedModel(QAbstractTableModel):
+    """Subclasses set `headers` (name and tooltip) and `total`, and give each `value`."""
+
+    headers: list[tuple[str, str]]
+    total = 0
+    _loaded = 0
+
+    def value(self, line: int, column: int) -> object:
+        raise NotImplementedError
+
+    def restart(self, total: int, loaded: int = PAGE) -> None:
+        self.beginResetModel()
+        self.total, self._loaded = total, min(total, max(loaded, PAGE))
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._loaded
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headers)
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self._loaded < self.total
+
+    def fetchMore(self, parent: Index) -> None:
+        more = min(PAGE, self.total - self._loaded)
+        self.beginInsertRows(ROOT, self._loaded, self._loaded + more - 1)
+        self._loaded += more
+        self.endInsertRows()
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role in (_DISPLAY, _TIP):
+            name, tip = self.headers[section]
+            return name if role == _DISPLAY else tooltip(tip)
+        return None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _TIP, _ALIGNMENT):
+            return None
+        value = self.value(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return None if isinstance(value, str | bool | np.bool_) else _RIGHT
+        return cell(value) if role == _DISPLAY else tooltip(cell(value)[:1000])
+
+
+class TableView(QTableView):
+    """`to_copy` is called at Ctrl+C, and returns the work that makes the sheet to copy."""
+
+    def __init__(self, to_copy: Callable[[], Callable[[Progress], Sheet]] | None = None) -> None:
+        super().__init__()
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(10)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        if to_copy is not None:
+            self._copying = Lane(self)
+            self.copy_action = QAction("Copy as a table", self)
+            self.copy_action.setShortcut(QKeySequence.StandardKey.Copy)
+            self.copy_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.copy_action.triggered.connect(lambda: _copy(self, self._copying, to_copy()))
+            self.addAction(self.copy_action)
+
+
+def _copy(parent: QWidget, lane: Lane, make: Callable[[Progress], Sheet]) -> None:
+    def put(forms: tuple[str, str]) -> None:
+        content = QMimeData()
+        content.setText(forms[0])
+        content.setHtml(forms[1])
+        QGuiApplication.clipboard().setMimeData(content)
+
+    # What is pasted is read in the way of this machine's spreadsheet.
+    comma = QLocale.system().decimalPoint() == ","
+    lane.run(
+        "Copying",
+        lambda progress: for_clipboard(make(progress), comma, progress),
+        put,
+        lambda problem: tell(parent, problem),
+    )
+
+
+class SheetModel(PagedModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.sheet = Sheet("", "", {})
+        self.headers = []
+        #: The sheet's row for each line shown.
+        self.order = np.empty(0, np.intp)
+        self._columns: list[Any] = []
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.sheet, self._columns = sheet, list(sheet.columns.values())
+        self.headers = [(name, sheet.tips.get(name, "")) for name in sheet.columns]
+        self.sort(-1)
+
+    def value(self, line: int, column: int) -> object:
+        return self._columns[column][self.order[line]]
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.order = np.arange(self.sheet.length)
+        if 0 <= column < len(self._columns):
+            self.order = self.sheet.order_by(column, order == Qt.SortOrder.DescendingOrder)
+        self.restart(len(self.order))
+
+
+class SheetView(TableView):
+    def __init__(self, most_lines: int = 12) -> None:
+        super().__init__(self._to_copy)
+        self.sheet_model, self._most_lines = SheetModel(self), most_lines
+        self.setModel(self.sheet_model)
+        self.setSortingEnabled(True)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.sheet_model.show_sheet(sheet)
+        self.setAccessibleName(sheet.title)
+        for index in range(min(len(sheet.columns), 20)):
+            self.resizeColumnToContents(index)
+            self.setColumnWidth(index, min(self.columnWidth(index), 420))
+        lines = min(sheet.length, self._most_lines) * self.verticalHeader().defaultSectionSize()
+        bars = (self.horizontalHeader(), self.horizontalScrollBar())
+        self.setFixedHeight(lines + sum(bar.sizeHint().height() for bar in bars) + 4)
+
+    def _to_copy(self) -> Callable[[Progress], Sheet]:
+        """The selected lines, or all of them where at most one is selected."""
+        sheet, order = self.sheet_model.sheet, self.sheet_model.order
+        lines = sorted(index.row() for index in self.selectionModel().selectedRows())
+        rows = order[lines] if 1 < len(lines) < self.sheet_model.rowCount() else order
+        return lambda _: sheet.take(rows)

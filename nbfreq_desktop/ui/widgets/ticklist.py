@@ -1,0 +1,77 @@
+"""A searchable list of names with tick boxes, quick with any number of them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nbfreq_desktop.ui.widgets.controls import button, column, row
+from nbfreq_desktop.ui.widgets.tables import Index, PagedModel, TableView
+
+CHECK = Qt.ItemDataRole.CheckStateRole
+
+
+def check_state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+
+
+class _Names(PagedModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.headers = [("", "")]
+        self.shown: Sequence[str] = ()
+        self.ticked: set[str] = set()
+
+    def value(self, line: int, column: int) -> object:
+        return self.shown[line] or "(empty)"
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == CHECK:
+            return check_state(self.shown[index.row()] in self.ticked)
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = CHECK) -> bool:
+        self.ticked ^= {self.shown[index.row()]}
+        self.dataChanged.emit(index, index)
+        return True
+
+
+class TickList(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: Sequence[str] = ()
+        self.model = _Names(self)
+        self.model.dataChanged.connect(self.changed)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.textChanged.connect(self._narrow)
+        self.view = TableView()
+        self.view.setModel(self.model)
+        self.view.horizontalHeader().hide()
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.all = button("All", lambda: self.tick(self.model.ticked | set(self.model.shown)))
+        self.none = button("None", lambda: self.tick(self.model.ticked - set(self.model.shown)))
+        self.setLayout(column(row(self.search, self.all, self.none), self.view))
+
+    def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        self.names = names
+        self.search.clear()
+        self.tick(ticked)
+
+    def tick(self, names: Collection[str]) -> None:
+        self.model.ticked = set(names)
+        self._narrow()
+        self.changed.emit()
+
+    def having(self, ticked: bool) -> tuple[str, ...]:
+        return tuple(name for name in self.names if (name in self.model.ticked) == ticked)
+
+    def _narrow(self) -> None:
+        text = self.search.text().casefold()
+        self.model.shown = [n for n in self.names if text in n.casefold()] if text else self.names
+        self.model.restart(len(self.model.shown))

@@ -1,0 +1,151 @@
+"""The main window: the start screen, or the workspace of one study."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from nbfreq_desktop.assets import APP_NAME
+from nbfreq_desktop.ui import dialogs
+from nbfreq_desktop.ui.menus import Menus
+from nbfreq_desktop.ui.opening import Opener
+from nbfreq_desktop.ui.recovery import Autosave
+from nbfreq_desktop.ui.saving import Saver
+from nbfreq_desktop.ui.start import StartScreen, recent_files, set_recent
+from nbfreq_desktop.ui.status import BusyIndicator
+from nbfreq_desktop.ui.tasks import activity
+
+if TYPE_CHECKING:
+    from nbfreq_desktop.study.model import Study
+    from nbfreq_desktop.ui.document import Document
+    from nbfreq_desktop.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    # A window has no parent to keep it alive.
+    _open: ClassVar[set["MainWindow"]] = set()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._open.add(self)
+        self.workspace: Workspace | None = None
+        self._may_close = False
+        self.opener, self.saver, self.autosave = Opener(self), Saver(self), Autosave(self)
+        opener = self.opener
+        self.start = StartScreen(
+            opener.ask_for_file, opener.paste, opener.open_file, opener.open_example
+        )
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.start)
+        self.setCentralWidget(self._screens)
+        self.busy = BusyIndicator(self)
+        self.statusBar().addPermanentWidget(self.busy)
+        QShortcut(Qt.Key.Key_Escape, self).activated.connect(self.busy.cancel)
+        self.menus = Menus(self)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
+        self.restoreGeometry(QSettings().value("layout/window", b""))  # type: ignore[arg-type]
+        self._follow()
+
+    @property
+    def document(self) -> "Document | None":
+        return self.workspace.document if self.workspace is not None else None
+
+    def show_study(self, study: "Study", path: Path | None = None, unsaved: bool = False) -> None:
+        from nbfreq_desktop.ui.document import Document
+        from nbfreq_desktop.ui.workspace import Workspace
+
+        if self.workspace is None:
+            document = Document(study, self)
+            self.workspace = Workspace(document)
+            document.setParent(self.workspace)
+            document.edited.connect(self._follow)
+            document.stored.connect(self._follow)
+            self.workspace.exporter.finished.connect(self.say)
+            self._screens.addWidget(self.workspace)
+        self.workspace.document.begin(study, path, unsaved)
+        self._screens.setCurrentWidget(self.workspace)
+        self.workspace.data.values.setFocus()
+
+    def close_study(self) -> None:
+        if self._may_abandon_exports():
+            self.saver.when_safe(self._drop_workspace)
+
+    def _drop_workspace(self) -> None:
+        if (workspace := self.workspace) is not None:
+            workspace.remember_layout()
+            for lane in activity().lanes(self):
+                lane.discard()
+            self.workspace = None
+            self._screens.removeWidget(workspace)
+            workspace.deleteLater()
+        self._follow()
+
+    def _follow(self) -> None:
+        document = self.document
+        # "[*]" is where Qt marks unsaved changes; doubled, it is plain text.
+        name = f"{document.title.replace('[*]', '[*][*]')}[*] – " if document else ""
+        self.setWindowTitle(name + APP_NAME)
+        if document is not None:
+            self.setWindowModified(document.modified)
+        self.menus.follow()
+        self.autosave.follow()
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, 15_000)
+
+    def note_recent(self, path: Path) -> None:
+        set_recent([path, *recent_files()])
+        dialogs.remember_folder(path)
+        self.start.list_recent()
+
+    def new_window(self) -> "MainWindow":
+        window = MainWindow()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.move(self.x() + 30, self.y() + 30)
+        window.show()
+        return window
+
+    def free_window(self) -> "MainWindow":
+        """This window if it is empty and idle, or else a new one."""
+        idle = self.workspace is None and not activity().lanes(self.opener)
+        return self if idle else self.new_window()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never a move, after which the file manager would delete the user's file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        self.opener.open_file(paths[0])
+        if len(paths) > 1:
+            self.say(f"A window holds one file at a time, so only {paths[0].name} is opened.")
+
+    def _may_abandon_exports(self) -> bool:
+        if self.workspace is None or not self.workspace.exporter.writing:
+            return True
+        return dialogs.choose(self, "An export is still being written.", ["Abandon it"]) == 0
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self._may_abandon_exports():
+            self.saver.when_safe(self._allow_close)
+        if not self._may_close:
+            event.ignore()
+            return
+        QSettings().setValue("layout/window", self.saveGeometry())
+        for lane in activity().lanes(self):
+            lane.discard()
+        self._drop_workspace()
+        self._open.discard(self)
+        event.accept()
+
+    def _allow_close(self) -> None:
+        self._may_close = True
+        # Where a save came first, the close that asked for it is long over.
+        QTimer.singleShot(0, self, self.close)

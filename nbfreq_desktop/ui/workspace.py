@@ -1,0 +1,99 @@
+"""What the window shows while a study is open: controls, tabs and the rows."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.exporting.exporter import Exporter
+from nbfreq_desktop.ui.pages import evidence
+from nbfreq_desktop.ui.pages.compare import ComparePage
+from nbfreq_desktop.ui.pages.shape import ShapePage
+from nbfreq_desktop.ui.panels.data import DataPanel
+from nbfreq_desktop.ui.panels.filters import FilterPanel
+from nbfreq_desktop.ui.panels.rows import RowsPanel
+from nbfreq_desktop.ui.panels.zeta import ZetaPanel
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.widgets.controls import boxed, column, scrolling
+from nbfreq_desktop.ui.widgets.text import tooltip
+
+_SIZES = [240, 700, 340]
+
+
+class Workspace(QSplitter):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.exporter = Exporter(document, self)
+        self.data, self.filters = DataPanel(document), FilterPanel(document)
+        self.zeta, self.rows = ZetaPanel(document), RowsPanel(document)
+        self.shape = ShapePage(document)
+        # Each tab but the first is made when it is first opened.
+        self._makers: dict[str, tuple[Callable[[Document], QWidget], str]] = {
+            "Shape": (lambda _: self.shape, "The distribution, its mode and its outliers."),
+            "Modes": (evidence.ModesPage, "Every peak, and how sure it is."),
+            "Other methods": (evidence.AlternativesPage, "Histograms, KDE and outlier rules."),
+            "Fit": (evidence.FitPage, "Which family of distributions suits the data?"),
+            "Network": (self._network_page, "The rows and their links."),
+            "Compare": (self._compare_page, "Years, groups or columns side by side."),
+            "Gallery": (evidence.GalleryPage, "The method on known distributions."),
+        }
+        self.pages: dict[str, QWidget] = {}
+        self.tabs = QTabWidget(documentMode=True)
+        for index, (name, (_, tip)) in enumerate(self._makers.items()):
+            self.tabs.addTab(boxed(column()), name)
+            self.tabs.setTabToolTip(index, tooltip(tip))
+        self.tabs.currentChanged.connect(lambda index: self.show_page(self.tabs.tabText(index)))
+        self.show_page("Shape")
+
+        controls = column(self.data, self.filters, self.zeta, None, margin=8)
+        controls.setSpacing(16)
+        side = scrolling(controls)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setMinimumWidth(controls.minimumSize().width() + 18)
+        for stretch, part in ((0, side), (1, self.tabs), (0, self.rows)):
+            self.addWidget(part)
+            self.setStretchFactor(self.count() - 1, stretch)
+        self.setChildrenCollapsible(False)
+        self._splitters = {"layout/columns": self, "layout/shape": self.shape.splitter}
+        self.reset_layout()
+        for key, splitter in self._splitters.items():
+            splitter.restoreState(QSettings().value(key, b""))  # type: ignore[arg-type]
+        document.begun.connect(self._begin)
+
+    def reset_layout(self) -> None:
+        self.setSizes(_SIZES)
+        self.shape.splitter.setSizes([600, 440])
+
+    def remember_layout(self) -> None:
+        for key, splitter in self._splitters.items():
+            QSettings().setValue(key, splitter.saveState())
+
+    def show_page(self, name: str) -> QWidget:
+        index = list(self._makers).index(name)
+        if name not in self.pages:
+            self.pages[name] = self._makers[name][0](self.document)
+            self.tabs.widget(index).layout().addWidget(self.pages[name])  # type: ignore[union-attr]
+        self.tabs.setCurrentIndex(index)
+        return self.pages[name]
+
+    def _begin(self) -> None:
+        gallery = self.document.setup.gallery is not None
+        self.show_page("Gallery" if gallery else "Shape")
+        self.tabs.setTabVisible(list(self._makers).index("Gallery"), gallery)
+
+    def _network_page(self, document: Document) -> QWidget:
+        page = evidence.NetworkPage(document)
+        page.export_wanted.connect(self.exporter.export)
+        return page
+
+    def _compare_page(self, document: Document) -> QWidget:
+        page = ComparePage(document)
+        page.opened.connect(lambda: self.show_page("Shape"))
+        return page
+
+    def export_shown_figure(self) -> None:
+        page = self.pages[self.tabs.tabText(self.tabs.currentIndex())]
+        shown = [view for view in page.findChildren(FigureView) if view.isVisible()]
+        (shown[0] if shown else self.shape.histogram).export_button.click()
