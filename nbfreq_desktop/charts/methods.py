@@ -56,6 +56,8 @@ def methods_paragraph(analysis: Analysis, progress: Progress = silent) -> str:
         words.append(f"Rows were chosen as follows: {filters}.")
     if series.column.limited and (analysis.caveat or series.limits != "omit"):
         words.append(f"Entries given only as a limit {_LIMITS[series.limits]}.")
+        if analysis.caveat and series.limits != "omit":
+            words.append(f"Entries below an unstated limit {_LIMITS['omit']}.")
     words += [
         f"Two values were linked when they differed by at most ζ = {number(result.zeta)}, which "
         f"was {how}.",
@@ -148,7 +150,7 @@ def cleaned_sheet(work: Work) -> Sheet:
         if column.kind != "number":
             columns[column.name] = column.texts(rows)
             continue
-        censored = limits == "omit" and column.limited
+        censored = column.limited_left_out(limits)
         name = f"{column.name} ({DETECTED_ONLY})" if censored else column.name
         columns[name] = column.numbers(limits)[rows]
     if setup.log10 and setup.column is not None:

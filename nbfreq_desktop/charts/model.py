@@ -25,8 +25,7 @@ class Line:
     y: np.ndarray
     ink: Ink = "data"
     name: str = ""
-    dash: Cells = Sequence[object] | np.ndarray
-Dash = "solid"
+    dash: Dash = "solid"
     weight: float = 1.0
 
 
@@ -79,8 +78,7 @@ class Mark:
     x: float
     ink: Ink = "muted"
     name: str = ""
-    dash: Cells = Sequence[object] | np.ndarray
-Dash = "solid"
+    dash: Dash = "solid"
     handle: bool = False
 
 

@@ -64,7 +64,9 @@ def _study(options: argparse.Namespace) -> Study:
             study.table.column(name)
     columns = list(dict.fromkeys(options.column or ()))
     if not columns and not is_study(options.file):
-        columns = [name for name in study.number_columns if name != options.by]
+        table = study.table
+        filled = (name for name in study.number_columns if table.column(name).used("limit").any())
+        columns = [name for name in filled if name != options.by]
         if not columns:
             raise UserError(f"{study.table.name} has no other column of numbers to analyse.")
     if columns:

@@ -7,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.filters import kept_rows
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.tables import Column, Limits, Table
+from nbfreq_desktop.tables import Column, Limits, State, Table
 
 DETECTED_ONLY = "detected values only"
 EMPTY_GROUP = "(empty)"
@@ -64,10 +64,13 @@ class Series:
     @property
     def detected_only(self) -> bool:
         """Whether entries such as `<0.8` were left out, which biases every result."""
-        if self.limits != "omit" or not self.column.limited:
+        if not self.column.limited_left_out(self.limits):
             return False
         rows = slice(None) if self.rows is None else self.rows
-        return bool((self.column.used("limit")[rows] != self.column.used("omit")[rows]).any())
+        limited = np.isin(
+            self.column.cell_states[rows], (State.BELOW, State.ABOVE, State.UNDETECTED)
+        )
+        return bool((limited & ~self.column.used(self.limits)[rows]).any())
 
     @property
     def account(self) -> str:
