@@ -164,6 +164,15 @@ class Figure:
     columns: int = 1
     shared: bool = False
 
+    def labelled(self, index: int) -> Chart:
+        """A panel, less the axis labels that it shares with the one beside or below it."""
+        chart = self.panels[index]
+        if self.shared and index + self.columns < len(self.panels):
+            chart = replace(chart, x=replace(chart.x, label=""))
+        if self.shared and index % self.columns:
+            chart = replace(chart, y=replace(chart.y, label=""))
+        return chart
+
     @property
     def legend(self) -> list[Layer]:
         named = {layer.name: layer for chart in self.panels for layer in chart.legend}

@@ -19,5 +19,7 @@ class Recipe:
 
     def build(self, work: Work, progress: Progress = silent) -> Figure:
         panels = self.panels(work, progress)
-        columns = self.columns or min(len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 9))
+        columns = self.columns or min(
+            len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 12)
+        )
         return Figure(self.key, self.title, panels, columns, self.shared)

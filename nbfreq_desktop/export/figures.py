@@ -160,17 +160,13 @@ def _lay_out(
         raise UserWarning
     grid = page.add_gridspec(rows, columns)
     drawn = []
-    for (index, chart), _ in stages(list(enumerate(figure.panels)), progress):
+    for index, _ in stages(range(count), progress):
+        chart = figure.labelled(index)
         axes = page.add_subplot(grid[index])
         draw_layers(axes, chart, palette, points)
         set_axes(axes, chart, (cell[0] / points - 5, cell[1] / points - 4))
-        outer_x = not figure.shared or index + columns >= count
-        outer_y = not figure.shared or index % columns == 0
-        axes.tick_params(labelbottom=outer_x, labelleft=outer_y)
-        if outer_x:
-            axes.set_xlabel(_wrapped(chart.x.label, cell[0] - 6 * points, points, 3))
-        if outer_y:
-            axes.set_ylabel(_wrapped(chart.y.label, cell[1] - 3 * points, points, 3))
+        axes.set_xlabel(_wrapped(chart.x.label, cell[0] - 6 * points, points, 3))
+        axes.set_ylabel(_wrapped(chart.y.label, cell[1] - 3 * points, points, 3))
         letter = f"({string.ascii_uppercase[index]}) " if 1 < count <= 26 else ""
         axes.set_title(_wrapped(letter + chart.title, cell[0] - 6 * points, points, 2), loc="left")
         drawn.append((axes, chart))

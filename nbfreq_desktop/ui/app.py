@@ -16,12 +16,15 @@ if TYPE_CHECKING:
 
 
 def start_application() -> "QApplication":
+    from PySide6.QtCore import Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     from nbfreq_desktop.ui import problems, theme
     from nbfreq_desktop.ui.tasks import collect_garbage_on_this_thread
 
+    # So that the few widgets with a style sheet follow a change of theme.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
     app = QApplication(sys.argv[:1])
     app.setOrganizationName("NBFreq")
     app.setApplicationName(APP_NAME)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from nbfreq_desktop.ui.document import Document
@@ -18,7 +18,7 @@ from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.controls import boxed, column, scrolling
 from nbfreq_desktop.ui.widgets.text import tooltip
 
-_SIZES = [240, 700, 340]
+_SIZES = [236, 690, 350]
 
 
 class Workspace(QSplitter):
@@ -96,4 +96,5 @@ class Workspace(QSplitter):
     def export_shown_figure(self) -> None:
         page = self.pages[self.tabs.tabText(self.tabs.currentIndex())]
         shown = [view for view in page.findChildren(FigureView) if view.isVisible()]
-        (shown[0] if shown else self.shape.histogram).export_button.click()
+        topmost = min(shown, key=lambda view: view.mapTo(self, QPoint()).y(), default=None)
+        (topmost or self.shape.histogram).export_button.click()

@@ -145,8 +145,8 @@ class SectionPage(QWidget):
         view, first = self.figures[figure.key], figure.panels[0]
         rows = -(-len(figure.panels) // figure.columns)
         ticks = len(first.y.ticks or ()) * (self.fontMetrics().height() + 2) + 130
-        least = 440 if first.equal_aspect else 340
-        view.setMinimumHeight(max(least, min(ticks, 700), 70 + 170 * rows))
+        least = 480 if first.equal_aspect or not first.x.visible else 380
+        view.setFixedHeight(max(least, min(ticks, 500), 90 + 170 * rows))
         view.show_figure(figure)
         return view
 

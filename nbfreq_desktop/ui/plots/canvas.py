@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -33,7 +33,10 @@ class Canvas(pg.GraphicsView):
         for axis in self._axes.values():
             axis.setRange(0, 1)
             axis.setStyle(tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
-        self.setMinimumSize(160, 110)
+        self.setMinimumSize(120, 100)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def draw(self, chart: Chart, x: Limits | None = None, y: Limits | None = None) -> None:
         """`x` and `y` replace the chart's own limits."""
@@ -82,11 +85,11 @@ class Canvas(pg.GraphicsView):
         """Sets the ticks, and gives the plot whatever room their labels leave."""
         metrics = self.fontMetrics()
         line, size = metrics.height(), 0.85 * metrics.height()
-        foot = (line + 10 + (line + 2) * bool(chart.x.label)) if chart.x.visible else 6
+        foot = (2 * line + 12) if chart.x.visible else 6
         top, height = line / 2 + 2, max(self.height() - foot - line / 2 - 2, 10)
         texts = self._set_ticks("y", chart.y, self.up, height / size)
         ticks = max(map(metrics.horizontalAdvance, texts), default=0) + 12
-        left = (ticks + (line + 6) * bool(chart.y.label)) if chart.x.visible else 6
+        left = (ticks + line + 6) if chart.x.visible else 6
         width = max(self.width() - left - 16, 10)
         if chart.equal_aspect:
             ratio = (self.across.high - self.across.low) / (self.up.high - self.up.low)

@@ -122,7 +122,7 @@ class FigureView(QFrame):
         cell.show()
         self._titles[index].setText(figure.panels[index].title)
         self._titles[index].setVisible(bool(figure.panels[index].title))
-        plot.show_chart(figure.panels[index])
+        plot.show_chart(figure.labelled(index))
         self._mark(plot)
         self._next_panel += 1
         if self._next_panel < len(figure.panels):
