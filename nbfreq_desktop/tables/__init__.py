@@ -6,6 +6,7 @@ from nbfreq_desktop.tables.options import Ambiguity, ImportOptions, Kind, Limits
 from nbfreq_desktop.tables.periods import period_of
 from nbfreq_desktop.tables.reading import (
     FILE_PATTERNS,
+    PASTED,
     holds_interpreter,
     read_pasted,
     read_table,
@@ -15,6 +16,7 @@ from nbfreq_desktop.tables.table import Table
 
 __all__ = [
     "FILE_PATTERNS",
+    "PASTED",
     "Ambiguity",
     "Column",
     "ImportOptions",

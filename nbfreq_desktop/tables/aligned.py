@@ -6,12 +6,13 @@ from collections import Counter
 from itertools import groupby
 from statistics import median
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.cells import read_cell
 from nbfreq_desktop.tables.column import State
 from nbfreq_desktop.tables.dates import is_date
 from nbfreq_desktop.tables.grid import COMMENT
-from nbfreq_desktop.tables.limits import Progress
 from nbfreq_desktop.tables.quoting import quote
+from nbfreq_desktop.tables.source import lines_of
 
 #: A quoted text, a date with its time and "< 0.8" are each one word.
 WORD = re.compile(
@@ -28,7 +29,7 @@ def is_value(word: str) -> bool:
 
 
 def to_tabs(data: bytes, progress: Progress) -> bytes:
-    lines = data.decode().expandtabs().split("\n")
+    lines = lines_of(data.expandtabs())
     sample = _data_lines(lines)
     counts = Counter(len(WORD.findall(line)) for line in sample)
     width = counts.most_common(1)[0][0] if sample else 1

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables import limits, rows
 from nbfreq_desktop.tables.decimals import plan_for
 from nbfreq_desktop.tables.grid import COMMENT, Grid, Row
 from nbfreq_desktop.tables.header import Start, find_start
 from nbfreq_desktop.tables.interpreting import Draft, Interpreter
 from nbfreq_desktop.tables.ledger import Ledger
-from nbfreq_desktop.tables.limits import Progress, stretch
 from nbfreq_desktop.tables.names import filled, is_heading, name_columns, unique_names
 from nbfreq_desktop.tables.options import ImportOptions
 from nbfreq_desktop.tables.parsing import Parsed
@@ -26,9 +26,8 @@ def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
     start = _locate(grid, options)
     stop = None if options.last_row is None else grid.index(options.last_row + 1)
     header = grid.rows(start.first, start.body - start.first)
-    sample = grid.rows(start.body, _SAMPLE_ROWS)[
-        : None if stop is None else max(stop - start.body, 0)
-    ]
+    count = max(min(_SAMPLE_ROWS, _HEAD_CELLS // (len(grid.row(start.body)) + 1)), 5)
+    sample = grid.rows(start.body, count if stop is None else min(count, max(stop - start.body, 0)))
     sample = [row for row in sample if any(row) and not COMMENT.match(row[0])] or sample
     if not sample:
         raise _no_rows(grid.name)
@@ -43,12 +42,12 @@ def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
     as_text = {p for p, name in enumerate(names) if types.get(name, "number") != "number"}
     while True:
         plan = plan._replace(blanks={p: b for p, b in plan.blanks.items() if p not in as_text})
-        body = grid.body(start.body, stop, width, plan, stretch(progress, 0, 0.7))
+        body = grid.body(start.body, stop, width, plan, part(progress, 0, 0.7))
         parsed = [
             Parsed.of(
                 raw,
                 types.get(names[place]) == "number",
-                stretch(progress, 0.7 + 0.2 * place / width, 0.7 + 0.2 * (place + 1) / width),
+                part(progress, 0.7 + 0.2 * place / width, 0.7 + 0.2 * (place + 1) / width),
             )
             for place, raw in enumerate(body.columns)
         ]
@@ -69,7 +68,7 @@ def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
             break
         as_text |= again
         seen = [Counter() if p in again else signs for p, signs in enumerate(seen)]
-    columns = interpreter.columns(stretch(progress, 0.9, 1))
+    columns = interpreter.columns(part(progress, 0.9, 1))
     if not columns:
         raise _no_rows(grid.name)
     ledger.within(start.body, sorter, sample, stop)

@@ -44,10 +44,10 @@ _UNDETECTED = re.compile(
 )
 _INFINITE = re.compile(r"(?i)([-+]?)(?:inf|infinity|∞)")
 _PLAIN = re.compile(r"[-+]?\d+(?:\.(?:\d\d?|\d{4,}))?")
-_CURRENCY = r"(?:US|[ACRS]|NZ|HK)?[$£€¥₹₩₽₺₪₫₦฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|kr\.?|Rs\.?"
+CURRENCY = r"(?:US|[ACRS]|NZ|HK)?[$£€¥₹₩₽₺₪₫₦฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|kr\.?|Rs\.?"
 _NUMBER = re.compile(
     rf"""(?P<limit>[<>]=?|[≤≥])?\ ?
-    (?P<before>[-+(]?\ ?(?:(?P<currency>{_CURRENCY})\ ?[-+(]?\ ?)?)
+    (?P<before>[-+(]?\ ?(?:(?P<currency>{CURRENCY})\ ?[-+(]?\ ?)?)
     (?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?\.?)
     (?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?\d{{1,4}}))?
     (?P<after>.*)""",
@@ -57,7 +57,7 @@ _FLAG = re.compile(
     r"[*†‡§#¹²³⁰-⁹ᵃ-ᵛ⁾⁽]+|\(\w{1,3}\)|\[\w{1,3}\]|\([\d.,]+\)|(?:±|\+/-) ?[\d.,]+|"
     r"(?!(?:in|ns|us|sec|ppb|psi|bn|bp|pcs)$)[a-fiprsunz]{1,3}|[EJPR]"
 )
-_UNIT = re.compile(rf"{_CURRENCY}|[%‰]|(?!(?:st|nd|rd|th)$)(?:°|[^\W\d_])[\w°/.^·-]{{0,11}}")
+_UNIT = re.compile(rf"{CURRENCY}|[%‰]|(?!(?:st|nd|rd|th)$)(?:°|[^\W\d_])[\w°/.^·-]{{0,11}}")
 _WHOLE = r"(?:\d*|[1-9]\d{{0,2}}(?P<group>[{0} '])(?:\d\d,)*\d{{3}}(?:(?P=group)\d{{3}})*)"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"(?:\.\d*)?")
 _WITH_COMMA = re.compile(_WHOLE.format(".") + r"(?:,\d+)?")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbfreq_desktop.tables.column import Floats, Texts, text_array
-from nbfreq_desktop.tables.limits import Progress
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.tables.column import Floats, Texts, number_text, text_array
 from nbfreq_desktop.tables.periods import MONTHS
 
 _TIME = (
@@ -25,6 +25,7 @@ _FORMS = [
     )
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]+)?)?")
+_SPREADSHEET_1970 = 25_569
 _STEP = 50_000
 
 
@@ -54,7 +55,11 @@ def read_dates(
     import pandas as pd
 
     if all(_ISO.fullmatch(word) for word in sample):
-        seconds = _from_iso(words, progress)
+        if len(set(words[:_STEP])) * 4 < min(len(words), _STEP):
+            codes, distinct = pd.factorize(words)
+            seconds = _from_iso(distinct, progress)[codes]
+        else:
+            seconds = _from_iso(words, progress)
         if not (words[np.isnan(seconds)] != "").any():
             return Dates(seconds)
     codes, distinct = pd.factorize(words)
@@ -106,6 +111,18 @@ def _from_iso(words: Texts, progress: Progress) -> Floats:
         seconds[at : at + _STEP] = to_seconds(stamps.tz_localize(None).to_numpy())
         progress(at / len(words))
     return seconds
+
+
+def from_numbers(values: Floats) -> Floats | None:
+    """Dates written as 20240131, or as a spreadsheet's count of days; None if they are neither."""
+    known = values[~np.isnan(values)]
+    if len(known) and known.min() >= 20_000 and known.max() <= 60_000:
+        return np.round((values - _SPREADSHEET_1970) * 86_400)
+    if len(known) and known.min() >= 1800_0101 and known.max() <= 2199_1231:
+        distinct, where = np.unique(values, return_inverse=True)
+        seconds = _from_iso(text_array(map(number_text, distinct.tolist())), silent)[where]
+        return seconds if np.count_nonzero(~np.isnan(seconds)) == len(known) else None
+    return None
 
 
 def to_seconds(stamps: np.ndarray) -> Floats:

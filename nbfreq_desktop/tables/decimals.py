@@ -58,6 +58,9 @@ def decide(column: Signs, file: Signs, separator: str | None, chosen: str | None
         unlike = shared == "," and column[Sign.DOUBTFUL_POINT]
         if unlike and separator == ",":
             return Verdict(".", "open")
+        # No format writes both 3 and 4,000 with a decimal comma, whatever the other columns do.
+        if separator != "," and column[Sign.NONE] and column[doubtful_sign(shared)]:
+            return Verdict(shared, "open")
         return Verdict(shared, "likely" if unlike else "proof")
     usual = "," if separator == ";" and column[Sign.DOUBTFUL_COMMA] else "."
     if not doubts(column):

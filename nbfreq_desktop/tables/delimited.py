@@ -12,19 +12,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables import limits
 from nbfreq_desktop.tables.aligned import to_tabs
 from nbfreq_desktop.tables.cells import tidy
 from nbfreq_desktop.tables.column import Texts, text_array
 from nbfreq_desktop.tables.grid import COMMENT, Body, Grid, Plan, RawColumn, Row
-from nbfreq_desktop.tables.limits import Progress
 from nbfreq_desktop.tables.quoting import one_record_a_line, quote
+from nbfreq_desktop.tables.source import count_lines, lines_of
 
 _BLOCK_BYTES = 3 << 20
 _THREADS = min(4, os.cpu_count() or 1)
 _NEAR_TOP = 3_000
 #: Stands in for the separator of a file that has none.
 _NO_SEPARATOR = "\x1f"
+#: How UTF-8 begins the other spaces, and the accents and letters that combine.
+_UNTIDY_STARTS = (b"\xcc", b"\xcd", b"\xe1", b"\xe2", b"\xe3", b"\xa0")
 PLAIN_NUMBER = {
     mark: re.compile(rf"[-+]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
     for mark in ".,"
@@ -76,7 +79,7 @@ class TextGrid(Grid):
             line = self._data[offset : (offset := self._after_line(offset))]
             if len(line) > limits.MAX_COLUMNS and b'"' not in line:
                 limits.check_shape(self.name, 1, line.count(ord(self._mark)))
-            rows.append(list(map(tidy, self._split(line.decode().removesuffix("\n")))))
+            rows.append(list(map(tidy, self._split(line.decode().rstrip("\r\n")))))
         return rows
 
     def numbers(self, start: int, count: int) -> NDArray[np.int64]:
@@ -122,7 +125,7 @@ class TextGrid(Grid):
         return cuts
 
     def _count_lines(self, span: tuple[int, int]) -> int:
-        return int(np.count_nonzero(np.frombuffer(self._data, np.uint8)[slice(*span)] == ord("\n")))
+        return count_lines(memoryview(self._data)[slice(*span)])
 
     def _block(self, width: int, plan: Plan, comments: bool, span: tuple[int, int]) -> Body:
         from pandas.errors import ParserError
@@ -180,7 +183,7 @@ class TextGrid(Grid):
 
     def _trim(self, data: bytes, width: int, comments: bool, body: Body) -> bytes:
         """The block without its comments and the cells past the last column, noted in `body`."""
-        lines = data.decode().removesuffix("\n").split("\n")
+        lines = lines_of(data.removesuffix(b"\n"))
         for place, line in enumerate(lines):
             if comments and line.startswith("#") and COMMENT.match(line):
                 lines[place], body.aside[place] = "", "a comment"
@@ -198,13 +201,15 @@ class TextGrid(Grid):
 
     def _needs_tidying(self, data: bytes) -> bool:
         """Whether `tidy` might change some cell; looking is far quicker than trying each."""
-        if not data.isascii() or b"=" in data or (self._mark != "\t" and b"\t" in data):
+        if not data.isascii() and any(start in data for start in _UNTIDY_STARTS):
+            return True
+        if b"=" in data or (self._mark != "\t" and b"\t" in data):
             return True
         if b" " not in data:
             return False
         text = np.frombuffer(data, np.uint8)
         space, after = text[:-1] == ord(" "), text[1:]
-        closing = (after == ord(self._mark)) | (after == ord("\n"))
+        closing = (after == ord(self._mark)) | (after <= ord("\r"))
         if b'"' in data:
             closing |= (after == ord('"')) | (np.roll(text, 1)[:-1] == ord('"'))
         return data.endswith(b" ") or bool((space & closing).any())

@@ -8,12 +8,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.column import Floats, Texts
-from nbfreq_desktop.tables.limits import Progress
 
 Row = list[str]
 #: Not #N/A, #DIV/0! or the rank #1.
-COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]{2,8}[!?]|N/A|NV\b|\d)|//|%(?=[ %]))")
+COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]{2,8}[!?]|N/A|NV\b|\d)|//|%(?=[ %])|```)")
 
 
 class Plan(NamedTuple):

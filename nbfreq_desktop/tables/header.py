@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from nbfreq_desktop.tables.cells import NUMERIC, read_cell
+from nbfreq_desktop.tables.cells import CURRENCY, NUMERIC, read_cell
 from nbfreq_desktop.tables.column import State
 from nbfreq_desktop.tables.dates import is_date
 from nbfreq_desktop.tables.grid import COMMENT, Row
@@ -48,7 +48,8 @@ def find_start(rows: list[Row]) -> Start:
 def _classify(cell: str) -> _Class:
     read = read_cell(cell)
     if read.state in NUMERIC or read.state == State.UNDETECTED:
-        return "measure" if read.unit else "number"
+        # Accountants write the currency in the first row only.
+        return "measure" if read.unit and not re.fullmatch(CURRENCY, read.unit) else "number"
     if read.state == State.UNREADABLE:
         return "date" if is_date(cell) else "text"
     return "mark" if cell else "empty"
@@ -122,9 +123,17 @@ class _Head:
 
     def _is_data(self, index: int) -> bool:
         native, foreign = self.tally(index)
-        row = self.rows[index]
-        limit_row = any(LIMIT_LABEL.fullmatch(cell) for cell in row[:3])
-        return native > foreign and filled(row) * 2 > self.fill and not limit_row
+        full = filled(self.rows[index]) * 2 > self.fill
+        return native > foreign and full and not self._describes(index)
+
+    def _describes(self, index: int) -> bool:
+        """Whether a row's numbers are detection limits, or formats such as 14n under no date."""
+        if any(LIMIT_LABEL.fullmatch(cell) for cell in self.rows[index][:3]):
+            return True
+        cells = {p: self.cell(index, p) for p in self.types}
+        dates = [cells[p] for p, kind in self.types.items() if kind == "date"]
+        undated = any(self.classify(cell) == "number" for cell in dates)
+        return undated and all(read_cell(cell).state == State.FLAGGED for cell in cells.values())
 
     def _first_data(self, indices: list[int]) -> int | None:
         found = (i for i in indices if self._is_data(i) and not self._numbers_as_names(i))
@@ -162,7 +171,8 @@ class _Head:
         under = [cell for i in below for place in places if (cell := self.cell(i, place))]
         values = [read_cell(cell).value for cell in cells]
         steps = {round(b - a, 9) for a, b in pairwise(values)}
-        ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        rising = all(step >= 0 for step in steps) and len(set(cells)) == len(cells)
+        ordered = rising or all(step < 0 for step in steps)
         labels = [self.label(i) for i in below]
         headed = label not in labels and (label == "" or is_heading(label or ""))
         named = self.tally(index)[1] > 0
@@ -180,8 +190,12 @@ class _Head:
             return True
         if named and is_heading(self.rows[index][0]):
             return True
+        whole = all(map(str.isdecimal, cells)) and not any(map(str.isdecimal, under[: len(cells)]))
+        if label and whole and len(cells) > 3:
+            return True
         # pandas numbers unnamed columns from 0.
-        long_run = len(cells) > 5 or (len(cells) > 2 and values[0] == 0 and steps == {1})
+        counting = steps == {1} and values[0] in ((0, 1) if label else (0,))
+        long_run = len(cells) > 5 or (len(cells) > 2 and counting)
         return len(steps) == 1 and long_run and not self._evenly_spaced(below[0], places)
 
     def _evenly_spaced(self, index: int, places: list[int]) -> bool:
@@ -247,6 +261,8 @@ class _Head:
             return self._is_commented_header(index)
         if index in self.comments or not any(row):
             return False
+        if filled(row[len(self.rows[bottom]) :]) > 1:
+            return False
         lead = next(place for place, cell in enumerate(self.rows[bottom]) if cell)
         return filled(row) > 1 or self.fill == 1 or not row[0] or lead > 0
 
@@ -265,13 +281,15 @@ class _Head:
         """Whether a row below the names gives units, detection limits or question texts."""
         row = self.rows[index]
         native, foreign = self.tally(index)
-        if any(LIMIT_LABEL.fullmatch(cell) for cell in row[:3]):
+        if self._describes(index):
             return True
         if native or not any(row):
             return False
         typed = {self.cell(index, place) for place in self.types} - {""}
         if self.label(index) == "" and (foreign or typed == {"-"}):
             return True
+        if self.label(index) is not None and any(self.classify(c) == "measure" for c in typed):
+            return False
         dated = any(kind == "date" and self.cell(index, p) for p, kind in self.types.items())
         return (is_annotation(row) and bool(typed)) or (foreign > 1 and (len(typed) > 1 or dated))
 

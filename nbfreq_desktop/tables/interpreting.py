@@ -1,22 +1,24 @@
 """Gives the columns of one file their kinds and values, and raises what stays in doubt."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.cells import Sign, read_cell
 from nbfreq_desktop.tables.codes import guess_missing_codes
 from nbfreq_desktop.tables.column import Column, State, number_text
-from nbfreq_desktop.tables.dates import read_dates
+from nbfreq_desktop.tables.dates import from_numbers, read_dates
 from nbfreq_desktop.tables.decimals import OTHER, Signs, Verdict, decide, doubts, signs_of
 from nbfreq_desktop.tables.grid import Plan
 from nbfreq_desktop.tables.ledger import Ledger
-from nbfreq_desktop.tables.limits import Progress, stretch
 from nbfreq_desktop.tables.options import Ambiguity, ImportOptions, Kind
 from nbfreq_desktop.tables.parsing import Parsed, date_column, sample_of
 from nbfreq_desktop.tables.table import counted, listed
 
+_DATE_NAME = re.compile(r"(?i)(?!.*to.date)(?:\w+[ _.])?(?:date(?:.?time)?|datum|fecha)")
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -66,7 +68,10 @@ class Interpreter:
             counts = len(self.drafts) > 1 and values[0] in (0, 1) and not (values % 1).any()
             if counts and (np.diff(values) > 0).all():
                 return "text"
-        return draft.parsed.kind()
+        kind = draft.parsed.kind()
+        if kind == "number" and _DATE_NAME.fullmatch(draft.name):
+            return "number" if _numbers_as_dates(draft) is None else "date"
+        return kind
 
     @staticmethod
     def _signs(draft: Draft, separator: str | None) -> Signs:
@@ -117,8 +122,8 @@ class Interpreter:
             if kind == "number":
                 column = self._numbers(draft)
             elif kind == "date":
-                part = stretch(progress, draft.place * step, (draft.place + 1) * step)
-                column = self._dates(draft, part)
+                share = part(progress, draft.place * step, (draft.place + 1) * step)
+                column = self._dates(draft, share)
             else:
                 column = draft.parsed.to_texts(draft.name)
             description = "; ".join(filter(None, (draft.description, column.description)))
@@ -133,6 +138,8 @@ class Interpreter:
 
     def _dates(self, draft: Draft, progress: Progress) -> Column:
         words = draft.parsed.to_texts(draft.name).texts()
+        if draft.parsed.kind() != "date" and (seconds := _numbers_as_dates(draft)) is not None:
+            return date_column(draft.name, words, seconds)
         dates = read_dates(words, sample_of(words), self.day_first, progress)
         if dates.doubtful:
             self.ambiguities.append(
@@ -210,6 +217,10 @@ def with_codes(column: Column, options: ImportOptions) -> Column:
     if codes is None:
         codes = (*column.missing_codes, *guess_missing_codes(column.numbers()))
     return column.with_missing_codes(codes)
+
+
+def _numbers_as_dates(draft: Draft) -> np.ndarray | None:
+    return from_numbers(draft.parsed.to_numbers(draft.name, ".").numbers())
 
 
 def _lost_zeros(draft: Draft, values: np.ndarray) -> bool:

@@ -34,7 +34,7 @@ class Ledger:
     def remark(self, sentence: str) -> None:
         self.remarks.append(sentence)
 
-    def _where(self, indices: list[int]) -> str:
+    def _where(self, indices: list[int] | NDArray[np.intp]) -> str:
         """As in "line 4" or "rows 7 to 9"."""
         first, last = (self.grid.numbers(indices[end], 1)[0] for end in (0, -1))
         noun = self.grid.noun
@@ -60,7 +60,7 @@ class Ledger:
     def _list_empty(self, indices: NDArray[np.intp]) -> None:
         starts = np.flatnonzero(np.diff(indices) > 1)[:_MOST_LISTED] + 1
         for run in np.split(indices, starts) if len(indices) else ():
-            self.skipped.append(Skipped(self._where(run.tolist()), "", "empty"))
+            self.skipped.append(Skipped(self._where(run), "", "empty"))
 
     def above(self, start: Start) -> None:
         for index, row in enumerate(self.grid.rows(0, min(start.first, _MOST_LISTED))):

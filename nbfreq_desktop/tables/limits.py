@@ -1,10 +1,6 @@
-"""How large a file may be, and how long work reports on itself."""
-
-from collections.abc import Callable
+"""How large a file may be."""
 
 from nbfreq_desktop.errors import UserError
-
-Progress = Callable[[float], None]
 
 MAX_CELLS = 100_000_000
 MAX_COLUMNS = 20_000
@@ -33,12 +29,3 @@ def check_shape(name: str, rows: int, columns: int) -> None:
             f"{name} has more than the {MAX_CELLS:,} cells that can be opened; "
             "save the rows and columns you need as a smaller file."
         )
-
-
-def unwatched(fraction: float) -> None:
-    """The progress of work that nobody follows."""
-
-
-def stretch(progress: Progress, start: float, stop: float) -> Progress:
-    """Progress for one step, which takes the whole from `start` to `stop`."""
-    return lambda fraction: progress(start + fraction * (stop - start))

@@ -13,7 +13,8 @@ LIMIT_LABEL = re.compile(
 _HEADING = re.compile(
     r"(?i)(?:[a-z]+[ _])?(?:name|id|label|code|country|countries|state|region|area|city|county|"
     r"district|province|land|pays|país|geo|site|station|sample|subject|group|category|item|"
-    r"species|gene|variable|indicator|series|year|date|time|value|dose|wavelength|age)s?"
+    r"species|gene|town|plot|patient|animal|treatment|"
+    r"variable|indicator|series|year|date|time|value|dose|wavelength|age)s?"
 )
 _SETTING = re.compile(
     r"(?i).*[:=]|(?:title|operator|author|user|instrument|device|source|data source|project|"
@@ -22,7 +23,7 @@ _SETTING = re.compile(
 )
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
-    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|K|hPa|mbar|bar|pp[mbt]|"
+    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|[KCF]|hPa|mbar|bar|pp[mbt]|"
     r"kWh|MWh|mmHg|bpm|dB|NTU|deg ?[CF]?|USD|EUR|GBP|lbs?|ft|in|yrs?|mo|"
     r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
 )
@@ -78,7 +79,7 @@ def names_row(rows: list[Row]) -> int:
             for above in rows[:index]
             if any(above) and is_complete(above, row) and not is_setting(above)
         ]
-        if not complete or not _is_subordinate(row, complete[-1], index == 1):
+        if not complete or not _is_subordinate(row, complete[-1], len(complete) == 1):
             return index
     return 0
 

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.cells import MULTIPLIER, NUMERIC, Sign, read_cell
 from nbfreq_desktop.tables.column import Column, Floats, State, States, Texts, text_array
 from nbfreq_desktop.tables.dates import is_date
 from nbfreq_desktop.tables.grid import RawColumn
-from nbfreq_desktop.tables.limits import Progress
 from nbfreq_desktop.tables.options import Kind
 
 _CELL = np.dtype([("state", "u1"), ("value", "f8"), ("sign", "u1"), ("unit", "O")])
@@ -58,7 +58,9 @@ class Parsed:
         else:
             sample = sample_of(raw.words)
             texts = sum(read_cell(word).state == State.UNREADABLE for word in sample)
-            if not forced and texts > max(0.95 * len(sample), 20):
+            padded = sum(len(word) > 3 and word[0] == "0" and word.isdecimal() for word in sample)
+            coded = padded > 20 and all(map(str.isdecimal, sample))
+            if not forced and (coded or texts > max(0.95 * len(sample), 20)):
                 return replace(unread, wordy=True)
             rows = np.flatnonzero(raw.words != "")
         codes, words = pd.factorize(raw.words[rows])

@@ -6,9 +6,10 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from nbfreq_desktop.tables.limits import Progress
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.tables.source import lines_of
 
-_QUOTE, _NEWLINE, _SPACE = b'"\n '
+_QUOTE, _NEWLINE, _RETURN, _SPACE = b'"\n\r '
 _STEP = 1 << 22
 #: A cell that opens with a quote and has not closed this many lines on was never quoted.
 _MOST_LINES = 200
@@ -22,9 +23,11 @@ def one_record_a_line(
         return data, None
     breaks = _breaks_in_cells(data, ord(separator), progress)
     if breaks is None:
-        return _repair(data.decode().split("\n"), separator, progress)
+        return _repair(lines_of(data), separator, progress)
     if not len(breaks):
         return data, None
+    if b"\r" in data:
+        return one_record_a_line(data.replace(b"\r", b""), separator, progress)
     text = np.frombuffer(data, np.uint8).copy()
     ends = np.flatnonzero(text == _NEWLINE)
     text[breaks] = _SPACE
@@ -35,7 +38,7 @@ def _breaks_in_cells(data: bytes, separator: int, progress: Progress) -> np.ndar
     """Where quoted cells hold a line break; None if some quote neither opens nor closes a cell."""
     text = np.frombuffer(data, np.uint8)
     border = np.zeros(256, dtype=bool)
-    border[[separator, _QUOTE, _NEWLINE]] = True
+    border[[separator, _QUOTE, _NEWLINE, _RETURN]] = True
     breaks, inside = [], 0
     for at in range(0, len(text), _STEP):
         block = text[at : at + _STEP]

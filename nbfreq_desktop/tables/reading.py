@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables import source
 from nbfreq_desktop.tables.assembly import assemble
 from nbfreq_desktop.tables.delimited import TextGrid
-from nbfreq_desktop.tables.limits import Progress, stretch, unwatched
 from nbfreq_desktop.tables.options import Ambiguity, ImportOptions
 from nbfreq_desktop.tables.separators import SEPARATORS, Separator, guess_separator, list_items
 from nbfreq_desktop.tables.statistical import read_statistical
@@ -26,7 +26,7 @@ FILE_PATTERNS = tuple(
 )
 PASTED = "Pasted data"
 _GUESS = ImportOptions()
-_STATED_SEPARATOR = re.compile(rb'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_STATED_SEPARATOR = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE)
 #: A binary file of this size takes its reader about 50 ms.
 _BRIEF_BYTES = 500_000
 _LONGEST_WRAPPED_LIST = 1 << 20
@@ -36,10 +36,10 @@ def read_table(
     path: Path | str, options: ImportOptions = _GUESS, progress: Progress | None = None
 ) -> Table:
     """Reads a text table, workbook or statistics file. Raises UserError for what is none."""
-    path, progress = Path(path), progress or unwatched
+    path, progress = Path(path), progress or silent
     _validate(options)
-    data = source.load(path, stretch(progress, 0, 0.1))
-    rest = stretch(progress, 0.1, 1)
+    data = source.load(path, part(progress, 0, 0.1))
+    rest = part(progress, 0.1, 1)
     form = source.format_of(data)
     if form == "workbook":
         return Workbook(path.name, data).read(options, rest)
@@ -58,13 +58,14 @@ def read_pasted(
     """Reads cells copied from a spreadsheet, or a bare list of numbers."""
     _validate(options)
     data, _ = source.plain_lines(PASTED, text.encode(errors="replace"), "utf_8")
-    return _read_lines(PASTED, data, options, progress or unwatched)
+    return _read_lines(PASTED, data, options, progress or silent)
 
 
 def read_text(path: Path | str) -> str:
     """A text file's content, with plain line ends."""
     path = Path(path)
-    return source.plain_lines(path.name, source.load(path, unwatched), None)[0].decode()
+    data, _ = source.plain_lines(path.name, source.load(path, silent), None)
+    return data.replace(b"\r", b"").decode()
 
 
 def holds_interpreter(path: Path | str) -> bool:
@@ -104,8 +105,8 @@ def _read_lines(name: str, data: bytes, options: ImportOptions, progress: Progre
         data, separator = "\n".join([*items, ""]).encode(), Separator("")
         remarks = (f"The list was read as one column of {len(items):,} items.",)
     separator = separator or guess_separator(data, options.decimal)
-    grid = TextGrid(name, data, separator.mark, stretch(progress, 0, 0.1))
-    table = assemble(grid, options, stretch(progress, 0.1, 1))
+    grid = TextGrid(name, data, separator.mark, part(progress, 0, 0.1))
+    table = assemble(grid, options, part(progress, 0.1, 1))
     table = replace(table, remarks=(*remarks, *table.remarks))
     if separator.rival is None:
         return table

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from math import isclose
 
 import numpy as np
@@ -36,6 +37,7 @@ _NOTE_WORDS = (
 )
 _NOTE = re.compile(rf"(?i)(?:{_NOTE_WORDS})\b|[*†‡©_=`~¹²³]|-{{3}}|\(?\w\) |.*:(?: |$)")
 _KEY = re.compile(rf"(?i)(?:{_NOTE_WORDS})\b.*:|©|.*:$")
+_ALL = re.compile(r"(?i)\b(?:total|all|overall|sum)\b")
 _LONGEST_FOOTER = 500
 
 
@@ -123,7 +125,7 @@ class Sorter:
                 for below, rest in run[at:]:
                     self.skip([below], SUMMARY if _statistic(rest) else NOTE)
                 break
-        if (last := self._last_kept(1)) and self._is_unlabelled_total(last[0]):
+        if (last := self._last_kept(1)) and self._adds_up(last[0]):
             self.skip(last, SUMMARY)
 
     def _last_kept(self, count: int) -> list[int]:
@@ -179,19 +181,25 @@ class Sorter:
                 for value, place in pairs
             )
 
-    def _is_unlabelled_total(self, row: int) -> bool:
+    def _adds_up(self, row: int) -> bool:
+        """A total with no label, or with one such as "All sites"."""
         cells, first = self.cells(row), self.cells(int(self.kept.argmax()))
         unlabelled = first[0] and not cells[0] and self._numbers(cells) == filled(cells)
-        return bool(unlabelled) and self._matches(row, cells, np.sum, 1e-9)
+        return bool(unlabelled or _ALL.search(cells[0])) and self._matches(row, cells, np.sum, 1e-9)
 
     def skip_overlong(self) -> int:
         """Skips and counts the rows whose values may have slid into the wrong columns."""
-        uneven = []
-        for row, extra in self.body.overflow.items():
-            if self.kept[row] and self.numeric:
-                cells = self.cells(row)
-                if any(map(is_number, extra)) or any(_is_text(cells[p]) for p in self.numeric):
-                    uneven.append(row)
+        if not self.body.overflow or not self.numeric:
+            return 0
+        garbled = np.zeros(self.size, bool)
+        for column in (self.columns[place] for place in self.numeric):
+            garbled[column.rows[column.cells["state"][column.codes] == State.UNREADABLE]] = True
+        numeric = cache(is_number)
+        uneven = [
+            row
+            for row, extra in self.body.overflow.items()
+            if self.kept[row] and (garbled[row] or any(map(numeric, extra)))
+        ]
         self.skip(uneven, UNEVEN)
         return len(uneven)
 

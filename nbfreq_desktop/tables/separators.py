@@ -19,7 +19,7 @@ SEPARATORS = {
 }
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"((?:[^"]|""){0,2000}+)"(?![^\n,;\t| ])')
 _BRACKETS = re.compile(r"(?:\[|c?\(|\{)(.*)[\])}]", re.DOTALL)
-_PREAMBLE = re.compile(rb"(?:\n|#[ #\n][^\n]*\n){100,}+")
+_PREAMBLE = re.compile(rb"(?:(?:#[ #][^\n]*|#?\r?)\n){100,}+")
 _HEAD_BYTES = 1 << 16
 _SAMPLE = 40
 
@@ -78,7 +78,7 @@ def _head(data: bytes) -> list[str]:
     if preamble := _PREAMBLE.match(data):
         data = data[preamble.end() :] or data
     while True:
-        text = data[:size].decode(errors="ignore")
+        text = data[:size].decode(errors="ignore").replace("\r", "")
         if '"' in text:
             text = _QUOTED.sub(lambda cell: "0" if cell[1][:1].isdigit() else "x", text)
         lines = text.split("\n", 1000)
@@ -155,7 +155,15 @@ def _like_pairs(rows: list[list[str]]) -> bool:
     counting = {b - a for a, b in pairwise(firsts)} == {1} and (len(rows) > 5 or firsts[0] > 1800)
     endings = [row[1] for row in rows]
     uneven = len(set(map(len, endings))) > 1
-    return counting or (uneven and sum(len(end) > 1 and end[-1] == "0" for end in endings) > 1)
+    # One decimal in ten would have begun with a zero.
+    unlikely = sum(len(end) > 1 for end in endings) >= 30
+    years = all(len(end) == 4 and "1800" <= end <= "2100" for end in endings)
+    return (
+        counting
+        or unlikely
+        or years
+        or (uneven and sum(len(end) > 1 and end[-1] == "0" for end in endings) > 1)
+    )
 
 
 def list_items(text: str, wrapped: bool) -> list[str] | None:

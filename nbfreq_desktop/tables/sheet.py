@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.cells import is_number, tidy
 from nbfreq_desktop.tables.column import number_text, text_array
 from nbfreq_desktop.tables.grid import Body, Grid, Plan, RawColumn, Row
-from nbfreq_desktop.tables.limits import Progress
 
 #: The (row, column) of a first and a last cell.
 Range = tuple[tuple[int, int], tuple[int, int]]
@@ -36,6 +36,9 @@ class SheetGrid(Grid):
     ) -> None:
         self.name, self._cells = name, cells
         self._merged = merged
+
+    def __len__(self) -> int:
+        return len(self._cells)
 
     def rows(self, start: int, count: int) -> list[Row]:
         return [list(map(_text, row)) for row in self._cells[start : start + count]]

@@ -4,13 +4,16 @@ import gzip
 import re
 import stat
 import zlib
+from codecs import BOM_UTF8
 from io import BytesIO
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables import limits
-from nbfreq_desktop.tables.limits import Progress
 
 Format = Literal["text", "workbook", "sav", "por", "dta", "sas7bdat", "xport"]
 
@@ -59,7 +62,7 @@ def load(path: Path, progress: Progress) -> bytes:
 def _gunzip(path: Path, packed: bytes, progress: Progress) -> bytes:
     """Past a modest size this only counts, so a file over the limit never fills the memory."""
     for kept in (_KEPT_WHILE_UNSURE, limits.MAX_BYTES):
-        pieces, size = [], 0
+        pieces, size, lines = [], 0, 0
         stream = BytesIO(packed)
         try:
             with gzip.open(stream) as file:
@@ -68,12 +71,22 @@ def _gunzip(path: Path, packed: bytes, progress: Progress) -> bytes:
                     limits.check_bytes(path.name, size, limits.MAX_BYTES)
                     if size <= kept:
                         pieces.append(piece)
+                    if format_of(pieces[0]) == "text":
+                        lines += count_lines(piece)
+                        limits.check_shape(path.name, lines, 1)
                     progress(stream.tell() / len(packed))
         except (OSError, EOFError, zlib.error) as error:
             raise damaged(path.name) from error
         if size <= kept:
             break
     return b"".join(pieces)
+
+
+def count_lines(data: bytes | memoryview) -> int:
+    """NumPy counts several times faster than `bytes.count`, and lets other threads run."""
+    text = np.frombuffer(data, np.uint8)
+    steps = range(0, len(text), _STEP)
+    return sum(int(np.count_nonzero(text[at : at + _STEP] == ord("\n"))) for at in steps)
 
 
 def damaged(name: str) -> UserError:
@@ -95,7 +108,7 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
             # A table is no prose, so no reading is turned down for looking untidy.
             matches = from_bytes(data, threshold=1e9, cp_isolation=["utf_8", "utf_16", "cp1252"])
             encoding = min((m.encoding for m in matches), key="cp1252".__eq__, default="utf_8")
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
+        return data.decode(encoding), encoding
     except (UnicodeError, LookupError) as error:
         raise UserError(
             f"{name} is not a table, or its text is in another encoding; choose the encoding in "
@@ -104,13 +117,15 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def plain_lines(name: str, data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """A text table as UTF-8 with plain line ends, and the encoding it had."""
+    """A text table as UTF-8, and the encoding it had. A return stays only before a line feed."""
     _refuse_documents(name, data)
     if encoding is None and data.isascii():
         encoding = "utf_8"
     else:
         text, encoding = decode(name, data, encoding)
-        data = text.encode(errors="replace")
+        data = data if encoding == "utf_8" else text.encode(errors="replace")
+        if b"\xef" in data:  # Files joined end to end have a byte-order mark each.
+            data = data.replace(BOM_UTF8, b"")
         _refuse_documents(name, data)
     start = data[:4096]
     if len(_CONTROL.findall(start.replace(b"\0\0", b""))) > len(start) / 20 + 2:
@@ -119,15 +134,25 @@ def plain_lines(name: str, data: bytes, encoding: str | None) -> tuple[bytes, st
             "or set its encoding in the import settings."
         )
     if len(data) > limits.MAX_CELLS:
-        steps = range(0, len(data), _STEP)
-        limits.check_shape(name, sum(data.count(b"\n", at, at + _STEP) for at in steps), 1)
-    if b"\r" in data:
+        limits.check_shape(name, count_lines(data), 1)
+    if b"\0" in data:
+        data = data.replace(b"\0", b"")
+    if b"\r" in data and _has_bare_return(data):
         # Python's csv module, used carelessly on Windows, ends its lines with two returns.
         ending = b"\r\r\n" if b"\r\r\n" in start else b"\r\n"
         data = data.replace(ending, b"\n").replace(b"\r", b"\n")
-    if b"\0" in data:
-        data = data.replace(b"\0", b"")
     return data.removesuffix(b"\x1a"), encoding
+
+
+def _has_bare_return(data: bytes) -> bool:
+    text, step = np.frombuffer(data, np.uint8), 1 << 18
+    blocks = (text[at : at + step + 1] for at in range(0, len(text), step))
+    bare = (((block[:-1] == ord("\r")) & (block[1:] != ord("\n"))).any() for block in blocks)
+    return data.endswith(b"\r") or any(bare)
+
+
+def lines_of(data: bytes) -> list[str]:
+    return data.replace(b"\r", b"").decode(errors="ignore").split("\n")
 
 
 def _refuse_documents(name: str, data: bytes) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.tables import limits
 from nbfreq_desktop.tables.cells import tidy
 from nbfreq_desktop.tables.column import Column, State, text_array
 from nbfreq_desktop.tables.dates import read_dates, to_seconds
 from nbfreq_desktop.tables.grid import RawColumn
 from nbfreq_desktop.tables.interpreting import with_codes
-from nbfreq_desktop.tables.limits import Progress, unwatched
 from nbfreq_desktop.tables.names import unique_names
 from nbfreq_desktop.tables.options import ImportOptions, Kind
 from nbfreq_desktop.tables.parsing import Parsed, date_column, sample_of
@@ -107,7 +107,7 @@ def _converted(column: Column, kind: Kind, options: ImportOptions) -> Column:
     if kind == "text":
         return Column(column.name, "text", words=np.where(column.used(), words, ""))
     if kind == "date":
-        dates = read_dates(words, sample_of(words), options.day_first, unwatched)
+        dates = read_dates(words, sample_of(words), options.day_first, silent)
         return date_column(column.name, words, dates.seconds)
-    parsed = Parsed.of(RawColumn(None, words), True, unwatched)
+    parsed = Parsed.of(RawColumn(None, words), True, silent)
     return parsed.to_numbers(column.name, options.decimal or ".")

@@ -13,11 +13,11 @@ from typing import IO
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables import limits
 from nbfreq_desktop.tables.assembly import assemble
 from nbfreq_desktop.tables.column import Column, State
 from nbfreq_desktop.tables.guess import counts_rows
-from nbfreq_desktop.tables.limits import Progress, stretch
 from nbfreq_desktop.tables.options import ImportOptions
 from nbfreq_desktop.tables.sheet import Range, SheetGrid
 from nbfreq_desktop.tables.source import damaged
@@ -61,6 +61,12 @@ class Workbook:
         except PasswordError as error:
             raise self._locked() from error
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+            if self._archive is not None and "content.xml" in self._archive.namelist():
+                # The reader has the same limit as ours, but does not say when that stopped it.
+                raise UserError(
+                    f"{self.name} is damaged or has more than {limits.MAX_CELLS:,} cells; "
+                    "save the rows and columns you need as a new file."
+                ) from error
             raise damaged(self.name) from error
         except BaseException as error:
             # A Rust panic is no Exception, and its class cannot be imported.
@@ -73,9 +79,9 @@ class Workbook:
 
     def _inspect(self, archive: zipfile.ZipFile) -> None:
         """Refuses what is no workbook or too large, before any of it is loaded."""
-        parts = archive.infolist()
+        members = archive.infolist()
         names = set(archive.namelist())
-        if any(part.flag_bits & 1 for part in parts):
+        if any(member.flag_bits & 1 for member in members):
             raise self._locked()
         if "content.xml" in names:
             if "META-INF/manifest.xml" in names:
@@ -87,11 +93,11 @@ class Workbook:
                 f"{self.name} is a zip archive or a document, not a workbook; "
                 "unpack it or save its table as CSV or xlsx."
             )
-        unpacked = sum(part.file_size for part in parts)
+        unpacked = sum(member.file_size for member in members)
         limits.check_bytes(self.name, unpacked, limits.MAX_WORKBOOK_BYTES)
-        for part in parts:
-            if _SHEET_PART.fullmatch(part.filename):
-                with archive.open(part) as xml:
+        for member in members:
+            if _SHEET_PART.fullmatch(member.filename):
+                with archive.open(member) as xml:
                     self._check_extent(xml)
 
     def _check_extent(self, xml: IO[bytes]) -> None:
@@ -132,8 +138,8 @@ class Workbook:
         """Searching the XML takes a fraction of the time that parsing it does."""
         if self._archive is None or "xl/workbook.bin" in self._archive.namelist():
             return True
-        for part in filter(_SHEET_PART.fullmatch, self._archive.namelist()):
-            with self._archive.open(part) as xml:
+        for member in filter(_SHEET_PART.fullmatch, self._archive.namelist()):
+            with self._archive.open(member) as xml:
                 if any(b"mergeCell" in block for block in iter(partial(xml.read, 1 << 20), b"")):
                     return True
         return False
@@ -146,7 +152,7 @@ class Workbook:
         for sheet in likely if options.sheet is None else [options.sheet]:
             progress(0.05)
             try:
-                tables[sheet] = assemble(self.grid(sheet), options, stretch(progress, 0.7, 1))
+                tables[sheet] = assemble(self.grid(sheet), options, part(progress, 0.7, 1))
             except UserError as error:
                 errors.append(error)
                 continue

@@ -57,6 +57,10 @@ SAME_TABLE = {
     "footer with a number": CLEAN + "\nRows:,3\n",
     "total": CLEAN + "Total,7.75,60\n",
     "unlabelled total": CLEAN + ",7.75,60\n",
+    "total by another name": CLEAN + "All three,7.75,60\n",
+    "currency in the first row": CLEAN.replace("1.5,10", "$1.5,$10"),
+    "a logger's first line": "TOA5,Mast,CR1000,123,v32,4567\nname,x,y\nTS,Volts,Deg C\n,Smp,Avg\n"
+    + ROWS,
     "statistics": CLEAN + "\nMin,1.5,10\nMax,4,30\nMean,2.58,20\nSD,1.28,10\n",
     "second table": CLEAN + "\nsite,depth,width\nA,7,8\nB,9,9\n",
     "code fence": "```csv\n" + CLEAN + "```\n",
@@ -70,6 +74,12 @@ def test_every_form_gives_the_same_table(read, contents, form):
     table = read(SAME_TABLE[form])
     assert contents(table) == TABLE
     assert not table.ambiguities
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_every_form_with_windows_line_ends(read, contents, form):
+    text = SAME_TABLE[form]
+    assert contents(read(text if "\r" in text else text.replace("\n", "\r\n"))) == TABLE
 
 
 @pytest.mark.parametrize("form", SAME_TABLE)
@@ -102,6 +112,18 @@ OTHER_TABLES = {
     "wavelengths": (
         "sample,400,450\nA,0.1,0.3\nB,0.2,0.1\n",
         {"sample": ["A", "B"], "400": [0.1, 0.2], "450": [0.3, 0.1]},
+    ),
+    "numbered trials": (
+        "Rat,1,2,3\nA,5,6.5,7\nB,2,3,5\n",
+        {"Rat": ["A", "B"], "1": [5, 2], "2": [6.5, 3], "3": [7, 5]},
+    ),
+    "units in the first row only": (
+        "n,a,b\nA,1%,2%\nB,3,4\nC,5,7\n",
+        {"n": ["A", "B", "C"], "a": [1, 3, 5], "b": [2, 4, 7]},
+    ),
+    "a row of formats": (
+        "day\tflow\n20d\t14n\n2020-01-01\t120\n2020-01-02\t135\n",
+        {"day": ["2020-01-01", "2020-01-02"], "flow": [120, 135]},
     ),
     "names under years": (
         ",2019,,2020,\nsite,M,F,M,F\nA,1,2,3,4\nB,5,6,7,9\n",
@@ -201,10 +223,11 @@ OTHER_TABLES = {
 }
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize("form", OTHER_TABLES)
-def test_other_layouts(read, contents, form):
+def test_other_layouts(read, contents, form, end):
     text, expected = OTHER_TABLES[form]
-    table = read(text)
+    table = read(text.replace("\n", end))
     assert contents(table) == expected
     assert not table.ambiguities
 

@@ -232,3 +232,17 @@ def test_short_utf_8_is_not_mistaken_for_windows_text(read, contents):
 
 def test_another_encoding_can_be_set(read, contents):
     assert contents(read("Рост\n170\n".encode("cp1251"), encoding="cp1251")) == {"Рост": [170]}
+
+
+@pytest.mark.parametrize("cells", [("45322", "45323"), ("20240131", "20240201")])
+def test_numbers_are_dates_only_under_such_a_name(read, contents, cells):
+    table = read("visit date,pay to date\n" + "".join(f"{cell},{cell}\n" for cell in cells))
+    assert contents(table) == {
+        "visit date": ["2024-01-31", "2024-02-01"],
+        "pay to date": list(map(float, cells)),
+    }
+
+
+def test_a_column_at_odds_with_the_file_is_asked_about(read):
+    (ambiguity,) = read("a;b\n0,5;3\n1,25;4,000\n").ambiguities
+    assert ambiguity.columns == ("b",)

@@ -1,0 +1,158 @@
+"""The import window and the account of an import, through their real widgets."""
+
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QRadioButton
+
+from nbfreq_desktop.tables import ImportOptions, read_pasted
+from nbfreq_desktop.ui.importing import AccountDialog, ImportDialog
+
+LAB = "Wells\nsite;code;As\nA;007;1,5\nB;012;<0,8\nC;100;-999\nD;101;oops\nE;102;2,5\nF;103;3\n"
+
+
+def cells(model):
+    columns = range(model.columnCount())
+    return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+
+def pick(choice, text):
+    index = choice.findText(text)
+    assert index >= 0
+    choice.setCurrentIndex(index)
+    choice.activated.emit(index)
+
+
+@pytest.fixture
+def ready(qtbot):
+    return lambda dialog: qtbot.waitUntil(
+        lambda: dialog.status.text() != "Reading…", timeout=30_000
+    )
+
+
+@pytest.fixture
+def opened(qtbot, ready):
+    def open_dialog(source, **options):
+        dialog = ImportDialog(source, ImportOptions(**options))
+        qtbot.addWidget(dialog)
+        dialog.show()
+        ready(dialog)
+        return dialog
+
+    return open_dialog
+
+
+def test_parsed_values_stand_beside_the_raw_text_with_every_guess(opened):
+    dialog = opened(LAB)
+    assert cells(dialog.raw_model)[:3] == [
+        ["1", "skipped", "Wells"],
+        ["2", "header", "site;code;As"],
+        ["3", "data", "A;007;1,5"],
+    ]
+    parsed = [row[3] for row in cells(dialog.parsed_model)]
+    assert parsed == ["1.5", "<0,8 (limit)", "-999 (missing)", "oops (unreadable)", "2.5", "3"]
+    choices, lines = dialog.settings.choices, dialog.settings.lines
+    assert choices["separator"].currentText() == "Automatic: Semicolon"
+    assert choices["decimal"].currentText() == "Automatic: Comma"
+    assert [line.placeholderText().split()[1] for line in lines.values()] == ["2", "1", "8", "-999"]
+    assert not choices["sheet"].isVisible()
+
+
+def test_changed_settings_reach_the_accepted_table(opened, ready, qtbot):
+    dialog = opened(LAB)
+    qtbot.keyClicks(dialog.settings.lines["last_row"], "5")
+    assert not dialog.import_button.isEnabled()
+    qtbot.keyClicks(dialog.settings.lines["missing_codes"], "none")
+    pick(dialog.column_choice, "code")
+    pick(dialog.kind_choice, "Numbers")
+    ready(dialog)
+    dialog.import_button.click()
+    assert dialog.result() == dialog.DialogCode.Accepted
+    assert dialog.table.column("code").numbers().tolist() == [7, 12, 100]
+    assert dialog.table.column("As").numbers()[-1] == -999
+
+
+def test_both_readings_can_be_tried_and_one_must_be_chosen(opened, ready):
+    dialog = opened("v\n1,234\n2,500\n")
+    assert not dialog.import_button.isEnabled()
+    shown = {}
+    for reading in dialog.questions.findChildren(QRadioButton):
+        reading.click()
+        ready(dialog)
+        assert reading.isVisible() and dialog.import_button.isEnabled()
+        shown[reading.text().split()[-1]] = cells(dialog.parsed_model)[1][1]
+    assert shown == {"1234": "2500", "1.234": "2.5"}
+
+
+def test_a_failed_reading_says_why_and_can_be_mended(opened, ready):
+    dialog = opened(LAB, first_row=99)
+    assert "no rows of data" in dialog.parsed.text.text()
+    assert dialog.table is None and not dialog.import_button.isEnabled()
+    assert len(cells(dialog.raw_model)) == 8
+    dialog.reset_button.click()
+    ready(dialog)
+    assert dialog.table.rows == 6 and dialog.settings.lines["first_row"].text() == ""
+
+
+def test_encodings_and_sheets_can_be_chosen(opened, ready, tmp_path):
+    (path := tmp_path / "heights.csv").write_bytes("Рост\n170\n".encode("cp1251"))
+    dialog = opened(path)
+    pick(dialog.settings.choices["encoding"], "Cyrillic")
+    ready(dialog)
+    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][2] == "Рост"
+
+    book = openpyxl.Workbook()
+    book.active.append(["Cover"])
+    for name in ("March", "June"):
+        sheet = book.create_sheet(name)
+        for cell in (name, 1.5, 2, 7):
+            sheet.append([cell])
+    book.save(path := tmp_path / "book.xlsx")
+    dialog = opened(path)
+    assert dialog.settings.choices["sheet"].currentText() == "Automatic: March"
+    pick(dialog.settings.choices["sheet"], "June")
+    ready(dialog)
+    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][2] == "June"
+
+
+def test_a_long_file_shows_its_end(opened):
+    dialog = opened("v\n" + "1.5\n" * 5000 + "\nSource: us\n")
+    assert cells(dialog.raw_model)[-1] == ["5003", "skipped", "Source: us"]
+
+
+def test_cancelling_while_reading_leaves_no_table(qtbot, settle):
+    dialog = ImportDialog(LAB, ImportOptions())
+    qtbot.addWidget(dialog)
+    dialog.reject()
+    settle()
+    assert dialog.table is None
+
+
+@pytest.fixture
+def account(qtbot):
+    dialog = AccountDialog(read_pasted(LAB), "As", "half")
+    qtbot.addWidget(dialog)
+    dialog.show()
+    return dialog
+
+
+def test_the_account_goes_down_to_the_cell(account):
+    assert account.account.text().startswith("6 rows: 4 used (1 below a limit")
+    assert cells(account.cells_model) == [
+        ["6", "D", "oops", "Left out: not readable as a number"],
+        ["4", "B", "<0,8", "Used: below a limit"],
+        ["5", "C", "-999", "Left out: with a missing-value code"],
+    ]
+    assert cells(account.skipped_model) == [["line 1", "a title or note above the table", "Wells"]]
+
+
+def test_codes_can_be_changed_and_nonsense_is_refused(account, qtbot):
+    changes = []
+    account.codes_changed.connect(lambda *change: changes.append(change))
+    for typed in ("98,99", "3; 2.5"):
+        account.codes.selectAll()
+        qtbot.keyClicks(account.codes, typed)
+        qtbot.keyClick(account.codes, Qt.Key.Key_Return)
+        assert account.problem.isVisible() == (typed == "98,99")
+    assert changes == [("As", (2.5, 3))]
+    assert account.isVisible() and "2 with a missing-value code" in account.account.text()
