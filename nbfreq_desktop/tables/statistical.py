@@ -54,8 +54,10 @@ def _load(name: str, data: bytes, form: Format, encoding: str | None) -> tuple[A
         # Some files do not state their length, so reading stops just past the limit.
         most = 0 if stated > 0 else limits.MAX_CELLS // max(meta.number_columns, 1) + 1
         frame, meta = read(BytesIO(data), row_limit=most, **settings)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as e:
-        raise damaged(name) from e
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:  # On a damaged file the reader raises errors of every kind.
+        raise damaged(name) from error
     limits.check_shape(name, *frame.shape)
     if len(frame) < stated:
         raise damaged(name)

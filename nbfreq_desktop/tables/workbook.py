@@ -27,6 +27,7 @@ _COVER = re.compile(
     r"(?i)\b(?:cover|contents?|index|notes?|read ?me|info\w*|about|metadata|legend|codebook|"
     r"instructions|inhalt\w*)\b"
 )
+_BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
@@ -60,7 +61,9 @@ class Workbook:
             yield
         except PasswordError as error:
             raise self._locked() from error
-        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        except UserError:
+            raise
+        except (CalamineError, *_BROKEN_ARCHIVE) as error:
             if self._archive is not None and "content.xml" in self._archive.namelist():
                 # The reader has the same limit as ours, but does not say when that stopped it.
                 raise UserError(
@@ -70,7 +73,7 @@ class Workbook:
             raise damaged(self.name) from error
         except BaseException as error:
             # A Rust panic is no Exception, and its class cannot be imported.
-            if type(error).__name__ in ("PanicException", "NotImplementedError"):
+            if type(error).__name__ == "PanicException":
                 raise damaged(self.name) from error
             raise
 

@@ -241,3 +241,13 @@ def test_progress_can_cancel(tmp_path):
     (path := tmp_path / "big.csv").write_bytes(b"a,b\n" + b"1.5,2\n" * 10**6)
     with pytest.raises(KeyboardInterrupt):
         read_table(path, progress=cancel)
+
+
+@pytest.mark.parametrize("make", [lambda rows: xlsx(Data=rows), xls, ods])
+def test_a_workbook_with_a_changed_byte_reads_or_is_refused(read, make):
+    data = make(ROWS)
+    for place in [*range(0, len(data), 199), *range(len(data) - 22, len(data))]:
+        try:
+            assert read(data[:place] + b"\xfe" + data[place + 1 :]).rows > 0
+        except UserError as error:
+            assert str(error).startswith("data.csv")

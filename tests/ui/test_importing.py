@@ -115,6 +115,14 @@ def test_encodings_and_sheets_can_be_chosen(opened, ready, tmp_path):
     assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][2] == "June"
 
 
+def test_a_cell_over_two_lines_is_one_row_and_enter_imports(opened, qtbot):
+    dialog = opened('n,"v\n(kg)"\n"a\nb",1\n\nc,2\n')
+    uses = [row[1] for row in cells(dialog.raw_model)]
+    assert uses == ["header", "header", "data", "data", "skipped", "data"]
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    assert dialog.result() == dialog.DialogCode.Accepted
+
+
 def test_a_long_file_shows_its_end(opened):
     dialog = opened("v\n" + "1.5\n" * 5000 + "\nSource: us\n")
     assert cells(dialog.raw_model)[-1] == ["5003", "skipped", "Source: us"]

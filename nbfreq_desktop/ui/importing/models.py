@@ -46,7 +46,7 @@ class RawModel(PagedModel):
         self._uses: dict[int, str] = {}
 
     def show_rows(self, raw: Raw, table: Table | None) -> None:
-        self._uses = _uses(list(raw.rows), table) if table else {}
+        self._uses = _uses(raw, table) if table else {}
         if raw is self._raw:
             self.dataChanged.emit(
                 self.index(0, 0), self.index(self.total - 1, len(self.headers) - 1)
@@ -82,14 +82,20 @@ class RawModel(PagedModel):
         return super().data(index, role)
 
 
-def _uses(numbers: list[int], table: Table) -> dict[int, str]:
-    first, count = table.options.first_row or 1, table.options.header_rows or 0
+def _uses(raw: Raw, table: Table) -> dict[int, str]:
+    first, headers = table.options.first_row or 1, table.options.header_rows or 0
+    numbers = list(raw.rows)
     places = np.searchsorted(table.source_rows, numbers).clip(max=table.rows - 1)
-    is_data = (table.source_rows[places] == numbers).tolist()
-    return {
-        number: "data" if data else "header" if first <= number < first + count else "skipped"
-        for number, data in zip(numbers, is_data, strict=True)
-    }
+    uses, use, in_quotes = {}, "skipped", False
+    for number, is_data in zip(numbers, table.source_rows[places] == numbers, strict=True):
+        # A line that goes on with a quoted cell is part of the row above.
+        if is_data or number == first or not in_quotes:
+            use = "data" if is_data else "header" if number >= first and headers else "skipped"
+            headers -= use == "header"
+            in_quotes = False
+        uses[number] = use
+        in_quotes ^= raw.form == "text" and raw.rows[number][0].count('"') % 2 == 1
+    return uses
 
 
 class ParsedModel(PagedModel):

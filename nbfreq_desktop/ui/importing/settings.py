@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
@@ -144,13 +144,13 @@ class Settings(QWidget):
             for widget in (control, self._labels[field]):
                 self._grid.removeWidget(widget)
                 widget.setVisible(field in fields)
-        for row, group in enumerate((set(self.choices), set(self.lines))):
-            for place, field in enumerate(field for field in fields if field in group):
-                down, across = 4 * row + 2 * (place // _ACROSS), place % _ACROSS
-                self._grid.addWidget(
-                    self._labels[field], down, across, Qt.AlignmentFlag.AlignBottom
-                )
-                self._grid.addWidget(self._controls[field], down + 1, across)
+        for down, group in ((0, set(self.choices)), (2, set(self.lines))):
+            across = 0
+            for field in filter(group.__contains__, fields):
+                span = 2 if field == "sheet" else 1
+                self._grid.addWidget(self._labels[field], down, across, 1, span)
+                self._grid.addWidget(self._controls[field], down + 1, across, 1, span)
+                across += span
         for across in range(_ACROSS):
             self._grid.setColumnStretch(across, 1)
 
