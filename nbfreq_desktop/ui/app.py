@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from nbfreq_desktop import __version__
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
 
-def start_application() -> "QApplication":
-    from PySide6.QtCore import Qt
+def start_application(profile: Path | None = None) -> "QApplication":
+    """With `profile`, settings go to that folder, and the user's own files are left alone."""
+    from PySide6.QtCore import QSettings, Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -32,6 +34,10 @@ def start_application() -> "QApplication":
     app.setDesktopFileName("nbfreq-desktop")
     app.setWindowIcon(QIcon(str(ICON)))
     app.setStyle("Fusion")
+    if profile is not None:
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(profile))
+        app.setProperty("profile", str(profile))
     theme.use_theme(theme.chosen_theme())
     problems.catch_unexpected_errors()
     collect_garbage_on_this_thread(app)
@@ -54,19 +60,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=__version__)
     options = parser.parse_args(arguments)
 
+    if options.self_test is None:
+        return _run(options.file)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        return _run_self_test(options.self_test, Path(profile))
+
+
+def _run(file: Path | None) -> int:
     app = start_application()
     from nbfreq_desktop.ui.launch import open_first_window
     from nbfreq_desktop.ui.tasks import activity
 
     try:
-        if options.self_test is not None:
-            from nbfreq_desktop.ui.self_test import self_test
-
-            return self_test(options.self_test)
-        open_first_window(app, options.file)
+        open_first_window(app, file)
         return app.exec()
     finally:
         activity().shut_down()
+
+
+def _run_self_test(folder: Path, profile: Path) -> int:
+    start_application(profile).setQuitOnLastWindowClosed(False)
+    from PySide6.QtCore import QSettings
+
+    from nbfreq_desktop.ui.self_test import self_test
+    from nbfreq_desktop.ui.tasks import activity
+
+    try:
+        return self_test(folder)
+    finally:
+        activity().shut_down()
+        # Now, or Qt would write them at exit, after their folder has gone.
+        QSettings().sync()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,124 @@
+"""Checks of the readers, the analyses and the writers, against values worked out by hand."""
+
+import io
+import math
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+
+from nbfreq_desktop.assets import RESOURCES
+from nbfreq_desktop.charts import network, shape
+from nbfreq_desktop.engine import analyze
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import examples
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.store import load_study, save_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import ImportOptions, read_table
+from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
+
+SAMPLES = RESOURCES / "self_test"
+_WITH_ACCENTS = ("csv", "txt", "csv.gz", "xlsx", "xls", "ods", "sav", "zsav", "dta")
+_NUMBERS_ONLY = ("por", "xpt")
+_SITES = ["Forêt", "Lac", "Pré", "Col", "Île"]
+_DEPTHS = [1.25, 2.5, 2.5, 3.75, 9.5]
+
+
+def _depths() -> Work:
+    """At this ζ, both depths of 2.5 are linked to each other, to 1.25 and to 3.75."""
+    study = Study.begin(read_table(SAMPLES / "simulated.csv")).changed(column="Depth", label="Site")
+    return Work(study.changed_part("settings", zeta=1.25))
+
+
+def _written(work: Work, path: Path, writer: outputs.Writer) -> bytes:
+    outputs.write_file(work, path, writer)
+    return path.read_bytes()
+
+
+def file_readers(_: Path) -> None:
+    for suffix in (*_WITH_ACCENTS, *_NUMBERS_ONLY):
+        columns = read_table(SAMPLES / f"simulated.{suffix}").columns
+        expect_near(np.asarray(columns[-1].values), _DEPTHS, f"the numbers in .{suffix}")
+        if suffix in _WITH_ACCENTS:
+            expect_equal(list(columns[0].texts()), _SITES, f"the names in .{suffix}")
+    # As a large workbook is read.
+    table = in_child(silent, read_table, SAMPLES / "simulated.xlsx")
+    expect_near(np.asarray(table.columns[-1].values), _DEPTHS, "the numbers from a child process")
+
+
+def figure_formats(folder: Path) -> None:
+    work = Work(_depths().study.changed_part("figures", size=(127.0, 76.2), dpi=200))
+    files = {
+        kind: _written(
+            work, folder / f"figure.{kind}", outputs.figure_writer(work, shape.HISTOGRAM, kind)
+        )
+        for kind in ("png", "tiff", "pdf", "svg")
+    }
+    for kind in ("png", "tiff"):
+        picture = Image.open(io.BytesIO(files[kind]))  # type: ignore[index]
+        expect_equal(picture.size, (1000, 600), f"the pixels of 5 by 3 inches of {kind}")
+        expect(np.asarray(picture.convert("L")).min() < 100, f"ink in the {kind}")
+    expect(b"/MediaBox [ 0 0 360 216 ]" in files["pdf"], "a PDF page of 5 by 3 inches")
+    drawing = ElementTree.fromstring(files["svg"])
+    expect_equal(drawing.get("width"), "360pt", "the width of the SVG")
+    expect("Depth" in "".join(drawing.itertext()), "the column's name in the SVG")
+
+
+def reports_and_workbook(folder: Path) -> None:
+    work = Work(examples.two_peaks())
+    html = _written(work, folder / "report.html", outputs.report_writer(work, "html")).decode()
+    for part in ("Length (cm)", "data:image/", "Derrible"):
+        expect(part in html, f"“{part}” in the HTML report")
+    pdf = _written(work, folder / "report.pdf", outputs.report_writer(work, "pdf"))
+    expect(pdf.startswith(b"%PDF") and b"%%EOF" in pdf[-10:], "a whole PDF report")
+    expect(b"DejaVuSans" in pdf and b"/Image" in pdf, "a font and figures in the PDF report")
+    _written(work, folder / "results.xlsx", outputs.workbook_writer(work))
+    rows = read_table(folder / "results.xlsx", ImportOptions(sheet="Rows"))
+    lengths = np.asarray(work.series().values)
+    expect_near(np.asarray(rows.column("value").values), lengths, "the values in the workbook")
+
+
+def fits_and_dip_test(_: Path) -> None:
+    values = np.random.default_rng(0).lognormal(1, 0.8, 400)
+    fits = {fit.family: fit for fit in analyze(values).fits()}
+    expect_equal([name for name, fit in fits.items() if fit.failure], [], "the fits that failed")
+    by_formula = len(values) * (math.log(2 * math.pi * values.var()) + 1) + 4
+    expect_near(fits["Normal"].aic or 0, by_formula, "the AIC of the normal fit", within=1e-3)
+    expect_equal(next(iter(fits)), "Lognormal", "the best fit to lognormal values")
+    # Two equal heaps far apart have the largest dip there is, a quarter.
+    heap = np.linspace(0, 1, 100)
+    dip = analyze(np.r_[heap, heap + 1000]).dip
+    expect_near([dip.statistic, dip.p_value] if dip else [], [0.25, 0], "the dip and its p", 0.01)
+
+
+def network_in_a_child_process(folder: Path) -> None:
+    work = _depths()
+    figures = network.centrality_sheet(work.analysis(), silent).columns
+    # The two shortest paths from 1.25 to 3.75 each pass through one 2.5.
+    expect_near(figures["Betweenness"], [0, 0.5, 0.5, 0, 0], "the betweenness")
+    graph = _written(work, folder / "network.graphml", outputs.graphml_writer(work))
+    expect_equal(len(ElementTree.fromstring(graph).findall(".//{*}edge")), 5, "the links")
+    expect("Forêt".encode() in graph, "the labels in the GraphML file")
+
+
+def saving_and_reopening(folder: Path) -> None:
+    study, path = _depths().study, folder / "étude ζ.nbfreq"
+    save_study(study.changed(label=None), path)
+    save_study(study, path)
+    reopened = load_study(path)
+    expect_equal(reopened.setup, study.setup, "the settings of a study saved over another")
+    expect_near(Work(reopened).analysis().result.degrees, [2, 3, 3, 2, 0], "the degrees")
+
+
+CHECKS = (
+    file_readers,
+    figure_formats,
+    reports_and_workbook,
+    fits_and_dip_test,
+    network_in_a_child_process,
+    saving_and_reopening,
+)
