@@ -1,0 +1,11 @@
+"""What both programs of a bundle run. Each knows its job by its own name."""
+
+import sys
+from pathlib import Path
+
+if Path(sys.executable).stem.lower() == "nbfreq":
+    from nbfreq_desktop.cli.main import main
+else:
+    from nbfreq_desktop.ui.app import main
+
+sys.exit(main())
