@@ -14,7 +14,8 @@ from .ties import equal_runs, ties_of
 _SKETCH = 2048
 _NORMAL_HALF = 1.349
 _STEPS_PER_SPREAD = 4
-_LOW_FLOOR, _HIGH_FLOOR, _FLOOR_TIMES_SKEW = 0.7, 1.2, 0.4
+_LOW_FLOOR, _HIGH_FLOOR = 0.7, 1.2
+_FLOOR_TIMES_DRIFT, _FLOOR_TIMES_SKEW = 0.5, 0.3
 _FLOOR_POWER = -1 / 7
 _CELLS = 4
 _CHASM = 3
@@ -67,11 +68,7 @@ def _rim(heights: np.ndarray) -> np.ndarray:
     return np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
 
 
-def _hints_at_two_peaks(x: Floats, spread: float, zeta: float) -> bool:
-    half = int(4 * _CELLS * spread / zeta) + _CELLS
-    # The odd offset keeps the marks off rounded values, where noise would decide a count.
-    below = x.searchsorted(x[len(x) // 2] + zeta / _CELLS * (np.arange(-half, half + 1) + 0.318))
-    heights = below[2 * _CELLS :] - below[: -2 * _CELLS]
+def _hints_at_two_peaks(heights: Ints) -> bool:
     rim = _rim(heights)
     dip = rim - heights
     score = dip / np.sqrt(rim + heights + 1)
@@ -79,14 +76,32 @@ def _hints_at_two_peaks(x: Floats, spread: float, zeta: float) -> bool:
     return bool((deep | (score >= 3)).any())
 
 
+def _crest(heights: Ints) -> float:
+    """The centre of what lies within two standard errors of the top: steadier than the top."""
+    top = heights.max()
+    weights = np.maximum(heights - (top - 2 * np.sqrt(top + 1)), 0)
+    return float(weights @ np.arange(len(heights)) / weights.sum())
+
+
 def _noise_floor(x: Floats, spread: float, unit: float) -> float:
-    """A wider ζ places a peak more steadily, but drags a lopsided one and merges neighbours."""
+    """A wider ζ places a peak more steadily, but drags a lopsided one and merges neighbours.
+
+    So the floor rises from its lowest only for fairly symmetric data with one peak, which stays
+    put when ζ is quadrupled.
+    """
+    cell, margin = _LOW_FLOOR * unit / _CELLS, 4 * _CELLS
+    half = int(4 * spread / cell) + margin
+    # The odd offset keeps the marks off rounded values, where noise would decide a count.
+    below = x.searchsorted(x[len(x) // 2] + cell * (np.arange(-half, half + 1) + 0.318))
+    centres = np.arange(margin, len(below) - margin)
+    narrow, wide = (below[centres + cells] - below[centres - cells] for cells in (_CELLS, margin))
+    if _hints_at_two_peaks(narrow):
+        return _LOW_FLOOR * unit
+    drift = abs(_crest(wide) - _crest(narrow)) * cell / unit
     low, middle, high = x[len(x) // 10], x[len(x) // 2], x[-1 - len(x) // 10]
     skew = abs((high - middle) - (middle - low)) / (high - low)
-    factor = min(_HIGH_FLOOR, _FLOOR_TIMES_SKEW / skew)
-    if factor <= _LOW_FLOOR or _hints_at_two_peaks(x, spread, _LOW_FLOOR * unit):
-        factor = _LOW_FLOOR
-    return float(factor * unit)
+    restraint = max(1 / _HIGH_FLOOR, drift / _FLOOR_TIMES_DRIFT, skew / _FLOOR_TIMES_SKEW)
+    return float(max(_LOW_FLOOR, 1 / restraint) * unit)
 
 
 def _valleys(points: Floats, span: int, resolution: float) -> list[int]:

@@ -16,7 +16,7 @@ from tests.benchmarks.measure import Row
 
 Draw = Callable[[int, int], np.ndarray]
 
-SAMPLES = {100: 400, 2_000: 200, 100_000: 60}
+SAMPLES = {100: 400, 2_000: 300, 100_000: 100}
 METHODS = ("NBFreq", "Scott's histogram", "SciPy's KDE", "Robust KDE")
 GALLERY = {shape.name: (shape.draw, shape.mode) for shape in DISTRIBUTIONS}
 
@@ -49,11 +49,16 @@ def mixture(*centres: float) -> Draw:
 
 def _kde_mode(x: np.ndarray, bandwidth: float) -> float:
     """The top of a Gaussian KDE, found on a grid and then polished, so no grid limits the peer."""
-    density = stats.gaussian_kde(x, bandwidth / x.std(ddof=1))
+    ordered = np.sort(x)
+    stride = 1 + len(x) // 4000
+    rough, exact = (
+        stats.gaussian_kde(points, bandwidth / points.std(ddof=1))
+        for points in (ordered[stride // 2 :: stride], ordered)
+    )
     grid = np.quantile(x, np.linspace(0.02, 0.98, 49))
-    k = density(grid).argmax()
+    k = rough(grid).argmax()
     bounds = grid[max(k - 1, 0)], grid[min(k + 1, len(grid) - 1)]
-    return optimize.minimize_scalar(lambda v: -density(v)[0], bounds=bounds).x
+    return optimize.minimize_scalar(lambda v: -exact(v)[0], bounds=bounds).x
 
 
 def _estimates(x: np.ndarray) -> list[float]:

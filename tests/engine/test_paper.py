@@ -37,3 +37,7 @@ def test_electricity_has_a_lower_mode(read):
     assert (round(lower.value, 2), lower.clear) == (8.3, False)
     _, lower = analyze(values).modes
     assert lower.value == pytest.approx(8, abs=0.4)
+
+
+def test_the_default_agrees_on_life_expectancy(read):
+    assert analyze(read(*LIFE)).mode == pytest.approx(74.07, abs=1)
