@@ -1,7 +1,7 @@
 """Every topic and figure that a study can give. Exports and reports are made from this list."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbfreq_desktop.charts import (
     alternatives,
@@ -15,11 +15,14 @@ from nbfreq_desktop.charts import (
     sweeps,
     trends,
 )
+from nbfreq_desktop.charts.features import classifying, describing, look, matching
 from nbfreq_desktop.charts.model import Section, Sheet
 from nbfreq_desktop.charts.recipe import Recipe
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.features.vectors import uses_tokens
+from nbfreq_desktop.progress import Progress, part, stages
+from nbfreq_desktop.study import features
 from nbfreq_desktop.study.comparison import dated_columns
 from nbfreq_desktop.study.work import Work
 
@@ -31,7 +34,32 @@ def _has_values(work: Work) -> bool:
 def _is_compared(work: Work) -> bool:
     """A table of unrelated columns is compared only once the user has asked for it."""
     comparing = work.setup.comparing
-    return bool(comparing.by or len(comparing.columns or dated_columns(work.study)) > 1)
+    asked = comparing.by or len(comparing.columns or dated_columns(work.study)) > 1
+    return bool(asked) and _has_values(work)
+
+
+def _has_features(work: Work) -> bool:
+    """Only once the Features tab has been opened."""
+    return features.known_choices(work) is not None
+
+
+def _has_tokens(work: Work) -> bool:
+    choices = features.known_choices(work)
+    if choices is None or not choices.has_signals:
+        return False
+    # Series that turned out to differ in length use tokens unasked.
+    items = features.known_items(work)
+    return choices.tokens or (items is not None and uses_tokens(items, choices))
+
+
+def _is_classified(work: Work) -> bool:
+    return work.setup.features is not None and work.setup.features.classify
+
+
+def _features_section(work: Work, progress: Progress) -> Section:
+    section = look.section(work, part(progress, 0, 0.4))
+    scores = describing.derived_sheet(work, part(progress, 0.4, 1))
+    return replace(section, sheets=[*section.sheets, scores])
 
 
 @dataclass(frozen=True)
@@ -55,6 +83,9 @@ TOPICS = (
     Topic("Network", network.section, network.RECIPES),
     Topic("Gallery", gallery.section, gallery.RECIPES, lambda work: bool(work.setup.gallery)),
     Topic("Comparison", trends.section, trends.RECIPES, _is_compared),
+    Topic("Features", _features_section, look.RECIPES, _has_features),
+    Topic("Tokens", matching.section, matching.RECIPES, _has_tokens),
+    Topic("Classifier", classifying.section, classifying.RECIPES, _is_classified),
     Topic("Methods", methods.methods_section),
 )
 #: The tables that have a command of their own, by key.
@@ -84,7 +115,7 @@ def sections_for(work: Work, progress: Progress) -> list[Section]:
                 sections.append(Section(topic.title, [str(refusal)]))
         return sections
 
-    return work.memo.get("sections", work.study, build, progress)
+    return work.memo.get("sections", (work.study, _has_features(work)), build, progress)
 
 
 def sheets_for(work: Work, progress: Progress) -> list[Sheet]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.features.choices import Choices
 from nbfreq_desktop.study.figure_options import FigureOptions
 from nbfreq_desktop.study.filters import Filter
 from nbfreq_desktop.tables import Limits, Table, guess_label_column, guess_value_column
@@ -57,7 +58,7 @@ class Gallery:
 
 @dataclass(frozen=True)
 class Setup:
-    #: None only for a table that has no numbers.
+    #: None only where Features has yet to make numbers worth analysing.
     column: str | None = None
     label: str | None = None
     #: The group of `comparing.by` that is opened in full.
@@ -74,6 +75,8 @@ class Setup:
     view: View = field(default_factory=View)
     comparing: Comparing = field(default_factory=Comparing)
     gallery: Gallery | None = None
+    #: None until the user has chosen anything in the Features tab.
+    features: Choices | None = None
     figures: FigureOptions = field(default_factory=FigureOptions)
 
 

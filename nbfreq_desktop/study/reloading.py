@@ -5,7 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbfreq_desktop.features.choices import Choices
+from nbfreq_desktop.features.guess import DERIVED, guess
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.feature_opening import holds_signals, value_column
 from nbfreq_desktop.study.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
@@ -41,7 +44,12 @@ def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
 
     carried = replace(study, table=table).changed(filters=tuple(filters))
     if setup.column is not None and kinds.get(setup.column) != "number":
-        carried = edits.choose_column(carried, guess_value_column(table))
+        if setup.features is None:
+            carried = edits.choose_column(carried, guess_value_column(table))
+        elif (column := value_column(table)) is not None:
+            carried = edits.choose_column(carried, column)
+        else:
+            carried = carried.changed(column=None)
         lost.append(f"There is no column of numbers called “{setup.column}” any more.")
     if setup.label is not None and setup.label not in kinds:
         carried = carried.changed(label=guess_label_column(table))
@@ -50,7 +58,25 @@ def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
     if setup.comparing.columns is not None:
         left = tuple(name for name in setup.comparing.columns if kinds.get(name) == "number")
         carried = carried.changed_part("comparing", columns=left or None)
+    if setup.features is not None:
+        carried = carried.changed(features=_features(study, table, lost))
     return carried, lost
+
+
+def _features(study: Study, table: Table, lost: list[str]) -> Choices:
+    old, names = study.setup.features, {column.name for column in table.columns}
+    assert old is not None
+    if any(column.description == DERIVED for column in study.table.columns):
+        lost.append("The columns made in Features were of the old data; make them again.")
+    if holds_signals(table) and old.kind == (new := guess(table)).kind:
+        # Longer series or larger pictures bring columns of their own.
+        before = guess(study.table)
+        if old.columns == before.columns and before.columns != new.columns:
+            old = replace(old, columns=new.columns, channels=new.channels, width=new.width)
+    if names.issuperset((*old.columns, *old.roles)):
+        return old
+    lost.append("A column that Features used is gone, so its choices start afresh.")
+    return guess(table)
 
 
 def _same_rows(old: Table, rows: np.ndarray, new: Table, label: str | None) -> np.ndarray:

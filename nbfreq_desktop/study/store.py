@@ -99,11 +99,12 @@ def _check(study: Study) -> None:
     """Raises ValueError where the set-up does not fit the table."""
     setup, table = study.setup, study.table
     names = [setup.column, setup.label, setup.comparing.by, *(setup.comparing.columns or ())]
+    if setup.features is not None:
+        names += [*setup.features.columns, *setup.features.roles]
     for each in setup.filters:
         if not isinstance(each, LeftOut):
             names.append(each.column)
         elif len(each.bits) != (table.rows + 7) // 8:
             raise ValueError("a filter has the wrong number of rows")
-    for name in names:
-        if name is not None:
-            table.column(name)
+    if not set(names) <= {None, *(column.name for column in table.columns)}:
+        raise ValueError("the set-up names a column that is not there")

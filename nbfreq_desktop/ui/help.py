@@ -23,6 +23,7 @@ PAGES = {
 _MORE_PAGES = {
     "importing.md": "Opening files",
     "comparing.md": "Comparing years and groups",
+    "features.md": "Text, series and images",
     "exporting.md": "Figures, reports and studies",
     "accuracy.md": "How accurate it is",
 }

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.ui import help as manual
 from nbfreq_desktop.ui import theme
-from nbfreq_desktop.ui.start import EXAMPLES, recent_files, set_recent
+from nbfreq_desktop.ui.start import EXAMPLES, FEATURE_EXAMPLES, recent_files, set_recent
 from nbfreq_desktop.ui.widgets.text import button_text
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Key = QKeySequence.StandardKey
 Shortcut = Key | str | None
-PAGES = ("Shape", "Modes", "Other methods", "Fit", "Network", "Compare")
+PAGES = ("Shape", "Modes", "Other methods", "Fit", "Network", "Compare", "Features")
 _EXPORTS = (
     {"html": "&Report as a web page…", "pdf": "Report as &PDF…"},
     {
@@ -74,10 +74,14 @@ class Menus(QObject):
     def _file(self, menu: QMenu) -> None:
         window, opener = self.window, self.window.opener
         self._add(menu, "&Open…", opener.ask_for_file, Key.Open)
+        window.start.offer_features(
+            self._add(menu, "Open &text, series or categories…", opener.ask_for_features),
+            self._add(menu, "Open a folder of &images…", opener.ask_for_images),
+        )
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
         examples = menu.addMenu("Open a simulated &example")
-        for name, text in EXAMPLES.items():
+        for name, text in (EXAMPLES | FEATURE_EXAMPLES).items():
             self._add(examples, text, partial(opener.open_example, name))
         self._add(menu, "&New window", window.new_window, Key.New)
         menu.addSeparator()

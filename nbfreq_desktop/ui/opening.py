@@ -12,7 +12,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.ui import dialogs
 from nbfreq_desktop.ui.preload import load_workspace
 from nbfreq_desktop.ui.problems import tell
-from nbfreq_desktop.ui.start import recent_files, set_recent
+from nbfreq_desktop.ui.start import FEATURE_EXAMPLES, recent_files, set_recent
 from nbfreq_desktop.ui.tasks import Lane
 
 # The rest of the product loads on a worker, so that the start screen need not wait for it.
@@ -53,10 +53,22 @@ class Opener(QObject):
         if path := dialogs.ask_open_path(self.window, "Open", patterns):
             self.open_file(path)
 
-    def open_file(self, path: Path) -> None:
+    def ask_for_features(self) -> None:
+        from nbfreq_desktop.tables import FILE_PATTERNS
+
+        patterns = f"Data ({' '.join(FILE_PATTERNS)})"
+        if path := dialogs.ask_open_path(self.window, "Open text, series or categories", patterns):
+            self.open_file(path, in_features=True)
+
+    def ask_for_images(self) -> None:
+        if path := dialogs.ask_folder(self.window, "Choose a folder of images"):
+            self.open_file(path)
+
+    def open_file(self, path: Path, in_features: bool = False) -> None:
         path = path.absolute()
         if path.suffix.lower() != ".nbfreq":
-            self._read(path, None, partial(self._begin, path))
+            begin = self._begin_features if in_features else self._begin
+            self._read(path, None, partial(begin, path), blocks=in_features)
             return
         self.open_study(path, lambda study: self._show(study, path, saved_at=path))
 
@@ -79,18 +91,29 @@ class Opener(QObject):
 
     def open_example(self, name: str) -> None:
         def make(_: Progress) -> "Study":
-            from nbfreq_desktop.study import examples
+            from nbfreq_desktop.study import examples, feature_examples
 
-            return getattr(examples, name)()
+            return getattr(feature_examples if name in FEATURE_EXAMPLES else examples, name)()
 
         self._run("Simulating", make, lambda study: self._show(study, None))
 
-    def _read(self, source: Source, options: "ImportOptions | None", arrived: Arrived) -> None:
+    def _read(
+        self,
+        source: Source,
+        options: "ImportOptions | None",
+        arrived: Arrived,
+        blocks: bool | None = None,
+    ) -> None:
+        """`blocks` says how readily to see labelled blocks in a file: at once, if clear, never."""
+
         def read(progress: Progress) -> "Table":
+            from nbfreq_desktop.study.feature_opening import read_signals
             from nbfreq_desktop.study.opening import read_aside
             from nbfreq_desktop.tables import ImportOptions
 
-            return read_aside(source, options or ImportOptions(), progress)
+            wanted = options or ImportOptions()
+            signals = None if blocks is None else read_signals(source, wanted, blocks, progress)
+            return signals or read_aside(source, wanted, progress)
 
         self._run(
             f"Reading {source.name if isinstance(source, Path) else 'the clipboard'}",
@@ -112,7 +135,7 @@ class Opener(QObject):
         self, source: Source, options: "ImportOptions | None", arrived: Arrived, problem: str
     ) -> None:
         if isinstance(source, Path) and not source.is_file():
-            set_recent([path for path in recent_files() if path != source])
+            set_recent([path for path in recent_files() if path != source or path.is_dir()])
             self.window.start.list_recent()
             tell(self.window, problem)
         elif dialogs.choose(self.window, problem, ["Import settings…"]) == 0:
@@ -125,18 +148,38 @@ class Opener(QObject):
         from nbfreq_desktop.ui.importing import ImportDialog
 
         dialog = ImportDialog(source, options or ImportOptions(), self.window)
-        dialog.accepted.connect(lambda: arrived(dialog.table))
+        dialog.accepted.connect(lambda: dialog.table and arrived(dialog.table))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _begin(self, source: Source, table: "Table") -> None:
+        from nbfreq_desktop.study.feature_opening import holds_signals
         from nbfreq_desktop.study.model import Study
 
+        def offer(problem: str) -> None:
+            answer = dialogs.choose(self.window, problem, ["Open in Features", "Import settings…"])
+            if answer == 0:
+                self._begin_features(source, table)
+            elif answer == 1:
+                self._ask_settings(source, table.requested, partial(self._begin, source))
+
+        if holds_signals(table):
+            self._begin_features(source, table)
+            return
         self._run(
             "Choosing columns",
             lambda _: Study.begin(table, source if isinstance(source, Path) else None),
             lambda study: self._show(study, source),
-            partial(self._offer_settings, source, table.requested, partial(self._begin, source)),
+            offer,
+        )
+
+    def _begin_features(self, source: Source, table: "Table") -> None:
+        from nbfreq_desktop.study.feature_opening import begin
+
+        self._run(
+            "Choosing columns",
+            lambda _: begin(table, source if isinstance(source, Path) else None),
+            lambda study: self._show(study, source),
         )
 
     def _show(self, study: "Study", source: Source | None, saved_at: Path | None = None) -> None:
@@ -156,10 +199,16 @@ class Opener(QObject):
 
     def reload(self) -> None:
         if self.source and (document := self.window.document):
-            self._read(self.source, document.study.table.requested, partial(self._carry, "reload"))
+            from nbfreq_desktop.study.feature_opening import holds_signals
+
+            table = document.study.table
+            arrived = partial(self._carry, "reload")
+            self._read(self.source, table.requested, arrived, holds_signals(table) or None)
 
     def change_settings(self) -> None:
-        if self.source and (document := self.window.document):
+        if isinstance(self.source, Path) and self.source.is_dir():
+            tell(self.window, "A folder of images has no import settings; reload it instead.")
+        elif self.source and (document := self.window.document):
             arrived = partial(self._carry, "change of import settings")
             self._ask_settings(self.source, document.study.table.requested, arrived)
 

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
 from nbfreq_desktop.assets import APP_NAME, ICON
 from nbfreq_desktop.ui.widgets.controls import boxed, button, column, row
@@ -18,6 +18,13 @@ EXAMPLES = {
     "skewed": "Incomes: a long tail",
     "panel": "Farm yields over 31 years",
     "gallery": "Twelve classic distributions",
+}
+#: And these, in `study.feature_examples`.
+FEATURE_EXAMPLES = {
+    "survey": "Travel survey: numbers and categories",
+    "messages": "Messages to a help desk: text",
+    "traces": "Pump vibrations: time series",
+    "pictures": "Rings, crosses and squares: images",
 }
 _MOST_RECENT = 6
 
@@ -57,11 +64,14 @@ class StartScreen(QWidget):
         self.paste = button(
             "Paste numbers", paste, "Use the cells or numbers that you have copied."
         )
-        for each in (self.open, self.paste):
-            each.setMinimumHeight(40)
+        self.features = button(
+            "Text, series or images", lambda: None, "For data that are not one column of numbers."
+        )
+        self.features.setMenu(QMenu(self))
         opening = row()
-        opening.addWidget(self.open, 2)
-        opening.addWidget(self.paste, 1)
+        for each, stretch in ((self.open, 2), (self.paste, 1), (self.features, 1)):
+            each.setMinimumHeight(40)
+            opening.addWidget(each, stretch)
         drop = plain_label(
             "Or drop a file on this window: Excel, CSV, text, OpenDocument, SPSS, Stata or SAS. "
             "It is never changed, and nothing leaves your computer.",
@@ -70,13 +80,16 @@ class StartScreen(QWidget):
         self.examples = {
             key: _link(text, partial(open_example, key)) for key, text in EXAMPLES.items()
         }
+        self.more_examples = _link("Categories, text, series and images", lambda: None)
+        self.more_examples.setMenu(menu := QMenu(self))
+        for key, text in FEATURE_EXAMPLES.items():
+            menu.addAction(text, partial(open_example, key))
         self.recent: list[QPushButton] = []
         self._recent = column()
         self._no_recent = plain_label("Files that you open are listed here.", muted=True)
         lists = row()
-        lists.addLayout(
-            column(heading("Try a simulated example"), *self.examples.values(), None), 1
-        )
+        examples = (*self.examples.values(), self.more_examples)
+        lists.addLayout(column(heading("Try a simulated example"), *examples, None), 1)
         lists.addSpacing(16)
         lists.addLayout(column(heading("Recent"), self._no_recent, self._recent, None), 1)
         layout = column(
@@ -89,6 +102,9 @@ class StartScreen(QWidget):
         card.setFixedWidth(self.fontMetrics().averageCharWidth() * 100)
         self.setLayout(column(None, row(None, card, None), None, margin=12))
         self.list_recent()
+
+    def offer_features(self, *actions: QAction) -> None:
+        self.features.menu().addActions(actions)
 
     def list_recent(self) -> None:
         for link in self.recent:

@@ -16,6 +16,7 @@ from nbfreq_desktop.ui.panels.rows import RowsPanel
 from nbfreq_desktop.ui.panels.zeta import ZetaPanel
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.controls import boxed, column, scrolling
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 _SIZES = [236, 690, 350]
@@ -37,17 +38,20 @@ class Workspace(QSplitter):
             "Fit": (evidence.FitPage, "Which family of distributions suits the data?"),
             "Network": (self._network_page, "The rows and their links."),
             "Compare": (self._compare_page, "Years, groups or columns side by side."),
+            "Features": (self._features_page, "Categories, text, time series and images."),
             "Gallery": (evidence.GalleryPage, "The method on known distributions."),
         }
         self.pages: dict[str, QWidget] = {}
+        self._frames: dict[str, ContentOrNotice] = {}
+        self._controls = controls = column(self.data, self.filters, self.zeta, None, margin=8)
         self.tabs = QTabWidget(documentMode=True)
         for index, (name, (_, tip)) in enumerate(self._makers.items()):
-            self.tabs.addTab(boxed(column()), name)
+            self._frames[name] = ContentOrNotice(boxed(column()))
+            self.tabs.addTab(self._frames[name], name)
             self.tabs.setTabToolTip(index, tooltip(tip))
         self.tabs.currentChanged.connect(lambda index: self.show_page(self.tabs.tabText(index)))
         self.show_page("Shape")
 
-        controls = column(self.data, self.filters, self.zeta, None, margin=8)
         controls.setSpacing(16)
         side = scrolling(controls)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -61,6 +65,7 @@ class Workspace(QSplitter):
         for key, splitter in self._splitters.items():
             splitter.restoreState(QSettings().value(key, b""))  # type: ignore[arg-type]
         document.begun.connect(self._begin)
+        document.edited.connect(self._arrange)
 
     def reset_layout(self) -> None:
         self.setSizes(_SIZES)
@@ -74,13 +79,32 @@ class Workspace(QSplitter):
         index = list(self._makers).index(name)
         if name not in self.pages:
             self.pages[name] = self._makers[name][0](self.document)
-            self.tabs.widget(index).layout().addWidget(self.pages[name])  # type: ignore[union-attr]
+            self._frames[name].content.layout().addWidget(self.pages[name])  # type: ignore[union-attr]
         self.tabs.setCurrentIndex(index)
+        self._arrange()
         return self.pages[name]
+
+    def _arrange(self) -> None:
+        """Features has controls of its own, and is the one tab that needs no column of numbers."""
+        name = self.tabs.tabText(self.tabs.currentIndex())
+        in_features = name == "Features"
+        if not in_features and self.document.setup.column is None:
+            self._frames[name].notify(
+                "This tab needs a column of numbers. Press “Make columns” in Features to get some.",
+                "Go to Features",
+                lambda: self.show_page("Features"),
+            )
+        else:
+            self._frames[name].reveal()
+        if (page := self.pages.get("Features")) is not None:
+            for part in (self.data, self.zeta, self.filters.exclude):
+                part.setVisible(not in_features)
+            page.panel.setVisible(in_features)  # type: ignore[attr-defined]
 
     def _begin(self) -> None:
         gallery = self.document.setup.gallery is not None
-        self.show_page("Gallery" if gallery else "Shape")
+        featured = self.document.setup.features is not None
+        self.show_page("Gallery" if gallery else "Features" if featured else "Shape")
         self.tabs.setTabVisible(list(self._makers).index("Gallery"), gallery)
 
     def _network_page(self, document: Document) -> QWidget:
@@ -91,6 +115,15 @@ class Workspace(QSplitter):
     def _compare_page(self, document: Document) -> QWidget:
         page = ComparePage(document)
         page.opened.connect(lambda: self.show_page("Shape"))
+        return page
+
+    def _features_page(self, document: Document) -> QWidget:
+        from nbfreq_desktop.ui.features.page import FeaturesPage
+
+        page = FeaturesPage(document)
+        page.opened.connect(lambda: self.show_page("Shape"))
+        page.export_wanted.connect(self.exporter.export)
+        self._controls.insertWidget(0, page.panel)
         return page
 
     def export_shown_figure(self) -> None:

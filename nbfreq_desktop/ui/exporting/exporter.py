@@ -12,6 +12,7 @@ from nbfreq_desktop.charts.recipe import Recipe
 from nbfreq_desktop.charts.styling import Zoom, with_zoom
 from nbfreq_desktop.charts.wording import count, listing
 from nbfreq_desktop.export import outputs
+from nbfreq_desktop.export.vectors import vector_files, vectors_writer
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.work import Work
@@ -31,6 +32,7 @@ _FILES: dict[str, tuple[str, str, Callable[[Work], outputs.Writer]]] = {
     "workbook": ("results", "xlsx", outputs.workbook_writer),
     "html": ("report", "html", partial(outputs.report_writer, kind="html")),
     "pdf": ("report", "pdf", partial(outputs.report_writer, kind="pdf")),
+    "vectors": ("vectors", "csv", vectors_writer),
     "graphml": ("network", "graphml", outputs.graphml_writer),
 }
 
@@ -104,7 +106,7 @@ class Exporter(QObject):
             formats = list(dict.fromkeys((work.setup.figures.format, "pdf")))
             self._run(
                 "Gathering the results",
-                lambda progress: outputs.everything(work, formats, progress),
+                lambda progress: outputs.everything(work, formats, progress) | vector_files(work),
                 partial(self._write_everything, work, folder),
             )
 

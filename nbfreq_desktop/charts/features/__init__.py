@@ -1,0 +1,1 @@
+"""What the Features tab shows, and its part of the report."""

@@ -1,0 +1,71 @@
+"""How the vectors were made, in words, and their numbers for each row."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Cells, Sheet
+from nbfreq_desktop.charts.wording import count, listing, shorten
+from nbfreq_desktop.features.signals import Signals
+from nbfreq_desktop.features.words import Bag
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study import feature_columns, features
+from nbfreq_desktop.study.series import row_labels
+from nbfreq_desktop.study.work import Work
+
+WEIGHTINGS = {"presence": "presence", "count": "count", "tfidf": "tf-idf"}
+_NOUNS = {"table": "row", "text": "text", "images": "image"}
+
+
+def noun(work: Work, how_many: int) -> str:
+    word = _NOUNS.get(features.choices(work).kind)
+    return count(how_many, word) if word else f"{how_many:,} series"
+
+
+def names_of(work: Work, rows: np.ndarray) -> list[str]:
+    """What the items at these table rows are called."""
+    choices = features.choices(work)
+    label = choices.series_by if choices.kind == "long" else work.setup.label
+    return row_labels(work.study.table, label, rows)
+
+
+def in_words(work: Work) -> list[str]:
+    choices, items, vectors = features.choices(work), features.items(work), features.vectors(work)
+    content, made = items.content, count(len(vectors.names), "feature")
+    if isinstance(content, Bag):
+        how = (
+            f"the words that occur more than {count(choices.more_than, 'time')} (of "
+            f"{len(content.words):,} in all), by {WEIGHTINGS[choices.weighting]}"
+        )
+    elif not isinstance(content, Signals):
+        how = "one for each column of numbers, and a 0 or 1 for each category"
+        how = how if content.flag_names else "one for each column"
+    elif vectors.matches is not None:
+        how = "the resonance with each token"
+        how += "" if content.equal else ", since the series differ in length"
+    elif content.channels:
+        how = f"{count(len(content.channels), 'channel')} of {count(content.lengths[0], 'step')}"
+    else:
+        how = f"{content.lengths[0]} × {len(content.arrays[0])} pixels"
+    scaled = ", standardised" if choices.standardised else ", unscaled"
+    words = [f"{noun(work, len(items))} with {made}{scaled}: {how}.", *items.notes]
+    if vectors.matches is not None and (small := np.isnan(vectors.matches.resonance)).any():
+        words.append(
+            f"Too short for a token, and given its mean resonance: "
+            f"{noun(work, int(small.any(axis=1).sum()))}."
+        )
+    if hidden := choices.hidden:
+        words.append(f"Hidden: {listing([shorten(name) for name in hidden[:5]], len(hidden))}.")
+    return words
+
+
+def leading_columns(work: Work) -> dict[str, Cells]:
+    """What tells the items apart in an exported table."""
+    items = features.items(work)
+    columns: dict[str, Cells] = {"Row": names_of(work, items.rows)}
+    if items.classes:
+        columns["Label"] = np.array([*items.classes, ""], object)[items.labels]
+    return columns
+
+
+def derived_sheet(work: Work, progress: Progress) -> Sheet:
+    numbers = feature_columns.all_derived(work, progress)
+    return Sheet("feature-scores", "Scores of each row", {**leading_columns(work), **numbers})

@@ -1,0 +1,156 @@
+"""Series and images, their tokens, and where each token matches best."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.features.describing import names_of
+from nbfreq_desktop.charts.model import Axis, Chart, Heat, Layer, Line, Section, Sheet, Span
+from nbfreq_desktop.charts.recipe import Recipe
+from nbfreq_desktop.charts.wording import count, number, shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.features.signals import Signals
+from nbfreq_desktop.features.tokens import Matches
+from nbfreq_desktop.features.vectors import uses_tokens
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study import features
+from nbfreq_desktop.study.work import Work
+
+MOST_SHOWN = 12
+_MOST_CHANNELS, _MOST_STEPS = 12, 2_000
+RESONANCE = (
+    "A token is a short snippet. Its resonance is the highest cosine between it and any window of "
+    "its size: 1 for the same shape at any strength, 0 for no likeness."
+)
+_HIDDEN = Axis(visible=False)
+
+
+def signals_of(work: Work, progress: Progress = silent) -> Signals:
+    content = features.items(work, progress).content
+    if not isinstance(content, Signals):
+        raise UserError("Tokens are for series and images; choose one of those kinds of row.")
+    return content
+
+
+def has_tokens(work: Work, progress: Progress = silent) -> bool:
+    choices = features.choices(work)
+    wanted = bool(choices.picked or choices.learned)
+    return wanted and uses_tokens(features.items(work, progress), choices)
+
+
+def _matches(work: Work, progress: Progress) -> Matches:
+    if (matches := features.vectors(work, progress).matches) is None:
+        raise UserError("No tokens are in use; pick one or have some learned in the Features tab.")
+    return matches
+
+
+def outline(readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Steps from 1 and readings to draw: of a long channel, each stretch's lowest and highest."""
+    steps = np.arange(len(readings))
+    if len(readings) > _MOST_STEPS:
+        size = -(-2 * len(readings) // _MOST_STEPS)
+        stretches = np.pad(readings, (0, -len(readings) % size), "edge").reshape(-1, size)
+        ends = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
+        steps = (ends + steps[::size]).T.ravel()
+    return steps + 1.0, readings[steps]
+
+
+def shades(image: np.ndarray) -> np.ndarray:
+    return (image - image.min()) / (np.ptp(image) or 1)
+
+
+def _signal(signals: Signals, array: np.ndarray, marks: list[Layer], title: str = "") -> Chart:
+    if not signals.channels:
+        height, width = array.shape
+        picture = Heat(shades(array)[::-1], (0, width), (-height, 0))
+        return Chart(_HIDDEN, _HIDDEN, [picture, *marks], title, equal_aspect=True)
+    several = len(signals.channels) > 1
+    lines: list[Layer] = [
+        Line(*outline(readings), ink, shorten(signals.channels[ink]) * several, weight=0.7)
+        for ink, readings in enumerate(array[:_MOST_CHANNELS])
+    ]
+    across = Axis("Step", "Time, counted in readings.")
+    caption = f"The first {_MOST_CHANNELS} channels" if len(array) > _MOST_CHANNELS else ""
+    return Chart(across, Axis("Reading"), [*marks, *lines], title, caption)
+
+
+def _window(signals: Signals, matches: Matches, item: int, token: int, name: str = "") -> Layer:
+    top, left = int(matches.top[item, token]), int(matches.left[item, token])
+    height, width = matches.tokens[token].shape
+    if signals.channels:
+        return Span(left + 0.5, left + width + 0.5, "second", name, 0.3)
+    x, y = left + width * np.array([0, 1, 1, 0, 0]), top + height * np.array([0, 0, 1, 1, 0])
+    return Line(x.astype(float), -y.astype(float), "outlier", name, weight=1.6)
+
+
+def one_signal(work: Work, item: int, token: int, progress: Progress) -> Chart:
+    """A series or image, with the window where one token matches it best."""
+    signals, items = signals_of(work, progress), features.items(work)
+    item = min(item, len(items) - 1)
+    marks: list[Layer] = []
+    if has_tokens(work):
+        matches = _matches(work, progress)
+        token = min(token, len(matches.tokens) - 1)
+        if np.isfinite(resonance := matches.resonance[item, token]):
+            name = f"Best match of token {token + 1}: resonance {number(resonance, 3)}"
+            marks.append(_window(signals, matches, item, token, name))
+    name, label = shorten(names_of(work, items.rows[[item]])[0], 60), items.class_of(item)
+    title = name if label in name else f"{name} ({shorten(label)})"
+    return _signal(signals, signals.arrays[item], marks, title)
+
+
+def _best_items(matches: Matches) -> np.ndarray:
+    return np.nan_to_num(matches.resonance, nan=-2).argmax(axis=0)
+
+
+def _shapes(work: Work, progress: Progress) -> list[Chart]:
+    matches, signals = _matches(work, progress), signals_of(work)
+    return [
+        _signal(signals, token, [], f"Token {index + 1}")
+        for index, token in enumerate(matches.tokens[:MOST_SHOWN])
+    ]
+
+
+def _best_matches(work: Work, progress: Progress) -> list[Chart]:
+    matches, signals = _matches(work, progress), signals_of(work)
+    best = _best_items(matches)[:MOST_SHOWN]
+    names, charts = names_of(work, features.items(work).rows[best]), []
+    for token, (item, name) in enumerate(zip(best.tolist(), names, strict=True)):
+        found = np.isfinite(matches.resonance[item, token])
+        marks = [_window(signals, matches, item, token, "Best match")] if found else []
+        title = f"Token {token + 1}: {shorten(name, 20)}"
+        charts.append(_signal(signals, signals.arrays[item], marks, title))
+    return charts
+
+
+RECIPES = (
+    Recipe("tokens", "The tokens", _shapes, shared=True),
+    Recipe("token-matches", "Where each token matches best", _best_matches, shared=True),
+)
+
+
+def _sheet(work: Work, matches: Matches) -> Sheet:
+    items, picked = features.items(work), len(features.choices(work).picked)
+    best, each = _best_items(matches), np.arange(len(matches.tokens))
+    columns = {
+        "Token": each + 1,
+        "Origin": ["picked" if token < picked else "learned" for token in each],
+        "Best match": names_of(work, items.rows[best]),
+        "Resonance": matches.resonance[best, each].round(3),
+    }
+    if signals_of(work).channels:
+        columns["From step"] = matches.left[best, each] + 1
+        columns["Steps"] = [token.shape[1] for token in matches.tokens]
+    known = np.isfinite(matches.resonance)
+    for label in np.unique(items.labels[items.labels >= 0]):
+        own = items.labels == label
+        sums, counts = np.nansum(matches.resonance[own], axis=0), known[own].sum(axis=0)
+        means = sums / np.where(counts, counts, np.nan)
+        columns[f"Mean in {items.classes[label]}"] = means.round(3)
+    return Sheet("tokens", "Resonance of each token", columns, {"Resonance": RESONANCE})
+
+
+def section(work: Work, progress: Progress) -> Section:
+    matches, words = _matches(work, progress), [RESONANCE]
+    if len(matches.tokens) > MOST_SHOWN:
+        words.append(f"The first {MOST_SHOWN} of {count(len(matches.tokens), 'token')} are drawn.")
+    figures = [recipe.build(work, progress) for recipe in RECIPES]
+    return Section("Tokens", [" ".join(words)], figures, [_sheet(work, matches)])

@@ -1,0 +1,156 @@
+"""`nbfreq features`: vectors, principal components and a classifier."""
+
+import argparse
+from dataclasses import replace
+from typing import Any, get_args
+
+import numpy as np
+
+from nbfreq_desktop.charts.features import classifying, describing
+from nbfreq_desktop.charts.wording import listing, percent
+from nbfreq_desktop.cli import common
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.export.vectors import vector_files
+from nbfreq_desktop.features.choices import Choices, Kind, Weighting
+from nbfreq_desktop.features.guess import guess, guess_for
+from nbfreq_desktop.features.items import NO_LABEL, classes_of
+from nbfreq_desktop.features.words import Bag
+from nbfreq_desktop.study import feature_opening, features
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.store import is_study, load_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import Table, read_table
+from nbfreq_desktop.tables.table import listed
+
+_SAME_NAME = "channels series_by time width weighting more_than token_size standardise seed"
+
+
+def add_command(commands: Any) -> None:
+    parser = commands.add_parser("features", help="turn text, series or images into vectors")
+    parser.set_defaults(run=run)
+    parser.epilog = "FILE may also be a file of labelled blocks, or a folder of pictures."
+    common.add_input_options(parser)
+    group = parser.add_argument_group("what a row is (guessed unless given)")
+    add = group.add_argument
+    add("--kind", choices=get_args(Kind), help="series has one in each row; long, a time step")
+    add("--text", metavar="COLUMN", help="the column of text")
+    add("--column", action="append", metavar="NAME", help="repeatable; default: all but the label")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--label", metavar="COLUMN", help="the classes to tell apart")
+    either.add_argument("--no-label", action="store_true", help="do not classify")
+    add("--hide", action="append", metavar="CLASS", help="leave this class out; repeatable")
+    add("--channels", type=int, metavar="N", help="of a series in a row, laid end to end")
+    add("--series-by", metavar="COLUMN", help="tells the series of a long table apart")
+    add("--time", metavar="COLUMN", help="of a long table")
+    add("--width", type=int, metavar="PIXELS", help="of an image in a row")
+    add = parser.add_argument_group("how it becomes a vector").add_argument
+    add("--weighting", choices=get_args(Weighting), help="of words; default: presence")
+    add("--more-than", type=int, metavar="N", help="keep words that occur more often; default: 5")
+    add("--tokens", type=int, metavar="N", help="learn N tokens from the series or images")
+    add("--token-size", type=int, metavar="N", help="steps in a token, or the side of a patch")
+    add(
+        "--standardise",
+        action=argparse.BooleanOptionalAction,
+        help="default: all but words and pixels",
+    )
+    add("--seed", type=int, metavar="N", help="of the split, the folds and the learned tokens")
+    common.add_output_options(parser)
+
+
+def _choices(table: Table, saved: Choices | None, options: argparse.Namespace) -> Choices:
+    named = [options.text, options.label, options.series_by, options.time, *(options.column or ())]
+    for name in filter(None, named):
+        table.column(name)
+    if options.text and (options.text == options.label or options.kind not in (None, "text")):
+        raise UserError("The column of --text can be neither the label nor of another --kind.")
+    kind: Kind | None = options.kind or ("text" if options.text else None)
+    if kind is None and (options.series_by or options.time or options.width or options.channels):
+        kind = "images" if options.width else "series" if options.channels else "long"
+    choices = saved or guess(table, kind, rows_only=True)
+    label = None if options.no_label else options.label or choices.label
+    if options.label is None and label in named:
+        label = None
+    if saved is None or kind not in (None, saved.kind):
+        choices = guess_for(table, label, kind, rows_only=True)
+    elif label != saved.label:
+        choices = replace(choices, hidden=())
+    given = {name: getattr(options, name) for name in _SAME_NAME.split()}
+    given |= {
+        "columns": (options.text,) if options.text else options.column and tuple(options.column),
+        "hidden": options.hide and tuple(options.hide),
+        "learned": options.tokens,
+        "tokens": None if options.tokens is None and options.token_size is None else True,
+    }
+    if options.label or options.no_label or choices.kind != "long":
+        choices = replace(choices, label=label)
+    choices = replace(choices, **{key: value for key, value in given.items() if value is not None})
+    if given["tokens"] and not choices.has_signals:
+        raise UserError("Tokens are for series and images; add --kind series, long or images.")
+    if options.hide:
+        classes = classes_of(table, choices.label, np.arange(table.rows))[1]
+        if unknown := [name for name in options.hide if name not in (*classes, NO_LABEL)]:
+            raise UserError(f"There is no class {listed(unknown)} to hide; check --label.")
+    return replace(choices, classify=choices.label is not None)
+
+
+def _study(options: argparse.Namespace) -> Study:
+    reading, path = common.import_options(options), options.file
+    if is_study(path):
+        study = load_study(path)
+        study = study.changed(features=_choices(study.table, study.setup.features, options))
+    else:
+        table = feature_opening.read_signals(path, reading, True) or read_table(path, reading)
+        choices = _choices(table, None, options)
+        common.stop_if_ambiguous(table, (*choices.columns, *choices.roles))
+        study = feature_opening.begin(table, path.absolute(), choices)
+    return common.with_output_options(study, options)
+
+
+def _record(work: Work) -> tuple[dict[str, Any], list[str]]:
+    """The results for a program, and in sentences."""
+    choices, items, vectors = features.choices(work), features.items(work), features.vectors(work)
+    explained, words = features.projection(work).explained, describing.in_words(work)
+    used = {*choices.columns, *choices.roles}
+    if unused := [c.name for c in work.study.table.columns if c.name not in used]:
+        words.append(f"Columns not used: {listed(unused)}.")
+    words.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
+    sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()
+    record: dict[str, Any] = {
+        "rows": len(items),
+        "features": len(vectors.names),
+        **dict.fromkeys(("accuracy", "baseline", "split_accuracy", "confusion")),
+        "kind": choices.kind,
+        "label": choices.label,
+        "classes": {name: size for name, size in zip(items.classes, sizes, strict=True) if size},
+        "words": len(items.content.words) if isinstance(items.content, Bag) else None,
+        "standardised": choices.standardised,
+        "explained_variance": explained.tolist(),
+    }
+    if choices.classify:
+        verdict = features.verdict(work)
+        words += classifying.in_words(work, verdict)
+        record |= {
+            "accuracy": verdict.accuracy(),
+            "baseline": verdict.baseline(),
+            "split_accuracy": verdict.accuracy(0),
+            "confusion": verdict.confusion().tolist(),
+        }
+    return record | {"notes": words}, words
+
+
+def run(options: argparse.Namespace) -> None:
+    work = Work(_study(options))
+    record, words = _record(work)
+    plan = {}
+    if options.out:
+        # Without a value column, the report keeps to the features.
+        alone = work.on(work.study.changed(column=None, gallery=None))
+        plan = outputs.everything(alone, common.formats_of(work.study, options))
+        plan |= vector_files(work)
+    common.write_outputs(work, plan, options)
+    common.tell_of_guesses(work.study.table)
+    if options.json:
+        common.print_json(record)
+    else:
+        print("\n".join(words))

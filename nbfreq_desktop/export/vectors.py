@@ -1,0 +1,68 @@
+"""The feature vectors as CSV."""
+
+import csv
+import io
+from contextlib import suppress
+from typing import BinaryIO
+
+import numpy as np
+
+from nbfreq_desktop.charts.features.describing import leading_columns
+from nbfreq_desktop.charts.model import Sheet
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export.outputs import Plan, Writer
+from nbfreq_desktop.export.sheets import cell_texts as cell_texts
+from nbfreq_desktop.export.sheets import write_csv
+from nbfreq_desktop.features.choices import MOST_NUMBERS
+from nbfreq_desktop.progress import Progress, part, stages
+from nbfreq_desktop.study import features
+from nbfreq_desktop.study.work import Work
+
+_CELLS_AT_A_TIME = 30_000
+
+
+def _without_zeros(work: Work) -> Sheet:
+    """One line for each entry of a sparse matrix, which is scaled but not centred."""
+    vectors = features.vectors(work)
+    entries = vectors.matrix.tocoo()
+    columns = {"Vector": entries.row + 1}
+    columns |= {k: np.array(v, object)[entries.row] for k, v in leading_columns(work).items()}
+    columns |= {"Feature": np.array(vectors.names, object)[entries.col], "Value": entries.data}
+    return Sheet("vectors", "Vectors", columns)
+
+
+def vectors_writer(work: Work) -> Writer:
+    """A line for each vector, unless that would be vast and nearly all zeros."""
+
+    def write(file: BinaryIO, progress: Progress) -> None:
+        vectors, rest = features.vectors(work, part(progress, 0, 0.2)), part(progress, 0.2, 1)
+        (length, width), comma = vectors.matrix.shape, work.setup.figures.decimal_comma
+        if vectors.sparse and length * width > MOST_NUMBERS:
+            write_csv(file, _without_zeros(work), comma, rest)
+            return
+        # Row by row: `write_csv` goes by columns, which is slow for thousands of them.
+        decimal, leading = "," if comma else ".", leading_columns(work)
+
+        def put(lines: list[list[str]]) -> None:
+            text = io.StringIO()
+            csv.writer(text, delimiter=";" if comma else ",").writerows(lines)
+            file.write(text.getvalue().encode(errors="replace"))
+
+        file.write("\ufeff".encode())
+        put([list(cell_texts([*leading, *vectors.names], decimal))])
+        step = max(1, _CELLS_AT_A_TIME // width)
+        for start, _ in stages(range(0, length, step), rest):
+            some = slice(start, start + step)
+            cells = cell_texts(vectors.block(some).ravel(), decimal)
+            names = zip(*(cell_texts(c[some], decimal) for c in leading.values()), strict=True)
+            put([[*own, *cells[k * width : (k + 1) * width]] for k, own in enumerate(names)])
+
+    return write
+
+
+def vector_files(work: Work) -> Plan:
+    """For a folder of everything; nothing where Features is unused or cannot make vectors."""
+    with suppress(UserError):
+        if features.known_choices(work) is not None and features.vectors(work):
+            return {"tables/vectors.csv": vectors_writer(work)}
+    return {}

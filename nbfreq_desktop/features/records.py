@@ -1,0 +1,81 @@
+"""Rows of numbers and categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.features.choices import MOST_FEATURES, check_size
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.tables import Column, Limits, State
+from nbfreq_desktop.tables.column import number_text
+from nbfreq_desktop.tables.table import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    #: NaN where a number is missing.
+    numbers: np.ndarray
+    number_names: list[str]
+    #: Sparse, 0 or 1: each category, and each gap in a column of numbers.
+    flags: Any
+    flag_names: list[str]
+
+
+def number_grid(
+    columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
+) -> np.ndarray:
+    """Rows by columns."""
+    check_size(len(rows) * len(columns))
+    grid = np.empty((len(columns), len(rows)))
+    for index, _ in stages(range(len(columns)), progress):
+        if columns[index].kind == "text":
+            raise UserError(f"“{columns[index].name}” does not hold numbers; leave it out.")
+        grid[index] = columns[index].numbers(limits)[rows]
+    return np.ascontiguousarray(grid.T)
+
+
+def code_notes(columns: Sequence[Column], rows: np.ndarray) -> list[str]:
+    coded = [c for c in columns if c.missing_codes and (c.cell_states[rows] == State.CODE).any()]
+    codes = sorted({code for column in coded for code in column.missing_codes})
+    if not coded:
+        return []
+    names = listed([column.name for column in coded])
+    return [f"In {names}, {' or '.join(map(number_text, codes))} is read as “missing”."]
+
+
+def records_of(
+    columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
+) -> tuple[Records, list[str]]:
+    from scipy import sparse
+
+    check_size(len(rows) * len(columns))
+    numeric = [column for column in columns if column.kind != "text"]
+    numbers = number_grid(numeric, rows, limits, progress)
+    gaps = np.isnan(numbers)
+    gappy = np.flatnonzero(gaps.any(axis=0))
+    blocks = [sparse.csr_array(gaps[:, gappy], dtype=float)]
+    names = [f"{numeric[index].name} is missing" for index in gappy]
+    for column, _ in stages([column for column in columns if column.kind == "text"], progress):
+        codes, values = column.groups()
+        present, codes = np.unique(codes[rows], return_inverse=True)
+        if len(names) + len(present) > MOST_FEATURES:
+            raise UserError(
+                f"With “{column.name}” there are more than the {MOST_FEATURES:,} categories that "
+                "Features can hold; leave it out."
+            )
+        names += [
+            f"{column.name} = {values[code]}" if code >= 0 else f"{column.name} is missing"
+            for code in present
+        ]
+        blocks.append(sparse.csr_array((np.ones(len(rows)), codes, np.arange(len(rows) + 1))))
+    notes = code_notes(numeric, rows)
+    if len(gappy):
+        notes.append(
+            f"A missing number ({counted(int(gaps.sum()), 'cell')}) takes its column's mean, and "
+            "one more feature records that it was missing."
+        )
+    flags = sparse.hstack(blocks, format="csr")
+    return Records(numbers, [column.name for column in numeric], flags, names), notes

@@ -1,0 +1,128 @@
+"""Tokens and their resonance, for series and images alike.
+
+A *signal* is a 2-D array: channels by time, or lines by pixels. A token is a smaller one. That of
+a series spans every channel, so it slides along time only.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.features.threads import one_thread
+from nbfreq_desktop.progress import Progress, part, silent, stages
+
+# Numbers in one block of windows: few enough to stay in the processor's cache.
+_BLOCK = 1 << 17
+_MOST_SNIPPETS, _MOST_SNIPPET_NUMBERS = 4_000, 500_000
+_SAFE_SQUARES = 1e-280, 1e280
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """Arrays of signals by tokens. A signal smaller than the token has the resonance NaN."""
+
+    tokens: Sequence[np.ndarray]
+    resonance: np.ndarray
+    top: np.ndarray
+    left: np.ndarray
+
+
+def _to_unit_length(columns: np.ndarray) -> np.ndarray:
+    """In place. A column of zeros stays as it is."""
+    squares = np.einsum("ij,ij->j", columns, columns)
+    if (odd := (squares < _SAFE_SQUARES[0]) | (squares > _SAFE_SQUARES[1])).any():
+        extreme = columns[:, odd]
+        largest = abs(extreme).max(axis=0)
+        columns[:, odd] = extreme = extreme / np.where(largest > 0, largest, 1)
+        squares[odd] = np.maximum(np.einsum("ij,ij->j", extreme, extreme), 1)
+    columns *= 1 / np.sqrt(squares)
+    return columns
+
+
+def _by_shape(arrays: Sequence[np.ndarray]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index, array in enumerate(arrays):
+        groups[array.shape].append(index)
+    return list(groups.values())
+
+
+@one_thread()
+def match(
+    signals: Sequence[np.ndarray], tokens: Sequence[np.ndarray], progress: Progress = silent
+) -> Matches:
+    """The highest cosine of each token with any window of each signal, and where it is."""
+    resonance = np.full((len(signals), len(tokens)), np.nan)
+    top, left = np.zeros((2, *resonance.shape), np.int32)
+    groups = _by_shape(signals)
+    for alike, each in stages(_by_shape(tokens), progress):
+        height, width = tokens[alike[0]].shape
+        units = _to_unit_length(np.array([tokens[k].ravel() for k in alike], float).T).T
+        done = 0
+        for group in groups:
+            lines, length = signals[group[0]].shape
+            if lines < height or length < width:
+                continue
+            per_place = max(height * width, len(alike)) * (lines - height + 1)
+            step = max(1, _BLOCK // (per_place * (length - width + 1)))
+            for start in range(0, len(group), step):
+                some = group[start : start + step]
+                stack = np.array([signals[index] for index in some], float)
+                here = part(each, done / len(signals), (done + len(some)) / len(signals))
+                cells = np.ix_(some, alike)
+                resonance[cells], top[cells], left[cells] = _best(
+                    stack, units, (height, width), max(64, _BLOCK // per_place), here
+                )
+                done += len(some)
+    return Matches(tokens, np.clip(resonance, -1, 1), top, left)
+
+
+def _best(
+    stack: np.ndarray, units: np.ndarray, shape: tuple[int, int], stretch: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """All windows against all tokens as one matrix product, `stretch` places at a time."""
+    windows = sliding_window_view(stack, shape, axis=(1, 2)).transpose(3, 4, 0, 1, 2)
+    best = np.full((len(units), len(stack)), -np.inf)
+    top, left = np.zeros((2, *best.shape), np.int32)
+    for start, _ in stages(range(0, windows.shape[-1], stretch), progress):
+        block = windows[..., start : start + stretch].copy()
+        cosines = units @ _to_unit_length(block.reshape(units.shape[1], -1))
+        cosines = cosines.reshape(*best.shape, -1)
+        place = cosines.argmax(axis=2)
+        found = np.take_along_axis(cosines, place[..., None], 2)[..., 0]
+        better = found > best
+        line, step = np.divmod(place[better], block.shape[-1])
+        best[better], top[better], left[better] = found[better], line, start + step
+    return best.T, top.T, left.T
+
+
+def learn(
+    signals: Sequence[np.ndarray], shape: tuple[int, int], count: int, seed: int
+) -> list[np.ndarray]:
+    """Up to `count` tokens: the centres of clusters of snippets, the commonest first."""
+    from sklearn.cluster import KMeans
+
+    roomy = [s for s in signals if s.shape[0] >= shape[0] and s.shape[1] >= shape[1]]
+    if not roomy:
+        raise UserError("The tokens are larger than every series or image; make them smaller.")
+    random = np.random.default_rng(seed)
+    wanted = min(_MOST_SNIPPETS, max(4 * count, _MOST_SNIPPET_NUMBERS // (shape[0] * shape[1])))
+    chosen = [roomy[index] for index in random.integers(len(roomy), size=wanted)]
+    corners = random.integers(np.array([s.shape for s in chosen]) - shape + 1).tolist()
+    cut = [
+        signal[top : top + shape[0], left : left + shape[1]].ravel()
+        for signal, (top, left) in zip(chosen, corners, strict=True)
+    ]
+    snippets = _to_unit_length(np.array(cut, float).T).T
+    snippets = snippets[snippets.any(axis=1)]
+    if not len(snippets):
+        raise UserError("No token can be learned from nothing but zeros; choose other columns.")
+    distinct = len({snippet.tobytes() for snippet in snippets.round(6) + 0.0})
+    model = KMeans(min(count, distinct), n_init=1, max_iter=40, random_state=seed)
+    with one_thread():
+        model.fit(snippets)
+    sizes = np.bincount(model.labels_, minlength=model.n_clusters)
+    return [model.cluster_centers_[k].reshape(shape) for k in np.argsort(-sizes, kind="stable")]

@@ -1,0 +1,73 @@
+"""Text as a bag of words."""
+
+import itertools
+import re
+import string
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.progress import Progress, silent
+
+# Thai, Lao, Myanmar, Khmer, kana and Han, which put no space between words.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f]+"
+)
+_BETWEEN_WORDS = "–—―、。・፡་\u200b"
+
+
+class _WithoutPunctuation(dict[int, str | None]):
+    """A table for `str.translate` that fills itself as characters are met."""
+
+    def __missing__(self, code: int) -> str | None:
+        character = chr(code)
+        category = unicodedata.category(character)
+        gone = character in string.punctuation or category[0] == "P" or category == "Cf"
+        self[code] = " " if character in _BETWEEN_WORDS else None if gone else character
+        return self[code]
+
+
+_CLEANING = _WithoutPunctuation()
+
+
+def _pairs(run: re.Match[str]) -> str:
+    text = run[0]
+    return f" {' '.join(text[at : at + 2] for at in range(max(1, len(text) - 1)))} "
+
+
+def words_of(text: str) -> list[str]:
+    """Lower case, less punctuation. A script without spaces gives pairs of characters."""
+    if text.isascii():
+        return text.lower().translate(_CLEANING).split()
+    text = unicodedata.normalize("NFKC", text).lower().translate(_CLEANING)
+    return _UNSPACED.sub(_pairs, text).split()
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    texts: Sequence[str]
+    #: Sparse: texts by all the words that occur.
+    counts: Any
+    words: list[str]
+
+
+def bag_of(texts: Sequence[str], progress: Progress = silent) -> Bag:
+    from scipy import sparse
+
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    found, ends = array("i"), array("i", [0])
+    for index, text in enumerate(texts):
+        if not index % 200:
+            progress(index / len(texts))
+        found.extend(map(numbers.__getitem__, words_of(text)))
+        ends.append(len(found))
+    counts = sparse.csr_array(
+        (np.ones(len(found)), np.asarray(found), np.asarray(ends)), (len(texts), len(numbers))
+    )
+    counts.sum_duplicates()
+    return Bag(texts, counts, list(numbers))

@@ -1,0 +1,49 @@
+"""Beginning a study in the Features tab, from a table, labelled blocks or a folder of pictures."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.features import blocks, folders
+from nbfreq_desktop.features.choices import Choices
+from nbfreq_desktop.features.guess import guess
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.tables import ImportOptions, Table, guess_label_column, guess_value_column
+
+
+def read_signals(
+    source: Path | str, options: ImportOptions, eager: bool, progress: Progress = silent
+) -> Table | None:
+    """A folder of pictures or a file of blocks as a table; None for any other source."""
+    if isinstance(source, str):
+        return None
+    if source.is_dir():
+        return folders.read_folder(source.resolve(), progress)
+    if options == ImportOptions() and blocks.holds_blocks(source, eager):
+        return blocks.read_blocks(source, progress)
+    return None
+
+
+def holds_signals(table: Table) -> bool:
+    """Whether its numbers are the pixels or readings that `read_signals` lays out."""
+    names = (column.name for column in table.columns[:3])
+    return any(folders.PIXEL.fullmatch(name) or blocks.READING.fullmatch(name) for name in names)
+
+
+def value_column(table: Table) -> str | None:
+    """None where there are no numbers, or only single pixels or readings."""
+    with suppress(UserError):
+        return None if holds_signals(table) else guess_value_column(table)
+    return None
+
+
+def begin(table: Table, source: Path | None = None, choices: Choices | None = None) -> Study:
+    """Unlike `Study.begin`, it needs no column of numbers."""
+    choices = choices or guess(table)
+    column = None if choices.kind == "images" else value_column(table)
+    if choices.kind == "text" and choices.columns:
+        names: str | None = choices.columns[0]
+    else:
+        names = choices.series_by or guess_label_column(table)
+    return Study(table, Setup(column, None if names == column else names, features=choices), source)

@@ -1,0 +1,68 @@
+"""A study's features, each stage remembered for as long as what it rests on stays the same."""
+
+from dataclasses import replace
+
+from nbfreq_desktop.features.choices import Choices
+from nbfreq_desktop.features.classifier import Verdict, classify
+from nbfreq_desktop.features.guess import guess
+from nbfreq_desktop.features.items import Items, items_of
+from nbfreq_desktop.features.projection import Projection, project
+from nbfreq_desktop.features.vectors import Vectors, vectors_of
+from nbfreq_desktop.progress import Progress, part, silent
+from nbfreq_desktop.study.filters import kept_rows
+from nbfreq_desktop.study.work import Work
+
+
+def known_choices(work: Work) -> Choices | None:
+    """The user's choices, or the guess if the Features tab has made one. Never waits."""
+    return work.setup.features or work.memo.peek("feature guess", work.study.table)
+
+
+def choices(work: Work) -> Choices:
+    table = work.study.table
+    return work.setup.features or work.memo.get("feature guess", table, lambda: guess(table))
+
+
+def _items_key(work: Work) -> object:
+    """It holds columns rather than the table, so that adding a derived one repeats nothing."""
+    setup, chosen = work.setup, choices(work)
+    used = {*chosen.columns, *chosen.roles, *(getattr(f, "column", None) for f in setup.filters)}
+    return (
+        [column for column in work.study.table.columns if column.name in used],
+        (setup.filters, setup.limits),
+        (chosen.kind, chosen.columns, chosen.label, chosen.series_by, chosen.time),
+        (chosen.hidden, chosen.channels, chosen.width),
+    )
+
+
+def known_items(work: Work) -> Items | None:
+    return work.memo.peek("feature items", _items_key(work)) if known_choices(work) else None
+
+
+def items(work: Work, progress: Progress = silent) -> Items:
+    table, limits = work.study.table, work.setup.limits or "omit"
+
+    def make() -> Items:
+        kept = kept_rows(table, work.setup.filters, limits)
+        return items_of(table, choices(work), kept, limits, progress)
+
+    return work.memo.get("feature items", _items_key(work), make, progress)
+
+
+def _key(work: Work, progress: Progress) -> tuple[Items, Choices]:
+    return items(work, progress), replace(choices(work), classify=False)
+
+
+def vectors(work: Work, progress: Progress = silent) -> Vectors:
+    key, rest = _key(work, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    return work.memo.get("vectors", key, lambda: vectors_of(*key, None, rest), rest)
+
+
+def projection(work: Work, progress: Progress = silent) -> Projection:
+    made, rest = vectors(work, part(progress, 0, 0.6)), part(progress, 0.6, 1)
+    return work.memo.get("projection", made, lambda: project(made.matrix, rest), rest)
+
+
+def verdict(work: Work, progress: Progress = silent) -> Verdict:
+    key, rest = _key(work, part(progress, 0, 0.1)), part(progress, 0.1, 1)
+    return work.memo.get("verdict", key, lambda: classify(*key, rest), rest)
