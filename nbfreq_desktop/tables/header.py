@@ -165,9 +165,10 @@ class _Head:
             return False
         label = self.label(index)
         above = self.rows[index - 1] if self._header_is_above(index) else None
-        if above and label != "" and is_complete(above, self.rows[index]):
-            return False
         cells = [self.cell(index, place) for place in places]
+        second_line = label == "" and all(map(_YEAR.fullmatch, cells))
+        if above and not second_line and is_complete(above, self.rows[index]):
+            return False
         under = [cell for i in below for place in places if (cell := self.cell(i, place))]
         values = [read_cell(cell).value for cell in cells]
         steps = {round(b - a, 9) for a, b in pairwise(values)}

@@ -10,11 +10,12 @@ LIMIT_LABEL = re.compile(
     r"(?i)(?:lo[dqr]|mdl|(?:method )?(?:detection|reporting|quanti\w+) limits?|"
     r"limits? of (?:detection|quanti\w+)|units?|einheit)(?: ?\(.*\))?:?"
 )
+# "County" heads a column, but "Orange County" labels a row.
 _HEADING = re.compile(
-    r"(?i)(?:[a-z]+[ _])?(?:name|id|label|code|country|countries|state|region|area|city|county|"
-    r"district|province|land|pays|país|geo|site|station|sample|subject|group|category|item|"
-    r"species|gene|town|plot|patient|animal|treatment|"
-    r"variable|indicator|series|year|date|time|value|dose|wavelength|age)s?"
+    r"(?i)(?:(?:[a-z]+[ _])?(?:name|id|label|code|date|time|value)|country|countries|state|region|"
+    r"area|city|county|district|province|land|pays|país|geo|site|station|sample|subject|group|"
+    r"category|item|species|gene|town|plot|patient|animal|treatment|variable|indicator|series|"
+    r"year|dose|wavelength|age)s?"
 )
 _SETTING = re.compile(
     r"(?i).*[:=]|(?:title|operator|author|user|instrument|device|source|data source|project|"

@@ -60,6 +60,24 @@ def test_a_cell_has_a_number_exactly_when_its_state_says_so(text):
     assert (cell.state in NUMERIC) == (cell.value == cell.value)
 
 
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(["a", "b", "mass", "Year", "x"]), min_size=4, max_size=4),
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Al", "Land", "United States", "Site 2", "NA"]),
+            *[st.integers(0, 4) | st.integers(1990, 1993)] * 3,
+        ),
+        min_size=1,
+        max_size=6,
+    ),
+)
+def test_no_row_below_a_row_of_names_is_taken_for_a_header(names, rows):
+    names = [f"{name}{place}" for place, name in enumerate(names)]
+    table = read_pasted("".join("\t".join(map(str, row)) + "\n" for row in (names, *rows)))
+    assert table.column(names[1]).numbers().tolist() == [row[1] for row in rows]
+
+
 @given(st.lists(st.floats(-1e300, 1e300), min_size=1, max_size=20), st.sampled_from(".,"))
 def test_floats_are_correctly_rounded(values, mark):
     text = "n;v\n" + "".join(f"r;{value!r}\n".replace(".", mark) for value in values)

@@ -125,6 +125,19 @@ OTHER_TABLES = {
         "day\tflow\n20d\t14n\n2020-01-01\t120\n2020-01-02\t135\n",
         {"day": ["2020-01-01", "2020-01-02"], "flow": [120, 135]},
     ),
+    "a label that ends like a heading": (
+        "Orange County,5,7,11\nKern,9,2,3\n",
+        {
+            "Column 1": ["Orange County", "Kern"],
+            "Column 2": [5, 9],
+            "Column 3": [7, 2],
+            "Column 4": [11, 3],
+        },
+    ),
+    "a first row with no label": (
+        "n,a,b,c\n,1,2,3\nB,9,2,3\nC,4,4,1\n",
+        {"n": ["", "B", "C"], "a": [1, 9, 4], "b": [2, 2, 4], "c": [3, 3, 1]},
+    ),
     "names under years": (
         ",2019,,2020,\nsite,M,F,M,F\nA,1,2,3,4\nB,5,6,7,9\n",
         {
