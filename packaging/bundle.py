@@ -32,6 +32,10 @@ def freeze() -> None:
     options = ("--noconfirm", "--clean", "--log-level=WARN")
     call(sys.executable, "-m", "PyInstaller", *options, HERE / "nbfreq.spec")
     shutil.copy(WORK / BUNDLED.name, FOLDER)
+    if sys.platform == "linux":
+        # Here the two programs differ only in name.
+        (FOLDER / "nbfreq").unlink()
+        (FOLDER / "nbfreq").symlink_to("nbfreq-desktop")
 
 
 def self_test() -> None:

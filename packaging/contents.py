@@ -22,7 +22,7 @@ _UNUSED_MODULES = (
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldevice|generic|tls|networkinf|xcbgl|wayland-graph))"
     r"|PySide6/.*(q(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3|pdf|tvirtualkeyboard|direct2d)|opengl32sw)"
-    r"|sklearn/datasets/|mpl-data/sample_data/"
+    r"|sklearn/datasets/|mpl-data/sample_data/|^nbfreq_desktop-.*\.dist-info/"
 )
 # Qt will not start without these, though it never calls them here. PyInstaller leaves them to the
 # system, which may lack them. They only pass calls on, so they hold no graphics driver.

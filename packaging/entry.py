@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-if Path(sys.executable).stem.lower() == "nbfreq":
+if Path(sys.argv[0]).stem.lower() == "nbfreq":
     from nbfreq_desktop.cli.main import main
 else:
     from nbfreq_desktop.ui.app import main

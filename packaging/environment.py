@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 PINS = ROOT / "packaging" / "constraints.txt"
+#: The pins have wheels up to this Python. A later one gets the newest versions instead.
+NEWEST_PINNED_PYTHON = (3, 14)
 
 #: What Qt's wheels expect of a Linux system, and the Debian package of each.
 QT_LIBRARIES = {
@@ -101,6 +104,12 @@ def _venv_works() -> bool:
     return subprocess.run([PYTHON, "-c", ""], check=False).returncode == 0
 
 
+def _venv_version() -> tuple[int, ...]:
+    """Not always this Python's, since another may have made it."""
+    settings = (VENV / "pyvenv.cfg").read_text(encoding="utf-8")
+    return tuple(map(int, re.findall(r"(?m)^version\w* = (\d+)\.(\d+)", settings)[0]))
+
+
 def prepare(*extras: str) -> None:
     """Makes `.venv` hold the project, editable, with these extras at their pinned versions."""
     if sys.platform == "linux":
@@ -115,5 +124,6 @@ def prepare(*extras: str) -> None:
         return
     say("Installing Python packages into .venv; the first time takes a few minutes")
     target = f".[{','.join(extras)}]" if extras else "."
-    call(PYTHON, "-m", "pip", "install", "--quiet", "--constraint", PINS, "--editable", target)
+    pins = ["--constraint", PINS] if _venv_version() <= NEWEST_PINNED_PYTHON else []
+    call(PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary", *pins, "--editable", target)
     stamp.write_text("\n".join({digest, *extras} | (done if digest in done else set())))

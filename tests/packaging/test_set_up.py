@@ -27,6 +27,7 @@ def environment(tmp_path, monkeypatch):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     module.VENV.mkdir()
+    (module.VENV / "pyvenv.cfg").write_text("version = 3.11.7")
     module.ran = []
     module.call = lambda *words: module.ran.append([str(word) for word in words])
     monkeypatch.setattr(module.subprocess, "run", lambda words, check: module.call(*words))
@@ -53,6 +54,13 @@ def test_new_pins_install_every_extra_again(environment):
     environment.prepare("test")
     environment.prepare("lint")
     assert installed(environment) == [".[test,lint]", ".[test]", ".[lint]"]
+
+
+@pytest.mark.parametrize(("version", "pinned"), [("3.14.2", True), ("3.99.0", False)])
+def test_a_python_newer_than_the_pins_goes_without_them(environment, version, pinned):
+    (environment.VENV / "pyvenv.cfg").write_text(f"home = /usr/bin\nversion = {version}\n")
+    environment.prepare()
+    assert ("--constraint" in environment.ran[0]) == pinned
 
 
 def test_a_failed_install_is_tried_again(environment):

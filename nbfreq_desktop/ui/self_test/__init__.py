@@ -43,9 +43,9 @@ def self_test(folder: Path) -> int:
 
 
 def _checks() -> list[Check]:
-    from nbfreq_desktop.ui.self_test import on_screen, parts
+    from nbfreq_desktop.ui.self_test import feature_kinds, on_screen, parts
 
-    return [*on_screen.CHECKS, *parts.CHECKS]
+    return [*on_screen.CHECKS, *parts.CHECKS, *feature_kinds.CHECKS]
 
 
 def _passes(name: str, check: Callable[[], object], report: TextIO) -> bool:

@@ -59,7 +59,7 @@ def figure_formats(folder: Path) -> None:
         for kind in ("png", "tiff", "pdf", "svg")
     }
     for kind in ("png", "tiff"):
-        picture = Image.open(io.BytesIO(files[kind]))  # type: ignore[index]
+        picture = Image.open(io.BytesIO(files[kind]))
         expect_equal(picture.size, (1000, 600), f"the pixels of 5 by 3 inches of {kind}")
         expect(np.asarray(picture.convert("L")).min() < 100, f"ink in the {kind}")
     expect(b"/MediaBox [ 0 0 360 216 ]" in files["pdf"], "a PDF page of 5 by 3 inches")
@@ -99,7 +99,7 @@ def network_in_a_child_process(folder: Path) -> None:
     work = _depths()
     figures = network.centrality_sheet(work.analysis(), silent).columns
     # The two shortest paths from 1.25 to 3.75 each pass through one 2.5.
-    expect_near(figures["Betweenness"], [0, 0.5, 0.5, 0, 0], "the betweenness")
+    expect_near(np.asarray(figures["Betweenness"]), [0, 0.5, 0.5, 0, 0], "the betweenness")
     graph = _written(work, folder / "network.graphml", outputs.graphml_writer(work))
     expect_equal(len(ElementTree.fromstring(graph).findall(".//{*}edge")), 5, "the links")
     expect("Forêt".encode() in graph, "the labels in the GraphML file")
