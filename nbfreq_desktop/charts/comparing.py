@@ -21,7 +21,7 @@ from nbfreq_desktop.charts.model import (
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.recipe import Recipe
 from nbfreq_desktop.charts.terms import TERMS, axis_of, tips_by_name
-from nbfreq_desktop.charts.wording import count, listing, number, shorten
+from nbfreq_desktop.charts.wording import count, listing, number, sentence_case, shorten
 from nbfreq_desktop.engine import degrees_at
 from nbfreq_desktop.engine.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
@@ -160,12 +160,11 @@ def _marks(points: dict[str, list[tuple[float, float]]]) -> list[Layer]:
 
 def _single(scene: _Scene, curve: _Curve) -> Chart:
     result = curve.analysis.result
-    height = float(degree_density(result, result.modes[0].degree))
     layers: list[Layer] = [
         Area(curve.x, np.zeros(len(curve.x)), curve.y, opacity=0.14),
         Line(curve.x, curve.y),
         Mark(result.mode, "mode", "Mode"),
-        Note(result.mode, height, number(result.mode, 4, result.zeta), "mode"),
+        Note(result.mode, 0.97 * scene.top, number(result.mode, 4, result.zeta), "mode"),
         *_marks({name: [place] for name, place in curve.followed.items()}),
     ]
     return scene.chart(layers, curve.name)
@@ -256,7 +255,7 @@ def in_words(comparison: Comparison) -> str:
     rule = zeta_rule(comparison)
     words = [
         f"Across {len(analyses):,} series the mode goes from {mode(first)} to {mode(last)}.",
-        f"{rule[0].upper()}{rule[1:]}, and every curve is scaled to an area of 1.",
+        f"{sentence_case(rule)}, and every curve is scaled to an area of 1.",
     ]
     if failed := [member for member in comparison.members if member.analysis is None]:
         names = listing([shorten(member.series.name) for member in failed[:3]], len(failed))

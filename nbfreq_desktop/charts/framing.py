@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import count
+from nbfreq_desktop.charts.wording import count, sentence_case
 from nbfreq_desktop.engine import Result, Sample
 
 Window = tuple[float, float]
@@ -18,7 +18,7 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
     least, most = scale(values[0]), scale(values[-1])
     low, high = least, most
     for share in () if full else (0.25, 0.1, 0.01):
-        inner = max(int(share * len(values)), len(values) >= 5)
+        inner = max(int(share * len(values)), int(len(values) >= 5))
         first, last = scale(values[inner]), scale(values[-1 - inner])
         if last > first:
             reach = 5 * (last - first)
@@ -56,7 +56,7 @@ def beyond(sample: Sample, window: Window, log: bool = False) -> str:
 
 
 def caption(*parts: str) -> str:
-    return ". ".join(part[0].upper() + part[1:] for part in parts if part)
+    return ". ".join(sentence_case(part) for part in parts if part)
 
 
 def top_of(peak: float, log: bool = False) -> Window:

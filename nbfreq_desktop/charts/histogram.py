@@ -108,12 +108,12 @@ def value_text(analysis: Analysis, value: float) -> str:
     return number(value, against=analysis.selected.zeta)
 
 
-def mode_names(analysis: Analysis, most: int = 3) -> str:
+def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
     """Who has the typical value; nothing where rows have no names or too many share it."""
     rows = analysis.mode_rows
     if analysis.setup.label is None or not 0 < len(rows) <= 20:
         return ""
-    return listing([shorten(name) for name in analysis.labels(rows[:most])], len(rows))
+    return listing([shorten(name, length) for name in analysis.labels(rows[:most])], len(rows))
 
 
 def _landmarks(analysis: Analysis, window: Window) -> list[Layer]:
@@ -121,7 +121,7 @@ def _landmarks(analysis: Analysis, window: Window) -> list[Layer]:
     layers: list[Layer] = [
         Mark(result.mode, "mode", f"Mode {value_text(analysis, result.mode)}"),
     ]
-    if names := mode_names(analysis, 2):
+    if names := mode_names(analysis, 2, 24):
         height = degrees_at(result.sample, result.zeta, np.array([result.mode]))[0]
         layers.append(Note(result.mode, float(height), names, "mode"))
     layers += named_rows(analysis, analysis.followed_rows, "text", marked=True)

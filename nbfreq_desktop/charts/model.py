@@ -153,7 +153,7 @@ class Chart:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """Charts in a grid, row by row. Where `shared`, all have the same axes, labelled once.
+    """Charts in a grid, row by row. Where `shared`, all have the same two quantities, named once.
 
     Several panels share one legend and one caption, in which nothing stands twice.
     """

@@ -86,7 +86,7 @@ def _heat_map(work: Work, progress: Progress) -> list[Chart]:
         up = (up[0] / 2, up[0] * 1.5)
     layers: list[Layer] = [
         Heat(heat.relative_degree, across, up, name="The most neighbours at that ζ"),
-        Span(across[0], across[0], 0.3, "Half as many", opacity=1),
+        Span(across[0], across[0], 1 / 6, "Half as many", opacity=1),
         Line(np.array(across), np.full(2, result.zeta), "outlier", "ζ in use", "dashed"),
     ]
     return [value_chart(analysis, axis_of("zeta", up), layers, across, log=False)]

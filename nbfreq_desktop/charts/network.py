@@ -55,10 +55,12 @@ def _drawing(work: Work, progress: Progress) -> list[Chart]:
     places = _places(analysis, graph.DRAWING_LIMIT)
     x, y = _from_igraph(analysis, graph.layout, places, progress).T
     values, rows = analysis.series.values[places], analysis.series.rows_at(places)
+    # Low values on the left, as in every other plot.
+    x = -x if x[values.argmin()] > x[values.argmax()] else x
     links = graph.edges(values, analysis.result.zeta)
     breaks = np.full((len(links), 1), np.nan)
     path = (np.hstack([along[links], breaks]).ravel() for along in (x, y))
-    layers: list[Layer] = [Line(next(path), next(path), "muted", weight=0.2)]
+    layers: list[Layer] = [Line(next(path), next(path), "faint", weight=0.3)]
     outlier = analysis.result.outliers[places]
     bounds = np.unique(np.quantile(values[~outlier], np.linspace(0, 1, _SHADES + 1)[1:-1]))
     shades = np.searchsorted(bounds, values)

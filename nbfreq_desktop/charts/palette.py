@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-Role = Literal["data", "mode", "outlier", "zeta", "second", "third", "muted", "text", "paper"]
+Role = Literal["data", "mode", "outlier", "zeta", "second", "muted", "faint", "text", "paper"]
 # An int is the index of a category; a float from 0 to 1 is a place in an order, such as time.
 Ink = Role | int | float
 
@@ -23,7 +23,7 @@ class Palette:
         if isinstance(ink, int | np.integer):
             return self.categories[ink % len(self.categories)]
         # The ramp's first shades are too near the background to draw a line with.
-        return "#{:02x}{:02x}{:02x}".format(*self.shades(np.array(0.3 + 0.7 * ink)))
+        return "#{:02x}{:02x}{:02x}".format(*self.shades(np.array(0.4 + 0.6 * ink)))
 
     def shades(self, levels: np.ndarray) -> np.ndarray:
         """RGB bytes, in one more last dimension, for levels from 0 to 1."""
@@ -33,24 +33,30 @@ class Palette:
         return np.stack(channels, axis=-1).astype(np.uint8)
 
 
-def _roles(*colours: str) -> dict[str, str]:
-    return dict(zip(Role.__args__, colours, strict=True))  # type: ignore[attr-defined]
-
-
-# fmt: off
+# Each role's colour on white, on a dark screen, and in greyscale print.
+_ROLES = {
+    "data": ("#0072b2", "#56b4e9", "#000000"),
+    "mode": ("#008a64", "#2fd0a0", "#000000"),
+    "outlier": ("#d55e00", "#ff8a3d", "#000000"),
+    "zeta": ("#b8508c", "#e59bc4", "#404040"),
+    "second": ("#c98a00", "#f0c442", "#606060"),
+    "muted": ("#7a7f87", "#9aa0a8", "#808080"),
+    "faint": ("#c4c8ce", "#50555c", "#c8c8c8"),
+    "text": ("#1f2328", "#e6e8eb", "#000000"),
+    "paper": ("#ffffff", "#1c1e21", "#ffffff"),
+}
 LIGHT = Palette(
-    _roles("#0072b2", "#009e73", "#d55e00", "#b8508c", "#c98a00", "#3d9fd6", "#7a7f87", "#1f2328", "#ffffff"),  # noqa: E501
+    {role: colours[0] for role, colours in _ROLES.items()},
     ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1f2328", "#8c6d31"),
     ("#ffffff", "#c7e9b4", "#41b6c4", "#225ea8", "#081d58"),
 )
 DARK = Palette(
-    _roles("#56b4e9", "#2fd0a0", "#ff8a3d", "#e59bc4", "#f0c442", "#a9d8f5", "#9aa0a8", "#e6e8eb", "#1c1e21"),  # noqa: E501
+    {role: colours[1] for role, colours in _ROLES.items()},
     ("#56b4e9", "#ff8a3d", "#2fd0a0", "#e59bc4", "#f0e442", "#7f8cf0", "#e6e8eb", "#c49c5a"),
     ("#1c1e21", "#3b528b", "#21918c", "#5ec962", "#fde725"),
 )
 GREY = Palette(
-    _roles("#000000", "#000000", "#000000", "#404040", "#606060", "#909090", "#808080", "#000000", "#ffffff"),  # noqa: E501
+    {role: colours[2] for role, colours in _ROLES.items()},
     ("#000000", "#777777", "#404040", "#aaaaaa"),
     ("#ffffff", "#000000"),
 )
-# fmt: on

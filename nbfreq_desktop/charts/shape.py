@@ -85,4 +85,6 @@ ALL_METRICS = _metrics(
     "The six sweep metrics",
     *("pg", "diameter", "avg_path_length", "mode", "homogeneity", "giant_density"),
 )
-CONTACT_SHEET = Recipe("contact-sheet", "The histogram across the sweep", _contact_sheet)
+CONTACT_SHEET = Recipe(
+    "contact-sheet", "The histogram across the sweep", _contact_sheet, shared=True
+)

@@ -72,7 +72,7 @@ def outliers_found(analysis: Analysis) -> str:
     if analysis.setup.label is None:
         names = [value_text(analysis, value) for value in analysis.series.values_of(rows)]
     else:
-        names = [shorten(name) for name in analysis.labels(rows)]
+        names = [shorten(name, 60) for name in analysis.labels(rows)]
     verb = "is" if result.outlier_count == 1 else "are"
     return f"There {verb} {found}: {listing(names, result.outlier_count)}."
 

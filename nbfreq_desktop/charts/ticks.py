@@ -54,6 +54,9 @@ def _log_values(low: float, high: float, most: int) -> list[float]:
 
 def _labelled(values: Sequence[float], step: float | None) -> Ticks:
     texts = [number(value, 4, step) for value in values]
+    if step and not any("e" in text for text in texts):
+        decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
+        texts = [f"{value:.{decimals}f}" for value in values] if decimals else texts
     if any("," in text for text in texts):
         texts = [f"{int(text):,}" if text.lstrip("-").isdigit() else text for text in texts]
     return [(value, text.replace("-", "−")) for value, text in zip(values, texts, strict=True)]

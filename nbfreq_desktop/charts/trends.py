@@ -36,10 +36,8 @@ from nbfreq_desktop.study.comparison import SIZE_BOUND, Comparison, at_equal_siz
 from nbfreq_desktop.study.orbits import Orbits, orbits_of
 from nbfreq_desktop.study.work import Work
 
-_POSITION = (
-    "The row's distance from the mode in link ranges: (value − mode) / ζ, rounded away from 0."
-)
-_SPEED = "The mean change in position from one period to the next. Above 0 is gaining on the mode."
+_POSITION = "A row's position is (value − mode) / ζ, rounded away from zero."
+_SPEED = "Its speed is the mean change in position from one period to the next."
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
 # The circle is left open, so that the last period does not meet the first.
 _TURN = 1.8 * np.pi
@@ -219,7 +217,7 @@ def section_of(recipes: Sequence[Recipe], work: Work, progress: Progress) -> Sec
     if POLAR in recipes:
         more, remarks = _orbit_sheet(work, comparison)
         sheets += more
-        words.append(" ".join([f"Position: {_POSITION.lower()} Speed: {_SPEED.lower()}", *remarks]))
+        words.append(" ".join([_POSITION, _SPEED, *remarks]))
         try:
             figures += [recipe.build(work, progress) for recipe in (PATHS, POLAR)]
         except UserError as refusal:

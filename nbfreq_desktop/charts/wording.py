@@ -17,7 +17,7 @@ def number(value: float | None, digits: int = 4, against: float | None = None) -
     magnitude = math.floor(math.log10(abs(value)))
     if against and math.isfinite(against):
         digits = min(15, max(digits, magnitude - math.floor(math.log10(abs(against))) + 2))
-    if not -5 < magnitude < 15:
+    if not -7 < magnitude < 15:
         return f"{value:.{digits}g}"
     text = f"{value:{',' if magnitude >= 4 else ''}.{max(0, digits - 1 - magnitude)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
@@ -41,6 +41,11 @@ def percent(fraction: float) -> str:
 
 def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def sentence_case(text: str) -> str:
+    """Leaves a Greek letter alone: ζ and Ζ are not the same symbol."""
+    return text[:1].upper() + text[1:] if text[:1].isascii() else text
 
 
 def shorten(text: str, length: int = 32) -> str:

@@ -4,16 +4,21 @@ import io
 import string
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from threading import Lock
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Page
 from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.textpath import text_to_path
+from PIL import Image
 
-from nbfreq_desktop.charts.model import Figure, Note
+from nbfreq_desktop.charts.model import Chart, Figure, Note
 from nbfreq_desktop.charts.styling import palette_of, size_of, styled
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.drawing import draw_layers, draw_notes, legend_handle, set_axes
@@ -25,9 +30,10 @@ SIZES_MM, DPIS, POINTS = (20, 1000), (50, 2400), (3, 72)
 MOST_PIXELS = 150_000_000
 # matplotlib's settings are global.
 _one_at_a_time = Lock()
+_RASTER = ("png", "tiff")
 _SAVING: dict[str, dict[str, Any]] = {
-    "png": {"pil_kwargs": {"compress_level": 3}},
-    "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
+    "png": {"compress_level": 3},
+    "tiff": {"compression": "tiff_lzw"},
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
 }
@@ -65,7 +71,7 @@ def render(
     figure = styled(figure, options)
     title = edits.title or ""
     inches = [side / MM_PER_INCH for side in size]
-    if kind in ("png", "tiff"):
+    if kind in _RASTER:
         # matplotlib truncates to whole pixels, where a journal's checker rounds.
         inches = [(side + 1e-6) / options.dpi for side in pixels(size, options.dpi)]
     settings = _settings(options, edits.points, title + "".join(_texts(figure)))
@@ -74,7 +80,7 @@ def render(
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("error", "constrained_layout not applied")
         page = Page(figsize=(inches[0], inches[1]), dpi=72)
-        FigureCanvasAgg(page)
+        canvas = FigureCanvasAgg(page)
         try:
             _lay_out(page, figure, title, options, part(progress, 0, 0.7))
         except UserWarning as error:
@@ -82,7 +88,14 @@ def render(
                 "The text leaves no room for the plot; make the figure larger or the type smaller."
             ) from error
         progress(0.7)
-        page.savefig(output, format=kind, dpi=options.dpi, **_SAVING[kind])
+        if kind in _RASTER:
+            page.set_dpi(options.dpi)
+            canvas.draw()
+            # Without the alpha channel, which journals refuse.
+            image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+            image.save(output, kind, dpi=(options.dpi, options.dpi), **_SAVING[kind])
+        else:
+            page.savefig(output, format=kind, dpi=options.dpi, **_SAVING[kind])
     return output.getvalue()
 
 
@@ -131,14 +144,14 @@ def _width(text: str, points: float) -> float:
 
 
 def _wrapped(text: str, room: float, points: float, most_lines: int = 4) -> str:
-    """Broken into lines of at most `room` points: at spaces, or else anywhere."""
+    """Broken into lines of at most `room` points: at spaces or underscores, or else anywhere."""
     lines: list[str] = []
     rest = " ".join(text.split())[:1000]
     while rest and len(lines) < most_lines:
         end = len(rest)
         while end > 1 and (width := _width(rest[:end], points)) > room:
-            guess = min(end - 1, int(end * room / width) + 1)
-            end = max(rest.rfind(" ", 0, guess + 1), 0) or guess
+            guess = min(end - 1, int(end * max(room, 0) / width) + 1)
+            end = max(rest.rfind(" ", 0, guess + 1), rest.rfind("_", 0, guess) + 1, 0) or guess
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     if rest:
@@ -165,19 +178,29 @@ def _lay_out(
         axes = page.add_subplot(grid[index])
         draw_layers(axes, chart, palette, points)
         set_axes(axes, chart, (cell[0] / points - 5, cell[1] / points - 4))
-        axes.set_xlabel(_wrapped(chart.x.label, cell[0] - 6 * points, points, 3))
-        axes.set_ylabel(_wrapped(chart.y.label, cell[1] - 3 * points, points, 3))
         letter = f"({string.ascii_uppercase[index]}) " if 1 < count <= 26 else ""
-        axes.set_title(_wrapped(letter + chart.title, cell[0] - 6 * points, points, 2), loc="left")
+        chart = replace(chart, title=letter + chart.title)
+        _label(axes, chart, (cell[0] - 5 * points, cell[1] - 3 * points), points)
         drawn.append((axes, chart))
     area = (0, foot / height, 1, (height - top - foot) / height)
-    pad = 0.4 * points / 72
-    page.set_layout_engine("constrained", rect=area, w_pad=pad, h_pad=pad)
-    page.get_layout_engine().execute(page)  # type: ignore[union-attr]
-    page.set_layout_engine(None)
+    layout = ConstrainedLayoutEngine(rect=area, w_pad=0.4 * points / 72, h_pad=0.4 * points / 72)
+    layout.execute(page)
+    # The labels were wrapped to a guess of the axes' size, which is now known.
+    if sum(_label(axes, chart, axes.bbox.size + points, points) for axes, chart in drawn):
+        progress(1.0)
+        layout.execute(page)
     for axes, chart in drawn:
         axes.apply_aspect()
         draw_notes(axes, chart, palette, points)
+
+
+def _label(axes: Axes, chart: Chart, room: tuple[float, float], points: float) -> bool:
+    """Sets the title and the axis labels, and tells whether they changed."""
+    before = axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()
+    axes.set_title(_wrapped(chart.title, room[0], points, 2), loc="left")
+    axes.set_xlabel(_wrapped(chart.x.label, room[0], points, 3))
+    axes.set_ylabel(_wrapped(chart.y.label, room[1], points, 3))
+    return before != (axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel())
 
 
 def _margins(page: Page, figure: Figure, title: str, options: FigureOptions) -> tuple[float, float]:
@@ -199,7 +222,8 @@ def _margins(page: Page, figure: Figure, title: str, options: FigureOptions) -> 
         names = [_wrapped(layer.name, room - 4 * size, size, 2) for layer in named]
         handles = [legend_handle(layer, palette_of(options), points) for layer in named]
         shortest = min(_width(name.split("\n")[0], size) for name in names)
-        for columns in range(max(1, min(len(names), int(room / (shortest + 2 * size)))), 0, -1):
+        balanced = sorted({-(-len(names) // lines) for lines in range(1, len(names) + 1)})
+        for columns in reversed([n for n in balanced if n * shortest <= room or n == 1]):
             legend = page.legend(
                 handles,
                 names,

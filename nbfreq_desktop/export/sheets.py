@@ -45,7 +45,7 @@ def _text(cell: object, decimal: str) -> str:
     return "" if cell is None else str(cell)
 
 
-def _texts(column: Any, decimal: str) -> Sequence[str]:
+def cell_texts(column: Any, decimal: str) -> Sequence[str]:
     if isinstance(column, np.ndarray) and column.dtype.kind in "fib":
         distinct, where = np.unique(column, return_inverse=True)
         return np.array([_text(cell, decimal) for cell in distinct.tolist()], object)[
@@ -56,9 +56,9 @@ def _texts(column: Any, decimal: str) -> Sequence[str]:
 
 def _text_rows(sheet: Sheet, decimal_comma: bool, progress: Progress) -> Iterator[Any]:
     decimal = "," if decimal_comma else "."
-    yield [_texts(list(sheet.columns), decimal)]
+    yield [cell_texts(list(sheet.columns), decimal)]
     for block in _blocks(sheet, progress):
-        yield zip(*(_texts(column, decimal) for column in block), strict=True)
+        yield zip(*(cell_texts(column, decimal) for column in block), strict=True)
 
 
 def write_csv(

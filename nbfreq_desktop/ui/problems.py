@@ -17,6 +17,8 @@ _log = logging.getLogger("nbfreq_desktop")
 
 def data_folder() -> Path:
     """This user's folder for the log and for recovery files."""
+    if (app := QApplication.instance()) and (profile := app.property("profile")):
+        return Path(profile)
     location = QStandardPaths.StandardLocation.AppLocalDataLocation
     return Path(QStandardPaths.writableLocation(location))
 

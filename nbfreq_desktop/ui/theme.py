@@ -19,7 +19,7 @@ _Role = QPalette.ColorRole
 _OWN = {
     "Light": ("#efefef", {_Role.PlaceholderText: "#666a70", _Role.AlternateBase: "#f7f7f7"}),
     "Dark": (
-        "#303236",
+        "#383b40",
         {
             _Role.Base: "#1c1e21",
             _Role.AlternateBase: "#25272b",

@@ -1,17 +1,18 @@
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QEvent, QSettings
 
-from nbfreq_desktop.ui import problems
+from nbfreq_desktop.ui import dialogs
 from nbfreq_desktop.ui.tasks import activity
+from nbfreq_desktop.ui.window import MainWindow
 
 
 @pytest.fixture(autouse=True)
-def private_profile(qapp, tmp_path, monkeypatch):
+def private_profile(qapp, tmp_path):
     """Keeps tests out of the user's settings, and fails one that leaves a thread running."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "set"))
     qapp.setOrganizationName("NBFreq tests")
-    monkeypatch.setattr(problems, "data_folder", lambda: tmp_path / "profile")
+    qapp.setProperty("profile", str(tmp_path / "profile"))
     yield
     leaked = [task.title for task in activity().running if not task.cancelled]
     activity().shut_down()
@@ -28,3 +29,40 @@ def settle(qtbot):
             qtbot.waitUntil(lambda: not activity().running, timeout=120_000)
 
     return wait
+
+
+class User:
+    """Answers the app's questions from a script, and notes what was asked."""
+
+    def __init__(self):
+        self.answers, self.questions, self.paths = [], [], []
+
+    def choose(self, parent, question, answers, cancel=True):
+        self.questions.append(question)
+        answer = self.answers.pop(0)
+        return None if answer is None else list(answers).index(answer)
+
+    def pick_path(self, *_):
+        return self.paths.pop(0)
+
+
+@pytest.fixture
+def user(monkeypatch):
+    scripted = User()
+    monkeypatch.setattr(dialogs, "choose", scripted.choose)
+    for name in ("ask_open_path", "ask_save_path", "ask_folder"):
+        monkeypatch.setattr(dialogs, name, scripted.pick_path)
+    return scripted
+
+
+@pytest.fixture
+def window(qapp, private_profile, user, settle):
+    made = MainWindow()
+    made.resize(1280, 720)
+    made.show()
+    yield made
+    settle()
+    user.answers[:] = ["Discard"]
+    assert made.close()
+    made.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 
 from nbfreq_desktop.charts import alternatives, fitting, gallery, modes, network
-from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.charts.model import Figure, Section, Sheet
 from nbfreq_desktop.engine import graph
 from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
 from nbfreq_desktop.study import edits
@@ -30,7 +30,15 @@ from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 _SEEDS = (0, 999_999)
 
 
-class ModesPage(SectionPage):
+class _AnswerFirst(SectionPage):
+    """The first table is the answer, so it does not wait below all the figures."""
+
+    def arranged(self, section: Section) -> list[Figure | Sheet]:
+        figures, sheets = section.figures, section.sheets
+        return [*figures[:1], *sheets[:1], *figures[1:], *sheets[1:]]
+
+
+class ModesPage(_AnswerFirst):
     def __init__(self, document: Document) -> None:
         super().__init__(document, modes.section, modes.RECIPES)
         self.seed = spin_box(
@@ -64,7 +72,7 @@ class AlternativesPage(SectionPage):
         self.kde.setChecked(self.document.setup.view.kde)
 
 
-class FitPage(SectionPage):
+class FitPage(_AnswerFirst):
     def __init__(self, document: Document) -> None:
         super().__init__(document, fitting.section, fitting.RECIPES)
         self.family = Choice(

@@ -65,6 +65,10 @@ class SectionPage(QWidget):
     def follow_section(self, section: Section) -> None:
         """Hook: a new section has arrived."""
 
+    def arranged(self, section: Section) -> list[Figure | Sheet]:
+        """Hook: the order on the page."""
+        return [*section.figures, *section.sheets]
+
     def prepare_figure(self, view: FigureView) -> None:
         """Hook: a figure's view has just been made."""
 
@@ -114,7 +118,7 @@ class SectionPage(QWidget):
         self._slow.stop()
         self.section = section
         self.words.setText("\n\n".join(section.paragraphs))
-        self._waiting = [*section.figures, *section.sheets]
+        self._waiting = self.arranged(section)
         figures, sheets = (
             {each.key for each in kind} for kind in (section.figures, section.sheets)
         )

@@ -27,6 +27,7 @@ class SummaryStrip(QWidget):
             tile.setToolTip(tooltip(TERMS[key].tip))
             tile.setMinimumWidth(1)
             tiles.addWidget(tile)
+            tiles.addStretch()
         layout = column(self.headline, self.words, tiles, margin=2)
         layout.setSpacing(3)
         self.setLayout(layout)

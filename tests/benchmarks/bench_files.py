@@ -1,0 +1,73 @@
+"""Figures, tables and studies, through Python."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from nbfreq_desktop.charts.shape import HISTOGRAM
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.export.figures import render
+from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.store import load_study, save_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import read_table
+from tests.benchmarks.measure import Row, best, race
+from tests.benchmarks.samples import csv_of, lognormal
+from tests.helpers import study_of
+
+
+def _figure(work: Work, kind: str) -> bytes:
+    return render(HISTOGRAM.build(work), work.setup.figures, kind)
+
+
+def run() -> Iterator[Row]:
+    small, large, huge = (Work(study_of(x=lognormal(n))) for n in (1000, 10**6, 10**7))
+    for kind in ("png", "pdf"):
+        ours, peer = partial(_figure, large, kind), partial(_figure, small, kind)
+        yield race(f"{kind.upper()} figure of 1M values", ours, "the same of 1,000", peer, 2)
+    for kind in ("pdf", "svg"):
+        yield Row(
+            f"{kind.upper()} of 10M values", len(_figure(huge, kind)) / 1e6, limit=2, unit="MB"
+        )
+
+    result = large.analysis().result
+    frame = pd.DataFrame(
+        {
+            "label": [f"row {row}" for row in range(result.n)],
+            "value": large.series().values,
+            "degree": result.degrees,
+            "cluster": result.clusters,
+            "outlier": result.outliers,
+        }
+    )
+    rows = outputs.csv_writer(large, "rows")
+    yield race(
+        "1M rows as CSV",
+        lambda: rows(io.BytesIO(), silent),
+        "DataFrame.to_csv",
+        lambda: frame.to_csv(io.BytesIO(), index=False),
+        repeats=2,
+    )
+    for kind in ("html", "pdf"):
+        seconds = best(
+            lambda kind=kind: outputs.report_writer(Work(large.study), kind)(io.BytesIO(), silent),
+            2,
+        )
+        yield Row(f"{kind.upper()} report of 1M values, from scratch", seconds)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        for labels in (False, True):
+            source, saved = csv_of(Path(scratch), 10**6, labels), Path(scratch) / "a.nbfreq"
+            study, what = Study.begin(read_table(source)), " with distinct labels" * labels
+            yield race(
+                f"Saving and opening a study of 1M rows{what}",
+                lambda study=study, saved=saved: (save_study(study, saved), load_study(saved)),
+                "importing its CSV",
+                partial(read_table, source),
+                3,
+            )

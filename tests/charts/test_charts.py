@@ -1,0 +1,183 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbfreq_desktop.charts import alternatives, catalogue, comparing, methods, summary
+from nbfreq_desktop.charts.framing import beyond, frame
+from nbfreq_desktop.charts.histogram import histogram_chart, nearest_row
+from nbfreq_desktop.charts.model import Area, Axis, Line, Note, Points
+from nbfreq_desktop.charts.placement import place
+from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.wording import number, percent
+from nbfreq_desktop.engine import AnalysisError, Settings
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import read_pasted, read_table
+from tests.helpers import DEGREES, HEIGHTS, normal_work, study_of, trees
+
+
+def layers(chart, kind):
+    return [layer for layer in chart.layers if isinstance(layer, kind)]
+
+
+def test_the_histogram_shows_each_degree_and_names_mode_and_outlier():
+    study = trees().changed_part("view", points=True, full_range=True)
+    chart = histogram_chart(Work(study).analysis())
+    curve, outliers = layers(chart, Points)
+    assert (curve.x.tolist(), curve.y.tolist()) == (HEIGHTS[:6], DEGREES)
+    assert outliers.x.tolist() == [40]
+    assert {note.text: note.x for note in layers(chart, Note)} == {"Bay and Fir": 2.5, "Yew": 40}
+
+
+def test_the_line_claims_no_data_between_clusters():
+    study = study_of(x=[1, 1.2, 1.4, 9, 9.2, 9.4]).changed(settings=Settings(zeta=1))
+    (line,) = layers(histogram_chart(Work(study).analysis()), Line)
+    assert np.interp(5, line.x, line.y) == 0
+
+
+def test_words_and_hovering():
+    analysis = Work(trees()).analysis()
+    assert summary.in_words(analysis) == [
+        "The most typical value is 2.5 (Bay and Fir).",
+        "There is 1 outlier (16.7%): Yew.",
+        "The link range ζ = 1 was set by you.",
+    ]
+    assert nearest_row(analysis, 2.4)[3] == "Elm\n2.5, with 2 neighbours"
+    assert nearest_row(analysis, 30)[3] == "Yew\n40, with 0 neighbours (outlier)"
+
+
+@pytest.mark.parametrize("n", [5, 30, 5000])
+@pytest.mark.parametrize("wild", [1e4, 1e300])
+def test_a_wild_value_does_not_squash_the_first_view(n, wild):
+    bulk = np.random.default_rng(1).normal(10, 1, n)
+    result = Work(study_of(x=np.r_[bulk, wild])).analysis().result
+    low, high = frame(result)
+    assert low < bulk.min() < bulk.max() < high < 20
+    assert beyond(result.sample, (low, high)) == "Outside this view: 1 value higher"
+
+
+def test_a_far_group_stays_in_the_first_view():
+    random = np.random.default_rng(1)
+    values = np.r_[random.normal(0, 1, 850), random.normal(60, 1, 150)]
+    assert frame(Work(study_of(x=values)).analysis().result)[1] > values.max()
+
+
+def test_all_densities_have_an_area_of_one():
+    (chart,) = alternatives.DENSITIES.build(normal_work(4000)).panels
+    areas = [np.trapezoid(line.y, line.x) for line in layers(chart, Line)]
+    assert areas == pytest.approx([1, 1, 1], abs=0.02)
+
+
+def test_curves_of_unlike_size_compare_fairly():
+    sizes = [2000, 60_000]
+    study = study_of(
+        x=np.random.default_rng(0).normal(size=sum(sizes)), g=np.repeat(["a", "b"], sizes)
+    )
+    figure = comparing.MULTIPLES.build(Work(edits.compare_by(study, "g")))
+    peaks = [layers(chart, Area)[0].high.max() for chart in figure.panels]
+    assert peaks == pytest.approx([(2 * np.pi) ** -0.5] * 2, rel=0.08)
+    assert len({(chart.x.limits, chart.y.limits) for chart in figure.panels}) == 1
+
+
+def test_every_figure_and_table_made_without_undetected_values_says_so():
+    values = np.random.default_rng(0).lognormal(size=(60, 2)).round(2)
+    lines = ["\t".join(f"{v}" if v >= 0.5 else "<0.5" for v in row) for row in values]
+    study = Study.begin(read_pasted("\n".join(["2001\t2002", *lines])))
+    work = Work(study.changed(followed=("row 4",)))
+    for recipe in catalogue.recipes_for(work):
+        assert "detected values only" in recipe.build(work).caption.lower(), recipe.key
+    for sheet in catalogue.sheets_for(work, silent):
+        if sheet.key != "settings":
+            notes = sheet.columns.get("note", sheet.columns.get("Note"))
+            assert "detected values only" in notes[0], sheet.key
+    assert "detected values only" in methods.methods_paragraph(work.analysis())
+
+
+AWKWARD = {
+    "constant": [5.0] * 9,
+    "three": [1, 2, 7],
+    "two kinds": [0, 1] * 30,
+    "ratings": [1, 2, 3, 3, 3, 4, 4, 5] * 9,
+    "spike": np.r_[np.zeros(40), np.random.default_rng(0).lognormal(size=60)],
+    "tiny": np.random.default_rng(0).normal(0, 1e-12, 80),
+    "timestamps": np.random.default_rng(0).normal(1.7e18, 1e10, 80),
+    "negative": -np.random.default_rng(0).lognormal(size=80),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("log", [False, True])
+def test_awkward_data_give_a_drawable_figure_or_a_sentence(name, log):
+    from nbfreq_desktop.charts.styling import limits_of
+
+    study = study_of(**{"2000": AWKWARD[name], "2001": AWKWARD[name]}).changed(followed=("row 1",))
+    work, drawn = Work(study.changed_part("view", log_x=log, log_y=log)), 0
+    for recipe in catalogue.recipes_for(work):
+        if recipe.key == "network" and log:
+            continue  # it has no axes, and costs a process
+        try:
+            figure = recipe.build(work)
+        except (UserError, AnalysisError):
+            continue
+        drawn += 1
+        for chart, which in itertools.product(figure.panels, "xy"):
+            low, high = limits_of(chart, which)
+            assert -np.inf < low < high < np.inf, recipe.key
+    assert drawn >= 18
+
+
+def test_the_methods_paragraph_has_the_papers_numbers(shared_data):
+    study = Study.begin(
+        read_table(shared_data / "paper" / "life_expectancy_1960_2012_countries.csv")
+    )
+    settings = Settings("paper", step_percent=0.2, window=5)
+    analysis = Work(study.changed(column="2012", settings=settings)).analysis()
+    paragraph = methods.methods_paragraph(analysis)
+    for fact in ("n = 198", "ζ = 1.176", "was 74.07", "degree 37", "D = 33", "Lavg = 9.764"):
+        assert fact in paragraph
+    assert summary.typical_value(analysis) == "The most typical value is 74.07 (Sri Lanka)."
+
+
+@pytest.mark.parametrize(
+    ("value", "against", "text"),
+    [
+        (74.06805, None, "74.07"),
+        (1234567.8, None, "1,234,568"),
+        (273.1549, 0.01, "273.155"),
+        (2.5e-9, None, "2.5e-09"),
+        (float("nan"), None, "–"),
+    ],
+)
+def test_numbers_read_as_a_person_writes_them(value, against, text):
+    assert number(value, against=against) == text
+
+
+def test_a_share_short_of_all_is_not_100_percent():
+    assert percent(0.99996) == "99.996%"
+
+
+@given(st.floats(-1e15, 1e15), st.floats(1e-9, 1e3), st.floats(8, 80), st.booleans())
+def test_ticks_lie_inside_and_read_as_their_values(low, share, length, across):
+    high = low + share * max(abs(low), 1e-9)
+    ticks = ticks_for(Axis(), low, high, length, across)
+    assert ticks
+    for value, text in ticks:
+        assert low - 1e-6 * (high - low) <= value <= high + 1e-6 * (high - low)
+        assert abs(float(text.replace(",", "").replace("−", "-")) - value) <= 0.01 * (high - low)
+
+
+@given(st.lists(st.tuples(st.floats(0, 300), st.floats(0, 200), st.floats(5, 120)), max_size=15))
+def test_notes_never_overlap_or_leave_the_plot(notes):
+    spots = place([note[:2] for note in notes], [(note[2], 12) for note in notes], (300, 200), 4)
+    boxes = [(*s.corner, s.corner[0] + s.size[0], s.corner[1] + s.size[1]) for s in spots if s]
+    assert bool(boxes) == bool(notes)
+    for left, bottom, right, top in boxes:
+        assert left >= 0 and bottom >= 0 and right <= 300.001 and top <= 200.001
+    for a, b in itertools.combinations(boxes, 2):
+        assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) - max(a[1], b[1]) < 0.1

@@ -1,0 +1,151 @@
+import csv
+import io
+import re
+
+import igraph
+import numpy as np
+import openpyxl
+import pypdf
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbfreq_desktop.charts.model import Sheet
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export import outputs, sheets
+from nbfreq_desktop.files import safe_name
+from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.filters import Condition
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import read_table
+from tests.helpers import HEIGHTS, study_of, trees, trees_csv
+
+RISKY = ["=1+1", "<script>alert(1)</script>", "@SUM(A1)", "{nb} **é**", "+cmd", "-2+3", "01001"]
+
+
+def written(writer):
+    file = io.BytesIO()
+    writer(file, silent)
+    return file.getvalue()
+
+
+def risky_work():
+    study = study_of(**{"=name": RISKY, "<i>x</i>": HEIGHTS})
+    study = study.changed(column="<i>x</i>", label="=name").changed_part("settings", zeta=1)
+    return Work(study)
+
+
+def test_rows_as_csv():
+    assert written(outputs.csv_writer(Work(trees()), "rows")).decode() == (
+        "\ufefflabel,value,degree,cluster,outlier\r\n"
+        "Ash,1,1,1,FALSE\r\nBay,2,3,1,FALSE\r\nElm,2.5,2,1,FALSE\r\nFir,3,3,1,FALSE\r\n"
+        "Oak,4,1,1,FALSE\r\nYew,40,0,2,TRUE\r\nGap,,,,\r\n"
+    )
+
+
+def test_semicolons_and_decimal_commas():
+    work = Work(trees().changed_part("figures", decimal_comma=True))
+    assert "\r\nElm;2,5;2;1;FALSE\r\n" in written(outputs.csv_writer(work, "rows")).decode()
+
+
+def test_the_cleaned_table_has_the_kept_rows():
+    study = edits.add_filter(trees(), Condition("height", ">", 3))
+    text = written(outputs.csv_writer(Work(study), "cleaned")).decode("utf-8-sig")
+    assert text.split() == ["name,height,kind", "Oak,4,broad", "Yew,40,needle"]
+
+
+@given(
+    st.lists(
+        st.tuples(st.text("=+-@\t\r\n \"',;1aé"), st.floats(allow_infinity=False)), min_size=1
+    ),
+    st.booleans(),
+)
+def test_csv_keeps_every_number_and_runs_no_text(rows, comma):
+    texts, numbers = map(list, zip(*rows, strict=True))
+    file = io.BytesIO()
+    sheets.write_csv(file, Sheet("", "", {"=t": texts, "n": np.array(numbers)}), comma)
+    lines = io.StringIO(file.getvalue().decode("utf-8-sig"), newline="")
+    header, *read = csv.reader(lines, delimiter=";" if comma else ",")
+    assert header == ["'=t", "n"]
+    for (text, number), (cell, digits) in zip(rows, read, strict=True):
+        assert cell in (text, f"'{text}")
+        assert not cell.lstrip().startswith(tuple("=+-@")) or re.fullmatch(r"-1+(,1+)?", cell)
+        np.testing.assert_equal(float(digits.replace(",", ".") or "nan") + 0.0, number + 0.0)
+
+
+def test_the_workbook_holds_text_as_text_and_numbers_as_numbers():
+    book = openpyxl.load_workbook(io.BytesIO(written(outputs.workbook_writer(risky_work()))))
+    assert {"Summary", "Rows", "Sweep of ζ", "Modes", "Fitted families"} <= set(book.sheetnames)
+    labels, values = (column[1:] for column in book["Rows"]["A:B"])
+    assert [(cell.value, cell.data_type) for cell in labels] == [(text, "s") for text in RISKY]
+    assert [cell.value for cell in values] == [*HEIGHTS[:6], None]
+    assert not any(cell.data_type == "f" for page in book for row in page for cell in row)
+
+
+def test_a_table_too_long_for_one_sheet_goes_on_in_the_next(monkeypatch):
+    monkeypatch.setattr(sheets, "_EXCEL_ROWS", 2)
+    file = io.BytesIO()
+    sheets.write_workbook(file, [Sheet("", "Rows", {"x": [1, 2, 3]})])
+    book = openpyxl.load_workbook(file)
+    assert {page.title: list(page.values) for page in book} == {
+        "Rows": [("x",), (1,), (2,)],
+        "Rows 2": [("x",), (3,)],
+    }
+
+
+def test_the_clipboard_gets_a_real_table():
+    text, html = sheets.for_clipboard(
+        Sheet("", "", {"a": ["=1+1", "<b>"], "b": [0.5, None]}), False
+    )
+    assert text == "a\tb\n'=1+1\t0.5\n<b>\t\n"
+    assert html.count("<tr>") == 3
+    assert ">=1+1</td><td>0.5</td>" in html
+    assert "&lt;b&gt;" in html
+
+
+def test_the_html_report_stands_alone_and_shows_text_as_typed():
+    html = written(outputs.report_writer(risky_work(), "html")).decode()
+    assert "<script" not in html
+    assert "<i>" not in html
+    assert "&lt;script&gt;alert(1)" in html
+    assert set(re.findall(r'(?:src|href)="(.{5})', html)) == {"data:"}
+    for fact in ("7 rows: 6 used, 1 empty", "The mode was 2.5", "10.1371/journal.pone.0142108"):
+        assert fact in html
+
+
+def test_the_pdf_report():
+    pages = pypdf.PdfReader(io.BytesIO(written(outputs.report_writer(risky_work(), "pdf")))).pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    for fact in ("<i>x</i> in test", "{nb} **é**", "The mode was 2.5", "ζ = 1"):
+        assert fact in text
+    assert sum(len(page.images) for page in pages) >= 8
+
+
+def test_the_network_files_agree_with_a_hand_count(tmp_path):
+    links = {("Ash", "Bay"), ("Bay", "Elm"), ("Bay", "Fir"), ("Elm", "Fir"), ("Fir", "Oak")}
+    work = Work(trees())
+    outputs.write_file(work, tmp_path / "a.graphml", outputs.graphml_writer(work))
+    graph = igraph.Graph.Read_GraphML(str(tmp_path / "a.graphml"))
+    assert {tuple(graph.vs[edge.tuple]["label"]) for edge in graph.es} == links
+    rows = csv.DictReader(written(outputs.csv_writer(work, "links")).decode("utf-8-sig").split())
+    assert {(row["source_label"], row["target_label"]) for row in rows} == links
+
+
+def test_no_export_lands_on_the_source_file(tmp_path):
+    path = trees_csv(tmp_path)
+    before, work = path.read_bytes(), Work(Study.begin(read_table(path), path))
+    with pytest.raises(UserError, match="your data file"):
+        outputs.write_file(work, tmp_path / "." / path.name, outputs.csv_writer(work, "rows"))
+    assert path.read_bytes() == before
+
+
+@given(st.lists(st.one_of(st.text(max_size=200), st.sampled_from(["..", "a/b", "CON", "A", "a"]))))
+def test_folder_names_are_safe_and_distinct(names):
+    made = outputs.folder_names(names)
+    assert len({name.casefold() for name in made}) == len(names)
+    for name in made:
+        assert re.fullmatch(r'[^./\\:*?"<>|\s]+', name)
+        assert len(name.encode()) < 100
+    assert safe_name("CON") != "CON"

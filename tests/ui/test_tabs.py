@@ -1,0 +1,164 @@
+"""The tabs beyond the first, through the real widgets."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from nbfreq_desktop.charts.model import Line
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
+from nbfreq_desktop.ui.pages.choosers import TickDialog
+from tests.helpers import study_of, trees
+from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, shown, type_in
+
+
+@pytest.fixture
+def visit(window, settle, qtbot):
+    def go(study, name):
+        window.show_study(study)
+        page = window.workspace.show_page(name)
+        wait(page)
+        return page
+
+    def wait(page):
+        settle()
+        qtbot.waitUntil(lambda: not page.busy)
+        qtbot.wait(30)
+
+    go.wait = wait
+    return go
+
+
+def two_normals():
+    random = np.random.default_rng(0)
+    return study_of(x=np.r_[random.normal(10, 1, 600), random.normal(16, 1, 400)])
+
+
+def test_the_modes_tab(visit, settle):
+    page = visit(two_normals(), "Modes")
+    modes = page.sheets["modes"].sheet_model.sheet.columns
+    assert modes["Value"] == pytest.approx([10, 16], abs=0.4)
+    assert modes["Share (%)"] == pytest.approx([60, 40], abs=1)
+    assert "finds more than one peak" in page.words.text()
+    assert all(page.figures[key].isVisible() for key in ("modes", "heat-map", "sweep-mode"))
+    page.sheets["modes"].copy_action.trigger()
+    settle()
+    assert f"<td>{modes['Rows'][0]}</td>" in QGuiApplication.clipboard().mimeData().html()
+    page.seed.setValue(7)
+    visit.wait(page)
+    assert "seed 7" in page.words.text()
+
+
+def test_an_edge_peak_is_told_in_words(visit, window):
+    visit(study_of(x=np.random.default_rng(0).exponential(size=1000)), "Modes")
+    assert "pile up at their edge" in window.workspace.shape.summary.words.text()
+
+
+def test_the_other_methods_tab(visit):
+    page = visit(trees(), "Other methods")
+    pick(page.rule, "Sturges")
+    click(page.kde)
+    visit.wait(page)
+    names = [layer.name for layer in page.figures["alternatives"].figure.legend]
+    assert names == ["Histogram (Sturges)", "NB curve, ζ = 1"]
+    # With six values no z-score can reach 3.
+    flags = page.sheets["outlier-rules"].sheet_model.sheet.columns
+    assert [list(flags[name]) for name in ("Row", "NB", "IQR", "z-score")] == [
+        ["Yew"],
+        [1],
+        [1],
+        [0],
+    ]
+
+
+def test_the_fit_tab(visit):
+    page = visit(study_of(x=np.random.default_rng(0).lognormal(0, 0.8, 1500)), "Fit")
+    assert "Lognormal fits best" in page.words.text()
+    pick(page.family, "Normal")
+    visit.wait(page)
+    assert page.figures["q-q"].plot.chart.x.label == "Expected under the Normal fit"
+
+
+def test_the_network_is_linked_to_the_selection(visit, window):
+    page = visit(trees(), "Network")
+    figures = page.sheets["centralities"].sheet_model.sheet.columns
+    assert figures["Betweenness"].tolist() == [0, 3, 0, 3, 0, 0]
+    plot = page.figures["network"].plot
+    (links,) = [layer for layer in plot.chart.layers if isinstance(layer, Line)]
+    assert np.isnan(links.x).sum() == 5
+    outlier = plot.row_points[-1]
+    QTest.mouseClick(plot.viewport(), LEFT, PLAIN, pixel(plot, outlier.x[0], outlier.y[0]))
+    assert window.document.selection.tolist() == [5]
+
+
+def test_a_network_past_the_limit_says_so(visit):
+    page = visit(study_of(x=np.random.default_rng(0).normal(size=6000)), "Network")
+    assert "the limit for drawing" in page.words.text()
+    assert not page.figures
+
+
+def test_the_gallery_draws_again(window, visit):
+    from nbfreq_desktop.study import examples
+
+    page = visit(examples.gallery(), "Gallery")
+    assert len(page.figures["gallery"].figure.panels) == 12
+    page.values.setValue(500)
+    visit.wait(page)
+    assert window.document.analysis.result.n == 500
+
+
+def years():
+    random = np.random.default_rng(0)
+    columns = {str(1960 + step): random.normal(step, 1, 80) for step in range(53)}
+    return study_of(name=[f"Place {index}" for index in range(80)], **columns)
+
+
+def test_the_six_decade_figure_takes_five_clicks(window, visit, settle):
+    page = visit(years(), "Compare")
+    click(page.series)
+    settle()
+    press(shown(window, TickDialog), "Every 10th")
+    press(shown(window, TickDialog), "OK")
+    visit.wait(page)
+    view = page.figures["compare-panels"]
+    assert [chart.title for chart in view.figure.panels] == [str(y) for y in range(1960, 2011, 10)]
+    click(view.export_button)
+    settle()
+    assert shown(window, FigureDialog).measures.text().startswith("174 × 90 mm")
+
+
+def test_every_view_marks_followed_rows_and_opens_a_series(window, visit, settle):
+    page = visit(years(), "Compare")
+    click(page.follow)
+    settle()
+    dialog = shown(window, TickDialog)
+    dialog.list.tick(["Place 3"])
+    press(dialog, "OK")
+    for index in range(page.view.count()):
+        pick(page.view, page.view.itemText(index))
+        visit.wait(page)
+        for figure in page.section.figures:
+            assert "Place 3" in [layer.name for layer in figure.legend]
+    pick(page.view, "Trends")
+    visit.wait(page)
+    plot = page.figures["compare-trends"].plot
+    QTest.mouseClick(plot.viewport(), LEFT, PLAIN, pixel(plot, 1985))
+    assert window.document.setup.column == "1985"
+    assert window.workspace.shape.isVisible()
+
+
+def test_the_time_slider_plays_and_one_zeta_can_be_shared(window, visit, qtbot):
+    values = np.random.default_rng(0).normal(size=90)
+    study = study_of(x=values, year=np.repeat([2003.0, 2001, 2002], 30)).changed(column="x")
+    page = visit(edits.compare_by(study, "year"), "Compare")
+    click(page.shared)
+    type_in(page.zeta, "0.75")
+    pick(page.view, "Time slider")
+    visit.wait(page)
+    assert "share the link range ζ = 0.75" in page.words.text()
+    assert page.figures["compare-one"].plot.chart.title == "2001"
+    click(page.play)
+    qtbot.waitUntil(lambda: page.play.text() == "Play")
+    visit.wait(page)
+    assert page.figures["compare-one"].plot.chart.title == "2003"
