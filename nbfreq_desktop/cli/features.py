@@ -107,7 +107,7 @@ def _study(options: argparse.Namespace) -> Study:
     return common.with_output_options(study, options)
 
 
-def _record(work: Work) -> tuple[dict[str, Any], list[str]]:
+def _record(work: Work, must_classify: bool) -> tuple[dict[str, Any], list[str]]:
     """The results for a program, and in sentences."""
     choices, items, vectors = features.choices(work), features.items(work), features.vectors(work)
     explained, words = features.projection(work).explained, describing.in_words(work)
@@ -127,8 +127,14 @@ def _record(work: Work) -> tuple[dict[str, Any], list[str]]:
         "standardised": choices.standardised,
         "explained_variance": explained.tolist(),
     }
-    if choices.classify:
-        verdict = features.verdict(work)
+    verdict = None
+    try:
+        verdict = features.verdict(work) if choices.classify else None
+    except UserError as refusal:
+        if must_classify:
+            raise
+        words.append(str(refusal))
+    if verdict is not None:
         words += classifying.in_words(work, verdict)
         record |= {
             "accuracy": verdict.accuracy(),
@@ -141,7 +147,7 @@ def _record(work: Work) -> tuple[dict[str, Any], list[str]]:
 
 def run(options: argparse.Namespace) -> None:
     work = Work(_study(options))
-    record, words = _record(work)
+    record, words = _record(work, must_classify=options.label is not None)
     plan = {}
     if options.out:
         # Without a value column, the report keeps to the features.

@@ -145,15 +145,17 @@ def guess_for(
         if series_by is not None and not _labels_series(table, label, series_by):
             fitting = [c for c in every if _labels_series(table, c.name, series_by)]
             choices = replace(choices, label=_label(fitting))
-    elif kind != "table":
+    elif kind == "table":
+        # The label is listed, though unused, so that it joins in when another takes its place.
+        columns = [column for column in every if column.used("limit").any()]
+    else:
         # An empty column still has its place in a run of steps or pixels.
         end = every.index(columns[-1]) + 1 if columns else 0
         columns = [column for column in every[:end] if column.name != label]
     names = tuple(
         column.name
         for column in columns
-        if (kind == "table" or column.kind == "number")
-        and column.name not in choices.roles
+        if (kind == "table" or (column.kind == "number" and column.name not in choices.roles))
         and not _names_rows(column)
     )
     last = names[-1] if names else ""

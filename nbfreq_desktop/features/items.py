@@ -7,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.features import signals
 from nbfreq_desktop.features.choices import MOST_CLASSES, Choices
-from nbfreq_desktop.features.records import Records, code_notes, number_grid, records_of
+from nbfreq_desktop.features.records import Records, number_grid, records_of, unused_notes
 from nbfreq_desktop.features.signals import Signals
 from nbfreq_desktop.features.words import Bag, bag_of
 from nbfreq_desktop.progress import Progress, part, silent
@@ -164,7 +164,7 @@ def _arrays(
         time = None if choices.time is None else table.column(choices.time)
         each = np.split(lines, np.flatnonzero(np.diff(members)) + 1)
         arrays, notes = signals.long_series(grid, times, each, time, rest)
-    return arrays, code_notes(columns, rows) + notes
+    return arrays, unused_notes(columns, rows, limits) + notes
 
 
 def _signals(arrays: list[np.ndarray], choices: Choices, columns: list[Column]) -> Signals:

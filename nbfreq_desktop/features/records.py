@@ -37,13 +37,18 @@ def number_grid(
     return np.ascontiguousarray(grid.T)
 
 
-def code_notes(columns: Sequence[Column], rows: np.ndarray) -> list[str]:
+def unused_notes(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> list[str]:
+    """Of cells that are not taken as written."""
+    notes = []
     coded = [c for c in columns if c.missing_codes and (c.cell_states[rows] == State.CODE).any()]
-    codes = sorted({code for column in coded for code in column.missing_codes})
-    if not coded:
-        return []
-    names = listed([column.name for column in coded])
-    return [f"In {names}, {' or '.join(map(number_text, codes))} is read as “missing”."]
+    if coded:
+        codes = sorted({code for column in coded for code in column.missing_codes})
+        names = listed([column.name for column in coded])
+        notes.append(f"In {names}, {' or '.join(map(number_text, codes))} is read as “missing”.")
+    if limited := [column.name for column in columns if column.limited]:
+        read = {"omit": "as missing", "limit": "as the limit", "half": "as half of the limit"}
+        notes.append(f"In {listed(limited)}, entries such as <0.8 count {read[limits]}.")
+    return notes
 
 
 def records_of(
@@ -71,10 +76,10 @@ def records_of(
             for code in present
         ]
         blocks.append(sparse.csr_array((np.ones(len(rows)), codes, np.arange(len(rows) + 1))))
-    notes = code_notes(numeric, rows)
+    notes = unused_notes(numeric, rows, limits)
     if len(gappy):
         notes.append(
-            f"A missing number ({counted(int(gaps.sum()), 'cell')}) takes its column's mean, and "
+            f"A missing number ({counted(int(gaps.sum()), 'cell')}) takes its column’s mean, and "
             "one more feature records that it was missing."
         )
     flags = sparse.hstack(blocks, format="csr")

@@ -102,7 +102,7 @@ def _best(
 def learn(
     signals: Sequence[np.ndarray], shape: tuple[int, int], count: int, seed: int
 ) -> list[np.ndarray]:
-    """Up to `count` tokens: the centres of clusters of snippets, the commonest first."""
+    """Up to `count` tokens: the centres of clusters of snippets, the weightiest first."""
     from sklearn.cluster import KMeans
 
     roomy = [s for s in signals if s.shape[0] >= shape[0] and s.shape[1] >= shape[1]]
@@ -116,13 +116,17 @@ def learn(
         signal[top : top + shape[0], left : left + shape[1]].ravel()
         for signal, (top, left) in zip(chosen, corners, strict=True)
     ]
-    snippets = _to_unit_length(np.array(cut, float).T).T
+    snippets = np.array(cut, float)
     snippets = snippets[snippets.any(axis=1)]
     if not len(snippets):
         raise UserError("No token can be learned from nothing but zeros; choose other columns.")
+    # Quiet stretches are the commonest, so they count for less, or no token would be an event.
+    peaks = abs(snippets).max(axis=1)
+    weights = np.minimum(peaks / np.quantile(peaks, 0.9), 1) ** 2 + 1e-6
+    snippets = _to_unit_length(snippets.T).T
     distinct = len({snippet.tobytes() for snippet in snippets.round(6) + 0.0})
     model = KMeans(min(count, distinct), n_init=1, max_iter=40, random_state=seed)
     with one_thread():
-        model.fit(snippets)
-    sizes = np.bincount(model.labels_, minlength=model.n_clusters)
+        model.fit(snippets, sample_weight=weights)
+    sizes = np.bincount(model.labels_, weights, minlength=model.n_clusters)
     return [model.cluster_centers_[k].reshape(shape) for k in np.argsort(-sizes, kind="stable")]

@@ -52,18 +52,18 @@ def messages() -> Study:
 
 
 def traces() -> Study:
-    """A long table of recordings that differ in length, with a fault somewhere in most."""
+    """A long table of recordings that differ in length, each with a fault somewhere in it."""
     random = np.random.default_rng(6)
     event = np.arange(16)
     faults = {
-        "smooth": np.zeros(16),
-        "knock": 3 * np.exp(-(((event - 8) / 1.5) ** 2)),
+        "surge": 1.2 * np.hanning(16),
+        "knock": 2 * np.sin(event * 0.8) * np.exp(-event / 6),
         "rattle": 1.5 * np.sin(event * 1.9) * np.hanning(16),
     }
     lengths, states = random.integers(70, 110, 120), np.resize(list(faults), 120)
     readings = []
     for length, state in zip(lengths, states, strict=True):
-        trace = np.sin(np.arange(length) / 6 + random.uniform(0, 6)) + random.normal(0, 0.1, length)
+        trace = random.normal(0, 0.25, length)
         start = random.integers(length - 16)
         trace[start : start + 16] += faults[state] * random.uniform(0.7, 1.2)
         readings.append(trace.round(3))
@@ -71,7 +71,7 @@ def traces() -> Study:
         "Recording": np.repeat([f"Pump {index + 1:03}" for index in range(120)], lengths),
         "Time (s)": np.concatenate([np.arange(length) / 10 for length in lengths]),
         "Vibration": np.concatenate(readings),
-        "Condition": np.repeat(states, lengths),
+        "Fault": np.repeat(states, lengths),
     }
     return begin(Table.from_arrays("Simulated pump vibrations", columns))
 

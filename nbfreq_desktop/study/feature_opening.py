@@ -42,6 +42,8 @@ def begin(table: Table, source: Path | None = None, choices: Choices | None = No
     """Unlike `Study.begin`, it needs no column of numbers."""
     choices = choices or guess(table)
     column = None if choices.kind == "images" else value_column(table)
+    if choices.kind == "long" and choices.columns and column is not None:
+        column = choices.columns[0] if table.column(choices.columns[0]).kind == "number" else column
     if choices.kind == "text" and choices.columns:
         names: str | None = choices.columns[0]
     else:

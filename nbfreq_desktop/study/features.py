@@ -9,8 +9,10 @@ from nbfreq_desktop.features.items import Items, items_of
 from nbfreq_desktop.features.projection import Projection, project
 from nbfreq_desktop.features.vectors import Vectors, vectors_of
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.filters import kept_rows
+from nbfreq_desktop.study.filters import Categories, Filter, kept_rows
+from nbfreq_desktop.study.series import EMPTY_GROUP
 from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import Limits
 
 
 def known_choices(work: Work) -> Choices | None:
@@ -23,13 +25,27 @@ def choices(work: Work) -> Choices:
     return work.setup.features or work.memo.get("feature guess", table, lambda: guess(table))
 
 
+def _filters(work: Work) -> tuple[Filter, ...]:
+    """With the group that is opened in full, which the window lists among them."""
+    setup = work.setup
+    if setup.group is None or setup.comparing.by is None:
+        return setup.filters
+    name = "" if setup.group == EMPTY_GROUP else setup.group
+    return *setup.filters, Categories(setup.comparing.by, (name,))
+
+
+def _limits(work: Work) -> Limits:
+    """Unasked, `<0.8` is taken as 0.8 here: its column's mean would be far further off."""
+    return work.setup.limits or "limit"
+
+
 def _items_key(work: Work) -> object:
     """It holds columns rather than the table, so that adding a derived one repeats nothing."""
-    setup, chosen = work.setup, choices(work)
-    used = {*chosen.columns, *chosen.roles, *(getattr(f, "column", None) for f in setup.filters)}
+    filters, chosen = _filters(work), choices(work)
+    used = {*chosen.columns, *chosen.roles, *(getattr(f, "column", None) for f in filters)}
     return (
         [column for column in work.study.table.columns if column.name in used],
-        (setup.filters, setup.limits),
+        (filters, work.setup.limits),
         (chosen.kind, chosen.columns, chosen.label, chosen.series_by, chosen.time),
         (chosen.hidden, chosen.channels, chosen.width),
     )
@@ -40,11 +56,11 @@ def known_items(work: Work) -> Items | None:
 
 
 def items(work: Work, progress: Progress = silent) -> Items:
-    table, limits = work.study.table, work.setup.limits or "omit"
+    table = work.study.table
 
     def make() -> Items:
-        kept = kept_rows(table, work.setup.filters, limits)
-        return items_of(table, choices(work), kept, limits, progress)
+        kept = kept_rows(table, _filters(work), work.setup.limits or "omit")
+        return items_of(table, choices(work), kept, _limits(work), progress)
 
     return work.memo.get("feature items", _items_key(work), make, progress)
 

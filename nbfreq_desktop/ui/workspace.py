@@ -96,6 +96,11 @@ class Workspace(QSplitter):
             )
         else:
             self._frames[name].reveal()
+        # Without values, the list has room for the rows' names, which may be whole texts.
+        named_only = self.document.setup.column is None
+        for index in range(1, self.rows.model.columnCount()):
+            self.rows.view.setColumnHidden(index, named_only)
+        self.rows.view.horizontalHeader().setStretchLastSection(named_only)
         if (page := self.pages.get("Features")) is not None:
             for part in (self.data, self.zeta, self.filters.exclude):
                 part.setVisible(not in_features)

@@ -72,7 +72,8 @@ def _weights(work: Work, progress: Progress) -> list[Chart]:
     charts = []
     for index in [1] if two else range(len(verdict.classes))[:_MOST_SHOWN]:
         top = _each_way(verdict.weights[index], 8 if two else 3)
-        names, title = [verdict.names[k] for k in top], "" if two else verdict.classes[index]
+        names = [shorten(verdict.names[k], 40 if two else 18) for k in top]
+        title = "" if two else verdict.classes[index]
         charts.append(
             weight_bars(names, verdict.weights[index, top], axis, shorten(title), tuple(sides))
         )

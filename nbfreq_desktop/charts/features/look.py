@@ -76,7 +76,7 @@ def weight_bars(
 ) -> Chart:
     """One bar for each name, from the top down. `sides` names those below and above zero."""
     places = -np.arange(len(names), dtype=float)
-    ticks = tuple(zip(places.tolist(), (shorten(name, 28) for name in names), strict=True))
+    ticks = tuple(zip(places.tolist(), names, strict=True))
     layers = [
         Bars(weights[side], places[side], ink, name)
         for ink, (side, name) in enumerate(zip((weights < 0, weights >= 0), sides, strict=True))
@@ -90,8 +90,8 @@ def _heaviest(work: Work, progress: Progress) -> list[Chart]:
     charts = []
     for number, own in enumerate(weights[:2], 1):
         top = np.argsort(-abs(own), kind="stable")[:_HEAVIEST]
-        axis = Axis("Weight", _TIP)
-        charts.append(weight_bars([names[k] for k in top], own[top], axis, f"Component {number}"))
+        heavy, axis = [shorten(names[k], 26) for k in top], Axis("Weight", _TIP)
+        charts.append(weight_bars(heavy, own[top], axis, f"Component {number}"))
     return charts
 
 

@@ -122,7 +122,9 @@ class FeaturesPage(SectionPage):
             step == CLASSIFY and not (choices and choices.classify)
         ):
             self.steps.setCurrentIndex(step := LOOK)
-        self.steps.setTabVisible(TOKENS, signals)
+        # Told twice, a QTabBar forgets to lay itself out.
+        if self.steps.isTabVisible(TOKENS) != signals:
+            self.steps.setTabVisible(TOKENS, signals)
         self.steps.setTabEnabled(CLASSIFY, choices is not None)
         self.picker.setVisible(step == TOKENS)
         self._seed.setVisible(step == CLASSIFY)

@@ -40,7 +40,11 @@ _KINDS = {
     "long": "One step of a time series",
     "images": "An image",
 }
-_WEIGHTINGS = {"presence": "Is it there?", "count": "How often?", "tfidf": "tf-idf"}
+_WEIGHTINGS = {
+    "presence": "Presence (0 or 1)",
+    "count": "Count",
+    "tfidf": "Weighted count (tf-idf)",
+}
 
 
 def revise(document: Document, name: str, **changes: Any) -> None:

@@ -1,0 +1,131 @@
+import csv
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nbfreq_desktop.charts import catalogue
+from nbfreq_desktop.charts.features import look
+from nbfreq_desktop.export import vectors as exporting
+from nbfreq_desktop.features.choices import Choices
+from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import edits, feature_examples, features
+from nbfreq_desktop.study.feature_columns import with_columns
+from nbfreq_desktop.study.feature_opening import begin
+from nbfreq_desktop.study.filters import Categories
+from nbfreq_desktop.study.reloading import carry_over
+from nbfreq_desktop.study.store import load_study, save_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import Column, Table, read_pasted
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "rows"),
+    [("survey", "table", 450), ("messages", "text", 600), ("traces", "long", 120),
+     ("pictures", "images", 300)],
+)  # fmt: skip
+def test_each_example_is_guessed_and_can_be_classified(name, kind, rows):
+    work = Work(getattr(feature_examples, name)())
+    assert "Simulated" in work.study.table.name
+    assert (work.setup.features.kind, len(features.items(work))) == (kind, rows)
+    assert features.verdict(work).accuracy() > 0.8
+
+
+def test_a_derived_column_counts_each_series_once():
+    work = Work(feature_examples.traces())
+    made = work.on(with_columns(work, "resonances"))
+    assert (made.setup.column, made.analysis().result.n) == ("Resonance 1", 120)
+    assert features.vectors(made) is features.vectors(work)
+
+
+def test_columns_are_never_replaced_nor_made_twice():
+    study = feature_examples.survey()
+    own = Column.of_numbers("Component 2", np.arange(450))
+    once = with_columns(Work(replace(study, table=study.table.with_columns([own]))), "components")
+    assert once.table.column("Component 2") is own
+    assert once.setup.column == "Component 1 (2)"
+    assert with_columns(Work(once), "components") == once
+
+
+def test_filters_unticked_rows_and_hidden_classes_apply():
+    study = edits.add_filter(feature_examples.survey(), Categories("Home", ("city",)))
+    study = edits.tick_rows(study, np.arange(100), False).changed_part("features", hidden=("car",))
+    home, way = (study.table.column(name).texts() for name in ("Home", "Travels by"))
+    expected = (home == "city") & (way != "car") & (np.arange(450) >= 100)
+    scores = with_columns(Work(study), "components").table.column("Component 1").numbers()
+    assert (np.isfinite(scores) == expected).all()
+    assert np.nanmean(scores) == pytest.approx(0, abs=1e-9)
+
+
+def test_an_entry_below_a_limit_is_not_given_the_mean():
+    work = Work(
+        begin(read_pasted("x\n<0.5\n10\n20\n30")).changed_part("features", standardise=False)
+    )
+    assert features.vectors(work).matrix.ravel().tolist() == [0.5, 10, 20, 30]
+
+
+def test_a_saved_study_keeps_tokens_and_columns(tmp_path):
+    study = feature_examples.pictures()
+    token = features.items(Work(study)).content.cut(0, 2, 3, (4, 4))
+    study = study.changed_part(
+        "features", tokens=True, picked=(token,), learned=2, hidden=("ring",)
+    )
+    study = with_columns(Work(study), "resonances")
+    save_study(study, tmp_path / "s.nbfreq")
+    loaded = load_study(tmp_path / "s.nbfreq")
+    assert loaded.setup == study.setup
+    assert with_columns(Work(loaded), "resonances").table is loaded.table
+
+
+def test_reloading_keeps_the_choices_and_tells_of_lost_columns():
+    fresh = feature_examples.messages()
+    study = with_columns(Work(fresh.changed_part("features", weighting="count")), "components")
+    carried, lost = carry_over(study, fresh.table)
+    assert (carried.setup.column, carried.setup.features.weighting) == (None, "count")
+    assert "make them again" in " ".join(lost)
+    renamed = [replace(column, name=column.name.upper()) for column in fresh.table.columns]
+    carried, _ = carry_over(study, replace(fresh.table, columns=tuple(renamed)))
+    assert carried.setup.features.columns == ("MESSAGE",)
+
+
+def test_the_report_has_features_only_once_they_are_used():
+    study = feature_examples.messages()
+    titles = [s.title for s in catalogue.sections_for(Work(study), silent)]
+    assert titles == ["Data", "Features"]
+    unused = Work(feature_examples.survey().changed(features=None))
+    assert look.SCATTER not in catalogue.recipes_for(unused)
+
+
+def test_a_crowd_is_thinned_without_losing_an_outlier():
+    x, y = np.random.default_rng(0).normal(size=(2, 30_000))
+    x[123] = 9
+    work = Work(begin(Table.from_arrays("t", {"x": x, "y": y})))
+    (points,) = look.SCATTER.build(work).panels[0].layers
+    assert len(points.rows) <= look.MOST_DRAWN
+    assert 123 in points.rows
+
+
+def exported(work):
+    file = io.BytesIO()
+    exporting.vectors_writer(work)(file, silent)
+    return list(csv.reader(file.getvalue().decode("utf-8-sig").splitlines()))
+
+
+def test_vectors_as_csv_keep_text_as_text(monkeypatch):
+    table = Table.from_arrays("t", {"text": ["=a a", "b, a", "b"], "y": ["+p", "q", ""]})
+    choices = Choices("text", ("text",), "y", weighting="count", more_than=0)
+    work = Work(begin(table, choices=choices))
+    assert exported(work) == [
+        ["Row", "Label", "a", "b"],
+        ["'=a a", "'+p", "2", "0"],
+        ["b, a", "q", "1", "1"],
+        ["b", "", "0", "1"],
+    ]
+    monkeypatch.setattr(exporting, "MOST_NUMBERS", 5)
+    lines = exported(work)
+    assert lines[:2] == [
+        ["Vector", "Row", "Label", "Feature", "Value"],
+        ["1", "'=a a", "'+p", "a", "2"],
+    ]
+    assert len(lines) == 5

@@ -1,0 +1,205 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from nbfreq_desktop.ui.features.page import CLASSIFY, LOOK, TOKENS
+from nbfreq_desktop.ui.pages.choosers import TickDialog
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Hand:
+    """Works the Features tab with the mouse, and waits for each result."""
+
+    def __init__(self, qtbot, settle, window):
+        self.qtbot, self._settle, self.window = qtbot, settle, window
+
+    @property
+    def page(self):
+        return self.window.workspace.pages["Features"]
+
+    @property
+    def document(self):
+        return self.window.document
+
+    @property
+    def tab(self):
+        tabs = self.window.workspace.tabs
+        return tabs.tabText(tabs.currentIndex())
+
+    def wait(self):
+        self._settle()
+        if self.window.workspace and self.tab == "Features":
+            self.qtbot.waitUntil(lambda: not self.page.busy)
+
+    def open(self, example):
+        self.window.opener.open_example(example)
+        self.wait()
+
+    def click(self, widget, *position):
+        assert widget.isVisible()
+        self.qtbot.mouseClick(widget, LEFT, Qt.KeyboardModifier.NoModifier, *position)
+        self.wait()
+
+    def step(self, step):
+        self.click(self.page.steps, self.page.steps.tabRect(step).center())
+
+    def choose(self, choice, text):
+        choice.setCurrentIndex(choice.findText(text))
+        choice.activated.emit(choice.currentIndex())
+        self.wait()
+
+    def drag(self, plot, start, end):
+        for act, (x, y) in ((self.qtbot.mousePress, start), (self.qtbot.mouseRelease, end)):
+            act(plot.viewport(), LEFT, pos=plot.pixel_of(x, y).toPoint())
+        self.wait()
+
+    def hover(self):
+        """Over the first point of the first class; gives its table row and the hint."""
+        plot = self.page.figures["pca"].plot
+        points = plot.row_points[0]
+        at, none = plot.pixel_of(points.x[0], points.y[0]), Qt.MouseButton.NoButton
+        move = QMouseEvent(QEvent.Type.MouseMove, at, QPointF(), none, none, Qt.KeyboardModifier(0))
+        QApplication.sendEvent(plot.viewport(), move)
+        assert plot.hint_box.isVisible()
+        return points.rows[0], plot.hint_of_row(points.rows[0], 0, 0)
+
+
+@pytest.fixture
+def hand(qtbot, settle, window):
+    return Hand(qtbot, settle, window)
+
+
+def test_a_table_of_text_is_offered_to_features(hand, user, tmp_path):
+    lines = [f"{'ab'[k % 2]}\tword{k} is {('good', 'bad')[k % 2]} for you" for k in range(30)]
+    (path := tmp_path / "texts.txt").write_text("\n".join(lines))
+    hand.open("survey")
+    before, user.answers[:] = hand.document.study, [None, "Open in Features"]
+    hand.window.opener.open_file(path)
+    hand.wait()
+    assert "no column of numbers" in user.questions[0]
+    assert hand.document.study is before
+    hand.window.opener.open_file(path)
+    hand.wait()
+    assert hand.page.words.text().startswith("30 texts with 5 features")
+    row, hint = hand.hover()
+    assert hint.text.endswith("for you") and row == 0
+    hand.window.workspace.show_page("Modes")
+    hand.click(hand.window.workspace.tabs.currentWidget().button)
+    assert hand.tab == "Features"
+
+
+def test_opening_the_tab_shows_a_plot_and_changes_nothing(hand):
+    hand.open("panel")
+    hand.window.workspace.show_page("Features")
+    hand.wait()
+    assert hand.page.words.text().startswith("240 series with 31 features")
+    assert hand.page.figures["pca"].isVisible()
+    assert not hand.document.modified
+    hand.click(hand.page.panel.standardise)
+    assert "unscaled" in hand.page.words.text()
+    hand.choose(hand.page.panel.kind, "Numbers and categories")
+    assert hand.page.words.text().startswith("240 rows")
+    assert not hand.page.steps.isTabVisible(TOKENS)
+
+
+def test_classifier_scores_open_in_the_histogram_and_can_be_undone(hand):
+    hand.open("messages")
+    hand.step(CLASSIFY)
+    assert "always guessing “delivery”" in hand.page.words.text()
+    assert hand.page.figures["confusion"].isVisible()
+    hand.click(hand.page.make)
+    assert (hand.tab, hand.document.setup.column) == ("Shape", "Score for billing")
+    assert hand.document.analysis.result.n == 600
+    assert hand.window.workspace.shape.histogram.isVisible()
+    hand.document.undo()
+    hand.document.undo()
+    hand.window.workspace.show_page("Features")
+    hand.wait()
+    assert len(hand.document.study.table.columns) == 2
+    assert hand.page.steps.currentIndex() == LOOK
+
+
+def test_hiding_a_class_recomputes_the_projection(hand):
+    hand.open("survey")
+    plot = hand.page.figures["pca"].plot
+    before = {points.name: points for points in plot.row_points}
+    hand.click(hand.page.panel.classes)
+    dialog = hand.window.findChild(TickDialog)
+    dialog.list.tick(["bicycle", "train"])
+    dialog.accept()
+    hand.wait()
+    after = {points.name: points for points in plot.row_points}
+    assert set(after) == {"bicycle", "train"}
+    assert after["train"].ink == before["train"].ink
+    assert np.r_[after["bicycle"].x, after["train"].x].mean() == pytest.approx(0, abs=1e-9)
+
+
+def test_selection_is_linked_to_whole_series(hand):
+    hand.open("traces")
+    plot, names = hand.page.figures["pca"].plot, hand.document.study.table.column("Recording")
+    row, hint = hand.hover()
+    assert hint.text.startswith(names.texts()[row]) and not hint.picture.isNull()
+    point = plot.row_points[0].x[0], plot.row_points[0].y[0]
+    hand.drag(plot, point, point)
+    assert (hand.document.selection == np.flatnonzero(names.texts() == names.texts()[row])).all()
+    hand.document.select(np.flatnonzero(names.texts() == "Pump 007")[5:6])
+    hand.step(TOKENS)
+    assert hand.page.figures["one-signal"].plot.chart.title.startswith("Pump 007")
+
+
+def test_dragging_across_a_series_picks_a_token(hand):
+    hand.open("traces")
+    hand.step(TOKENS)
+    view = hand.page.figures["one-signal"]
+    hand.drag(view.plot, (10.5, 0), (25.5, 0))
+    readings = hand.document.study.table.column("Vibration").numbers()
+    assert hand.document.setup.features.picked[0].values == (tuple(readings[10:25]),)
+    (match,) = view.figure.legend
+    assert (match.low, match.high) == (10.5, 25.5)
+    assert match.name == "Best match of token 1: resonance 1"
+    hand.click(hand.page.picker.remove)
+    assert hand.document.setup.features.picked == ()
+
+
+def test_a_folder_of_images_from_opening_to_export(hand, user, tmp_path):
+    (folder := tmp_path / "pictures").mkdir()
+    images = np.random.default_rng(0).integers(1, 255, (7, 12, 12), np.uint8)
+    for index, image in enumerate(images[:6]):
+        Image.fromarray(image).save(folder / f"{index}.png")
+    user.paths[:] = [folder, tmp_path / "vectors.csv"]
+    hand.window.start.features.menu().actions()[1].trigger()
+    hand.wait()
+    assert not hand.hover()[1].picture.isNull()
+    hand.step(TOKENS)
+    hand.drag(hand.page.figures["one-signal"].plot, (8, -3), (8, -3))
+    assert np.array_equal(hand.document.setup.features.picked[0].values, images[0, 1:5, 6:10])
+    Image.fromarray(images[6]).save(folder / "6.png")
+    hand.window.opener.reload()
+    hand.wait()
+    hand.click(hand.page.export)
+    lines = (tmp_path / "vectors.csv").read_text("utf-8-sig").splitlines()
+    assert (lines[0], len(lines)) == ("Row,Token 1", 8)
+
+
+def test_a_choice_that_cannot_work_says_why_and_can_be_changed(hand):
+    hand.open("survey")
+    hand.choose(hand.page.panel.label, "Person")
+    assert "at most 50" in hand.page.body.text.text()
+    hand.choose(hand.page.panel.label, "Home")
+    assert hand.page.body.revealed
+    weights = hand.page.figures["pca-weights"].figure.panels[0]
+    assert "Travels by = car" in [name for _, name in weights.y.ticks]
+
+
+def test_cancel_stops_the_classifier_and_offers_to_start_again(hand):
+    hand.open("pictures")
+    hand.page.steps.setCurrentIndex(CLASSIFY)
+    hand.window.busy.cancel()
+    hand.wait()
+    assert hand.page.body.button.text() == "Start again"
+    hand.click(hand.page.body.button)
+    assert hand.page.figures["confusion"].isVisible()
