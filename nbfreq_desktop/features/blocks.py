@@ -1,6 +1,7 @@
 """Files of labelled blocks: a line with a label, then a line of readings for each time step."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,13 @@ from nbfreq_desktop.tables.limits import MAX_COLUMNS
 
 NAME, LABEL = "Block", "Label"
 READING = re.compile(r"Channel (\d+), step \d+")
-_START = 1 << 18
+_START = 1 << 16
 _GAPS = ("?", "na", "n/a")
 Block = tuple[int, str, list[list[float]]]
+
+
+def _bare(line: str) -> str:
+    return "" if line.lstrip().startswith("#") else line.strip(" \t\r,;")
 
 
 def _readings(line: str) -> list[float] | None:
@@ -35,7 +40,7 @@ def _blocks(lines: list[str], progress: Progress) -> list[Block]:
     for number, line in enumerate(lines, 1):
         if not number % 2000:
             progress(number / len(lines))
-        if not (line := line.strip(" \t\r,;")) or line.startswith("#"):
+        if not (line := _bare(line)):
             continue
         if (readings := _readings(line)) is None:
             if len(blocks) > 1 and not blocks[-1][2] and not blocks[-2][2]:
@@ -48,29 +53,36 @@ def _blocks(lines: list[str], progress: Progress) -> list[Block]:
     return blocks
 
 
+def _first_lines(path: Path, size: int) -> tuple[list[str], bool]:
+    """The lines, if the file is plain text, and whether it goes on after them."""
+    with suppress(OSError, UserError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(size)
+            if source.format_of(start) == "text" and not start.startswith(source.GZIP):
+                text, _ = source.plain_lines(path.name, start, None)
+                return source.lines_of(text), len(start) == size
+    return [], False
+
+
 def holds_blocks(path: Path, eager: bool) -> bool:
-    """Judged by the file's start. Unless `eager`, it takes labels that repeat, as classes do."""
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            start = file.read(_START)
-        if source.format_of(start) != "text" or start.startswith(source.GZIP):
-            return False
-        lines = source.lines_of(source.plain_lines(path.name, start, None)[0])
-    except (OSError, UserError):
+    """Judged by the file's start.
+
+    Unless `eager`, it takes several channels and a first label that comes again, which rules out
+    a header above a column of numbers with words among them.
+    """
+    lines, cut = _first_lines(path, _START * (16 if eager else 1))
+    filled = [text for line in lines if (text := _bare(line))]
+    if not filled or not (eager or filled[0] in filled[1:]):
         return False
-    blocks = _blocks(lines, silent)
-    blocks = blocks[:-1] if len(start) == _START else blocks
-    labels = [label for _, label, _ in blocks]
+    blocks = _blocks(lines, silent)[: -1 if cut else None]
+    if len(blocks) < 3 or any(len(steps) < 2 for _, _, steps in blocks):
+        return False
+    labels, channels = {label for _, label, _ in blocks}, len(blocks[0][2][0])
     # A header that is printed again on every page, or a row with a stray word, is no label.
-    worded = any(_readings(cell) for label in labels for cell in re.split(r"[,;\t]", label))
-    return (
-        len(blocks) >= 3
-        and all(len(steps) > 1 for _, _, steps in blocks)
-        and not worded
-        and (eager or 1 < len(set(labels)) <= len(labels) / 2)
-    )
+    cells = (re.split(r"[,;\t]" if channels < 3 else r"[,;\s]+", label) for label in labels)
+    stray = any(len(own) == channels > 1 and any(map(_readings, own)) for own in cells)
+    return len(labels) > 1 and not stray and (eager or channels > 1)
 
 
 def read_blocks(path: Path, progress: Progress = silent) -> Table:

@@ -91,9 +91,8 @@ class Choices:
         return tuple(name for name in (self.label, self.series_by, self.time) if name is not None)
 
 
-def check_size(numbers: float) -> None:
+def check_size(numbers: float, advice: str = "use fewer rows or columns") -> None:
     if numbers > MOST_NUMBERS:
         raise UserError(
-            f"That makes {numbers:,.0f} numbers, and Features holds at most {MOST_NUMBERS:,}; "
-            "use fewer rows or columns."
+            f"Features holds at most {MOST_NUMBERS:,} numbers, and these data make more; {advice}."
         )

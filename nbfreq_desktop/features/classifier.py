@@ -91,10 +91,11 @@ def classify(items: Items, choices: Choices, progress: Progress = silent) -> Ver
     present = np.unique(items.labels[items.labels >= 0])
     truth = np.where(items.labels < 0, -1, np.searchsorted(present, items.labels))
     scores, settled = np.full((len(items), len(present)), np.nan), True
-    for fold, each in stages(range(FOLDS), progress):
+
+    def trained(fold: int, learn_from_all: bool, each: Progress) -> tuple[Any, Any, list[str]]:
+        nonlocal settled
         train = np.flatnonzero((folds != fold) & (folds != UNLABELLED))
-        test = np.flatnonzero(folds == fold)
-        vectors = vectors_of(items, choices, train, part(each, 0, 0.4))
+        vectors = vectors_of(items, choices, None if learn_from_all else train, part(each, 0, 0.4))
         matrix = vectors.matrix
         if not vectors.sparse:
             # Centring changes only the intercept, and spares the solver many steps.
@@ -102,14 +103,20 @@ def classify(items: Items, choices: Choices, progress: Progress = silent) -> Ver
         unscaled = not choices.standardised
         model, done = _fit(matrix[train], truth[train], unscaled, part(each, 0.4, 1))
         settled &= done
+        return model, matrix, vectors.names
+
+    # The split comes last, and so leaves its model behind.
+    for fold, each in stages(range(FOLDS)[::-1], part(progress, 0, 0.9)):
+        model, matrix, names = trained(fold, False, each)
+        test = np.flatnonzero(folds == fold)
         scores[np.ix_(test, model.classes_)] = _log_odds(model.decision_function(matrix[test]))
-        if fold == 0:
-            names, weights = vectors.names, np.zeros((len(present), len(vectors.names)))
-            two = len(model.classes_) == 2
-            weights[model.classes_] = np.r_[-model.coef_, model.coef_] if two else model.coef_
-    return Verdict(
-        [items.classes[c] for c in present], folds, truth, scores, weights, names, settled
-    )
+    if uses_tokens(items, choices) and choices.learned:
+        # Each fold learns tokens of its own, and their weights would mean nothing to the user.
+        model, _, names = trained(0, True, part(progress, 0.9, 1))
+    weights, two = np.zeros((len(present), len(names))), len(model.classes_) == 2
+    weights[model.classes_] = np.r_[-model.coef_, model.coef_] if two else model.coef_
+    classes = [items.classes[label] for label in present]
+    return Verdict(classes, folds, truth, scores, weights, names, settled)
 
 
 def _fit(matrix: Any, truth: np.ndarray, unscaled: bool, progress: Progress) -> tuple[Any, bool]:

@@ -88,7 +88,7 @@ def _long_layout(columns: Sequence[Column], sure: bool) -> tuple[str | None, str
             # Series follow one another in time; events that merely have a date need not.
             own = time.numbers()[codes == 0]
             steps = np.diff(own)
-            if (steps > 0).mean() > 0.9 or (steps < 0).mean() > 0.9:
+            if max((steps > 0).sum(), (steps < 0).sum()) > 0.9 * len(steps):
                 return column.name, time.name
     return others[0].name if sure and others else None, time.name if sure and time else None
 

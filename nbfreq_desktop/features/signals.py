@@ -116,7 +116,7 @@ def long_series(
     dated = time is not None and time.kind == "date"
     # Months, quarters and years are regular, though their numbers of days differ.
     slack = 3 * _DAY if dated and step >= 28 * _DAY else _JITTER * step
-    check_size(steps.sum() / step * grid.shape[1])
+    check_size(steps.sum() / step * grid.shape[1], "look for a stray time stamp, or use fewer rows")
     series: list[np.ndarray | None] = []
     resampled = repeated = gaps = 0
     for lines, _ in stages(members, progress):

@@ -16,7 +16,7 @@ from nbfreq_desktop.features.threads import one_thread
 from nbfreq_desktop.progress import Progress, part, silent, stages
 
 # Numbers in one block of windows: few enough to stay in the processor's cache.
-_BLOCK = 1 << 17
+_BLOCK = 1 << 18
 _MOST_SNIPPETS, _MOST_SNIPPET_NUMBERS = 4_000, 500_000
 _SAFE_SQUARES = 1e-280, 1e280
 
@@ -80,6 +80,26 @@ def match(
     return Matches(tokens, np.clip(resonance, -1, 1), top, left)
 
 
+def _inverse_lengths(stack: np.ndarray, shape: tuple[int, int]) -> np.ndarray | None:
+    """1 over each window's length; None where squares would overflow or vanish."""
+    with np.errstate(over="ignore", under="ignore"):
+        sums = stack**2
+    if sums.max() > _SAFE_SQUARES[1] or stack[sums < _SAFE_SQUARES[0]].any():
+        return None
+    for size in reversed(shape):
+        # Runs that double in length: a running total would lose a faint window after a loud one.
+        places = sums.shape[-1] - size + 1
+        runs, sums, done = sums, np.zeros((*sums.shape[:-1], places)), 0
+        for bit in range(size.bit_length()):
+            if bit:
+                runs = runs[..., : -(1 << bit - 1)] + runs[..., 1 << bit - 1 :]
+            if size >> bit & 1:
+                sums += runs[..., done : done + places]
+                done += 1 << bit
+        sums = sums.swapaxes(1, 2)
+    return 1 / np.sqrt(np.where(sums > 0, sums, 1))
+
+
 def _best(
     stack: np.ndarray, units: np.ndarray, shape: tuple[int, int], stretch: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -87,9 +107,18 @@ def _best(
     windows = sliding_window_view(stack, shape, axis=(1, 2)).transpose(3, 4, 0, 1, 2)
     best = np.full((len(units), len(stack)), -np.inf)
     top, left = np.zeros((2, *best.shape), np.int32)
+    inverse = _inverse_lengths(stack, shape)
     for start, _ in stages(range(0, windows.shape[-1], stretch), progress):
         block = windows[..., start : start + stretch].copy()
-        cosines = units @ _to_unit_length(block.reshape(units.shape[1], -1))
+        columns = block.reshape(units.shape[1], -1)
+        if inverse is None:
+            cosines = units @ _to_unit_length(columns)
+        elif len(columns) < len(units):
+            columns *= inverse[..., start : start + stretch].ravel()
+            cosines = units @ columns
+        else:
+            cosines = units @ columns
+            cosines *= inverse[..., start : start + stretch].ravel()
         cosines = cosines.reshape(*best.shape, -1)
         place = cosines.argmax(axis=2)
         found = np.take_along_axis(cosines, place[..., None], 2)[..., 0]

@@ -41,7 +41,15 @@ def test_an_uneven_block_is_named(tmp_path):
         blocks.read_blocks(path)
 
 
-@pytest.mark.parametrize("text", ["a,b\n1,2\n3,4\n" * 4, "a,b\n" + "1,2\n3,4\n5,lost\n" * 5])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\n1,2\n3,4\n" * 4,
+        "a,b\n1,2\n3,4\n5,lost\n6,7\n8,9\n" * 5,
+        "lead\n" + "1\n2\nND\n" * 5 + "3\n4\n",
+        "lost\n1\n2\nND\n3\n4\n" * 5,
+    ],
+)
 def test_repeated_headers_and_stray_words_are_no_labels(tmp_path, text):
     (path := tmp_path / "table.csv").write_text(text)
     assert not blocks.holds_blocks(path, eager=False)

@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nbfreq_desktop.charts import catalogue
 from nbfreq_desktop.charts.features import look
 from nbfreq_desktop.export import vectors as exporting
 from nbfreq_desktop.features.choices import Choices
+from nbfreq_desktop.features.guess import guess
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, feature_examples, features
 from nbfreq_desktop.study.feature_columns import with_columns
@@ -129,3 +132,35 @@ def test_vectors_as_csv_keep_text_as_text(monkeypatch):
         ["1", "'=a a", "'+p", "a", "2"],
     ]
     assert len(lines) == 5
+
+
+def test_the_weights_are_for_the_tokens_that_are_shown():
+    work = Work(feature_examples.traces())
+    verdict, matrix = features.verdict(work), features.vectors(work).matrix
+    assert np.mean((matrix @ verdict.weights.T).argmax(axis=1) == verdict.truth) > 0.95
+
+
+CELLS = [
+    st.sampled_from([0.0, 1.0, 2.0, np.nan]),
+    st.sampled_from([0.0, -1.5, 1e-300, 1e90, np.inf]),
+    st.sampled_from(["a", "b", "c", ""]),
+    st.sampled_from(["one two three four", "!", "", "two two"]),
+]
+TABLES = st.sampled_from([1, 3, 12, 24]).flatmap(
+    lambda rows: st.dictionaries(
+        st.sampled_from(["id", "t", "label", "Column 1", "x", "Pixel 1,2", "Channel 2, step 1"]),
+        st.one_of(*(st.lists(cell, min_size=rows, max_size=rows) for cell in CELLS)),
+        min_size=1,
+    )
+)
+
+
+@given(TABLES, st.sampled_from([None, "table", "text", "series", "long", "images"]), st.booleans())
+def test_any_table_gives_results_or_a_sentence(columns, kind, tokens):
+    table = Table.from_arrays("t", columns)
+    choices = replace(guess(table, kind), tokens=tokens, learned=3, more_than=1, classify=True)
+    sections = catalogue.sections_for(
+        Work(begin(table, None, choices).changed(column=None)), silent
+    )
+    for section in sections[1:]:
+        assert section.figures or section.paragraphs[0].endswith(".")

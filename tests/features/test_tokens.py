@@ -18,9 +18,9 @@ READINGS = st.sampled_from([0.0, 0.0, 1.0, -1e-200, 1e200]) | st.floats(
 )
 
 
-def grids(most_lines, most_length):
+def grids(most_lines, most_length, readings):
     shapes = st.tuples(st.integers(1, most_lines), st.integers(1, most_length))
-    return st.lists(arrays(float, shapes, elements=READINGS), min_size=1, max_size=4)
+    return st.lists(arrays(float, shapes, elements=readings), min_size=1, max_size=4)
 
 
 def cosine(first, second):
@@ -39,7 +39,7 @@ def by_direct_loop(signal, token):
     return max(cosines, default=math.nan)
 
 
-@given(grids(5, 12), grids(3, 4))
+@given(grids(5, 14, READINGS) | grids(5, 14, st.integers(-3, 3)), grids(3, 7, READINGS))
 def test_resonance_equals_a_direct_loop(signals, patches):
     found = tokens.match(signals, patches)
     for (s, t), resonance in np.ndenumerate(found.resonance):

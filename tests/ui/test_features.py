@@ -45,6 +45,7 @@ class Hand:
         self.wait()
 
     def step(self, step):
+        assert self.page.steps.tabRect(CLASSIFY).right() < self.page.steps.width()
         self.click(self.page.steps, self.page.steps.tabRect(step).center())
 
     def choose(self, choice, text):

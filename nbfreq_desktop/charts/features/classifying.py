@@ -7,6 +7,7 @@ from nbfreq_desktop.charts.model import Axis, Cells, Chart, Heat, Layer, Note, S
 from nbfreq_desktop.charts.recipe import Recipe
 from nbfreq_desktop.charts.wording import count, percent, shorten
 from nbfreq_desktop.features.classifier import FOLDS, NEVER_TESTED, UNLABELLED, Verdict
+from nbfreq_desktop.features.vectors import uses_tokens
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import features
 from nbfreq_desktop.study.work import Work
@@ -34,6 +35,8 @@ def in_words(work: Work, verdict: Verdict) -> list[str]:
         words.append(f"Left out for lack of a label: {count(unlabelled, 'row')}.")
     if sources := int(np.count_nonzero(verdict.folds == NEVER_TESTED)):
         words.append(f"Never tested, since a token was picked from it: {count(sources, 'row')}.")
+    if uses_tokens(features.items(work), choices) and choices.learned:
+        words.append("Each test learned its own tokens; the weights are for those under Tokens.")
     if not verdict.settled:
         words.append("The fit did not settle; standardising the features usually helps.")
     return words

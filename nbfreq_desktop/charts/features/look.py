@@ -11,12 +11,13 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import features
 from nbfreq_desktop.study.work import Work
 
-MOST_DRAWN = 6_000
+MOST_DRAWN, _SAMPLE = 6_000, 5_000
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "triangle", "square", "diamond", "cross")
 _HEAVIEST = 10
 _TIP = (
     "A component is a weighted sum of the features. The first follows the direction in which the "
-    "vectors differ most, and the second the most of what is left."
+    "vectors differ most, and the second the most of what is left. Each explains a share of "
+    "their variance."
 )
 
 
@@ -26,29 +27,25 @@ def plane(work: Work, progress: Progress) -> np.ndarray:
     return np.pad(scores, ((0, 0), (0, 2 - scores.shape[1])))
 
 
-def stand_ins(work: Work, progress: Progress) -> np.ndarray:
-    """For each item, the one that is drawn for it: in a crowd, one of its class close by."""
-    points, labels = plane(work, progress), features.items(work).labels
-
-    def thin() -> np.ndarray:
-        if len(points) <= MOST_DRAWN:
-            return np.arange(len(points))
-        unit = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-300)
-        for cells in (512, 256, 128, 64, 32, 16):
-            x, y = (unit * (cells - 1)).astype(int).T
-            keys = ((labels + 1) * cells + x) * cells + y
-            _, first, where = np.unique(keys, return_index=True, return_inverse=True)
-            if len(first) <= MOST_DRAWN:
-                break
-        return first[where]
-
-    return work.memo.get("stand-ins", features.projection(work), thin, progress)
+def thinned(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Which points to draw. Of a crowd: a sample, for its density, and any that stand apart."""
+    if len(points) <= MOST_DRAWN:
+        return np.arange(len(points))
+    order = np.random.default_rng(0).permutation(len(points))
+    unit = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-300)
+    for cells in (64, 32, 16, 8, 4):
+        x, y = (unit[order] * (cells - 1)).astype(int).T
+        first = np.unique(((labels[order] + 1) * cells + x) * cells + y, return_index=True)[1]
+        apart = first[first >= _SAMPLE]
+        if len(apart) <= MOST_DRAWN - _SAMPLE:
+            break
+    return np.sort(order[np.r_[:_SAMPLE, apart]])
 
 
 def _scatter(work: Work, progress: Progress) -> list[Chart]:
     points, items = plane(work, progress), features.items(work)
     explained = [*features.projection(work).explained, 0.0]
-    drawn = np.unique(stand_ins(work, progress))
+    drawn = thinned(points, items.labels)
     weight = 1.0 if len(drawn) < 1000 else 0.65
     labels, sizes = np.unique(items.labels, return_counts=True)
     # Where classes overlap, the largest lies below; otherwise the legend keeps their order.
@@ -65,9 +62,11 @@ def _scatter(work: Work, progress: Progress) -> list[Chart]:
         else:
             layers.append(Points(x, y, weight=weight, rows=rows))
     across, up = (
-        Axis(f"Component {k + 1} ({percent(explained[k])} of the variance)", _TIP) for k in (0, 1)
+        Axis(f"Component {k + 1} ({percent(explained[k])} explained)", _TIP) for k in (0, 1)
     )
-    crowded = f"Of the {noun(work, len(items))}, those of a class that overlap are drawn as one"
+    crowded = (
+        f"Drawn: a random {_SAMPLE:,} of the {noun(work, len(items))}, and any that stand apart"
+    )
     return [Chart(across, up, layers, caption=crowded if len(drawn) < len(items) else "")]
 
 

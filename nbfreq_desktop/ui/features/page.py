@@ -57,9 +57,8 @@ class _Shown(Section):
     work: Work
     items: Items
     tokens: int = 0
-    #: Of the PCA plot: each item's place, and the item that is drawn for it.
+    #: Of the PCA plot: each item's place.
     plane: np.ndarray | None = None
-    stand_ins: np.ndarray | None = None
 
 
 class FeaturesPage(SectionPage):
@@ -97,8 +96,7 @@ class FeaturesPage(SectionPage):
         made = (look.section, self.picker.section, classifying.section)[step](work, progress)
         shown = _Shown(**vars(made), work=work, items=features.items(work))
         if step == LOOK:
-            plane, stand_ins = look.plane(work, progress), look.stand_ins(work, progress)
-            return replace(shown, plane=plane, stand_ins=stand_ins)
+            return replace(shown, plane=look.plane(work, progress))
         return replace(shown, tokens=made.sheets[0].length if step == TOKENS and made.sheets else 0)
 
     @property
@@ -125,6 +123,7 @@ class FeaturesPage(SectionPage):
         # Told twice, a QTabBar forgets to lay itself out.
         if self.steps.isTabVisible(TOKENS) != signals:
             self.steps.setTabVisible(TOKENS, signals)
+            self.steps.updateGeometry()
         self.steps.setTabEnabled(CLASSIFY, choices is not None)
         self.picker.setVisible(step == TOKENS)
         self._seed.setVisible(step == CLASSIFY)
@@ -173,16 +172,18 @@ class FeaturesPage(SectionPage):
         return items[items >= 0]
 
     def _select(self, rows: np.ndarray) -> None:
-        """With the rows that a point stands for: its whole series, and any that it covers."""
-        if (shown := self._shown) is not None and shown.stand_ins is not None:
-            chosen = np.r_[np.isin(shown.stand_ins, self._items_at(rows)), False]
-            self.document.select(np.flatnonzero(chosen[shown.items.owners]))
+        """Whole series, and also the points among these that a crowd leaves undrawn."""
+        if (shown := self._shown) is not None and (plane := shown.plane) is not None:
+            picked = plane[self._items_at(rows)]
+            low, high = picked.min(axis=0, initial=np.inf), picked.max(axis=0, initial=-np.inf)
+            inside = np.r_[((low <= plane) & (plane <= high)).all(axis=1), False]
+            self.document.select(np.flatnonzero(inside[shown.items.owners]))
 
     def _mark_selection(self) -> None:
         shown, view = self._shown, self.figures.get(look.SCATTER.key)
-        if shown and view and shown.plane is not None and shown.stand_ins is not None:
-            drawn = np.unique(shown.stand_ins[self._items_at(self.document.selection)])
-            x, y = shown.plane[drawn].T
+        if shown and view and shown.plane is not None:
+            chosen = shown.plane[self._items_at(self.document.selection)]
+            x, y = chosen[look.thinned(chosen, np.zeros(len(chosen), int))].T
             view.plot.set_overlay([Points(x, y, "second", weight=1.7)])
 
     def _follow_selection(self) -> None:
