@@ -126,7 +126,7 @@ def _of_tokens(
     check_size(len(signals.arrays) * (len(choices.picked) + choices.learned))
     found = [np.array(picked.values) for picked in choices.picked]
     if signals.channels and any(len(token) != len(signals.channels) for token in found):
-        raise UserError("A picked token has other channels than the series; remove it.")
+        raise UserError("A picked token has other channels than the series; go back to those.")
     if choices.learned:
         training = [signals.arrays[index] for index in train]
         shape = signals.token_shape(choices.token_size)

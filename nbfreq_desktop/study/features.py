@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nbfreq_desktop.features.choices import Choices
 from nbfreq_desktop.features.classifier import Verdict, classify
-from nbfreq_desktop.features.guess import guess
+from nbfreq_desktop.features.guess import DERIVED, guess
 from nbfreq_desktop.features.items import Items, items_of
 from nbfreq_desktop.features.projection import Projection, project
 from nbfreq_desktop.features.vectors import Vectors, vectors_of
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.filters import Categories, Filter, kept_rows
+from nbfreq_desktop.study.filters import Categories, Filter, LeftOut, kept_rows
 from nbfreq_desktop.study.series import EMPTY_GROUP
 from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.tables import Limits
@@ -32,6 +34,24 @@ def _filters(work: Work) -> tuple[Filter, ...]:
         return setup.filters
     name = "" if setup.group == EMPTY_GROUP else setup.group
     return *setup.filters, Categories(setup.comparing.by, (name,))
+
+
+def _kept(work: Work) -> np.ndarray | None:
+    """A derived number stands in one row of a long series, but a filter on it is of them all."""
+    table, chosen, limits = work.study.table, choices(work), work.setup.limits or "omit"
+    filters = list(_filters(work))
+    if chosen.kind == "long" and chosen.series_by is not None:
+        series = table.column(chosen.series_by).groups()[0]
+        derived = {c.name: c for c in table.columns if c.description == DERIVED}
+        for index, each in enumerate(filters):
+            if (name := each.outliers_of if isinstance(each, LeftOut) else each.column) in derived:
+                keeps = each.keeps(table, limits)
+                if isinstance(each, LeftOut):
+                    filters[index] = LeftOut.of(np.isin(series, series[~keeps]))
+                else:
+                    passed = series[keeps & derived[name].used()]
+                    filters[index] = LeftOut.of(~np.isin(series, passed))
+    return kept_rows(table, filters, limits)
 
 
 def _limits(work: Work) -> Limits:
@@ -59,8 +79,7 @@ def items(work: Work, progress: Progress = silent) -> Items:
     table = work.study.table
 
     def make() -> Items:
-        kept = kept_rows(table, _filters(work), work.setup.limits or "omit")
-        return items_of(table, choices(work), kept, _limits(work), progress)
+        return items_of(table, choices(work), _kept(work), _limits(work), progress)
 
     return work.memo.get("feature items", _items_key(work), make, progress)
 

@@ -16,7 +16,7 @@ from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, feature_examples, features
 from nbfreq_desktop.study.feature_columns import with_columns
 from nbfreq_desktop.study.feature_opening import begin
-from nbfreq_desktop.study.filters import Categories
+from nbfreq_desktop.study.filters import Categories, Condition
 from nbfreq_desktop.study.reloading import carry_over
 from nbfreq_desktop.study.store import load_study, save_study
 from nbfreq_desktop.study.work import Work
@@ -40,6 +40,16 @@ def test_a_derived_column_counts_each_series_once():
     made = work.on(with_columns(work, "resonances"))
     assert (made.setup.column, made.analysis().result.n) == ("Resonance 1", 120)
     assert features.vectors(made) is features.vectors(work)
+
+
+def test_a_filter_on_a_derived_column_keeps_or_drops_whole_series():
+    work = Work(feature_examples.traces())
+    study, lengths = with_columns(work, "components"), features.items(work).content.lengths
+    scores, first_rows = features.projection(work).scores[:, 0], features.items(work).rows
+    positive = Work(edits.add_filter(study, Condition("Component 1", ">", 0)))
+    assert features.items(positive).content.lengths.tolist() == lengths[scores > 0].tolist()
+    excluded = Work(edits.exclude_outliers(study, first_rows[:2]))
+    assert features.items(excluded).content.lengths.tolist() == lengths[2:].tolist()
 
 
 def test_columns_are_never_replaced_nor_made_twice():

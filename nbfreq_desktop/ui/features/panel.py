@@ -50,7 +50,13 @@ _WEIGHTINGS = {
 def revise(document: Document, name: str, **changes: Any) -> None:
     """An edit of the choices, which until now may have been only a guess."""
     if (choices := features.known_choices(document.work)) is not None:
-        document.change(name, features=replace(choices, **changes))
+        new = replace(choices, **changes)
+        if new.channels != choices.channels or (
+            new.kind == "long" and new.columns != choices.columns
+        ):
+            # A token spans the channels that it was picked from.
+            new = replace(new, picked=(), learned=new.learned or limits.USUAL_TOKENS)
+        document.change(name, features=new)
 
 
 class FeaturePanel(QWidget):
