@@ -1,4 +1,4 @@
-"""Remakes the pictures in docs/images from the real window: `python3 packaging/run.py screenshots`."""
+"""Remakes the pictures in docs/images from the real window."""
 
 import sys
 import tempfile

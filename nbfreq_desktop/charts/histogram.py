@@ -14,7 +14,7 @@ from nbfreq_desktop.study.analysis import Analysis
 NAMED_OUTLIERS = 5
 ZETA_IS = "ζ = "
 _NAMED_ROWS = 12
-_POINTS = 1500
+_POINTS = 1200
 _RUG_TICKS = 600
 
 
@@ -36,10 +36,9 @@ def outline(
     """The curve, taken down to zero between clusters, where a straight line would invent data."""
     if not len(x):
         return x, y
-    adjacent = np.searchsorted(sample.sorted, x[:-1], "right") == np.searchsorted(
-        sample.sorted, x[1:]
-    )
-    gaps = np.flatnonzero(adjacent & (np.diff(x) > zeta * (1 + 1e-9)))
+    wide = np.flatnonzero(np.diff(x) > zeta * (1 + 1e-9))
+    # The curve may be a sample, whose points have other values between them.
+    gaps = wide[sample.sorted[np.searchsorted(sample.sorted, x[wide], "right")] == x[wide + 1]]
     places = np.repeat(gaps + 1, 2)
     feet = np.column_stack([x[gaps], x[gaps + 1]]).ravel()
     x, y = np.insert(x, places, feet), np.insert(y.astype(float), places, 0.0)

@@ -116,7 +116,7 @@ def source_section(work: Work, progress: Progress) -> Section:
             facts["Entries given as a limit"] = _LIMITS[series.limits]
     settings = setup.settings
     facts |= {
-        "Preset": settings.preset,
+        "Preset": setup.column and settings.preset,
         "Step (%)": settings.step_percent,
         "Steps": settings.steps,
         "Plateau (steps)": settings.window,

@@ -10,7 +10,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.palette import Ink, Palette
 
 Cells = Sequence[object] | np.ndarray
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
@@ -114,6 +114,13 @@ class Heat:
     y: tuple[float, float]
     ink: Ink = 1.0
     name: str = ""
+    #: From black to white instead, as a photograph needs.
+    grey: bool = False
+
+    def pixels(self, palette: Palette) -> np.ndarray:
+        return (replace(palette, ramp=("#000000", "#ffffff")) if self.grey else palette).shades(
+            self.shades
+        )
 
 
 Layer = Line | Area | Points | Bars | Rug | Mark | Span | Note | Heat

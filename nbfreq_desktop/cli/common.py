@@ -50,6 +50,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME")
     add("--separator", metavar="CHARACTER", type=lambda text: text.replace("\\t", "\t"))
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
+    add("--day-first", choices=("yes", "no"), help="whether 01/02/2024 is in February")
     add("--first-row", type=int, metavar="N", help="where the table starts")
     add("--header-rows", type=int, metavar="N")
     add("--last-row", type=int, metavar="N")
@@ -71,7 +72,8 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 def import_options(options: argparse.Namespace) -> ImportOptions:
     names = ("sheet", "encoding", "separator", "decimal", "first_row", "header_rows", "last_row")
     given = ImportOptions(**{name: getattr(options, name) for name in names})
-    given = replace(given, missing_codes=options.missing)
+    day_first = {"yes": True, "no": False}.get(options.day_first)
+    given = replace(given, missing_codes=options.missing, day_first=day_first)
     if is_study(options.file) and given != ImportOptions():
         raise UserError(
             "A study's data are read already; leave out the options for reading a file."
@@ -79,14 +81,17 @@ def import_options(options: argparse.Namespace) -> ImportOptions:
     return given
 
 
+def _typed(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else f'"{value}"'
+
+
 def stop_if_ambiguous(table: Table, columns: Collection[str]) -> None:
-    """Also tells of the guesses that the user should know of."""
     for ambiguity in table.ambiguities:
         if not set(ambiguity.columns).isdisjoint(columns):
             before = vars(table.requested)
             answers = [
                 " ".join(
-                    f"--{name.replace('_', '-')} '{value}'"
+                    f"--{name.replace('_', '-')} {_typed(value)}"
                     for name, value in vars(reading).items()
                     if value != before[name]
                 )

@@ -74,7 +74,7 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float)
                 axes.axvspan(layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common)
             case model.Heat():
                 axes.imshow(
-                    palette.shades(layer.shades),
+                    layer.pixels(palette),
                     extent=(*layer.x, *layer.y),
                     origin="lower",
                     aspect="auto",

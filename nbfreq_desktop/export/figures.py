@@ -186,7 +186,10 @@ def _lay_out(
     layout = ConstrainedLayoutEngine(rect=area, w_pad=0.4 * points / 72, h_pad=0.4 * points / 72)
     layout.execute(page)
     # The labels were wrapped to a guess of the axes' size, which is now known.
-    if sum(_label(axes, chart, axes.bbox.size + points, points) for axes, chart in drawn):
+    if sum(
+        _label(axes, chart, (axes.bbox.width + points, axes.bbox.height + points), points)
+        for axes, chart in drawn
+    ):
         progress(1.0)
         layout.execute(page)
     for axes, chart in drawn:

@@ -1,5 +1,6 @@
 """The open study as widgets see it: every edit goes through here, and they follow its signals."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,9 @@ from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.ui.tasks import Lane
 
 NO_ROWS = np.empty(0, np.intp)
+#: With more rows than this, exact results wait for a drag to rest, and a preview stands in.
+LARGE = 50_000
+_REST = 0.1
 CANCELLED = "You cancelled this calculation."
 
 
@@ -88,7 +92,7 @@ class Document(QObject):
     def edit(self, name: str, study: Study, gesture: object = None) -> None:
         """The one way to change the study. `name` completes "Undo …"."""
         if self.history.record(name, study, gesture):
-            self.refresh()
+            self.refresh(dragging=gesture is not None)
 
     def change(self, name: str, part: str | None = None, **changes: Any) -> None:
         study = self.study
@@ -105,14 +109,15 @@ class Document(QObject):
         self.history.redo()
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, dragging: bool = False) -> None:
         table = self.study.table
         work = self.work = self.work.on(self.history.study)
         if work.study.table.source_rows is not table.source_rows:
             self.select(NO_ROWS)
+        rest = _REST if dragging and work.study.table.rows > LARGE else 0
         self._analysing.run(
             "Analysing",
-            lambda progress: _analyse(work, progress),
+            lambda progress: _analyse(work, rest, progress),
             lambda analysis: self._land(work, analysis, ""),
             self._fail,
         )
@@ -141,7 +146,10 @@ class Document(QObject):
             )
 
 
-def _analyse(work: Work, progress: Progress) -> Analysis:
+def _analyse(work: Work, rest: float, progress: Progress) -> Analysis:
+    for _ in range(round(rest / 0.01)):
+        time.sleep(0.01)
+        progress(0.0)
     analysis = work.analysis(progress)
     # Results are lazy. Asking once here leaves the GUI thread nothing to compute.
     for fraction, ask in ((0.6, histogram_chart), (0.8, in_words)):

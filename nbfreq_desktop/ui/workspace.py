@@ -101,6 +101,7 @@ class Workspace(QSplitter):
         for index in range(1, self.rows.model.columnCount()):
             self.rows.view.setColumnHidden(index, named_only)
         self.rows.view.horizontalHeader().setStretchLastSection(named_only)
+        self.zeta.setEnabled(not named_only)
         if (page := self.pages.get("Features")) is not None:
             for part in (self.data, self.zeta, self.filters.exclude):
                 part.setVisible(not in_features)

@@ -1,5 +1,6 @@
 """The window: time to each result, frames a second, the longest stall, and Cancel."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -95,6 +96,7 @@ def _opening(window: MainWindow, scratch: Path) -> Iterator[Row]:
     yield _step("searching them", partial(rows.search.setText, "se 4999"))
     book = scratch / "book.xlsx"
     pd.read_csv(path, nrows=100_000).to_excel(book, index=False)
+    gc.collect()  # what openpyxl left in making the file is not the app's to pay for
     yield _step("a 100,000-row xlsx", partial(window.opener.open_file, book), _plotted(window))
 
 

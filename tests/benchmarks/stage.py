@@ -15,6 +15,8 @@ from nbfreq_desktop.ui.preload import load_workspace
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.window import MainWindow
 
+PATIENCE = 120
+
 
 def run_until(done: Callable[[], object]) -> tuple[float, float]:
     """Runs the event loop, and gives the time taken and its longest stall, in seconds."""
@@ -26,13 +28,15 @@ def run_until(done: Callable[[], object]) -> tuple[float, float]:
         nonlocal last, longest
         now = time.perf_counter()
         longest, last = max(longest, now - last), now
-        if done():
+        if done() or now - start > PATIENCE:
             loop.quit()
 
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
     timer.stop()
+    if last - start > PATIENCE:
+        raise TimeoutError(done)
     return last - start, longest
 
 

@@ -60,7 +60,7 @@ def shades(image: np.ndarray) -> np.ndarray:
 def _signal(signals: Signals, array: np.ndarray, marks: list[Layer], title: str = "") -> Chart:
     if not signals.channels:
         height, width = array.shape
-        picture = Heat(shades(array)[::-1], (0, width), (-height, 0))
+        picture = Heat(shades(array)[::-1], (0, width), (-height, 0), grey=True)
         return Chart(_HIDDEN, _HIDDEN, [picture, *marks], title, equal_aspect=True)
     several = len(signals.channels) > 1
     lines: list[Layer] = [

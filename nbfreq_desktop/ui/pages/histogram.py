@@ -8,7 +8,7 @@ from nbfreq_desktop.charts.model import Chart
 from nbfreq_desktop.charts.shape import HISTOGRAM
 from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.study.series import Series
-from nbfreq_desktop.ui.document import NO_ROWS, Document
+from nbfreq_desktop.ui.document import LARGE, NO_ROWS, Document
 from nbfreq_desktop.ui.plots.plot import Hint
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.tasks import Lane
@@ -28,8 +28,6 @@ _HOW = (
     "Point at the curve to see who is there. Drag across it to select rows. Scroll to zoom, "
     "hold Shift and drag to pan, and double-click to go back."
 )
-# With fewer values the exact result lands within a frame, and a preview would only flicker.
-_PREVIEW_FROM = 50_000
 
 
 class HistogramView(FigureView):
@@ -83,11 +81,7 @@ class HistogramView(FigureView):
         document = self.document
         for name, action in self.switches.items():
             action.setChecked(getattr(document.setup.view, name))
-        if (
-            document.same_series
-            and document.analysis
-            and document.analysis.result.n > _PREVIEW_FROM
-        ):
+        if document.same_series and document.analysis and document.study.table.rows > LARGE:
             self._draw()
 
     def _show(self) -> None:

@@ -19,7 +19,7 @@ from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.study.series import row_labels
-from nbfreq_desktop.ui.document import NO_ROWS, Document
+from nbfreq_desktop.ui.document import LARGE, NO_ROWS, Document
 from nbfreq_desktop.ui.tasks import Lane
 from nbfreq_desktop.ui.widgets.controls import column
 from nbfreq_desktop.ui.widgets.tables import Index, PagedModel, TableView
@@ -34,8 +34,7 @@ _HEADERS = [
     ("Outlier", TERMS["outliers"].tip),
 ]
 _MOST_COPIED = 50_000
-# A list of this many rows takes long enough to make that it should wait for a drag to rest.
-_LARGE, _REST = 100_000, 250
+_REST_MS = 250
 
 
 class RowsModel(PagedModel):
@@ -183,8 +182,8 @@ class RowsPanel(QWidget):
 
     def _list_soon(self) -> None:
         if self._wanted != self._listed:
-            if self.document.study.table.rows > _LARGE:
-                self._resting.start(_REST)
+            if self.document.study.table.rows > LARGE:
+                self._resting.start(_REST_MS)
             else:
                 self._list()
 
@@ -194,11 +193,12 @@ class RowsPanel(QWidget):
             work, analysis, order, first = document.work, document.analysis, self.order, self._first
             self._listed = self._wanted
             self._lane.run(
-                "Listing rows",
+                "",
                 lambda progress: list_rows(work, analysis, order, first, progress),
                 self._show,
                 lambda _: self._show(None),
             )
+            self._describe()
 
     def _show(self, listing: Listing | None) -> None:
         place, line = self.view.verticalScrollBar().value(), self.view.currentIndex().row()
@@ -246,7 +246,7 @@ class RowsPanel(QWidget):
         text = count(self.model.total, "row") + (" found" if self.order.search else "")
         if selected:
             text += f", {selected:,} selected. Right-click to name or untick them."
-        self.status.setText(text if self.model.listing else "")
+        self.status.setText(text if self.model.listing else "Listing the rows…" * self._lane.busy)
         for action in self.row_actions:
             action.setEnabled(selected > 0)
         self.row_actions[1].setEnabled(bool(self.document.setup.followed))

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from nbfreq_desktop.charts.model import Axis, Chart, Layer, Note
+from nbfreq_desktop.charts.model import Chart, Layer, Note
 from nbfreq_desktop.charts.placement import place
 from nbfreq_desktop.charts.styling import Limits, limits_of
-from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.ticks import Ticks, ticks_for
 from nbfreq_desktop.ui.plots.items import Scale, item_for
 from nbfreq_desktop.ui.theme import chart_palette
 
-_GAP = 5
+_GAP, _TICK = 5, 4
+# By how each looks. The layer is kept too, since its arrays are known by their identity.
+_Items = dict[object, tuple[Layer, QGraphicsItem | None]]
 
 
 class Canvas(pg.GraphicsView):
@@ -23,16 +26,13 @@ class Canvas(pg.GraphicsView):
         self.chart: Chart | None = None
         self.across = self.up = Scale(0, 1)
         self._limits: tuple[Limits | None, Limits | None] = (None, None)
-        self._items: dict[str, list[QGraphicsItem]] = {"chart": [], "overlay": []}
+        self._items: dict[str, _Items] = {"chart": {}, "overlay": {}}
         self._overlay: Sequence[Layer] = ()
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setRange(xRange=(0, 1), yRange=(0, 1))
-        self._axes = {"x": pg.AxisItem("bottom"), "y": pg.AxisItem("left")}
-        for item in (self.box, *self._axes.values()):
-            self.scene().addItem(item)
-        for axis in self._axes.values():
-            axis.setRange(0, 1)
-            axis.setStyle(tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
+        self.scene().addItem(self.box)
+        self._ticks: tuple[Ticks, Ticks] = ([], [])
+        self._ticks_width = 0
         self.setMinimumSize(120, 100)
 
     def sizeHint(self) -> QSize:
@@ -72,14 +72,23 @@ class Canvas(pg.GraphicsView):
         )
 
     def _replace(self, group: str, layers: Sequence[Layer]) -> None:
-        for item in self._items[group]:
-            self.box.removeItem(item)
-        palette = chart_palette()
-        made = (item_for(layer, self.across, self.up, palette) for layer in layers)
-        self._items[group] = [item for item in made if item is not None]
-        for order, item in enumerate(self._items[group]):
-            item.setZValue(order + (10_000 if group == "overlay" else 0))
-            self.box.addItem(item, ignoreBounds=True)
+        """Keeps the items that would look the same, which during a drag are most."""
+        old, palette = self._items[group], chart_palette()
+        new = self._items[group] = {}
+        for order, layer in enumerate(layers, 10_000 * (group == "overlay")):
+            fields = (id(v) if isinstance(v, np.ndarray) else v for v in vars(layer).values())
+            look = (order, type(layer), *fields, self.across, self.up, id(palette))
+            if look in old:
+                new[look] = old.pop(look)
+                continue
+            item = item_for(layer, self.across, self.up, palette)
+            new[look] = (layer, item)
+            if item is not None:
+                item.setZValue(order)
+                item.setParentItem(self.box.childGroup)
+        for _, item in old.values():
+            if item is not None:
+                self.scene().removeItem(item)
 
     def _arrange(self, chart: Chart) -> None:
         """Sets the ticks, and gives the plot whatever room their labels leave."""
@@ -87,30 +96,18 @@ class Canvas(pg.GraphicsView):
         line, size = metrics.height(), 0.85 * metrics.height()
         foot = (2 * line + 12) if chart.x.visible else 6
         top, height = line / 2 + 2, max(self.height() - foot - line / 2 - 2, 10)
-        texts = self._set_ticks("y", chart.y, self.up, height / size)
-        ticks = max(map(metrics.horizontalAdvance, texts), default=0) + 12
-        left = (ticks + line + 6) if chart.x.visible else 6
+        up = ticks_for(chart.y, self.up.low, self.up.high, height / size, across=False)
+        self._ticks_width = max((metrics.horizontalAdvance(text) for _, text in up), default=0) + 10
+        left = (self._ticks_width + line + 6) if chart.x.visible else 6
         width = max(self.width() - left - 16, 10)
         if chart.equal_aspect:
             ratio = (self.across.high - self.across.low) / (self.up.high - self.up.low)
             fitted = min(width, height * ratio)
             left, top = left + (width - fitted) / 2, top + (height - fitted / ratio) / 2
             width, height = fitted, fitted / ratio
-        self._set_ticks("x", chart.x, self.across, width / size)
+        across = ticks_for(chart.x, self.across.low, self.across.high, width / size, across=True)
+        self._ticks = (across, up)
         self.box.setGeometry(left, top, width, height)
-        self._axes["x"].setHeight(line + 10)
-        self._axes["x"].setGeometry(left, top + height, width, line + 10)
-        self._axes["y"].setWidth(ticks)
-        self._axes["y"].setGeometry(left - ticks, top, ticks, height)
-
-    def _set_ticks(self, which: str, axis: Axis, scale: Scale, length: float) -> list[str]:
-        ticks = ticks_for(axis, scale.low, scale.high, length, across=which == "x")
-        drawn, palette = self._axes[which], chart_palette()
-        drawn.setVisible(self.chart is not None and self.chart.x.visible)
-        drawn.setTicks([[(float(scale.to_unit(at)), text) for at, text in ticks]])
-        drawn.setPen(palette.colour("muted"))
-        drawn.setTextPen(palette.colour("text"))
-        return [text for _, text in ticks]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -118,19 +115,40 @@ class Canvas(pg.GraphicsView):
             self._arrange(self.chart)  # type: ignore[arg-type]
 
     def drawForeground(self, painter: QPainter, _: object) -> None:
-        """Axis titles and notes as plain text, which pyqtgraph's labels would read as HTML."""
+        """Axes and notes. pyqtgraph's own are slower, and would read users' text as HTML."""
         if self.chart is not None:
             painter.setFont(self.font())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.chart.x.visible:
+                self._paint_axes(painter)
                 self._paint_titles(painter, self.chart)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_notes(painter, self.chart)
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        area, metrics, palette = self.box.geometry(), QFontMetricsF(self.font()), chart_palette()
+        left, bottom = area.left(), area.bottom()
+        lines = [QLineF(left, area.top(), left, bottom), QLineF(left, bottom, area.right(), bottom)]
+        across, up = self._ticks
+        painter.setPen(QColor(palette.colour("text")))
+        for (_, text), unit in zip(
+            across, self.across.to_unit([v for v, _ in across]), strict=True
+        ):
+            x, width = left + unit * area.width(), metrics.horizontalAdvance(text)
+            lines.append(QLineF(x, bottom, x, bottom + _TICK))
+            start = min(x - width / 2, self.width() - width - 1)
+            painter.drawText(QPointF(start, bottom + _TICK + 2 + metrics.ascent()), text)
+        for (_, text), unit in zip(up, self.up.to_unit([v for v, _ in up]), strict=True):
+            y, width = bottom - unit * area.height(), metrics.horizontalAdvance(text)
+            lines.append(QLineF(left - _TICK, y, left, y))
+            painter.drawText(QPointF(left - _TICK - 3 - width, y + metrics.capHeight() / 2), text)
+        painter.setPen(QColor(palette.colour("muted")))
+        painter.drawLines(lines)
 
     def _paint_titles(self, painter: QPainter, chart: Chart) -> None:
         area, metrics = self.box.geometry(), QFontMetricsF(self.font())
         painter.setPen(QColor(chart_palette().colour("text")))
         line = metrics.height()
-        left = self._axes["y"].geometry().left() - 6
+        left = area.left() - self._ticks_width - 6
         for text, room, centre, (x, y), angle in (
             (chart.x.label, self.width(), area.center().x(), (0, area.bottom() + 2 * line + 4), 0),
             (

@@ -117,7 +117,7 @@ def item_for(
             low, high = up.to_unit(layer.y - 0.35), up.to_unit(layer.y + 0.35)
             return pg.BarGraphItem(x0=zero, x1=x, y0=low, y1=high, brush=colour, pen=pg.mkPen(None))
         case model.Heat():
-            image = pg.ImageItem(palette.shades(layer.shades), axisOrder="row-major", levels=None)
+            image = pg.ImageItem(layer.pixels(palette), axisOrder="row-major", levels=None)
             image.setLevels((0, 255))
             bottom, top = up.to_unit(layer.y)
             image.setRect(QRectF(x[0], bottom, x[1] - x[0], top - bottom))

@@ -1,0 +1,127 @@
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbfreq_desktop.charts.summary import record
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study import edits, feature_examples
+from nbfreq_desktop.study.figure_options import FigureEdits
+from nbfreq_desktop.study.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.store import VERSION, load_study, save_study
+from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import read_pasted, read_table
+from tests.helpers import trees_csv
+
+SAMPLES = Path(__file__).parent / "samples"
+SIMULATED = """Simulated trees
+name;height;kind;planted
+Ash;1,0;broad;2001-03-04
+Bay;2,0;broad;2002-03-04
+Elm;2,5;broad;2003-03-04
+Fir;3,0;needle;2004-03-04
+Oak;<8;broad;2005-03-04
+Yew;40;needle;2006-03-04
+Gap;-999;needle;2007-03-04
+Büx;2,1;shrub;2008-03-04
+Lime;2,2;broad;2009-03-04
+Old;2,3;broad;1990-03-04
+Dead ash;2,4;broad;2010-03-04
+"""
+
+
+def rich_study():
+    """A bit of everything. It comes to the six values of `helpers.trees`, at ζ = 1."""
+    study = Study.begin(read_pasted(SIMULATED)).changed(limits="half", followed=("Elm",))
+    study = edits.set_missing_codes(study, "height", [-999])
+    study = edits.tick_rows(study, np.array([8]), False)
+    for rule in (
+        Categories("kind", ("shrub",), False),
+        Condition("planted", "≥", 946684800),
+        Contains("name", "dead", False),
+    ):
+        study = edits.add_filter(study, rule)
+    study = study.changed_part("settings", zeta=1, window=5).changed_part("view", log_x=True)
+    study = edits.share_zeta(edits.compare_by(study, "kind"), 2)
+    own = FigureEdits((100, 70), 8, "Heights $5", x_limits=(0.5, None))
+    return edits.edit_figure(
+        study.changed_part("figures", dpi=600, colours="grey"), "histogram", own
+    )
+
+
+def check_rich(study):
+    found = record(Work(study).analysis())
+    assert (found["n"], found["mode"], found["mode_labels"]) == (6, 2.5, ["Bay", "Fir"])
+    assert (found["diameter"], found["avg_path_length"], found["outliers"]) == (3, 1.6, 1)
+    assert study.setup == rich_study().setup
+    assert [skipped.text for skipped in study.table.skipped] == ["Simulated trees"]
+    assert study.table.column("name").texts()[7] == "Büx"
+    assert (study.table.options.separator, study.table.options.decimal) == (";", ",")
+
+
+def test_a_study_reopens_whole(tmp_path):
+    save_study(rich_study(), tmp_path / "a.nbfreq")
+    check_rich(load_study(tmp_path / "a.nbfreq"))
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_sample_of_every_format_version_opens(version):
+    """These files are never made again: they stand for what users have saved."""
+    check_rich(load_study(SAMPLES / f"version-{version}.nbfreq"))
+    traces = load_study(SAMPLES / f"version-{version}-features.nbfreq")
+    assert traces.setup.features.kind == feature_examples.traces().setup.features.kind
+
+
+def test_a_study_names_its_source_by_a_relative_path(tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    source = trees_csv(folder)
+    save_study(Study.begin(read_table(source), source), folder / "a.nbfreq")
+    assert b"private" not in (folder / "a.nbfreq").read_bytes()
+    moved = folder.rename(tmp_path / "moved")
+    assert load_study(moved / "a.nbfreq").source == moved / "trees.csv"
+
+
+def rewritten(tmp_path, change, compression=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(SAMPLES / "version-1.nbfreq") as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    index = json.loads(parts["study.json"])
+    change(index, parts)
+    with zipfile.ZipFile(tmp_path / "a.nbfreq", "w", compression) as archive:
+        for name, data in (parts | {"study.json": json.dumps(index)}).items():
+            archive.writestr(name, data)
+    return tmp_path / "a.nbfreq"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda index, _: index.update(version=VERSION + 1, setup="changed"), "newer version"),
+        (lambda index, _: index["setup"].update(column="nothing"), "damaged"),
+        (lambda index, _: index["setup"]["settings"].update(zeta=-1), "damaged"),
+        (lambda index, _: index["setup"]["filters"][0].update(bits=""), "damaged"),
+        (lambda _, parts: parts.pop("table/1.values.f64"), "damaged"),
+        (lambda _, parts: parts.update({"table/pad": bytes(60_000_000)}), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_study_is_explained(tmp_path, change, cause):
+    with pytest.raises(UserError, match=cause):
+        load_study(rewritten(tmp_path, change, zipfile.ZIP_DEFLATED))
+
+
+@given(st.floats(0, 1, exclude_max=True), st.integers(1, 255), st.booleans())
+def test_a_cut_or_flipped_byte_never_gives_other_results(tmp_path_factory, place, flip, cut):
+    data = bytearray((SAMPLES / "version-1.nbfreq").read_bytes())
+    data[index := int(place * len(data))] ^= flip
+    path = tmp_path_factory.getbasetemp() / "flipped.nbfreq"
+    path.write_bytes(data[:index] if cut else data)
+    try:
+        study = load_study(path)
+    except UserError as error:
+        assert "damaged" in str(error)
+    else:
+        check_rich(study)
