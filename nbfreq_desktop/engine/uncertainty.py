@@ -77,8 +77,12 @@ def estimate_uncertainty(
     ends = [mode.value, *np.quantile(tops, tails, axis=0, method="nearest").ravel()]
     edges = [] if mode.edge is None else [mode.edge]
     if not counted:
-        # No window can peak nearer to an end of the data than its own reach.
-        edges += [end for end in (x[0], x[-1]) if min(abs(end - e) for e in ends) <= widths[1]]
+        # Windows are cut short near an end of the data, so a peak there could be at that end.
+        edges += [
+            end
+            for end in (x[0], x[-1])
+            if abs(end - mode.value) <= 3 * zeta and min(abs(end - e) for e in ends) <= zeta
+        ]
     # The true boundary lies a little beyond the last row, by a few times the spacing of the rows.
     beyond = 3 * 2 * zeta / (mode.degree + 1)
     ends += [edge + beyond * np.sign(edge - mode.value) for edge in edges]
