@@ -7,6 +7,8 @@ import numpy as np
 from nbfreq_desktop.charts.framing import Window, caption, frame, top_of
 from nbfreq_desktop.charts.histogram import ZETA_IS, density_curve, mode_names, peak_in
 from nbfreq_desktop.charts.model import (
+    DASHES,
+    SYMBOLS,
     Area,
     Axis,
     Cells,
@@ -153,7 +155,13 @@ def _scene(work: Work, shown: list[Analysis], progress: Progress, alone: bool = 
 
 def _marks(points: dict[str, list[tuple[float, float]]]) -> list[Layer]:
     return [
-        Points(*np.array(places).T, followed_ink(index), shorten(name), "diamond", 1.5)  # type: ignore[call-arg]
+        Points(
+            *np.array(places).T,
+            followed_ink(index),
+            shorten(name),
+            SYMBOLS[index % len(SYMBOLS)],
+            1.5,
+        )  # type: ignore[call-arg]
         for index, (name, places) in enumerate(points.items())
     ]
 
@@ -185,9 +193,9 @@ def _overlay(work: Work, progress: Progress) -> list[Chart]:
     scene = _scene(work, shown_series(compare(work, progress), MOST_CURVES), progress)
     curves = scene.curves
     named = {*evenly_chosen(len(curves), 8), len(curves) - 1}
-    dashes = ("solid", "dashed", "dotted", "dashdot") if len(curves) <= 8 else ("solid",)
+    dashes = DASHES if len(curves) <= 8 else DASHES[:1]
     layers: list[Layer] = [
-        Line(c.x, c.y, scene.ink(i), c.name * (i in named), dashes[i % len(dashes)], 0.8)  # type: ignore[arg-type]
+        Line(c.x, c.y, scene.ink(i), c.name * (i in named), dashes[i % len(dashes)], 0.8)
         for i, c in enumerate(curves)
     ]
     layers += _marks({name: [c.followed[name] for c in curves] for name in curves[0].followed})
@@ -229,7 +237,7 @@ def series_sheet(comparison: Comparison, progress: Progress) -> Sheet:
     names, outliers, notes = [], [], []
     for member, _ in stages(comparison.members, progress):
         analysis = member.analysis
-        names.append(mode_names(analysis) if analysis else "")
+        names.append(mode_names(analysis, 1, 24) if analysis else "")
         outliers.append(analysis and analysis.result.outlier_count)
         notes.append(analysis.caveat if analysis else member.problem)
         _ = analysis and analysis.result.diameter  # here, where Cancel is heard

@@ -75,7 +75,7 @@ def methods_paragraph(analysis: Analysis, progress: Progress = silent) -> str:
         figures.append(f"homogeneity H = {number(result.homogeneity, 3)}")
     verb = "was classed as an outlier" if result.outlier_count == 1 else "were classed as outliers"
     words.append(
-        f"The network had {listing(figures)}; {count(result.outlier_count, 'value')} {verb}."
+        f"The network had {listing(figures)}; {count(result.outlier_count, 'value') if result.outlier_count else 'no values'} {verb}."
     )
     return " ".join(words)
 

@@ -15,6 +15,9 @@ from nbfreq_desktop.charts.palette import Ink, Palette
 Cells = Sequence[object] | np.ndarray
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Symbol = Literal["circle", "cross", "diamond", "square", "triangle"]
+# To take in turn, so that series differ in greyscale too.
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
+SYMBOLS: tuple[Symbol, ...] = ("diamond", "square", "triangle", "circle")
 
 
 @dataclass(frozen=True, eq=False)

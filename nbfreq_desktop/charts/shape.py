@@ -73,7 +73,7 @@ HISTOGRAM = Recipe("histogram", "NB histogram", _histogram)
 PG = Recipe("pg", "Largest cluster", _pg)
 PATHS = Recipe("paths", "Path lengths", _paths)
 MORE_SWEEPS = {
-    key: _metrics(f"sweep-{key}", title, key)
+    key: _metrics(f"sweep-{key}", f"{title} against ζ", key)
     for key, title in (
         ("mode", "Mode"),
         ("homogeneity", "Homogeneity"),

@@ -14,9 +14,10 @@ from nbfreq_desktop.charts.comparing import (
 )
 from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.model import (
+    DASHES,
+    SYMBOLS,
     Axis,
     Chart,
-    Dash,
     Figure,
     Layer,
     Line,
@@ -38,7 +39,6 @@ from nbfreq_desktop.study.work import Work
 
 _POSITION = "A row's position is (value − mode) / ζ, rounded away from zero."
 _SPEED = "Its speed is the mean change in position from one period to the next."
-_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
 # The circle is left open, so that the last period does not meet the first.
 _TURN = 1.8 * np.pi
 
@@ -65,9 +65,8 @@ def _trace(
     """A line through time. Series in no order get points only, since a line would claim one."""
     x = along(comparison)
     if comparison.times is None:
-        symbol = ("circle", "square", "triangle", "diamond")[style % 4]
-        return [Points(x, y, ink, name, symbol, 1.2)]  # type: ignore[arg-type]
-    return [Line(x, y, ink, name, _DASHES[style % 4], 0.9), Points(x, y, ink, weight=0.6)]
+        return [Points(x, y, ink, name, SYMBOLS[style % 4], 1.2)]
+    return [Line(x, y, ink, name, DASHES[style % 4], 0.9), Points(x, y, ink, weight=0.6)]
 
 
 def _trends(work: Work, progress: Progress) -> list[Chart]:
@@ -83,7 +82,7 @@ def _trends(work: Work, progress: Progress) -> list[Chart]:
     for style, (key, ink) in enumerate(inks.items()):
         centres += _trace(comparison, comparison.figures(key), ink, TERMS[key].name, style)
     for index, (name, values) in enumerate(followed_values(work, comparison).items()):
-        centres += _trace(comparison, values, followed_ink(index), shorten(name), 3)
+        centres += _trace(comparison, values, followed_ink(index), shorten(name), 3 + index)
     panels = [Chart(x, Axis("Value", TERMS["mode"].tip), centres, caption=note)]
     for key in SIZE_BOUND:
         own = key == "zeta" and comparison.shared_zeta is None
@@ -145,7 +144,7 @@ def _polar(work: Work, progress: Progress) -> list[Chart]:
     fine = np.union1d(arc, angles)
     for index, (name, path) in enumerate(zip(orbits.names, positions, strict=False)):
         curve = point(fine, np.interp(fine, angles, path))
-        layers.append(Line(*curve, followed_ink(index), shorten(name), _DASHES[index % 4]))
+        layers.append(Line(*curve, followed_ink(index), shorten(name), DASHES[index % 4]))
         layers.append(Points(*point(angles, path), followed_ink(index), weight=0.6))
     hidden = Axis(visible=False, limits=(-1.35, 1.35))
     note = caption(caveat_of(comparison), "time runs clockwise; rings count ζ from the mode")

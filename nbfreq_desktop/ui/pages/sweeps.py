@@ -46,7 +46,7 @@ class SweepPlots(QWidget):
         if wanted != (self.tabs.count() > 1):
             for view in self.more.values():
                 if wanted:
-                    self.tabs.addTab(view, view.recipe.title)
+                    self.tabs.addTab(view, view.recipe.title.split()[0])
                 else:
                     self.tabs.removeTab(1)
             self.tabs.setCurrentIndex(int(wanted))
