@@ -94,6 +94,18 @@ def degrees_of(reach: Ints) -> Ints:
     return degrees
 
 
+def repeated(values: np.ndarray, counts: Ints) -> np.ndarray:
+    """`numpy.repeat` a chunk at a time, because it holds the GIL and would freeze the window."""
+    bounds = np.concatenate(([0], counts.cumsum()))
+    result = np.empty(bounds[-1], values.dtype)
+    for start in range(0, len(result), CHUNK):
+        stop = min(start + CHUNK, len(result))
+        first, last = bounds.searchsorted([start, stop - 1], "right")
+        inside = np.concatenate(([start], bounds[first:last], [stop]))
+        result[start:stop] = values[first - 1 : last].repeat(inside[1:] - inside[:-1])
+    return result
+
+
 def breaks_at(x: Floats, zeta: float) -> Ints:
     """The indices at which a new cluster starts, not counting 0."""
     if len(x) > CHUNK:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from .common import Floats, Ints, Mask
-from .links import degrees_of, reach_of, window_counts
+from .links import degrees_of, reach_of, repeated, window_counts
 from .shape import Shape, robust_spread, sketch
 from .summits import CLEAR_SCORE
 
@@ -43,7 +43,7 @@ def _with_clear_modes(x: Floats, zeta: float, bounds: Ints, settled: Mask) -> Ma
         unsure = unsure[~standing[unsure]]
     if len(unsure):
         offsets = sizes[unsure].cumsum() - sizes[unsure]
-        rows = np.arange(sizes[unsure].sum()) + np.repeat(bounds[unsure] - offsets, sizes[unsure])
+        rows = np.arange(sizes[unsure].sum()) + repeated(bounds[unsure] - offsets, sizes[unsure])
         degrees = degrees_of(reach_of(x[rows], zeta))
         standing[unsure] = np.maximum.reduceat(degrees, offsets) >= _CLEAR_DEGREE
     return standing

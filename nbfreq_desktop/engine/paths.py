@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .common import Floats, Ints
-from .links import CHUNK, joined_reach
+from .links import CHUNK, joined_reach, repeated
 from .sample import Sample
 
 _WIDE_LEVEL = 1024
@@ -79,7 +79,7 @@ def _measure(
     if counts is None:
         sizes = entries
         links = np.add.reduceat(reach, starts) - starts * sizes - sizes * (sizes - 1) // 2
-        sums = np.repeat(bounds[1:] - 1, entries)
+        sums = repeated(bounds[1:] - 1, entries)
         for start in range(0, len(sums), CHUNK):
             sums[start : start + CHUNK] -= np.arange(start, min(start + CHUNK, len(sums)))
     else:
@@ -87,7 +87,7 @@ def _measure(
         through = counts.cumsum()
         sizes, twins = np.add.reduceat(counts, starts), counts * (counts - 1) // 2
         links = np.add.reduceat(counts * (through[reach] - through) + twins, starts)
-        sums = np.repeat(through[bounds[1:] - 1], entries) - through
+        sums = repeated(through[bounds[1:] - 1], entries) - through
     hops = np.maximum(_walk(reach, sums, check)[starts], sizes > 1)
     # Summed as floats: the total can pass 2^63.
     distances = sums if counts is None else sums * counts.astype(np.float64) + twins
@@ -96,7 +96,7 @@ def _measure(
     first_cluster = starts.searchsorted(np.arange(networks) * (len(reach) // networks))
     clusters = np.diff(first_cluster, append=len(starts))
     giant_size = np.maximum.reduceat(sizes, first_cluster)
-    candidates = np.flatnonzero(sizes == np.repeat(giant_size, clusters))
+    candidates = np.flatnonzero(sizes == repeated(giant_size, clusters))
     giant = candidates[candidates.searchsorted(first_cluster)]
     pairs, all_links = sizes * (sizes - 1) // 2, np.add.reduceat(links, first_cluster)
     n = int(sizes.sum()) // networks

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .common import Floats, Ints
-from .links import degrees_of, limit, reach_of, run_start, run_stop
+from .links import degrees_of, limit, reach_of, repeated, run_start, run_stop
 
 _SEARCH_FROM = 4096
 _FIRST_MARKS = 256
@@ -63,7 +63,7 @@ def _all_rows(x: Floats, distinct: Floats) -> Floats:
     starts, stops = x.searchsorted(distinct), x.searchsorted(distinct, "right")
     if len(distinct) == 1:
         return x[starts[0] : stops[0]]
-    return np.repeat(distinct, stops - starts)
+    return repeated(distinct, stops - starts)
 
 
 def tied_peaks(tied: Floats, zeta: float, median: float, most: int = 1) -> list[Peak]:
@@ -75,7 +75,7 @@ def tied_peaks(tied: Floats, zeta: float, median: float, most: int = 1) -> list[
         return [Peak(float(tied[0] + (tied - tied[0]).sum() / len(tied)), tied)]
     bounds = np.concatenate(([0], cuts, [len(tied)]))
     starts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
-    means = tied[starts] + np.add.reduceat(tied - tied[starts].repeat(sizes), starts) / sizes
+    means = tied[starts] + np.add.reduceat(tied - repeated(tied[starts], sizes), starts) / sizes
     with np.errstate(over="ignore"):
         # In single precision, so that rounding does not pick between two equally near peaks.
         distance = (np.abs(means - median) / zeta).astype(np.float32)

@@ -13,7 +13,7 @@ from .common import Floats, Ints, Mask, Progress, lazy
 from .dip import Dip, dip_test
 from .fits import Fit, fit_families
 from .graph import Centralities
-from .links import cluster_bounds, degrees_of, reach_of
+from .links import cluster_bounds, degrees_of, reach_of, repeated
 from .mode import homogeneity, leading_peak
 from .modes import Mode, find_modes
 from .outliers import Bodies, Group, bodies_of
@@ -146,7 +146,7 @@ class Result:
         sizes = np.diff(self._bounds)
         numbers = np.empty_like(sizes)
         numbers[np.argsort(-sizes, kind="stable")] = np.arange(1, len(sizes) + 1)
-        return self.sample.in_row_order(np.repeat(numbers, sizes))
+        return self.sample.in_row_order(repeated(numbers, sizes))
 
     @lazy
     def outliers(self) -> Mask:
