@@ -73,10 +73,10 @@ def methods_paragraph(analysis: Analysis, progress: Progress = silent) -> str:
         figures.append(f"mean shortest path Lavg = {number(result.avg_path_length)}")
     if result.homogeneity is not None:
         figures.append(f"homogeneity H = {number(result.homogeneity, 3)}")
-    verb = "was classed as an outlier" if result.outlier_count == 1 else "were classed as outliers"
-    words.append(
-        f"The network had {listing(figures)}; {count(result.outlier_count, 'value') if result.outlier_count else 'no values'} {verb}."
+    flagged = {0: "no value was an outlier", 1: "one value was an outlier"}.get(
+        result.outlier_count, f"{result.outlier_count:,} values were outliers"
     )
+    words.append(f"The network had {listing(figures)}; {flagged}.")
     return " ".join(words)
 
 

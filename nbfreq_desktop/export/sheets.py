@@ -6,25 +6,28 @@ import io
 import math
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
+import msgspec
 import numpy as np
 
 from nbfreq_desktop.charts.model import Sheet
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
 
+Rows = Sequence[Sequence[str]]
 MOST_COPIED_CELLS = 250_000
-_CELLS_AT_A_TIME = 30_000
+CELLS_AT_A_TIME = 30_000
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA_AMONG = re.compile(f"\0(?:{_FORMULA.pattern})")
 _PLAIN_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 
 def _blocks(sheet: Sheet, progress: Progress) -> Iterator[list[Any]]:
     """The columns, a few rows at a time, so that memory stays flat and Cancel is heard."""
-    step = max(1, _CELLS_AT_A_TIME // len(sheet.columns))
+    step = max(1, CELLS_AT_A_TIME // len(sheet.columns))
     for start, _ in stages(range(0, sheet.length, step), progress):
         yield [column[start : start + step] for column in sheet.columns.values()]
 
@@ -46,30 +49,50 @@ def _text(cell: object, decimal: str) -> str:
 
 
 def cell_texts(column: Any, decimal: str) -> Sequence[str]:
-    if isinstance(column, np.ndarray) and column.dtype.kind in "fib":
-        distinct, where = np.unique(column, return_inverse=True)
-        return np.array([_text(cell, decimal) for cell in distinct.tolist()], object)[
-            where
-        ].tolist()
-    return [_text(cell, decimal) for cell in _plain(column)]
+    """As `_text` gives them, but whole columns of one kind at once."""
+    cells = _plain(column)
+    kinds = set(map(type, cells))
+    if cells and kinds <= {float, int, bool, type(None)}:
+        # JSON has the same shortest digits, and msgspec writes them ten times faster than repr.
+        text = msgspec.json.encode(cells).decode()[1:-1] + ","
+        text = text.replace("null", "").replace(".0,", ",").replace("true", "TRUE")
+        text = text.replace("false", "FALSE").replace(",", "\n").replace(".", decimal)
+        return text.split("\n")[:-1]
+    if kinds == {str} and not _FORMULA_AMONG.search("\0" + "\0".join(cells)):
+        return cells
+    return [_text(cell, decimal) for cell in cells]
 
 
-def _text_rows(sheet: Sheet, decimal_comma: bool, progress: Progress) -> Iterator[Any]:
+def _text_rows(sheet: Sheet, decimal_comma: bool, progress: Progress) -> Iterator[Rows]:
+    """The header, and then each block."""
     decimal = "," if decimal_comma else "."
     yield [cell_texts(list(sheet.columns), decimal)]
     for block in _blocks(sheet, progress):
-        yield zip(*(cell_texts(column, decimal) for column in block), strict=True)
+        yield list(zip(*(cell_texts(column, decimal) for column in block), strict=True))
+
+
+def _lines(rows: Rows, separator: str) -> str:
+    text, width = "\r\n".join(map(separator.join, rows)) + "\r\n", len(rows[0])
+    # Joining is far quicker than `csv`, and the same wherever no cell needs quotes.
+    marks = [text.count(mark) for mark in (separator, "\r", "\n", '"')]
+    if width > 1 and marks == [(width - 1) * len(rows), len(rows), len(rows), 0]:
+        return text
+    quoted = io.StringIO()
+    csv.writer(quoted, delimiter=separator).writerows(rows)
+    return quoted.getvalue()
+
+
+def write_rows(file: BinaryIO, blocks: Iterable[Rows], decimal_comma: bool) -> None:
+    # The byte order mark is how Excel knows UTF-8.
+    file.write("\ufeff".encode())
+    for rows in blocks:
+        file.write(_lines(rows, ";" if decimal_comma else ",").encode(errors="replace"))
 
 
 def write_csv(
     file: BinaryIO, sheet: Sheet, decimal_comma: bool = False, progress: Progress = silent
 ) -> None:
-    # The byte order mark is how Excel knows UTF-8.
-    file.write("\ufeff".encode())
-    for rows in _text_rows(sheet, decimal_comma, progress):
-        text = io.StringIO()
-        csv.writer(text, delimiter=";" if decimal_comma else ",").writerows(rows)
-        file.write(text.getvalue().encode(errors="replace"))
+    write_rows(file, _text_rows(sheet, decimal_comma, progress), decimal_comma)
 
 
 def for_clipboard(
@@ -81,8 +104,6 @@ def for_clipboard(
             f"At most {MOST_COPIED_CELLS:,} cells can be copied; export the table as CSV instead."
         )
     rows = [row for block in _text_rows(sheet, decimal_comma, progress) for row in block]
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     cells = [[str(name) for name in sheet.columns]]
     cells += zip(*map(_plain, sheet.columns.values()), strict=True)  # type: ignore[arg-type]
     # Excel takes a cell in this format as text, so here it needs no apostrophe.
@@ -95,7 +116,7 @@ def for_clipboard(
         for raw, row in zip(cells, rows, strict=True)
     ]
     body = "".join(f"<tr>{line}</tr>" for line in lines)
-    return text.getvalue(), f'<meta charset="utf-8"><table border="1">{body}</table>'
+    return _lines(rows, "\t"), f'<meta charset="utf-8"><table border="1">{body}</table>'
 
 
 def write_workbook(file: BinaryIO, sheets: Sequence[Sheet], progress: Progress = silent) -> None:

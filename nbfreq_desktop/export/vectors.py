@@ -1,7 +1,6 @@
 """The feature vectors as CSV."""
 
-import csv
-import io
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -11,14 +10,11 @@ from nbfreq_desktop.charts.features.describing import leading_columns
 from nbfreq_desktop.charts.model import Sheet
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.outputs import Plan, Writer
-from nbfreq_desktop.export.sheets import cell_texts as cell_texts
-from nbfreq_desktop.export.sheets import write_csv
+from nbfreq_desktop.export.sheets import CELLS_AT_A_TIME, Rows, cell_texts, write_csv, write_rows
 from nbfreq_desktop.features.choices import MOST_NUMBERS
 from nbfreq_desktop.progress import Progress, part, stages
 from nbfreq_desktop.study import features
 from nbfreq_desktop.study.work import Work
-
-_CELLS_AT_A_TIME = 30_000
 
 
 def _without_zeros(work: Work) -> Sheet:
@@ -31,6 +27,19 @@ def _without_zeros(work: Work) -> Sheet:
     return Sheet("vectors", "Vectors", columns)
 
 
+def _text_rows(work: Work, progress: Progress) -> Iterator[Rows]:
+    """Row by row: `write_csv` goes by columns, which is slow for thousands of them."""
+    vectors, leading = features.vectors(work), leading_columns(work)
+    (length, width), decimal = vectors.matrix.shape, ".,"[work.setup.figures.decimal_comma]
+    yield [cell_texts([*leading, *vectors.names], decimal)]
+    step = max(1, CELLS_AT_A_TIME // width)
+    for start, _ in stages(range(0, length, step), progress):
+        some = slice(start, start + step)
+        cells = cell_texts(vectors.block(some).ravel(), decimal)
+        names = zip(*(cell_texts(c[some], decimal) for c in leading.values()), strict=True)
+        yield [[*own, *cells[k * width : (k + 1) * width]] for k, own in enumerate(names)]
+
+
 def vectors_writer(work: Work) -> Writer:
     """A line for each vector, unless that would be vast and nearly all zeros."""
 
@@ -40,22 +49,7 @@ def vectors_writer(work: Work) -> Writer:
         if vectors.sparse and length * width > MOST_NUMBERS:
             write_csv(file, _without_zeros(work), comma, rest)
             return
-        # Row by row: `write_csv` goes by columns, which is slow for thousands of them.
-        decimal, leading = "," if comma else ".", leading_columns(work)
-
-        def put(lines: list[list[str]]) -> None:
-            text = io.StringIO()
-            csv.writer(text, delimiter=";" if comma else ",").writerows(lines)
-            file.write(text.getvalue().encode(errors="replace"))
-
-        file.write("\ufeff".encode())
-        put([list(cell_texts([*leading, *vectors.names], decimal))])
-        step = max(1, _CELLS_AT_A_TIME // width)
-        for start, _ in stages(range(0, length, step), rest):
-            some = slice(start, start + step)
-            cells = cell_texts(vectors.block(some).ravel(), decimal)
-            names = zip(*(cell_texts(c[some], decimal) for c in leading.values()), strict=True)
-            put([[*own, *cells[k * width : (k + 1) * width]] for k, own in enumerate(names)])
+        write_rows(file, _text_rows(work, rest), comma)
 
     return write
 

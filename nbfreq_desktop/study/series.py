@@ -89,7 +89,7 @@ class Series:
 
 def row_labels(table: Table, label: str | None, rows: np.ndarray) -> list[str]:
     """What rows are called: by the label column, or else by their line in the file."""
-    texts = [""] * len(rows) if label is None else table.column(label).texts(rows)
+    texts = [""] * len(rows) if label is None else table.column(label).texts(rows).tolist()
     lines = table.source_rows[rows].tolist()
     return [text or f"row {line}" for text, line in zip(texts, lines, strict=True)]
 

@@ -41,7 +41,7 @@ def is_study(path: Path) -> bool:
 def save_study(study: Study, path: Path, progress: Progress = silent) -> None:
     study.protect_source(path)
     index = _Index("nbfreq-study", VERSION, _relative(study.source, path), study.setup)
-    parts = {_INDEX: msgspec.json.format(msgspec.json.encode(index))}
+    parts: dict[str, storage.Part] = {_INDEX: msgspec.json.format(msgspec.json.encode(index))}
     parts |= {_TABLE + name: data for name, data in storage.pack(study.table).items()}
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, _ in stages(list(parts), progress):

@@ -1,7 +1,7 @@
 """A table as named blocks of plain data, for study files. No part is ever executed.
 
 `table.json` describes the table. `rows.i64` holds the source rows. Column number N (from 0) has,
-as its entry in `table.json` says, `N.values.f64`, `N.states.u8`, and `N.words.json` (its distinct
+as its entry in `table.json` says, `N.values.f64`, `N.states.u8`, and `N.words.json` (its
 texts) with `N.words.i32` (each row's place among them). Arrays are raw and little-endian.
 """
 
@@ -39,23 +39,39 @@ class _TableEntry(msgspec.Struct):
     ambiguities: tuple[Ambiguity, ...]
 
 
+Part = bytes | memoryview
+_CHUNK = 32_768
 _COPIED = ("name", "requested", "options", "sheets", "skipped", "remarks", "ambiguities")
 
 
-def pack(table: Table) -> dict[str, bytes]:
+def _raw(array: np.ndarray, dtype: str) -> memoryview:
+    """Without a copy, which would hold the GIL."""
+    return np.ascontiguousarray(array, dtype).view(np.uint8).data
+
+
+def _packed_words(words: np.ndarray) -> tuple[bytes, memoryview]:
+    """A chunk at a time, which frees the GIL, at the price of a text listed once for each chunk."""
     import pandas as pd
 
-    parts = {"rows.i64": np.asarray(table.source_rows, "<i8").tobytes()}
+    lists, places, listed = [], np.empty(len(words), "<i4"), 0
+    for start in range(0, len(words), _CHUNK):
+        codes, distinct = pd.factorize(words[start : start + _CHUNK])
+        places[start : start + _CHUNK] = codes + listed
+        lists.append(msgspec.json.encode(distinct.tolist())[1:-1])
+        listed += len(distinct)
+    return b"[" + b",".join(lists) + b"]", _raw(places, "<i4")
+
+
+def pack(table: Table) -> dict[str, Part]:
+    parts: dict[str, Part] = {"rows.i64": _raw(table.source_rows, "<i8")}
     entries = []
     for place, column in enumerate(table.columns):
         if column.values is not None:
-            parts[f"{place}.values.f64"] = np.asarray(column.values, "<f8").tobytes()
+            parts[f"{place}.values.f64"] = _raw(column.values, "<f8")
         if column.states is not None:
-            parts[f"{place}.states.u8"] = column.states.tobytes()
+            parts[f"{place}.states.u8"] = _raw(column.states, "u1")
         if column.words is not None:
-            codes, distinct = pd.factorize(column.words)
-            parts[f"{place}.words.json"] = msgspec.json.encode(distinct.tolist())
-            parts[f"{place}.words.i32"] = codes.astype("<i4").tobytes()
+            parts[f"{place}.words.json"], parts[f"{place}.words.i32"] = _packed_words(column.words)
         entries.append(
             _ColumnEntry(
                 column.name,
@@ -71,7 +87,7 @@ def pack(table: Table) -> dict[str, bytes]:
     return {"table.json": msgspec.json.encode(entry), **parts}
 
 
-def unpack(parts: Mapping[str, bytes]) -> Table:
+def unpack(parts: Mapping[str, Part]) -> Table:
     """The table that `pack` was given. Raises ValueError where the parts are damaged."""
     try:
         entry = msgspec.json.decode(parts["table.json"], type=_TableEntry)
@@ -87,7 +103,7 @@ def unpack(parts: Mapping[str, bytes]) -> Table:
     return Table(columns=columns, source_rows=source_rows, **copied)
 
 
-def _array(data: bytes, dtype: str, rows: int, below: int | None = None) -> np.ndarray:
+def _array(data: Part, dtype: str, rows: int, below: int | None = None) -> np.ndarray:
     array = np.frombuffer(data, dtype)
     if len(array) != rows:
         raise ValueError("an array has the wrong length")
@@ -96,7 +112,7 @@ def _array(data: bytes, dtype: str, rows: int, below: int | None = None) -> np.n
     return array
 
 
-def _column(parts: Mapping[str, bytes], place: int, entry: _ColumnEntry, rows: int) -> Column:
+def _column(parts: Mapping[str, Part], place: int, entry: _ColumnEntry, rows: int) -> Column:
     values = words = states = None
     if entry.kind != "text":
         values = _array(parts[f"{place}.values.f64"], "<f8", rows)

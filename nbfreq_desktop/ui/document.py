@@ -1,6 +1,5 @@
 """The open study as widgets see it: every edit goes through here, and they follow its signals."""
 
-import time
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,7 @@ from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.ui.tasks import Lane
 
 NO_ROWS = np.empty(0, np.intp)
-#: With more rows than this, exact results wait for a drag to rest, and a preview stands in.
-LARGE = 50_000
-_REST = 0.1
+_LARGE = 50_000
 CANCELLED = "You cancelled this calculation."
 
 
@@ -76,6 +73,11 @@ class Document(QObject):
         return self.study != self._saved
 
     @property
+    def large(self) -> bool:
+        """Whether exact results take long enough that they should wait for a drag to rest."""
+        return self.study.table.rows > _LARGE
+
+    @property
     def pending(self) -> bool:
         return self._analysing.busy
 
@@ -114,12 +116,12 @@ class Document(QObject):
         work = self.work = self.work.on(self.history.study)
         if work.study.table.source_rows is not table.source_rows:
             self.select(NO_ROWS)
-        rest = _REST if dragging and work.study.table.rows > LARGE else 0
         self._analysing.run(
             "Analysing",
-            lambda progress: _analyse(work, rest, progress),
+            lambda progress: _analyse(work, progress),
             lambda analysis: self._land(work, analysis, ""),
             self._fail,
+            wait=self.large and dragging,
         )
         self.edited.emit()
 
@@ -146,10 +148,7 @@ class Document(QObject):
             )
 
 
-def _analyse(work: Work, rest: float, progress: Progress) -> Analysis:
-    for _ in range(round(rest / 0.01)):
-        time.sleep(0.01)
-        progress(0.0)
+def _analyse(work: Work, progress: Progress) -> Analysis:
     analysis = work.analysis(progress)
     # Results are lazy. Asking once here leaves the GUI thread nothing to compute.
     for fraction, ask in ((0.6, histogram_chart), (0.8, in_words)):

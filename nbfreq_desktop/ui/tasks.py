@@ -1,6 +1,8 @@
 """Work on QThreads, with progress and cancel. A newer request supersedes an older one."""
 
 import gc
+import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -10,9 +12,18 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.ui.problems import explain
 
+_WAIT_MS = 120
+
 
 class _CancelledError(BaseException):
     """Not an Exception, so that no library's broad handler swallows it."""
+
+
+def _give_way_to_the_window() -> None:
+    if sys.platform == "linux":  # where Qt's priorities do nothing, and niceness is a thread's own
+        os.nice(5)
+    else:
+        QThread.currentThread().setPriority(QThread.Priority.LowPriority)
 
 
 class Task(QThread):
@@ -33,6 +44,7 @@ class Task(QThread):
         self.error: Exception | None = None
 
     def run(self) -> None:
+        _give_way_to_the_window()
         try:
             self.outcome = self.work(self._report)
         except _CancelledError:
@@ -117,10 +129,21 @@ class Lane(QObject):
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
+        wait: bool = False,
     ) -> None:
-        """An empty `title` keeps the task out of the progress bar."""
+        """An empty `title` keeps the task out of the progress bar.
+
+        With `wait`, heavy work first lets the window paint, and a next request take its place.
+        """
+
+        def waited(progress: Progress) -> Any:
+            for _ in range(_WAIT_MS // 10):
+                QThread.msleep(10)
+                progress(0.0)
+            return work(progress)
+
         self.discard()
-        self.latest = Task(title, work, done, failed)
+        self.latest = Task(title, waited if wait else work, done, failed)
         self._start_latest()
 
     def discard(self) -> None:

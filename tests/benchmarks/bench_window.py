@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 from scipy.stats import gaussian_kde
 
 from nbfreq_desktop.export import outputs
@@ -94,6 +94,9 @@ def _opening(window: MainWindow, scratch: Path) -> Iterator[Row]:
     order = Qt.SortOrder.DescendingOrder
     yield _step("sorting them", partial(rows.view.horizontalHeader().setSortIndicator, 0, order))
     yield _step("searching them", partial(rows.search.setText, "se 4999"))
+    window.document.path = scratch / "labels.nbfreq"
+    yield _step("saving them", window.saver.save)
+    yield _step("reopening them", partial(window.opener.open_file, window.document.path))
     book = scratch / "book.xlsx"
     pd.read_csv(path, nrows=100_000).to_excel(book, index=False)
     gc.collect()  # what openpyxl left in making the file is not the app's to pay for
@@ -149,6 +152,19 @@ def _other_work(window: MainWindow, scratch: Path) -> Iterator[Row]:
     watch(partial(window.show_study, examples.two_peaks()))
     yield _step("drawing a network of 600 rows", partial(workspace.show_page, "Network"))
     yield _step("the gallery", partial(window.opener.open_example, "gallery"))
+    for name in ("messages", "traces", "pictures"):
+        yield _step(f"Features of simulated {name}", partial(window.opener.open_example, name))
+    random = np.random.default_rng(0)
+    words = np.array([f"w{index}" for index in range(5000)])
+    texts = [" ".join(row) for row in words[random.zipf(1.3, (100_000, 12)) % 5000].tolist()]
+    path = scratch / "texts.csv"
+    pd.DataFrame({"kind": random.choice(["a", "b"], len(texts)), "text": texts}).to_csv(
+        path, index=False
+    )
+    yield _step("Features of 100,000 texts", partial(window.opener.open_file, path, True))
+    page = workspace.pages["Features"]
+    (make,) = [each for each in page.findChildren(QPushButton) if each.text() == "Make columns"]
+    yield _step("making their columns", make.click)
 
 
 def run() -> Iterator[Row]:

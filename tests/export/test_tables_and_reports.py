@@ -99,7 +99,7 @@ def test_the_clipboard_gets_a_real_table():
     text, html = sheets.for_clipboard(
         Sheet("", "", {"a": ["=1+1", "<b>"], "b": [0.5, None]}), False
     )
-    assert text == "a\tb\n'=1+1\t0.5\n<b>\t\n"
+    assert text == "a\tb\r\n'=1+1\t0.5\r\n<b>\t\r\n"
     assert html.count("<tr>") == 3
     assert ">=1+1</td><td>0.5</td>" in html
     assert "&lt;b&gt;" in html

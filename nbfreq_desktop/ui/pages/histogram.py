@@ -8,7 +8,7 @@ from nbfreq_desktop.charts.model import Chart
 from nbfreq_desktop.charts.shape import HISTOGRAM
 from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.study.series import Series
-from nbfreq_desktop.ui.document import LARGE, NO_ROWS, Document
+from nbfreq_desktop.ui.document import NO_ROWS, Document
 from nbfreq_desktop.ui.plots.plot import Hint
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.tasks import Lane
@@ -81,7 +81,7 @@ class HistogramView(FigureView):
         document = self.document
         for name, action in self.switches.items():
             action.setChecked(getattr(document.setup.view, name))
-        if document.same_series and document.analysis and document.study.table.rows > LARGE:
+        if document.same_series and document.analysis and document.large:
             self._draw()
 
     def _show(self) -> None:
@@ -100,6 +100,7 @@ class HistogramView(FigureView):
                 lambda _: analysis.result.sample.order,
                 lambda _: setattr(self, "_indexed", True),
                 lambda _: None,
+                wait=self.document.large,
             )
         self._draw()
 

@@ -53,7 +53,9 @@ class SummaryStrip(QWidget):
             headline, *rest = in_words(analysis)
             self.headline.setText(headline)
             self.words.setText(" ".join(rest))
-            self._lane.run("", lambda _: key_figures(analysis), self._fill, lambda _: None)
+            self._lane.run(
+                "", lambda _: key_figures(analysis), self._fill, lambda _: None, self.document.large
+            )
 
     def _fill(self, figures: dict[str, str]) -> None:
         for key, label in self.figures.items():

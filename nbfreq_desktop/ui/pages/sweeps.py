@@ -66,7 +66,9 @@ class SweepPlots(QWidget):
     def _sweep(self) -> None:
         if (analysis := self.document.analysis) is not None:
             self.later.notify("Measuring path lengths across the sweep…")
-            self._lane.run("Sweeping ζ", analysis.sweep, self._draw, self.later.notify)
+            self._lane.run(
+                "Sweeping ζ", analysis.sweep, self._draw, self.later.notify, self.document.large
+            )
 
     def _draw(self, _: object = None) -> None:
         analysis, zeta = self.document.analysis, self.document.setup.settings.zeta

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
@@ -19,7 +19,7 @@ from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.study.series import row_labels
-from nbfreq_desktop.ui.document import LARGE, NO_ROWS, Document
+from nbfreq_desktop.ui.document import NO_ROWS, Document
 from nbfreq_desktop.ui.tasks import Lane
 from nbfreq_desktop.ui.widgets.controls import column
 from nbfreq_desktop.ui.widgets.tables import Index, PagedModel, TableView
@@ -34,7 +34,6 @@ _HEADERS = [
     ("Outlier", TERMS["outliers"].tip),
 ]
 _MOST_COPIED = 50_000
-_REST_MS = 250
 
 
 class RowsModel(PagedModel):
@@ -118,15 +117,13 @@ class RowsPanel(QWidget):
             action.triggered.connect(command)
         self.view.addActions(self.row_actions)
         self._lane = Lane(self)
-        self._resting = QTimer(self, singleShot=True)
-        self._resting.timeout.connect(self._list)
         self._first, self._echo = NO_ROWS, False
         self._listed: object = None
         self.view.selectionModel().selectionChanged.connect(self._take_selection)
         self.model.rowsInserted.connect(self._show_selection)
         document.begun.connect(self._forget)
         document.edited.connect(self._withdraw)
-        document.analysed.connect(self._list_soon)
+        document.analysed.connect(self._list_if_changed)
         document.selected.connect(self._follow_selection)
 
     def _size_columns(self) -> None:
@@ -166,7 +163,6 @@ class RowsPanel(QWidget):
         listing = self.model.listing
         if self._wanted != self._listed:
             self._lane.discard()
-            self._resting.stop()
             self._listed = None
             if (
                 listing
@@ -180,12 +176,9 @@ class RowsPanel(QWidget):
                 self.view.viewport().update()
         self._describe()
 
-    def _list_soon(self) -> None:
+    def _list_if_changed(self) -> None:
         if self._wanted != self._listed:
-            if self.document.study.table.rows > LARGE:
-                self._resting.start(_REST_MS)
-            else:
-                self._list()
+            self._list()
 
     def _list(self) -> None:
         document = self.document
@@ -197,6 +190,7 @@ class RowsPanel(QWidget):
                 lambda progress: list_rows(work, analysis, order, first, progress),
                 self._show,
                 lambda _: self._show(None),
+                wait=document.large,
             )
             self._describe()
 
