@@ -112,8 +112,10 @@ def _figure_one(work: Work, progress: Progress) -> list[Chart]:
     ]
 
 
-DENSITIES = Recipe("alternatives", "Classic histogram and kernel density", _densities)
-OUTLIER_RULES = Recipe("outlier-rules", "Outliers by three rules", _outlier_rules)
+DENSITIES = Recipe(
+    "alternatives", "Classic histogram and kernel density", _densities, over_values=True
+)
+OUTLIER_RULES = Recipe("outlier-rules", "Outliers by three rules", _outlier_rules, over_values=True)
 FIGURE_ONE = Recipe("overview", "Overview, as the paper's Figure 1", _figure_one)
 RECIPES = (DENSITIES, OUTLIER_RULES)
 

@@ -23,19 +23,12 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.features.vectors import uses_tokens
 from nbfreq_desktop.progress import Progress, part, stages
 from nbfreq_desktop.study import features
-from nbfreq_desktop.study.comparison import dated_columns
+from nbfreq_desktop.study.comparison import is_compared
 from nbfreq_desktop.study.work import Work
 
 
 def _has_values(work: Work) -> bool:
     return work.setup.column is not None
-
-
-def _is_compared(work: Work) -> bool:
-    """A table of unrelated columns is compared only once the user has asked for it."""
-    comparing = work.setup.comparing
-    asked = comparing.by or len(comparing.columns or dated_columns(work.study)) > 1
-    return bool(asked) and _has_values(work)
 
 
 def _has_features(work: Work) -> bool:
@@ -82,7 +75,7 @@ TOPICS = (
     Topic("Distribution", fitting.section, fitting.RECIPES),
     Topic("Network", network.section, network.RECIPES),
     Topic("Gallery", gallery.section, gallery.RECIPES, lambda work: bool(work.setup.gallery)),
-    Topic("Comparison", trends.section, trends.RECIPES, _is_compared),
+    Topic("Comparison", trends.section, trends.RECIPES, lambda work: is_compared(work.study)),
     Topic("Features", _features_section, look.RECIPES, _has_features),
     Topic("Tokens", matching.section, matching.RECIPES, _has_tokens),
     Topic("Classifier", classifying.section, classifying.RECIPES, _is_classified),

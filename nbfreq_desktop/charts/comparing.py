@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import Window, caption, frame, top_of
+from nbfreq_desktop.charts.framing import OUTSIDE, Window, caption, edited_limits, frame, top_of
 from nbfreq_desktop.charts.histogram import ZETA_IS, density_curve, mode_names, peak_in
 from nbfreq_desktop.charts.model import (
     DASHES,
@@ -125,6 +125,7 @@ def _scene(work: Work, shown: list[Analysis], progress: Progress, alone: bool = 
 
     key = ([each.result for each in everyone], view.log_x, view.full_range)
     window, highest = work.memo.get("shared axes", key, bounds, progress)
+    window = edited_limits(window, work.x_limits, view.log_x)
     followed, curves = followed_values(work, comparison), []
     places = {member.series: index for index, member in enumerate(comparison.members)}
     for analysis, _ in stages(shown, progress):
@@ -144,7 +145,7 @@ def _scene(work: Work, shown: list[Analysis], progress: Progress, alone: bool = 
         zeta_rule(comparison),
         f"{len(shown)} of {len(everyone):,} series, evenly spaced"
         * (1 < len(shown) < len(everyone)),
-        f"{count(outside, 'value')} outside this view" * bool(outside),
+        f"{OUTSIDE}: {count(outside, 'value')}" * bool(outside),
     )
     label = shown[0].series.quantity if work.setup.comparing.by else "Value"
     if work.setup.log10 and not work.setup.comparing.by:
@@ -226,10 +227,10 @@ def _ridgeline(work: Work, progress: Progress) -> list[Chart]:
     return [replace(scene.chart(layers), y=y)]
 
 
-MULTIPLES = Recipe("compare-panels", "Small multiples", _multiples, shared=True)
-OVERLAY = Recipe("compare-overlay", "Overlay", _overlay)
-RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline)
-FRAME = Recipe("compare-one", "One at a time", _frame)
+MULTIPLES = Recipe("compare-panels", "Small multiples", _multiples, shared=True, over_values=True)
+OVERLAY = Recipe("compare-overlay", "Overlay", _overlay, over_values=True)
+RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline, over_values=True)
+FRAME = Recipe("compare-one", "One at a time", _frame, over_values=True)
 
 
 def series_sheet(comparison: Comparison, progress: Progress) -> Sheet:
@@ -265,6 +266,8 @@ def in_words(comparison: Comparison) -> str:
         f"Across {len(analyses):,} series the mode goes from {mode(first)} to {mode(last)}.",
         f"{sentence_case(rule)}, and every curve is scaled to an area of 1.",
     ]
+    if caveat := caveat_of(comparison):
+        words.append(f"Some or all series are of {caveat}; the table says which.")
     if failed := [member for member in comparison.members if member.analysis is None]:
         names = listing([shorten(member.series.name) for member in failed[:3]], len(failed))
         words.append(f"{names} could not be analysed; the table says why.")

@@ -58,9 +58,15 @@ def _quantiles(work: Work, progress: Progress) -> list[Chart]:
 
 
 RECIPES = (
-    Recipe("fit", "Fitted distribution", _overlay),
+    Recipe("fit", "Fitted distribution", _overlay, over_values=True),
     Recipe("q-q", "Quantile–quantile (Q–Q) plot", _quantiles),
 )
+
+
+def _parameter(name: str, value: float, analysis: Analysis) -> str:
+    if name == "ν" and value > 1000:
+        return "ν over 1000 (as good as normal)"
+    return f"{name} {number(value, 5, analysis.result.zeta)}"
 
 
 def section(work: Work, progress: Progress) -> Section:
@@ -89,10 +95,7 @@ def section(work: Work, progress: Progress) -> Section:
             "Behind the best": fit.delta_aic,
             "Parameters": f"Failed: {fit.failure}"
             if fit.failure
-            else ", ".join(
-                f"{name} {number(value, 5, analysis.result.zeta)}"
-                for name, value in fit.parameters.items()
-            ),
+            else ", ".join(_parameter(*each, analysis) for each in fit.parameters.items()),
         }
         for fit in fits
     ]

@@ -4,8 +4,11 @@ import numpy as np
 
 from nbfreq_desktop.charts.wording import count, sentence_case
 from nbfreq_desktop.engine import Result, Sample
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.figure_options import OpenLimits
 
 Window = tuple[float, float]
+OUTSIDE = "Outside this view"
 
 
 def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
@@ -38,6 +41,15 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
     return float(unscale(low - margin)), float(unscale(high + margin))
 
 
+def edited_limits(limits: Window, edit: OpenLimits, log: bool) -> Window:
+    low, high = (own if new is None else new for own, new in zip(limits, edit, strict=True))
+    if low >= high:
+        raise UserError("An axis must start below its end; change its limits.")
+    if log and low <= 0:
+        raise UserError("A log axis must start above zero; change its lower limit.")
+    return low, high
+
+
 def beyond(sample: Sample, window: Window, log: bool = False) -> str:
     """Says how many values a window leaves out on each side, if any."""
     below = int(np.searchsorted(sample.sorted, window[0]))
@@ -52,7 +64,7 @@ def beyond(sample: Sample, window: Window, log: bool = False) -> str:
         )
         if how_many > 0
     ]
-    return f"Outside this view: {', '.join(parts)}" if parts else ""
+    return f"{OUTSIDE}: {', '.join(parts)}" if parts else ""
 
 
 def caption(*parts: str) -> str:

@@ -44,7 +44,7 @@ def _panel(truth: Distribution, analysis: Analysis) -> Chart:
 def _one(work: Work, progress: Progress) -> list[Chart]:
     for truth, analysis in _all(work, progress):
         if truth.name == work.setup.column:
-            chart = _panel(truth, analysis)
+            chart = _panel(truth, replace(analysis, x_limits=work.x_limits))
             return [replace(chart, title=f"{truth.name} ({truth.parameters}), simulated")]
     raise UserError("This column is not one of the gallery's; choose another.")
 
@@ -60,7 +60,7 @@ def _twelve(work: Work, progress: Progress) -> list[Chart]:
 
 
 RECIPES = (
-    Recipe("gallery-one", "Against the true density", _one),
+    Recipe("gallery-one", "Against the true density", _one, over_values=True),
     Recipe("gallery", "Twelve simulated distributions", _twelve, columns=3),
 )
 

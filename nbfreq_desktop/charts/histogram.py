@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import Window, beyond, caption, frame, top_of
+from nbfreq_desktop.charts.framing import Window, beyond, caption, edited_limits, frame, top_of
 from nbfreq_desktop.charts.model import Area, Axis, Chart, Layer, Line, Mark, Note, Points, Rug
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import axis_of
@@ -47,7 +47,8 @@ def outline(
 
 def histogram_window(analysis: Analysis) -> Window:
     view = analysis.setup.view
-    return frame(analysis.selected, log=view.log_x, full=view.full_range)
+    own = frame(analysis.selected, log=view.log_x, full=view.full_range)
+    return edited_limits(own, analysis.x_limits, view.log_x)
 
 
 def density_curve(
@@ -63,11 +64,23 @@ def peak_in(window: Window, x: np.ndarray, y: np.ndarray) -> float:
     return float(y[(x >= window[0]) & (x <= window[1]) & np.isfinite(y)].max(initial=0))
 
 
+def _step_of(analysis: Analysis) -> float | None:
+    """The step between the values of ratings and small counts."""
+    choice = analysis.selected.choice
+    return choice.scale if choice.reason == "steps" else None
+
+
 def value_chart(
     analysis: Analysis, y: Axis, layers: list[Layer], window: Window, log: bool
 ) -> Chart:
     """A chart with the values across, which says what it leaves out."""
-    x = Axis(analysis.series.title, analysis.series.column.description, log, window)
+    x = Axis(
+        analysis.series.title,
+        analysis.series.column.description,
+        log,
+        window,
+        whole=_step_of(analysis) == 1,
+    )
     left_out = beyond(analysis.result.sample, window, log)
     return Chart(x, y, layers, caption=caption(analysis.caveat, left_out))
 
@@ -89,6 +102,8 @@ def histogram_chart(
         floor = np.full(len(edge_x), top_of(1, log=True)[0] if view.log_y else 0.0)
         edge_y = np.maximum(edge_y, floor)
         layers += [Area(edge_x, floor, edge_y, opacity=0.14), Line(edge_x, edge_y, name=name)]
+    if _step_of(analysis) and len(x) <= _RUG_TICKS:
+        layers.append(_stems(sample, x, view.log_y))
     if view.rug:
         layers.append(Rug(thinned(sample.sorted, window, _RUG_TICKS)))
     if view.centres:
@@ -100,6 +115,14 @@ def histogram_chart(
         layers += _landmarks(analysis, window)
     height = axis_of("degree", top_of(peak_in(window, x, y), view.log_y), view.log_y)
     return value_chart(analysis, height, layers, window, view.log_x)
+
+
+def _stems(sample: Sample, x: np.ndarray, log: bool) -> Line:
+    """Plain counts. Linking neighbouring steps adds up three, which hides their contrast."""
+    counts = np.searchsorted(sample.sorted, x, "right") - np.searchsorted(sample.sorted, x)
+    foot = np.full(len(x), top_of(1, log=True)[0] if log else 0.0)
+    heights = np.column_stack([foot, counts, np.full(len(x), np.nan)]).ravel()
+    return Line(np.repeat(x, 3), heights, "second", "Rows at each value", weight=2.5)
 
 
 def value_text(analysis: Analysis, value: float) -> str:

@@ -1,22 +1,28 @@
 """What a report says of the source and the settings, and a methods paragraph ready to paste."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME, CITATION
 from nbfreq_desktop.charts.alternatives import outliers_sheet
+from nbfreq_desktop.charts.comparing import zeta_rule
 from nbfreq_desktop.charts.histogram import value_text
 from nbfreq_desktop.charts.model import Section, Sheet
 from nbfreq_desktop.charts.shape import HISTOGRAM, PATHS, PG
 from nbfreq_desktop.charts.summary import in_words, record
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.charts.wording import cell, count, listing, number, percent
+from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.comparison import compare, is_compared
 from nbfreq_desktop.study.filters import LeftOut, kept_rows
 from nbfreq_desktop.study.series import DETECTED_ONLY, row_labels, series_of
 from nbfreq_desktop.study.work import Work
 
+_ORBITS_CITATION = "Ahmad N, Derrible S, Managi S (2018) J. Environ. Manage. 218: 348–354."
 _LIMITS = {
     "omit": "were left out, so the results are for detected values only",
     "limit": "were replaced by the limit",
@@ -80,8 +86,30 @@ def methods_paragraph(analysis: Analysis, progress: Progress = silent) -> str:
     return " ".join(words)
 
 
+def _comparison_paragraph(work: Work, progress: Progress) -> str:
+    comparison = compare(work, progress)
+    names = [each.series.name for each in comparison.analyses]
+    which = listing(names) if len(names) <= 8 else f"{names[0]} to {names[-1]}"
+    text = (
+        f"In the comparison of {len(names):,} series ({which}), {zeta_rule(comparison)}. Curves "
+        "were scaled to unit area, and trends in ζ, H, pg, D and Lavg were taken at a common "
+        "sample size, to which larger series were thinned at random."
+    )
+    if work.setup.followed:
+        text += (
+            " Each row's position was (value − mode) / ζ, rounded away from zero, and its speed "
+            "the mean change in position between consecutive periods (Ahmad et al., 2018)."
+        )
+    return text
+
+
 def methods_section(work: Work, progress: Progress) -> Section:
-    return Section("Methods", [methods_paragraph(work.analysis(), progress), CITATION])
+    paragraphs, sources = [methods_paragraph(work.analysis(), progress)], [CITATION]
+    if is_compared(work.study):
+        with suppress(UserError):  # the comparison's own section says why
+            paragraphs.append(_comparison_paragraph(work, progress))
+            sources += [_ORBITS_CITATION] * bool(work.setup.followed)
+    return Section("Methods", paragraphs + sources)
 
 
 def result_section(work: Work, progress: Progress) -> Section:

@@ -143,6 +143,8 @@ class Axis:
     limits: tuple[float, float] | None = None
     ticks: tuple[tuple[float, str], ...] | None = None
     visible: bool = True
+    #: Keeps the ticks on whole numbers.
+    whole: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import top_of
+from nbfreq_desktop.charts.framing import edited_limits, top_of
 from nbfreq_desktop.charts.histogram import (
     histogram_window,
     peak_in,
@@ -89,11 +89,19 @@ def _heat_map(work: Work, progress: Progress) -> list[Chart]:
         Span(across[0], across[0], 1 / 6, "Half as many", opacity=1),
         Line(np.array(across), np.full(2, result.zeta), "outlier", "ζ in use", "dashed"),
     ]
-    return [value_chart(analysis, axis_of("zeta", up), layers, across, log=False)]
+    return [
+        value_chart(
+            analysis,
+            axis_of("zeta", up),
+            layers,
+            edited_limits(across, work.x_limits, False),
+            log=False,
+        )
+    ]
 
 
-MODES = Recipe("modes", "Modes and their uncertainty", _modes)
-HEAT_MAP = Recipe("heat-map", "Peaks that last as ζ grows", _heat_map)
+MODES = Recipe("modes", "Modes and their uncertainty", _modes, over_values=True)
+HEAT_MAP = Recipe("heat-map", "Peaks that last as ζ grows", _heat_map, over_values=True)
 RECIPES = (MODES, HEAT_MAP, MORE_SWEEPS["mode"])
 
 

@@ -16,8 +16,17 @@ class Recipe:
     #: How many panels stand side by side; None chooses by their number.
     columns: int | None = None
     shared: bool = False
+    #: Whether values run across. Such a figure is computed for the axes that it is shown on.
+    over_values: bool = False
 
     def build(self, work: Work, progress: Progress = silent) -> Figure:
+        if self.over_values:
+            edits = work.setup.figures.edits_of(self.key)
+            logs = {"log_x": edits.log_x, "log_y": edits.log_y}
+            study = work.study.changed_part(
+                "view", **{k: v for k, v in logs.items() if v is not None}
+            )
+            work = Work(study, work.memo, edits.x_limits)
         panels = self.panels(work, progress)
         columns = self.columns or min(
             len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 12)

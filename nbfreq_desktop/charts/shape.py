@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import frame
 from nbfreq_desktop.charts.histogram import ZETA_IS, histogram_chart
 from nbfreq_desktop.charts.model import Area, Chart, Figure, Line, Points, Rug
 from nbfreq_desktop.charts.recipe import Recipe
-from nbfreq_desktop.charts.styling import edited_limits
 from nbfreq_desktop.charts.sweeps import metric_chart, paths_chart, pg_chart
 from nbfreq_desktop.charts.wording import number
 from nbfreq_desktop.progress import Progress, stages
@@ -19,13 +17,7 @@ MOST_CONTACT_PANELS = 20
 
 
 def _histogram(work: Work, progress: Progress) -> list[Chart]:
-    """The curve is sampled for the axis that it is shown on, so the axis's edits apply here."""
-    edits, view = work.setup.figures.edits_of("histogram"), work.setup.view
-    log_x = view.log_x if edits.log_x is None else edits.log_x
-    log_y = view.log_y if edits.log_y is None else edits.log_y
-    analysis = work.on(work.study.changed_part("view", log_x=log_x, log_y=log_y)).analysis(progress)
-    window = frame(analysis.selected, log=log_x, full=view.full_range)
-    return [histogram_chart(analysis, edited_limits(window, edits.x_limits, log_x))]
+    return [histogram_chart(work.analysis(progress))]
 
 
 def _pg(work: Work, progress: Progress) -> list[Chart]:
@@ -69,7 +61,7 @@ def histogram_figure(analysis: Analysis) -> Figure:
     return Figure("series-histogram", HISTOGRAM.title, [histogram_chart(analysis)])
 
 
-HISTOGRAM = Recipe("histogram", "NB histogram", _histogram)
+HISTOGRAM = Recipe("histogram", "NB histogram", _histogram, over_values=True)
 PG = Recipe("pg", "Largest cluster", _pg)
 PATHS = Recipe("paths", "Path lengths", _paths)
 MORE_SWEEPS = {
@@ -86,5 +78,5 @@ ALL_METRICS = _metrics(
     *("pg", "diameter", "avg_path_length", "mode", "homogeneity", "giant_density"),
 )
 CONTACT_SHEET = Recipe(
-    "contact-sheet", "The histogram across the sweep", _contact_sheet, shared=True
+    "contact-sheet", "The histogram across the sweep", _contact_sheet, shared=True, over_values=True
 )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbfreq_desktop.charts.framing import edited_limits
 from nbfreq_desktop.charts.histogram import ZETA_IS
 from nbfreq_desktop.charts.model import (
     Area,
@@ -20,7 +21,6 @@ from nbfreq_desktop.charts.model import (
     Span,
 )
 from nbfreq_desktop.charts.palette import GREY, LIGHT, Palette
-from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.edits import edit_figure
 from nbfreq_desktop.study.figure_options import FigureOptions
 from nbfreq_desktop.study.model import Study
@@ -85,15 +85,6 @@ def limits_of(chart: Chart, which: str) -> Limits:
     return (10**low, 10**high) if axis.log else (low, high)
 
 
-def edited_limits(limits: Limits, edit: tuple[float | None, float | None], log: bool) -> Limits:
-    low, high = (own if new is None else new for own, new in zip(limits, edit, strict=True))
-    if low >= high:
-        raise UserError("An axis must start below its end; change its limits.")
-    if log and low <= 0:
-        raise UserError("A log axis must start above zero; change its lower limit.")
-    return low, high
-
-
 def styled(figure: Figure, options: FigureOptions) -> Figure:
     edits = options.edits_of(figure.key)
     panels = []
@@ -137,8 +128,15 @@ def _noted(layer: Layer, options: FigureOptions) -> Layer | None:
     return layer
 
 
-def with_zoom(study: Study, key: str, zoom: Zoom) -> Study:
-    """The study with a figure's limits set to what its zoomed plot shows."""
+def with_zoom(study: Study, key: str, zoom: Zoom, earlier: Zoom) -> Study:
+    """The study with a figure's limits set to what its plot shows.
+
+    Limits that came from an `earlier` zoom go with it; those that the user typed stay.
+    """
     edits = study.setup.figures.edits_of(key)
-    zoomed = replace(edits, x_limits=zoom[0] or edits.x_limits, y_limits=zoom[1] or edits.y_limits)
+    x, y = (
+        now or ((None, None) if own == before else own)
+        for now, before, own in zip(zoom, earlier, (edits.x_limits, edits.y_limits), strict=True)
+    )
+    zoomed = replace(edits, x_limits=x, y_limits=y)
     return study if zoomed == edits else edit_figure(study, key, zoomed)

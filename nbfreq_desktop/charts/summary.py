@@ -33,13 +33,20 @@ def typical_value(analysis: Analysis) -> str:
     names = mode_names(analysis)
     caveat = f" ({analysis.caveat})" if analysis.caveat else ""
     value = value_text(analysis, analysis.result.mode)
+    if analysis.series.log10:
+        value = f"{number(10**analysis.result.mode)}, whose logarithm is {value}"
     return f"The most typical value{caveat} is {value}" + (f" ({names})." if names else ".")
 
 
 def other_peaks(analysis: Analysis) -> str:
     result = analysis.result
     sentences = []
-    if result.modes and result.modes[0].at_edge:
+    if result.modes[0].degree < result.max_degree:
+        sentences.append(
+            "It is the value that occurs most often; the curve is higher beside it, where rows "
+            "have these and other rows as neighbours."
+        )
+    if result.modes[0].at_edge:
         sentences.append(
             "The data pile up at their edge, so the true peak is probably at the edge itself."
         )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.model import Axis, Chart, Layer, Line, Mark, Points, Sheet, Span
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS, axis_of
@@ -16,8 +17,9 @@ Metrics = Mapping[str, np.ndarray]
 
 
 def zeta_limit(analysis: Analysis) -> float:
-    """The end of the sweep, for axes and sliders."""
-    return float(max(analysis.selected.choice.zetas[-1], analysis.selected.zeta)) or 1.0
+    """Where axes and sliders end: with the sweep, unless that would squash ζs against zero."""
+    end, selected = float(analysis.selected.choice.zetas[-1]), analysis.selected.zeta
+    return 10 * selected if end > 25 * selected else end
 
 
 def _chart(analysis: Analysis, zeta: float | None, y: Axis, layers: list[Layer]) -> Chart:
@@ -28,7 +30,9 @@ def _chart(analysis: Analysis, zeta: float | None, y: Axis, layers: list[Layer])
         layers.append(Mark(zeta, "text", f"Your ζ = {number(zeta)}", handle=True))
     end = max(zeta_limit(analysis), zeta or 0)
     x = axis_of("zeta", (0.0, 1.035 * end))
-    return Chart(x, y, layers, caption=analysis.caveat.capitalize())
+    last = analysis.selected.choice.zetas[-1]
+    more = f"the sweep goes on to ζ = {number(last)}" if last > 1.035 * end else ""
+    return Chart(x, y, layers, caption=caption(analysis.caveat, more))
 
 
 def _trace(x: np.ndarray, y: np.ndarray, ink: Ink = "data", name: str = "") -> Layer:
@@ -65,7 +69,9 @@ def metric_chart(analysis: Analysis, zeta: float | None, metrics: Metrics, key: 
     chart = _chart(analysis, zeta, axis_of(key), [_trace(metrics["zeta"], metrics[key])])
     if np.isfinite(metrics[key]).any():
         return chart
-    return Chart(chart.x, chart.y, chart.layers, caption="Undefined for these data")
+    return Chart(
+        chart.x, chart.y, chart.layers, caption=caption("undefined for these data", analysis.caveat)
+    )
 
 
 def sweep_sheet(analysis: Analysis, progress: Progress) -> Sheet:

@@ -71,7 +71,7 @@ TERMS = {
 
 
 def axis_of(key: str, limits: tuple[float, float] | None = None, log: bool = False) -> Axis:
-    return Axis(TERMS[key].name, TERMS[key].tip, log, limits)
+    return Axis(TERMS[key].name, TERMS[key].tip, log, limits, whole=key in ("degree", "diameter"))
 
 
 def tips_by_name() -> dict[str, str]:

@@ -22,7 +22,7 @@ def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) 
         if axis.log and len(values := _log_values(low, high, most)) > 1:
             fewer = _labelled(values, None)
         else:
-            step = _round_step((high - low) / most)
+            step = _round_step(max((high - low) / most, axis.whole and high - low > 1))
             multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
             fewer = _labelled([multiple * step for multiple in multiples], step)
         # One tick gives no scale, so two stay wherever they do not touch.

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .common import AnalysisError, Floats, Ints, lazy, read_only
+from .links import CHUNK
 from .shape import Shape, shape_of
 
 MIN_VALUES = 3
@@ -100,11 +101,14 @@ class Sample:
         # Scaled by a power of two, which is exact, so that squares neither overflow nor vanish.
         exponent = np.frexp(max(-self.min, self.max))[1]
         centre = np.ldexp(self.median, -exponent)
-        shifted = np.ldexp(self.sorted, -exponent)
-        shifted -= centre
-        offset = shifted.mean()
-        shifted -= offset
-        deviation = np.sqrt(np.square(shifted, out=shifted).sum() / (self.n - 1))
+        total = squares = 0.0
+        # About the median, which is within one σ of the mean, so that little cancels below.
+        for start in range(0, self.n, CHUNK):
+            shifted = np.ldexp(self.sorted[start : start + CHUNK], -exponent) - centre
+            total += shifted.sum()
+            squares += np.square(shifted, out=shifted).sum()
+        offset = total / self.n
+        deviation = np.sqrt(max(squares - offset * total, 0) / (self.n - 1))
         with np.errstate(over="ignore"):
             return float(np.ldexp(centre + offset, exponent)), float(np.ldexp(deviation, exponent))
 

@@ -92,8 +92,8 @@ def _add_table(pages: _Pages, table: PrintedTable) -> None:
     least, wanted = [], []
     for name, *cells in zip(table.header, *table.rows, strict=True):
         words = [word[:24] for text in (name, *cells) for word in text.split()] or [""]
-        least.append(max(map(pages.get_string_width, words)) + 2.6)
-        wanted.append(max(map(pages.get_string_width, (name, *cells))) + 2.6)
+        least.append(max(map(pages.get_string_width, words)) + 3.3)
+        wanted.append(max(map(pages.get_string_width, (name, *cells))) + 3.3)
     # Whole words first, then whole cells as far as the page allows; failing that, smaller type.
     shrink = min(1, pages.epw / sum(least))
     share = min(1, max(0, pages.epw - sum(least)) / (sum(wanted) - sum(least) or 1))
@@ -102,7 +102,7 @@ def _add_table(pages: _Pages, table: PrintedTable) -> None:
     ]
     pages.set_font("text", size=7 * shrink)
     pages.set_draw_color(190)
-    pages.c_margin = shrink
+    pages.c_margin = 1.5 * shrink
     with pages.table(
         [table.header, *table.rows],
         width=min(sum(widths), pages.epw),

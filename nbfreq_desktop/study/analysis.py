@@ -6,6 +6,7 @@ import numpy as np
 
 from nbfreq_desktop.engine import Fit, Result, Uncertainty
 from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.figure_options import OpenLimits
 from nbfreq_desktop.study.memo import Memo
 from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.series import DETECTED_ONLY, Series, row_labels, rows_called
@@ -20,6 +21,7 @@ class Analysis:
     setup: Setup
     #: Shared by the analyses of one series, so that moving ζ repeats no sweep.
     memo: Memo = field(default_factory=Memo)
+    x_limits: OpenLimits = (None, None)
 
     def labels(self, rows: np.ndarray) -> list[str]:
         return row_labels(self.series.table, self.setup.label, rows)

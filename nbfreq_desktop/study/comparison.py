@@ -69,8 +69,12 @@ def dated_columns(study: Study) -> list[str]:
 def compared_columns(study: Study) -> list[str]:
     dated, chosen = dated_columns(study), study.setup.comparing.columns
     if chosen is None:
-        return dated or [name for name in study.number_columns if name != study.setup.label]
+        return dated
     return [name for name in dated if name in chosen] if set(chosen) <= set(dated) else list(chosen)
+
+
+def is_compared(study: Study) -> bool:
+    return study.setup.comparing.by is not None or len(compared_columns(study)) > 1
 
 
 def analyse_each(
@@ -114,8 +118,8 @@ def compare(work: Work, progress: Progress = silent) -> Comparison:
     analyses = [member.analysis for member in members if member.analysis]
     if len(members) < 2:
         raise UserError(
-            "A comparison needs two series or more. Choose several columns, or split the value "
-            "column into the groups of another."
+            "A comparison needs two series or more: choose columns that hold the same kind of "
+            "value, or the groups of another column."
         )
     if not analyses:
         raise UserError(f"None of the series can be analysed. {members[0].problem}")

@@ -8,6 +8,7 @@ from msgspec import Meta
 MM_PER_INCH = 25.4
 
 Format = Literal["png", "tiff", "pdf", "svg"]
+OpenLimits = tuple[float | None, float | None]
 Colours = Literal["colour", "grey"]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
 
@@ -23,8 +24,8 @@ class FigureEdits:
     title: str | None = None
     x_label: str | None = None
     y_label: str | None = None
-    x_limits: tuple[float | None, float | None] = (None, None)
-    y_limits: tuple[float | None, float | None] = (None, None)
+    x_limits: OpenLimits = (None, None)
+    y_limits: OpenLimits = (None, None)
     log_x: bool | None = None
     log_y: bool | None = None
 

@@ -38,7 +38,7 @@ class Comparing:
     """The series to compare: the groups of `by` in the value column, or else `columns`."""
 
     by: str | None = None
-    #: None is the table's run of years or dates, or else all its columns of numbers.
+    #: None is the table's run of years or dates, if it has one.
     columns: tuple[str, ...] | None = None
     hidden_groups: tuple[str, ...] = ()
     shared: bool = False

@@ -41,7 +41,9 @@ class Series:
 
     @property
     def quantity(self) -> str:
-        return f"log10({self.column.name})" if self.log10 else self.column.name
+        name, unit = self.column.name, self.column.unit
+        name = f"{name} ({unit})" if unit and f"({unit})" not in name else name
+        return f"log10({name})" if self.log10 else name
 
     def rows_at(self, places: np.ndarray) -> np.ndarray:
         return places if self.rows is None else self.rows[places]

@@ -6,6 +6,7 @@ from nbfreq_desktop.engine import Sample, analyze_sample
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.figure_options import OpenLimits
 from nbfreq_desktop.study.memo import Memo
 from nbfreq_desktop.study.model import Setup, Study
 from nbfreq_desktop.study.series import Series, series_of
@@ -15,6 +16,8 @@ from nbfreq_desktop.study.series import Series, series_of
 class Work:
     study: Study
     memo: Memo = field(default_factory=Memo)
+    #: The range of values that the figure being built is to show, where the user has set one.
+    x_limits: OpenLimits = (None, None)
 
     @property
     def setup(self) -> Setup:
@@ -22,7 +25,7 @@ class Work:
 
     def on(self, study: Study) -> "Work":
         """The work for an edited study, keeping whatever still holds."""
-        return Work(study, self.memo)
+        return replace(self, study=study)
 
     @property
     def rows_key(self) -> tuple[object, ...]:
@@ -62,4 +65,4 @@ class Work:
         result = selected
         if zeta is not None:
             result = memo.get("result", (selected, zeta), lambda: selected.at(zeta), progress)
-        return Analysis(series, result, selected, self.setup, memo)
+        return Analysis(series, result, selected, self.setup, memo, self.x_limits)

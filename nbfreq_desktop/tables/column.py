@@ -1,5 +1,6 @@
 """One column of a table: its numbers, its texts, and what became of each cell."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -32,6 +33,7 @@ class State(IntEnum):
     UNDETECTED = 9
 
 
+_UNIT = re.compile(r"[(\[](.{1,14})[)\]]|([a-zµμ]{1,4}|[^\s\d]{0,6}[/%°‰]\S{0,7})")
 _LIMITED = (State.BELOW, State.ABOVE, State.UNDETECTED)
 REASONS = {
     State.BELOW: "below a limit",
@@ -89,6 +91,12 @@ class Column:
     def __len__(self) -> int:
         cells = self.words if self.values is None else self.values
         return 0 if cells is None else len(cells)
+
+    @property
+    def unit(self) -> str:
+        """The unit that the header gave under the name, or ""."""
+        match = _UNIT.fullmatch(self.description.partition(";")[0].strip())
+        return "" if match is None else match[match.lastindex or 0]
 
     def with_missing_codes(self, codes: Iterable[float]) -> Self:
         return replace(self, missing_codes=tuple(sorted({float(code) for code in codes})))

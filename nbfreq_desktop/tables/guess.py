@@ -32,6 +32,8 @@ def guess_value_column(table: Table) -> str:
             f"{table.name} has no column of numbers; choose another file or sheet, or check the "
             "separator and the decimal mark in the import settings."
         )
+    if len(numeric) == 1:
+        return numeric[0].name
     dated = {c: time for c in numeric if (time := period_of(c.name)) is not None and time > 1}
     if len(dated) > 1:
         enough = 0.9 * max(filled[column] for column in dated)
@@ -48,7 +50,8 @@ def _words(name: str) -> str:
 def _drawbacks(column: Column) -> tuple[bool, bool, bool]:
     """Whether it identifies or places rows, is constant, and has very few distinct values."""
     values = column.numbers("limit")
-    values = values[~np.isnan(values)]
+    if (missing := np.isnan(values)).any():
+        values = values[~missing]
     distinct = len(np.unique(values[:: len(values) // _SAMPLE + 1]))
     name = _words(column.name)
     index = bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name)) or counts_rows(values)

@@ -20,13 +20,13 @@ class Dialog(QDialog):
 
 
 def choose(
-    parent: QWidget, question: str, answers: Sequence[str], cancel: bool = True
+    parent: QWidget, question: str, answers: Sequence[str], dismiss: str = "Cancel"
 ) -> int | None:
-    """The index of the answer given. The first is the default; Escape gives None."""
+    """The index of the answer given. The first is the default, unless `dismiss` is "OK"."""
     box = message_box(parent, question, QMessageBox.Icon.Question)
     buttons = [box.addButton(button_text(a), QMessageBox.ButtonRole.AcceptRole) for a in answers]
-    box.setDefaultButton(buttons[0])
-    box.addButton(QMessageBox.StandardButton.Cancel).setText("Cancel" if cancel else "Later")
+    nothing = box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(nothing if dismiss == "OK" else buttons[0])
     given: list[int] = []
     for index, each in enumerate(buttons):
         each.clicked.connect(lambda _=False, index=index: given.append(index))
@@ -64,14 +64,14 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     return _ask(dialog)
 
 
-def ask_save_path(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
-    """A path that ends in the suffix. Nothing is replaced without the user's yes."""
+def ask_save_path(parent: QWidget, title: str, name: str, suffix: str, *others: str) -> Path | None:
+    """A path that ends in one of the suffixes. Nothing is replaced without the user's yes."""
     dialog = _dialog(parent, title, f"{suffix.upper()} file (*.{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(f"{name}.{suffix}")
     path = _ask(dialog)
-    if path is None or path.suffix.lower() == f".{suffix}":
+    if path is None or path.suffix.lower()[1:] in (suffix, *others):
         return path
     path = path.with_name(f"{path.name}.{suffix}")
     replace = not path.exists() or choose(parent, f"{path.name} exists already.", ["Replace"]) == 0

@@ -134,11 +134,11 @@ class Opener(QObject):
     def _offer_settings(
         self, source: Source, options: "ImportOptions | None", arrived: Arrived, problem: str
     ) -> None:
-        if isinstance(source, Path) and not source.is_file():
+        if isinstance(source, Path) and not (source.is_file() and source.stat().st_size):
             set_recent([path for path in recent_files() if path != source or path.is_dir()])
             self.window.start.list_recent()
             tell(self.window, problem)
-        elif dialogs.choose(self.window, problem, ["Import settings…"]) == 0:
+        elif dialogs.choose(self.window, problem, ["Import settings…"], "OK") == 0:
             self._ask_settings(source, options, arrived)
 
     def _ask_settings(

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.ui import dialogs, problems
 from nbfreq_desktop.ui.tasks import Lane
 
@@ -38,7 +39,7 @@ class Autosave(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window = window
-        self.path = _folder() / f"{secrets.token_hex(8)}.nbfreq"
+        self.path = _folder()
         self._lock: QLockFile | None = None
         self._lane = Lane(self)
         self._timer = QTimer(self, singleShot=True)
@@ -58,9 +59,12 @@ class Autosave(QObject):
         from nbfreq_desktop.study.store import save_study
 
         if (document := self.window.document) is not None:
-            with suppress(OSError):  # the write then fails, and says why
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = self._lock or _take_lock(self.path)
+            if self._lock is None:
+                with suppress(OSError):  # the write then fails, and says why
+                    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+                name = safe_name(Path(document.title).stem)
+                self.path = _folder() / f"{name}-{secrets.token_hex(8)}.nbfreq"
+                self._lock = _take_lock(self.path)
             self._lane.run(
                 "",
                 partial(save_study, document.study, self.path),
@@ -83,9 +87,12 @@ class Autosave(QObject):
             if (lock := _take_lock(path)) is None or not path.exists():
                 continue
             when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d at %H:%M")
-            question = f"The app closed unexpectedly. It kept your unsaved work of {when}."
+            question = (
+                "The app closed unexpectedly. It kept your unsaved work on "
+                f"{path.stem.rpartition('-')[0]}, as it was on {when}."
+            )
             answer = dialogs.choose(
-                self.window, question, ["Recover it", "Delete it"], cancel=False
+                self.window, question, ["Recover it", "Delete it"], dismiss="Later"
             )
             if answer == 1:
                 path.unlink(missing_ok=True)
@@ -97,6 +104,5 @@ class Autosave(QObject):
 
     def adopt(self, path: Path, lock: QLockFile, study: "Study") -> None:
         """The recovered file becomes this window's autosave, so a second crash loses nothing."""
-        self.discard()
         self.window.show_study(study, None, unsaved=True)
         self.path, self._lock = path, lock

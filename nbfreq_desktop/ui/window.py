@@ -45,7 +45,8 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.busy)
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self.busy.cancel)
         self.menus = Menus(self)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
+        # Less room for the title bar and frame, which the system adds later.
+        self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1400, 880)))
         self.restoreGeometry(QSettings().value("layout/window", b""))  # type: ignore[arg-type]
         self._follow()
 
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
             document.stored.connect(self._follow)
             self.workspace.exporter.finished.connect(self.say)
             self._screens.addWidget(self.workspace)
+        self.autosave.discard()
         self.workspace.document.begin(study, path, unsaved)
         self._screens.setCurrentWidget(self.workspace)
         self.workspace.data.values.setFocus()

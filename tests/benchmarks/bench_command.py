@@ -1,5 +1,6 @@
 """Whole programs, start-up included: the command line, and the launch of the window."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import nbfreq_desktop
 from tests.benchmarks.measure import Row, race
 from tests.benchmarks.samples import csv_of
 
@@ -55,6 +57,8 @@ def _python(code: str, *arguments: object) -> partial:
 
 
 def run() -> Iterator[Row]:
+    # As pip does when it installs a package, and as it did for the peers.
+    compileall.compile_dir(Path(nbfreq_desktop.__file__).parent, quiet=1)
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:

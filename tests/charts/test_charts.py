@@ -16,6 +16,7 @@ from nbfreq_desktop.engine import AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.figure_options import FigureEdits
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.tables import read_pasted, read_table
@@ -39,6 +40,20 @@ def test_the_line_claims_no_data_between_clusters():
     study = study_of(x=[1, 1.2, 1.4, 9, 9.2, 9.4]).changed(settings=Settings(zeta=1))
     (line,) = layers(histogram_chart(Work(study).analysis()), Line)
     assert np.interp(5, line.x, line.y) == 0
+
+
+def test_ratings_show_their_plain_counts_on_whole_ticks():
+    counts = [2, 8, 30, 60, 20]
+    chart = histogram_chart(Work(study_of(x=np.repeat([1, 2, 3, 4, 5], counts))).analysis())
+    assert layers(chart, Line)[-1].y[1::3].tolist() == counts
+    assert [text for _, text in ticks_for(chart.x, *chart.x.limits, 60, True)] == list("12345")
+
+
+def test_a_unit_under_the_name_reaches_the_axis_and_logarithms_are_called_so():
+    study = Study.begin(read_pasted("site\tAs\n\t(µg/L)\na\t10\nb\t100\nc\t100\nd\t1000\n"))
+    analysis = Work(edits.set_log10(study, True)).analysis()
+    assert histogram_chart(analysis).x.label == "log10(As (µg/L))"
+    assert "is 100, whose logarithm is 2" in summary.typical_value(analysis)
 
 
 def test_words_and_hovering():
@@ -66,6 +81,17 @@ def test_a_far_group_stays_in_the_first_view():
     random = np.random.default_rng(1)
     values = np.r_[random.normal(0, 1, 850), random.normal(60, 1, 150)]
     assert frame(Work(study_of(x=values)).analysis().result)[1] > values.max()
+
+
+@pytest.mark.parametrize("recipe", [alternatives.DENSITIES, comparing.OVERLAY])
+def test_wider_limits_bring_in_the_rest_of_the_curve(recipe):
+    values = np.random.default_rng(0).lognormal(0, 1.5, 3000)
+    study = study_of(**{"2000": values, "2001": values})
+    assert "Outside this view" in recipe.build(Work(study)).caption
+    study = edits.edit_figure(study, recipe.key, FigureEdits(x_limits=(None, 1000)))
+    (chart,) = recipe.build(Work(study)).panels
+    assert layers(chart, Line)[-1].x.max() == values.max()
+    assert "Outside" not in chart.caption
 
 
 def test_all_densities_have_an_area_of_one():

@@ -108,6 +108,20 @@ def test_out_writes_a_folder_and_replaces_nothing_unasked(analyze, tmp_path, cap
     assert (out / "report.html").read_text() == "edited"
 
 
+def test_out_with_groups_has_the_comparison_and_a_folder_for_each(analyze, tmp_path):
+    rows = [f"p{k},{group},{k * k % 7 + 0.1 * k}" for group in ("../a", "b") for k in range(12)]
+    source = write_csv(tmp_path / "a.csv", "\n".join(["place,group,x", *rows]))
+    analyze(
+        source, "--by", "group", "--label", "place", "--follow", "p3", "--out", tmp_path / "out"
+    )
+    written = {
+        path.relative_to(tmp_path / "out").as_posix() for path in tmp_path.rglob("out/**/*.*")
+    }
+    assert {"series/x_a/rows.csv", "series/x_b/histogram.png", "tables/orbits.csv"} <= written
+    assert {"figures/compare-panels.png", "figures/orbits.png", "tables/series.csv"} <= written
+    assert len((tmp_path / "out/tables/summary.csv").read_text(encoding="utf-8").splitlines()) == 3
+
+
 def test_neither_door_loads_qt_or_the_heavy_libraries(tmp_path):
     script = (
         "import sys, nbfreq_desktop as nb; from nbfreq_desktop.cli.main import main\n"

@@ -47,14 +47,14 @@ def test_wide_and_long_tables_give_the_same_answers(seed, shared):
 
 def test_a_series_too_small_is_reported_and_stops_nothing():
     study = study_of(a=[1, 2, 2, 3], b=[5, np.nan, np.nan, np.nan], c=[7, 8, 8, 9])
-    comparison = compare(Work(study))
+    comparison = compare(Work(study.changed_part("comparing", columns=("a", "b", "c"))))
     np.testing.assert_array_equal(comparison.figures("mode"), [2, np.nan, 8])
     assert "3" in comparison.members[1].problem
 
 
-def test_one_series_is_no_comparison():
+def test_unrelated_columns_are_not_compared_unasked():
     with pytest.raises(UserError, match="two series or more"):
-        compare(Work(study_of(a=[1, 2, 2, 3])))
+        compare(Work(study_of(a=[1, 2, 2, 3], b=[9, 7, 8, 8])))
 
 
 def test_sample_size_alone_makes_no_trend():

@@ -37,7 +37,7 @@ class User:
     def __init__(self):
         self.answers, self.questions, self.paths = [], [], []
 
-    def choose(self, parent, question, answers, cancel=True):
+    def choose(self, parent, question, answers, dismiss=None):
         self.questions.append(question)
         answer = self.answers.pop(0)
         return None if answer is None else list(answers).index(answer)

@@ -90,8 +90,9 @@ def test_typing_zeta_and_going_back(workspace, settle):
     assert figures(workspace)["avg_path_length"] == "…"
     settle()
     assert listed(workspace, 2) == ["4", "4", "4", "4", "4", "0", ""]
-    for refused in ("-2", "abc", "1,234"):
+    for refused, cause in (("-2", "above zero"), ("abc", "not a number"), ("1,234", "two ways")):
         type_in(workspace.zeta.typed, refused)
+        assert cause in message(workspace.window())
         assert workspace.zeta.typed.text() == "3"
     click(workspace.zeta.back)
     settle()

@@ -65,6 +65,10 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     click(shown(edited, FigureDialog).copy)
     settle()
     assert QGuiApplication.clipboard().image().width() == 1004
+    view.reset_zoom()
+    click(view.export_button)
+    settle()
+    assert view.recipe.build(edited.document.work).panels[0].x == view.plot.chart.x
 
 
 def test_two_exports_at_once_and_one_that_fails(edited, user, settle, tmp_path):
@@ -157,7 +161,7 @@ def test_saving_removes_the_autosave(edited, user, settle, qtbot, tmp_path, monk
     monkeypatch.setattr(recovery, "DELAY_MS", 0)
     command(edited, "Undo")
     command(edited, "Redo")
-    qtbot.waitUntil(edited.autosave.path.exists)
+    qtbot.waitUntil(lambda: edited.autosave.path.is_file())
     user.paths = [tmp_path / "work.nbfreq"]
     command(edited, "Save study")
     settle()

@@ -15,6 +15,7 @@ from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files, vectors_writer
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.ui import dialogs
 from nbfreq_desktop.ui.document import Document
@@ -45,6 +46,7 @@ class Exporter(QObject):
         super().__init__(window)
         self.document, self._window = document, window
         self._lanes: list[Lane] = []
+        self._zooms: dict[str, Zoom] = {}
         document.export_wanted.connect(self.export_figure)
         document.copy_wanted.connect(self.copy_figure)
 
@@ -79,14 +81,20 @@ class Exporter(QObject):
             lambda _: self.finished.emit(f"Wrote {path}"),
         )
 
+    def _as_seen(self, recipe: Recipe, zoom: Zoom) -> Study:
+        earlier = self._zooms.get(recipe.key, (None, None))
+        return with_zoom(self.document.study, recipe.key, zoom, earlier)
+
     def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
         from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
 
-        self.document.edit("figure's limits", with_zoom(self.document.study, recipe.key, zoom))
+        self.document.edit("figure's limits", self._as_seen(recipe, zoom))
+        self._zooms[recipe.key] = zoom
         FigureDialog(self, recipe, self._window).open()
 
-    def copy_figure(self, recipe: Recipe, zoom: Zoom = (None, None)) -> None:
-        work = self.document.work.on(with_zoom(self.document.study, recipe.key, zoom))
+    def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:
+        work = self.document.work
+        work = work if zoom is None else work.on(self._as_seen(recipe, zoom))
 
         def picture(progress: Progress) -> QImage:
             from nbfreq_desktop.export.figures import render

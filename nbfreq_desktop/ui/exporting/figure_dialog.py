@@ -1,6 +1,7 @@
 """The export window, whose preview is the very picture that is written."""
 
 from dataclasses import replace
+from typing import get_args
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QImage, QKeySequence, QPixmap, QShortcut
@@ -14,6 +15,7 @@ from nbfreq_desktop.charts.wording import number
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.figure_options import Format
 from nbfreq_desktop.study.work import Work
 from nbfreq_desktop.ui import dialogs
 from nbfreq_desktop.ui.dialogs import Dialog
@@ -26,6 +28,8 @@ from nbfreq_desktop.ui.widgets.text import plain_label
 
 # No screen shows more, so a larger output is previewed at this size, with the same layout.
 _MOST_PREVIEW_PIXELS = 4_000_000
+# A typed ending decides the format.
+_BY_SUFFIX: dict[str, Format] = {"tif": "tiff", **{kind: kind for kind in get_args(Format)}}
 
 
 def _preview(
@@ -143,6 +147,7 @@ class FigureDialog(Dialog):
         self.save.setFocus()
         work, kind = self.document.work, self.document.setup.figures.format
         name = self.exporter.file_name(self.recipe.key)
-        if path := dialogs.ask_save_path(self, "Save the figure", name, kind):
+        if path := dialogs.ask_save_path(self, "Save the figure", name, kind, *_BY_SUFFIX):
+            kind = _BY_SUFFIX[path.suffix.lower()[1:]]
             self.exporter.write(path, outputs.figure_writer(work, self.recipe, kind))
             self.accept()

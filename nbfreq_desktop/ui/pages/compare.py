@@ -77,6 +77,7 @@ class ComparePage(SectionPage):
         self._player.hide()
         self._playing = QTimer(self, interval=_FRAME_MS)
         self._playing.timeout.connect(self._advance)
+        document.begun.connect(self._start_afresh)
         what = labelled("Com&pare", self.by, beside=True)
         what.setStretch(1, 1)
         self.set_controls(
@@ -86,6 +87,14 @@ class ComparePage(SectionPage):
                 self._player,
             )
         )
+
+    def _start_afresh(self) -> None:
+        self._comparison = None
+        self.view.setCurrentIndex(0)
+        self._choose_view(self.view.value)
+
+    def show_problem(self, problem: str) -> None:
+        self.body.notify(problem, self.series.text(), self.series.click)
 
     def _section(self, work: Work, progress: Progress) -> Section:
         section = trends.section_of(self._shown_recipes, work, progress)

@@ -1,7 +1,6 @@
 """A tab that shows one `Section`, worked out in the background while the tab is in view."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -69,6 +68,10 @@ class SectionPage(QWidget):
         """Hook: the order on the page."""
         return [*section.figures, *section.sheets]
 
+    def show_problem(self, problem: str) -> None:
+        """Hook: say why there is no section, and offer the next step."""
+        self.body.notify(problem)
+
     def prepare_figure(self, view: FigureView) -> None:
         """Hook: a figure's view has just been made."""
 
@@ -80,8 +83,9 @@ class SectionPage(QWidget):
         if not self.isVisible():
             return
         self.follow_setup()
-        work, build = self.document.work, self.build
-        wanted = (work.study.table, replace(work.setup, figures=FigureOptions()))
+        # How figures are exported changes nothing on screen.
+        wanted = self.document.study.changed(figures=FigureOptions())
+        work, build = self.document.work.on(wanted), self.build
         if again or wanted != self._asked:
             self._asked = wanted
             if not self._slow.isActive():
@@ -112,7 +116,7 @@ class SectionPage(QWidget):
     def _fail(self, problem: str) -> None:
         self._slow.stop()
         self.section = None
-        self.body.notify(problem)
+        self.show_problem(problem)
 
     def _show(self, section: Section) -> None:
         self._slow.stop()

@@ -102,7 +102,7 @@ class DataPanel(QWidget):
             "out biases the result, which is then labelled “detected values only”.\n\n"
             "What should become of them?"
         )
-        answer = dialogs.choose(self, question, list(_LIMITS.values()), cancel=False)
+        answer = dialogs.choose(self, question, list(_LIMITS.values()), dismiss="Later")
         if answer is not None:
             self.document.change("choice for limits", limits=list(_LIMITS)[answer])
 

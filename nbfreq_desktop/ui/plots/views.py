@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QContextMenuEvent, QPalette
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu
 
+from nbfreq_desktop.charts.framing import OUTSIDE
 from nbfreq_desktop.charts.model import Chart, Figure, Layer, Line, Mark, Points
 from nbfreq_desktop.charts.recipe import Recipe
 from nbfreq_desktop.study.series import row_labels
@@ -137,9 +138,12 @@ class FigureView(QFrame):
             figure = Figure(figure.key, figure.title, [self.plot.chart])
         self.legend.setText(_legend_html(figure.legend))
         self.legend.setVisible(bool(figure.legend))
-        self.caption.setText(figure.caption)
+        zoomed = any(plot.zoom != (None, None) for plot in self.plots)
+        # The count of what lies outside holds only for the view that it was made for.
+        stale = zoomed and self.plot.resample is None
+        self.caption.setText(figure.caption.partition(OUTSIDE)[0] if stale else figure.caption)
         self.caption.setVisible(bool(figure.caption))
-        self._reset.setVisible(any(plot.zoom != (None, None) for plot in self.plots))
+        self._reset.setVisible(zoomed)
 
     def reset_zoom(self) -> None:
         for plot in self.plots:

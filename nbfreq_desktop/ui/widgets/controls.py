@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QToolButton,
-    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
+from nbfreq_desktop.ui.problems import tell
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 # In `row` and `column`, None is a stretch.
@@ -123,7 +123,7 @@ class NumberField(QLineEdit):
             self._shown = self.text()
         except ValueError as error:
             self.setText(self._shown)
-            QToolTip.showText(self.mapToGlobal(self.rect().center()), tooltip(str(error)), self)
+            tell(self.window(), str(error))
 
 
 def check_box(text: str, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:

@@ -83,7 +83,6 @@ class TableView(QTableView):
     def __init__(self, to_copy: Callable[[], Callable[[Progress], Sheet]] | None = None) -> None:
         super().__init__()
         self.setAlternatingRowColors(True)
-        self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
