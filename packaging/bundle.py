@@ -29,6 +29,9 @@ def _download(system: str, ending: str) -> Path:
 def freeze() -> None:
     require_programs({"objdump": "binutils"})
     say("Building the bundle")
+    # A build that fails must not leave an earlier download looking like its own.
+    for earlier in DIST.glob(f"nbfreq-desktop-{__version__}-*"):
+        earlier.unlink()
     options = ("--noconfirm", "--clean", "--log-level=WARN")
     call(sys.executable, "-m", "PyInstaller", *options, HERE / "nbfreq.spec")
     shutil.copy(WORK / BUNDLED.name, FOLDER)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -34,6 +35,7 @@ def start_application(profile: Path | None = None) -> "QApplication":
     app.setDesktopFileName("nbfreq-desktop")
     app.setWindowIcon(QIcon(str(ICON)))
     app.setStyle("Fusion")
+    _add_fallback_font()
     if profile is not None:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(profile))
@@ -48,6 +50,17 @@ def start_application(profile: Path | None = None) -> "QApplication":
         # A bundle would otherwise list the system's fonts anew at every launch.
         os.environ["MPLCONFIGDIR"] = str(problems.data_folder() / "fonts")
     return app
+
+
+def _add_fallback_font() -> None:
+    """Legends use symbols that a system's fonts may lack. matplotlib's font has them all."""
+    from PySide6.QtGui import QFontDatabase
+
+    # Found without importing matplotlib, which is slow.
+    if (package := find_spec("matplotlib")) and package.origin:
+        for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+            font = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name
+            QFontDatabase.addApplicationFont(str(font))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Self-tests the archive in dist/ on a Debian that has only an X server and a font, as an ordinary
-# user, from a path with spaces and accents. Usage: minimal-root.sh [WORK]
+# Self-tests the archive in dist/ on a Debian that has only an X server, as an ordinary user,
+# from a path with spaces and accents. Usage: minimal-root.sh [WORK]
 # shellcheck source=packaging/verify/common.sh
 . "$(dirname "$0")/common.sh"
 
 root=$WORK/minimal-root
 place="/home/Données d’été"
-make_root "$root" bookworm xvfb xauth fonts-liberation
+make_root "$root" bookworm xvfb xauth
 if compgen -G "$root/usr/bin/python*" >/dev/null; then
     say "The root must have no Python" && exit 1
 fi

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
-from PySide6.QtGui import QFontMetrics, QIcon, QImage
+from PySide6.QtGui import QFontDatabase, QIcon, QImage
 from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
 from nbfreq_desktop.assets import DOCS, ICON
@@ -16,7 +16,7 @@ from nbfreq_desktop.export import outputs
 from nbfreq_desktop.ui import help as manual
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
-from nbfreq_desktop.ui.start import EXAMPLES
+from nbfreq_desktop.ui.start import EXAMPLES, FEATURE_EXAMPLES
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.window import MainWindow
 from nbfreq_desktop.ui.workspace import Workspace
@@ -70,7 +70,7 @@ def _open(window: MainWindow, example: str) -> Workspace:
 def window_and_exports(folder: Path) -> None:
     with _window() as window:
         expect(not QIcon(str(ICON)).pixmap(64).isNull(), "the icon to load")
-        expect(QFontMetrics(window.font()).inFontUcs4(ord("a")), "the system to have a font")
+        expect("DejaVu Sans" in QFontDatabase.families(), "the font for symbols to load")
         workspace = _open(window, "two_peaks")
         work = workspace.document.work
         # The example is drawn from normal distributions around these two lengths.
@@ -93,7 +93,7 @@ def window_and_exports(folder: Path) -> None:
 
 
 def every_example(_: Path) -> None:
-    for example in EXAMPLES:
+    for example in EXAMPLES | FEATURE_EXAMPLES:
         with _window() as window:
             workspace = _open(window, example)
             views = workspace.tabs.currentWidget().findChildren(FigureView)
