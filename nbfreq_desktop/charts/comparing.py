@@ -227,10 +227,12 @@ def _ridgeline(work: Work, progress: Progress) -> list[Chart]:
     return [replace(scene.chart(layers), y=y)]
 
 
-MULTIPLES = Recipe("compare-panels", "Small multiples", _multiples, shared=True, over_values=True)
-OVERLAY = Recipe("compare-overlay", "Overlay", _overlay, over_values=True)
-RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline, over_values=True)
-FRAME = Recipe("compare-one", "One at a time", _frame, over_values=True)
+MULTIPLES = Recipe(
+    "compare-panels", "Small multiples", _multiples, shared=True, over_values=True, of="comparison"
+)
+OVERLAY = Recipe("compare-overlay", "Overlay", _overlay, over_values=True, of="comparison")
+RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline, over_values=True, of="comparison")
+FRAME = Recipe("compare-one", "One at a time", _frame, over_values=True, of="comparison")
 
 
 def series_sheet(comparison: Comparison, progress: Progress) -> Sheet:

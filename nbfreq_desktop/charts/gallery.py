@@ -61,7 +61,7 @@ def _twelve(work: Work, progress: Progress) -> list[Chart]:
 
 RECIPES = (
     Recipe("gallery-one", "Against the true density", _one, over_values=True),
-    Recipe("gallery", "Twelve simulated distributions", _twelve, columns=3),
+    Recipe("gallery", "Twelve simulated distributions", _twelve, columns=3, of="table"),
 )
 
 

@@ -135,7 +135,8 @@ def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
     rows = analysis.mode_rows
     if analysis.setup.label is None or not 0 < len(rows) <= 20:
         return ""
-    return listing([shorten(name, length) for name in analysis.labels(rows[:most])], len(rows))
+    names = listing([shorten(name, length) for name in analysis.labels(rows[:most])], len(rows))
+    return f"mean of {names}" if np.ptp(analysis.series.values_of(rows)) else names
 
 
 def _landmarks(analysis: Analysis, window: Window) -> list[Layer]:

@@ -175,6 +175,8 @@ class Figure:
     panels: Sequence[Chart]
     columns: int = 1
     shared: bool = False
+    #: Under which name the user's edits to it are kept.
+    slot: str = ""
 
     def labelled(self, index: int) -> Chart:
         """A panel, less the axis labels that it shares with the one beside or below it."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from nbfreq_desktop.charts.model import Chart, Figure
 from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.work import Work
 
 
@@ -18,10 +20,19 @@ class Recipe:
     shared: bool = False
     #: Whether values run across. Such a figure is computed for the axes that it is shown on.
     over_values: bool = False
+    #: What it is a figure of. The user's edits to it are kept apart for each such thing.
+    of: Literal["column", "comparison", "table"] = "column"
+
+    def slot(self, setup: Setup) -> str:
+        """Where this figure's edits are kept, since a label or limit suits one quantity only."""
+        if self.of == "table":
+            return self.key
+        several = self.of == "comparison" and setup.comparing.by is None
+        return f"{self.key}{' log10' * setup.log10}{'' if several else f': {setup.column}'}"
 
     def build(self, work: Work, progress: Progress = silent) -> Figure:
         if self.over_values:
-            edits = work.setup.figures.edits_of(self.key)
+            edits = work.setup.figures.edits_of(self.slot(work.setup))
             logs = {"log_x": edits.log_x, "log_y": edits.log_y}
             study = work.study.changed_part(
                 "view", **{k: v for k, v in logs.items() if v is not None}
@@ -31,4 +42,4 @@ class Recipe:
         columns = self.columns or min(
             len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 12)
         )
-        return Figure(self.key, self.title, panels, columns, self.shared)
+        return Figure(self.key, self.title, panels, columns, self.shared, self.slot(work.setup))

@@ -42,7 +42,7 @@ def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
 
 
 def size_of(figure: Figure, options: FigureOptions) -> tuple[float, float]:
-    own, presets = options.edits_of(figure.key).size, preset_sizes(figure)
+    own, presets = options.edits_of(figure.slot).size, preset_sizes(figure)
     return own or (presets["double"] if figure.panels[1:] else options.size or presets["single"])
 
 
@@ -86,7 +86,7 @@ def limits_of(chart: Chart, which: str) -> Limits:
 
 
 def styled(figure: Figure, options: FigureOptions) -> Figure:
-    edits = options.edits_of(figure.key)
+    edits = options.edits_of(figure.slot)
     panels = []
     for chart in figure.panels:
         layers = [shown for layer in chart.layers if (shown := _noted(layer, options))]
@@ -128,15 +128,15 @@ def _noted(layer: Layer, options: FigureOptions) -> Layer | None:
     return layer
 
 
-def with_zoom(study: Study, key: str, zoom: Zoom, earlier: Zoom) -> Study:
+def with_zoom(study: Study, slot: str, zoom: Zoom, earlier: Zoom) -> Study:
     """The study with a figure's limits set to what its plot shows.
 
     Limits that came from an `earlier` zoom go with it; those that the user typed stay.
     """
-    edits = study.setup.figures.edits_of(key)
+    edits = study.setup.figures.edits_of(slot)
     x, y = (
         now or ((None, None) if own == before else own)
         for now, before, own in zip(zoom, earlier, (edits.x_limits, edits.y_limits), strict=True)
     )
     zoomed = replace(edits, x_limits=x, y_limits=y)
-    return study if zoomed == edits else edit_figure(study, key, zoomed)
+    return study if zoomed == edits else edit_figure(study, slot, zoomed)

@@ -151,9 +151,9 @@ def _polar(work: Work, progress: Progress) -> list[Chart]:
     return [Chart(hidden, Axis(visible=False, limits=(-1.22, 1.22)), layers, "", note, True)]
 
 
-TRENDS = Recipe("compare-trends", "Trends", _trends)
-PATHS = Recipe("orbit-paths", "Position relative to the mode", _paths)
-POLAR = Recipe("orbits", "Orbits", _polar)
+TRENDS = Recipe("compare-trends", "Trends", _trends, of="comparison")
+PATHS = Recipe("orbit-paths", "Position relative to the mode", _paths, of="comparison")
+POLAR = Recipe("orbits", "Orbits", _polar, of="comparison")
 RECIPES = (
     *(comparing.MULTIPLES, comparing.OVERLAY, comparing.RIDGELINE, comparing.FRAME),
     *(TRENDS, PATHS, POLAR),

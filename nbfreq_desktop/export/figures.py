@@ -66,7 +66,7 @@ def render(
     """The file's content, in the format `kind`, or else that of the options."""
     kind = kind or options.format
     size = size_of(figure, options)
-    edits = options.edits_of(figure.key)
+    edits = options.edits_of(figure.slot)
     check_page(size, options.dpi, edits.points)
     figure = styled(figure, options)
     title = edits.title or ""
@@ -162,7 +162,7 @@ def _wrapped(text: str, room: float, points: float, most_lines: int = 4) -> str:
 def _lay_out(
     page: Page, figure: Figure, title: str, options: FigureOptions, progress: Progress
 ) -> None:
-    points, palette = options.edits_of(figure.key).points, palette_of(options)
+    points, palette = options.edits_of(figure.slot).points, palette_of(options)
     width, height = page.bbox.size
     top, foot = _margins(page, figure, title, options)
     count, columns = len(figure.panels), figure.columns
@@ -208,7 +208,7 @@ def _label(axes: Axes, chart: Chart, room: tuple[float, float], points: float) -
 
 def _margins(page: Page, figure: Figure, title: str, options: FigureOptions) -> tuple[float, float]:
     """Writes title, legend and caption, and gives the room that they take above and below."""
-    points, (width, height) = options.edits_of(figure.key).points, page.bbox.size
+    points, (width, height) = options.edits_of(figure.slot).points, page.bbox.size
     edge, small = 0.4 * points, 0.85 * points
     room, top, foot = width - 2 * edge, 0.0, 0.0
     if title:

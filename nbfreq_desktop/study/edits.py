@@ -12,9 +12,7 @@ from nbfreq_desktop.study.model import Study
 
 
 def _on_a_new_scale(study: Study) -> Study:
-    """Drops what was given in the old values' unit, or said of them."""
-    edits = {key: each.page_only() for key, each in study.setup.figures.edits.items()}
-    study = study.changed_part("figures", edits=edits)
+    """Drops the link ranges that were given in the old values' unit."""
     return study.changed_part("settings", zeta=None, zetas=None)
 
 
@@ -93,5 +91,5 @@ def open_series(study: Study, name: str, zeta: float | None) -> Study:
     return opened.changed_part("settings", zeta=zeta)
 
 
-def edit_figure(study: Study, key: str, edits: FigureEdits) -> Study:
-    return study.changed_part("figures", edits={**study.setup.figures.edits, key: edits})
+def edit_figure(study: Study, slot: str, edits: FigureEdits) -> Study:
+    return study.changed_part("figures", edits={**study.setup.figures.edits, slot: edits})

@@ -35,7 +35,7 @@ class FigureEdits:
 
 @dataclass(frozen=True)
 class FigureOptions:
-    """The style that all figures of a study share, and the edits of each, by its key."""
+    """The style that all figures of a study share, and the edits of each, by its recipe's `slot`."""
 
     format: Format = "png"
     dpi: int = 300
@@ -54,5 +54,5 @@ class FigureOptions:
     decimal_comma: bool = False
     edits: dict[str, FigureEdits] = field(default_factory=dict)
 
-    def edits_of(self, key: str) -> FigureEdits:
-        return self.edits.get(key, FigureEdits())
+    def edits_of(self, slot: str) -> FigureEdits:
+        return self.edits.get(slot, FigureEdits())

@@ -11,12 +11,13 @@ from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.feature_opening import holds_signals, value_column
 from nbfreq_desktop.study.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
+from nbfreq_desktop.tables import Column, Table, guess_label_column, guess_value_column
 
 
 def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
     """The study on the new table, and a sentence for each setting that could not be kept."""
     setup, lost = study.setup, []
+    table = _with_made_columns(study.table, table, lost)
     kinds = {column.name: column.kind for column in table.columns}
     for name, codes in setup.missing_codes.items():
         if kinds.get(name) == "number":
@@ -63,11 +64,29 @@ def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
     return carried, lost
 
 
+def _with_made_columns(old: Table, new: Table, lost: list[str]) -> Table:
+    """Columns made in Features hold only for as long as the data are what they were."""
+    made = [column for column in old.columns if column.description == DERIVED]
+    if not made:
+        return new
+    read = [column for column in old.columns if column not in made]
+    if len(read) == len(new.columns) and all(map(_same_cells, read, new.columns)):
+        return new.with_columns(made)
+    lost.append("The columns made in Features were of the old data; make them again.")
+    return new
+
+
+def _same_cells(one: Column, other: Column) -> bool:
+    if (one.name, one.kind, len(one)) != (other.name, other.kind, len(other)):
+        return False
+    if one.kind == "text":
+        return np.array_equal(one.texts(), other.texts())
+    return np.array_equal(one.numbers("limit"), other.numbers("limit"), equal_nan=True)
+
+
 def _features(study: Study, table: Table, lost: list[str]) -> Choices:
     old, names = study.setup.features, {column.name for column in table.columns}
     assert old is not None
-    if any(column.description == DERIVED for column in study.table.columns):
-        lost.append("The columns made in Features were of the old data; make them again.")
     if holds_signals(table) and old.kind == (new := guess(table)).kind:
         # Longer series or larger pictures bring columns of their own.
         before = guess(study.table)

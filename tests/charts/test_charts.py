@@ -33,7 +33,10 @@ def test_the_histogram_shows_each_degree_and_names_mode_and_outlier():
     curve, outliers = layers(chart, Points)
     assert (curve.x.tolist(), curve.y.tolist()) == (HEIGHTS[:6], DEGREES)
     assert outliers.x.tolist() == [40]
-    assert {note.text: note.x for note in layers(chart, Note)} == {"Bay and Fir": 2.5, "Yew": 40}
+    assert {note.text: note.x for note in layers(chart, Note)} == {
+        "mean of Bay and Fir": 2.5,
+        "Yew": 40,
+    }
 
 
 def test_the_line_claims_no_data_between_clusters():
@@ -59,7 +62,7 @@ def test_a_unit_under_the_name_reaches_the_axis_and_logarithms_are_called_so():
 def test_words_and_hovering():
     analysis = Work(trees()).analysis()
     assert summary.in_words(analysis) == [
-        "The most typical value is 2.5 (Bay and Fir).",
+        "The most typical value is 2.5 (mean of Bay and Fir).",
         "There is 1 outlier (16.7%): Yew.",
         "The link range ζ = 1 was set by you.",
     ]
@@ -88,7 +91,7 @@ def test_wider_limits_bring_in_the_rest_of_the_curve(recipe):
     values = np.random.default_rng(0).lognormal(0, 1.5, 3000)
     study = study_of(**{"2000": values, "2001": values})
     assert "Outside this view" in recipe.build(Work(study)).caption
-    study = edits.edit_figure(study, recipe.key, FigureEdits(x_limits=(None, 1000)))
+    study = edits.edit_figure(study, recipe.slot(study.setup), FigureEdits(x_limits=(None, 1000)))
     (chart,) = recipe.build(Work(study)).panels
     assert layers(chart, Line)[-1].x.max() == values.max()
     assert "Outside" not in chart.caption

@@ -24,7 +24,7 @@ from tests.helpers import normal_work, study_of, trees
 
 def histogram(kind, study=None, own=None, **options):
     study = (study or trees()).changed_part("figures", **options)
-    study = edits.edit_figure(study, "histogram", own or FigureEdits())
+    study = edits.edit_figure(study, HISTOGRAM.slot(study.setup), own or FigureEdits())
     return render(HISTOGRAM.build(Work(study)), study.setup.figures, kind)
 
 
@@ -57,6 +57,17 @@ def test_labels_print_as_typed_and_stay_editable():
     assert re.search(r"font(-size)?: 9px[^>]*>&lt;b&gt;", content.decode())
 
 
+def test_edits_stay_with_their_column():
+    study = study_of(a=[1.0, 2, 2, 5], b=[70.0, 80, 80, 99]).changed(column="a")
+    study = edits.edit_figure(study, HISTOGRAM.slot(study.setup), FigureEdits(x_label="Metres"))
+    labelled = []
+    for column in "ba":
+        study = edits.choose_column(study, column)
+        content = render(HISTOGRAM.build(Work(study)), study.setup.figures, "svg")
+        labelled.append("Metres" in svg_texts(content))
+    assert labelled == [False, True]
+
+
 def test_another_script_is_set_in_a_font_that_has_it():
     families = families_for("寿命")
     if len(families) == 1:
@@ -68,7 +79,7 @@ def test_another_script_is_set_in_a_font_that_has_it():
 
 def test_notes_can_be_turned_off():
     study = trees().changed_part("view", full_range=True)
-    notes = {"ζ = 1", "Mode 2.5", "Bay and Fir", "Yew"}
+    notes = {"ζ = 1", "Mode 2.5", "mean of Bay and Fir", "Yew"}
     assert notes <= set(svg_texts(histogram("svg", study)))
     plain = histogram("svg", study, note_zeta=False, note_mode=False, note_rows=False)
     assert notes.isdisjoint(svg_texts(plain))

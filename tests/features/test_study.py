@@ -95,11 +95,12 @@ def test_reloading_keeps_the_choices_and_tells_of_lost_columns():
     fresh = feature_examples.messages()
     study = with_columns(Work(fresh.changed_part("features", weighting="count")), "components")
     carried, lost = carry_over(study, fresh.table)
-    assert (carried.setup.column, carried.setup.features.weighting) == (None, "count")
-    assert "make them again" in " ".join(lost)
+    assert (carried.setup.column, carried.setup.features.weighting) == ("Component 1", "count")
+    assert not lost
     renamed = [replace(column, name=column.name.upper()) for column in fresh.table.columns]
-    carried, _ = carry_over(study, replace(fresh.table, columns=tuple(renamed)))
-    assert carried.setup.features.columns == ("MESSAGE",)
+    carried, lost = carry_over(study, replace(fresh.table, columns=tuple(renamed)))
+    assert (carried.setup.column, carried.setup.features.columns) == (None, ("MESSAGE",))
+    assert "make them again" in " ".join(lost)
 
 
 def test_the_report_has_features_only_once_they_are_used():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.feature_columns import with_columns
 from nbfreq_desktop.study.filters import Categories, Condition, Contains
 from nbfreq_desktop.study.history import History
 from nbfreq_desktop.study.listing import Order, list_rows
@@ -99,6 +100,14 @@ def test_a_reload_tells_of_settings_that_no_longer_fit():
     assert used(carried) == [3, 1.5, 9]
     assert "kind is broad" in lost[0]
     assert "height" in lost[1]
+
+
+def test_made_columns_outlive_a_reload_only_of_the_same_data():
+    study = with_columns(Work(trees()), "components")
+    assert carry_over(study, trees().table)[0].setup.column == "Component 1"
+    carried, lost = carry_over(study, trees().table.with_missing_codes("height", [40]))
+    assert "Component 1" not in carried.number_columns
+    assert "make them again" in lost[0]
 
 
 def test_a_whole_drag_is_one_step_of_the_history():

@@ -50,7 +50,7 @@ def rich_study():
     study = edits.share_zeta(edits.compare_by(study, "kind"), 2)
     own = FigureEdits((100, 70), 8, "Heights $5", x_limits=(0.5, None))
     return edits.edit_figure(
-        study.changed_part("figures", dpi=600, colours="grey"), "histogram", own
+        study.changed_part("figures", dpi=600, colours="grey"), "histogram: height", own
     )
 
 

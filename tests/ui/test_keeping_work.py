@@ -37,7 +37,9 @@ def test_the_preview_is_the_file(edited, user, settle, tmp_path):
     settle()
     assert QImage(str(tmp_path / "figure.png")) == preview
     assert round(Image.open(tmp_path / "figure.png").info["dpi"][0]) == 600
-    assert edited.document.setup.figures.edits["histogram"].title == "$5 <b>"
+    command(edited, "Figure…")
+    settle()
+    assert shown(edited, FigureDialog).form.texts["title"].text() == "$5 <b>"
 
 
 def test_sizes_in_inches_and_a_size_that_cannot_be(edited, settle):

@@ -84,8 +84,8 @@ def _weights(work: Work, progress: Progress) -> list[Chart]:
 
 
 RECIPES = (
-    Recipe("confusion", "Confusion matrix", _confusion),
-    Recipe("class-weights", "The features with most weight each way", _weights),
+    Recipe("confusion", "Confusion matrix", _confusion, of="table"),
+    Recipe("class-weights", "The features with most weight each way", _weights, of="table"),
 )
 
 

@@ -94,8 +94,8 @@ def _heaviest(work: Work, progress: Progress) -> list[Chart]:
     return charts
 
 
-SCATTER = Recipe("pca", "Principal components (PCA)", _scatter)
-RECIPES = (SCATTER, Recipe("pca-weights", "The features that weigh most", _heaviest))
+SCATTER = Recipe("pca", "Principal components (PCA)", _scatter, of="table")
+RECIPES = (SCATTER, Recipe("pca-weights", "The features that weigh most", _heaviest, of="table"))
 
 
 def section(work: Work, progress: Progress) -> Section:

@@ -122,8 +122,10 @@ def _best_matches(work: Work, progress: Progress) -> list[Chart]:
 
 
 RECIPES = (
-    Recipe("tokens", "The tokens", _shapes, shared=True),
-    Recipe("token-matches", "Where each token matches best", _best_matches, shared=True),
+    Recipe("tokens", "The tokens", _shapes, shared=True, of="table"),
+    Recipe(
+        "token-matches", "Where each token matches best", _best_matches, shared=True, of="table"
+    ),
 )
 
 

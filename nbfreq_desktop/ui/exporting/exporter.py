@@ -82,14 +82,14 @@ class Exporter(QObject):
         )
 
     def _as_seen(self, recipe: Recipe, zoom: Zoom) -> Study:
-        earlier = self._zooms.get(recipe.key, (None, None))
-        return with_zoom(self.document.study, recipe.key, zoom, earlier)
+        earlier = self._zooms.get(recipe.slot(self.document.setup), (None, None))
+        return with_zoom(self.document.study, recipe.slot(self.document.setup), zoom, earlier)
 
     def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
         from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
 
         self.document.edit("figure's limits", self._as_seen(recipe, zoom))
-        self._zooms[recipe.key] = zoom
+        self._zooms[recipe.slot(self.document.setup)] = zoom
         FigureDialog(self, recipe, self._window).open()
 
     def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:

@@ -65,7 +65,7 @@ class FigureDialog(Dialog):
         self.which = Choice({}, self._choose)
         self.which.offer({key: each.title for key, each in self._recipes.items()})
         self.which.set(recipe.key)
-        self.form = FigureForm(self.document, recipe.key)
+        self.form = FigureForm(self.document, recipe.slot(self.document.setup))
         self.image = QImage()
         self._picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -88,12 +88,13 @@ class FigureDialog(Dialog):
         self._refresh()
 
     def _choose(self, key: str) -> None:
-        self.recipe, self.form.key = self._recipes[key], key
+        self.recipe = self._recipes[key]
         self.preview.notify("Drawing the figure…")
         self._refresh()
 
     def _refresh(self) -> None:
         work, recipe = self.document.work, self.recipe
+        self.form.slot = recipe.slot(work.setup)
         self.form.follow(None)
         self.measures.setText("Drawing…")
         self._lane.run(

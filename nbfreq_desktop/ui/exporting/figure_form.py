@@ -30,9 +30,9 @@ _SWITCHES = {
 
 
 class FigureForm(QTabWidget):
-    def __init__(self, document: Document, key: str) -> None:
+    def __init__(self, document: Document, slot: str) -> None:
         super().__init__()
-        self.document, self.key = document, key
+        self.document, self.slot = document, slot
         self._figure: Figure | None = None
         for title, form in (
             ("Size", self._page()),
@@ -48,13 +48,13 @@ class FigureForm(QTabWidget):
 
     @property
     def edits(self) -> FigureEdits:
-        return self.options.edits_of(self.key)
+        return self.options.edits_of(self.slot)
 
     def _set(self, name: str, value: object) -> None:
         self.document.change("change of figure style", "figures", **{name: value})
 
     def _edit(self, **changes: Any) -> None:
-        study = edit_figure(self.document.study, self.key, replace(self.edits, **changes))
+        study = edit_figure(self.document.study, self.slot, replace(self.edits, **changes))
         self.document.edit("change of the figure", study)
 
     def _page(self) -> QFormLayout:
@@ -119,7 +119,9 @@ class FigureForm(QTabWidget):
 
     def _reset_axes(self) -> None:
         kept = self.edits.page_only()
-        self.document.edit("change of the figure", edit_figure(self.document.study, self.key, kept))
+        self.document.edit(
+            "change of the figure", edit_figure(self.document.study, self.slot, kept)
+        )
 
     def _set_limit(self, which: str, end: int, value: float | None) -> None:
         limits = list(getattr(self.edits, f"{which}_limits"))

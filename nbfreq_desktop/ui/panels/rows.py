@@ -137,7 +137,7 @@ class RowsPanel(QWidget):
             )
         )
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        samples = ("United Kingdom....", "100,000", "Degree", "Cluster", "Outlier")
+        samples = ("United Kingdom...", "-0.000000", "Degree", "Cluster", "Outlier")
         for index, text in enumerate(samples):
             header.resizeSection(index, self.fontMetrics().horizontalAdvance(text) + 10)
         # Whether a row is an outlier matters more than its cluster, where only one has room.
@@ -148,6 +148,7 @@ class RowsPanel(QWidget):
         self.model.show_listing(None)
         self.search.clear()
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._listed = None
 
     def _reorder(self, **changes: Any) -> None:
         self.order, self._first = replace(self.order, **changes), NO_ROWS
