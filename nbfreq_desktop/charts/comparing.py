@@ -253,7 +253,8 @@ def series_sheet(comparison: Comparison, progress: Progress) -> Sheet:
     return Sheet("series", "One row for each series", columns, tips_by_name())
 
 
-def in_words(comparison: Comparison) -> str:
+def in_words(comparison: Comparison, tabled: bool) -> str:
+    """`tabled` says whether the table of series stands beside the words."""
     analyses = comparison.analyses
     first, last = analyses[0], analyses[-1]
 
@@ -269,8 +270,9 @@ def in_words(comparison: Comparison) -> str:
         f"{sentence_case(rule)}, and every curve is scaled to an area of 1.",
     ]
     if caveat := caveat_of(comparison):
-        words.append(f"Some or all series are of {caveat}; the table says which.")
+        words.append(f"Some or all series are of {caveat}{'; the table says which' * tabled}.")
     if failed := [member for member in comparison.members if member.analysis is None]:
         names = listing([shorten(member.series.name) for member in failed[:3]], len(failed))
-        words.append(f"{names} could not be analysed; the table says why.")
+        why = "; the table says why." if tabled else f". {failed[0].problem}"
+        words.append(f"{names} could not be analysed{why}")
     return " ".join(words)

@@ -119,17 +119,18 @@ def graphml(analysis: Analysis, progress: Progress) -> bytes:
 def section(work: Work, progress: Progress) -> Section:
     analysis = work.analysis(progress)
     result = analysis.result
-    words = [
+    words = (
         f"At ζ = {number(result.zeta)}, {count(result.n, 'row')} are joined by "
-        f"{count(result.links, 'link')} into {count(result.cluster_count, 'cluster')}. Each point "
-        "of the drawing is a row, and each line joins two whose values differ by at most ζ."
-    ]
+        f"{count(result.links, 'link')} into {count(result.cluster_count, 'cluster')}. A link "
+        "joins two rows whose values differ by at most ζ."
+    )
+    drawing = " In the drawing, each point is a row and each line a link."
     undrawn, unmeasured = (
         _refusal(analysis, limit) for limit in (graph.DRAWING_LIMIT, graph.CENTRALITY_LIMIT)
     )
     return Section(
         "Network",
-        [*words, *filter(None, (undrawn, unmeasured))],
+        [words + ("" if undrawn else drawing), *filter(None, (undrawn, unmeasured))],
         [] if undrawn else [DRAWING.build(work, progress)],
         [] if unmeasured else [centrality_sheet(analysis, progress)],
     )

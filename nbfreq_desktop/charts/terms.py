@@ -19,7 +19,11 @@ TERMS = {
     "max": Term("Highest", "The largest value."),
     "mean": Term("Mean", "The arithmetic average. Outliers and long tails pull it."),
     "median": Term("Median", "Half of the values lie below it, and half above."),
-    "mode": Term("Mode", "The most typical value: the one with the most neighbours."),
+    "mode": Term(
+        "Mode",
+        "The most typical value: the one with the most neighbours. For ratings, small counts and "
+        "a spike of equal values, the automatic setting takes the most frequent value.",
+    ),
     "zeta": Term(
         "Link range ζ",
         "Zeta. Two rows are neighbours when their values differ by at most ζ. A small range "

@@ -203,8 +203,9 @@ def _orbit_sheet(work: Work, comparison: Comparison) -> tuple[list[Sheet], list[
 def section_of(recipes: Sequence[Recipe], work: Work, progress: Progress) -> Section:
     """The words and tables that go with some of the comparison's figures."""
     comparison = compare(work, part(progress, 0, 0.4))
-    words, figures, sheets = [comparing.in_words(comparison)], [], []
-    if plain := [recipe for recipe in recipes if recipe not in (PATHS, POLAR)]:
+    plain = [recipe for recipe in recipes if recipe not in (PATHS, POLAR)]
+    words, figures, sheets = [comparing.in_words(comparison, tabled=bool(plain))], [], []
+    if plain:
         figures = [recipe.build(work, part(progress, 0.4, 0.7)) for recipe in plain]
         sheets.append(
             work.memo.get(

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from nbfreq_desktop.charts import model
 from nbfreq_desktop.charts.palette import Palette
-from nbfreq_desktop.charts.placement import place
+from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import limits_of
 from nbfreq_desktop.charts.ticks import ticks_for
 
@@ -116,7 +116,7 @@ def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, points: float) 
         if note.centred:
             write(note, ha="center", va="center")
     notes = [note for note in notes if not note.centred]
-    backing = {"fc": palette.colour("paper"), "alpha": 0.75, "lw": 0, "pad": 0.4}
+    backing = {"fc": palette.colour("paper"), "alpha": BACKING, "lw": 0, "pad": 0.4}
     texts = [write(note, ha="left", va="bottom", bbox=backing) for note in notes]
     if not notes:
         return
@@ -125,7 +125,9 @@ def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, points: float) 
     extents = [text.get_window_extent() for text in texts]
     gap = 0.4 * size * axes.figure.dpi / 72
     sizes = [(extent.width, extent.height * 1.15) for extent in extents]
-    corners = place([tuple(a) for a in anchors], sizes, (box.width, box.height), gap)
+    foot = axes.get_xaxis_transform()
+    lines = [foot.transform((x, 0))[0] - box.x0 for x in marked_values(chart)]
+    corners = place([tuple(a) for a in anchors], sizes, (box.width, box.height), gap, lines)
     for note, text, spot in zip(notes, texts, corners, strict=True):
         if spot is None:
             text.remove()

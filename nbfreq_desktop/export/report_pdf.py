@@ -10,7 +10,7 @@ from nbfreq_desktop.export.fonts import BUILT_IN, families_for, font_files
 from nbfreq_desktop.export.report import Picture, PrintedTable, Report
 from nbfreq_desktop.progress import Progress, stages
 
-_MARGIN, _GAP, _LINE = 18.0, 4.0, 5.0
+_MARGIN, _GAP, _LINE, _TABLE_LINE = 18.0, 4.0, 5.0, 4.2
 # fontTools reports each font table that it does not subset.
 logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
 
@@ -87,7 +87,9 @@ def _add_pictures(pages: _Pages, pictures: list[Picture]) -> None:
 
 def _add_table(pages: _Pages, table: PrintedTable) -> None:
     pages.ln(1)
-    pages.paragraph(table.title, 8.5, bold=True, room=18)
+    # A short table moves to the next page whole; a long one must break somewhere.
+    lines = len(table.rows) + 3 if len(table.rows) <= 20 else 4
+    pages.paragraph(table.title, 8.5, bold=True, room=_TABLE_LINE * lines)
     pages.set_font("text", "B", 7)
     least, wanted = [], []
     for name, *cells in zip(table.header, *table.rows, strict=True):
@@ -108,7 +110,7 @@ def _add_table(pages: _Pages, table: PrintedTable) -> None:
         width=min(sum(widths), pages.epw),
         col_widths=widths,
         align="LEFT",
-        line_height=4.2 * shrink,
+        line_height=_TABLE_LINE * shrink,
         borders_layout="HORIZONTAL_LINES",
         headings_style=FontFace(emphasis="BOLD"),
         text_align=["RIGHT" if numeric else "LEFT" for numeric in table.numeric],

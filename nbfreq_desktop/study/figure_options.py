@@ -35,7 +35,7 @@ class FigureEdits:
 
 @dataclass(frozen=True)
 class FigureOptions:
-    """The style that all figures of a study share, and the edits of each, by its recipe's `slot`."""
+    """The style that all figures of a study share, and each one's edits by its `slot`."""
 
     format: Format = "png"
     dpi: int = 300

@@ -16,7 +16,8 @@ from nbfreq_desktop.tables import Column, Table, guess_label_column, guess_value
 
 def carry_over(study: Study, table: Table) -> tuple[Study, list[str]]:
     """The study on the new table, and a sentence for each setting that could not be kept."""
-    setup, lost = study.setup, []
+    setup = study.setup
+    lost: list[str] = []
     table = _with_made_columns(study.table, table, lost)
     kinds = {column.name: column.kind for column in table.columns}
     for name, codes in setup.missing_codes.items():

@@ -1,7 +1,7 @@
 """A user's file becomes a table, plus an account of what was skipped and why."""
 
 from nbfreq_desktop.tables.column import Column, State
-from nbfreq_desktop.tables.guess import guess_label_column, guess_value_column
+from nbfreq_desktop.tables.guess import guess_group_column, guess_label_column, guess_value_column
 from nbfreq_desktop.tables.options import Ambiguity, ImportOptions, Kind, Limits, Skipped
 from nbfreq_desktop.tables.periods import period_of
 from nbfreq_desktop.tables.reading import (
@@ -25,6 +25,7 @@ __all__ = [
     "Skipped",
     "State",
     "Table",
+    "guess_group_column",
     "guess_label_column",
     "guess_value_column",
     "holds_interpreter",

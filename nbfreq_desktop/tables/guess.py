@@ -1,4 +1,4 @@
-"""Which column to analyse first, and which one names the rows."""
+"""Which column to analyse first, which one names the rows, and which one groups them."""
 
 import re
 
@@ -69,6 +69,19 @@ def counts_rows(values: np.ndarray) -> bool:
             return True
     years = values.min() >= 1800 and values.max() <= 2100 and not (values % 1).any()
     return bool(years and (steps.min() >= 0 or steps.max() <= 0))
+
+
+def guess_group_column(table: Table, besides: str | None) -> str | None:
+    """What a long table is most likely split by: a time, or else its fewest categories."""
+    rows = np.arange(0, table.rows, table.rows // _SAMPLE + 1)
+    scores = {}
+    for column in table.columns:
+        timed = column.kind == "date" or bool(re.fullmatch(_TIME_WORDS, _words(column.name)))
+        if column.name != besides and (timed or column.kind == "text"):
+            groups = len(set(column.texts(rows).tolist()) - {""})
+            if 1 < groups <= len(rows) / 3:
+                scores[column.name] = (timed, -groups)
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def guess_label_column(table: Table) -> str | None:

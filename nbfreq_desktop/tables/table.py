@@ -45,13 +45,17 @@ class Table:
     @property
     def notices(self) -> tuple[str, ...]:
         """Plain sentences that the user should see after the import."""
+        return self.notices_about(self.columns)
+
+    def notices_about(self, columns: Iterable[Column]) -> tuple[str, ...]:
+        """Those about the whole file, and about these columns."""
         coded: dict[tuple[float, ...], list[Column]] = {}
-        for column in self.columns:
+        for column in columns:
             if column.missing_codes:
                 coded.setdefault(column.missing_codes, []).append(column)
         sentences = []
-        for codes, columns in coded.items():
-            counts = {c.name: np.count_nonzero(c.cell_states == State.CODE) for c in columns}
+        for codes, alike in coded.items():
+            counts = {c.name: np.count_nonzero(c.cell_states == State.CODE) for c in alike}
             if cells := sum(counts.values()):
                 sentences.append(
                     f"{' and '.join(map(number_text, codes))} "

@@ -19,7 +19,7 @@ from nbfreq_desktop.ui.widgets.controls import boxed, column, scrolling
 from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
 from nbfreq_desktop.ui.widgets.text import tooltip
 
-_SIZES = [236, 690, 350]
+_CONTROLS_WIDTH, _LEAST_PAGES_WIDTH = 236, 660
 
 
 class Workspace(QSplitter):
@@ -68,7 +68,8 @@ class Workspace(QSplitter):
         document.edited.connect(self._arrange)
 
     def reset_layout(self) -> None:
-        self.setSizes(_SIZES)
+        rows = self.rows.wanted_width()
+        self.setSizes([_CONTROLS_WIDTH, _LEAST_PAGES_WIDTH, rows])
         self.shape.splitter.setSizes([600, 440])
 
     def remember_layout(self) -> None:

@@ -210,3 +210,14 @@ def test_notes_never_overlap_or_leave_the_plot(notes):
         assert left >= 0 and bottom >= 0 and right <= 300.001 and top <= 200.001
     for a, b in itertools.combinations(boxes, 2):
         assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) - max(a[1], b[1]) < 0.1
+
+
+def test_names_on_a_row_of_points_climb_clear_of_each_others_leaders():
+    spots = place([(10 + 12 * step, 0) for step in range(4)], [(80, 12)] * 4, (300, 200), 4)
+    # Each name runs to the right, so it must lie above the leaders of those on its right.
+    assert [spot.corner for spot in spots] == [(14, 40), (26, 28), (38, 16), (50, 4)]
+
+
+def test_a_note_takes_the_side_that_no_line_runs_through():
+    (spot,) = place([(150, 50)], [(60, 12)], (300, 200), 4, lines=[150, 180])
+    assert spot.corner == (86, 54)

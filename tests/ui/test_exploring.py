@@ -350,3 +350,16 @@ def test_the_layout_is_remembered(window, workspace, settle):
     settle()
     assert again.workspace.shape.splitter.sizes()[1] == 0
     again.close()
+
+
+def test_large_numbers_are_shown_whole_and_can_be_typed_as_shown(window, settle):
+    window.show_study(study_of(x=np.random.default_rng(0).normal(2e10, 3e8, 50)))
+    settle()
+    workspace = window.workspace
+    view = workspace.rows.view
+    widest = max(map(view.fontMetrics().horizontalAdvance, listed(workspace, 1)))
+    assert widest + 8 <= view.columnWidth(1)
+    assert workspace.zeta.typed.text().isdigit()
+    type_in(workspace.zeta.typed, "5,497,000")
+    settle()
+    assert window.document.analysis.result.zeta == 5_497_000

@@ -162,3 +162,12 @@ def test_the_time_slider_plays_and_one_zeta_can_be_shared(window, visit, qtbot):
     qtbot.waitUntil(lambda: page.play.text() == "Play")
     visit.wait(page)
     assert page.figures["compare-one"].plot.chart.title == "2003"
+
+
+def test_a_long_table_is_offered_its_years_to_compare(visit):
+    values = np.random.default_rng(0).normal(size=120)
+    page = visit(study_of(x=values, sex=["f", "m"] * 60, Year=[1990, 2000, 2010] * 40), "Compare")
+    press(page, "Compare the groups of Year")
+    visit.wait(page)
+    names, *_ = page.sheets["series"].sheet_model.sheet.columns.values()
+    assert list(names) == ["1990", "2000", "2010"]

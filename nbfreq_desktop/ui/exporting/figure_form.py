@@ -13,7 +13,8 @@ from nbfreq_desktop.charts.wording import number
 from nbfreq_desktop.study.edits import edit_figure
 from nbfreq_desktop.study.figure_options import MM_PER_INCH, FigureEdits, FigureOptions
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.widgets.controls import Choice, NumberField, boxed, button, check_box, row
+from nbfreq_desktop.ui.widgets.controls import Choice, boxed, button, check_box, row
+from nbfreq_desktop.ui.widgets.numbers import NumberField
 
 _PRESETS = {
     "single": "Single column (85 mm)",

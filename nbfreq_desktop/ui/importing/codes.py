@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from nbfreq_desktop.tables.column import number_text
-from nbfreq_desktop.ui.widgets.controls import parse_number
+from nbfreq_desktop.ui.widgets.numbers import parse_number
 
 
 def spell_codes(codes: Iterable[float]) -> str:

@@ -8,17 +8,18 @@ from PySide6.QtGui import QHideEvent
 from nbfreq_desktop.charts import comparing, trends
 from nbfreq_desktop.charts.model import Section
 from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.comparison import Comparison, compare
+from nbfreq_desktop.study.comparison import Comparison, compare, is_compared
 from nbfreq_desktop.study.work import Work
+from nbfreq_desktop.tables import guess_group_column
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.pages.choosers import choose_followed, choose_series
 from nbfreq_desktop.ui.pages.section import SectionPage
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.controls import (
     Choice,
-    NumberField,
     boxed,
     button,
     check_box,
@@ -28,7 +29,9 @@ from nbfreq_desktop.ui.widgets.controls import (
     set_quietly,
     slider,
 )
+from nbfreq_desktop.ui.widgets.numbers import NumberField
 from nbfreq_desktop.ui.widgets.tables import SheetView
+from nbfreq_desktop.ui.widgets.text import button_text
 
 _VIEWS = {
     "Small multiples": (comparing.MULTIPLES,),
@@ -48,10 +51,11 @@ class ComparePage(SectionPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document, self._section, trends.RECIPES)
         self._comparison: Comparison | None = None
+        self._likely_by: str | None = None
         self._shown_recipes = _VIEWS["Small multiples"]
         self.by = Choice(
             {},
-            lambda by: document.edit("choice of groups", edits.compare_by(document.study, by)),
+            self._group_by,
             "Several columns, such as years, or the value column split by another column.",
         )
         self.series = button("Choose series…", lambda: choose_series(document, self))
@@ -94,9 +98,18 @@ class ComparePage(SectionPage):
         self._choose_view(self.view.value)
 
     def show_problem(self, problem: str) -> None:
-        self.body.notify(problem, self.series.text(), self.series.click)
+        if (by := self._likely_by) is None:
+            self.body.notify(problem, self.series.text(), self.series.click)
+        else:
+            offer = button_text(f"Compare the groups of {shorten(by)}")
+            self.body.notify(problem, offer, partial(self._group_by, by))
+
+    def _group_by(self, by: str | None) -> None:
+        self.document.edit("choice of groups", edits.compare_by(self.document.study, by))
 
     def _section(self, work: Work, progress: Progress) -> Section:
+        study, compared = work.study, is_compared(work.study)
+        self._likely_by = None if compared else guess_group_column(study.table, study.setup.column)
         section = trends.section_of(self._shown_recipes, work, progress)
         self._comparison = compare(work)
         return section

@@ -57,6 +57,7 @@ class DataPanel(QWidget):
             )
         )
         self._shown: object = None
+        self._noticed: object = None
         self._asked: object = None
         document.edited.connect(self._follow)
         document.analysed.connect(self._count)
@@ -71,9 +72,12 @@ class DataPanel(QWidget):
             self._shown = table
             self.values.offer({name: name for name in study.number_columns})
             self.labels.offer({None: "Row number"} | {c.name: c.name for c in table.columns})
-            self.notices.setText(shorten(" ".join(table.notices), 200))
-            self.notices.setToolTip(tooltip("\n".join(table.notices)))
-            self.notices.setVisible(bool(table.notices))
+        if self._noticed != (table, setup.column):
+            self._noticed = (table, setup.column)
+            notices = table.notices_about(c for c in table.columns if c.name == setup.column)
+            self.notices.setText(shorten(" ".join(notices), 200))
+            self.notices.setToolTip(tooltip("\n".join(notices)))
+            self.notices.setVisible(bool(notices))
         self.values.set(setup.column)
         self.labels.set(setup.label)
         self.log10.setChecked(setup.log10)

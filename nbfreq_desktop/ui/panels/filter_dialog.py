@@ -11,7 +11,8 @@ from nbfreq_desktop.study.filters import Categories, Condition, Contains, Filter
 from nbfreq_desktop.ui.dialogs import Dialog
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import Lane
-from nbfreq_desktop.ui.widgets.controls import Choice, column, labelled, parse_number, row
+from nbfreq_desktop.ui.widgets.controls import Choice, column, labelled, row
+from nbfreq_desktop.ui.widgets.numbers import parse_number
 from nbfreq_desktop.ui.widgets.text import heading
 from nbfreq_desktop.ui.widgets.ticklist import TickList
 

@@ -63,9 +63,8 @@ class FilterPanel(QWidget):
         ]
         if setup.group is not None:
             close = partial(document.change, "closing of the group", group=None)
-            self.chips.append(
-                Chip(f"{setup.comparing.by} is {setup.group} (not in Compare)", close)
-            )
+            text = f"{setup.comparing.by} is {setup.group}; Compare still shows every group"
+            self.chips.append(Chip(text, close))
         for chip in self.chips:
             self._chips.addWidget(chip)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
@@ -17,6 +18,7 @@ from nbfreq_desktop.charts.wording import count, number
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.study.series import row_labels
 from nbfreq_desktop.ui.document import NO_ROWS, Document
@@ -34,6 +36,12 @@ _HEADERS = [
     ("Outlier", TERMS["outliers"].tip),
 ]
 _MOST_COPIED = 50_000
+# The least that the column of values has room for.
+_VALUE = "-0.00000"
+
+
+def _value_text(analysis: Analysis, value: float) -> str:
+    return number(value, 5, analysis.selected.zeta / 10)
 
 
 class RowsModel(PagedModel):
@@ -59,7 +67,7 @@ class RowsModel(PagedModel):
             return ""
         value = self._cells(int(self.rows[line]))[column]
         if column == 1 and isinstance(value, float) and self.listing and self.listing.analysis:
-            return number(value, 5, self.listing.analysis.selected.zeta / 10)
+            return _value_text(self.listing.analysis, value)
         return value
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -119,6 +127,7 @@ class RowsPanel(QWidget):
         self._lane = Lane(self)
         self._first, self._echo = NO_ROWS, False
         self._listed: object = None
+        self._fitted: Callable[[], object] = lambda: None
         self.view.selectionModel().selectionChanged.connect(self._take_selection)
         self.model.rowsInserted.connect(self._show_selection)
         document.begun.connect(self._forget)
@@ -137,11 +146,26 @@ class RowsPanel(QWidget):
             )
         )
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        samples = ("United Kingdom...", "-0.000000", "Degree", "Cluster", "Outlier")
-        for index, text in enumerate(samples):
-            header.resizeSection(index, self.fontMetrics().horizontalAdvance(text) + 10)
+        for index, text in enumerate(("United Kingdom...", _VALUE, "Degree", "Cluster", "Outlier")):
+            self._fit_column(index, text)
         # Whether a row is an outlier matters more than its cluster, where only one has room.
         header.moveSection(4, 3)
+
+    def wanted_width(self) -> int:
+        """Room for every column, in whatever font the system has."""
+        scroll_bar = self.view.verticalScrollBar().sizeHint().width()
+        return self.view.horizontalHeader().length() + scroll_bar + 12
+
+    def _fit_column(self, index: int, *texts: str) -> None:
+        width = max(map(self.fontMetrics().horizontalAdvance, texts))
+        self.view.setColumnWidth(index, width + 10)
+
+    def _fit_numbers(self, analysis: Analysis) -> None:
+        """A number that is cut short reads as another number."""
+        sample = analysis.result.sample
+        ends = (sample.min, sample.median, sample.max)
+        self._fit_column(1, _VALUE, *(_value_text(analysis, end) + "0" for end in ends))
+        self._fit_column(2, "Degree", number(analysis.result.n))
 
     def _forget(self) -> None:
         self._first = NO_ROWS
@@ -198,6 +222,9 @@ class RowsPanel(QWidget):
     def _show(self, listing: Listing | None) -> None:
         place, line = self.view.verticalScrollBar().value(), self.view.currentIndex().row()
         self.model.show_listing(listing)
+        if listing and listing.analysis and listing.analysis.result.sample is not self._fitted():
+            self._fitted = ref(listing.analysis.result.sample)
+            self._fit_numbers(listing.analysis)
         keep = QItemSelectionModel.SelectionFlag.NoUpdate
         self.view.selectionModel().setCurrentIndex(self.model.index(line, 0), keep)
         self.view.verticalScrollBar().setValue(place)

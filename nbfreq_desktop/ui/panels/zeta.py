@@ -19,15 +19,8 @@ from nbfreq_desktop.ui import dialogs
 from nbfreq_desktop.ui.dialogs import Dialog
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import Lane
-from nbfreq_desktop.ui.widgets.controls import (
-    Choice,
-    NumberField,
-    button,
-    column,
-    labelled,
-    row,
-    slider,
-)
+from nbfreq_desktop.ui.widgets.controls import Choice, button, column, labelled, row, slider
+from nbfreq_desktop.ui.widgets.numbers import NumberField
 from nbfreq_desktop.ui.widgets.text import heading, plain_label, tooltip
 
 _PRESETS = {

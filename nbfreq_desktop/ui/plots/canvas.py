@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QRes
 from PySide6.QtWidgets import QGraphicsItem
 
 from nbfreq_desktop.charts.model import Chart, Layer, Note
-from nbfreq_desktop.charts.placement import place
+from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import Limits, limits_of
 from nbfreq_desktop.charts.ticks import Ticks, ticks_for
 from nbfreq_desktop.ui.plots.items import Scale, item_for
@@ -73,15 +73,15 @@ class Canvas(pg.GraphicsView):
 
     def _replace(self, group: str, layers: Sequence[Layer]) -> None:
         """Keeps the items that would look the same, which during a drag are most."""
-        old, palette = self._items[group], chart_palette()
+        old, palette, pixel = self._items[group], chart_palette(), self.devicePixelRatioF()
         new = self._items[group] = {}
         for order, layer in enumerate(layers, 10_000 * (group == "overlay")):
             fields = (id(v) if isinstance(v, np.ndarray) else v for v in vars(layer).values())
-            look = (order, type(layer), *fields, self.across, self.up, id(palette))
+            look = (order, type(layer), *fields, self.across, self.up, id(palette), pixel)
             if look in old:
                 new[look] = old.pop(look)
                 continue
-            item = item_for(layer, self.across, self.up, palette)
+            item = item_for(layer, self.across, self.up, palette, pixel)
             new[look] = (layer, item)
             if item is not None:
                 item.setZValue(order)
@@ -182,10 +182,16 @@ class Canvas(pg.GraphicsView):
             [(metrics.horizontalAdvance(note.text), metrics.height()) for note in notes],
             (area.width(), area.height()),
             _GAP,
+            [self.pixel_of(x, self.up.low).x() - area.left() for x in marked_values(chart)],
         )
-        backing = QGuiApplication.palette().base().color()
-        backing.setAlphaF(0.75)
         for note, anchor, spot in zip(notes, anchors, spots, strict=True):
+            if spot and spot.leader:
+                painter.setPen(QColor(palette.colour(note.ink)))
+                end = QPointF(area.left() + spot.leader[0], area.bottom() - spot.leader[1])
+                painter.drawLine(anchor, end)
+        backing = QGuiApplication.palette().base().color()
+        backing.setAlphaF(BACKING)
+        for note, spot in zip(notes, spots, strict=True):
             if spot is None:
                 continue
             left, bottom = area.left() + spot.corner[0], area.bottom() - spot.corner[1]
@@ -193,6 +199,3 @@ class Canvas(pg.GraphicsView):
             painter.fillRect(int(left), int(bottom - height), int(width), int(height), backing)
             painter.setPen(QColor(palette.colour(note.ink)))
             painter.drawText(QPointF(left, bottom - metrics.descent()), note.text)
-            if spot.leader:
-                end = QPointF(area.left() + spot.leader[0], area.bottom() - spot.leader[1])
-                painter.drawLine(anchor, end)

@@ -77,9 +77,12 @@ def _filled(item: QGraphicsPathItem | QGraphicsRectItem, colour: QColor) -> QGra
 
 
 def item_for(
-    layer: model.Layer, across: Scale, up: Scale, palette: Palette
+    layer: model.Layer, across: Scale, up: Scale, palette: Palette, pixel: float
 ) -> QGraphicsItem | None:
-    """None for a layer with nothing to draw, and for notes, which are set in pixels."""
+    """None for a layer with nothing to draw, and for notes, which are set in pixels.
+
+    `pixel` is the screen's scale, which pyqtgraph's pens do not follow by themselves.
+    """
     colour = palette.colour(layer.ink)
     if isinstance(layer, model.Note):
         return None
@@ -91,10 +94,11 @@ def item_for(
         return None
     match layer:
         case model.Line():
-            pen = pg.mkPen(colour, width=1.8 * layer.weight, style=_DASHES[layer.dash])
+            pen = pg.mkPen(colour, width=1.8 * layer.weight * pixel, style=_DASHES[layer.dash])
             return _curve(x, up.to_unit(layer.y), pen)
         case model.Mark():
-            pen = pg.mkPen(colour, width=3 if layer.handle else 2, style=_DASHES[layer.dash])
+            width = (3 if layer.handle else 2) * pixel
+            pen = pg.mkPen(colour, width=width, style=_DASHES[layer.dash])
             return _curve(np.repeat(x, 2), np.array([0.0, 1.0]), pen, "all")
         case model.Rug():
             x = x[np.isfinite(x)]
