@@ -16,7 +16,7 @@ _NORMAL_HALF = 1.349
 _STEPS_PER_SPREAD = 4
 _LOW_FLOOR, _HIGH_FLOOR = 0.7, 1.2
 _FLOOR_TIMES_DRIFT, _FLOOR_TIMES_SKEW = 0.5, 0.3
-_FLOOR_POWER = -1 / 7
+_FLOOR_POWER, _CORNER_POWER, _CORNER_FROM = -1 / 7, -1 / 5, 10_000
 _CELLS = 4
 _CHASM = 3
 _ISLAND_ROWS = 10
@@ -87,7 +87,8 @@ def _noise_floor(x: Floats, spread: float, unit: float) -> float:
     """A wider ζ places a peak more steadily, but drags a lopsided one and merges neighbours.
 
     So the floor rises from its lowest only for fairly symmetric data with one peak, which stays
-    put when ζ is quadrupled.
+    put when ζ is quadrupled. A peak that is still dragged far in a large sample is a corner,
+    whose error is all drag, and there the floor falls faster with n.
     """
     cell, margin = _LOW_FLOOR * unit / _CELLS, 4 * _CELLS
     half = int(4 * spread / cell) + margin
@@ -100,8 +101,10 @@ def _noise_floor(x: Floats, spread: float, unit: float) -> float:
     drift = abs(_crest(wide) - _crest(narrow)) * cell / unit
     low, middle, high = x[len(x) // 10], x[len(x) // 2], x[-1 - len(x) // 10]
     skew = abs((high - middle) - (middle - low)) / (high - low)
-    restraint = max(1 / _HIGH_FLOOR, drift / _FLOOR_TIMES_DRIFT, skew / _FLOOR_TIMES_SKEW)
-    return float(max(_LOW_FLOOR, 1 / restraint) * unit)
+    corner = _LOW_FLOOR * max(1, len(x) / _CORNER_FROM) ** (_CORNER_POWER - _FLOOR_POWER)
+    by_drift = max(corner, np.divide(_FLOOR_TIMES_DRIFT, drift))
+    by_skew = max(_LOW_FLOOR, np.divide(_FLOOR_TIMES_SKEW, skew))
+    return float(min(_HIGH_FLOOR, by_drift, by_skew) * unit)
 
 
 def _valleys(points: Floats, span: int, resolution: float) -> list[int]:
