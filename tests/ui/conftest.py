@@ -16,6 +16,8 @@ def private_profile(qapp, tmp_path):
     yield
     leaked = [task.title for task in activity().running if not task.cancelled]
     activity().shut_down()
+    # The offscreen clipboard outlives Python, and would crash at exit freeing what Python made.
+    qapp.clipboard().clear()
     assert not leaked
 
 
