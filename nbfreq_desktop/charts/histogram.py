@@ -130,12 +130,21 @@ def value_text(analysis: Analysis, value: float) -> str:
     return number(value, against=analysis.selected.zeta)
 
 
+def row_names(analysis: Analysis, rows: np.ndarray, length: int) -> list[str]:
+    """For sentences and plots, where a bare ID would read as a value: "id 17" and not "17"."""
+    column = shorten(analysis.setup.label or "", length // 2)
+    return [
+        shorten(f"{column} {name}" if name.replace(".", "", 1).isdecimal() else name, length)
+        for name in analysis.labels(rows)
+    ]
+
+
 def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
     """Who has the typical value; nothing where rows have no names or too many share it."""
     rows = analysis.mode_rows
     if analysis.setup.label is None or not 0 < len(rows) <= 20:
         return ""
-    names = listing([shorten(name, length) for name in analysis.labels(rows[:most])], len(rows))
+    names = listing(row_names(analysis, rows[:most], length), len(rows))
     return f"mean of {names}" if np.ptp(analysis.series.values_of(rows)) else names
 
 
@@ -167,9 +176,10 @@ def named_rows(analysis: Analysis, rows: np.ndarray, ink: Ink, marked: bool = Fa
     rows = rows[:_NAMED_ROWS]
     x = analysis.series.values_of(rows)
     y = _heights(analysis, x)
+    names = row_names(analysis, rows, 24)
     layers: list[Layer] = [
-        Note(value, height, shorten(name, 24), ink)
-        for value, height, name in zip(x.tolist(), y.tolist(), analysis.labels(rows), strict=True)
+        Note(value, height, name, ink)
+        for value, height, name in zip(x.tolist(), y.tolist(), names, strict=True)
     ]
     if marked and len(rows):
         layers.append(Points(x, y, ink, symbol="diamond", weight=1.5))
@@ -190,7 +200,7 @@ def nearest_row(analysis: Analysis, x: float) -> tuple[float, float, int, str]:
     value = float(min(values[max(after - 1, 0)], values[after], key=lambda v: abs(v - x)))
     start, end = np.searchsorted(values, value), np.searchsorted(values, value, "right")
     rows = analysis.series.rows_at(result.sample.order[start : min(end, start + 3)])
-    names = listing([shorten(name, 48) for name in analysis.labels(rows)], int(end - start))
+    names = listing(row_names(analysis, rows, 48), int(end - start))
     degree = int(degrees_at(result.sample, result.zeta, np.array([value]))[0])
     outliers = result.outlier_values
     outlier = np.searchsorted(outliers, value) != np.searchsorted(outliers, value, "right")

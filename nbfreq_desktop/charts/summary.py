@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from nbfreq_desktop.charts.histogram import NAMED_OUTLIERS, mode_names, value_text
+from nbfreq_desktop.charts.histogram import NAMED_OUTLIERS, mode_names, row_names, value_text
 from nbfreq_desktop.charts.model import Sheet
 from nbfreq_desktop.charts.terms import TERMS
-from nbfreq_desktop.charts.wording import count, listing, number, percent, shorten
+from nbfreq_desktop.charts.wording import count, listing, number, percent
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.series import Series
@@ -79,7 +79,7 @@ def outliers_found(analysis: Analysis) -> str:
     if analysis.setup.label is None:
         names = [value_text(analysis, value) for value in analysis.series.values_of(rows)]
     else:
-        names = [shorten(name, 60) for name in analysis.labels(rows)]
+        names = row_names(analysis, rows, 60)
     verb = "is" if result.outlier_count == 1 else "are"
     return f"There {verb} {found}: {listing(names, result.outlier_count)}."
 

@@ -17,7 +17,7 @@ from nbfreq_desktop.study.work import Work
 
 _DPI = 250
 # A longer table is cut to its start: a report is for reading, and the workbook has it all.
-_WHOLE_ROWS, _FIRST_ROWS, _MOST_COLUMNS = 60, 15, 14
+_WHOLE_ROWS, _FIRST_ROWS, _MOST_COLUMNS = 100, 15, 15
 
 
 @dataclass(frozen=True)

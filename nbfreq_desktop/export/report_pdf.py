@@ -11,6 +11,8 @@ from nbfreq_desktop.export.report import Picture, PrintedTable, Report
 from nbfreq_desktop.progress import Progress, stages
 
 _MARGIN, _GAP, _LINE, _TABLE_LINE = 18.0, 4.0, 5.0, 4.2
+# A column of phrases is never narrower than this, or it would hold one word a line.
+_PHRASE = 30.0
 # fontTools reports each font table that it does not subset.
 logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
 
@@ -21,10 +23,14 @@ class _Pages(FPDF):
         self.set_font("text", size=8)
         self.cell(0, _LINE, str(self.page_no()), align="C")
 
+    def turn(self, sideways: bool) -> None:
+        if sideways != (self.w > self.h):
+            self.add_page(orientation="L" if sideways else "P")
+
     def paragraph(self, text: str, points: float, bold: bool = False, room: float = 0) -> None:
         """`room` is what must fit below it on the same page, in millimetres."""
         if self.will_page_break(room + _LINE):
-            self.add_page()
+            self.add_page(same=True)
         self.set_font("text", "B" if bold else "", points)
         self.multi_cell(0, 0.5 * points, text, align="L", new_x="LMARGIN", new_y="NEXT")
         self.ln(1.5)
@@ -42,6 +48,7 @@ def as_pdf(report: Report, progress: Progress) -> bytes:
     pages.paragraph(report.title, 16, bold=True)
     pages.paragraph(report.byline, 8)
     for chapter, each in stages(report.chapters, progress):
+        pages.turn(sideways=False)
         pages.ln(_GAP)
         pages.paragraph(chapter.title, 13, bold=True, room=25)
         for paragraph in chapter.paragraphs:
@@ -85,17 +92,25 @@ def _add_pictures(pages: _Pages, pictures: list[Picture]) -> None:
     pages.set_y(bottom)
 
 
-def _add_table(pages: _Pages, table: PrintedTable) -> None:
-    pages.ln(1)
-    # A short table moves to the next page whole; a long one must break somewhere.
-    lines = len(table.rows) + 3 if len(table.rows) <= 20 else 4
-    pages.paragraph(table.title, 8.5, bold=True, room=_TABLE_LINE * lines)
+def _column_widths(pages: _Pages, table: PrintedTable) -> tuple[list[float], list[float]]:
+    """What each column needs to be readable, and to keep its cells on one line."""
     pages.set_font("text", "B", 7)
     least, wanted = [], []
     for name, *cells in zip(table.header, *table.rows, strict=True):
         words = [word[:24] for text in (name, *cells) for word in text.split()] or [""]
-        least.append(max(map(pages.get_string_width, words)) + 3.3)
+        phrase = min(max(map(pages.get_string_width, cells), default=0), _PHRASE)
+        least.append(max(phrase, *map(pages.get_string_width, words)) + 3.3)
         wanted.append(max(map(pages.get_string_width, (name, *cells))) + 3.3)
+    return least, wanted
+
+
+def _add_table(pages: _Pages, table: PrintedTable) -> None:
+    least, wanted = _column_widths(pages, table)
+    pages.turn(sideways=sum(least) > min(pages.w, pages.h) - 2 * _MARGIN)
+    pages.ln(1)
+    # A short table moves to the next page whole; a long one must break somewhere.
+    lines = len(table.rows) + 3 if len(table.rows) <= 20 else 4
+    pages.paragraph(table.title, 8.5, bold=True, room=_TABLE_LINE * lines)
     # Whole words first, then whole cells as far as the page allows; failing that, smaller type.
     shrink = min(1, pages.epw / sum(least))
     share = min(1, max(0, pages.epw - sum(least)) / (sum(wanted) - sum(least) or 1))

@@ -39,6 +39,16 @@ def test_the_histogram_shows_each_degree_and_names_mode_and_outlier():
     }
 
 
+def test_a_number_that_names_a_row_does_not_read_as_a_value():
+    study = study_of(id=[11, 12, 13, 14, 15, 16], x=[1, 2, 2.5, 3, 4, 40])
+    analysis = Work(study.changed(column="x", label="id", settings=Settings(zeta=1))).analysis()
+    assert summary.in_words(analysis)[:2] == [
+        "The most typical value is 2.5 (mean of id 12 and id 14).",
+        "There is 1 outlier (16.7%): id 16.",
+    ]
+    assert "id 16" in {note.text for note in layers(histogram_chart(analysis), Note)}
+
+
 def test_the_line_claims_no_data_between_clusters():
     study = study_of(x=[1, 1.2, 1.4, 9, 9.2, 9.4]).changed(settings=Settings(zeta=1))
     (line,) = layers(histogram_chart(Work(study).analysis()), Line)

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from nbfreq_desktop.charts.model import Sheet
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs, sheets
+from nbfreq_desktop.export.report import Chapter, PrintedTable, Report
+from nbfreq_desktop.export.report_pdf import as_pdf
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
@@ -121,6 +123,17 @@ def test_the_pdf_report():
     for fact in ("<i>x</i> in test", "{nb} **é**", "The mode was 2.5", "ζ = 1"):
         assert fact in text
     assert sum(len(page.images) for page in pages) >= 8
+
+
+def test_only_tables_too_wide_for_the_page_turn_it_sideways():
+    def table(columns):
+        return PrintedTable(
+            "T", ["Name"] * columns, [["1234567.8"] * columns], [True] * columns, ""
+        )
+
+    chapters = [Chapter("A", [], [], [table(3), table(15), table(15)]), Chapter("B", [], [], [])]
+    pages = pypdf.PdfReader(io.BytesIO(as_pdf(Report("R", "by", chapters), silent))).pages
+    assert [page.mediabox.width > page.mediabox.height for page in pages] == [False, True, False]
 
 
 def test_the_network_files_agree_with_a_hand_count(tmp_path):
