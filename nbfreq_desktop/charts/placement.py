@@ -35,6 +35,16 @@ class Spot:
             for axis in (0, 1)
         )
 
+    def seems_to_name(self, point: Point) -> bool:
+        """With no leader, a note is taken to belong to any point that it stands by."""
+        (left, bottom), (width, height) = self.corner, self.size
+        return (
+            self.leader is None
+            and point != self.anchor
+            and left - height / 2 < point[0] < left + width + height / 2
+            and bottom - height < point[1] < bottom + 2 * height
+        )
+
 
 def marked_values(chart: Chart) -> list[float]:
     """Where upright lines cross the chart."""
@@ -56,8 +66,9 @@ def _candidates(anchor: Point, size: Point, gap: float, lines: Sequence[float]) 
                 )
 
 
-def _crossings(spot: Spot, others: Iterable[Spot]) -> int:
-    return sum(spot.leads_through(other) + other.leads_through(spot) for other in others)
+def _confusions(spot: Spot, others: Iterable[Spot], anchors: Sequence[Point]) -> int:
+    crossings = sum(spot.leads_through(other) + other.leads_through(spot) for other in others)
+    return crossings + sum(map(spot.seems_to_name, anchors))
 
 
 def place(
@@ -77,20 +88,20 @@ def place(
 
     def in_order(order: Iterable[int]) -> tuple[list[bool], int, dict[int, Spot]]:
         spots: dict[int, Spot] = {}
-        crossings = 0
+        confusions = 0
         for index in order:
             best = None
             for spot in _candidates(anchors[index], sizes[index], gap, lines):
                 if inside(spot.corner, spot.size) and not any(
                     spot.overlaps(other, gap) for other in spots.values()
                 ):
-                    count = _crossings(spot, spots.values())
+                    count = _confusions(spot, spots.values(), anchors)
                     best = (count, spot) if best is None or count < best[0] else best
                     if not count:
                         break
             if best is not None:
-                crossings, spots[index] = crossings + best[0], best[1]
-        return [index not in spots for index in seen], crossings, spots
+                confusions, spots[index] = confusions + best[0], best[1]
+        return [index not in spots for index in seen], confusions, spots
 
     seen = [index for index, anchor in enumerate(anchors) if inside(anchor, (0, 0))]
     tries = [in_order(seen)]

@@ -228,6 +228,13 @@ def test_names_on_a_row_of_points_climb_clear_of_each_others_leaders():
     assert [spot.corner for spot in spots] == [(14, 40), (26, 28), (38, 16), (50, 4)]
 
 
+def test_a_name_is_not_written_over_another_named_point():
+    # The outer name has no room on its right, and on its left it would lie over the inner point.
+    outer, inner = place([(290, 0), (250, 0)], [(60, 12)] * 2, (300, 200), 4)
+    assert (outer.corner, outer.leader) == ((226, 16), (286, 22))
+    assert (inner.corner, inner.leader) == ((186, 4), None)
+
+
 def test_a_note_takes_the_side_that_no_line_runs_through():
     (spot,) = place([(150, 50)], [(60, 12)], (300, 200), 4, lines=[150, 180])
     assert spot.corner == (86, 54)
