@@ -3,7 +3,8 @@
 set -euo pipefail
 export WINEPREFIX=/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml="
 export WINEPATH='Z:\python\Library\bin' PIP_NO_INDEX=1 PIP_FIND_LINKS='Z:\wheels'
-trap 'wineserver --kill; wineserver --wait' EXIT
+# The kill fails where the server has already gone.
+trap 'wineserver --kill || true; wineserver --wait' EXIT
 
 if [ ! -e /wine/ready ]; then
     wineboot --init && wineserver --wait
