@@ -98,9 +98,9 @@ def _column_widths(pages: _Pages, table: PrintedTable) -> tuple[list[float], lis
     least, wanted = [], []
     for name, *cells in zip(table.header, *table.rows, strict=True):
         words = [word[:24] for text in (name, *cells) for word in text.split()] or [""]
-        phrase = min(max(map(pages.get_string_width, cells), default=0), _PHRASE)
-        least.append(max(phrase, *map(pages.get_string_width, words)) + 3.3)
-        wanted.append(max(map(pages.get_string_width, (name, *cells))) + 3.3)
+        widest = max(map(pages.get_string_width, cells), default=0)
+        least.append(max(min(widest, _PHRASE), *map(pages.get_string_width, words)) + 3.3)
+        wanted.append(max(widest, pages.get_string_width(name)) + 3.3)
     return least, wanted
 
 
