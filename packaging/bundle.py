@@ -7,10 +7,17 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from ctypes.util import find_library
 from pathlib import Path
 
-from environment import ROOT, call, install_system_packages, require_programs, say, with_display
+from environment import (
+    ROOT,
+    call,
+    can_load,
+    install_system_packages,
+    require_programs,
+    say,
+    with_display,
+)
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME, ICON, RESOURCES
 from nbfreq_desktop.licences import BUNDLED
@@ -30,9 +37,9 @@ def _download(system: str, ending: str) -> Path:
 def freeze() -> None:
     require_programs({"objdump": "binutils"})
     # Debian's own Python runs without the shared library that a bundle needs.
-    python = "python{}.{}".format(*sys.version_info)
-    if sys.platform == "linux" and sys.base_prefix == "/usr" and not find_library(python):
-        install_system_packages([f"lib{python}"])
+    library = "libpython{}.{}".format(*sys.version_info)
+    if sys.platform == "linux" and sys.base_prefix == "/usr" and not can_load(f"{library}.so.1.0"):
+        install_system_packages([library])
     say("Building the bundle")
     # A build that fails must not leave an earlier download looking like its own.
     for earlier in DIST.glob(f"nbfreq-desktop-{__version__}-*"):
