@@ -61,7 +61,7 @@ def _first_lines(path: Path, size: int) -> tuple[list[str], bool]:
             with path.open("rb") as file:
                 start = file.read(size)
             if source.format_of(start) == "text" and not source.packing_of(start):
-                text, _ = source.plain_lines(path.name, start, None)
+                text = source.plain_lines(path.name, start, None).data
                 return source.lines_of(text), len(start) == size
     return [], False
 

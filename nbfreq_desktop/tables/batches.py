@@ -61,8 +61,8 @@ def _plain_text(path: Path, options: ImportOptions) -> bytes:
             if path.suffix.lower() in (".csv", ".tsv", ".txt", ".dat") and (
                 source.format_of(data[:100]) == "text"
             ):
-                lines, encoding = source.plain_lines(path.name, data, options.encoding)
-                return lines if encoding.replace("-", "_").startswith("utf_8") else b""
+                text = source.plain_lines(path.name, data, options.encoding)
+                return text.data if text.encoding.replace("-", "_").startswith("utf_8") else b""
     return b""
 
 

@@ -61,12 +61,12 @@ def _raw(origin: Path | str, sheet: str | None, encoding: str | None, progress: 
     # Reading the table has already met, and worded, whatever goes wrong here.
     with suppress(UserError):
         if isinstance(origin, str):
-            rows = _lines(source.plain_lines("", origin.encode(errors="replace"), "utf_8")[0])
+            rows = _lines(source.plain_lines("", origin.encode(errors="replace"), "utf_8").data)
             return Raw(form, rows, sheets, (sheet, encoding))
         member = open_member(origin, sheet, progress)
         form, sheets = member.form, member.among_files(())
         if form == "text":
-            rows = _lines(source.plain_lines(member.name, member.data, encoding)[0])
+            rows = _lines(source.plain_lines(member.name, member.data, encoding).data)
         elif book := book_in(member, ImportOptions(encoding=encoding)):
             sheets = member.among_files(book.sheets)
             grid = book.grid(member.sheet if member.sheet in book.sheets else book.sheets[0])

@@ -8,7 +8,7 @@ from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.formats import source
 from nbfreq_desktop.tables.formats.archive import Member, member_of
 from nbfreq_desktop.tables.formats.books import Book, check_sheet
-from nbfreq_desktop.tables.formats.encodings import encoding_notices
+from nbfreq_desktop.tables.formats.encodings import with_encoding
 from nbfreq_desktop.tables.formats.markup import markup_book
 from nbfreq_desktop.tables.formats.rfile import read_r
 from nbfreq_desktop.tables.formats.statistical import read_statistical
@@ -52,10 +52,8 @@ def _read(member: Member, options: ImportOptions, progress: Progress) -> Table:
     check_sheet(name, member.sheet, ())
     if form != "text":
         return read_statistical(name, member.data, form, options, progress)
-    data, encoding = source.plain_lines(name, member.data, options.encoding)
-    table = read_lines(name, data, options, progress)
-    remarks = (*encoding_notices(data, encoding, options), *table.remarks)
-    return replace(table, options=replace(table.options, encoding=encoding), remarks=remarks)
+    text = source.plain_lines(name, member.data, options.encoding)
+    return with_encoding(read_lines(name, text.data, options, progress), text)
 
 
 def read_pasted(
@@ -63,14 +61,14 @@ def read_pasted(
 ) -> Table:
     """Reads cells copied from a spreadsheet, or a bare list of numbers."""
     _validate(options)
-    data, _ = source.plain_lines(PASTED, text.encode(errors="replace"), "utf_8")
+    data = source.plain_lines(PASTED, text.encode(errors="replace"), "utf_8").data
     return read_lines(PASTED, data, options, progress or silent)
 
 
 def read_text(path: Path | str) -> str:
     """A text file's content, with plain line ends."""
     path = Path(path)
-    data, _ = source.plain_lines(path.name, source.load(path, silent), None)
+    data = source.plain_lines(path.name, source.load(path, silent), None).data
     return data.replace(b"\r", b"").decode()
 
 

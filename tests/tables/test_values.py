@@ -242,8 +242,8 @@ def test_encodings(read, encoding, padding):
     assert table.column("n").texts()[-2:].tolist() == ["Zoë Müller", "Price in €"]
 
 
-def test_padding_with_zeros_does_not_hide_the_encoding(read, contents):
-    assert contents(read("Größe\n1\n2\n".encode("cp1252") + bytes(512))) == {"Größe": [1, 2]}
+def test_padding_with_zeros_is_no_data(read, contents):
+    assert contents(read("Größe\n1\n2\n".encode() + bytes(512))) == {"Größe": [1, 2]}
 
 
 def test_short_utf_8_is_not_mistaken_for_windows_text(read, contents):
@@ -351,16 +351,43 @@ def test_codes_are_known_by_their_behaviour(column, values, codes):
         ("cp1251", ["Имя", "Возраст"]),
         ("gbk", ["地区", "平均温度"]),
         ("cp932", ["年月", "平均気温(℃)"]),
-        ("cp949", ["이름", "몸무게"]),
         ("cp1252", ["Température (°C)", "Größe"]),
     ],
 )
-def test_a_guessed_legacy_encoding_is_told(read, encoding, names):
-    data = (",".join(names) + "\n" + "".join(f"S{n},{n}.5\n" for n in range(300))).encode(encoding)
-    table = read(data)
-    assert [column.name for column in table.columns] == names
-    assert [notice.rule for notice in table.notices] == ["encoding"]
+@pytest.mark.parametrize("label", ["", "S"])
+def test_a_guessed_legacy_encoding_is_told_and_is_right_or_one_click_away(
+    read, encoding, names, label
+):
+    rows = "".join(f"{label}{n},{n}.5\n" for n in range(300))
+    data = f"{','.join(names)}\n{rows}".encode(encoding)
+    (notice,) = read(data).notices
+    readings = [read(data), read(data, **vars(notice.undo))]
+    assert names in [[column.name for column in table.columns] for table in readings]
     assert not read(data, encoding=encoding).notices
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "Город Рост Москва Казань Самара"),
+        ("gbk", "地区 平均温度 北京 上海 广州"),
+        ("cp932", "地域 平均気温 東京 さいたま 大阪"),
+        ("cp949", "지역 몸무게 서울 부산 대구"),
+        ("cp1252", "Ort Größe Köln Zürich Besançon"),
+    ],
+)
+def test_a_table_with_words_of_its_script_needs_no_question(read, contents, encoding, words):
+    label, name, *places = words.split()
+    text = f"{label};{name}\n" + "".join(f"{place};17\n" for place in places * 5)
+    table = read(text.encode(encoding))
+    assert (contents(table), table.ambiguities) == ({label: places * 5, name: [17] * 15}, ())
+
+
+def test_a_doubtful_script_is_asked_about(read):
+    rows = "".join(f"{n};{n},5\n" for n in range(300))
+    (question,) = read(data := f"Größe;Temp °C\n{rows}".encode("cp1252")).ambiguities
+    answer = dict(question.readings)["Größe (Western)"]
+    assert read(data, **vars(answer)).columns[1].name == "Temp °C"
 
 
 @pytest.mark.parametrize("name", ["año", "Århus", "Gewicht ä", "Bogotá"])

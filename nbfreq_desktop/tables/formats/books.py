@@ -30,8 +30,7 @@ def check_sheet(name: str, sheet: str | None, sheets: Sequence[str]) -> None:
 def from_sheet(table: Table, sheet: str, sheets: Sequence[str], noun: str) -> Table:
     """The table, saying where it came from unless the user chose that."""
     if table.requested.sheet is None and len(sheets) > 1:
-        told = Notice("sheet", f"“{sheet}” was read, one of {len(sheets)} {noun}.")
-        table = replace(table, remarks=(told, *table.remarks))
+        table = table.noting(Notice("sheet", f"“{sheet}” was read, one of {len(sheets)} {noun}."))
     return pinned(table, sheet, sheets)
 
 
@@ -53,8 +52,8 @@ class Book:
     noun: str = "sheets"
     #: Whether the first row is known to hold the names.
     headed: bool = False
-    #: What to tell of a sheet that is read.
-    notices: Callable[[str], Sequence[Notice]] = lambda _: ()
+    #: Adds what is to be told of a sheet that is read.
+    telling: Callable[[Table, str], Table] = lambda table, _: table
 
     def read(self, chosen: str | None, options: ImportOptions, progress: Progress) -> Table:
         """The chosen sheet, or else the first that holds a real table of numbers."""
@@ -79,11 +78,8 @@ class Book:
         if not tables:
             raise errors[0]
         sheet = max(tables, key=lambda name: _merit(tables[name]))
-        table = tables[sheet]
-        told = (*refused, *self.notices(sheet), *table.remarks)
-        return from_sheet(
-            replace(table, requested=options, remarks=told), sheet, self.sheets, self.noun
-        )
+        table = self.telling(replace(tables[sheet], requested=options), sheet)
+        return from_sheet(table.noting(*refused), sheet, self.sheets, self.noun)
 
 
 def _merit(table: Table) -> tuple[bool, int, int]:

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
-from io import BytesIO
+from typing import Any, NamedTuple
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.tables.model.options import ImportOptions, Notice
+from nbfreq_desktop.tables.model.options import Ambiguity, Notice
+from nbfreq_desktop.tables.model.table import Table
 
+_WESTERN = "cp1252"
 _LEGACY = {
-    "cp1252": "Western",
+    _WESTERN: "Western",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
     "cp1256": "Arabic",
@@ -18,54 +20,73 @@ _LEGACY = {
     "cp949": "Korean",
 }
 # With cp1250 among them, a Western £ would be read as Ł.
-_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
-_BLOCK = 1 << 16
+_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
+#: Of bytes that are all ASCII, the first say as much as the rest.
+_ASCII_BYTES = 4096
+#: A few accents among numbers pass for another script, but with less confidence than this.
+_CONFIDENT = 0.05
 _FOREIGN_WORD = re.compile(r"[^\W\d]{0,10}[^\x00-\x7f][^\s,;<\"]{0,12}")
 
 
-def as_utf8(name: str, data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, and the encoding that it had."""
-    if encoding is None and (lines := _telling_lines(data)):
+class Text(NamedTuple):
+    #: In UTF-8, whatever the `encoding` of the file.
+    data: bytes
+    encoding: str
+    #: The encodings that it may have, the likeliest first; none if the user said which.
+    guesses: list[Any]
+
+
+def as_utf8(name: str, data: bytes, encoding: str | None) -> Text:
+    plain, guesses = data.isascii(), []
+    if encoding is None:
         import chardet
 
-        found = chardet.detect(lines, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
-        encoding = found and found.replace("-", "_").removesuffix("_sig")
-    encoding = encoding or "utf_8"
+        guesses = chardet.detect_all(
+            data,
+            ignore_threshold=True,
+            max_bytes=_ASCII_BYTES if plain else len(data),
+            include_encodings=_CANDIDATES,
+            compat_names=False,
+        )
+        encoding = (guesses[0]["encoding"] or "ascii").replace("ascii", "utf-8")
+        encoding = encoding.replace("-", "_").removesuffix("_sig")
     try:
         if encoding != "utf_8":
-            return data.decode(encoding).encode(errors="replace"), encoding
-        # Checking ASCII would only copy it.
-        if not data.isascii():
+            data = data.decode(encoding).encode(errors="replace")
+        elif not plain:
             data.decode()
-        return data, encoding
     except (UnicodeError, LookupError) as error:
         raise UserError(
             f"{name} is not a table, or its text is in another encoding; choose the encoding in "
             "the import settings, or save the table as CSV UTF-8."
         ) from error
+    return Text(data, encoding, guesses)
 
 
-def _telling_lines(data: bytes) -> bytes:
-    """Lines of plain ASCII read the same in every encoding, and would drown the few that differ."""
-    lines, start = b"", 0
-    while start < len(data) and len(lines) < _BLOCK:
-        block = data[start : (start := data.find(b"\n", start + _BLOCK) + 1 or len(data))]
-        if not block.isascii() or b"\0" in block:
-            lines += b"".join(
-                line for line in BytesIO(block) if not line.isascii() or b"\0" in line
-            )
-    return lines.replace(bytes(4), b"")  # A logger pads its file with zeros.
-
-
-def encoding_notices(text: bytes, encoding: str, options: ImportOptions) -> tuple[Notice, ...]:
-    """Tells of a legacy encoding that was guessed. `text` is in UTF-8 by now."""
+def with_encoding(table: Table, text: Text) -> Table:
+    """The table, telling of a legacy encoding that was guessed, and asking if that is in doubt."""
+    encoding, options = text.encoding, table.requested
+    table = replace(table, options=replace(table.options, encoding=encoding))
     if options.encoding or encoding not in _LEGACY:
-        return ()
-    word = _FOREIGN_WORD.search(_telling_lines(text).decode(errors="ignore"))
+        return table
+    line = re.search(rb"(?m)^[\0-\t\v-\x7f]*+[\x80-\xff].*", text.data)
+    found = line and _FOREIGN_WORD.search(line[0].decode())
+    word, script = found[0] if found else "", _LEGACY[encoding]
     sentence = (
-        f"The file does not state its encoding, and was read as {_LEGACY[encoding]} text"
-        f"{f', as in “{word[0]}”' if word else ''}. If letters look wrong, choose another in the "
-        "import settings."
+        f"The file does not state its encoding, and was read as {script} text, as in “{word}”. "
+        "If letters look wrong, choose another in the import settings."
     )
-    undo = None if encoding == "cp1252" else replace(options, encoding="cp1252")
-    return (Notice("encoding", sentence, undo, "Read as Western text"),)
+    others = [each["encoding"] for each in text.guesses[1:] if each["encoding"] in _LEGACY]
+    if not others:
+        return table.noting(Notice("encoding", sentence))
+    rival = min(others, key=_WESTERN.__ne__)
+    undo = replace(options, encoding=rival)
+    table = table.noting(Notice("encoding", sentence, undo, f"Read as {_LEGACY[rival]} text"))
+    if encoding == _WESTERN or text.guesses[0]["confidence"] >= _CONFIDENT:
+        return table
+    readings = (
+        (f"{word} ({script})", replace(options, encoding=encoding)),
+        (f"{word.encode(encoding).decode(rival, 'replace')} ({_LEGACY[rival]})", undo),
+    )
+    doubt = Ambiguity("The file does not state its encoding. Which is spelled right?", readings, ())
+    return replace(table, ambiguities=(doubt, *table.ambiguities))

@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.formats import source
 from nbfreq_desktop.tables.formats.books import Book
-from nbfreq_desktop.tables.formats.encodings import encoding_notices
+from nbfreq_desktop.tables.formats.encodings import with_encoding
 from nbfreq_desktop.tables.formats.extent import check_span
 from nbfreq_desktop.tables.formats.sheet import Range, SheetGrid
 from nbfreq_desktop.tables.layout.names import unique_names
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.tables.model.table import Table, counted
 
 #: A cell's content, and how many rows and columns it covers.
 Spanned = tuple[Any, int, int]
@@ -95,8 +95,8 @@ def _number(text: str) -> float | str:
 def _page(name: str, data: bytes, options: ImportOptions) -> Book:
     from lxml import etree
 
-    text, encoding = source.plain_lines(name, data, options.encoding)
-    page = etree.fromstring(text, etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    text = source.plain_lines(name, data, options.encoding)
+    page = etree.fromstring(text.data, etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if page is None:
         raise source.damaged(name)
     for each in [*page.iter("script", "style", "span", "sup")]:
@@ -131,8 +131,9 @@ def _page(name: str, data: bytes, options: ImportOptions) -> Book:
         return _laid_out(name, sheet, rows, len(data))
 
     largest = sorted(tables, key=lambda sheet: -sum(1 for _ in tables[sheet].iter("td")))
-    told = encoding_notices(text, encoding, options)
-    return Book(name, tuple(largest), grid, noun="tables", notices=lambda _: told)
+    return Book(
+        name, tuple(largest), grid, noun="tables", telling=lambda t, _: with_encoding(t, text)
+    )
 
 
 def _excel(name: str, root: ElementTree.Element, size: int) -> Book:
@@ -193,9 +194,10 @@ def _prism(name: str, root: ElementTree.Element, options: ImportOptions) -> Book
         limits.check_shape(name, max(map(len, columns), default=0), len(columns))
         return SheetGrid(name, list(map(list, zip_longest(*columns, fillvalue=""))), list)
 
-    def notices(sheet: str) -> list[Notice]:
+    def telling(table: Table, sheet: str) -> Table:
         count = len(tables[sheet].findall(".//{*}d[@Excluded='1']")) * excluding
         text = f"What is excluded in Prism is left out here too ({counted(count, 'value')})."
-        return [Notice("excluded", text, options.without("excluded"), "Keep them")] * bool(count)
+        told = Notice("excluded", text, options.without("excluded"), "Keep them")
+        return table.noting(told) if count else table
 
-    return Book(name, tuple(tables), grid, noun="tables", headed=True, notices=notices)
+    return Book(name, tuple(tables), grid, noun="tables", headed=True, telling=telling)

@@ -52,7 +52,7 @@ def read_r(
     table = table_of(name, columns, options)
     if unread:
         text = f"What has no single value for each row was left out: {listed(unread)}."
-        table = replace(table, remarks=(*table.remarks, Notice("nested-columns", text)))
+        table = table.noting(Notice("nested-columns", text))
     return from_sheet(table, sheet, list(found), "objects")
 
 

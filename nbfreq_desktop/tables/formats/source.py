@@ -15,7 +15,7 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.tables.formats.encodings import as_utf8
+from nbfreq_desktop.tables.formats.encodings import Text, as_utf8
 from nbfreq_desktop.tables.model import limits
 
 Format = Literal["text", "workbook", "markup", "r", "sav", "por", "dta", "sas7bdat", "xport"]
@@ -138,12 +138,13 @@ def format_of(data: bytes) -> Format:
     return next(found, "markup" if _MARKUP.match(data[:999].replace(b"\0", b"")) else "text")
 
 
-def plain_lines(name: str, data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """A text table as UTF-8, and the encoding it had. A return stays only before a line feed."""
+def plain_lines(name: str, data: bytes, encoding: str | None) -> Text:
+    """A text table as UTF-8. A return stays only before a line feed."""
     for kind, (beginning, _) in _FOREIGN.items():
         if beginning and re.match(beginning, data[:999]):
             raise foreign(name, kind)
-    data, encoding = as_utf8(name, data, encoding)
+    text = as_utf8(name, data, encoding)
+    data = text.data
     if b"\xef" in data:  # Files joined end to end have a byte-order mark each.
         data = data.replace(BOM_UTF8, b"")
     start = data[:4096]
@@ -160,7 +161,7 @@ def plain_lines(name: str, data: bytes, encoding: str | None) -> tuple[bytes, st
         # Python's csv module, used carelessly on Windows, ends its lines with two returns.
         ending = b"\r\r\n" if b"\r\r\n" in start else b"\r\n"
         data = _without_returns(data.replace(ending, b"\n"))
-    return data.removesuffix(b"\x1a"), encoding
+    return text._replace(data=data.removesuffix(b"\x1a"))
 
 
 def _without_returns(data: bytes) -> bytes:

@@ -34,8 +34,7 @@ def read_lines(name: str, data: bytes, options: ImportOptions, progress: Progres
         remarks = (Notice("list", f"The list was read as one column of {len(items):,} items."),)
     separator = separator or guess_separator(data, options.decimal)
     grid = TextGrid(name, data, separator.mark, part(progress, 0, 0.1))
-    table = assemble(grid, options, part(progress, 0.1, 1))
-    table = replace(table, remarks=(*remarks, *table.remarks))
+    table = assemble(grid, options, part(progress, 0.1, 1)).noting(*remarks)
     if separator.rival is None:
         return table
     line = (separator.mark or " ").join(grid.row(grid.index(int(table.source_rows[0]))))
@@ -55,10 +54,8 @@ def _with_rival(table: Table, separator: Separator, line: str) -> Table:
     marks = (separator.mark, separator.rival or "")
     if not separator.ask:
         remark = f"Lines like {line} were read as one number each."
-        told = Notice(
-            "separator", remark, replace(table.requested, separator=","), "Read two columns"
-        )
-        return replace(table, remarks=(*table.remarks, told))
+        undo = replace(table.requested, separator=",")
+        return table.noting(Notice("separator", remark, undo, "Read two columns"))
     meanings = [
         f"cells separated by {SEPARATORS[mark].lower().removesuffix('s')}s"
         if mark

@@ -63,6 +63,9 @@ class Table:
         """What the user should see after the import."""
         return (*self.remarks, *self._about_codes(self.columns))
 
+    def noting(self, *notices: Notice) -> Self:
+        return replace(self, remarks=(*notices, *self.remarks))
+
     def notices_about(self, columns: Iterable[Column]) -> tuple[Notice, ...]:
         """Those about the whole file, and about these columns."""
         columns = list(columns)

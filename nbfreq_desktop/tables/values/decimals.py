@@ -68,7 +68,7 @@ def decide(column: Signs, file: Signs, separator: str | None, chosen: str | None
         if unlike and separator == ",":
             return Verdict(".", "open")
         # No format writes both 3 and 4,000 with a decimal comma, whatever the other columns do.
-        if separator != "," and column[Sign.NONE] and column[doubtful_sign(shared)]:
+        if shared == "," != separator and column[Sign.NONE] and column[Sign.DOUBTFUL_COMMA]:
             return Verdict(shared, "open")
         return Verdict(shared, "likely" if unlike else "proof")
     usual = "," if separator == ";" and column[Sign.DOUBTFUL_COMMA] else "."
