@@ -162,7 +162,7 @@ def _joined(parts: list[Column | None], tables: list[Table], options: ImportOpti
     words = None
     if any(each.words is not None for each in whole):
         words = np.concatenate(
-            [np.full(len(c), "", object) if c.words is None else c.words for c in whole]
+            [np.full(len(c), "", object) if c.words is None else c.words[:] for c in whole]
         )
     if kind == "text":
         return replace(model, words=words)

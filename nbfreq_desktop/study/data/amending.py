@@ -75,7 +75,7 @@ def _corrected(column: Column, texts: dict[int, str]) -> Column:
     values[rows] = new_values
     if column.states is None and column.words is None and max(new_states) <= State.EMPTY:
         return replace(column, values=values)
-    words = np.full(len(values), "", object) if column.words is None else column.words.copy()
+    words = np.full(len(values), "", object) if column.words is None else column.words[:].copy()
     states = np.isnan(values).astype(np.uint8) if column.states is None else column.states.copy()
     words[rows], states[rows] = new_words, new_states
     return replace(column, values=values, words=words, states=states)

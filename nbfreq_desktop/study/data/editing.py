@@ -24,8 +24,8 @@ from nbfreq_desktop.study.document.pinning import with_each_setup
 from nbfreq_desktop.study.document.references import without_stale
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.guess import guess_period
+from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.model.table import listed
-from nbfreq_desktop.tables.values.cells import tidy
 
 MOST_NAME = 200
 

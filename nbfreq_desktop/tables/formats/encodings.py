@@ -21,8 +21,8 @@ _LEGACY = {
 }
 # With cp1250 among them, a Western £ would be read as Ł.
 _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
-#: Of bytes that are all ASCII, the first say as much as the rest.
-_ASCII_BYTES = 4096
+#: chardet looks at so many bytes, or at all if these are plain ASCII and the rest are not.
+_START = 1 << 16
 #: A few accents among numbers pass for another script, but with less confidence than this.
 _CONFIDENT = 0.05
 _FOREIGN_WORD = re.compile(r"[^\W\d]{0,10}[^\x00-\x7f][^\s,;<\"]{0,12}")
@@ -44,7 +44,7 @@ def as_utf8(name: str, data: bytes, encoding: str | None) -> Text:
         guesses = chardet.detect_all(
             data,
             ignore_threshold=True,
-            max_bytes=_ASCII_BYTES if plain else len(data),
+            max_bytes=_START if data[:_START].isascii() == plain else len(data),
             include_encodings=_CANDIDATES,
             compat_names=False,
         )

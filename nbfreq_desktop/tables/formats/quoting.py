@@ -1,5 +1,6 @@
 """Makes every record one line with well-formed quotes, whatever stray ones the file has."""
 
+import csv
 import re
 from collections import Counter
 from typing import Any
@@ -15,6 +16,7 @@ _QUOTE, _NEWLINE, _RETURN, _SPACE = b'"\n\r '
 _STEP, _TOP = 1 << 18, 1 << 14
 #: A cell that opens with a quote and has not closed this many lines on was never quoted.
 _MOST_LINES = 200
+csv.field_size_limit(2**31 - 1)
 
 
 def one_record_a_line(
@@ -39,29 +41,33 @@ def one_record_a_line(
 def _breaks_in_cells(data: bytes, separator: int, progress: Progress) -> np.ndarray | None:
     """Where quoted cells hold a line break; None if some quote neither opens nor closes a cell."""
     whole, breaks = np.frombuffer(data, np.uint8), []
+    borders = bytes([_QUOTE, _NEWLINE, _RETURN, separator])
     carried: Bits = np.zeros(1, np.uint64)
     for at in range(0, len(data), _STEP):
-        # The block with a neighbour at each end, filled up to whole words of bits.
-        piece = (data[at - 1 : at] or b"\r") + data[at : at + _STEP + 1]
-        text = np.frombuffer(piece.ljust(min(len(piece) + 64, _STEP) // 64 * 64 + 2, b"\r"), "u1")
-        quotes, ends = text == _QUOTE, text == _NEWLINE
-        border = quotes | ends | (text == separator) | (text == _RETURN)
-        marks = _bits(quotes[1:-1])
+        text = whole[at : at + _STEP]
+        masks = (text == _QUOTE, text == _NEWLINE, (text == separator) | (text == _RETURN))
+        marks, ends, gaps = map(_bits, masks)
         inside = _odd_so_far(marks) ^ -carried
-        carried = inside[-1:] >> 63
+        carried, border, one = inside[-1:] >> 63, marks | ends | gaps, np.uint64(1)
+        before, after = border << 1, border >> 1
+        before[1:] |= border[:-1] >> 63
+        after[:-1] |= border[1:] << 63
+        before[0] |= one * (data[max(at - 1, 0) : at] in borders)
+        after[-1] |= one * (data[at + _STEP : at + _STEP + 1] in borders) << (len(text) - 1) % 64
         # A quote may open a cell after a separator and a space.
-        loose = _places(marks & inside & ~_bits(border[:-2])) + at
+        loose = _places(marks & inside & ~before) + at
         spaced = (whole[loose - 2] == separator) & (whole[loose - 1] == _SPACE)
-        if not spaced.all() or (marks & ~inside & ~_bits(border[2:])).any():
+        if not spaced.all() or (marks & ~inside & ~after).any():
             return None
-        breaks.append(_places(inside & _bits(ends[1:-1])) + at)
+        breaks.append(_places(inside & ends) + at)
         progress(at / len(data))
     return None if carried[0] else np.concatenate(breaks)
 
 
 def _bits(mask: NDArray[np.bool_]) -> Bits:
     """Working on 64 bytes at a time is several times faster than listing every quote."""
-    return np.packbits(mask, bitorder="little").view("<u8")
+    packed = np.packbits(mask, bitorder="little")
+    return (np.pad(packed, (0, rest)) if (rest := -len(packed) % 8) else packed).view("<u8")
 
 
 def _places(bits: Bits) -> NDArray[np.intp]:
@@ -140,6 +146,12 @@ def _lines_of_record(lines: list[str], start: int, separator: str, full: int) ->
         if quotes % 2 == 0:
             return 1 if whole_rows else taken
     return 1
+
+
+def split(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return line.split(separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def quote(cell: str) -> str:

@@ -11,13 +11,14 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.formats.books import check_sheet, from_sheet
-from nbfreq_desktop.tables.formats.variables import as_dates, labelled, table_of
+from nbfreq_desktop.tables.formats.variables import labelled, table_of
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.column import Column, text_array
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
+from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.model.table import Table, listed
-from nbfreq_desktop.tables.values.cells import tidy
+from nbfreq_desktop.tables.values.dates import as_dates
 
 #: One of the `rdata` parser's objects. Its converter is not used, since one fitted model or
 #: unknown class in a workspace would stop it.

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.tables.model.column import blank_texts, number_text, text_array
-from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, RawColumn, Row
+from nbfreq_desktop.tables.model.column import number_text, text_array
+from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row
 from nbfreq_desktop.tables.model.notation import clock_text
-from nbfreq_desktop.tables.values.cells import is_number, tidy
+from nbfreq_desktop.tables.model.raw import RawColumn, tidy
+from nbfreq_desktop.tables.values.cells import is_number
 
 #: The (row, column) of a first and a last cell.
 Range = tuple[tuple[int, int], tuple[int, int]]
@@ -58,25 +59,22 @@ class SheetGrid(Grid):
 
     def _fill_merged(self, columns: list[RawColumn], start: int) -> None:
         """A label merged down several rows belongs to each; a number must not count twice."""
-        labels = {at: c.words for at, c in enumerate(columns) if c.words is not None}
         # Finding the merged cells means reading the sheet again, so first look for their gaps.
         if not any(column.values is None and column.blank().any() for column in columns):
             return
         has_data = ~np.all([column.blank() for column in columns], axis=0)
         for (top, left), (bottom, _) in self._merged():
-            words, rows = labels.get(left), slice(top - start, bottom + 1 - start)
-            if words is not None and 0 <= rows.start < len(words):
-                label = words[rows.start]
-                if label and not is_number(label):
-                    words[rows][has_data[rows]] = label
+            rows = slice(top - start, bottom + 1 - start)
+            if left < len(columns) and 0 <= rows.start < len(codes := columns[left].codes):
+                code = codes[rows.start]
+                if code and not is_number(columns[left].words[code]):
+                    codes[rows][has_data[rows]] = code
 
 
 def _raw(cells: list[Any]) -> RawColumn:
     types = set(map(type, cells))
     if types <= {float, int}:
-        return RawColumn(np.array(cells, float), None)
-    if types == {str} and (joined := "".join(cells)).isascii() and '="' not in joined:
-        return RawColumn(None, text_array(map(str.strip, cells)))
+        return RawColumn.of_numbers(np.array(cells, float))
     if time in types:  # From 24 hours on, a cell formatted as h:mm comes as a day of 1900.
         cells = [
             datetime.fromisoformat(str(c)) - _DAY_ZERO
@@ -84,12 +82,12 @@ def _raw(cells: list[Any]) -> RawColumn:
             else c
             for c in cells
         ]
+    array, values = text_array(cells), None
+    if types & {float, int}:
+        numeric = np.fromiter(map({float, int}.__contains__, map(type, cells)), bool)
+        values = np.where(numeric, array, np.nan).astype(float)
+        array = array[np.isnan(values)]
     if types <= {str, date, datetime, time, timedelta}:
         spelled = {cell: _text(cell) for cell in set(cells)}
-        return RawColumn(None, text_array(map(spelled.__getitem__, cells)))
-    array = text_array(cells)
-    numeric = np.fromiter(map({float, int}.__contains__, map(type, cells)), bool)
-    words = blank_texts(len(cells))
-    words[~numeric] = text_array(map(_text, array[~numeric]))
-    values = np.where(numeric, array, np.nan).astype(float) if numeric.any() else None
-    return RawColumn(values, words)
+        return RawColumn.of(None, text_array(map(spelled.__getitem__, cells)))
+    return RawColumn.of(values, text_array(map(_text, array)))

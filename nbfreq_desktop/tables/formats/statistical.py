@@ -12,13 +12,14 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.tables.formats.source import Format, damaged
-from nbfreq_desktop.tables.formats.variables import as_dates, labelled, table_of
+from nbfreq_desktop.tables.formats.variables import labelled, table_of
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_array
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions
+from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.model.table import Table
-from nbfreq_desktop.tables.values.cells import tidy
+from nbfreq_desktop.tables.values.dates import as_dates
 
 _SAS = {
     r"TIME|TOD|HHMM|MMSS|HOUR|TIMEAMPM|(?:[BE]|IS)8601TM": "clock",

@@ -8,18 +8,14 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.layout.names import unique_names
-from nbfreq_desktop.tables.model.column import Column, Floats, State, blank_texts, text_array
-from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.model.column import Column, text_array
 from nbfreq_desktop.tables.model.options import ImportOptions
+from nbfreq_desktop.tables.model.raw import RawColumn
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks, with_clock
 from nbfreq_desktop.tables.values.interpreting import with_codes
 from nbfreq_desktop.tables.values.notices import about_cells
-from nbfreq_desktop.tables.values.parsing import sample_of
 from nbfreq_desktop.tables.values.retyping import retyped
-
-#: The years 1 to 9999, in seconds since 1970.
-_CALENDAR = (-719_162 * DAY, 2_932_897 * DAY)
 
 
 def labelled(column: Column, labels: Mapping[Any, str]) -> Column:
@@ -27,24 +23,8 @@ def labelled(column: Column, labels: Mapping[Any, str]) -> Column:
         return column
     distinct, where = np.unique(column.values, return_inverse=True)
     words = text_array(labels.get(value, "") for value in distinct.tolist())[where]
-    own = column.words
+    own = None if column.words is None else column.words[:]
     return replace(column, words=words if own is None else np.where(own == "", words, own))
-
-
-def as_dates(column: Column, seconds: Floats) -> Column:
-    """A column of numbers as the dates that they count; its missing codes stay missing."""
-    assert column.values is not None
-    states = column.cell_states.copy()
-    states[states == State.CODE] = State.MARK
-    inside = (seconds >= _CALENDAR[0]) & (seconds < _CALENDAR[1])
-    states[(states == State.VALUE) & ~inside] = State.UNREADABLE
-    dates = Column(column.name, "date", np.where(states == State.VALUE, seconds, np.nan))
-    if not (odd := states > State.EMPTY).any():
-        return dates
-    words = blank_texts(len(column))
-    shown = replace(dates, values=np.where(inside, seconds, np.nan)).texts(odd)
-    words[odd] = np.where(shown == "", column.texts(odd), shown)
-    return replace(dates, words=words, states=states)
 
 
 def table_of(name: str, variables: Iterable[Column], options: ImportOptions) -> Table:
@@ -54,9 +34,9 @@ def table_of(name: str, variables: Iterable[Column], options: ImportOptions) -> 
     types, columns, notices = dict(options.column_types), [], []
     for title, variable in zip(unique_names([c.name for c in found]), found, strict=True):
         column, kind = replace(variable, name=title), types.get(title)
-        words = column.words if column.kind == "text" and kind in (None, "number") else None
-        if words is not None and holds_clocks(title, sample_of(words)):
-            column, told = clock_column(title, words, options)
+        free = column.kind == "text" and kind in (None, "number")
+        if free and holds_clocks(title, (raw := RawColumn.of(None, column.texts())).sample()):
+            column, told = clock_column(title, raw, options)
             notices += told
         elif column.clock:
             column, told = with_clock(column, options)

@@ -15,7 +15,6 @@ from nbfreq_desktop.tables.layout.lines import TEXT, Line, Lines
 from nbfreq_desktop.tables.layout.names import is_heading, name_columns, unique_names
 from nbfreq_desktop.tables.layout.start import Start
 from nbfreq_desktop.tables.model import limits
-from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.model.grid import Body, Plan
 from nbfreq_desktop.tables.model.options import ImportOptions
 from nbfreq_desktop.tables.values.decimals import Signs, plan_for
@@ -54,7 +53,7 @@ class Loaded:
 
     @property
     def size(self) -> int:
-        return len(self.columns[0].raw)
+        return len(self.columns[0])
 
     @property
     def full_rows(self) -> list[Line]:
@@ -67,34 +66,20 @@ class Loaded:
     @cached_property
     def numeric(self) -> list[int]:
         """The columns that hold more numbers than words."""
-
-        def holds_numbers(place: int, column: Parsed) -> bool:
-            if not len(column.rows):
-                return column.raw.values is not None
-            words = len(self.worded(place))
-            return int(np.count_nonzero(column.has_number())) > words
-
-        return [place for place, column in enumerate(self.columns) if holds_numbers(place, column)]
-
-    def worded(self, place: int) -> NDArray[np.intp]:
-        """The rows whose cell in a column of numbers is a word."""
-        column = self.columns[place]
-        return column.rows[column.cells["state"][column.codes] == State.UNREADABLE]
+        return [place for place, column in enumerate(self.columns) if column.numeric]
 
     @cached_property
     def gaps(self) -> NDArray[np.intp]:
         """The rows with nothing after their first cell: empty ones, titles and comments."""
-        # Numbers are the quickest to look through, so those columns go first.
-        raws = [column.raw for column in self.columns[1:] or self.columns]
-        raws.sort(key=lambda raw: raw.values is None)
-        rows = np.flatnonzero(raws[0].blank())
-        for raw in raws[1:]:
-            rows = rows[raw.take(rows).blank()] if len(rows) else rows
+        first, *others = self.columns[1:] or self.columns
+        rows = np.flatnonzero(first.blank())
+        for column in others:
+            rows = rows[column.blank(rows)] if len(rows) else rows
         return rows
 
     @cached_property
     def empty(self) -> NDArray[np.intp]:
-        rows = self.gaps[self.columns[0].raw.take(self.gaps).blank()]
+        rows = self.gaps[self.columns[0].blank(self.gaps)]
         return np.setdiff1d(rows, [*self.body.comments, *self.body.overflow], assume_unique=True)
 
 
@@ -117,13 +102,16 @@ class Loader:
                 odd += [gaps + 1, gaps + 2]
         for place in loaded.numeric:
             column = loaded.columns[place]
-            if len(rows := loaded.worded(place)):
+            if not column.plain and len(rows := column.worded):
                 # Words all over a column are its own, unless they are its name again.
-                odd += [rows[:_MOST_WORDS], column.rows[np.isin(column.words, names)[column.codes]]]
+                odd += [
+                    rows[:_MOST_WORDS],
+                    column.rows_of(np.isin(column.words, [*filter(None, names)])),
+                ]
         # Names that are numbers come again unseen, but for the first.
-        first = loaded.columns[0].raw.words
-        if names and first is not None and not start.shape.words(self.lines[start.names or 0]):
-            odd.append(np.flatnonzero(first == names[0])[: None if names[0] else _MOST_WORDS])
+        first = loaded.columns[0]
+        if names and not first.plain and not start.shape.words(self.lines[start.names or 0]):
+            odd.append(first.rows_of(first.words == names[0])[: None if names[0] else _MOST_WORDS])
         end = max(start.body + loaded.size, since + 1)
         if stop is None and loaded.size - 1 in loaded.empty[-1:]:
             # Spreadsheets write empty rows by the million, which need no look one by one.
@@ -170,7 +158,7 @@ class Loader:
         columns = []
         for place, raw in enumerate(body.columns):
             share = part(self.progress, 0.8 + 0.2 * place / width, 0.8 + 0.2 * (place + 1) / width)
-            columns.append(Parsed.of(raw, types.get(names[place]) == "number", share))
+            columns.append(Parsed.read(raw, types.get(names[place]) == "number", share))
         named = max(map(len, header), default=0)
         self._last = Loaded(start, names, titles, shifted, named, sample, plan, seen, body, columns)
         return self._last

@@ -78,7 +78,7 @@ class Sorter:
             if len(columns) == 1:
                 observed = self.lines.grid.quoted(line.index)
             else:
-                blanks = (np.count_nonzero(c.raw.blank()[: self.size]) for c in columns)
+                blanks = (np.count_nonzero(c.blank()[: self.size]) for c in columns)
                 observed = all(count > len(empty) for count in blanks)
             if observed:
                 return empty[:0]
@@ -88,7 +88,9 @@ class Sorter:
         """The rows whose values may have slid into the wrong columns."""
         loaded, rows = self.loaded, []
         if loaded.body.overflow and loaded.numeric:
-            garbled = set(np.concatenate([loaded.worded(p) for p in loaded.numeric]).tolist())
+            garbled = set(
+                np.concatenate([loaded.columns[p].worded for p in loaded.numeric]).tolist()
+            )
             rows = [
                 row
                 for row, extra in loaded.body.overflow.items()
@@ -96,7 +98,7 @@ class Sorter:
             ]
         if self.lines.grid.separator == " ":
             # Between spaces, nothing shows which of a short row's cells is the absent one.
-            suspects = np.flatnonzero(loaded.columns[-1].raw.blank() & self.kept).tolist()
+            suspects = np.flatnonzero(loaded.columns[-1].blank() & self.kept).tolist()
             rows += [row for row in suspects if len(self.line(row)) < len(loaded.columns)]
         return rows
 
@@ -121,7 +123,10 @@ class Sorter:
         """Whether rows sum up those of `pool`, with either reading of numbers such as 1,234."""
         places, columns = self.loaded.numeric[:_CHECKED], self.loaded.columns
         cells = [[read_cell(self.line(row).cell(place)) for place in places] for row in rows]
-        doubtful = any(len(columns[p].rows) and doubts(columns[p].signs()) for p in places)
+        doubtful = any(
+            not columns[p].plain and not columns[p].wordy and doubts(columns[p].signs())
+            for p in places
+        )
 
         @cache
         def others(decimal: str, at: int) -> Floats:
@@ -163,20 +168,19 @@ class Sorter:
     def _is_category(self, row: int, label: str | None) -> bool:
         above = slice(min(row, _SEARCHED_ROWS))
         own = zip(self.loaded.columns, self.line(row).cells, strict=False)
-        texts = (c.raw.words for c, cell in own if label and cell == label)
-        return any(w is not None and label in w[above][self.kept[above]] for w in texts)
+        texts = (c.words[c.codes[above]] for c, cell in own if label and cell == label)
+        return any(label in words[self.kept[above]] for words in texts)
 
     def _subtotals(self, to_the_last: bool) -> list[int]:
         """Rows labelled as totals that sum up those since the last, up to the next, or all."""
-        texts = [c.raw.words for c in self.loaded.columns if c.raw.words is not None]
+        texts = [column for column in self.loaded.columns if not column.plain]
         found: list[int] = []
-        for words in texts[:_SEARCHED_COLUMNS] if self.loaded.numeric else ():
-            labels = [word for word in set(words[:_SEARCHED_ROWS]) if SUMS_UP.fullmatch(word)]
+        for column in texts[:_SEARCHED_COLUMNS] if self.loaded.numeric else ():
+            labels = [word for word in column.words[:_SEARCHED_ROWS] if SUMS_UP.fullmatch(word)]
             if not labels:
                 continue
-            from pandas import Index
-
-            marked = np.flatnonzero(Index(words, dtype=object).isin(labels) & self.kept)
+            words = column.words[column.codes]
+            marked = np.flatnonzero(np.isin(column.words, labels)[column.codes] & self.kept)
             marked = marked[marked < self.size - 1] if to_the_last else marked
             if not len(marked):
                 continue
@@ -219,7 +223,7 @@ class Sorter:
         """Last rows that stay, though a gap sets them off or words stand for their first value."""
         tail = np.flatnonzero(self.kept[(reach := max(self.size - _MOST_SUMMARIES, 0)) :]) + reach
         gaps = np.count_nonzero(self.loaded.empty < self.size)
-        worded = self.loaded.worded(0) if 0 in self.loaded.numeric else tail[:0]
+        worded = self.loaded.columns[0].worded if 0 in self.loaded.numeric else tail[:0]
         worded = worded[self.kept[worded]]
         for at, row in enumerate(tail.tolist()):
             line, left = self.line(row), len(tail) - at

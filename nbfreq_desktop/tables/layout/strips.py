@@ -29,6 +29,7 @@ class Strip(Grid):
         left = self.left
         plan = plan._replace(
             blanks={left + place: blank for place, blank in plan.blanks.items()},
+            lengths={left + place: length for place, length in plan.lengths.items()},
             whole_only=frozenset(left + place for place in plan.whole_only),
         )
         body = self._grid.body(

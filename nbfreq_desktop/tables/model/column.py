@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from nbfreq_desktop.tables.model.notation import Clock, Notation, clock_text
 from nbfreq_desktop.tables.model.options import Kind, Limits
-from nbfreq_desktop.tables.values.periods import natural_order
 
 Floats = NDArray[np.float64]
 Texts = NDArray[np.object_]
@@ -67,6 +66,20 @@ def blank_texts(count: int) -> Texts:
 
 
 @dataclass(frozen=True, eq=False)
+class Coded:
+    """Texts that are each held once. Indexing spells them out, as an array of texts would."""
+
+    codes: np.ndarray
+    words: Texts
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Any) -> Texts:
+        return self.words.take(self.codes[rows])
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """Cells as they were read. The arrays are shared, so nobody writes to them.
 
@@ -78,7 +91,7 @@ class Column:
     name: str
     kind: Kind
     values: Floats | None = None
-    words: Texts | None = None
+    words: Texts | Coded | None = None
     states: States | None = None
     description: str = ""
     missing_codes: tuple[float, ...] = ()
@@ -133,7 +146,7 @@ class Column:
         """A label is the text of a cell that counts, unless that only spells its number."""
         if self.kind != "number" or self.words is None or self.values is None:
             return Notation(self.clock)
-        rows = (self.cell_states == State.VALUE) & (self.words != "")
+        rows = (self.cell_states == State.VALUE) & (self.words[:] != "")
         values, first = np.unique(self.values[rows], return_index=True)
         labels = zip(values.tolist(), self.words[rows][first], strict=True)
         return Notation(self.clock, {v: word for v, word in labels if not word.isdecimal()})
@@ -226,6 +239,8 @@ class Column:
     @cached_property
     def _groups(self) -> tuple[NDArray[np.intp], list[str]]:
         import pandas as pd
+
+        from nbfreq_desktop.tables.values.periods import natural_order
 
         if self.values is None:
             codes, distinct = pd.factorize(self.texts())

@@ -3,13 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.tables.model.column import Floats, Texts
+from nbfreq_desktop.tables.model.raw import RawColumn
 
 Row = list[str]
 #: Not #N/A, #DIV/0! or the rank #1.
@@ -33,27 +33,8 @@ class Plan(NamedTuple):
     whole_only: frozenset[int] = frozenset()
     #: Whether lines that open with # are set aside.
     comments: bool = True
-
-
-@dataclass(frozen=True)
-class RawColumn:
-    """A cell is a number in `values`, or NaN there and a text in `words`; None is "all blank"."""
-
-    values: Floats | None
-    words: Texts | None
-
-    def __len__(self) -> int:
-        return len(self.values if self.values is not None else self.words)  # type: ignore[arg-type]
-
-    def take(self, rows: slice | np.ndarray) -> Self:
-        values = None if self.values is None else self.values[rows]
-        return type(self)(values, None if self.words is None else self.words[rows])
-
-    def blank(self) -> NDArray[np.bool_]:
-        blank = np.ones(len(self), bool) if self.values is None else np.isnan(self.values)
-        if self.words is not None:
-            blank[blank] = self.words[blank] == ""
-        return blank
+    #: The length of the longest cell that was seen in each of the other columns.
+    lengths: dict[int, int] = {}  # noqa: RUF012
 
 
 @dataclass

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.tables.model.column import Column, State, text_array
+from nbfreq_desktop.tables.model.column import Coded, Column, State, Texts, text_array
 from nbfreq_desktop.tables.model.notation import Clock
 from nbfreq_desktop.tables.model.options import (
     Ambiguity,
@@ -64,7 +64,7 @@ def _raw(array: np.ndarray, dtype: str) -> memoryview:
     return np.ascontiguousarray(array, dtype).view(np.uint8).data
 
 
-def _packed_words(words: np.ndarray) -> tuple[bytes, memoryview]:
+def _packed_words(words: Texts | Coded) -> tuple[bytes, memoryview]:
     """A chunk at a time, which frees the GIL, at the price of a text listed once for each chunk."""
     import pandas as pd
 
@@ -139,7 +139,7 @@ def _column(parts: Mapping[str, Part], place: int, entry: _ColumnEntry, rows: in
         values = _array(parts[f"{place}.values.f64"], "<f8", rows)
     if entry.has_words or entry.kind == "text":
         distinct = text_array(msgspec.json.decode(parts[f"{place}.words.json"], type=list[str]))
-        words = distinct[_array(parts[f"{place}.words.i32"], "<i4", rows, len(distinct))]
+        words = Coded(_array(parts[f"{place}.words.i32"], "<i4", rows, len(distinct)), distinct)
     if entry.has_states:
         states = _array(parts[f"{place}.states.u8"], "u1", rows, len(State))
     return Column(

@@ -1,7 +1,6 @@
 """What one cell's text says: a number in any usual spelling, a limit, a missing mark, or none."""
 
 import re
-import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 from math import isinf, nan
@@ -32,6 +31,11 @@ class Cell(NamedTuple):
 
 
 NUMERIC = frozenset({State.VALUE, State.FLAGGED, State.BELOW, State.ABOVE, State.INFINITE})
+#: What the fast parser reads as a number, by the decimal mark.
+PLAIN_NUMBER = {
+    mark: re.compile(rf" *[-+]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)? *", re.ASCII)
+    for mark in ".,"
+}
 MULTIPLIER = re.compile(r"(?:k|K|M|B|T|[bm]i?[no]|mln|Mio|Mrd|thousand|[mb]illion)\.?")
 
 _MARK = re.compile(
@@ -77,14 +81,6 @@ _UNGROUP_POINT = str.maketrans("", "", ", '")
 _UNGROUP_COMMA = str.maketrans(",", ".", ". '")
 _LONGEST = 400
 _EMPTY, _MISSING, _TEXT = Cell(State.EMPTY), Cell(State.MARK), Cell(State.UNREADABLE)
-
-
-def tidy(text: str) -> str:
-    """A cell without what nobody sees: outer spaces, split accents, Excel's ="007" wrapper."""
-    text = text.strip()
-    if text.startswith('="') and text.endswith('"'):
-        text = text[2:-1]
-    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 
 @lru_cache(4096)  # Sampled cells are asked about several times, and labels repeat.

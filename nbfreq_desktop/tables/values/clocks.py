@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from math import nan
+from typing import Any
 
 import numpy as np
 
-from nbfreq_desktop.tables.model.column import Column, State, Texts
+from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
+from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import read_cell
-from nbfreq_desktop.tables.values.days import is_date
-from nbfreq_desktop.tables.values.parsing import column_of, mostly, sample_of
+from nbfreq_desktop.tables.values.dates import match_date
+from nbfreq_desktop.tables.values.parsing import column_of, mostly
+from nbfreq_desktop.tables.values.patterns import Field, field_of, read_alike
 
 _CLOCK = re.compile(
-    r"(?P<sign>[-−])?(?:(?P<days>\d+) ?(?:days?,?|d)? )?(?P<first>\d{1,6})"
-    r"(?::(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d+)?|(?= ?[ap]))"
+    r"(?P<sign>[-−])?(?:(?P<days>\d{1,9}) ?(?:days?,?|d)? )?(?P<first>\d{1,6})"
+    r"(?::(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?:[.,](?P<fraction>\d{1,12}))?|(?= ?[ap]))"
     r"(?: ?(?P<half>[ap])\.?m\.?)?",
     re.ASCII | re.IGNORECASE,
 )
@@ -29,26 +33,27 @@ _DAILY_NAME = re.compile(
 )
 
 
-def read_clock(text: str, minutes_first: bool = False) -> float:
+def read_clock(text: str) -> float:
     """The seconds in 4:13:58, 2 days 4:13:58, 1:02.5 or 4:13 pm; NaN for any other text."""
     match = _CLOCK.fullmatch(text)
-    if match is None:
-        return nan
-    days, first, second, third = map(int, match.groups("0")[1:5])
-    fraction = (match["fraction"] or "").replace(",", ".")
+    return float(_seconds(False, match, field_of(match))) if match else nan
+
+
+def _seconds(minutes_first: bool, match: re.Match[str], field: Field) -> Any:
+    first, second, third = map(field, ("first", "second", "third"))
+    valid, scale = (second < 60) & (third < 60), 10 ** len(match["fraction"] or "")
     if half := match["half"]:
-        if first > 12:
-            return nan
-        first = first % 12 + 12 * (half in "pP")
-    elif not match["third"] and (minutes_first or fraction):
+        valid, first = valid & (first <= 12), first % 12 + 12 * (half in "pP")
+    elif not match["third"] and (minutes_first or match["fraction"]):
         first, second, third = 0, first, second
-    seconds = float(f"{days * DAY + first * 3600 + second * 60 + third}{fraction}")
-    return -seconds if match["sign"] else seconds
+    whole = field("days") * DAY + first * 3600 + second * 60 + third
+    seconds = (whole * scale + field("fraction")) / scale
+    return np.where(valid, -seconds if match["sign"] else seconds, nan)
 
 
 def is_moment(text: str) -> bool:
     """A date, a time of day or a duration."""
-    return is_date(text) or _CLOCK.fullmatch(text) is not None
+    return bool(match_date(text) or _CLOCK.fullmatch(text))
 
 
 def holds_clocks(name: str, sample: list[str]) -> bool:
@@ -62,12 +67,10 @@ def holds_clocks(name: str, sample: list[str]) -> bool:
     return not ratios and mostly(_CLOCK.fullmatch, sample)
 
 
-def clock_column(name: str, words: Texts, options: ImportOptions) -> tuple[Column, list[Notice]]:
+def clock_column(name: str, raw: RawColumn, options: ImportOptions) -> tuple[Column, list[Notice]]:
     """The whole column, and then its name, say what 4:13 means."""
-    import pandas as pd
-
-    codes, distinct = pd.factorize(words)
-    matches = [match for match in map(_CLOCK.fullmatch, sample_of(distinct)) if match]
+    words = raw.words
+    matches = list(filter(None, map(_CLOCK.fullmatch, words[:: len(words) // SAMPLE + 1])))
     halves, timed = (any(match[part] for match in matches) for part in ("half", "fraction"))
     named = bool(_DAILY_NAME.search(name)) and not _DURATION_NAME.search(name)
     short = [m for m in matches if not (m["third"] or m["fraction"] or m["half"])]
@@ -85,12 +88,12 @@ def clock_column(name: str, words: Texts, options: ImportOptions) -> tuple[Colum
             text = f"Times like {short[0][0]} in “{name}” were read as {units[minutes]}."
             undo = options.without(rule)
             notices.append(Notice(rule, text, undo, f"Read {units[not minutes]}", (name,)))
-    seconds = np.array([read_clock(word, minutes) for word in distinct])
+    (seconds,) = read_alike(words, _CLOCK.fullmatch, partial(_seconds, minutes))
     if timed:  # Stopwatches write 59.3 below a minute, and 1:02.5 above.
         odd = np.flatnonzero(np.isnan(seconds))
-        cells = map(read_cell, distinct[odd])
+        cells = map(read_cell, words[odd])
         seconds[odd] = [nan if cell.state or cell.unit else cell.value for cell in cells]
-    column, told = with_clock(column_of(name, "number", words, seconds[codes]), options, halves)
+    column, told = with_clock(column_of(name, "number", raw, seconds), options, halves)
     return column, notices + told
 
 

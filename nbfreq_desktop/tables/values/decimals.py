@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from nbfreq_desktop.tables.formats.delimited import PLAIN_NUMBER
 from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.model.grid import Plan
-from nbfreq_desktop.tables.values.cells import NUMERIC, Sign, read_cell
+from nbfreq_desktop.tables.values.cells import NUMERIC, PLAIN_NUMBER, Sign, read_cell
 from nbfreq_desktop.tables.values.parsing import CODE, doubtful_sign
 
 Signs = Counter[Sign]
@@ -106,7 +105,8 @@ def plan_for(
             if not settled and not set(signs[place]) - {Sign.NONE}:
                 whole_only.add(place)
     seen = [signs[place] if place in blanks else Counter() for place in range(len(samples))]
-    return Plan(decimal, blanks, frozenset(whole_only)), seen
+    lengths = {place: max(map(len, cells)) for place, cells in enumerate(samples)}
+    return Plan(decimal, blanks, frozenset(whole_only), lengths=lengths), seen
 
 
 _NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbfreq_desktop.progress import Progress, part
-from nbfreq_desktop.tables.model.column import Column, State
+from nbfreq_desktop.tables.model.column import Coded, Column
 from nbfreq_desktop.tables.model.grid import Plan
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Kind, Notice
 from nbfreq_desktop.tables.model.table import listed
@@ -14,7 +14,7 @@ from nbfreq_desktop.tables.values import notices
 from nbfreq_desktop.tables.values.cells import Sign
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
-from nbfreq_desktop.tables.values.dates import from_numbers, read_dates
+from nbfreq_desktop.tables.values.dates import as_dates, read_dates, spelled_dates
 from nbfreq_desktop.tables.values.decimals import (
     OTHER,
     Signs,
@@ -24,7 +24,7 @@ from nbfreq_desktop.tables.values.decimals import (
     pooled,
     signs_of,
 )
-from nbfreq_desktop.tables.values.parsing import Parsed, column_of, sample_of
+from nbfreq_desktop.tables.values.parsing import Parsed, column_of
 
 _DATE_NAME = re.compile(r"(?i)(?!.*to.date)(?:\w+[ _.])?(?:date(?:.?time)?|datum|fecha)")
 _CODE_NAME = re.compile(r"(?i)id\b|code|zip|fips|plz|key|\bn[or]\b|number|batch|sample|subject")
@@ -76,7 +76,7 @@ class Interpreter:
         self.decimal = options.decimal or decide(file, file, separator, None).decimal
 
     def _kind(self, draft: Draft) -> Kind:
-        values = draft.parsed.raw.values
+        values = draft.parsed.values
         if self.headed and draft.place == 0 and not draft.title and values is not None:
             # R and pandas write the row numbers first, under no name.
             counts = len(self.drafts) > 1 and values[0] in (0, 1) and not (values % 1).any()
@@ -93,17 +93,13 @@ class Interpreter:
 
     @staticmethod
     def _signs(draft: Draft, separator: str | None) -> Signs:
-        if separator is not None and not len(draft.parsed.words):
+        if separator is not None and draft.parsed.plain:
             return draft.seen
         numeric = draft.parsed.signs()
-        # Marks and texts count under NONE there too, so count the whole numbers afresh.
-        cells = draft.parsed.cells
-        whole = (cells["sign"] == Sign.NONE) & (cells["state"] == State.VALUE)
-        numeric[Sign.NONE] = int(draft.parsed.counts[whole].sum())
         if separator is not None:
             return numeric + draft.seen
         # A sheet's own numbers have no spelling, but fractions among them tell against thousands.
-        values = draft.parsed.raw.values
+        values = draft.parsed.values
         if values is not None and doubts(numeric):
             values = values[np.isfinite(values)]
             if not (values % 1).any():
@@ -116,11 +112,11 @@ class Interpreter:
         """The columns that were parsed as plain numbers but whose spelling turns out to matter."""
         again = set()
         for draft in self.drafts:
-            values = draft.parsed.raw.values
+            values = draft.parsed.values
             if draft.place not in plan.blanks or values is None:
                 continue
             if draft not in self.verdicts:
-                if len(draft.parsed.rows):
+                if not draft.parsed.plain:
                     again.add(draft.place)
                 continue
             verdict = self.verdicts[draft]
@@ -135,14 +131,12 @@ class Interpreter:
         for draft in self.drafts:
             step = 1 / len(self.drafts)
             progress(draft.place * step)
-            raw = draft.parsed.raw
-            if not draft.title and not any(draft.first_cells) and raw.blank().all():
+            if not draft.title and not any(draft.first_cells) and draft.parsed.blank().all():
                 self.empty_places.append(draft.place)
                 continue
             kind = self.kinds[draft]
             if draft in self.clocks:
-                words = draft.parsed.to_texts(draft.name).texts()
-                column, told = clock_column(draft.name, words, self.options)
+                column, told = clock_column(draft.name, draft.parsed.as_texts(), self.options)
                 self.notices += told
             elif kind == "number":
                 column = self._numbers(draft)
@@ -151,7 +145,8 @@ class Interpreter:
                 share = part(progress, draft.place * step, (draft.place + 1) * step)
                 column = self._dates(draft, share)
             else:
-                column = draft.parsed.to_texts(draft.name)
+                raw = draft.parsed.as_texts()
+                column = Column(draft.name, "text", words=Coded(raw.codes, raw.words))
             if draft.description:
                 description = "; ".join(filter(None, (draft.description, column.description)))
                 column = replace(column, description=description)
@@ -161,7 +156,7 @@ class Interpreter:
             example = next(iter(units.values()))
             text = f"What stands beside the numbers in {{}}, such as “{example}”, is their unit."
             self.notices.append(notices.retyping("units", text, list(units), "text", self.options))
-        labels = [draft.name for draft in self.drafts if draft.parsed.labels]
+        labels = [d.name for d in self.verdicts if any(d.parsed.cells["label"])]
         self.notices += notices.about_cells(columns, labels, self.options)
         return columns
 
@@ -171,15 +166,15 @@ class Interpreter:
         return with_codes(column, self.options)
 
     def _dates(self, draft: Draft, progress: Progress) -> Column:
-        words = draft.parsed.to_texts(draft.name).texts()
-        if draft.parsed.kind() != "date" and (seconds := _numbers_as_dates(draft)) is not None:
-            return column_of(draft.name, "date", words, seconds)
-        dates = read_dates(words, sample_of(words), self.day_first, progress)
+        if draft.parsed.kind() != "date" and (spelled := _numbers_as_dates(draft)):
+            return spelled
+        raw = draft.parsed.as_texts()
+        dates = read_dates(raw.words, self.day_first, progress)
         if dates.doubtful:
             self.ambiguities.append(notices.open_date(dates.doubtful, draft.name, self.options))
         elif self.day_first is None:
             self.day_first = dates.day_first
-        return column_of(draft.name, "date", words, dates.seconds)
+        return column_of(draft.name, "date", raw, dates.seconds)
 
     def _report_marks(self) -> None:
         def about(basis: str) -> tuple[str, str, list[str], ImportOptions] | None:
@@ -213,16 +208,16 @@ def with_codes(column: Column, options: ImportOptions) -> Column:
     return column.with_missing_codes(codes) if codes or column.missing_codes else column
 
 
-def _numbers_as_dates(draft: Draft) -> np.ndarray | None:
-    return from_numbers(draft.parsed.to_numbers(draft.name, ".").numbers())
+def _numbers_as_dates(draft: Draft) -> Column | None:
+    seconds = spelled_dates((numbers := draft.parsed.to_numbers(draft.name, ".")).numbers())
+    return None if seconds is None else as_dates(numbers, seconds)
 
 
 def _holds_clocks(draft: Draft) -> bool:
     parsed = draft.parsed
     if not parsed.wordy and not any(word.lstrip("-")[:1].isdigit() for word in parsed.words[:20]):
         return False
-    cells = Column("", "number", parsed.raw.values, parsed.raw.words)
-    return holds_clocks(draft.name, sample_of(cells.texts(slice(0, None, len(cells) // 999 + 1))))
+    return holds_clocks(draft.name, parsed.sample())
 
 
 def _is_padded(draft: Draft) -> bool:
@@ -236,7 +231,7 @@ def _is_padded(draft: Draft) -> bool:
 
 def _holds_lists(draft: Draft, pointed: bool) -> bool:
     """Ticked answers such as 1,3 rise, and stand beside decimal points or longer lists."""
-    words = draft.parsed.words
+    words = draft.parsed.words[1:]
     if len(words) < 2 or not all(_TICKED.fullmatch(word) for word in words if word[0].isdigit()):
         return False
     lists = [list(map(int, word.split(","))) for word in words if "," in word and word[0].isdigit()]
@@ -257,6 +252,6 @@ def _lost_zeros(draft: Draft, values: np.ndarray) -> bool:
 def _example(draft: Draft) -> str:
     """A cell whose mark could be the decimal mark or not."""
     parsed = draft.parsed
-    doubtful = (parsed.cells["sign"] >= Sign.DOUBTFUL_POINT) & (parsed.counts > 0)
+    doubtful = parsed.cells["sign"] >= Sign.DOUBTFUL_POINT
     texts = [*parsed.words[doubtful][:1], *draft.first_cells]
     return next(text for text in texts if doubts(signs_of([text])))

@@ -5,7 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from nbfreq_desktop.tables.values.days import MONTHS, moments
+from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.values.dates import MONTHS, moments
 
 _YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
 _FORMS = [
@@ -36,9 +37,10 @@ def period_of(name: str) -> float | None:
     A month or quarter with no year lies in year 0. 01/02/2020 could be two days, so it is none.
     """
     if len(days := moments(name.strip())) == 1:
-        day = days.pop()
-        hours = (day.day - 1) * 24 + day.hour + day.minute / 60 + day.second / 3600
-        return day.year + (day.month - 1) / 12 + hours / (372 * 24)
+        month = np.datetime64(int(days[0]), "s").astype("M8[M]")
+        years, months = divmod(int(month.astype(int)), 12)
+        since = days[0] - int(month.astype("M8[s]").astype(int))
+        return 1970 + years + months / 12 + since / (372 * DAY)
     name = name.strip().lower()
     if len(name) > 24:
         return None

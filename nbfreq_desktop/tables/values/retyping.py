@@ -6,12 +6,12 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.tables.model.column import Column, State
-from nbfreq_desktop.tables.model.grid import RawColumn
 from nbfreq_desktop.tables.model.options import ImportOptions
+from nbfreq_desktop.tables.model.raw import RawColumn
 from nbfreq_desktop.tables.values.classes import class_column
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
-from nbfreq_desktop.tables.values.dates import from_numbers, read_dates
-from nbfreq_desktop.tables.values.parsing import Parsed, column_of, sample_of
+from nbfreq_desktop.tables.values.dates import as_dates, read_dates, spelled_dates
+from nbfreq_desktop.tables.values.parsing import Parsed, column_of
 
 ColumnType = Literal["number", "text", "date", "classes"]
 
@@ -29,18 +29,18 @@ def retyped(
         return Column(name, "text", words=words)
     if to == "classes":
         return class_column(name, words)
+    if to == "date" and (seconds := spelled_dates(column.numbers())) is not None:
+        return as_dates(column, seconds)
+    raw = RawColumn.of(None, words)
     if to == "date":
-        seconds = from_numbers(column.numbers()) if column.kind == "number" else None
-        if seconds is None:
-            seconds = read_dates(words, sample_of(words), options.day_first, progress).seconds
-        return column_of(name, "date", words, seconds)
-    if holds_clocks(name, sample_of(words)):
-        return clock_column(name, words, options)[0]
-    parsed = Parsed.of(RawColumn(None, words), True, progress)
+        seconds = read_dates(raw.words, options.day_first, progress).seconds
+        return column_of(name, "date", raw, seconds)
+    if holds_clocks(name, raw.sample()):
+        return clock_column(name, raw, options)[0]
+    parsed = Parsed.read(raw, True, progress)
     return parsed.to_numbers(name, options.decimal or ".", "flags" not in options.rules_off)
 
 
 def doubtful_date(column: Column) -> str:
     """A cell that could be either of two days, where nothing in the column says which."""
-    words = column.texts()
-    return read_dates(words, sample_of(words), None, silent).doubtful
+    return read_dates(RawColumn.of(None, column.texts()).words, None).doubtful

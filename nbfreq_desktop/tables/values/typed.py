@@ -3,11 +3,13 @@
 import re
 from math import isnan
 
+import numpy as np
+
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.values.cells import Sign, read_cell
 from nbfreq_desktop.tables.values.clocks import read_clock
-from nbfreq_desktop.tables.values.days import moments
+from nbfreq_desktop.tables.values.dates import moments
 
 
 def parse_number(text: str) -> float:
@@ -41,10 +43,10 @@ def parse_numbers(text: str) -> tuple[float, ...]:
 
 def parse_date(text: str) -> float:
     """Seconds since 1970."""
-    found = sorted(moments(text := text.strip()))
+    found = moments(text := text.strip())
     if len(found) > 1:
-        first, second = (moment.date().isoformat() for moment in found)
+        first, second = (np.datetime64(int(moment), "s").astype("M8[D]") for moment in found)
         raise UserError(f"{text} can be read in two ways; type {first} or {second}.")
     if not found:
         raise UserError(f"“{text}” is not a date; type one such as 2020-12-31.")
-    return found[0].timestamp()
+    return found[0]

@@ -1,0 +1,167 @@
+"""Lines become whole columns. pandas parses them in blocks, so an odd cell slows only its own."""
+
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from io import BytesIO
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.tables.formats.aligned import Alignment
+from nbfreq_desktop.tables.formats.quoting import quote, split
+from nbfreq_desktop.tables.formats.source import count_lines, lines_of
+from nbfreq_desktop.tables.model import limits
+from nbfreq_desktop.tables.model.grid import Body, Plan, is_comment
+from nbfreq_desktop.tables.model.raw import STEP, RawColumn, tidy
+from nbfreq_desktop.tables.values.cells import PLAIN_NUMBER
+
+THREADS = min(4, os.cpu_count() or 1)
+_QUOTED_OR_WORD = re.compile(rb'"[^"]*"|\S+')
+#: Texts are parsed as bytes of a fixed length up to this, which is far quicker than as objects.
+_LONGEST_FIXED = 64
+#: By their places, the columns that have texts in a block, with those texts.
+Texts = dict[int, np.ndarray]
+
+
+class BlockParser:
+    def __init__(self, mark: str, alignment: Alignment | None, width: int, plan: Plan) -> None:
+        self._mark, self._alignment, self._width, self._plan = mark, alignment, width, plan
+        #: For each column of plain numbers, its row in `_values`.
+        self._numeric = {place: at for at, place in enumerate(sorted(plan.blanks))}
+        self._body = Body([])
+
+    def body(self, name: str, blocks: list[memoryview], done: Progress) -> Body:
+        pool, texts = ThreadPoolExecutor(THREADS), []
+        each: Any = pool.map if len(blocks) > 1 else map
+        try:
+            ends = [0, *accumulate(each(lambda b: count_lines(b[:-1]) + 1, blocks))]
+            limits.check_shape(name, ends[-1], self._width)
+            self._values = np.empty((len(self._numeric), ends[-1]))
+            spans = [slice(*span) for span in pairwise(ends)]
+            for found in each(self._block, blocks, spans):
+                texts.append(found)
+                done(len(texts) / len(blocks))
+            each = each if ends[-1] > STEP else map
+            columns = each(lambda place: self._column(place, texts, spans), range(self._width))
+            rest = self._body
+            return Body(list(columns), dict(sorted(rest.overflow.items())), sorted(rest.comments))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _column(self, place: int, texts: list[Texts], spans: list[slice]) -> RawColumn:
+        if place not in self._numeric:
+            return RawColumn.of(None, *(block[place] for block in texts))
+        values, blank = self._values[self._numeric[place]], self._plan.blanks[place]
+        if not any(place in block for block in texts):
+            return RawColumn.of_numbers(values, blank)
+        absent, filler = np.isnan(values), np.array([blank.encode()])
+        parts = (
+            block[place] if place in block else filler.repeat(absent[rows].sum())
+            for block, rows in zip(texts, spans, strict=True)
+        )
+        return RawColumn.of(None if absent.all() else values, *parts)
+
+    def _block(self, block: memoryview, rows: slice) -> Texts:
+        plan, data, mark, frame = self._plan, bytes(block), self._mark, None
+        commented = plan.comments and b"#" in data and (data.startswith(b"#") or b"\n#" in data)
+        others = (place for place in range(self._width) if place not in self._numeric)
+        types = {place: _type_for(plan.lengths.get(place, 0)) for place in others}
+        if self._alignment is not None:
+            if self._alignment.regular and not commented:
+                mark = " " if self._alignment.single else r"\s+"
+                frame = self._parse_words(data, mark, types, rows.stop - rows.start)
+            if frame is None:
+                lines = map(self._alignment.tabbed, lines_of(data.removesuffix(b"\n")))
+                mark, data = self._mark, "\n".join([*lines, ""]).encode()
+        # pandas would cut a first row that is too long, and all others like it, without a word.
+        first = data[: data.find(b"\n") + 1 or None].decode().rstrip("\r\n")
+        if frame is None and not commented and len(split(first, self._mark)) <= self._width:
+            frame = self._parse(data, mark, types)
+        if frame is None:
+            frame = self._parse(data := self._trim(data, rows.start), mark, types)
+        marked = plan.whole_only if plan.decimal.encode() in data else frozenset()
+        kinds = [dtype.kind for dtype in frame.dtypes]
+        again = [p for p in self._numeric if kinds[p] not in ("i" if p in marked else "if")]
+        if again := again + [p for p in types if _is_cut(frame[p].to_numpy())]:
+            frame = self._parse(data, mark, types := types | dict.fromkeys(again, "O"))
+        texts = {place: frame[place].to_numpy() for place in types}
+        if not types:
+            self._values[:, rows] = frame.to_numpy().T
+        for place, at in self._numeric.items() if types else ():
+            values = self._values[at, rows]
+            values[:] = np.nan if place in types else frame[place].to_numpy()
+            if place in types and place not in marked:
+                # pandas left them all as text, for the sake of a few cells.
+                words, fits = texts[place], PLAIN_NUMBER[plan.decimal].fullmatch
+                plain = np.fromiter(map(bool, map(fits, words)), bool)
+                values[plain] = [float(word.replace(",", ".")) for word in words[plain]]
+                texts[place] = words[~plain]
+        return texts
+
+    def _parse_words(self, data: bytes, mark: str, types: dict[int, str], count: int) -> Any:
+        """None unless each line has one word for each column."""
+        first, width = data[: data.find(b"\n")], self._width
+        if len(_QUOTED_OR_WORD.findall(first)) != width or (mark == " " and b"\t" in data):
+            return None
+        if (frame := self._parse(data, mark, types)) is None or len(frame) != count:
+            return None
+        # A short row ends in a blank, but so does one whose last word is the mark of one.
+        last = frame[width - 1].to_numpy()
+        blanks = np.flatnonzero(
+            last == b"" if last.dtype.kind == "S" else (last != last) | (last == "")
+        )
+        lines = data.split(b"\n") if len(blanks) else []
+        short = (len(_QUOTED_OR_WORD.findall(lines[row])) < width for row in blanks)
+        return None if any(short) else frame
+
+    def _parse(self, data: bytes, mark: str, types: dict[int, str]) -> Any:
+        """None if some row is too long."""
+        import pandas as pd
+
+        blanks = {p: [blank] for p, blank in self._plan.blanks.items() if p not in types}
+        marks = set(self._plan.blanks.values())
+        with suppress(pd.errors.ParserError):
+            return pd.read_csv(
+                BytesIO(data),
+                sep=mark,
+                decimal=self._plan.decimal,
+                header=None,
+                names=range(self._width),
+                index_col=False,
+                dtype=types or None,
+                na_values=blanks if types or len(marks) > 1 else marks,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                low_memory=False,
+                # This slows the parser by a fifth.
+                skipinitialspace=mark == self._mark and b" " in data,
+            )
+        return None
+
+    def _trim(self, data: bytes, start: int) -> bytes:
+        """The block without its comments and the cells past the last column, which are noted."""
+        lines, mark, width = lines_of(data.removesuffix(b"\n")), self._mark, self._width
+        for row, line in enumerate(lines):
+            if self._plan.comments and line.startswith("#") and is_comment(split(line, mark)):
+                lines[row] = ""
+                self._body.comments.append(start + row)
+            elif line.count(mark) >= width and len(cells := split(line, mark)) > width:
+                lines[row] = mark.join(map(quote, cells[:width]))
+                if extra := [cell for cell in map(tidy, cells[width:]) if cell]:
+                    self._body.overflow[start + row] = extra
+        return "\n".join([*lines, ""]).encode()
+
+
+def _type_for(length: int) -> str:
+    """With room for cells half as long again as those that were seen."""
+    size = (length * 3 // 16 + 1) * 8
+    return f"S{size}" if size <= _LONGEST_FIXED else "O"
+
+
+def _is_cut(cells: np.ndarray) -> bool:
+    size = cells.itemsize
+    return cells.dtype.kind == "S" and bool(cells.view(np.uint8)[size - 1 :: size].any())

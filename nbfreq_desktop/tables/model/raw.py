@@ -1,0 +1,125 @@
+"""A column's cells before they are read: numbers, and texts that are each held only once."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbfreq_desktop.tables.model.column import Coded, Column, Floats, Texts, text_array
+
+#: So many texts are handled at a time, which lets other threads run in between.
+STEP = 50_000
+#: So many cells show what a column holds.
+SAMPLE = 200
+#: A table for so many distinct cells is quick to set up, and seldom has to grow.
+_USUAL = 150_000
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_NO_WORDS = text_array([""])
+
+
+def tidy(text: str) -> str:
+    """A cell without what nobody sees: outer spaces, split accents, Excel's ="007" wrapper."""
+    text = text.strip()
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]
+    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
+
+
+def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
+    """Each cell's place among the distinct ones, which keep their order."""
+    from pandas import factorize
+
+    if cells.dtype.kind != "S":
+        return factorize(cells)
+    # Bytes are compared eight at a time, as numbers, which needs neither objects nor the GIL.
+    eights = -(-cells.itemsize // 8)
+    parts = cells.astype(f"S{8 * eights}", copy=False).view("u8").reshape(-1, eights)
+    if len(cells) > STEP and all(map(_all_differ, (parts[:: len(parts) // STEP], parts))):
+        return np.arange(len(cells)), cells
+    codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _USUAL)))
+    if eights == 1:
+        return codes, found.view("S8")
+    for part in filter(np.any, parts.T[1:]):
+        own, more = factorize(part, size_hint=hint)
+        codes, found = factorize(codes * len(more) + own, size_hint=hint)
+    rows = np.empty(len(found), np.intp)
+    rows[codes] = np.arange(len(codes))
+    return codes, cells[rows]
+
+
+def _all_differ(parts: np.ndarray) -> bool:
+    """As the moments of a log do. Sorting a digest of each proves it sooner than a table can."""
+    digest = parts[:, 0].copy()
+    for part in parts.T[1:]:
+        digest = (digest ^ digest >> 29) * _SCRAMBLE + part
+    digest.sort()
+    return bool((digest[1:] != digest[:-1]).all())
+
+
+def decoded(cells: np.ndarray) -> Texts:
+    """Of texts, or of UTF-8 with no line break."""
+    if cells.dtype.kind != "S":
+        return cells
+    texts = np.empty(len(cells), object)
+    for at in range(0, len(cells), STEP):
+        texts[at : at + STEP] = b"\n".join(cells[at : at + STEP].tolist()).decode().split("\n")
+    return texts
+
+
+def _is_tidy(texts: list[str]) -> bool:
+    joined = "".join(texts)
+    plain = joined.isascii() and "=" not in joined
+    return list(map(str.strip if plain else tidy, texts)) == texts
+
+
+@dataclass(frozen=True, eq=False)
+class RawColumn(Coded):
+    """A cell is a number in `values`, or else a text. The first of `words` is ""."""
+
+    values: Floats | None
+
+    @classmethod
+    def of(cls, values: Floats | None, *parts: np.ndarray) -> Self:
+        """The parts hold the texts of the rows that have no number, as objects or as bytes."""
+        if any(part.dtype.kind != "S" for part in parts):
+            parts = tuple(map(decoded, parts))
+        codes, found = distinct(
+            np.concatenate([np.array([""], parts[0].dtype if parts else object), *parts])
+        )
+        codes, words = codes[1:], decoded(found)
+        if not all(_is_tidy(words[at : at + STEP].tolist()) for at in range(0, len(words), STEP)):
+            merged, words = distinct(text_array(map(tidy, words)))
+            codes = merged[codes]
+        codes = codes.astype(np.min_scalar_type(len(words)))
+        if values is not None:
+            codes, own = np.zeros(len(values), codes.dtype), codes
+            codes[np.isnan(values)] = own
+        return cls(codes, words, values)
+
+    @classmethod
+    def of_numbers(cls, values: Floats, mark: str = "") -> Self:
+        """`mark` is the text of the rows that have none."""
+        if mark and (absent := np.isnan(values)).any():
+            return cls(absent.view(np.uint8), text_array(["", mark]), values)
+        return cls(np.zeros(len(values), np.uint8), _NO_WORDS, values)
+
+    def blank(self, rows: Any = slice(None)) -> NDArray[np.bool_]:
+        blank = self.codes[rows] == 0
+        return blank if self.values is None else blank & np.isnan(self.values[rows])
+
+    def texts(self, rows: Any = slice(None)) -> Texts:
+        """With its numbers spelled out."""
+        return Column("", "number", self.values, self).texts(rows)
+
+    def as_texts(self) -> "RawColumn":
+        return self if self.values is None else RawColumn.of(None, self.texts())
+
+    def sample(self, size: int = SAMPLE) -> list[str]:
+        """Filled cells from all along it."""
+        rows = np.arange(0, len(self), len(self) // size + 1)
+        if np.count_nonzero(~self.blank(rows)) * 10 < len(rows):
+            rows = np.flatnonzero(~self.blank())
+            rows = rows[:: len(rows) // size + 1]
+        return list(filter(None, self.texts(rows)))

@@ -1,0 +1,55 @@
+"""Reads texts that differ only in their digits, such as dates and times, all at once."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.tables.model.column import Floats, Texts
+from nbfreq_desktop.tables.model.raw import STEP, distinct
+
+#: The number that a named group holds, or 0; of one text, or an array of those of many.
+Field = Callable[[str], Any]
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_LONGEST = 40
+
+
+def field_of(match: re.Match[str], digits: np.ndarray | None = None) -> Field:
+    """`digits` has a row for each place in the texts that are written like the matched one."""
+
+    def field(name: str) -> Any:
+        if name not in match.re.groupindex or not match[name]:
+            return 0
+        if digits is None:
+            return float(match[name])
+        start, stop = match.span(name)
+        return 10.0 ** np.arange(stop - start)[::-1] @ digits[start:stop]
+
+    return field
+
+
+def read_alike(
+    words: Texts,
+    form: Callable[[str], re.Match[str] | None],
+    read: Callable[[re.Match[str], Field], Any],
+    readings: int = 1,
+    progress: Progress = silent,
+) -> Floats:
+    """A row for each of the readings, with NaN for the words that do not have the form."""
+    found = np.full((readings, len(words)), np.nan)
+    for at in range(0, len(words), STEP):
+        progress(at / len(words))
+        lengths = np.fromiter(map(len, some := words[at : at + STEP].tolist()), np.intp)
+        for length in np.flatnonzero(np.bincount(lengths.clip(0, _LONGEST + 1))[1:][:_LONGEST]) + 1:
+            rows = np.flatnonzero(lengths == length) + at
+            text = "".join(some if len(rows) == len(some) else words[rows].tolist())
+            data = text.replace("−", "-").encode("ascii", "replace")
+            codes, patterns = distinct(np.frombuffer(data.translate(_ZEROS), f"S{length}"))
+            digits = np.frombuffer(data, np.uint8).reshape(-1, length) & 15
+            for code, pattern in enumerate(patterns):
+                if match := form(pattern.decode()):
+                    own = codes == code if len(patterns) > 1 else slice(None)
+                    found[:, rows[own]] = read(match, field_of(match, digits[own].T))
+    return found
