@@ -135,7 +135,7 @@ EXPORTS = {
     "a series under its properties": (
         '"Title","Output per hour"\n"CDID","ABCD"\n"Source dataset ID","QNA"\n"Unit","%"\n'
         '"Release date","22-12-2023"\n"Important notes",\n' + rows('"199{n}","{x}"'),
-        "Column 2",
+        "Output per hour",
         X,
     ),
     "a station's aligned record": (

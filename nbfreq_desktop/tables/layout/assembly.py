@@ -141,10 +141,10 @@ def _choose(survey: Survey, options: ImportOptions) -> tuple[Block, list[Block],
         top, at = grid.index(options.first_row), 0
         found = find_start(lines, top)
         guessed = 0 if found is None or found.names is None else found.body - top
-        start = start_at(
-            lines, top, guessed if options.header_rows is None else options.header_rows
+        rows = guessed if options.header_rows is None else options.header_rows
+        start = (
+            found if found and (found.first, guessed) == (top, rows) else start_at(lines, top, rows)
         )
-        start = found if options.header_rows is None and found and found.first == top else start
     else:
         blocks = survey.blocks()
         if not (tables := [block for block in blocks if not survey.is_settings(block)] or blocks):

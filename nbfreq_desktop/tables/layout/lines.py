@@ -1,9 +1,8 @@
 """Rows as the layout sees them: what kind of thing each cell holds, and each column."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, zip_longest
 
 from nbfreq_desktop.tables.model.column import State
@@ -31,7 +30,8 @@ _SETTING = re.compile(
 )
 
 
-def _kind(cell: str) -> str:
+@lru_cache(4096)
+def kind_of(cell: str) -> str:
     read = read_cell(cell)
     if read.state in (State.VALUE, State.FLAGGED):
         # Accountants write the currency in the first row only.
@@ -42,13 +42,14 @@ def _kind(cell: str) -> str:
 
 
 class Line:
-    """One row of the file."""
+    """One row of the file. It is live unless it is empty or a comment."""
 
-    def __init__(self, lines: "Lines", index: int, cells: Row) -> None:
-        self._kind, self.index, self.cells = lines.kind_of, index, cells
-        self.filled = len(cells) - cells.count("")
+    def __init__(self, index: int, cells: Row, comments: bool = True) -> None:
+        self.index, self.cells = index, cells
+        self.places = {place for place, cell in enumerate(cells) if cell}
+        self.filled, self.extent = len(self.places), max(self.places, default=-1) + 1
         self.lead = next(filter(None, cells), "")
-        self.live = bool(self.lead) and not (lines.comments and is_comment(cells))
+        self.live = bool(self.lead) and not (comments and is_comment(cells))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -57,19 +58,11 @@ class Line:
         return self.cells[place] if place < len(self.cells) else ""
 
     def kind(self, place: int) -> str:
-        return self._kind(self.cell(place))
+        return kind_of(self.cell(place))
 
     @cached_property
     def kinds(self) -> str:
-        return "".join(map(self._kind, self.cells[:_WIDEST]))
-
-    @cached_property
-    def places(self) -> set[int]:
-        return {place for place, cell in enumerate(self.cells) if cell}
-
-    @property
-    def extent(self) -> int:
-        return max(self.places, default=-1) + 1
+        return "".join(map(kind_of, self.cells[:_WIDEST]))
 
     @property
     def has_values(self) -> bool:
@@ -83,9 +76,8 @@ class Line:
     @property
     def is_rule(self) -> bool:
         """A line drawn with dashes, which is longer than any mark of a missing value."""
-        return (
-            len(self.lead) > 2 and not "".join(self.cells).strip("-=+:_") and self.cells != ["---"]
-        )
+        drawn = len(self.lead) > 2 and not "".join(self.cells).strip("-=+:_")
+        return drawn and self.cells != ["---"]
 
     @property
     def is_keyed(self) -> bool:
@@ -93,8 +85,12 @@ class Line:
 
     @property
     def is_setting(self) -> bool:
-        keyed = self.is_keyed and self.lead.endswith("=")
-        return keyed or (self.filled <= 2 and bool(_SETTING.fullmatch(self.lead)))
+        return self.lead.endswith("=") or (self.filled <= 2 and bool(_SETTING.fullmatch(self.lead)))
+
+    def has_names_for(self, row: "Line") -> bool:
+        """Whether it has a name of its own for each cell of a row, but perhaps the first."""
+        own = [self.cell(place) for place in row.places if place or self.cell(0)]
+        return all(own) and len(set(own)) == len(own) > 0
 
 
 class Shape:
@@ -106,14 +102,16 @@ class Shape:
         self.extent = max(self.places, default=-1) + 1
         #: How many cells a row fills, as a rule.
         self.fill = sorted(row.filled for row in rows)[len(rows) // 2] if rows else 0
-        #: The columns of values, each with its kind, and the columns of words.
+        #: The columns of values, each with its kind; those with no word at all; those of words.
         self.values: dict[int, str] = {}
+        self.pure: list[int] = []
         self.labels: list[int] = []
         for place, kinds in enumerate(zip_longest(*(row.kinds for row in rows))):
-            tally = Counter(kind for kind in kinds if kind in VALUES)
-            if tally and tally.total() >= _VALUES_TO_A_WORD * kinds.count(TEXT):
-                self.values[place] = tally.most_common(1)[0][0]
-            elif TEXT in kinds:
+            counts, words = [kinds.count(kind) for kind in "nmd"], kinds.count(TEXT)
+            if sum(counts) >= max(_VALUES_TO_A_WORD * words, 1):
+                self.values[place] = "nmd"[counts.index(max(counts))]
+                self.pure += [] if words else [place]
+            elif words:
                 self.labels.append(place)
 
     def above(self, line: Line) -> "Shape":
@@ -130,8 +128,8 @@ class Shape:
         return sum(line.kind(p) not in (BLANK, MARK) for p in self.values) - self.native(line)
 
     def words(self, line: Line) -> set[str]:
-        """A row's words in the columns of values."""
-        return {line.cell(p) for p in self.values if line.kind(p) == TEXT}
+        """A row's words in the columns that have none."""
+        return {line.cell(place) for place in self.pure if line.kind(place) == TEXT}
 
     def has_words_of(self, line: Line) -> bool:
         """Whether a good part of a row's words recur in their columns, as names seldom do."""
@@ -153,10 +151,11 @@ class Shape:
         unnamed = not line.cell(0) and 0 in self.places
         return line.filled > 0 and (line.filled + unnamed) * 2 > self.fill
 
-    def differs_from(self, other: "Shape") -> bool:
-        """Whether some column holds words in one and values in the other."""
-        pairs = ((self, other), (other, self))
-        return any(place in a.values for a, b in pairs for place in b.labels)
+    def is_named_by(self, line: Line) -> bool:
+        """Whether a row has a word over every column of values, but perhaps that of row numbers."""
+        places = [p for p in self.values if self.rows[0].cell(p) or line.cell(p)]
+        named = [line.cell(place) for place in places if place or line.cell(0)]
+        return bool(named) and all(named) and self.foreign(line) * 2 > len(named)
 
 
 class Lines:
@@ -164,21 +163,20 @@ class Lines:
 
     def __init__(self, grid: Grid, stop: int | None = None, comments: bool = True) -> None:
         self.grid, self.stop, self.comments = grid, stop, comments
-        self.kind_of = cache(_kind)
-        self._known: dict[int, Line] = {}
+        self.known: dict[int, Line] = {}
 
     def get(self, index: int) -> Line | None:
         if index < 0 or (self.stop is not None and index >= self.stop):
             return None
-        if index not in self._known:
+        if index not in self.known:
             for cells in self.grid.rows(index, 1):
-                self._known[index] = Line(self, index, cells)
-        return self._known.get(index)
+                self.known[index] = Line(index, cells, self.comments)
+        return self.known.get(index)
 
     def __getitem__(self, index: int) -> Line:
         """An empty row where there is none."""
         line = self.get(index)
-        return Line(self, index, []) if line is None else line
+        return Line(index, []) if line is None else line
 
     def each(self, start: int, step: int = 1) -> Iterator[Line]:
         while (line := self.get(start)) is not None:
@@ -186,7 +184,6 @@ class Lines:
             start += step
 
     def live(self, start: int, step: int = 1) -> Iterator[Line]:
-        """Those that are neither empty nor comments."""
         return (line for line in self.each(start, step) if line.live)
 
     def shape(self, start: int) -> Shape:
@@ -202,6 +199,8 @@ class Lines:
             if unlike or again or (self.is_apart(line) and (len(rows) > 1 or not line.has_values)):
                 break
             rows.append(line)
+        while not rows[-1].has_values and rows[-1].filled == 1 < first.filled:
+            rows.pop()
         return Shape(rows)
 
     def is_listed(self, line: Line) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.blocks import Block
 from nbfreq_desktop.tables.layout.body import Loaded
-from nbfreq_desktop.tables.layout.lines import TEXT, VALUES, Line, Lines
+from nbfreq_desktop.tables.layout.lines import TEXT, VALUES, Line, Lines, kind_of
 from nbfreq_desktop.tables.layout.rules import Rule
 from nbfreq_desktop.tables.layout.summaries import (
     PART_TOTAL,
@@ -94,7 +94,7 @@ class Sorter:
             rows = [
                 row
                 for row, extra in loaded.body.overflow.items()
-                if row in garbled or not VALUES.isdisjoint(map(self.lines.kind_of, extra))
+                if row in garbled or not VALUES.isdisjoint(map(kind_of, extra))
             ]
         if self.lines.grid.separator == " ":
             # Between spaces, nothing shows which of a short row's cells is the absent one.
@@ -116,7 +116,10 @@ class Sorter:
         if not words and not above.has_values and names_statistic(above.lead):
             return above.lead
         if words:
-            return next((w for w in words if names_statistic(w)), words[0])
+            # Where it has as many words as any row, "Max" or "SD" is a label like the others.
+            fewer = len(words) < max(len(usual.labels), 2)
+            named = (w for w in words if names_statistic(w) and (fewer or SUMS_UP.fullmatch(w)))
+            return next(named, None)
         return "" if usual.is_unlabelled(line) else None
 
     def _work_out(self, rows: list[int], pool: slice | Rows, apart: bool = False) -> bool:
@@ -146,24 +149,25 @@ class Sorter:
             )
 
     def _summaries(self) -> list[int]:
-        """The longest run of last rows that sums up all those above it."""
-        reach = max(self.size - 4 * _MOST_SUMMARIES, 0)
-        tail = (np.flatnonzero(self.kept[reach:]) + reach)[1:][-_MOST_SUMMARIES:].tolist()
+        """The longest run of last rows that sums up all those above it, with its title."""
+        tail = self._tail()[1:]
         for at, row in enumerate(tail if self.loaded.numeric else ()):
             label, apart = self._label(row), self.lines.is_apart(self.line(row))
+            run = [each for each in tail[at:] if self.line(each).has_values]
             # With no sign at all, it takes the sums of several columns, or a mean to many digits.
-            alone = row == tail[-1]
-            marked = apart or label == "" or names_statistic(label or "")
-            # A title may open the summaries.
-            run = tail[at + (bool(apart or label) and not self.line(row).has_values) :]
+            marked = apart or label == "" or names_statistic(label or "") or row == tail[-1]
             if (
-                (marked or alone)
+                marked
                 and run
                 and not self._is_category(row, label)
                 and self._work_out(run, slice(row), apart)
             ):
                 return tail[at:]
         return []
+
+    def _tail(self) -> list[int]:
+        reach = max(self.size - 4 * _MOST_SUMMARIES, 0)
+        return (np.flatnonzero(self.kept[reach:]) + reach)[-_MOST_SUMMARIES - 1 :].tolist()
 
     def _is_category(self, row: int, label: str | None) -> bool:
         above = slice(min(row, _SEARCHED_ROWS))

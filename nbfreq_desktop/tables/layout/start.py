@@ -8,9 +8,11 @@ from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from nbfreq_desktop.tables.layout.lines import (
+    DATE,
     MEASURE,
     NUMBER,
     TALLEST_HEADER,
+    TEXT,
     Line,
     Lines,
     Shape,
@@ -18,6 +20,7 @@ from nbfreq_desktop.tables.layout.lines import (
 from nbfreq_desktop.tables.layout.names import LIMIT_LABEL, is_annotation, is_heading
 from nbfreq_desktop.tables.layout.numeric_names import YEAR, numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
+from nbfreq_desktop.tables.values.periods import period_of
 
 #: The width and type of a field, as in the USGS's "14n".
 _FORMAT = re.compile(r"(?i)\d+[snd]")
@@ -25,6 +28,9 @@ _FORMAT = re.compile(r"(?i)\d+[snd]")
 _FURTHEST_ROW, _FURTHEST_CELL = 500, 5_000
 #: A cell of more letters than this is a message, and no name.
 _LONGEST_NAME = 60
+#: A series has no more rows of properties than this above its first date.
+_MOST_PROPERTIES = 15
+_BETWEEN_NAMES = re.compile(r"[;,\s]+(?![(\[])")
 
 
 class Start(NamedTuple):
@@ -48,25 +54,25 @@ def find_start(lines: Lines, top: int) -> Start | None:
     above, anchor = _down_to_values(lines, top)
     if anchor is None:
         return _start_of_texts(above) if above else None
-    shape = lines.shape(anchor.index)
-    names = choose_names(lines, above, shape)
-    below = lines.shape(anchor.index + 1)
-    sure = numbers_as_names(anchor, below)
+    return _past_properties(lines, top, _start_of_values(lines, top, above, anchor))
+
+
+def _start_of_values(lines: Lines, top: int, above: list[Line], anchor: Line) -> Start:
+    shape, below = lines.shape(anchor.index), lines.shape(anchor.index + 1)
+    names, sure = _choose_names(lines, above, shape), numbers_as_names(anchor, below)
     listed = anchor.is_pair and any(line.is_setting for line in above) and anchor.kind(1) != NUMBER
     if listed or (names is not None and _outranks_numbers(names, anchor, below)):
         sure = Sure.NO
     if sure > Sure.OPEN:
         return _with_header(lines, top, anchor, below)._replace(sure=sure)
     if names is None or _is_no_header(names, shape):
-        names = _commented_names(lines, top, anchor, shape)
+        names = _disguised_names(lines, top, anchor, shape)
     if names is not None:
         return _with_header(lines, top, names, shape)
-    first = anchor
-    for line in reversed(above):
-        if line.index != first.index - 1 or not _is_like_data(line, first, shape):
-            break
-        first = line
-    return Start(first.index, None, first.index, shape, sure or Sure.PROOF)
+    first = anchor.index
+    while first > top and _lacks_only_values(lines[first - 1], shape):
+        first -= 1
+    return Start(first, None, first, shape, sure or Sure.PROOF)
 
 
 def start_at(lines: Lines, first: int, header_rows: int) -> Start:
@@ -75,7 +81,7 @@ def start_at(lines: Lines, first: int, header_rows: int) -> Start:
     shape = lines.shape(body)
     shape = shape if shape.rows else Shape(list(islice(lines.live(body), TALLEST_HEADER)))
     header = [line for line in islice(lines.each(first), header_rows) if line.filled]
-    names = choose_names(lines, header, shape)
+    names = _choose_names(lines, header, shape)
     return Start(first, None if names is None else names.index, body, shape)
 
 
@@ -84,9 +90,10 @@ def _down_to_values(lines: Lines, top: int) -> tuple[list[Line], Line | None]:
     above: list[Line] = []
     cells = 0
     for line in islice(lines.live(top), _FURTHEST_ROW):
-        if line.has_values and not _describes_with_numbers(lines, line):
-            named = above and _is_complete(above[-1], line) and not above[-1].has_values
-            if (named and not above[-1].is_setting) or not _leads_in(lines, line):
+        if line.has_values and not _describes_by_label(lines, line):
+            names = above[-1] if above else line
+            named = names.has_names_for(line) and not (names.has_values or names.is_setting)
+            if named or not _leads_in(lines, line):
                 return above, line
         above.append(line)
         if (cells := cells + len(line.kinds)) > _FURTHEST_CELL:
@@ -94,45 +101,73 @@ def _down_to_values(lines: Lines, top: int) -> tuple[list[Line], Line | None]:
     return above, None
 
 
+def precedes_names(lines: Lines, line: Line) -> bool:
+    """Whether a row of names lies between it and the next values."""
+    below = lines.shape(line.index + 1)
+    between = takewhile(lambda row: not row.has_values, lines.live(line.index + 1))
+    return any(
+        below.is_named_by(row)
+        and below.is_covered_by(row)
+        and not (
+            row.index == line.index + 1 and line.has_names_for(row) and is_annotation(row.cells)
+        )
+        for row in islice(between, TALLEST_HEADER)
+    )
+
+
 def _leads_in(lines: Lines, line: Line) -> bool:
-    """Whether a row is unlike those below it in length, or stands right above their names."""
+    """Whether a row is unlike those below it, or stands above their names."""
     following = list(islice(lines.live(line.index + 1), 2 * TALLEST_HEADER))
     if not following:
         return False
-    below, after = lines.shape(line.index + 1), following[0]
+    below = lines.shape(line.index + 1)
     sparse = line.filled * 2 <= min(row.filled for row in following[:3]) and line.cell(0) != ""
     stray = all(abs(len(row) - len(line)) > 1 for row in (following[0], following[-1]))
     short = line.is_pair and below.fill > 2 and (len(line) == 2 or 0 in below.values)
     short = short or (0 in below.values and lines.is_listed(line))
-    named = not after.has_values and after.filled > 1 and names_values(after, below)
-    named = named and not (_is_complete(line, after) and is_annotation(after.cells))
-    return sparse or stray or short or named or line.is_setting or line.is_keyed
+    return (
+        sparse or stray or short or line.is_setting or line.is_keyed or precedes_names(lines, line)
+    )
 
 
-def _describes_with_numbers(lines: Lines, line: Line) -> bool:
-    """Detection limits, or field formats."""
+def _describes_by_label(lines: Lines, line: Line) -> bool:
+    """Detection limits, field formats, or units such as 100m."""
     after = lines[line.index + 1]
-    formats = [row.filled and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
-    if LIMIT_LABEL.fullmatch(line.lead) or (line.filled > 1 and formats[0] and not formats[1]):
-        return line.index > 0
+    formats = [row.filled > 1 and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
     bare = after.has_values and MEASURE not in after.kinds and after.cell(0) != ""
-    return not line.cell(0) and line.kinds.count(MEASURE) > 1 and bare and line.index > 0
+    units = not line.cell(0) and line.kinds.count(MEASURE) > 1 and bare
+    described = LIMIT_LABEL.fullmatch(line.lead) or formats == [True, False] or units
+    return line.index > 0 and bool(described)
 
 
-def names_values(line: Line, shape: Shape) -> bool:
-    """Whether a row has a word over every column of values, but perhaps that of row numbers."""
-    places = [p for p in shape.values if shape.rows[0].cell(p) or line.cell(p)]
-    named = [line.cell(place) for place in places if place or line.cell(0)]
-    return bool(named) and all(named) and shape.foreign(line) * 2 > len(named)
+def _past_properties(lines: Lines, top: int, start: Start) -> Start:
+    """Rows that open with a word, where all below open with a time, say what the series are."""
+
+    def is_timed(row: Line) -> bool:
+        return row.kind(0) == DATE or (period_of(row.cell(0)) or 0) > 1
+
+    ahead = list(islice(lines.live(start.body), _MOST_PROPERTIES))
+    words = list(takewhile(lambda row: row.kind(0) == TEXT and not is_timed(row), ahead))
+    if not words or len((shape := lines.shape(words[-1].index + 1)).rows) < TALLEST_HEADER:
+        return start
+    unlike = [shape.foreign(row) > (0 in shape.values) for row in words]
+    proven = (
+        lines.is_listed(lines[start.first])
+        or lines.is_apart(shape.rows[0])
+        or (any(unlike) and len(words) > 1)
+    )
+    named = words[-1].filled > 1 and not shape.native(words[-1])
+    if named or not proven or not all(map(is_timed, shape.rows)):
+        return start
+    first, body = start.first, words[-1].index + 1
+    while first > top and lines[first - 1].live and len(lines[first - 1]) == len(words[0]):
+        first -= 1
+    if lines[first].has_values or not shape.is_covered_by(lines[first]):
+        return Start(body, None, body, shape)
+    return Start(first, first, body, shape)
 
 
-def _is_complete(names: Line, row: Line) -> bool:
-    """Whether `names` has a name of its own for each cell of `row`, but perhaps the first."""
-    own = [names.cell(place) for place in row.places if place or names.cell(0)]
-    return all(own) and len(set(own)) == len(own) > 0
-
-
-def choose_names(lines: Lines, rows: list[Line], shape: Shape) -> Line | None:
+def _choose_names(lines: Lines, rows: list[Line], shape: Shape) -> Line | None:
     best = None
     for line in rows:
         if best is None or _outranks(lines, line, best, shape):
@@ -146,38 +181,37 @@ def _outranks(lines: Lines, line: Line, upper: Line, shape: Shape) -> bool:
         return line.filled >= upper.filled or shape.is_covered_by(line)
     if line.has_values and numbers_as_names(line, shape) > Sure.OPEN:
         return not _outranks_numbers(upper, line, shape)
-    if not names_values(line, shape) or shape.native(line):
+    if not shape.is_named_by(line) or shape.native(line):
         return False
-    if not _is_complete(upper, line) or shape.native(upper):
+    if not upper.has_names_for(line) or shape.native(upper):
         units = is_annotation(line.cells) and shape.label(line) in ("", None)
         return not units and (line.filled >= upper.filled or shape.native(upper) > 0)
-    if not _is_complete(line, line) or is_annotation(line.cells):
+    if not line.has_names_for(line) or is_annotation(line.cells) or shape.has_words_of(line):
         return False
     headed = sum(map(is_heading, line.cells)) > sum(map(is_heading, upper.cells))
     headed = headed or is_heading(line.lead) > is_heading(upper.lead)
-    if shape.extent == 1:
-        return len(upper.lead.split()) > len(line.lead.split()) or headed or lines.is_apart(line)
-    before = lines[line.index - 1]
+    before, apart = lines[line.index - 1], lines.is_apart(line)
     # What lies between the two rows shows the upper to belong to something else.
-    parted = before is not upper and (before.has_values or before.filled <= 1 or before.is_pair)
-    fits_better = line.extent == shape.extent < upper.extent
-    plain = len(shape.words(line)) > 1 or lines.is_apart(line) or (headed and shape.extent == 2)
-    return (
-        plain
-        and not shape.has_words_of(line)
-        and (headed or parted or fits_better or lines.is_listed(upper))
+    parted = before is not upper and (before.has_values or not before.filled or before.is_pair)
+    if shape.extent == 1 and upper.extent == 1:
+        return headed or parted or len(upper.lead.split()) > len(line.lead.split())
+    if lines.is_listed(upper) or apart or len(upper) != len(line):
+        return True
+    narrower = line.extent == shape.extent < upper.extent
+    return (headed and shape.extent == 2) or (
+        len(shape.words(line)) > 1 and (headed or parted or narrower)
     )
 
 
 def _outranks_numbers(names: Line, line: Line, below: Shape) -> bool:
     """Whether a row of words names the columns, so that the numbers under it are data."""
     years = all(YEAR.fullmatch(line.cell(place)) for place in below.values)
-    second_line = years and below.label(line) == "" and all(map(below.label, below.rows))
-    if names.is_setting or not below.is_covered_by(names):
+    unlabelled = below.label(line) == "" and all(map(below.label, below.rows))
+    if names.is_setting or not below.is_covered_by(names) or (years and unlabelled):
         return False
-    if any(_is_complete(names, row) for row in (line, *below.rows[:1])):
-        return not second_line
-    return not (years or second_line or below.foreign(line) or is_heading(line.lead))
+    if any(map(names.has_names_for, (line, *below.rows[:1]))):
+        return True
+    return not (years or below.foreign(line) or is_heading(line.lead))
 
 
 def _is_no_header(names: Line, shape: Shape) -> bool:
@@ -191,73 +225,72 @@ def _is_no_header(names: Line, shape: Shape) -> bool:
     return bool(shape.values) and not named and names.cell(0) != "" and len(names) > 1
 
 
-def _is_like_data(line: Line, first: Line, shape: Shape) -> bool:
-    if abs(len(line) - len(first)) > 1 and line.filled > 1:
-        return False
-    if line.is_setting or (line.is_pair and (len(line) < len(first) or 0 in shape.values)):
-        return False
-    return shape.is_covered_by(line) or (shape.native(line) > 0 and not shape.foreign(line))
+def _lacks_only_values(line: Line, shape: Shape) -> bool:
+    """Whether a row above the first value is data."""
+    fits = len(line) == len(shape.rows[0]) and line.live and shape.is_covered_by(line)
+    return fits and not (line.has_values or line.is_setting or shape.foreign(line))
 
 
-def _commented_names(lines: Lines, top: int, anchor: Line, shape: Shape) -> Line | None:
-    """As NumPy writes its header, behind a #."""
+def _disguised_names(lines: Lines, top: int, anchor: Line, shape: Shape) -> Line | None:
+    """Behind a #, as NumPy writes them, or with other separators than the data."""
 
     def could_name(line: Line) -> bool:
         wide = line.filled >= max(shape.fill, 2) and not line.live
         return wide and line.index >= top and not shape.native(line)
 
-    above = islice(lines.each(anchor.index - 1, -1), TALLEST_HEADER)
-    rows = list(takewhile(could_name, dropwhile(lambda line: not line.filled, above)))
-    return choose_names(lines, rows[::-1], shape)
+    above = islice(lines.each(anchor.index - 1, -1), min(TALLEST_HEADER, anchor.index - top))
+    rows = list(dropwhile(lambda line: not line.filled, above))
+    if rows and (names := _recut(lines, rows[0], shape)) is not rows[0]:
+        return names
+    return _choose_names(lines, list(takewhile(could_name, rows))[::-1], shape)
+
+
+def _recut(lines: Lines, line: Line, shape: Shape) -> Line:
+    """A lone cell that holds a name for each column, spaced as no title is, becomes those."""
+    spaced = line.filled == 1 and re.search(r"  |;|\t", line.lead)
+    if spaced and len(names := _BETWEEN_NAMES.split(line.lead.strip(";,"))) == shape.extent > 1:
+        line = lines.known[line.index] = Line(line.index, names)
+    return line
 
 
 def _with_header(lines: Lines, top: int, names: Line, shape: Shape) -> Start:
-    first, body = names.index, names.index + 1
-    while first > max(top, names.index - TALLEST_HEADER) and _groups(
-        lines, lines[first - 1], names, shape
-    ):
+    first, body, data = names.index, names.index + 1, shape.rows[0].index
+    highest = max(top, names.index - TALLEST_HEADER)
+    while first > highest and _groups(lines, lines[first - 1], names, shape):
         first -= 1
-    while body < shape.rows[0].index and _describes(lines, lines[body], shape):
+    labelled = (at for at in range(body, data) if _describes_by_label(lines, lines[at]))
+    body = max(labelled, default=names.index) + 1
+    while body < data and _describes(lines, lines[body], shape):
         body += 1
     return Start(first, names.index, body, shape)
 
 
 def _groups(lines: Lines, line: Line, names: Line, shape: Shape) -> bool:
     """Whether a row above the names spans groups of columns, and is no title or setting."""
-    left = min(shape.places)
-    if (
-        not line.live
-        or line.is_setting
-        or lines.is_listed(line)
-        or line.extent > max(names.extent, shape.extent)
-    ):
+    left, beyond = min(shape.places), line.extent > max(names.extent, shape.extent)
+    if not line.live or line.is_setting or lines.is_listed(line) or beyond:
         return False
-    if line.places != set(range(left, left + line.filled)) or not _is_complete(names, names):
+    if line.places != set(range(left, left + line.filled)) or not names.has_names_for(names):
         return line.places != {left}
     repeats = len(set(line.cells) - {""}) < line.filled
     return line.filled > 1 and (repeats or (len(line) == len(names) > 2 and not line.has_values))
 
 
 def _describes(lines: Lines, line: Line, shape: Shape) -> bool:
-    """Whether a row below the names gives units, detection limits or question texts."""
-    if line.has_values:
-        return _describes_with_numbers(lines, line)
-    if line.is_rule:
-        return True
-    if shape.has_words_of(line):
-        return False
+    """Whether a row of words below the names gives units or question texts."""
+    if line.is_rule or line.has_values or shape.has_words_of(line):
+        return line.is_rule
     over_values = {line.cell(place) for place in shape.values} - {""}
     if not over_values:
         # pandas gives the name of its index a row of its own.
-        index = is_heading(line.cell(0)) and not lines[line.index - 1].cell(0)
-        return line.filled == 1 and index
-    if shape.is_unlabelled(line) and (
-        shape.foreign(line) or (shape.labels and over_values == {"-"})
-    ):
-        return True
+        return line.filled == 1 and is_heading(line.cell(0)) and not lines[line.index - 1].cell(0)
+    words = shape.words(line)
     # No row of data has several different words where all others have values.
-    worded = len(shape.words(line)) > 1 < len(shape.rows) and shape.foreign(line) * 2 > len(
-        shape.values
+    signs = len(words) + shape.is_unlabelled(line) + (over_values == {"-"} and bool(shape.labels))
+    worded = (
+        signs > 1
+        and (len(shape.rows) > 2 or (shape.is_named_by(line) and line.filled > 2))
+        and (shape.foreign(line) * 2 > len(shape.values) or shape.is_unlabelled(line))
     )
     units = is_annotation([line.cell(0), *(line.cell(p) for p in shape.values if p)])
     return worded or (units and shape.foreign(line) > 0)

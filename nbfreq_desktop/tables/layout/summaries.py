@@ -37,7 +37,7 @@ _STATISTICS: dict[str, tuple[Measure, ...]] = {
     r"min(?:imum)?": (np.min,),
     r"max(?:imum)?": (np.max,),
     r"n|count": (len,),
-    r"%? ?(?:cv|rsd) ?%?|range|gsd|iqr|95 ?% ?ci|mode|p[- ]?value|t[- ]?test": (),
+    r"%? ?(?:cv|rsd) ?%?|coef.* var\w*|range|gsd|iqr|95 ?% ?ci|mode|p[- ]?value|t[- ]?test": (),
 }
 _LABELS = {
     re.compile(rf"(?i)(?:{names})\.?(?: value)?(?: ?\(.*\))? ?[:=]?"): measures
