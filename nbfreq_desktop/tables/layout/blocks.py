@@ -24,7 +24,7 @@ _FAIR_SHARE = 1 / 3
 _PAGE = re.compile(r"(?i)\b(?:page|seite|página) \d+|\bcontinued\b")
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     start: Start
     #: The index after its last row.
@@ -74,15 +74,13 @@ class Survey:
         header = [lines[index].cells for index in range(start.first, start.body)]
         names = None if start.names is None else lines[start.names]
         may_end = not whole and rules.OTHER_TABLES.key not in self.off
-        passed = start.body
-        for count, line in enumerate(self._suspects(start), 1):
+        passed, listing = start.body, lists_settings(lines, start)
+        for count, line in enumerate(self._suspects(start, listing), 1):
             if count % _NEAR_CELLS == 0:
                 self.loader.progress(1)
             if line.index < passed or not line.live:
                 continue
-            if _repeats(line, names):
-                if rules.REPEATS.key in self.off:
-                    continue
+            if _repeats(line, names) and rules.REPEATS.key not in self.off:
                 first = line.index
                 while first > passed and lines[first - 1].cells in header:
                     first -= 1
@@ -95,7 +93,7 @@ class Survey:
                 while passed - line.index < len(header) and lines[passed].cells in header:
                     passed += 1
                 block.repeats += range(foot, passed)
-            elif may_end and opens_table(lines, line, start):
+            elif may_end and opens_table(lines, line, start, listing):
                 # It may yet be a title above the table's own header.
                 ahead = takewhile(lambda row: not row.has_values, lines.live(line.index + 1))
                 if not any(_repeats(row, names) for row in ahead):
@@ -106,10 +104,10 @@ class Survey:
             block.stop = max(foot_of(lines, start, block.stop, followed=False), passed)
         return block, False
 
-    def _suspects(self, start: Start) -> Iterator[Line]:
+    def _suspects(self, start: Start, listing: bool) -> Iterator[Line]:
         """The rows that may be no data. Once they are all given, `_end` is the end of the file."""
         near = max(min(_NEAR_ROWS, _NEAR_CELLS // len(start.shape.rows[0])), TALLEST_HEADER)
-        near += _MOST_SETTINGS * lists_settings(self.lines, start)
+        near += _MOST_SETTINGS * listing
         self._end = start.body
         for line in islice(self.lines.each(start.body), near):
             self._end = line.index + 1
@@ -121,7 +119,7 @@ class Survey:
     def _title(self, first: int, top: int) -> str:
         """The nearest row of one cell above a header."""
         for line in islice(self.lines.each(first - 1, -1), min(first - top, TALLEST_HEADER)):
-            if line.filled == 1 and any(map(str.isalpha, line.lead)):
+            if line.filled == 1 and not line.is_rule:
                 return line.lead.strip("[]#*:= ")
         return ""
 
@@ -139,21 +137,26 @@ class Survey:
             return block.rows * (len(shape.values) + _WORDS_WEIGHT * len(shape.labels))
 
         def names(block: Block) -> list[str]:
-            return [] if block.start.names is None else self.lines[block.start.names].cells
+            return (
+                []
+                if block.start.names is None
+                else [*filter(None, self.lines[block.start.names].cells)]
+            )
 
         largest = max(blocks, key=size)
-        wide = names(largest)
-        for at, block in enumerate(blocks):  # noqa: B007
-            widened = wide[:1] == names(block)[:1] and set(names(block)) - {""} < set(wide) - {""}
-            if block is largest or (widened and block.rows >= _FAIR_SHARE * largest.rows):
-                break
-        return at
+        wide, at = names(largest), blocks.index(largest)
+        widened = (
+            place
+            for place, block in enumerate(blocks[:at])
+            if names(block)[:1] == wide[:1]
+            and set(names(block)) < set(wide)
+            and block.rows >= _FAIR_SHARE * largest.rows
+        )
+        return next(widened, at)
 
 
 def _repeats(line: Line, names: Line | None) -> bool:
-    if names is None or line.lead != names.lead:
-        return False
-    return line.cells[: line.extent] == names.cells[: names.extent]
+    return names is not None and line.cells[: line.extent] == names.cells[: names.extent]
 
 
 def _differ(title: str, other: str) -> bool:

@@ -94,24 +94,18 @@ class Loader:
         """The rows from `since` on that are unlike a table's data, and how far that was looked."""
         stop = None if self._last is None else since + _GROWTH * (since - start.body)
         loaded = self._load(start, stop, frozenset())
-        names = [] if start.names is None else self.lines[start.names].cells
+        names = self.lines[-1 if start.names is None else start.names]
         beyond = np.array([*loaded.body.overflow], np.intp)
         odd = [beyond[np.diff(beyond, prepend=-2) > 1][:_MOST_GAPS]]
         for gaps in (loaded.gaps, loaded.empty):
             if len(gaps) < _MOST_GAPS:
                 odd += [gaps + 1, gaps + 2]
-        for place in loaded.numeric:
-            column = loaded.columns[place]
-            if not column.plain and len(rows := column.worded):
+        for place, column in enumerate(loaded.columns):
+            if not column.plain and (column.numeric or place == 0):
                 # Words all over a column are its own, unless they are its name again.
-                odd += [
-                    rows[:_MOST_WORDS],
-                    column.rows_of(np.isin(column.words, [*filter(None, names)])),
-                ]
-        # Names that are numbers come again unseen, but for the first.
-        first = loaded.columns[0]
-        if names and not first.plain and not start.shape.words(self.lines[start.names or 0]):
-            odd.append(first.rows_of(first.words == names[0])[: None if names[0] else _MOST_WORDS])
+                again = column.rows_of(column.words == names.cell(place))
+                odd += [again if names.cell(place) else again[:_MOST_WORDS]]
+                odd += [column.worded[:_MOST_WORDS]] if column.numeric else []
         end = max(start.body + loaded.size, since + 1)
         if stop is None and loaded.size - 1 in loaded.empty[-1:]:
             # Spreadsheets write empty rows by the million, which need no look one by one.
@@ -166,24 +160,15 @@ class Loader:
     def _has_row_names(self, names: Line, sample: list[Line], width: int) -> bool:
         """As R writes a table: the header lacks a cell for the first column."""
         full = [line for line in sample if len(line) == width]
-        firsts = [line.cell(0) for line in full]
-        if len(names) != width - 1 or len(set(firsts)) < len(full) or not full:
+        firsts = [line.cell(0) for line in full if line.cells[-1]]
+        if len(names) != width - 1 or not firsts or rules.ROW_NAMES.key in self.options.rules_off:
             return False
-        if rules.ROW_NAMES.key in self.options.rules_off or not any(
-            line.cells[-1] for line in full
-        ):
-            return False
-        grid = self.lines.grid
-        counting = firsts == [str(number) for number in range(1, len(full) + 1)]
-        split = grid.separator == "," and may_be_split(full)
-        if grid.quoted(names.index) and grid.quoted(full[0].index):
-            return counting or not split
-        if counting:
-            return not _IDENTIFIER.fullmatch(names.cells[0]) and not (
-                split and is_heading(names.lead)
-            )
+        split = self.lines.grid.separator == "," and may_be_split(full)
+        if [line.cell(0) for line in full] == [str(row + 1) for row in range(len(full))]:
+            return not _IDENTIFIER.fullmatch(names.lead) and not (split and is_heading(names.lead))
         labelled = all(line.kind(0) == TEXT for line in full) and not is_heading(names.lead)
-        return labelled and not split and not all(line.kind(width - 1) == TEXT for line in full)
+        quoted = self.lines.grid.quoted(full[0].index)
+        return (labelled or quoted) and not split and len(set(firsts)) == len(firsts)
 
 
 def may_be_split(rows: list[Line]) -> bool:

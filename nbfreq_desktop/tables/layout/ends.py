@@ -4,7 +4,7 @@ Within a rectangle it takes much to end one. Past a gap or a change of length, o
 """
 
 import re
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from nbfreq_desktop.tables.layout.lines import (
@@ -16,7 +16,7 @@ from nbfreq_desktop.tables.layout.lines import (
     Lines,
     kind_of,
 )
-from nbfreq_desktop.tables.layout.names import is_annotation, is_heading
+from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.layout.numeric_names import numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
 from nbfreq_desktop.tables.layout.start import Start, precedes_names
@@ -50,46 +50,33 @@ def lists_settings(lines: Lines, table: Start) -> bool:
     return len(words) + any(lines[table.first - up].is_setting for up in (1, 2)) > 1
 
 
-def opens_table(lines: Lines, line: Line, table: Start) -> bool:
-    """Whether a row among a table's own is proven to start another."""
+def opens_table(lines: Lines, line: Line, table: Start, listing: bool) -> bool:
+    """Whether a row is proven to start another table than this one, which may be `listing`."""
     own, before = table.shape.above(line), lines[line.index - 1]
     names = own.rows[0] if table.names is None else lines[table.names]
-    apart, wider = lines.is_apart(line), line.extent > max(own.extent, names.extent)
-    title = before.filled > 0 and not (before.live and (before.filled > 1 or before.has_values))
-    listing = before.is_pair and lists_settings(lines, table)
-    ordinary = own.native(line) or (own.values and not own.foreign(line))
-    if line.index <= own.rows[0].index or (ordinary and not (apart or title or listing or wider)):
+    title = before.filled > 0 and (before.filled == 1 or not before.live) and not before.has_values
+    gap = lines.is_apart(line) or (title and (lines.is_apart(before) or len(before) != len(line)))
+    if line.index <= own.rows[0].index or (own.native(line) and not (gap or title or listing)):
         return False
     below = lines.shape(line.index + 1)
     if not below.values or not below.is_covered_by(line):
         return False
-    gap = apart or (title and (lines.is_apart(before) or len(before) != len(line)))
-    resized = len(before) != len(line) == len(below.rows[0])
-    resized = resized or (wider and below.extent > own.extent)
-    swapped = any(p in a.values for a, b in ((own, below), (below, own)) for p in b.labels)
-    differs = resized or swapped or line.extent == below.extent < names.extent
+    resized = len(own.rows[-1]) != len(line) == len(below.rows[0])
+    resized = resized or line.extent > max(own.extent, names.extent)
+    differs = resized or any(p in a.values for a, b in permutations((own, below)) for p in b.labels)
     if line.has_values:
-        if precedes_names(lines, line):
-            return False
         if numbers_as_names(line, below) > Sure.OPEN and (gap or resized):
-            return differs or title or table.names is None
-        bare = below.native(line) > 0 and not below.foreign(line) and not line.is_pair
-        parted = apart and differs and (wider or own.foreign(line) > 0)
-        return bare and (listing or parted or (resized and line.extent > 2 * names.extent))
-    if not below.is_named_by(line) or below.has_words_of(line) or own.has_words_of(line):
-        return False
-    if line.filled == 1 or (not line.cell(0) and is_annotation(line.cells)):
-        return below.extent == 1 and (own.extent > 1 if table.names is None else title and gap)
-    if listing and line.is_pair and precedes_names(lines, line):
-        return False
-    headed = title or is_heading(line.lead) or line.lead == lines[table.first].lead
+            return (differs or title) and not precedes_names(lines, line)
+        bare = not (line.is_pair or below.foreign(line) or precedes_names(lines, line))
+        return bare and (listing or (resized and (gap or line.extent > 2 * names.extent)))
+    if line.filled == 1 or not below.is_named_by(line) or below.has_words_of(line):
+        return below.extent == 1 and title and gap
+    headed = title or is_heading(line.lead) or line.lead == names.lead
     several = len(below.words(line)) > 1
     if gap or resized:
-        return several or differs or headed or len(own.rows) * 2 < len(below.rows)
-    # Within a rectangle it takes a word for every column, and a table that had hardly begun.
-    begun = table.names is not None and len(own.rows) > 1 and not listing
-    complete = line.places >= below.rows[0].places - {0} and MARK not in line.kinds
-    return complete and ((listing and headed) or (several and (headed or (differs and not begun))))
+        return several or differs or headed
+    # Within a rectangle it takes several words, and a table that had hardly begun.
+    return (headed and listing) or (several and (headed or listing or len(own.rows) == 1))
 
 
 def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
@@ -100,8 +87,7 @@ def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
     for passed, line in enumerate(lines.live(stop - 1, -1)):
         if passed == _LONGEST_FOOT:
             return stop
-        wordy = not first.has_values and (line.filled > 1 or len(first) == 1)
-        if line.index <= first.index or wordy:
+        if line.index <= first.index or not first.has_values:
             break
         signs = _signs_of_note(lines, table, line)
         # Files that were joined end to end each have their own first lines.

@@ -194,9 +194,8 @@ class Lines:
         rows, header = [first], [self[first.index - up].cells for up in range(1, TALLEST_HEADER)]
         for line in islice(self.live(first.index + 1), _RUN - 1):
             unlike = len(line) != len(first) and (not line.has_values or len(rows) > 2)
-            unlike = unlike or (not line.has_values and line.filled > first.extent + 1)
             again = line.filled > 1 and not line.has_values and line.cells in header
-            if unlike or again or (self.is_apart(line) and (len(rows) > 1 or not line.has_values)):
+            if unlike or again or (self.is_apart(line) and len(rows) > line.has_values):
                 break
             rows.append(line)
         while not rows[-1].has_values and rows[-1].filled == 1 < first.filled:

@@ -44,10 +44,8 @@ def is_annotation(row: Row) -> bool:
     # The first cell may be a row's label, and n/a is no unit.
     rest = [cell for cell in row[len(row) > 1 :] if read_cell(cell).state not in _NOTHING]
     units = sum(bool(_UNIT.fullmatch(cell)) for cell in rest)
-    measures = sum(bool(read_cell(cell).unit) for cell in cells)
     questions = any(cell.endswith("?") and len(cell) > 8 for cell in cells)
-    ids = any(cell.startswith('{"') for cell in cells)
-    return questions or ids or units * 2 >= max(len(rest), 1) or (measures > 1 and not row[0])
+    return questions or units * 2 >= max(len(rest), 1)
 
 
 def name_columns(header: list[Row], main: int, width: int) -> list[tuple[str, str]]:

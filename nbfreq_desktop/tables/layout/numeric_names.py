@@ -16,56 +16,38 @@ _DECADE = 10
 
 
 def numbers_as_names(line: Line, below: Shape) -> Sure:
-    if not below.values or not below.is_covered_by(line):
+    places, foreign = [p for p in below.values if line.kind(p) == NUMBER], below.foreign(line)
+    if not below.is_covered_by(line) or not (places or foreign):
         return Sure.NO
-    places = [p for p in below.values if line.kind(p) == NUMBER]
-    cells, foreign = [line.cell(place) for place in places], below.foreign(line)
     if foreign > len(places):
         return Sure.LIKELY if places else Sure.PROOF
-    if not places:
-        return Sure.NO
-    steps = _steps(line, places)
-    ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    cells, steps = [line.cell(place) for place in places], _steps(line, places)
+    under = [cell for row in below.rows for place in places if (cell := row.cell(place))]
+    # Its first cell is empty, or a word such as "Sample", where the other rows have labels.
     label = below.label(line)
     headed = label not in map(below.label, below.rows) and (not label or is_heading(label))
-    under = [cell for row in below.rows for place in places if (cell := row.cell(place))]
+    headed = headed or (foreign > 0 and line.kind(0) == TEXT)
     if all(map(YEAR.fullmatch, cells)):
-        return _years_as_names(cells, under, headed or foreign > 0, ordered)
-    if foreign and (ordered or line.kind(0) == TEXT) and len(set(cells)) == len(cells):
+        alike = any(1 / 3 < read_cell(cell).value / int(cells[0]) < 3 for cell in under)
+        yearly = steps and (not alike or all(0 < abs(step) <= _DECADE for step in steps))
+        among_years = sum(map(bool, map(YEAR.fullmatch, under))) * 2 > len(under)
+        return Sure.PROOF if (headed or yearly) and not among_years else Sure.NO
+    later = _steps(below.rows[0], places)
+    # Wavelengths keep their order where the readings under them go up and down.
+    spectrum = len(cells) >= _LONG_RUN and min(later) < 0 < max(later)
+    if steps and (min(steps) > 0 or max(steps) < 0) and (headed or spectrum):
         return Sure.LIKELY
-    return _series_as_names(line, below, places, headed) if steps and ordered else Sure.NO
-
-
-def _series_as_names(line: Line, below: Shape, places: list[int], headed: bool) -> Sure:
-    """For numbers that rise or fall all along the row."""
-    cells, label = [line.cell(place) for place in places], below.label(line)
-    steps, later = set(_steps(line, places)), [_steps(row, places) for row in below.rows]
-    evenly = len(steps) == 1 and not any(len(set(row)) == 1 for row in later)
-    under = [below.rows[0].cell(place) for place in places]
-    whole = all(map(str.isdecimal, cells)) and not any(map(str.isdecimal, under))
+    even = len(steps) > 1 and len(set(steps)) == 1 and steps[0] != 0
+    if not even or any(len(set(_steps(row, places))) == 1 for row in below.rows):
+        return Sure.NO
     # pandas numbers unnamed columns from 0.
-    counting = steps == {1} and read_cell(cells[0]).value in ((0, 1) if label else (0,))
-    if headed and (label or len(cells) > 2 or counting or cells[0] == "1"):
+    counting = cells[:2] == ["0", "1"] or (bool(label) and cells[:2] == ["1", "2"])
+    if counting or len(cells) >= _LONG_RUN:
         return Sure.LIKELY
-    if len(cells) >= _LONG_RUN and (evenly or min(later[0]) < 0 < max(later[0])):
-        return Sure.LIKELY
-    if len(cells) > 2 and ((counting and evenly) or (whole and label)):
-        return Sure.LIKELY
-    return Sure.OPEN if len(cells) > 2 and whole and evenly else Sure.NO
+    whole = all(map(str.isdecimal, cells)) and not any(map(str.isdecimal, under[: len(cells)]))
+    return Sure.OPEN if whole else Sure.NO
 
 
 def _steps(line: Line, places: list[int]) -> list[float]:
     values = [read_cell(line.cell(place)).value for place in places]
     return [round(after - before, 9) for before, after in pairwise(values)]
-
-
-def _years_as_names(cells: list[str], under: list[str], headed: bool, ordered: bool) -> Sure:
-    years = sorted(map(int, cells))
-    if sum(map(bool, map(YEAR.fullmatch, under))) * 2 > len(under):
-        return Sure.LIKELY if headed and ordered and len(cells) > 1 else Sure.NO
-    alike = any(years[0] / 3 < read_cell(cell).value < years[0] * 3 for cell in under)
-    if len(cells) == 1:
-        fractions = not all(map(str.isdecimal, under))
-        return Sure.PROOF if headed else Sure.LIKELY if fractions and not alike else Sure.NO
-    close = ordered and all(after - before <= _DECADE for before, after in pairwise(years))
-    return Sure.PROOF if headed or close or not alike else Sure.NO

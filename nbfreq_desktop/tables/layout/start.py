@@ -10,7 +10,6 @@ from typing import NamedTuple
 from nbfreq_desktop.tables.layout.lines import (
     DATE,
     MEASURE,
-    NUMBER,
     TALLEST_HEADER,
     TEXT,
     Line,
@@ -60,8 +59,7 @@ def find_start(lines: Lines, top: int) -> Start | None:
 def _start_of_values(lines: Lines, top: int, above: list[Line], anchor: Line) -> Start:
     shape, below = lines.shape(anchor.index), lines.shape(anchor.index + 1)
     names, sure = _choose_names(lines, above, shape), numbers_as_names(anchor, below)
-    listed = anchor.is_pair and any(line.is_setting for line in above) and anchor.kind(1) != NUMBER
-    if listed or (names is not None and _outranks_numbers(names, anchor, below)):
+    if names is not None and _outranks_numbers(names, anchor, below):
         sure = Sure.NO
     if sure > Sure.OPEN:
         return _with_header(lines, top, anchor, below)._replace(sure=sure)
@@ -70,7 +68,7 @@ def _start_of_values(lines: Lines, top: int, above: list[Line], anchor: Line) ->
     if names is not None:
         return _with_header(lines, top, names, shape)
     first = anchor.index
-    while first > top and _lacks_only_values(lines[first - 1], shape):
+    while first > top and _is_like(lines[first - 1], shape):
         first -= 1
     return Start(first, None, first, shape, sure or Sure.PROOF)
 
@@ -121,12 +119,11 @@ def _leads_in(lines: Lines, line: Line) -> bool:
     if not following:
         return False
     below = lines.shape(line.index + 1)
-    sparse = line.filled * 2 <= min(row.filled for row in following[:3]) and line.cell(0) != ""
+    sparse = line.filled * 2 <= min(row.filled for row in following[:3])
     stray = all(abs(len(row) - len(line)) > 1 for row in (following[0], following[-1]))
-    short = line.is_pair and below.fill > 2 and (len(line) == 2 or 0 in below.values)
-    short = short or (0 in below.values and lines.is_listed(line))
+    short = line.is_pair and below.fill > 2 and 0 in below.values
     return (
-        sparse or stray or short or line.is_setting or line.is_keyed or precedes_names(lines, line)
+        sparse or stray or short or line.is_keyed or line.is_setting or precedes_names(lines, line)
     )
 
 
@@ -134,10 +131,8 @@ def _describes_by_label(lines: Lines, line: Line) -> bool:
     """Detection limits, field formats, or units such as 100m."""
     after = lines[line.index + 1]
     formats = [row.filled > 1 and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
-    bare = after.has_values and MEASURE not in after.kinds and after.cell(0) != ""
-    units = not line.cell(0) and line.kinds.count(MEASURE) > 1 and bare
-    described = LIMIT_LABEL.fullmatch(line.lead) or formats == [True, False] or units
-    return line.index > 0 and bool(described)
+    units = not line.cell(0) and line.kinds.count(MEASURE) > 1 and MEASURE not in after.kinds
+    return bool(LIMIT_LABEL.fullmatch(line.lead)) or formats == [True, False] or units
 
 
 def _past_properties(lines: Lines, top: int, start: Start) -> Start:
@@ -178,71 +173,59 @@ def _choose_names(lines: Lines, rows: list[Line], shape: Shape) -> Line | None:
 def _outranks(lines: Lines, line: Line, upper: Line, shape: Shape) -> bool:
     """Whether a lower row is proven to hold the names. If not, it describes or is data."""
     if not shape.is_covered_by(upper) or upper.is_setting:
-        return line.filled >= upper.filled or shape.is_covered_by(line)
+        return shape.is_covered_by(line)
     if line.has_values and numbers_as_names(line, shape) > Sure.OPEN:
         return not _outranks_numbers(upper, line, shape)
-    if not shape.is_named_by(line) or shape.native(line):
+    if not shape.is_named_by(line):
         return False
     if not upper.has_names_for(line) or shape.native(upper):
-        units = is_annotation(line.cells) and shape.label(line) in ("", None)
-        return not units and (line.filled >= upper.filled or shape.native(upper) > 0)
-    if not line.has_names_for(line) or is_annotation(line.cells) or shape.has_words_of(line):
+        return bool(shape.label(line)) or not is_annotation(line.cells)
+    if is_annotation(line.cells) or shape.has_words_of(line):
         return False
-    headed = sum(map(is_heading, line.cells)) > sum(map(is_heading, upper.cells))
-    headed = headed or is_heading(line.lead) > is_heading(upper.lead)
-    before, apart = lines[line.index - 1], lines.is_apart(line)
-    # What lies between the two rows shows the upper to belong to something else.
-    parted = before is not upper and (before.has_values or not before.filled or before.is_pair)
-    if shape.extent == 1 and upper.extent == 1:
-        return headed or parted or len(upper.lead.split()) > len(line.lead.split())
-    if lines.is_listed(upper) or apart or len(upper) != len(line):
+    if lines.is_listed(upper) or lines.is_apart(line):
         return True
+    headed = is_heading(line.lead) > is_heading(upper.lead)
+    if upper.extent == 1:
+        titled = len(upper.lead.split()) > len(line.lead.split())
+        return headed or titled or (lines[line.index - 1].is_pair and line.index > upper.index + 1)
     narrower = line.extent == shape.extent < upper.extent
-    return (headed and shape.extent == 2) or (
-        len(shape.words(line)) > 1 and (headed or parted or narrower)
-    )
+    return (headed and shape.extent == 2) or (narrower and len(shape.words(line)) > 1)
 
 
 def _outranks_numbers(names: Line, line: Line, below: Shape) -> bool:
     """Whether a row of words names the columns, so that the numbers under it are data."""
-    years = all(YEAR.fullmatch(line.cell(place)) for place in below.values)
-    unlabelled = below.label(line) == "" and all(map(below.label, below.rows))
-    if names.is_setting or not below.is_covered_by(names) or (years and unlabelled):
+    if names.is_setting or not below.is_covered_by(names):
         return False
-    if any(map(names.has_names_for, (line, *below.rows[:1]))):
-        return True
-    return not (years or below.foreign(line) or is_heading(line.lead))
+    years = all(YEAR.fullmatch(line.cell(place)) for place in below.values)
+    return any(map(names.has_names_for, (line, *below.rows[:1]))) or not (
+        years or below.foreign(line)
+    )
 
 
 def _is_no_header(names: Line, shape: Shape) -> bool:
     """A title, a setting, or a first row of data whose values are missing."""
-    if not shape.is_covered_by(names) or shape.native(names):
-        return True
-    if names.is_setting and names.filled < shape.fill:
-        return True
-    spelled_out = any(len(names.cell(place)) > len("NULL") for place in shape.values)
-    named = shape.foreign(names) or spelled_out or any(map(is_heading, names.cells))
-    return bool(shape.values) and not named and names.cell(0) != "" and len(names) > 1
+    setting = names.is_setting and names.filled < shape.fill
+    named = shape.foreign(names) or any(map(is_heading, names.cells)) or not names.cell(0)
+    missing = bool(shape.values) and not named and len(names) > 1
+    return setting or missing or not shape.is_covered_by(names) or shape.native(names) > 0
 
 
-def _lacks_only_values(line: Line, shape: Shape) -> bool:
-    """Whether a row above the first value is data."""
-    fits = len(line) == len(shape.rows[0]) and line.live and shape.is_covered_by(line)
-    return fits and not (line.has_values or line.is_setting or shape.foreign(line))
+def _is_like(line: Line, shape: Shape) -> bool:
+    """Whether a row above the first full one is data too, though it lacks values."""
+    fits = line.live and len(line) == len(shape.rows[0]) and not line.is_setting
+    return (
+        fits and not shape.foreign(line) and (shape.is_covered_by(line) or shape.native(line) > 0)
+    )
 
 
 def _disguised_names(lines: Lines, top: int, anchor: Line, shape: Shape) -> Line | None:
     """Behind a #, as NumPy writes them, or with other separators than the data."""
-
-    def could_name(line: Line) -> bool:
-        wide = line.filled >= max(shape.fill, 2) and not line.live
-        return wide and line.index >= top and not shape.native(line)
-
     above = islice(lines.each(anchor.index - 1, -1), min(TALLEST_HEADER, anchor.index - top))
     rows = list(dropwhile(lambda line: not line.filled, above))
     if rows and (names := _recut(lines, rows[0], shape)) is not rows[0]:
         return names
-    return _choose_names(lines, list(takewhile(could_name, rows))[::-1], shape)
+    comments = takewhile(lambda line: not line.live and line.filled >= max(shape.fill, 2), rows)
+    return _choose_names(lines, [line for line in comments if not shape.native(line)][::-1], shape)
 
 
 def _recut(lines: Lines, line: Line, shape: Shape) -> Line:
@@ -280,17 +263,14 @@ def _describes(lines: Lines, line: Line, shape: Shape) -> bool:
     """Whether a row of words below the names gives units or question texts."""
     if line.is_rule or line.has_values or shape.has_words_of(line):
         return line.is_rule
-    over_values = {line.cell(place) for place in shape.values} - {""}
-    if not over_values:
+    over = [line.cell(place) for place in shape.values]
+    if not any(over):
         # pandas gives the name of its index a row of its own.
-        return line.filled == 1 and is_heading(line.cell(0)) and not lines[line.index - 1].cell(0)
-    words = shape.words(line)
+        return is_heading(line.cell(0)) and not lines[line.index - 1].cell(0)
     # No row of data has several different words where all others have values.
-    signs = len(words) + shape.is_unlabelled(line) + (over_values == {"-"} and bool(shape.labels))
+    signs = len(shape.words(line)) + shape.is_unlabelled(line) + (set(over) <= {"-", ""})
     worded = (
-        signs > 1
-        and (len(shape.rows) > 2 or (shape.is_named_by(line) and line.filled > 2))
-        and (shape.foreign(line) * 2 > len(shape.values) or shape.is_unlabelled(line))
+        signs > 1 and len(shape.rows) > 2 and (shape.is_named_by(line) or shape.is_unlabelled(line))
     )
     units = is_annotation([line.cell(0), *(line.cell(p) for p in shape.values if p)])
     return worded or (units and shape.foreign(line) > 0)
