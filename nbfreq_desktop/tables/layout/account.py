@@ -8,11 +8,11 @@ import numpy as np
 
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.blocks import Block
-from nbfreq_desktop.tables.layout.lines import Lines
+from nbfreq_desktop.tables.layout.header import Start
+from nbfreq_desktop.tables.layout.lines import Line, Lines
 from nbfreq_desktop.tables.layout.names import is_annotation
 from nbfreq_desktop.tables.layout.rows import Rows, Sorter
 from nbfreq_desktop.tables.layout.rules import Rule, Sure
-from nbfreq_desktop.tables.layout.start import Start
 from nbfreq_desktop.tables.model.grid import Row
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
 from nbfreq_desktop.tables.model.table import counted
@@ -72,10 +72,10 @@ class Account:
         return f"“{text[:_QUOTED_LETTERS]}{'…' * (len(text) > _QUOTED_LETTERS)}”"
 
     def _tell(
-        self, key: str, indices: Indices, what: str, undo: ImportOptions, action: str
+        self, key: str, indices: Indices, what: str, undo: ImportOptions | None, action: str
     ) -> None:
         """Quotes the first of the rows that holds a value, if any does."""
-        rows = [self.lines[int(index)] for index in indices[:_MOST_LISTED]]
+        rows = self._lines(indices)
         shown = next((row for row in rows if row.has_values), max(rows, key=lambda r: r.live))
         example = f"{', such as' if len(rows) > 1 else ':'} {self._quoted(shown.cells)}"
         verb = "was" if len(indices) == 1 else "were"
@@ -83,26 +83,25 @@ class Account:
         self.notices.append(Notice(key, text, undo, action))
 
     def left_out(self, rule: Rule, indices: Indices, undo: ImportOptions | None = None) -> None:
-        """Lists rows, and tells of them if `undo` is given."""
-        listed = [self.lines[int(index)] for index in indices[:_MOST_LISTED]]
+        """Lists rows, and tells of them if `undo` is given, unless they are only lines of prose."""
+        listed, rest = self._lines(indices), indices[_MOST_LISTED:]
         for line in listed:
-            why = rule.one if line.filled else rules.EMPTY.one
-            self._list([line.index], line.cells, why)
-        if len(rest := indices[_MOST_LISTED:]):
+            self._list([line.index], line.cells, rule.one if line.filled else rules.EMPTY.one)
+        if len(rest):
             self._list(rest, [], rule.one)
-        filled = [line.index for line in listed if line.filled or rule == rules.EMPTY]
+        told = [line.index for line in listed if line.filled or rule == rules.EMPTY]
         if len(rest) and (rule == rules.EMPTY or self.lines[int(rest[-1])].filled):
-            filled = list(indices)
-        if undo is not None and filled:
-            what, action = (rule.many, "Keep them") if filled[1:] else (rule.one, "Keep it")
-            done = (
-                f"left out as {what}" if rule.sure == Sure.PROOF else f"left out, taken for {what}"
-            )
-            self._tell(rule.key, filled, done, undo, action)
+            told = list(indices)
+        prose = not (
+            len(rest) or any(row.has_digit or (row.live and row.filled > 1) for row in listed)
+        )
+        if undo and told and not (prose and rule in (rules.ABOVE, rules.COMMENTS)):
+            what, action = (rule.many, "Keep them") if told[1:] else (rule.one, "Keep it")
+            why = " as" if rule.sure == Sure.PROOF else ", taken for"
+            self._tell(rule.key, told, f"left out{why} {what}", undo, action)
 
-    def _has_digit(self, indices: Indices) -> bool:
-        text = "".join(cell for at in indices[:_MOST_LISTED] for cell in self.lines[int(at)].cells)
-        return len(indices) > _MOST_LISTED or any(map(str.isdigit, text))
+    def _lines(self, indices: Indices) -> list[Line]:
+        return [self.lines[int(index)] for index in indices[:_MOST_LISTED]]
 
     def offer(self, block: Block) -> Offer:
         start = block.start
@@ -122,33 +121,26 @@ class Account:
         first_row = self.number(start.first)
         return replace(self.options, first_row=first_row, header_rows=len(start.header))
 
-    def outside(self, block: Block, others: list[Block], above: bool) -> None:
-        """The rows above or below the table."""
-        options, start = self.options, block.start
-        indices: Indices = range(start.first)
-        if not above:
-            indices = [line.index for line in islice(self.lines.each(block.stop), _MOST_LISTED * 2)]
-        tables = [range(other.start.first, other.stop) for other in others]
-        tables = [rows for rows in tables if (rows.start < start.first) == above]
+    def outside(self, block: Block, others: list[Block]) -> None:
+        """The rows above and below the table."""
+        start, tables = block.start, [range(other.start.first, other.stop) for other in others]
         for rows in tables[:_MOST_LISTED]:
             self._list(rows, self.lines[rows.start].cells, rules.OTHER_TABLES.one)
-        if tables:
-            indices = np.setdiff1d(
-                indices, np.concatenate([np.arange(r.start, r.stop) for r in tables])
-            )
-        if above and options.first_row is not None:
-            self.left_out(rules.CHOSEN, indices)
-        elif above:
-            everything = self._from(start).without(rules.ABOVE.key, *rules.KEEP_ALL)
-            tabular = any(self.lines[int(index)].filled > 1 for index in indices[:_MOST_LISTED])
-            told = tabular or self._has_digit(indices)
-            self.left_out(rules.ABOVE, indices, everything if told else None)
+        below = [line.index for line in islice(self.lines.each(block.stop), _MOST_LISTED * 2)]
+        taken = np.concatenate([[], *(np.arange(rows.start, rows.stop) for rows in tables)])
+        above, notes = (
+            np.setdiff1d(each, taken).astype(int) for each in (range(start.first), below)
+        )
+        keeping = self._from(start).without(*rules.KEEP_ALL)
+        if self.options.first_row is None:
+            self.left_out(rules.ABOVE, above, keeping.without(rules.ABOVE.key))
         else:
-            undo = self._from(start).without(rules.BELOW.key, *rules.KEEP_ALL)
-            undo = undo.without(rules.REPEATS.key) if others else undo
-            self.left_out(
-                rules.BELOW, indices, undo if self._has_digit(indices) or not tables else None
-            )
+            self.left_out(rules.CHOSEN, above)
+        keeping = keeping.without(rules.BELOW.key, *[rules.REPEATS.key] * bool(others))
+        titles = any(rows.start > start.first for rows in tables) and not any(
+            line.has_digit for line in self._lines(notes)
+        )
+        self.left_out(rules.BELOW, notes, None if titles else keeping)
 
     def past_the_last_row(self, stop: int) -> None:
         for at, cells in enumerate(self.grid.rows(stop, _MOST_LISTED + 1)):
@@ -175,7 +167,7 @@ class Account:
             rule = rules.NUMBERS_AS_NAMES
             self._tell(rule.key, [start.names], f"read as {rule.one}", as_data, "Read it as data")
         below = range(start.names + 1, start.body)
-        if self._has_digit(below) or not all(is_annotation(self.lines[at].cells) for at in below):
+        if any(row.has_digit or not is_annotation(row.cells) for row in self._lines(below)):
             rule, undo = rules.DESCRIPTIONS, replace(as_data, header_rows=below.start - start.first)
             self._tell(rule.key, below, f"read as {rule.one}", undo, "Read as data")
 
@@ -184,24 +176,15 @@ class Account:
         for rule, rows in sorter.skipped.items():
             # An empty line is spacing, but a row of empty cells may be an observation.
             spacing = rule == rules.EMPTY and len(sorter.line(rows[0])) < max(len(loaded.names), 2)
-            silent = spacing or (rule == rules.COMMENTS and not self._has_digit(rows + first))
             undo = options.without(rule.key)
             if rule == rules.REPEATS:
                 undo = self._from(loaded.start).without(rule.key, *rules.KEEP_ALL)
-            self.left_out(rule, rows + first, None if silent else undo)
-        if sorter.unproven is not None and sorter.kept[sorter.unproven]:
-            last = sorter.unproven == sorter.size - 1 and sorter.size > 1
-            text = (
-                f"{self.where([first + sorter.unproven]).capitalize()} is labelled as a total or "
-                "mean, but its numbers do not work out as one, so it was kept: "
-                f"{self._quoted(sorter.line(sorter.unproven).cells)}."
-            )
-            cut = replace(options, last_row=self.number(first + sorter.size - 2)) if last else None
-            self.notices.append(Notice("unproven-total", text, cut, "Leave it out"))
-        elif options.last_row is None and len(odd := sorter.odd_foot()):
-            cut = replace(options, last_row=self.number(first + int(odd[0]) - 1))
-            what = "kept, though unlike the rows above"
-            self._tell("odd-last-rows", odd + first, what, cut, "Leave out")
+            self.left_out(rule, rows + first, None if spacing else undo)
+        if doubt := sorter.kept_in_doubt():
+            key, rows, why = doubt
+            last = rows[-1] == sorter.size - 1 and rows[0] > 0
+            cut = replace(options, last_row=self.number(first + rows[0] - 1)) if last else None
+            self._tell(key, rows + first, f"kept, though {why}", cut, "Leave out")
         if beside := [row for row in loaded.body.overflow if sorter.kept[row]]:
             for row in beside[:_MOST_LISTED]:
                 self._list([first + row], loaded.body.overflow[row], "past the last column")

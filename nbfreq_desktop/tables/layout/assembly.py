@@ -96,12 +96,10 @@ def _table(lines: Lines, options: ImportOptions, progress: Progress, only: bool 
     offers = tuple(map(account.offer, tables)) if len(tables) > 1 else ()
     if offers and options.table is None:
         account.other_tables(offers, at)
-    others = tables[:at] + tables[at + 1 :]
-    account.outside(block, others, above=True)
     account.header(start)
     account.notices += _about_names(loaded, options)
     account.within(sorter)
-    account.outside(block, others, above=False)
+    account.outside(block, tables[:at] + tables[at + 1 :])
     if stop is not None:
         account.past_the_last_row(stop)
     empty = [Skipped(f"column {place + 1}", "", "empty") for place in interpreter.empty_places]

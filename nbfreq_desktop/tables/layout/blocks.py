@@ -8,8 +8,9 @@ from itertools import islice, takewhile
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.body import Loader
 from nbfreq_desktop.tables.layout.ends import foot_of, lists_settings, opens_table
+from nbfreq_desktop.tables.layout.header import Start
 from nbfreq_desktop.tables.layout.lines import TALLEST_HEADER, Line, Lines
-from nbfreq_desktop.tables.layout.start import Start, find_start
+from nbfreq_desktop.tables.layout.start import find_start
 
 #: So many rows or cells are looked at one by one. Beyond them the fast parser finds the odd rows.
 _NEAR_ROWS, _NEAR_CELLS = 30, 1_000

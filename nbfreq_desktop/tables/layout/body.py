@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.layout import rules
+from nbfreq_desktop.tables.layout.header import Start
 from nbfreq_desktop.tables.layout.lines import TEXT, Line, Lines
 from nbfreq_desktop.tables.layout.names import is_heading, name_columns, unique_names
-from nbfreq_desktop.tables.layout.start import Start
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.grid import Body, Plan
 from nbfreq_desktop.tables.model.options import ImportOptions

@@ -1,12 +1,13 @@
 """Where a table ends: at the start of another, and before the notes at its foot.
 
-Within a rectangle it takes much to end one. Past a gap or a change of length, one more sign will do.
+Within a rectangle that takes much. Past a gap or a change of length, one more sign will do.
 """
 
 import re
 from itertools import islice, permutations
 from typing import NamedTuple
 
+from nbfreq_desktop.tables.layout.header import Start
 from nbfreq_desktop.tables.layout.lines import (
     MARK,
     TALLEST_HEADER,
@@ -19,7 +20,7 @@ from nbfreq_desktop.tables.layout.lines import (
 from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.layout.numeric_names import numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
-from nbfreq_desktop.tables.layout.start import Start, precedes_names
+from nbfreq_desktop.tables.layout.start import precedes_names
 from nbfreq_desktop.tables.layout.summaries import names_statistic
 
 _WORDS = (
@@ -45,6 +46,8 @@ def lists_settings(lines: Lines, table: Start) -> bool:
         return False
     if table.names is None or lines[table.names].is_setting:
         return True
+    if 2 < lines[table.names].filled <= len(rows[0]):
+        return False
     rows = [lines[table.names - 1], lines[table.names + 1], *rows]
     words = {row.cell(1) for row in rows if row.is_pair and row.kind(1) == TEXT}
     return len(words) + any(lines[table.first - up].is_setting for up in (1, 2)) > 1

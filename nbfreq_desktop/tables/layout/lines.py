@@ -69,6 +69,10 @@ class Line:
         return not VALUES.isdisjoint(self.kinds)
 
     @property
+    def has_digit(self) -> bool:
+        return any(map(str.isdigit, "".join(self.cells)))
+
+    @property
     def is_pair(self) -> bool:
         """A word and at most one cell after it, as in "Gain, 2"."""
         return self.filled <= 2 and self.kind(0) == TEXT
@@ -195,7 +199,12 @@ class Lines:
         for line in islice(self.live(first.index + 1), _RUN - 1):
             unlike = len(line) != len(first) and (not line.has_values or len(rows) > 2)
             again = line.filled > 1 and not line.has_values and line.cells in header
-            if unlike or again or (self.is_apart(line) and len(rows) > line.has_values):
+            if (
+                unlike
+                or again
+                or line.is_rule
+                or (self.is_apart(line) and len(rows) > line.has_values)
+            ):
                 break
             rows.append(line)
         while not rows[-1].has_values and rows[-1].filled == 1 < first.filled:

@@ -9,7 +9,8 @@ from nbfreq_desktop.tables.values.cells import read_cell
 
 LIMIT_LABEL = re.compile(
     r"(?i)(?:lo[dqr]|mdl|(?:method )?(?:detection|reporting|quanti\w+) limits?|"
-    r"limits? of (?:detection|quanti\w+)|units?|einheit|points possible|max(?:imum)? (?:points|score|marks?))(?: ?\(.*\))?:?"
+    r"limits? of (?:detection|quanti\w+)|units?|einheit|"
+    r"points possible|max(?:imum)? (?:points|score|marks?))(?: ?\(.*\))?:?"
 )
 # "County" heads a column, but "Orange County" labels a row.
 _HEADING = re.compile(

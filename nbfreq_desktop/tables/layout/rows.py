@@ -47,15 +47,15 @@ class Sorter:
         self.kept[list(block.start.within)] = False
         self.skipped: dict[Rule, Rows] = {}
         #: A row that is labelled as a total, but stays because it does not work out.
-        self.unproven: int | None = None
-        to_the_last = options.last_row is not None
+        self._unproven: int | None = None
+        self._to_the_last = to_the_last = options.last_row is not None
         steps = (
             (rules.REPEATS, lambda: [index - self.first for index in block.repeats]),
             (rules.COMMENTS, lambda: loaded.body.comments),
             (rules.EMPTY, self._empty),
             (rules.UNEVEN, self._uneven),
             (rules.CUT_SHORT, lambda: [] if to_the_last else self._cut_short()),
-            (rules.SUMMARIES, lambda: self._subtotals(to_the_last)),
+            (rules.SUMMARIES, self._subtotals),
             (rules.SUMMARIES, lambda: [] if to_the_last else self._summaries()),
         )
         for rule, find in steps:
@@ -88,9 +88,7 @@ class Sorter:
         """The rows whose values may have slid into the wrong columns."""
         loaded, rows = self.loaded, []
         if loaded.body.overflow and loaded.numeric:
-            garbled = set(
-                np.concatenate([loaded.columns[p].worded for p in loaded.numeric]).tolist()
-            )
+            garbled = {row for p in loaded.numeric for row in loaded.columns[p].worded.tolist()}
             rows = [
                 row
                 for row, extra in loaded.body.overflow.items()
@@ -126,10 +124,7 @@ class Sorter:
         """Whether rows sum up those of `pool`, with either reading of numbers such as 1,234."""
         places, columns = self.loaded.numeric[:_CHECKED], self.loaded.columns
         cells = [[read_cell(self.line(row).cell(place)) for place in places] for row in rows]
-        doubtful = any(
-            not columns[p].plain and not columns[p].wordy and doubts(columns[p].signs())
-            for p in places
-        )
+        doubtful = any(not columns[p].plain and doubts(columns[p].signs()) for p in places)
 
         @cache
         def others(decimal: str, at: int) -> Floats:
@@ -175,7 +170,7 @@ class Sorter:
         texts = (c.words[c.codes[above]] for c, cell in own if label and cell == label)
         return any(label in words[self.kept[above]] for words in texts)
 
-    def _subtotals(self, to_the_last: bool) -> list[int]:
+    def _subtotals(self) -> list[int]:
         """Rows labelled as totals that sum up those since the last, up to the next, or all."""
         texts = [column for column in self.loaded.columns if not column.plain]
         found: list[int] = []
@@ -185,17 +180,17 @@ class Sorter:
                 continue
             words = column.words[column.codes]
             marked = np.flatnonzero(np.isin(column.words, labels)[column.codes] & self.kept)
-            marked = marked[marked < self.size - 1] if to_the_last else marked
+            marked = marked[marked < self.size - 1] if self._to_the_last else marked
             if not len(marked):
                 continue
             # A lone mean near the foot opens the summaries there, and vouches for the others.
             at_foot = len(marked) == 1 and marked[0] >= max(self.size - _MOST_SUMMARIES, 1)
             at_foot = at_foot and not PART_TOTAL.fullmatch(labels[0])
-            at_foot = at_foot and (not to_the_last or names_statistic(words[self.size - 1]))
+            at_foot = at_foot and (not self._to_the_last or names_statistic(words[self.size - 1]))
             if not at_foot and (proven := self._proven(marked, labels, words)):
                 found += proven
             elif plain := [row for row in marked[:_CHECKED] if PLAIN_TOTAL.fullmatch(words[row])]:
-                self.unproven = plain[0]
+                self._unproven = plain[0]
         return found
 
     def _proven(self, marked: Rows, labels: list[str], words: Texts) -> list[int]:
@@ -223,15 +218,16 @@ class Sorter:
                 return runs.tolist()
         return []
 
-    def odd_foot(self) -> Rows:
-        """Last rows that stay, though a gap sets them off or words stand for their first value."""
-        tail = np.flatnonzero(self.kept[(reach := max(self.size - _MOST_SUMMARIES, 0)) :]) + reach
-        gaps = np.count_nonzero(self.loaded.empty < self.size)
-        worded = self.loaded.columns[0].worded if 0 in self.loaded.numeric else tail[:0]
-        worded = worded[self.kept[worded]]
-        for at, row in enumerate(tail.tolist()):
-            line, left = self.line(row), len(tail) - at
-            apart = gaps == 1 and line.index - 1 - self.first in self.skipped.get(rules.EMPTY, ())
-            if left * 2 <= row and (apart or np.array_equal(worded, tail[at:])):
-                return tail[at:] if any(self.line(r).has_values for r in tail[at:]) else tail[:0]
-        return tail[:0]
+    def kept_in_doubt(self) -> tuple[str, Rows, str] | None:
+        """Rows that stay but may be no data, with the key of their notice and the reason."""
+        if self._unproven is not None and self.kept[self._unproven]:
+            why = "it is labelled as a total or mean, since its numbers do not work out as one"
+            return "unproven-total", np.array([self._unproven]), why
+        tail, first, empty = self._tail(), self.loaded.columns[0], self.skipped.get(rules.EMPTY, ())
+        worded = first.worded[self.kept[first.worded]].tolist() if first.numeric else []
+        for at, row in enumerate(tail[: 0 if self._to_the_last else None]):
+            apart = np.count_nonzero(self.loaded.empty < self.size) == 1 and row - 1 in empty
+            odd = (apart or worded == tail[at:]) and (len(tail) - at) * 2 <= row
+            if odd and any(self.line(each).has_values for each in tail[at:]):
+                return "odd-last-rows", np.array(tail[at:]), "unlike the rows above"
+        return None
