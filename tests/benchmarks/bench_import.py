@@ -46,6 +46,9 @@ def clean_layouts(frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict
     yield "Dates, a tenth missing", frame.assign(day=days.mask(random.random(ROWS) < 0.1)), {}
     day_first = pd.to_datetime(days).dt.strftime("%d/%m/%Y")
     yield "Dates as day/month/year", frame.assign(day=day_first), {}
+    moments = pd.date_range("2020-01-01", periods=ROWS, freq="7s")
+    yield "A different date and time on every row", frame.assign(moment=moments), {}
+    yield "Labels with accents", frame.assign(group=frame["group"] + "é"), {}
     yield (
         "Codes with leading zeros",
         frame.assign(zip=[f"{n % 99_991:05}" for n in range(ROWS)]),

@@ -383,6 +383,63 @@ EXPORTS = {
         "Current",
         X,
     ),
+    "a gradebook": (
+        "Student,ID,Quiz\n    Points Possible,,10.00\n" + rows('"{a}, Jo",10{n},{x}'),
+        "Quiz",
+        X,
+    ),
+    "properties between the names and a dated series": (
+        "Label;Output;Codes\nKey;010767832;\nUpdated;04/04/2025 08:45;\nPeriod;;\n"
+        + rows("2024-{n:02};{x};A"),
+        "Output",
+        X,
+    ),
+    "places above a dated series": (
+        "Rain in mm\n\nLatitude,46.1,45.9\nLongitude,-74.0,-74.4\n\n"
+        + rows("2{n}/01/2000,{x},{y}"),
+        "Column 2",
+        X,
+    ),
+    "readings from before a logger's clock was set": (
+        "time,temp\n" + rows("{n} s after start,{x}", X[:2]) + rows("2020-01-1{n},{x}", X[2:]),
+        "temp",
+        X,
+    ),
+    "names between spaces above data between tabs": (
+        "week    cases state\n" + rows("19900{n}\t{x}\t0"),
+        "cases",
+        X,
+    ),
+    "doses as names beside a column of times": (
+        "Time,0,10,50\n" + rows("{n}0,{x},{y},{k}"),
+        "0",
+        X,
+    ),
+    "wavelengths as names, with no labels": (
+        "400,410,425,450,480,520\n" + rows("{x},{y},0.{k}1,{y},{x},{k}"),
+        "400",
+        X,
+    ),
+    "a setting with a unit above the names": (
+        "Site,North\nLatitude,47.25\nElevation,830,m\n\nplot,mass,len\n" + rows("{n},{x},{y}"),
+        "mass",
+        X,
+    ),
+    "settings right above labels and one column": (
+        "Instrument,XR-200\nSerial number,44812\nMode,fast\nsex,span\n" + rows("male,{x}"),
+        "span",
+        X,
+    ),
+    "prose between other words and the names": (
+        "Deflator,Germany\n<1972 Q2>\nDp,R\n" + rows("{x},{y}"),
+        "Dp",
+        X,
+    ),
+    "a mean, and statistics that are not checked": (
+        "id,w\n" + rows("{n},{x}") + "Mean,4.98\nCoefficient of variation,14.47\n",
+        "w",
+        X,
+    ),
     "summaries under a title": (
         "id,w\n" + rows("{a},{x}") + ",\nSummary,\nn,8\nMean,4.98\nCV %,14.4\n",
         "w",

@@ -81,6 +81,8 @@ def test_a_mark_that_could_be_either_is_asked_about(column, cells, separator):
 def test_other_columns_settle_a_doubt(read, contents):
     assert contents(read("a;b\n1.234;0,5\n2.500;1,25\n"))["a"] == [1234, 2500]
     assert contents(read("a;b\n1,234;0,5\n2,500;1,25\n"))["a"] == [1.234, 2.5]
+    table = read("a\tb\n41.331\t0.5\n0\t1.25\n")
+    assert (contents(table)["a"], table.ambiguities) == ([41.331, 0], ())
     assert contents(read('a,b\n"1,234",x\n950,y\n'))["a"] == [1234, 950]
 
 

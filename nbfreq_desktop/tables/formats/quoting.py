@@ -13,7 +13,7 @@ from nbfreq_desktop.tables.formats.source import lines_of
 
 Bits = NDArray[Any]
 _QUOTE, _NEWLINE, _RETURN, _SPACE = b'"\n\r '
-_STEP, _TOP = 1 << 18, 1 << 14
+_STEP, _TOP = 1 << 20, 1 << 14
 #: A cell that opens with a quote and has not closed this many lines on was never quoted.
 _MOST_LINES = 200
 csv.field_size_limit(2**31 - 1)

@@ -17,7 +17,7 @@ from nbfreq_desktop.tables.layout.names import is_heading, name_columns, unique_
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.grid import Body, Plan
 from nbfreq_desktop.tables.model.options import ImportOptions
-from nbfreq_desktop.tables.values.decimals import Signs, plan_for
+from nbfreq_desktop.tables.values.decimals import Signs, plan_for, signs_of
 from nbfreq_desktop.tables.values.parsing import Parsed
 
 #: The rows that plan the fast parse: the fewest, the most, and the most cells.
@@ -141,12 +141,12 @@ class Loader:
             header, (start.names or start.header.start) - start.header.start, width
         )
         names, types = unique_names([name for name, _ in titles]), dict(options.column_types)
-        samples = [[line.cell(place) for line in sample] for place in range(width)]
+        samples = list(zip(*((line.cells + [""] * width)[:width] for line in sample), strict=True))
         plan, seen = plan_for(samples, grid.separator, options.decimal)
         as_text |= {p for p, name in enumerate(names) if types.get(name, "number") != "number"}
         blanks = {place: blank for place, blank in plan.blanks.items() if place not in as_text}
         plan = plan._replace(blanks=blanks, comments=lines.comments)
-        seen = [Counter() if place in as_text else signs for place, signs in enumerate(seen)]
+        seen = [signs if place in blanks else signs_of(()) for place, signs in enumerate(seen)]
         self._last = None
         body = grid.body(start.body, stop, width, plan, part(self.progress, 0, 0.8))
         columns = []

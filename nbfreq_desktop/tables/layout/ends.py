@@ -144,4 +144,4 @@ def _signs_of_note(lines: Lines, table: Start, line: Line) -> _Signs:
 
 
 def _wordiness(line: Line) -> int:
-    return max(cell.count(" ") for cell in line.cells) + 1
+    return max(cell.count(" ") for cell in line.cells[:_FEW]) + 1

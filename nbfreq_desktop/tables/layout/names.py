@@ -22,6 +22,7 @@ _HEADING = re.compile(
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
     r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|[KCF]|hPa|mbar|bar|pp[mbt]|"
+    r"Torr|atm|psi|cc|rpm|"
     r"kWh|MWh|mmHg|bpm|dB|NTU|deg ?[CF]?|USD|EUR|GBP|lbs?|ft|in|yrs?|mo|"
     r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
 )

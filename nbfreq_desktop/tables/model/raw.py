@@ -14,7 +14,7 @@ STEP = 50_000
 #: So many cells show what a column holds.
 SAMPLE = 200
 #: A table for so many distinct cells is quick to set up, and seldom has to grow.
-_USUAL = 150_000
+_USUAL = 300_000
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _NO_WORDS = text_array([""])
 
@@ -106,6 +106,8 @@ class RawColumn(Coded):
         return cls(np.zeros(len(values), np.uint8), _NO_WORDS, values)
 
     def blank(self, rows: Any = slice(None)) -> NDArray[np.bool_]:
+        if len(self.words) == 1 and self.values is not None:
+            return np.isnan(self.values[rows])
         blank = self.codes[rows] == 0
         return blank if self.values is None else blank & np.isnan(self.values[rows])
 

@@ -1,7 +1,7 @@
 """Whether 1,234 is a thousand or about one: the column says, else the file, else the user."""
 
-from collections import Counter
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from nbfreq_desktop.tables.model.column import State
@@ -9,8 +9,10 @@ from nbfreq_desktop.tables.model.grid import Plan
 from nbfreq_desktop.tables.values.cells import NUMERIC, PLAIN_NUMBER, Sign, read_cell
 from nbfreq_desktop.tables.values.parsing import CODE, doubtful_sign
 
-Signs = Counter[Sign]
+#: How many numbers show each `Sign`.
+Signs = list[int]
 OTHER = {".": ",", ",": "."}
+_NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)
 _PROOFS = {".": (Sign.POINT, Sign.GROUPED_POINT), ",": (Sign.COMMA, Sign.GROUPED_COMMA)}
 
 
@@ -21,21 +23,20 @@ class Verdict(NamedTuple):
     basis: Literal["proof", "likely", "open"] = "proof"
 
 
-def signs_of(cells: list[str]) -> Signs:
-    read = map(read_cell, cells)
-    return Counter(cell.sign for cell in read if cell.state in NUMERIC)
+def signs_of(cells: Iterable[str]) -> Signs:
+    signs = [0] * len(Sign)
+    for cell in map(read_cell, cells):
+        signs[cell.sign] += cell.state in NUMERIC
+    return signs
 
 
 def pooled(columns: Iterable[Signs]) -> Signs:
-    file: Signs = Counter()
-    for signs in columns:
-        file.update(signs)
-    return file
+    return list(map(sum, zip(signs_of(()), *columns, strict=True)))
 
 
 def proofs(signs: Signs, mark: str) -> int:
     plain, grouped = _PROOFS[mark]
-    return signs.get(plain, 0) + signs.get(grouped, 0)
+    return signs[plain] + signs[grouped]
 
 
 def doubts(signs: Signs) -> int:
@@ -48,8 +49,8 @@ def _proven(signs: Signs, column: Signs) -> str | None:
     if len(marks) != 1:
         marks = [mark for mark in marks if proofs(signs, mark) > 10 * proofs(signs, OTHER[mark])]
     for mark in marks:
-        plain, grouped = (signs[sign] for sign in _PROOFS[mark])
-        if grouped or plain >= min(3, column[doubtful_sign(OTHER[mark])] / 4):
+        plain, grouped = _PROOFS[mark]
+        if signs[grouped] or signs[plain] >= min(3, column[doubtful_sign(OTHER[mark])] / 4):
             return mark
     return None
 
@@ -76,13 +77,13 @@ def decide(column: Signs, file: Signs, separator: str | None, chosen: str | None
     if separator == "," and not proofs(column, ","):
         return Verdict(".", "likely" if column[Sign.DOUBTFUL_COMMA] else "proof")
     # Three decimals throughout is how programs write; beside whole numbers it suggests thousands.
-    if separator != ";" and set(column) == {Sign.DOUBTFUL_POINT}:
+    if separator != ";" and sum(column) == column[Sign.DOUBTFUL_POINT]:
         return Verdict(".", "likely")
     return Verdict(usual, "open")
 
 
 def plan_for(
-    samples: list[list[str]], separator: str | None, chosen: str | None
+    samples: list[tuple[str, ...]], separator: str | None, chosen: str | None
 ) -> tuple[Plan, list[Signs]]:
     """From the first cells of each column: which are plain numbers, and the signs seen in them."""
     signs = [signs_of(cells) for cells in samples]
@@ -91,22 +92,13 @@ def plan_for(
     decimal = "." if separator == "," else settled or "."
     blanks, whole_only = {}, set()
     for place, cells in enumerate(samples):
-        odd = Counter(cell for cell in cells if not PLAIN_NUMBER[decimal].fullmatch(cell))
-        unusual = sum(
-            count for cell, count in odd.items() if read_cell(cell).state not in _NO_NUMBER
-        )
+        odd = list(filterfalse(PLAIN_NUMBER[decimal].fullmatch, cells))
+        marks = [cell for cell in odd if read_cell(cell).state in _NO_NUMBER]
         verdict = decide(signs[place], file, separator, chosen)
-        if unusual * 10 > len(cells) or verdict.basis == "open" or any(map(CODE.fullmatch, cells)):
-            continue
-        if verdict.decimal == decimal:
-            blanks[place] = next(
-                (cell for cell, _ in odd.most_common() if read_cell(cell).state in _NO_NUMBER), ""
-            )
-            if not settled and not set(signs[place]) - {Sign.NONE}:
+        usual = (len(odd) - len(marks)) * 10 <= len(cells) and not any(map(CODE.fullmatch, cells))
+        if usual and verdict.basis != "open" and verdict.decimal == decimal:
+            blanks[place] = max(marks, key=marks.count, default="")
+            if not settled and sum(signs[place]) == signs[place][Sign.NONE]:
                 whole_only.add(place)
-    seen = [signs[place] if place in blanks else Counter() for place in range(len(samples))]
     lengths = {place: max(map(len, cells)) for place, cells in enumerate(samples)}
-    return Plan(decimal, blanks, frozenset(whole_only), lengths=lengths), seen
-
-
-_NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)
+    return Plan(decimal, blanks, frozenset(whole_only), lengths=lengths), signs

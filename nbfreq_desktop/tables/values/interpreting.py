@@ -97,7 +97,7 @@ class Interpreter:
             return draft.seen
         numeric = draft.parsed.signs()
         if separator is not None:
-            return numeric + draft.seen
+            return pooled([numeric, draft.seen])
         # A sheet's own numbers have no spelling, but fractions among them tell against thousands.
         values = draft.parsed.values
         if values is not None and doubts(numeric):
@@ -106,7 +106,7 @@ class Interpreter:
                 numeric[Sign.NONE] += len(values)
             elif not numeric[Sign.DOUBTFUL_COMMA]:
                 numeric[Sign.POINT] += len(values)
-        return +numeric
+        return numeric
 
     def misjudged(self, plan: Plan) -> set[int]:
         """The columns that were parsed as plain numbers but whose spelling turns out to matter."""

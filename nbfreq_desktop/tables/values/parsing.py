@@ -103,10 +103,10 @@ class Parsed(RawColumn):
             return self.values is not None
         return self.native + self.count(*NUMERIC) > self.count(State.UNREADABLE)
 
-    def signs(self) -> Counter[Sign]:
+    def signs(self) -> list[int]:
         spelled = (self.cells["sign"] != Sign.NONE) | (self.cells["state"] == State.VALUE)
         tally = np.bincount(self.cells["sign"], self.counts * spelled, minlength=len(Sign))
-        return Counter({sign: int(tally[sign]) for sign in Sign if tally[sign]})
+        return tally.astype(int).tolist()
 
     def main_unit(self) -> tuple[str, NDArray[np.bool_]]:
         """The column's unit, and which of `words` are in another one and so cannot be compared."""
