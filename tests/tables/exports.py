@@ -383,6 +383,11 @@ EXPORTS = {
         "Current",
         X,
     ),
+    "a last label like a statistic, above another table": (
+        "name,w\n" + rows("{a},{x}", X[:7]) + "Max,5.31\n\nsite,p,q\nx,9,1\ny,8,2\n",
+        "w",
+        X,
+    ),
     "a gradebook": (
         "Student,ID,Quiz\n    Points Possible,,10.00\n" + rows('"{a}, Jo",10{n},{x}'),
         "Quiz",

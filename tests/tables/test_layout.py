@@ -42,6 +42,7 @@ SAME_TABLE = {
     "units": "name,x,y\n,mg/L,(s)\n" + ROWS,
     "labelled units": "name,x,y\nunit,furlong,ell\n" + ROWS,
     "dashes for units": "name,x,y\n,-,-\n" + ROWS,
+    "dashes under every name": "name,x,y\n-,-,-\n" + ROWS,
     "detection limits": "name,x,y\n,ppb,ppb\nLOD,0.1,5\n" + ROWS,
     "groups": "Who,Results,\n" + CLEAN,
     "survey questions": "name,x,y\nYour name,How far do you walk?,Your age in years\n"

@@ -94,13 +94,14 @@ def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
             break
         signs = _signs_of_note(lines, table, line)
         # Files that were joined end to end each have their own first lines.
-        recurs = followed and (names_statistic(line.lead) or line.lead.split()[0] in echoes)
-        odd, resized = signs.odd or recurs, len(line) != len(first)
+        echo = line.lead.split()[0] in echoes
+        odd = signs.odd or echo or (followed and names_statistic(line.lead))
+        resized = len(line) != len(first)
         if line.has_values and not (odd or signs.sparse):
             break
         if line.is_rule or (lines.is_apart(line) and (line.has_values or not signs.marks)):
             note = True
-        elif resized or followed:
+        elif resized or echo or (followed and not line.has_values):
             titled = followed and line.kind(0) not in VALUES and (signs.sparse or not line.cell(0))
             note = not solid and (odd or titled)
         else:

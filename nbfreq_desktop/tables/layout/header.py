@@ -141,15 +141,17 @@ def describes_by_label(lines: Lines, line: Line) -> bool:
 
 def _describes(lines: Lines, line: Line, shape: Shape) -> bool:
     """Whether a row of words below the names gives units or question texts."""
-    if line.is_rule or line.has_values or shape.has_words_of(line):
-        return line.is_rule
+    if line.is_rule or (line.filled > 1 and set(line.cells) <= {"-", ""}):
+        return True
+    if line.has_values or shape.has_words_of(line):
+        return False
     over = [line.cell(place) for place in shape.values]
     if not any(over):
         # pandas gives the name of its index a row of its own.
         return is_heading(line.cell(0)) and not lines[line.index - 1].cell(0)
     # No row of data has several different words where all others have values.
     unlabelled = shape.is_unlabelled(line) and not any(map(line.cell, shape.labels))
-    signs = len(shape.words(line)) + unlabelled + (set(over) <= {"-", ""})
+    signs = len(shape.words(line)) + unlabelled
     worded = (
         signs > 1 and len(shape.rows) > 2 and (unlabelled or shape.foreign(line) * 2 > len(over))
     )
