@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import State
 
 
@@ -388,6 +389,8 @@ def test_a_table_with_words_of_its_script_needs_no_question(read, contents, enco
 def test_a_doubtful_script_is_asked_about(read):
     rows = "".join(f"{n};{n},5\n" for n in range(300))
     (question,) = read(data := f"Größe;Temp °C\n{rows}".encode("cp1252")).ambiguities
+    with pytest.raises(UserError, match=r"no column “Größe”.*does not state its encoding"):
+        read(data).column("Größe")
     answer = dict(question.readings)["Größe (Western)"]
     assert read(data, **vars(answer)).columns[1].name == "Temp °C"
 

@@ -110,7 +110,9 @@ class Table:
         advice = (
             f"did you mean {listed(near, 'or')}?" if near else f"it has {listed(names, most=8)}."
         )
-        raise UserError(f"{self.name} has no column “{name}”; {advice}")
+        garbled = (f" {each}" for each in self.remarks if each.rule == "encoding")
+        cause = "" if name.isascii() else next(garbled, "")
+        raise UserError(f"{self.name} has no column “{name}”; {advice}{cause}")
 
     def with_columns(self, columns: Iterable[Column]) -> Self:
         """The table with these columns added; one with a name already there takes its place."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.tables import Column, State, Table
@@ -13,6 +13,8 @@ from nbfreq_desktop.tables.preview import Raw
 from nbfreq_desktop.ui.widgets.tables import Index, PagedModel
 
 KIND_NAMES = {"number": "Numbers", "text": "Text", "date": "Dates"}
+#: In pixels. The whole name is in its tooltip.
+_WIDEST_NAME = 200
 _Role = Qt.ItemDataRole
 _MOST_RAW_COLUMNS = 200
 _USED = (State.VALUE, State.FLAGGED)
@@ -108,9 +110,10 @@ class ParsedModel(PagedModel):
 
     def show_table(self, table: Table) -> None:
         self.table = table
+        shorten = QFontMetrics(QGuiApplication.font()).elidedText
         self.headers = [("Row", "Where the row stands in the file.")] + [
             (
-                f"{c.name[:40]}\n{KIND_NAMES[c.kind]}",
+                f"{shorten(c.name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)}\n{KIND_NAMES[c.kind]}",
                 "\n".join(filter(None, (c.name, c.description))),
             )
             for c in table.columns
