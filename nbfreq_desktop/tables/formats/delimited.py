@@ -16,7 +16,7 @@ from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row, is_comment
 from nbfreq_desktop.tables.model.raw import tidy
 
 #: A block is about this large, and larger for many columns, each of which costs time per block.
-_BLOCK_BYTES, _BYTES_PER_COLUMN = 1 << 21, 20_000
+_BLOCK_BYTES, _BYTES_PER_COLUMN = 1 << 20, 20_000
 #: So many lines from either end are found by stepping, which spares an index of all of them.
 _NEAR = 3_000
 #: Text with spaces between its cells is split line by line up to this size, and in blocks beyond.

@@ -78,7 +78,7 @@ def guess_separator(data: bytes, decimal: str | None) -> Separator:
         return Separator(best)
     if body and sum(map(is_number, body)) >= _NEARLY_ALL * len(body):
         # A header of years is itself a line of numbers, so the commas are weighed first.
-        return _one_column(header, [line for line in lines[first:] if is_number(line)], decimal)
+        return _one_column(header, [*filter(is_number, lines[first:][: _SAMPLE * 4])], decimal)
     if len(body) * 2 >= fit.steady * len(sample) and _spaces_separate(body, fit):
         if fit.steady < _NEARLY_ALL or header is not None or any("  " in line for line in body):
             return Separator(" ")

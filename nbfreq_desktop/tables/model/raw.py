@@ -39,9 +39,9 @@ def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
     if len(cells) > STEP and all(map(_all_differ, (parts[:: len(parts) // STEP], parts))):
         return np.arange(len(cells)), cells
     codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _USUAL)))
-    if eights == 1:
+    if not (rest := list(filter(np.any, parts.T[1:]))):
         return codes, found.view("S8")
-    for part in filter(np.any, parts.T[1:]):
+    for part in rest:
         own, more = factorize(part, size_hint=hint)
         codes, found = factorize(codes * len(more) + own, size_hint=hint)
     rows = np.empty(len(found), np.intp)
