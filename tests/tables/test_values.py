@@ -245,6 +245,19 @@ def test_encodings(read, encoding, padding):
     assert table.column("n").texts()[-2:].tolist() == ["Zoë Müller", "Price in €"]
 
 
+@pytest.mark.parametrize("end", ["\x1a", "\x0c\n", "\0" * 9])
+def test_a_control_character_is_no_sign_of_an_encoding(read, contents, end):
+    table = read("site,x\na,1\nb,2\n" + end)
+    assert (contents(table)["x"], table.notices, table.ambiguities) == ([1, 2], (), ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("first", ["BMI", "MZ", "ID3", "GIF", "PK", "RIFF"])
+def test_a_name_like_the_start_of_a_binary_file_is_a_name(read, contents, first, encoding):
+    text = f"{first};Ort\n" + "21;Zürich\n24;Köln\n" * 3
+    assert contents(read(text.encode(encoding)))["Ort"] == ["Zürich", "Köln"] * 3
+
+
 def test_padding_with_zeros_is_no_data(read, contents):
     assert contents(read("Größe\n1\n2\n".encode() + bytes(512))) == {"Größe": [1, 2]}
 

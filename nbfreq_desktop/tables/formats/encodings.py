@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from nbfreq_desktop.errors import UserError
@@ -67,11 +68,10 @@ def with_encoding(table: Table, text: Text) -> Table:
     """The table, telling of a legacy encoding that was guessed, and asking if that is in doubt."""
     encoding, options = text.encoding, table.requested
     table = replace(table, options=replace(table.options, encoding=encoding))
-    if options.encoding or encoding not in _LEGACY:
+    if options.encoding or encoding not in _LEGACY or text.data.isascii():
         return table
-    line = re.search(rb"(?m)^[\0-\t\v-\x7f]*+[\x80-\xff].*", text.data)
-    found = line and _FOREIGN_WORD.search(line[0].decode())
-    word, script = found[0] if found else "", _LEGACY[encoding]
+    line = next(line for line in BytesIO(text.data) if not line.isascii())
+    word, script = _FOREIGN_WORD.findall(line.decode())[0], _LEGACY[encoding]
     sentence = (
         f"The file does not state its encoding, and was read as {script} text, as in “{word}”. "
         "If letters look wrong, choose another in the import settings."
@@ -86,7 +86,7 @@ def with_encoding(table: Table, text: Text) -> Table:
         return table
     readings = (
         (f"{word} ({script})", replace(options, encoding=encoding)),
-        (f"{word.encode(encoding).decode(rival, 'replace')} ({_LEGACY[rival]})", undo),
+        (f"{word.encode(encoding, 'replace').decode(rival, 'replace')} ({_LEGACY[rival]})", undo),
     )
     doubt = Ambiguity("The file does not state its encoding. Which is spelled right?", readings, ())
     return replace(table, ambiguities=(doubt, *table.ambiguities))

@@ -104,8 +104,9 @@ class BlockParser:
 
     def _parse_words(self, data: bytes, mark: str, types: dict[int, str], count: int) -> Any:
         """None unless each line has one word for each column."""
-        first, width = data[: data.find(b"\n")], self._width
-        if len(_QUOTED_OR_WORD.findall(first)) != width or (mark == " " and b"\t" in data):
+        first, width = data[: data.find(b"\n") + 1 or None].rstrip(b"\r\n"), self._width
+        words = _QUOTED_OR_WORD.findall(first)
+        if len(words) != width or (mark == " " and (b"\t" in data or b" ".join(words) != first)):
             return None
         if (frame := self._parse(data, mark, types)) is None or len(frame) != count:
             return None

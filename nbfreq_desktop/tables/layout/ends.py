@@ -86,7 +86,7 @@ def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
     """The index after the last row of data. If a header follows, what leads up to it is notes."""
     foot, solid, first = stop, False, table.shape.rows[0]
     preamble = islice(lines.live(table.first - 1, -1), TALLEST_HEADER * followed)
-    echoes = {row.lead.split()[0] for row in preamble if row.kind(0) == TEXT}
+    echoes = {row.lead.partition(" ")[0] for row in preamble if row.kind(0) == TEXT}
     for passed, line in enumerate(lines.live(stop - 1, -1)):
         if passed == _LONGEST_FOOT:
             return stop
@@ -94,7 +94,7 @@ def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
             break
         signs = _signs_of_note(lines, table, line)
         # Files that were joined end to end each have their own first lines.
-        echo = line.lead.split()[0] in echoes
+        echo = line.lead.partition(" ")[0] in echoes
         odd = signs.odd or echo or (followed and names_statistic(line.lead))
         resized = len(line) != len(first)
         if line.has_values and not (odd or signs.sparse):
