@@ -139,6 +139,21 @@ def test_empty_rows_by_the_thousand_below_a_table_are_no_news(read):
     assert (table.rows, table.notices) == (8, ())
 
 
+@pytest.mark.parametrize(
+    ("parts", "total", "values"),
+    [
+        (['"1,200"', "950", '"3,400"'], '"5,550"', [1200, 950, 3400]),
+        (["120", "(D)", "95", "340"], "610", [120, 95, 340]),
+        (["1201", "953", "3407"], "5562", [1201, 953, 3407]),
+    ],
+    ids=["thousands marks", "a withheld part", "rounded parts"],
+)
+def test_a_total_is_known_as_agencies_write_it(read, parts, total, values):
+    body = "".join(f"town {at},{part}\n" for at, part in enumerate(parts))
+    table = read(f"town,n\n{body}Total,{total}\n")
+    assert (numbers(table, "n"), notice(table, "summary-rows").action) == (values, "Keep it")
+
+
 def test_a_total_that_does_not_add_up_stays_and_is_told(read):
     text = "id,w\n" + rows("{a},{x}") + "Total,4.4\n"
     assert numbers(table := read(text), "w") == [*X, 4.4]

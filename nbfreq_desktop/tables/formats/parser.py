@@ -20,7 +20,7 @@ from nbfreq_desktop.tables.model.raw import STEP, RawColumn, tidy
 from nbfreq_desktop.tables.values.cells import PLAIN_NUMBER
 
 THREADS = min(4, os.cpu_count() or 1)
-_QUOTED_OR_WORD = re.compile(rb'"[^"]*"|\S+')
+_QUOTED_OR_WORD = re.compile(rb'"[^"]*"|[^ \t\r]+')
 #: Texts are parsed as bytes of a fixed length up to this, which is far quicker than as objects.
 _LONGEST_FIXED = 64
 #: By their places, the columns that have texts in a block, with those texts.
