@@ -222,6 +222,11 @@ OTHER_TABLES = {
     ),
     "one column": ("Body height\n170\n182.5\n", {"Body height": [170, 182.5]}),
     "one column with a title": ("My class\nheight\n170\n182\n", {"height": [170, 182]}),
+    "one column that opens with lost values": (
+        "mass\nlost\nbroken\n70\n82\n75\n",
+        {"mass": [None, None, 70, 82, 75]},
+    ),
+    "one column under settings": ("[Run]\nRate=100\n[Data]\nmass\n70\n82\n", {"mass": [70, 82]}),
     "one column with a unit": ("mass\n(kg)\n70\n82\n", {"mass": [70, 82]}),
     "one column of decimal commas": ("Weight, kg\n1,5\n0,250\n", {"Weight, kg": [1.5, 0.25]}),
     "bare decimal commas": ("1,5\n2,75\n0,250\n", {"Column 1": [1.5, 2.75, 0.25]}),

@@ -65,9 +65,10 @@ def _outranks(lines: Lines, line: Line, upper: Line, shape: Shape) -> bool:
     headed = is_heading(line.lead) > is_heading(upper.lead)
     # A title or setting between the two rows shows the upper to belong to something else.
     between = [lines[index] for index in range(upper.index + 1, line.index)[-TALLEST_HEADER:]]
-    parted = any(row.has_values for row in between) or any(row.is_pair for row in between[-1:])
     if upper.extent == 1:
-        return headed or parted or len(upper.lead.split()) > len(line.lead.split())
+        titled = len(upper.lead.split()) > len(line.lead.split())
+        return headed or titled or any(row.has_digit or not row.filled for row in between)
+    parted = any(row.has_values for row in between) or any(row.is_pair for row in between[-1:])
     narrower = line.extent == shape.extent < upper.extent
     return (headed and shape.extent == 2) or ((narrower or parted) and len(shape.words(line)) > 1)
 

@@ -110,10 +110,13 @@ class ParsedModel(PagedModel):
 
     def show_table(self, table: Table) -> None:
         self.table = table
-        shorten = QFontMetrics(QGuiApplication.font()).elidedText
+        shorten, right = (
+            QFontMetrics(QGuiApplication.font()).elidedText,
+            Qt.TextElideMode.ElideRight,
+        )
         self.headers = [("Row", "Where the row stands in the file.")] + [
             (
-                f"{shorten(c.name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)}\n{KIND_NAMES[c.kind]}",
+                f"{shorten(c.name, right, _WIDEST_NAME)}\n{KIND_NAMES[c.kind]}",
                 "\n".join(filter(None, (c.name, c.description))),
             )
             for c in table.columns
