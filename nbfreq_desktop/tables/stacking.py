@@ -13,7 +13,7 @@ from nbfreq_desktop.files import legible
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.batches import read_batches
 from nbfreq_desktop.tables.formats.source import EXTENSIONS
-from nbfreq_desktop.tables.model.column import Column, State, text_array
+from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_array
 from nbfreq_desktop.tables.model.limits import MAX_BYTES, MAX_FILES, check_bytes, check_shape
 from nbfreq_desktop.tables.model.options import ImportOptions, Kind, Notice, Skipped
 from nbfreq_desktop.tables.model.table import Table, counted, listed
@@ -162,7 +162,7 @@ def _joined(parts: list[Column | None], tables: list[Table], options: ImportOpti
     words = None
     if any(each.words is not None for each in whole):
         words = np.concatenate(
-            [np.full(len(c), "", object) if c.words is None else c.words[:] for c in whole]
+            [blank_texts(len(c)) if c.words is None else c.words[:] for c in whole]
         )
     if kind == "text":
         return replace(model, words=words)

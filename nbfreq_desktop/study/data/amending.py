@@ -10,7 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data import steps
 from nbfreq_desktop.tables import Column, ImportOptions, State, parse_date, parse_number
-from nbfreq_desktop.tables.model.column import text_array
+from nbfreq_desktop.tables.model.column import blank_texts, text_array
 from nbfreq_desktop.tables.values.cells import read_cell
 from nbfreq_desktop.tables.values.classes import class_column
 from nbfreq_desktop.tables.values.retyping import retyped
@@ -75,7 +75,7 @@ def _corrected(column: Column, texts: dict[int, str]) -> Column:
     values[rows] = new_values
     if column.states is None and column.words is None and max(new_states) <= State.EMPTY:
         return replace(column, values=values)
-    words = np.full(len(values), "", object) if column.words is None else column.words[:].copy()
+    words = blank_texts(len(values)) if column.words is None else column.words[:].copy()
     states = np.isnan(values).astype(np.uint8) if column.states is None else column.states.copy()
     words[rows], states[rows] = new_words, new_states
     return replace(column, values=values, words=words, states=states)

@@ -12,7 +12,7 @@ from nbfreq_desktop.study.document.model import Setup, Study
 from nbfreq_desktop.study.results.feature_columns import as_columns
 from nbfreq_desktop.study.results.work import Work
 from nbfreq_desktop.tables import Column, Table
-from nbfreq_desktop.tables.model.column import text_array
+from nbfreq_desktop.tables.model.column import blank_texts, text_array
 
 NO_PEAK = "Without a peak"
 #: By the number of peaks. More are lettered from the lowest.
@@ -58,7 +58,7 @@ def _peaks(name: str, work: Work, progress: Progress) -> Column:
         for m in result.modes
     )
     names = text_array([NO_PEAK, *(called[place] for place in nearest)])
-    words = np.full(series.table.rows, "", object)
+    words = blank_texts(series.table.rows)
     known = np.flatnonzero(np.isfinite(series.values))
     words[series.rows_at(known)] = names[result.membership[known]]
     return Column(name, "text", words=words)

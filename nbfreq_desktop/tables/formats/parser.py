@@ -15,7 +15,7 @@ from nbfreq_desktop.tables.formats.aligned import Alignment
 from nbfreq_desktop.tables.formats.quoting import quote, split
 from nbfreq_desktop.tables.formats.source import count_lines, lines_of
 from nbfreq_desktop.tables.model import limits
-from nbfreq_desktop.tables.model.grid import Body, Plan, is_comment
+from nbfreq_desktop.tables.model.grid import Body, Plan, Row, is_comment
 from nbfreq_desktop.tables.model.raw import STEP, RawColumn, tidy
 from nbfreq_desktop.tables.values.cells import PLAIN_NUMBER
 
@@ -24,7 +24,7 @@ _QUOTED_OR_WORD = re.compile(rb'"[^"]*"|[^ \t\r]+')
 #: Texts are parsed as bytes of a fixed length up to this, which is far quicker than as objects.
 _LONGEST_FIXED = 64
 #: By their places, the columns that have texts in a block, with those texts.
-Texts = dict[int, np.ndarray]
+_BlockTexts = dict[int, np.ndarray]
 
 
 class BlockParser:
@@ -32,7 +32,8 @@ class BlockParser:
         self._mark, self._alignment, self._width, self._plan = mark, alignment, width, plan
         #: For each column of plain numbers, its row in `_values`.
         self._numeric = {place: at for at, place in enumerate(sorted(plan.blanks))}
-        self._body = Body([])
+        self._overflow: dict[int, Row] = {}
+        self._comments: list[int] = []
 
     def body(self, name: str, blocks: list[memoryview], done: Progress) -> Body:
         pool, texts = ThreadPoolExecutor(THREADS), []
@@ -47,12 +48,11 @@ class BlockParser:
                 done(len(texts) / len(blocks))
             each = each if ends[-1] > STEP else map
             columns = each(lambda place: self._column(place, texts, spans), range(self._width))
-            rest = self._body
-            return Body(list(columns), dict(sorted(rest.overflow.items())), sorted(rest.comments))
+            return Body(list(columns), dict(sorted(self._overflow.items())), sorted(self._comments))
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _column(self, place: int, texts: list[Texts], spans: list[slice]) -> RawColumn:
+    def _column(self, place: int, texts: list[_BlockTexts], spans: list[slice]) -> RawColumn:
         if place not in self._numeric:
             return RawColumn.of(None, *(block[place] for block in texts))
         values, blank = self._values[self._numeric[place]], self._plan.blanks[place]
@@ -65,7 +65,7 @@ class BlockParser:
         )
         return RawColumn.of(None if absent.all() else values, *parts)
 
-    def _block(self, block: memoryview, rows: slice) -> Texts:
+    def _block(self, block: memoryview, rows: slice) -> _BlockTexts:
         plan, data, mark, frame = self._plan, bytes(block), self._mark, None
         commented = plan.comments and b"#" in data and (data.startswith(b"#") or b"\n#" in data)
         others = (place for place in range(self._width) if place not in self._numeric)
@@ -78,7 +78,7 @@ class BlockParser:
                 lines = map(self._alignment.tabbed, lines_of(data.removesuffix(b"\n")))
                 mark, data = self._mark, "\n".join([*lines, ""]).encode()
         # pandas would cut a first row that is too long, and all others like it, without a word.
-        first = data[: data.find(b"\n") + 1 or None].decode().rstrip("\r\n")
+        first = _first_line(data).decode()
         if frame is None and not commented and len(split(first, self._mark)) <= self._width:
             frame = self._parse(data, mark, types)
         if frame is None:
@@ -88,10 +88,11 @@ class BlockParser:
         again = [p for p in self._numeric if kinds[p] not in ("i" if p in marked else "if")]
         if again := again + [p for p in types if _is_cut(frame[p].to_numpy())]:
             frame = self._parse(data, mark, types := types | dict.fromkeys(again, "O"))
-        texts = {place: frame[place].to_numpy() for place in types}
         if not types:
             self._values[:, rows] = frame.to_numpy().T
-        for place, at in self._numeric.items() if types else ():
+            return {}
+        texts = {place: frame[place].to_numpy() for place in types}
+        for place, at in self._numeric.items():
             values = self._values[at, rows]
             values[:] = np.nan if place in types else frame[place].to_numpy()
             if place in types and place not in marked:
@@ -104,7 +105,7 @@ class BlockParser:
 
     def _parse_words(self, data: bytes, mark: str, types: dict[int, str], count: int) -> Any:
         """None unless each line has one word for each column."""
-        first, width = data[: data.find(b"\n") + 1 or None].rstrip(b"\r\n"), self._width
+        first, width = _first_line(data), self._width
         words = _QUOTED_OR_WORD.findall(first)
         if len(words) != width or (mark == " " and (b"\t" in data or b" ".join(words) != first)):
             return None
@@ -149,12 +150,16 @@ class BlockParser:
         for row, line in enumerate(lines):
             if self._plan.comments and line.startswith("#") and is_comment(split(line, mark)):
                 lines[row] = ""
-                self._body.comments.append(start + row)
+                self._comments.append(start + row)
             elif line.count(mark) >= width and len(cells := split(line, mark)) > width:
                 lines[row] = mark.join(map(quote, cells[:width]))
                 if extra := [cell for cell in map(tidy, cells[width:]) if cell]:
-                    self._body.overflow[start + row] = extra
+                    self._overflow[start + row] = extra
         return "\n".join([*lines, ""]).encode()
+
+
+def _first_line(data: bytes) -> bytes:
+    return data[: data.find(b"\n") + 1 or None].rstrip(b"\r\n")
 
 
 def _type_for(length: int) -> str:

@@ -82,12 +82,12 @@ def _raw(cells: list[Any]) -> RawColumn:
             else c
             for c in cells
         ]
+    if types <= {str, date, datetime, time, timedelta}:
+        spelled = {cell: _text(cell) for cell in set(cells)}
+        return RawColumn.of(None, text_array(map(spelled.__getitem__, cells)))
     array, values = text_array(cells), None
     if types & {float, int}:
         numeric = np.fromiter(map({float, int}.__contains__, map(type, cells)), bool)
         values = np.where(numeric, array, np.nan).astype(float)
         array = array[np.isnan(values)]
-    if types <= {str, date, datetime, time, timedelta}:
-        spelled = {cell: _text(cell) for cell in set(cells)}
-        return RawColumn.of(None, text_array(map(spelled.__getitem__, cells)))
     return RawColumn.of(values, text_array(map(_text, array)))

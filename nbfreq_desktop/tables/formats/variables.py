@@ -10,7 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.layout.names import unique_names
 from nbfreq_desktop.tables.model.column import Column, text_array
 from nbfreq_desktop.tables.model.options import ImportOptions
-from nbfreq_desktop.tables.model.raw import RawColumn
+from nbfreq_desktop.tables.model.raw import RawColumn, sample_of
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks, with_clock
 from nbfreq_desktop.tables.values.interpreting import with_codes
@@ -27,6 +27,11 @@ def labelled(column: Column, labels: Mapping[Any, str]) -> Column:
     return replace(column, words=words if own is None else np.where(own == "", words, own))
 
 
+def _holds_clocks(column: Column) -> bool:
+    sample = sample_of(len(column), column.texts, lambda rows: column.texts(rows) == "")
+    return holds_clocks(column.name, sample)
+
+
 def table_of(name: str, variables: Iterable[Column], options: ImportOptions) -> Table:
     found = list(variables)
     if not found or not len(found[0]):
@@ -34,9 +39,8 @@ def table_of(name: str, variables: Iterable[Column], options: ImportOptions) -> 
     types, columns, notices = dict(options.column_types), [], []
     for title, variable in zip(unique_names([c.name for c in found]), found, strict=True):
         column, kind = replace(variable, name=title), types.get(title)
-        free = column.kind == "text" and kind in (None, "number")
-        if free and holds_clocks(title, (raw := RawColumn.of(None, column.texts())).sample()):
-            column, told = clock_column(title, raw, options)
+        if column.kind == "text" and kind in (None, "number") and _holds_clocks(column):
+            column, told = clock_column(title, RawColumn.of(None, column.texts()), options)
             notices += told
         elif column.clock:
             column, told = with_clock(column, options)

@@ -111,9 +111,9 @@ class Shape:
         self.pure: list[int] = []
         self.labels: list[int] = []
         for place, kinds in enumerate(zip_longest(*(row.kinds for row in rows))):
-            counts, words = [kinds.count(kind) for kind in "nmd"], kinds.count(TEXT)
-            if sum(counts) >= max(_VALUES_TO_A_WORD * words, 1):
-                self.values[place] = "nmd"[counts.index(max(counts))]
+            words = kinds.count(TEXT)
+            if sum(map(kinds.count, VALUES)) >= max(_VALUES_TO_A_WORD * words, 1):
+                self.values[place] = max((NUMBER, MEASURE, DATE), key=kinds.count)
                 self.pure += [] if words else [place]
             elif words:
                 self.labels.append(place)

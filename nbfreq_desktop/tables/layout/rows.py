@@ -167,7 +167,7 @@ class Sorter:
     def _is_category(self, row: int, label: str | None) -> bool:
         above = slice(min(row, _SEARCHED_ROWS))
         own = zip(self.loaded.columns, self.line(row).cells, strict=False)
-        texts = (c.words[c.codes[above]] for c, cell in own if label and cell == label)
+        texts = (c[above] for c, cell in own if label and cell == label)
         return any(label in words[self.kept[above]] for words in texts)
 
     def _subtotals(self) -> list[int]:
@@ -178,7 +178,7 @@ class Sorter:
             labels = [word for word in column.words[:_SEARCHED_ROWS] if SUMS_UP.fullmatch(word)]
             if not labels:
                 continue
-            words = column.words[column.codes]
+            words = column[:]
             marked = np.flatnonzero(np.isin(column.words, labels)[column.codes] & self.kept)
             marked = marked[marked < self.size - 1] if self._to_the_last else marked
             if not len(marked):
@@ -223,10 +223,13 @@ class Sorter:
         if self._unproven is not None and self.kept[self._unproven]:
             why = "it is labelled as a total or mean, since its numbers do not work out as one"
             return "unproven-total", np.array([self._unproven]), why
+        if self._to_the_last:
+            return None
         tail, first, empty = self._tail(), self.loaded.columns[0], self.skipped.get(rules.EMPTY, ())
         worded = first.worded[self.kept[first.worded]].tolist() if first.numeric else []
-        for at, row in enumerate(tail[: 0 if self._to_the_last else None]):
-            apart = np.count_nonzero(self.loaded.empty < self.size) == 1 and row - 1 in empty
+        one_gap = np.count_nonzero(self.loaded.empty < self.size) == 1
+        for at, row in enumerate(tail):
+            apart = one_gap and row - 1 in empty
             odd = (apart or worded == tail[at:]) and (len(tail) - at) * 2 <= row
             if odd and any(self.line(each).has_values for each in tail[at:]):
                 return "odd-last-rows", np.array(tail[at:]), "unlike the rows above"

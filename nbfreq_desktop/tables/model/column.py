@@ -240,10 +240,16 @@ class Column:
     def _groups(self) -> tuple[NDArray[np.intp], list[str]]:
         import pandas as pd
 
+        # Here, since the parser of dates that it uses makes columns itself.
         from nbfreq_desktop.tables.values.periods import natural_order
 
         if self.values is None:
-            codes, distinct = pd.factorize(self.texts())
+            if isinstance(self.words, Coded):
+                codes, used = pd.factorize(self.words.codes)
+                merged, distinct = pd.factorize(self.words.words[used])
+                codes = merged[codes]
+            else:
+                codes, distinct = pd.factorize(self.texts())
             filled = np.flatnonzero(distinct != "")
             order = filled[natural_order(distinct[filled].tolist())]
             ranks = np.full(len(distinct), -1)

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     whole_only: frozenset[int] = frozenset()
     #: Whether lines that open with # are set aside.
     comments: bool = True
-    #: The length of the longest cell that was seen in each of the other columns.
+    #: The length of the longest cell that was seen in each column.
     lengths: dict[int, int] = {}  # noqa: RUF012
 
 

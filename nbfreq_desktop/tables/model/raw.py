@@ -1,6 +1,7 @@
 """A column's cells before they are read: numbers, and texts that are each held only once."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -105,8 +106,13 @@ class RawColumn(Coded):
             return cls(absent.view(np.uint8), text_array(["", mark]), values)
         return cls(np.zeros(len(values), np.uint8), _NO_WORDS, values)
 
+    @property
+    def plain(self) -> bool:
+        """Whether no cell is a text."""
+        return len(self.words) == 1
+
     def blank(self, rows: Any = slice(None)) -> NDArray[np.bool_]:
-        if len(self.words) == 1 and self.values is not None:
+        if self.plain and self.values is not None:
             return np.isnan(self.values[rows])
         blank = self.codes[rows] == 0
         return blank if self.values is None else blank & np.isnan(self.values[rows])
@@ -118,10 +124,14 @@ class RawColumn(Coded):
     def as_texts(self) -> "RawColumn":
         return self if self.values is None else RawColumn.of(None, self.texts())
 
-    def sample(self, size: int = SAMPLE) -> list[str]:
-        """Filled cells from all along it."""
-        rows = np.arange(0, len(self), len(self) // size + 1)
-        if np.count_nonzero(~self.blank(rows)) * 10 < len(rows):
-            rows = np.flatnonzero(~self.blank())
-            rows = rows[:: len(rows) // size + 1]
-        return list(filter(None, self.texts(rows)))
+    def sample(self) -> list[str]:
+        return sample_of(len(self), self.texts, self.blank)
+
+
+def sample_of(count: int, texts: Callable[[Any], Texts], blank: Callable[[Any], Any]) -> list[str]:
+    """Filled cells from all along a column. Both functions are given some of its rows."""
+    rows = np.arange(0, count, count // SAMPLE + 1)
+    if np.count_nonzero(~blank(rows)) * 10 < len(rows):
+        rows = np.flatnonzero(~blank(slice(None)))
+        rows = rows[:: len(rows) // SAMPLE + 1]
+    return list(filter(None, texts(rows)))

@@ -36,7 +36,7 @@ class Parsed(RawColumn):
     @classmethod
     def read(cls, raw: RawColumn, forced: bool, progress: Progress) -> Self:
         values, codes, words = raw.values, raw.codes, raw.words
-        if len(words) == 1:
+        if raw.plain:
             return cls(codes, words, values, _EMPTY)
         if values is None and not forced and _is_wordy(raw.sample()):
             return cls(codes, words, values, np.broadcast_to(_UNREAD, len(words)), True)
@@ -50,8 +50,9 @@ class Parsed(RawColumn):
             bare = np.append(cells["value"], [] if values is None else values)
             numbers = {float(match[1]) for match in found.values()}
             apart = len(numbers) == len(found) and not np.isin(bare, list(numbers)).any()
-            for at, match in found.items() if forced or (apart and np.isfinite(bare).any()) else ():
-                cells[at] = (State.VALUE, float(match[1]), Sign.NONE, "", match[2] or match[3])
+            if forced or (apart and np.isfinite(bare).any()):
+                for at, match in found.items():
+                    cells[at] = (State.VALUE, float(match[1]), Sign.NONE, "", match[2] or match[3])
         return cls(codes, words, values, cells)
 
     def take(self, kept: NDArray[np.bool_]) -> Self:
@@ -64,11 +65,6 @@ class Parsed(RawColumn):
         codes = codes if used.all() else (used.cumsum() - 1).astype(codes.dtype)[codes]
         words, cells = self.words[used], self.cells[used]
         return replace(self, values=values, codes=codes, words=words, cells=cells)
-
-    @property
-    def plain(self) -> bool:
-        """Whether no cell is a text."""
-        return len(self.words) == 1
 
     @cached_property
     def written(self) -> NDArray[np.intp]:

@@ -100,6 +100,11 @@ def _uses(raw: Raw, table: Table) -> dict[int, str]:
     return uses
 
 
+def _shortened(name: str) -> str:
+    metrics = QFontMetrics(QGuiApplication.font())
+    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)
+
+
 class ParsedModel(PagedModel):
     """The first column shown is the row's place in the file."""
 
@@ -110,13 +115,9 @@ class ParsedModel(PagedModel):
 
     def show_table(self, table: Table) -> None:
         self.table = table
-        shorten, right = (
-            QFontMetrics(QGuiApplication.font()).elidedText,
-            Qt.TextElideMode.ElideRight,
-        )
         self.headers = [("Row", "Where the row stands in the file.")] + [
             (
-                f"{shorten(c.name, right, _WIDEST_NAME)}\n{KIND_NAMES[c.kind]}",
+                f"{_shortened(c.name)}\n{KIND_NAMES[c.kind]}",
                 "\n".join(filter(None, (c.name, c.description))),
             )
             for c in table.columns
