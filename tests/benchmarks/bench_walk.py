@@ -22,7 +22,7 @@ def run() -> Iterator[Row]:
     faults, visited = [], Counter[str]()
     with staged() as (window, scratch):
         for seed in range(WALKS):
-            walk = Walk(window, scratch, seed)
+            walk = Walk(window, scratch, seed, racing=True)
             faults += walk.run(STEPS)
             visited += walk.visited
         yield _counted(f"Faults in {WALKS * STEPS:,} random acts in the window", faults)

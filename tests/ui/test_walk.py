@@ -1,6 +1,7 @@
 from nbfreq_desktop.study.data.filters import Condition
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.places import PLACES
 from tests.helpers import trees_csv
 from tests.ui.driving import command, message, shown
 from tests.ui.walking import Walk
@@ -9,7 +10,7 @@ from tests.ui.walking import Walk
 def test_a_random_walk_meets_no_fault(window, tmp_path):
     walk = Walk(window, tmp_path, seed=1)
     assert not walk.run(steps=60)
-    assert len(walk.visited) >= 2
+    assert walk.visited.keys() == PLACES.keys()
 
 
 def test_the_walk_notices_a_fault_in_a_slot(window, tmp_path, monkeypatch):

@@ -52,10 +52,13 @@ def pause(seconds):
 
 
 class Walk:
-    """`faults` gathers exceptions, Qt's warnings, hangs, stale results and lost work."""
+    """`faults` gathers exceptions, Qt's warnings, hangs, stale results and lost work.
 
-    def __init__(self, window, folder, seed):
-        self.window, self.folder, self.seed = window, folder, seed
+    With `racing`, results may land between hasty acts, so the path depends on the machine's speed.
+    """
+
+    def __init__(self, window, folder, seed, racing=False):
+        self.window, self.folder, self.seed, self.racing = window, folder, seed, racing
         self.chance = random.Random(seed)
         self.faults, self.visited, self.trail = [], Counter(), deque(maxlen=8)
         self.tried, self._files, self._discarding = Counter(), [], False
@@ -78,8 +81,11 @@ class Walk:
             stack.callback(self.window.desk.leaving.disconnect, self._check_nothing_is_lost)
             self._open_something()
             self._rest()
+            tour = {steps * index // len(PLACES): place for index, place in enumerate(PLACES)}
             for step in range(steps):
                 try:
+                    if step in tour:
+                        self._go_to(tour[step])
                     self._step(step)
                 except Exception:
                     self._caught(*sys.exc_info())
@@ -89,16 +95,26 @@ class Walk:
     def _step(self, step):
         self._act()
         if self.chance.random() < 0.25:  # too hasty to wait
-            pause(self.chance.choice([0, 0.02]))
+            if self.racing:
+                pause(self.chance.choice([0, 0.02]))
             if self.chance.random() < 0.2 and not QApplication.activeModalWidget():
                 self.trail.append("cancel")
                 self.window.busy.cancel()
             return
+        self._look_around(closely=step % 8 == 0)
+
+    def _go_to(self, place):
+        self._tidy_up()
+        if self.window.workspace is not None:
+            self._command([f"place.{place}"])
+            self._look_around(closely=True)
+
+    def _look_around(self, closely):
         self._rest()
         if self.window.workspace is not None:
             self.visited[self.window.workspace.place] += 1
             self._check_words()
-            if step % 8 == 0:
+            if closely:
                 self._check_against_a_fresh_start()
 
     def _tidy_up(self):
