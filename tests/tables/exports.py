@@ -20,6 +20,7 @@ def plate(gap=",", corner="", label="{}", values=X):
 
 
 OTHER = [round(x + 10, 2) for x in X]
+HALVED = [2**power for power in range(16, -1, -1)]
 
 EXPORTS = {
     "sections in brackets": (
@@ -91,6 +92,57 @@ EXPORTS = {
         + rows("2022-06-{n:02},Pond,1.{k},{k},{y},{y}", X + X[:4]),
         "pH",
         X,
+    ),
+    "a report that gives the same rows again with more columns": (
+        "# Period: May\n\nTown,Visits\n"
+        + rows("Town {a},{k}", X[:7])
+        + "\n# Period: May\nTown,Visits,Rate,Pages\n"
+        + rows("Town {a},{k},{x},{y}"),
+        "Rate",
+        X,
+    ),
+    "pivot tables of different measures under the same names": (
+        "Mean income,Column Labels,\nRow Labels,No,Yes\n"
+        + rows("Band {a},{y},{y}", X[:3])
+        + ",,\n,,\nMean rating,Column Labels,\nRow Labels,No,Yes\n"
+        + rows("Area {a},{y},{x}"),
+        "Yes",
+        X,
+    ),
+    "pages under two rows of header": (
+        "".join(
+            ",Before,,After,\nid,mass,len,mass2,len2\n" + rows("S{k},{x},{y},{y},{k}", part) + "\n"
+            for part in (X[:4], X[4:])
+        ),
+        "mass",
+        X,
+    ),
+    **{
+        f"far more settings than rows, parted by {name}": (
+            "Logger file\n"
+            + "".join(f"  Channel {n} range   ={n * 25}.0 cm\n" for n in range(60))
+            + f"\nTime{gap}Depth{gap}Temp\n"
+            + rows(gap.join(["2021-03-01 0{n}:00:00", "{x}", "{y}"]))
+            + "END OF FILE\n",
+            "Depth",
+            X,
+        )
+        for name, gap in (("commas", ","), ("semicolons", ";"), ("tabs", "\t"))
+    },
+    "the whole country above its regions": (
+        "Region,Code,Area,Births\nRuritania,0,39.81,90\n" + rows("Region {a},{n},{x},{k}"),
+        "Area",
+        X,
+    ),
+    "the whole world below its parts, beside a rate": (
+        "Region,Area,Births,Rate\n" + rows("Region {a},{x},{k},{y}") + "World,39.81,90,14.2\n",
+        "Area",
+        X,
+    ),
+    "a series of dilutions, whose first is nearly the sum of the others": (
+        "Standard,Dose\n" + rows("Tube {a},{x}", HALVED),
+        "Dose",
+        HALVED,
     ),
     "a logger's four rows of header": (
         '"TOA5","Site","CR1000","1","os","prog","1","Hourly"\n"TIMESTAMP","RECORD","SoilT"\n'

@@ -180,6 +180,14 @@ OTHER_TABLES = {
         "n,v\nA,3\nB,9\nC,4\nMax,5\nSD,7\n",
         {"n": ["A", "B", "C", "Max", "SD"], "v": [3, 9, 4, 5, 7]},
     ),
+    "a middle dose after a low and a high one": (
+        "n,v\nlow,10000\nhigh,90000\nmiddle,50000\n",
+        {"n": ["low", "high", "middle"], "v": [10000, 90000, 50000]},
+    ),
+    "a first row that two others happen to add up to": (
+        "n,v\nA,30000\nB,0\nC,10000\nD,20000\n",
+        {"n": ["A", "B", "C", "D"], "v": [30000, 0, 10000, 20000]},
+    ),
     "Total is a category": (
         "sex,v\nF,1\nTotal,3\nF,2\nTotal,5\n",
         {"sex": ["F", "Total", "F", "Total"], "v": [1, 3, 2, 5]},

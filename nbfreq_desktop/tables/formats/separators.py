@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from math import isnan
 from typing import NamedTuple
 
@@ -22,10 +22,13 @@ SEPARATORS = {
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"((?:[^"]++|"")*+)"(?![^\n,;\t| ])')
 _BRACKETS = re.compile(r"(?:array\(\[|\[|c?\(|\{)(.*?)(?:\]\)|[\])}])", re.DOTALL)
 _PRINTED_BY_R = re.compile(r"^ *\[\d+\] ", re.MULTILINE)
+_SETTING = re.compile(r"[^\W\d][^,;\t|=:]*(?:=|: )[^,;\t|]*|\[[^\]]*\]")
 _PREAMBLE = re.compile(rb"(?:(?:#[ #][^\n]*|#?\r?)\n){100,}+")
 #: The separator is judged from the top of a file: so many bytes, or more to get enough lines.
 _HEAD_BYTES, _MOST_HEAD_BYTES, _FEWEST_LINES, _MOST_LINES = 1 << 16, 1 << 22, 20, 1_000
 _SAMPLE, _SAMPLED_CELLS, _SAMPLED_LETTERS = 40, 12, 5_000
+#: Fewer lines of numbers than this, among settings, are no table.
+_FEWEST_ROWS = 4
 #: The share of lines that a separator must cut alike. Titles and notes are the rest.
 _STEADY = 0.3
 #: Where no cell is a value, it takes more, since prose has commas too.
@@ -53,7 +56,7 @@ class _Fit(NamedTuple):
 
 
 def guess_separator(data: bytes, decimal: str | None) -> Separator:
-    lines = _head(data)
+    lines = _without_settings(_head(data))
     if not lines:
         return Separator("")
     sample = lines[:: len(lines) // _SAMPLE + 1]
@@ -105,6 +108,13 @@ def _head(data: bytes) -> list[str]:
         if enough or size >= min(len(data), _MOST_HEAD_BYTES):
             return [row[:_SAMPLED_LETTERS] for row in rows or lines if row]
         size *= 4
+
+
+def _without_settings(lines: list[str]) -> list[str]:
+    """Lines such as "Range = 5 cm" may outnumber the rows of a table, and say nothing of it."""
+    others = [line for line in lines if not _SETTING.fullmatch(line)]
+    rows = islice(filter(_has_number, others), _FEWEST_ROWS)
+    return others if len(others) == len(lines) or len(list(rows)) == _FEWEST_ROWS else lines
 
 
 def _has_number(line: str) -> bool:

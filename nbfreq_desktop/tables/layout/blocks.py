@@ -87,7 +87,15 @@ class Survey:
                     first -= 1
                 foot = max(foot_of(lines, start, first, followed=True), passed)
                 title = self._title(first, foot)
-                if may_end and _differ(title, block.title):
+                # Pivot tables name their measure in a row above the names.
+                upper = lines[first - 1]
+                renamed = (
+                    first == line.index
+                    and start.first < (start.names or 0)
+                    and upper.index >= foot
+                    and upper.filled > 1
+                )
+                if may_end and (renamed or _differ(title, block.title)):
                     block.stop = foot
                     return block, True
                 passed = line.index + 1
@@ -131,27 +139,26 @@ class Survey:
         return block.rows <= _MOST_SETTINGS and lists_settings(self.lines, start)
 
     def main(self, blocks: list[Block]) -> int:
-        """The largest table, unless that only carries on an earlier one with more columns."""
+        """The largest table, unless that carries on an earlier one, with other rows and more columns."""
 
         def size(block: Block) -> float:
             shape = block.start.shape
             return block.rows * (len(shape.values) + _WORDS_WEIGHT * len(shape.labels))
 
-        def names(block: Block) -> list[str]:
-            return (
-                []
-                if block.start.names is None
-                else [*filter(None, self.lines[block.start.names].cells)]
-            )
+        def first_row(block: Block) -> dict[str, str]:
+            start = block.start
+            names = [] if start.names is None else self.lines[start.names].cells
+            return {name: self.lines[start.body].cell(at) for at, name in enumerate(names) if name}
 
         largest = max(blocks, key=size)
-        wide, at = names(largest), blocks.index(largest)
+        wide, at = first_row(largest), blocks.index(largest)
         widened = (
             place
-            for place, block in enumerate(blocks[:at])
-            if names(block)[:1] == wide[:1]
-            and set(names(block)) < set(wide)
-            and block.rows >= _FAIR_SHARE * largest.rows
+            for place, own in enumerate(map(first_row, blocks[:at]))
+            if list(own)[:1] == list(wide)[:1]
+            and own.keys() < wide.keys()
+            and not own.items() < wide.items()
+            and blocks[place].rows >= _FAIR_SHARE * largest.rows
         )
         return next(widened, at)
 

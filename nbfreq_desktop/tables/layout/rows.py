@@ -1,6 +1,6 @@
 """Which of the rows within a table are no data: empty, broken, or summaries of the others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -17,6 +17,7 @@ from nbfreq_desktop.tables.layout.summaries import (
     SUMS_UP,
     Candidate,
     are_summaries,
+    is_whole,
     names_statistic,
 )
 from nbfreq_desktop.tables.model.column import Floats, Texts
@@ -28,6 +29,8 @@ from nbfreq_desktop.tables.values.parsing import doubtful_sign
 Rows = NDArray[np.intp]
 #: No foot of a table lists more statistics than this.
 _MOST_SUMMARIES = 12
+#: No list of the parts of a whole is longer than this, so longer tables are spared the sums.
+_MOST_PARTS = 50_000
 #: So many columns, and so many subtotals, are proof enough.
 _CHECKED = 12
 #: Labels of totals are looked for in the first rows of the first columns of words.
@@ -57,6 +60,7 @@ class Sorter:
             (rules.CUT_SHORT, lambda: [] if to_the_last else self._cut_short()),
             (rules.SUMMARIES, self._subtotals),
             (rules.SUMMARIES, lambda: [] if to_the_last else self._summaries()),
+            (rules.SUMMARIES, self._whole),
         )
         for rule, find in steps:
             if rule.key not in options.rules_off:
@@ -120,7 +124,13 @@ class Sorter:
             return next(named, None)
         return "" if usual.is_unlabelled(line) else None
 
-    def _work_out(self, rows: list[int], pool: slice | Rows, apart: bool = False) -> bool:
+    def _work_out(
+        self,
+        rows: list[int],
+        pool: slice | Rows,
+        apart: bool = False,
+        test: Callable[..., bool] = are_summaries,
+    ) -> bool:
         """Whether rows sum up those of `pool`, with either reading of numbers such as 1,234."""
         places, columns = self.loaded.numeric[:_CHECKED], self.loaded.columns
         cells = [[read_cell(self.line(row).cell(place)) for place in places] for row in rows]
@@ -139,7 +149,7 @@ class Sorter:
 
         with np.errstate(all="ignore"):
             return any(
-                are_summaries(list(candidates(doubtful_sign(OTHER[mark]))), partial(others, mark))
+                test(list(candidates(doubtful_sign(OTHER[mark]))), partial(others, mark))
                 for mark in (".," if doubtful else self.loaded.plan.decimal)
             )
 
@@ -159,6 +169,21 @@ class Sorter:
             ):
                 return tail[at:]
         return []
+
+    def _whole(self) -> list[int]:
+        """A first or last row that is named like the others, as a country is among its regions."""
+        if self.size > _MOST_PARTS or not self.loaded.start.shape.labels:
+            return []
+        rows = np.flatnonzero(self.kept)
+        ends = [(rows[:1], rows[1:]), (rows[-1:], rows[:-1])][: 2 - self._to_the_last]
+        return next(
+            (
+                end.tolist()
+                for end, rest in ends
+                if len(rest) and self._work_out(end.tolist(), rest, test=is_whole)
+            ),
+            [],
+        )
 
     def _tail(self) -> list[int]:
         reach = max(self.size - 4 * _MOST_SUMMARIES, 0)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbfreq_desktop.tables.model.column import Floats
+from nbfreq_desktop.tables.model.raw import SAMPLE
 
 Measure = Callable[[Floats], float]
 
@@ -49,8 +50,12 @@ SUMS_UP = re.compile(rf"{PART_TOTAL.pattern}|(?:{_MEAN}):?")
 PLAIN_TOTAL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL}|{_MEAN})(?: ?\(.*\))?:?")
 #: The chance that an ordinary row shows each sign of being a summary, roughly.
 _CALLED_TOTAL, _CALLED_STATISTIC, _UNLABELLED, _APART, _EQUALS_A_VALUE = 0.001, 0.05, 0.1, 0.05, 0.6
-#: With no sign at all, a mean must be this much less likely, since rows often lie near the mean.
-_BARE_MEAN = 100
+#: With no sign at all, a mean, or a sum in only some columns, must be this much less likely.
+_UNSIGNED = 100
+#: And it must sum up so many different numbers.
+_FEWEST_UNSIGNED = 5
+#: Rounded numbers may differ by this share and still stand in a whole ratio.
+_NEAR = 0.01
 #: Rows are summaries if all their signs together have less chance than this.
 _PROOF = 0.005
 #: Fewer rows than this are not summed up.
@@ -92,13 +97,30 @@ def are_summaries(rows: list[Candidate], others: Callable[[int], Floats]) -> boo
         found = (_matches(row, measure, others, named is not None) for measure in measures)
         match = next((each for each in found if each is not None), None)
         if match is None and named is None and len(rows) == 1:
-            match = (bare := _matches(row, np.mean, others, False)) and bare * _BARE_MEAN
+            bare = _matches(row, np.mean, lambda place: _if_varied(others(place)), False)
+            match = bare and bare * _UNSIGNED
         # Set apart, or below a summary, one that is named need not work out.
         if match is None and (named is None or not (at or row.apart or _exceeds(row, others))):
             return False
         if match is not None or not at:
             chance *= (match or 1) * _chance_of_label(row.label, named is not None)
     return chance < _PROOF
+
+
+def is_whole(rows: list[Candidate], others: Callable[[int], Floats]) -> bool:
+    """Whether a row is the sum of the others, whatever its name and its codes and rates."""
+    chance = float(_UNSIGNED)
+    for place in np.flatnonzero(np.isfinite(numbers := rows[0].numbers)).tolist():
+        match = _match(numbers[place], np.sum, parts := _if_varied(others(place)))
+        # The sum is about the largest part if that dwarfs the rest, and twice it among doublings.
+        if match and not np.isclose(abs(numbers[place] / abs(parts).max()), (1, 2), _NEAR).any():
+            chance *= match
+    return chance < _PROOF
+
+
+def _if_varied(values: Floats) -> Floats:
+    """A few round numbers, such as a low, a high and a middle dose, often work out by design."""
+    return values if len(np.unique(values[:SAMPLE])) >= _FEWEST_UNSIGNED else values[:0]
 
 
 def _chance_of_label(label: str | None, named: bool) -> float:
@@ -140,7 +162,8 @@ def _match(written: float, measure: Measure, values: Floats) -> float | None:
     # Large totals are often those of numbers that were rounded later.
     drift = digit * len(values) ** 0.5
     slack = drift if measure is np.sum and abs(written) > _LARGE * drift else digit / 2
-    if not abs(written - true) <= slack + 1e-9 * abs(true):
+    slack += 1e-9 * abs(true)
+    if not abs(written - true) <= slack:
         return None
     if measure in (np.min, np.max, np.median, len):
         return _EQUALS_A_VALUE
