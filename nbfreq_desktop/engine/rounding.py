@@ -129,7 +129,8 @@ def _lattice(tally: Tally) -> tuple[float, float] | None:
         steps.append(between[(len(between) - 1) // 2])
     usual, total = steps[-1], amounts.sum()
     found = []
-    for step in np.unique(steps):
+    # The outer cells reach a step beyond the values, which must still be a number.
+    for step in filter(lambda step: np.isfinite(abs(values).max() + step), np.unique(steps)):
         tolerance = STEP_TOLERANCE * min(step, usual)
         shared = np.minimum(amounts, tally.amount_at(values + step, tolerance))
         first = int(shared.argmax())

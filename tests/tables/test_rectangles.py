@@ -5,7 +5,7 @@ import io
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from nbfreq_desktop.tables import read_pasted
@@ -36,6 +36,7 @@ CELLS = NUMBERS | {
 
 
 @settings(max_examples=400)
+@example([("code", 0), ("code", 0)], 3, ",", 5798)
 @given(
     st.lists(
         st.tuples(st.sampled_from(list(CELLS)), st.sampled_from([0, 0, 0.2, 0.8])),

@@ -78,7 +78,8 @@ def opens_table(lines: Lines, line: Line, table: Start, listing: bool) -> bool:
     several = len(below.words(line)) > 1
     if gap or resized:
         return several or differs or headed
-    # Within a rectangle it takes several words, and a table that had hardly begun.
+    # Within a rectangle it takes several words over several rows, and a table hardly begun.
+    several = several and len(below.rows) > 2
     return (headed and listing) or (several and (headed or listing or len(own.rows) == 1))
 
 

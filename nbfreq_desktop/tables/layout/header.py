@@ -136,7 +136,9 @@ def describes_by_label(lines: Lines, line: Line) -> bool:
     """Detection limits, field formats, or units such as 100m."""
     after = lines[line.index + 1]
     formats = [row.filled > 1 and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
-    units = not line.cell(0) and line.kinds.count(MEASURE) > 1 and MEASURE not in after.kinds
+    if units := not line.cell(0) and line.kinds.count(MEASURE) > 1:
+        rows = lines.shape(after.index).rows
+        units = all(row.cell(0) and MEASURE not in row.kinds for row in rows)
     return bool(LIMIT_LABEL.fullmatch(line.lead)) or formats == [True, False] or units
 
 
