@@ -192,7 +192,7 @@ awkward = st.one_of(
 @pytest.mark.filterwarnings("error")
 @given(awkward, st.none() | st.sampled_from([0.1, 3.0]))
 @example([-4e31, -2e22, -1e9, -3e-8, -2e-8, 1e-32, 1, 3, 4, 5, 6, 6, 7], None)
-@example([0.3, 0.3, 1.7e308, 1.7e308], None)
+@example([0.3, 0.3, 7, 7, 7, 7, *[1.7e308] * 6], None)
 @example([0.3, 0.3, -1.7e308, -1.7e308], None)
 def test_any_numbers_give_a_coherent_result(values, zeta):
     result = analyze(values, zeta=zeta)

@@ -38,6 +38,13 @@ def test_exports_read_right_also_after_a_spreadsheet_saved_them(read, kind):
         assert numbers(read(file.getvalue()), name) == expected
 
 
+def test_rows_with_numbers_are_not_taken_into_a_header_silently(read):
+    text = "x,age,value,site\n,,x-9,x-9\n,,7,7\n,,,A1\n,,B7,A1\n,,7,12\n"
+    table = read(text)
+    readings = [table, *(read(text, **vars(each.undo)) for each in table.notices if each.undo)]
+    assert 5 in [each.rows for each in readings]
+
+
 @pytest.mark.parametrize("kind", EXPORTS)
 def test_a_line_with_a_digit_leaves_only_with_a_notice_that_brings_it_back(read, kind):
     text = EXPORTS[kind][0]

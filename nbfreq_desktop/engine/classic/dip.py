@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..sample import Sample
 
 MAX_DIP_ROWS = 50_000
@@ -33,7 +35,7 @@ def dip_test(sample: Sample) -> Dip | None:
     x = sample.unrounded(MAX_DIP_ROWS)
     if sample.log10:
         x = x[x > sample.to_line(0)]
-    if len(x) < _MIN_ROWS or x[0] == x[-1]:
+    if len(x) < _MIN_ROWS or x[0] == x[-1] or not np.isfinite(x).all():
         return None
     import diptest
 

@@ -166,7 +166,9 @@ class Account:
         if start.sure == Sure.LIKELY:
             rule = rules.NUMBERS_AS_NAMES
             self._tell(rule.key, [start.names], f"read as {rule.one}", as_data, "Read it as data")
-        below = range(start.names + 1, start.body)
+        upper = self._lines(range(start.first + 1, start.names))
+        top = start.first if any(row.has_values for row in upper) else start.names
+        below = range(top + 1, start.body)
         if any(row.has_digit or not is_annotation(row.cells) for row in self._lines(below)):
             rule, undo = rules.DESCRIPTIONS, replace(as_data, header_rows=below.start - start.first)
             self._tell(rule.key, below, f"read as {rule.one}", undo, "Read as data")

@@ -37,8 +37,11 @@ def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
     # Bytes are compared eight at a time, as numbers, which needs neither objects nor the GIL.
     eights = -(-cells.itemsize // 8)
     parts = cells.astype(f"S{8 * eights}", copy=False).view("u8").reshape(-1, eights)
-    if len(cells) > STEP and all(map(_all_differ, (parts[:: len(parts) // STEP], parts))):
-        return np.arange(len(cells)), cells
+    if len(cells) > STEP:
+        # At random, since evenly spaced rows may all differ where labels come round in turn.
+        some = np.random.default_rng(0).choice(len(cells), STEP // 10, replace=False)
+        if _all_differ(parts[some]) and _all_differ(parts):
+            return np.arange(len(cells)), cells
     codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _USUAL)))
     if not (rest := list(filter(np.any, parts.T[1:]))):
         return codes, found.view("S8")

@@ -46,7 +46,10 @@ def read_alike(
             rows = np.flatnonzero(lengths == length) + at
             text = "".join(some if len(rows) == len(some) else words[rows].tolist())
             data = text.replace("−", "-").encode("ascii", "replace")
-            codes, patterns = distinct(np.frombuffer(data.translate(_ZEROS), f"S{length}"))
+            zeroed = data.translate(_ZEROS)
+            # As a rule all are written alike, which one comparison shows.
+            zeroed = zeroed[:length] if zeroed[length:] == zeroed[:-length] else zeroed
+            codes, patterns = distinct(np.frombuffer(zeroed, f"S{length}"))
             digits = np.frombuffer(data, np.uint8).reshape(-1, length) & 15
             for code, pattern in enumerate(patterns):
                 if match := form(pattern.decode()):
