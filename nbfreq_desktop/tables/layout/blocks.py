@@ -139,7 +139,7 @@ class Survey:
         return block.rows <= _MOST_SETTINGS and lists_settings(self.lines, start)
 
     def main(self, blocks: list[Block]) -> int:
-        """The largest table, unless that carries on an earlier one, with other rows and more columns."""
+        """The largest table, unless it carries on an earlier one with new rows and columns."""
 
         def size(block: Block) -> float:
             shape = block.start.shape
