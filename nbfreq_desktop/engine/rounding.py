@@ -130,7 +130,8 @@ def _lattice(tally: Tally) -> tuple[float, float] | None:
     usual, total = steps[-1], amounts.sum()
     found = []
     # The outer cells reach a step beyond the values, which must still be a number.
-    for step in filter(lambda step: np.isfinite(abs(values).max() + step), np.unique(steps)):
+    tried = np.unique(steps)
+    for step in tried[np.isfinite(abs(values).max() + tried)]:
         tolerance = STEP_TOLERANCE * min(step, usual)
         shared = np.minimum(amounts, tally.amount_at(values + step, tolerance))
         first = int(shared.argmax())

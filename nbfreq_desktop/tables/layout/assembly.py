@@ -52,12 +52,12 @@ def _one_beside_others(
     at = _chosen(lines.grid, len(offers), options, sizes.index(max(sizes)))
     own = Lines(strips[at], lines.stop, lines.comments)
     table = _table(own, options, done, only=True)
-    told = list(table.remarks)
     if options.table is None:
         undo = options.without(rules.SIDE_BY_SIDE.key)
-        told.insert(0, Notice(rules.SIDE_BY_SIDE.key, choice(offers, at), undo, "Read as one"))
+        told = Notice(rules.SIDE_BY_SIDE.key, choice(offers, at), undo, "Read as one")
+        table = table.noting(told)
     resolved = replace(table.options, table=at + 1)
-    return replace(table, options=resolved, remarks=tuple(told), offers=offers)
+    return replace(table, options=resolved, offers=offers)
 
 
 def _chosen(grid: Grid, count: int, options: ImportOptions, largest: int) -> int:

@@ -136,9 +136,11 @@ def describes_by_label(lines: Lines, line: Line) -> bool:
     """Detection limits, field formats, or units such as 100m."""
     after = lines[line.index + 1]
     formats = [row.filled > 1 and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
-    if units := not line.cell(0) and line.kinds.count(MEASURE) > 1:
-        rows = lines.shape(after.index).rows
-        units = all(row.cell(0) and MEASURE not in row.kinds for row in rows)
+    units = (
+        not line.cell(0)
+        and line.kinds.count(MEASURE) > 1
+        and all(row.cell(0) and MEASURE not in row.kinds for row in lines.shape(after.index).rows)
+    )
     return bool(LIMIT_LABEL.fullmatch(line.lead)) or formats == [True, False] or units
 
 

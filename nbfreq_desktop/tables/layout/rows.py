@@ -175,15 +175,11 @@ class Sorter:
         if self.size > _MOST_PARTS or not self.loaded.start.shape.labels:
             return []
         rows = np.flatnonzero(self.kept)
-        ends = [(rows[:1], rows[1:]), (rows[-1:], rows[:-1])][: 2 - self._to_the_last]
-        return next(
-            (
-                end.tolist()
-                for end, rest in ends
-                if len(rest) and self._work_out(end.tolist(), rest, test=is_whole)
-            ),
-            [],
-        )
+        ends = rows[:1] if self._to_the_last else np.append(rows[:1], rows[-1:])
+        for row in ends.tolist():
+            if self._work_out([row], rows[rows != row], test=is_whole):
+                return [row]
+        return []
 
     def _tail(self) -> list[int]:
         reach = max(self.size - 4 * _MOST_SUMMARIES, 0)

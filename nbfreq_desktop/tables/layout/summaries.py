@@ -74,6 +74,11 @@ class Candidate(NamedTuple):
     numbers: Floats
     apart: bool = False
 
+    @property
+    def places(self) -> list[int]:
+        """Where it has a number."""
+        return np.flatnonzero(np.isfinite(self.numbers)).tolist()
+
 
 def names_statistic(label: str) -> bool:
     return _measures(label) is not None
@@ -109,11 +114,12 @@ def are_summaries(rows: list[Candidate], others: Callable[[int], Floats]) -> boo
 
 def is_whole(rows: list[Candidate], others: Callable[[int], Floats]) -> bool:
     """Whether a row is the sum of the others, whatever its name and its codes and rates."""
-    chance = float(_UNSIGNED)
-    for place in np.flatnonzero(np.isfinite(numbers := rows[0].numbers)).tolist():
-        match = _match(numbers[place], np.sum, parts := _if_varied(others(place)))
+    (row,), chance = rows, float(_UNSIGNED)
+    for place in row.places:
+        written, parts = row.numbers[place], _if_varied(others(place))
+        match = _match(written, np.sum, parts)
         # The sum is about the largest part if that dwarfs the rest, and twice it among doublings.
-        if match and not np.isclose(abs(numbers[place] / abs(parts).max()), (1, 2), _NEAR).any():
+        if match and not np.isclose(abs(written / abs(parts).max()), (1, 2), _NEAR).any():
             chance *= match
     return chance < _PROOF
 
@@ -131,7 +137,7 @@ def _chance_of_label(label: str | None, named: bool) -> float:
 
 def _exceeds(row: Candidate, others: Callable[[int], Floats]) -> bool:
     """Whether it is a total of which some parts are withheld."""
-    places = np.flatnonzero(np.isfinite(row.numbers)).tolist()
+    places = row.places
     above = (len(others(p)) > _FEWEST and row.numbers[p] > others(p).max() for p in places)
     total = PLAIN_TOTAL.fullmatch(label := row.label or "") and np.sum in (_measures(label) or ())
     return bool(total and places) and all(above)
@@ -141,7 +147,7 @@ def _matches(
     row: Candidate, measure: Measure, others: Callable[[int], Floats], named: bool
 ) -> float | None:
     """The chance that a row's numbers are this measure by accident; None if they are not."""
-    places, chances = np.flatnonzero(np.isfinite(row.numbers)).tolist(), []
+    places, chances = row.places, []
     for place in places:
         if (found := _match(row.numbers[place], measure, others(place))) is not None:
             chances.append(found)
