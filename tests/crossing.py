@@ -11,27 +11,27 @@ from pathlib import Path
 
 import numpy as np
 
+from nbfreq_desktop.charts.model import Figure, Section
 from nbfreq_desktop.engine import PRESETS, AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.filters import Condition
-from nbfreq_desktop.study.document import edits, pinning
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Comparing, Study, View
-from nbfreq_desktop.study.document.pins import Item
-from nbfreq_desktop.study.document.store import Context, open_study, save_study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import CompareOptions, ShapeOptions, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.filters import Condition
+from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.study.storage.file import Context, open_study, save_study
+from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import read_table
-from nbfreq_desktop.views import catalogue
-from nbfreq_desktop.views.model import Figure, Section
-from nbfreq_desktop.views.report import exhibits
-from nbfreq_desktop.views.report.model import Report
-from nbfreq_desktop.views.report.outline import Focus
-from nbfreq_desktop.views.report.writing import write_report
-from nbfreq_desktop.views.saved_figures import figures_to_record, moved_figures
-from nbfreq_desktop.views.summary import in_words
+from nbfreq_desktop.topics import catalogue
+from nbfreq_desktop.topics.report import exhibits
+from nbfreq_desktop.topics.report.model import Report
+from nbfreq_desktop.topics.report.outline import Focus
+from nbfreq_desktop.topics.report.writing import write_report
+from nbfreq_desktop.topics.saved_values import figures_to_record, moved_figures
+from nbfreq_desktop.topics.shape.summary import in_words
 from tests.tables.round_trip import real_tables
 
 MOST_ROWS, MOST_COLUMNS = 400, 10
@@ -72,7 +72,7 @@ def crossed(study: Study, chance: random.Random) -> Study:
         return edits.add_filter(study, Condition(name, "≤", float(limit)))
 
     def zeta(study):
-        spread = Work(study).analysis().result.zeta
+        spread = Session(study).analysis().result.zeta
         return study.changed_part(Settings, zeta=float(spread * chance.choice([1e-4, 0.5, 2, 1e3])))
 
     def two_factors(study):
@@ -81,7 +81,7 @@ def crossed(study: Study, chance: random.Random) -> Study:
 
     def columns(study):
         chosen = tuple(chance.sample(numbers, min(3, len(numbers))))
-        return edits.compare_by(study, None).changed_part(Comparing, columns=chosen)
+        return edits.compare_by(study, None).changed_part(CompareOptions, columns=chosen)
 
     shown = {name: chance.random() < 0.5 for name in ("cumulative", "log_x", "log_y", "points")}
     weight = chance.choice(["times", "share", chance.choice(numbers)])
@@ -99,7 +99,7 @@ def crossed(study: Study, chance: random.Random) -> Study:
         (0.25, zeta),
         (0.1, editing.add_peak_column),
         (0.3, few_rows),
-        (0.3, lambda s: s.changed_part(View, **shown)),
+        (0.3, lambda s: s.changed_part(ShapeOptions, **shown)),
         (0.6, lambda s: edits.compare_by(s, chance.choice(factors))),
         (0.3, two_factors),
         (0.15, columns),
@@ -129,28 +129,28 @@ def words_of(result: object) -> Iterator[str]:
             yield from words_of(each)
 
 
-def reopens_the_same(work: Work, path: Path) -> None:
-    save_study(work.study, path, silent, Context(figures_to_record(work, silent)))
+def reopens_the_same(session: Session, path: Path) -> None:
+    save_study(session.study, path, silent, Context(figures_to_record(session, silent)))
     opened = open_study(path)
-    assert (opened.study.setup, opened.notices) == (work.setup, [])
-    assert opened.study.paths == work.study.paths
-    assert not moved_figures(opened, Work(opened.study), silent)
+    assert (opened.study.setup, opened.notices) == (session.setup, [])
+    assert opened.study.paths == session.study.paths
+    assert not moved_figures(opened, Session(opened.study), silent)
 
 
-def _asks(work: Work, chance: random.Random, folder: Path) -> Iterator[tuple[str, Callable]]:
-    yield "headline", lambda: in_words(work.analysis())
-    for topic in catalogue.TOPICS:
-        if topic.about != "map" and topic.applies(work):
-            yield topic.title, partial(topic.worked_out, work, silent)
-    recipes = [each for each in catalogue.recipes_for(work) if each.of != "table"]
+def _asks(session: Session, chance: random.Random, folder: Path) -> Iterator[tuple[str, Callable]]:
+    yield "headline", lambda: in_words(session.analysis())
+    for view in catalogue.VIEWS:
+        if view.about != "map" and view.applies(session):
+            yield view.title, partial(view.section, session, silent)
+    recipes = [each for each in catalogue.recipes_for(session) if each.of != "table"]
     for recipe in recipes:
-        yield recipe.key, partial(recipe.build, work)
-    for key, make in catalogue.SHEETS.items():
-        yield key, partial(make, work, silent)
+        yield recipe.key, partial(recipe.build, session)
+    for key, make in catalogue.TABLES.items():
+        yield key, partial(make, session, silent)
     for place in ("shape", "compare"):
-        yield f"report of {place}", partial(write_report, work, Focus(place), silent)
-    pins = [exhibits.pin_figure(work, each) for each in chance.sample(recipes, 2)]
-    pinned = replace(work, study=pinning.add_items(work.study, Item(tuple(pins))))
+        yield f"report of {place}", partial(write_report, session, Focus(place), silent)
+    pins = [exhibits.pin_figure(session, each) for each in chance.sample(recipes, 2)]
+    pinned = replace(session, study=pinning.add_items(session.study, Item(tuple(pins))))
     report = outputs.report_writer(pinned, "html")
     yield "pinned report", partial(outputs.write_file, pinned, folder / "report.html", report)
     yield "saving", partial(reopens_the_same, pinned, folder / "study.nbfreq")
@@ -160,10 +160,10 @@ def faults_of(seed: int, folder: Path) -> Iterator[str]:
     chance = random.Random(seed)
     path = real_file(chance, folder)
     try:
-        work = Work(crossed(Study.begin(read_table(path), path), chance))
+        session = Session(crossed(Study.begin(read_table(path), path), chance))
     except UserError:
         return
-    for name, ask in _asks(work, chance, folder):
+    for name, ask in _asks(session, chance, folder):
         where = f"Seed {seed}, {path.stem}, {name}"
         try:
             result = ask()

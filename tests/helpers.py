@@ -3,8 +3,8 @@
 import numpy as np
 
 from nbfreq_desktop.engine import Settings
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Table
 
 NAMES = ["Ash", "Bay", "Elm", "Fir", "Oak", "Yew", "Gap"]
@@ -23,10 +23,10 @@ def trees():
     return study.changed(column="height", label="name", settings=Settings(zeta=1.0))
 
 
-def normal_work(n=300, seed=0, **changes):
+def normal_session(n=300, seed=0, **changes):
     values = np.random.default_rng(seed).normal(50, 5, n)
     study = study_of(name=[f"case {index}" for index in range(n)], x=values)
-    return Work(study.changed(**changes))
+    return Session(study.changed(**changes))
 
 
 def write_csv(path, text):

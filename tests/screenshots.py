@@ -14,15 +14,15 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nbfreq_desktop.assets import DOCS
-from nbfreq_desktop.ui import theme
+from nbfreq_desktop.charts.model import Note
 from nbfreq_desktop.ui.app import start_application
-from nbfreq_desktop.ui.examples import EXAMPLES
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.plots.canvas import Canvas
-from nbfreq_desktop.ui.start import picture_path
+from nbfreq_desktop.ui.shell.examples import EXAMPLES
+from nbfreq_desktop.ui.shell.start import picture_path
+from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.tasks import activity
-from nbfreq_desktop.ui.window import MainWindow
-from nbfreq_desktop.views.model import Note
+from nbfreq_desktop.ui.widgets import theme
 from tests.ui.driving import pick
 
 
@@ -50,7 +50,7 @@ def take(widget: QWidget, path: Path) -> None:
 
 
 def opened(window: MainWindow, source: str):
-    window.desk.put(None)
+    window.documents.put(None)
     if source in EXAMPLES:
         window.opener.open_example(source)
     else:
@@ -76,7 +76,7 @@ def start_screen(window: MainWindow) -> None:
 
 def manual(window: MainWindow) -> None:
     images = DOCS / "images"
-    window.desk.put(None)
+    window.documents.put(None)
     take(window, images / "start.png")
     workspace = opened(window, "penguins")
     workspace.account.dismiss.click()

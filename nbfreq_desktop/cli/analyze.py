@@ -4,25 +4,25 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
+from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.cli import common, inputs
 from nbfreq_desktop.engine import OUTLIER_RULES, PRESETS, Settings
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.series import series_of
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Comparing, Study
-from nbfreq_desktop.study.document.store import is_study
-from nbfreq_desktop.study.results.comparison import (
-    Member,
+from nbfreq_desktop.study.model import CompareOptions, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.storage.file import is_study
+from nbfreq_desktop.tables.guess import numbers_rows
+from nbfreq_desktop.topics.compare.results.comparison import (
+    ComparedSeries,
     analyse_each,
     compare,
     compared_columns,
     dated_columns,
 )
-from nbfreq_desktop.study.results.memo import Memo
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.tables.guess import numbers_rows
-from nbfreq_desktop.views import record, summary
-from nbfreq_desktop.views.terms import TERMS
+from nbfreq_desktop.topics.shape import record, summary
 
 _SWEEP_OPTIONS = ("step_percent", "steps", "window", "min_pg", "zetas", "zeta")
 
@@ -56,9 +56,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     common.add_output_options(parser)
 
 
-def chosen_study(options: argparse.Namespace, memo: Memo) -> Study:
+def chosen_study(options: argparse.Namespace, cache: Cache) -> Study:
     """The saved or the guessed study, with what the options change."""
-    study = inputs.read_study(options, memo)
+    study = inputs.read_study(options, cache)
     for name in (*(options.column or ()), options.by, options.label):
         if name is not None:
             study.table.column(name)
@@ -83,7 +83,7 @@ def chosen_study(options: argparse.Namespace, memo: Memo) -> Study:
         related = options.column or set(columns) <= set(dated_columns(study))
         alike = options.shared_zeta or (None if related else False)
         study = edits.compare_by(study, None)
-        study = study.changed_part(Comparing, columns=tuple(columns), same_unit=alike)
+        study = study.changed_part(CompareOptions, columns=tuple(columns), same_unit=alike)
     if options.by:
         study = edits.compare_by(study, options.by)
         if study.setup.label == options.by:
@@ -111,19 +111,19 @@ def chosen_study(options: argparse.Namespace, memo: Memo) -> Study:
         settings = replace(replace(settings, zeta=None), **sweep)
     study = study.changed(settings=settings)
     if options.zeta is not None or options.shared_zeta:
-        study = study.changed_part(Comparing, shared=True, zeta=options.zeta)
+        study = study.changed_part(CompareOptions, shared=True, zeta=options.zeta)
     return common.with_output_options(study, options)
 
 
-def _members(work: Work, every_column: bool) -> list[Member]:
+def _members(session: Session, every_column: bool) -> list[ComparedSeries]:
     """What the study compares, or else its one series."""
-    study, setup = work.study, work.setup
+    study, setup = session.study, session.setup
     comparing = setup.comparing
     if not comparing.by and len(comparing.columns or ()) < 2:
-        analysis = work.analysis()
-        return [Member(analysis.series, analysis)]
+        analysis = session.analysis()
+        return [ComparedSeries(analysis.series, analysis)]
     if not comparing.by:
-        return compare(work).members
+        return compare(session).members
     names = compared_columns(study) if every_column else [setup.column]
     members = []
     for name in names:
@@ -132,12 +132,12 @@ def _members(work: Work, every_column: bool) -> list[Member]:
         if len(groups) == 1:
             members += analyse_each(groups, one, setup.settings)
         else:
-            comparison = compare(work.on(one))
+            comparison = compare(session.on(one))
             members += comparison.members + comparison.ungrouped
     return members
 
 
-def _print(member: Member) -> None:
+def _print(member: ComparedSeries) -> None:
     print(member.series.title)
     print(f"  {member.series.account}")
     if member.analysis is None:
@@ -153,12 +153,12 @@ def _print(member: Member) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    memo = Memo()
-    work = Work(chosen_study(options, memo), memo)
+    cache = Cache()
+    session = Session(chosen_study(options, cache), cache)
     saved = is_study(options.file)
     if not saved:
-        inputs.stop_if_ambiguous(work.study, work.setup.comparing.columns or ())
-    members = _members(work, every_column=not saved or bool(options.column))
+        inputs.stop_if_ambiguous(session.study, session.setup.comparing.columns or ())
+    members = _members(session, every_column=not saved or bool(options.column))
     found = {m: record.record(m.analysis) for m in members if m.analysis}
     if not found:
         raise UserError(members[0].problem)
@@ -167,10 +167,10 @@ def run(options: argparse.Namespace) -> None:
     if options.out or options.save:
         from nbfreq_desktop.cli import writing
 
-        plan = writing.for_each_series(work, members, records, options) if options.out else {}
-        writing.write_outputs(work, plan, options)
+        plan = writing.for_each_series(session, members, records, options) if options.out else {}
+        writing.write_outputs(session, plan, options)
     inputs.tell_of_guesses(
-        work.study, options, dict.fromkeys(m.series.column.name for m in members)
+        session.study, options, dict.fromkeys(m.series.column.name for m in members)
     )
     if options.json:
         common.print_json(records)

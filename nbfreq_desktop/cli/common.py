@@ -10,11 +10,11 @@ from typing import Any, get_args
 import msgspec
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.document.figure_options import FigureOptions, Format, ReportFormat
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.store import SUFFIX, is_study, open_study
-from nbfreq_desktop.study.results.memo import Memo
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureOptions, Format, ReportFormat
+from nbfreq_desktop.study.storage.file import SUFFIX, is_study, open_study
 from nbfreq_desktop.tables import ImportOptions, Kind, Table, parse_number, parse_numbers
 
 
@@ -113,12 +113,12 @@ def import_options(options: argparse.Namespace) -> ImportOptions:
     return given
 
 
-def saved_study(path: Path, memo: Memo) -> Study:
+def saved_study(path: Path, cache: Cache) -> Study:
     """With a note of each setting that was dropped, and each figure that has moved."""
-    from nbfreq_desktop.views.saved_figures import moved_figures
+    from nbfreq_desktop.topics.saved_values import moved_figures
 
     opened = open_study(path)
-    for notice in (*opened.notices, *moved_figures(opened, Work(opened.study, memo))):
+    for notice in (*opened.notices, *moved_figures(opened, Session(opened.study, cache))):
         print(f"Note: {notice}", file=sys.stderr)
     return opened.study
 

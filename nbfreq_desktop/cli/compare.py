@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.wording import cell, number
 from nbfreq_desktop.cli import analyze, common, inputs
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Comparing, Study
-from nbfreq_desktop.study.document.store import is_study
-from nbfreq_desktop.study.results.comparison import compare, compared_columns, is_compared
-from nbfreq_desktop.study.results.differences import tests_of
-from nbfreq_desktop.study.results.memo import Memo
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.model import CompareOptions, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import guess_group_column
-from nbfreq_desktop.views.comparing import record, sheets, statement, verdict
-from nbfreq_desktop.views.model import Sheet
-from nbfreq_desktop.views.wording import cell, number
+from nbfreq_desktop.topics.compare import record, statement, tables, verdict
+from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns, is_compared
+from nbfreq_desktop.topics.compare.results.differences import tests_of
 
 _MOST_PRINTED = 60
 
@@ -41,7 +41,7 @@ def add_command(commands: Any) -> None:
     add("--same-unit", action="store_true", help="the columns measure one thing in one unit")
 
 
-def _study(options: argparse.Namespace, memo: Memo) -> Study:
+def _study(options: argparse.Namespace, cache: Cache) -> Study:
     factors, columns = list(dict.fromkeys(options.factors or ())), options.column or []
     if len(factors) > 2:
         raise UserError("Give --by at most twice.")
@@ -50,9 +50,9 @@ def _study(options: argparse.Namespace, memo: Memo) -> Study:
     if both := set(factors) & set(columns):
         raise UserError(f"“{both.pop()}” cannot give both the values and the groups.")
     options.by = next(iter(factors), None)
-    study = analyze.chosen_study(options, memo)
+    study = analyze.chosen_study(options, cache)
     if not is_study(options.file) and len(columns) < 2:
-        study = study.changed_part(Comparing, columns=() if columns else None, same_unit=None)
+        study = study.changed_part(CompareOptions, columns=() if columns else None, same_unit=None)
     if len(factors) == 2:
         study = edits.split_again(study, study.table.column(factors[1]).name)
     if not is_compared(study):
@@ -66,24 +66,24 @@ def _study(options: argparse.Namespace, memo: Memo) -> Study:
         "paired": options.paired,
         "same_unit": options.same_unit or None,
     }
-    return study.changed_part(Comparing, **{k: v for k, v in given.items() if v is not None})
+    return study.changed_part(CompareOptions, **{k: v for k, v in given.items() if v is not None})
 
 
-def _check(work: Work, options: argparse.Namespace) -> None:
+def _check(session: Session, options: argparse.Namespace) -> None:
     """What was asked for is done, or refused."""
-    if not compare(work).alike:
+    if not compare(session).alike:
         raise UserError(
             "These columns do not seem to be in one unit, so they are not tested against each "
             "other; if they are, add --same-unit."
         )
-    tested = tests_of(work)
+    tested = tests_of(session)
     if options.reference not in (None, tested.reference):
         raise UserError(f"There is no group “{options.reference}” to be the reference.")
     if options.paired and not tested.found.paired.any():
         raise UserError("No column names the same subjects once in each group, so none is paired.")
 
 
-def _print_sheet(sheet: Sheet) -> None:
+def _print_sheet(sheet: ResultTable) -> None:
     def text(entry: object) -> str:
         return number(float(entry), 4) if isinstance(entry, float | np.floating) else cell(entry)
 
@@ -96,31 +96,31 @@ def _print_sheet(sheet: Sheet) -> None:
     print()
 
 
-def _print(work: Work) -> None:
-    tested, comparison = tests_of(work), compare(work)
+def _print(session: Session) -> None:
+    tested, comparison = tests_of(session), compare(session)
     words = [*verdict.findings(comparison, tested), *verdict.warnings(comparison, tested)]
     print(verdict.headline(comparison, tested))
     print(textwrap.fill(" ".join(words), 100), end="\n\n")
-    _print_sheet(sheets.groups_sheet(comparison, silent))
-    _print_sheet(sheets.differences_sheet(comparison, tested))
+    _print_sheet(tables.groups_table(comparison, silent))
+    _print_sheet(tables.differences_table(comparison, tested))
     print(statement.results_sentence(comparison, tested))
 
 
 def run(options: argparse.Namespace) -> None:
-    memo = Memo()
-    work = Work(_study(options, memo), memo)
-    study, own = work.study, work.setup.comparing
+    cache = Cache()
+    session = Session(_study(options, cache), cache)
+    study, own = session.study, session.setup.comparing
     columns = [study.setup.column or ""] if own.factors else compared_columns(study)
     if not is_study(options.file):
         inputs.stop_if_ambiguous(study, [*columns, *own.factors])
-    _check(work, options)
+    _check(session, options)
     if options.out or options.save:
         from nbfreq_desktop.cli import writing
 
-        plan = writing.everything(work, options, "compare") if options.out else {}
-        writing.write_outputs(work, plan, options)
+        plan = writing.everything(session, options, "compare") if options.out else {}
+        writing.write_outputs(session, plan, options)
     inputs.tell_of_guesses(study, options, columns)
     if options.json:
-        common.print_json(record.record(work))
+        common.print_json(record.record(session))
     else:
-        _print(work)
+        _print(session)

@@ -7,27 +7,27 @@ from typing import Any, get_args
 
 import numpy as np
 
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.wording import listing, percent
 from nbfreq_desktop.cli import common, writing
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files
-from nbfreq_desktop.features.choices import Choices, Kind, Model, StopWords, Weighting
-from nbfreq_desktop.features.guess import guess, guess_for
-from nbfreq_desktop.features.items import NO_LABEL, classes_of
-from nbfreq_desktop.features.scoring import Rate, scores_of
-from nbfreq_desktop.features.words import Bag
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study import feature_opening
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.store import is_study
-from nbfreq_desktop.study.results import features, mapping
-from nbfreq_desktop.study.results.memo import Memo
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices, Model, StopWords, Weighting
+from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Table, read_table
 from nbfreq_desktop.tables.model.table import listed
-from nbfreq_desktop.views.features import classifying, describing, grouping, odd
-from nbfreq_desktop.views.model import Sheet
-from nbfreq_desktop.views.wording import listing, percent
+from nbfreq_desktop.topics.map import describing, odd, opening, prediction
+from nbfreq_desktop.topics.map import groups as grouping
+from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
+from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.vectors.guess import guess, guess_for
+from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
+from nbfreq_desktop.topics.map.vectors.words import Bag
 
 _SAME_NAME = (
     "channels series_by time width weighting more_than stop_words language phrases token_size "
@@ -80,7 +80,7 @@ def add_command(commands: Any) -> None:
     common.add_output_options(parser)
 
 
-def _choices(table: Table, saved: Choices | None, options: argparse.Namespace) -> Choices:
+def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace) -> MapChoices:
     named = [options.text, options.label, options.series_by, options.time, *(options.column or ())]
     for name in filter(None, named):
         table.column(name)
@@ -116,20 +116,20 @@ def _choices(table: Table, saved: Choices | None, options: argparse.Namespace) -
     return replace(choices, classify=choices.label is not None)
 
 
-def _study(options: argparse.Namespace, memo: Memo) -> Study:
+def _study(options: argparse.Namespace, cache: Cache) -> Study:
     reading, path = common.import_options(options), options.file
     if is_study(path):
-        study = common.saved_study(path, memo)
+        study = common.saved_study(path, cache)
         study = study.changed(features=_choices(study.table, study.setup.features, options))
     else:
-        table = feature_opening.read_signals(path, reading, True) or read_table(path, reading)
+        table = opening.read_signals(path, reading, True) or read_table(path, reading)
         choices = _choices(table, None, options)
         common.stop_if_ambiguous(table, (*choices.columns, *choices.roles))
-        study = feature_opening.begin(table, path.absolute(), choices)
+        study = opening.begin(table, path.absolute(), choices)
     return common.with_output_options(study, options)
 
 
-def _lines(sheet: Sheet, *keys: str) -> list[dict[str, Any]]:
+def _lines(sheet: ResultTable, *keys: str) -> list[dict[str, Any]]:
     """A sheet's first columns, under these keys."""
     columns = [np.asarray(cells).tolist() for cells in sheet.columns.values()]
     return [dict(zip(keys, line, strict=False)) for line in zip(*columns, strict=True)]
@@ -139,16 +139,20 @@ def _rate(rate: Rate) -> dict[str, float | None]:
     return {key: None if np.isnan(value) else value for key, value in rate._asdict().items()}
 
 
-def _map_record(work: Work) -> dict[str, Any]:
-    items, groups, found = features.items(work), mapping.groups(work), mapping.odd_rows(work)
-    some = odd.listed(work, silent)[: found.count]
-    names = describing.names_of(work, items.rows[some])
-    reasons = odd.reasons(work, some) if len(some) else []
+def _map_record(session: Session) -> dict[str, Any]:
+    items, groups, found = (
+        inputs.items(session),
+        structure.groups(session),
+        structure.odd_rows(session),
+    )
+    some = odd.listed(session, silent)[: found.count]
+    names = describing.names_of(session, items.rows[some])
+    reasons = odd.reasons(session, some) if len(some) else []
     return {
         "set_aside": items.set_aside,
         "groups": [
-            {"size": len(each.members), "marked_by": grouping.marked_by(work, each)}
-            for each in mapping.profiles(work)
+            {"size": len(each.members), "marked_by": grouping.marked_by(session, each)}
+            for each in structure.profiles(session)
         ],
         "group_of_row": groups.labels.tolist(),
         "odd_rows": [
@@ -158,8 +162,8 @@ def _map_record(work: Work) -> dict[str, Any]:
     }
 
 
-def _verdict_record(work: Work) -> dict[str, Any]:
-    verdict = features.verdict(work)
+def _verdict_record(session: Session) -> dict[str, Any]:
+    verdict = inputs.verdict(session)
     scores, blank = scores_of(verdict), np.flatnonzero(verdict.truth < 0)
     return {
         "accuracy": verdict.accuracy(),
@@ -172,20 +176,24 @@ def _verdict_record(work: Work) -> dict[str, Any]:
             each.name: {key: _rate(getattr(each, key)) for key in ("recall", "precision", "auc")}
             for each in scores.classes
         },
-        "predictions": _lines(classifying.predicted_items(work, blank, ""), *_PREDICTION),
+        "predictions": _lines(prediction.predicted_items(session, blank, ""), *_PREDICTION),
     }
 
 
-def _record(work: Work, must_classify: bool) -> tuple[dict[str, Any], list[str]]:
+def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list[str]]:
     """The results for a program, and in sentences."""
-    choices, items, vectors = features.choices(work), features.items(work), features.vectors(work)
-    explained, words = mapping.projection(work).explained, describing.in_words(work)
+    choices, items, vectors = (
+        inputs.choices(session),
+        inputs.items(session),
+        inputs.vectors(session),
+    )
+    explained, words = structure.projection(session).explained, describing.in_words(session)
     used = {*choices.columns, *choices.roles}
-    if unused := [c.name for c in work.study.table.columns if c.name not in used]:
+    if unused := [c.name for c in session.study.table.columns if c.name not in used]:
         words.append(f"Columns not used: {listed(unused)}.")
     words.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
-    words += filter(None, (describing.set_aside(work), grouping.headline(work)))
-    words += filter(None, (grouping.agreement(work), odd.brief(work)))
+    words += filter(None, (describing.set_aside(session), grouping.headline(session)))
+    words += filter(None, (grouping.agreement(session), odd.brief(session)))
     sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()
     record: dict[str, Any] = {
         "rows": len(items),
@@ -198,29 +206,29 @@ def _record(work: Work, must_classify: bool) -> tuple[dict[str, Any], list[str]]
         "words": items.content.single_words if isinstance(items.content, Bag) else None,
         "standardised": choices.standardised,
         "explained_variance": explained.tolist(),
-        **_map_record(work),
+        **_map_record(session),
     }
     verdict = None
     try:
-        verdict = features.verdict(work) if choices.classify else None
+        verdict = inputs.verdict(session) if choices.classify else None
     except UserError as refusal:
         if must_classify:
             raise
         words.append(str(refusal))
     if verdict is not None:
-        words += classifying.in_words(work, verdict)
-        record |= _verdict_record(work)
+        words += prediction.in_words(session, verdict)
+        record |= _verdict_record(session)
     return record | {"notes": words}, words
 
 
 def run(options: argparse.Namespace) -> None:
-    memo = Memo()
-    work = Work(_study(options, memo), memo)
-    record, words = _record(work, must_classify=options.label is not None)
+    cache = Cache()
+    session = Session(_study(options, cache), cache)
+    record, words = _record(session, must_classify=options.label is not None)
     plan, predicted = {}, None
     if options.predict:
-        used = features.choices(work).columns
-        other, predicted = classifying.predicted_file(work, options.predict, silent)
+        used = inputs.choices(session).columns
+        other, predicted = prediction.predicted_file(session, options.predict, silent)
         common.stop_if_ambiguous(other, [c.name for c in other.columns if c.name in used])
         record["file_predictions"] = _lines(predicted, "line", *_PREDICTION)
         lines = (
@@ -230,13 +238,13 @@ def run(options: argparse.Namespace) -> None:
         words = [*words, f"{predicted.title}:", *lines]
     if options.out:
         # Without a value column, the report keeps to the features.
-        alone = work.on(work.study.changed(column=None, gallery=None))
+        alone = session.on(session.study.changed(column=None, gallery=None))
         plan = writing.everything(alone, options, "map")
-        plan |= vector_files(work)
+        plan |= vector_files(session)
         if predicted is not None:
-            plan[f"tables/{predicted.key}.csv"] = outputs.csv_writer(work, predicted)
-    writing.write_outputs(work, plan, options)
-    common.tell_of_guesses(work.study.table)
+            plan[f"tables/{predicted.key}.csv"] = outputs.csv_writer(session, predicted)
+    writing.write_outputs(session, plan, options)
+    common.tell_of_guesses(session.study.table)
     if options.json:
         common.print_json(record)
     else:

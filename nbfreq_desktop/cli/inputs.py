@@ -8,15 +8,15 @@ from pathlib import Path
 
 from nbfreq_desktop.cli import common
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.deriving import steps_behind
 from nbfreq_desktop.study.data.hints import hints
 from nbfreq_desktop.study.data.naming import names_in
-from nbfreq_desktop.study.data.weighting import WEIGHT_KINDS
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Setup, Source, Study
-from nbfreq_desktop.study.document.store import is_study
-from nbfreq_desktop.study.results.memo import Memo
+from nbfreq_desktop.study.model import Setup, Source, Study
+from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
+from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table
 from nbfreq_desktop.tables.stacking import read_stack
 
@@ -61,14 +61,14 @@ def _read(source: Source, reading: ImportOptions, asked: list[str]) -> Table:
     return read(source, replace(reading, column_types=tuple(types.items()))) if padded else table
 
 
-def read_study(options: argparse.Namespace, memo: Memo) -> Study:
+def read_study(options: argparse.Namespace, cache: Cache) -> Study:
     """The saved or the guessed study, with the new columns and the weights that are asked for."""
     reading, first = common.import_options(options), options.file
     paths = tuple(path.absolute() for path in (first, *options.more_files))
     if len(paths) > 1 and any(map(is_study, paths)):
         raise UserError("A study cannot be stacked; give it alone, or give its data files.")
     if is_study(first):
-        study = common.saved_study(first, memo)
+        study = common.saved_study(first, cache)
     else:
         source = paths if len(paths) > 1 else paths[0]
         table = _read(source, reading, options.column or [])

@@ -3,34 +3,39 @@
 Importing it loads NumPy alone. The method and its limits are described in docs/method.md.
 """
 
-from . import gallery, orbits
-from .classic import alternatives, fits
-from .classic.dip import Dip
-from .classic.fits import Fit
-from .common import AnalysisError
-from .differences import compare
-from .groups import Groups, find_groups
-from .modes import Mode
-from .network import graph
-from .network.choice import Choice
-from .network.curves import curve, degrees_at
-from .network.persistence import HeatMap, PathPeaks, path_peaks
-from .network.sweeps import sweep, sweep_metrics
-from .network.uncertainty import Uncertainty
-from .outliers import Group
-from .result import Result, analyze, analyze_sample
-from .sample import Sample
-from .settings import MAX_STEPS, OUTLIER_RULES, PRESETS, OutlierRule, Preset, Settings
+from nbfreq_desktop.engine import gallery
+from nbfreq_desktop.engine.classic import alternatives, fits
+from nbfreq_desktop.engine.classic.dip import Dip
+from nbfreq_desktop.engine.classic.fits import Fit
+from nbfreq_desktop.engine.clustering.groups import Groups, find_groups
+from nbfreq_desktop.engine.common import AnalysisError
+from nbfreq_desktop.engine.compare import compare, orbits
+from nbfreq_desktop.engine.network import graph
+from nbfreq_desktop.engine.network.choice import ZetaChoice
+from nbfreq_desktop.engine.network.curves import curve, degrees_at
+from nbfreq_desktop.engine.network.persistence import HeatMap, PathPeaks, path_peaks
+from nbfreq_desktop.engine.network.sweeps import sweep, sweep_metrics
+from nbfreq_desktop.engine.network.uncertainty import Uncertainty
+from nbfreq_desktop.engine.outliers import SeparateGroup
+from nbfreq_desktop.engine.peaks.modes import Mode
+from nbfreq_desktop.engine.result import Result, analyze, analyze_sample
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.settings import (
+    MAX_STEPS,
+    OUTLIER_RULES,
+    PRESETS,
+    OutlierRule,
+    Preset,
+    Settings,
+)
 
 __all__ = [
     "MAX_STEPS",
     "OUTLIER_RULES",
     "PRESETS",
     "AnalysisError",
-    "Choice",
     "Dip",
     "Fit",
-    "Group",
     "Groups",
     "HeatMap",
     "Mode",
@@ -39,8 +44,10 @@ __all__ = [
     "Preset",
     "Result",
     "Sample",
+    "SeparateGroup",
     "Settings",
     "Uncertainty",
+    "ZetaChoice",
     "alternatives",
     "analyze",
     "analyze_sample",

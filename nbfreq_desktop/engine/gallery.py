@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .common import AnalysisError, Floats
+from nbfreq_desktop.engine.common import AnalysisError, Floats
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .common import Floats, Ints, Mask
-from .line import Line
-from .network.bulk import bulk_of, spread_of
-from .network.links import repeated
-from .sample import Sample
-from .scales import ZERO
-from .settings import OutlierRule
+from nbfreq_desktop.engine.common import Floats, Ints, Mask
+from nbfreq_desktop.engine.network.bulk import bulk_of, spread_of
+from nbfreq_desktop.engine.network.links import repeated
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import ZERO
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
+from nbfreq_desktop.engine.settings import OutlierRule
 
 #: Outliers are few by their nature: rows beyond this share are a tail or a group.
 MOST_SHARE = 0.1
@@ -27,7 +27,7 @@ _RATING_STEPS = 9.5
 
 
 @dataclass(frozen=True)
-class Group:
+class SeparateGroup:
     """Rows that stand apart from the largest cluster but are too many to be outliers."""
 
     low: float
@@ -43,13 +43,13 @@ class Bodies:
     stops: Ints
     main: int = 0
 
-    def rows(self, line: Line) -> Ints:
+    def rows(self, line: SortedValues) -> Ints:
         return line.rows_below(self.stops) - line.rows_below(self.starts)
 
-    def groups(self, sample: Sample) -> tuple[Group, ...]:
+    def groups(self, sample: Sample) -> tuple[SeparateGroup, ...]:
         ends = sample.to_data(sample.line.x[[self.starts, self.stops - 1]])
         found = [
-            Group(*each)
+            SeparateGroup(*each)
             for each in zip(*ends.tolist(), self.rows(sample.line).tolist(), strict=True)
         ]
         return tuple(sorted(found[: self.main] + found[self.main + 1 :], key=lambda g: g.low))

@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .classic import alternatives
-from .classic.dip import Dip, dip_test
-from .classic.fits import Fit, fit_families
-from .common import AnalysisError, Floats, Ints, Mask, Progress, lazy
-from .modes import Mode, Modes, find_modes
-from .network import graph, persistence
-from .network.best_linked import Top, best_linked, leading_top
-from .network.choice import Choice, choose
-from .network.graph import Centralities
-from .network.links import as_degrees, cluster_bounds, repeated, within_each
-from .network.mode import homogeneity, most_frequent
-from .network.paths import path_metrics
-from .network.sweeps import Metrics, sweep_metrics
-from .network.uncertainty import Uncertainty, estimate_uncertainty
-from .outliers import Bodies, Group, bodies_of, fenced_bodies
-from .peaks.fitted import Fitted
-from .sample import Sample
-from .settings import OutlierRule, Preset, Settings, positive, zeta_list
+from nbfreq_desktop.engine.classic import alternatives
+from nbfreq_desktop.engine.classic.dip import Dip, dip_test
+from nbfreq_desktop.engine.classic.fits import Fit, fit_families
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, Progress, lazy
+from nbfreq_desktop.engine.network import graph, persistence
+from nbfreq_desktop.engine.network.best_linked import Top, best_linked, leading_top
+from nbfreq_desktop.engine.network.choice import ZetaChoice, choose
+from nbfreq_desktop.engine.network.graph import Centralities
+from nbfreq_desktop.engine.network.links import as_degrees, cluster_bounds, repeated, within_each
+from nbfreq_desktop.engine.network.mode import homogeneity, most_frequent
+from nbfreq_desktop.engine.network.paths import path_metrics
+from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
+from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
+from nbfreq_desktop.engine.outliers import Bodies, SeparateGroup, bodies_of, fenced_bodies
+from nbfreq_desktop.engine.peaks.fitted import Fitted
+from nbfreq_desktop.engine.peaks.modes import Mode, Modes, find_modes
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
 
 if TYPE_CHECKING:
     import igraph
@@ -51,7 +51,7 @@ class Result:
         return f"Result(n={self.n}, zeta={self.zeta:g}, mode={self.mode:g}, reason={self.reason!r})"
 
     @lazy
-    def choice(self) -> Choice:
+    def choice(self) -> ZetaChoice:
         """The sweep of pg and the ζs that the preset chooses, even where ζ is fixed."""
         return self._origin.choice if self._origin else choose(self.sample, self.settings)
 
@@ -61,7 +61,7 @@ class Result:
 
     @property
     def reason(self) -> str:
-        """How ζ was chosen: "user", or one of the reasons of `Choice`."""
+        """How ζ was chosen: "user", or one of the reasons of `ZetaChoice`."""
         return "user" if self.settings.zeta else self.choice.reason
 
     @property
@@ -235,7 +235,7 @@ class Result:
         return self.sample.without(self.outliers) if len(self._outlying) else self.sample
 
     @lazy
-    def groups(self) -> tuple[Group, ...]:
+    def groups(self) -> tuple[SeparateGroup, ...]:
         """The separate groups beside the largest cluster, in ascending order of value."""
         return self._bodies.groups(self.sample)
 

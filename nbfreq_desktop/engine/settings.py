@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, get_args
 
-from .common import AnalysisError
+from nbfreq_desktop.engine.common import AnalysisError
 
 Preset = Literal["automatic", "paper", "script"]
 PRESETS: tuple[Preset, ...] = get_args(Preset)

@@ -11,11 +11,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.textpath import text_to_path
 
+from nbfreq_desktop.charts.model import Chart, Figure, Layer
+from nbfreq_desktop.charts.styling import palette_of
 from nbfreq_desktop.export.drawing import draw_layers, draw_notes, legend_handle, set_axes
 from nbfreq_desktop.progress import Progress, stages
-from nbfreq_desktop.study.document.figure_options import FigureOptions
-from nbfreq_desktop.views.model import Chart, Figure, Layer
-from nbfreq_desktop.views.styling import palette_of
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
 
 
 def _width(text: str, points: float) -> float:

@@ -9,18 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from nbfreq_desktop.views import model
-from nbfreq_desktop.views.palette import Palette
-from nbfreq_desktop.views.placement import BACKING, marked_values, place
-from nbfreq_desktop.views.styling import limits_of
-from nbfreq_desktop.views.ticks import ticks_for
+from nbfreq_desktop.charts import model
+from nbfreq_desktop.charts.palette import Palette
+from nbfreq_desktop.charts.placement import BACKING, marked_values, place
+from nbfreq_desktop.charts.styling import limits_of
+from nbfreq_desktop.charts.ticks import ticks_for
 
 _MARKERS = {"circle": "o", "cross": "x", "diamond": "D", "square": "s", "triangle": "^"}
 # More marks than this are stored as an image, which keeps a vector file small.
 _MOST_VECTOR_POINTS = 5000
 
 
-def _line_style(layer: model.Line | model.Mark, palette: Palette, points: float) -> dict[str, Any]:
+def _line_style(
+    layer: model.Line | model.VerticalLine, palette: Palette, points: float
+) -> dict[str, Any]:
     weight = layer.weight if isinstance(layer, model.Line) else 0.7
     width = weight * points / 7
     return {"color": palette.colour(layer.ink), "linestyle": layer.dash, "linewidth": width}
@@ -37,7 +39,7 @@ def _point_style(layer: model.Points, palette: Palette, points: float) -> dict[s
 
 
 def legend_handle(layer: model.Layer, palette: Palette, points: float) -> Artist:
-    if isinstance(layer, model.Line | model.Mark):
+    if isinstance(layer, model.Line | model.VerticalLine):
         return Line2D([], [], **_line_style(layer, palette, points))
     if isinstance(layer, model.Points):
         style = _point_style(layer, palette, points)
@@ -68,7 +70,7 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float)
                 y = np.tile([0, 0.03, np.nan], len(layer.x))
                 foot = axes.get_xaxis_transform()
                 axes.plot(x, y, color=colour, lw=0.04 * points, transform=foot, **common)
-            case model.Mark():
+            case model.VerticalLine():
                 axes.axvline(layer.x, **_line_style(layer, palette, points), **common)
             case model.Span():
                 axes.axvspan(layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common)

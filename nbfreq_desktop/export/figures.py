@@ -14,14 +14,14 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure as Page
 from PIL import Image
 
+from nbfreq_desktop.charts.model import Figure, Note
+from nbfreq_desktop.charts.styling import limits_of, size_of, styled
+from nbfreq_desktop.charts.wording import printable
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.arranging import lay_out
 from nbfreq_desktop.export.fonts import families_for
 from nbfreq_desktop.progress import Progress, part, silent, stages
-from nbfreq_desktop.study.document.figure_options import MM_PER_INCH, FigureOptions, Format
-from nbfreq_desktop.views.model import Figure, Note
-from nbfreq_desktop.views.styling import limits_of, size_of, styled
-from nbfreq_desktop.views.wording import printable
+from nbfreq_desktop.study.setup.figure_options import MM_PER_INCH, FigureOptions, Format
 
 SIZES_MM, DPIS, POINTS = (20, 1000), (50, 2400), (3, 72)
 MOST_PIXELS = 150_000_000

@@ -5,21 +5,22 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from nbfreq_desktop.charts.figure_numbers import numbers_of
+from nbfreq_desktop.charts.model import Figure, ResultTable
+from nbfreq_desktop.charts.styling import styled
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.sheets import write_csv, write_workbook
 from nbfreq_desktop.files import atomic_write, safe_name, write_failure
 from nbfreq_desktop.progress import Progress, part, silent, stages
-from nbfreq_desktop.study.document.figure_options import Format, ReportFormat
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views import catalogue, network
-from nbfreq_desktop.views.figure_numbers import numbers_of
-from nbfreq_desktop.views.model import Figure, Sheet
-from nbfreq_desktop.views.recipe import Recipe
-from nbfreq_desktop.views.report.model import Report
-from nbfreq_desktop.views.report.outline import Focus
-from nbfreq_desktop.views.report.writing import write_report
-from nbfreq_desktop.views.styling import styled
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import Format, ReportFormat
+from nbfreq_desktop.topics import catalogue
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.report.model import Report
+from nbfreq_desktop.topics.report.outline import Focus
+from nbfreq_desktop.topics.report.writing import write_report
+from nbfreq_desktop.topics.shape import network
 
 Writer = Callable[[BinaryIO, Progress], object]
 #: Writers by their file's path inside a folder.
@@ -29,59 +30,65 @@ Plan = dict[str, Writer]
 class _Batch:
     """Figures that are rendered together, when the first of them is written."""
 
-    def __init__(self, work: Work, figures: Sequence[Figure], kinds: Sequence[Format]) -> None:
-        self._work, self._figures, self._kinds = work, figures, kinds
+    def __init__(
+        self, session: Session, figures: Sequence[Figure], kinds: Sequence[Format]
+    ) -> None:
+        self._session, self._figures, self._kinds = session, figures, kinds
         self._files: list[dict[Format, bytes]] = []
 
     def write(self, index: int, kind: Format, file: BinaryIO, progress: Progress) -> None:
         from nbfreq_desktop.export.figures import Job, render_all
 
-        jobs = [Job(figure, self._work.setup.figures) for figure in self._figures]
+        jobs = [Job(figure, self._session.setup.figures) for figure in self._figures]
         self._files = self._files or render_all(jobs, self._kinds, progress)
         file.write(self._files[index][kind])
 
 
-def figure_writer(work: Work, figure: Figure | Recipe, kind: Format) -> Writer:
+def figure_writer(session: Session, figure: Figure | Recipe, kind: Format) -> Writer:
     def write(file: BinaryIO, progress: Progress) -> None:
         from nbfreq_desktop.export.figures import render
 
-        built = figure.build(work, part(progress, 0, 0.5)) if isinstance(figure, Recipe) else figure
-        file.write(render(built, work.setup.figures, kind, part(progress, 0.5, 1)))
+        built = (
+            figure.build(session, part(progress, 0, 0.5)) if isinstance(figure, Recipe) else figure
+        )
+        file.write(render(built, session.setup.figures, kind, part(progress, 0.5, 1)))
 
     return write
 
 
-def numbers_writer(work: Work, figure: Figure | Recipe) -> Writer:
+def numbers_writer(session: Session, figure: Figure | Recipe) -> Writer:
     def write(file: BinaryIO, progress: Progress) -> None:
-        built = figure.build(work, part(progress, 0, 0.5)) if isinstance(figure, Recipe) else figure
-        sheet = numbers_of(styled(built, work.setup.figures))
-        csv_writer(work, sheet)(file, part(progress, 0.5, 1))
+        built = (
+            figure.build(session, part(progress, 0, 0.5)) if isinstance(figure, Recipe) else figure
+        )
+        sheet = numbers_of(styled(built, session.setup.figures))
+        csv_writer(session, sheet)(file, part(progress, 0.5, 1))
 
     return write
 
 
-def csv_writer(work: Work, sheet: Sheet | str) -> Writer:
+def csv_writer(session: Session, sheet: ResultTable | str) -> Writer:
     """`sheet` may be a key of `catalogue.SHEETS`."""
 
     def write(file: BinaryIO, progress: Progress) -> None:
         built = (
-            catalogue.SHEETS[sheet](work, part(progress, 0, 0.3))
+            catalogue.TABLES[sheet](session, part(progress, 0, 0.3))
             if isinstance(sheet, str)
             else sheet
         )
-        write_csv(file, built, work.setup.figures.decimal_comma, part(progress, 0.3, 1))
+        write_csv(file, built, session.setup.figures.decimal_comma, part(progress, 0.3, 1))
 
     return write
 
 
-def workbook_writer(work: Work) -> Writer:
+def workbook_writer(session: Session) -> Writer:
     return lambda file, progress: write_workbook(
-        file, catalogue.sheets_for(work, part(progress, 0, 0.4)), part(progress, 0.4, 1)
+        file, catalogue.tables_for(session, part(progress, 0, 0.4)), part(progress, 0.4, 1)
     )
 
 
-def graphml_writer(work: Work) -> Writer:
-    return lambda file, progress: file.write(network.graphml(work.analysis(), progress))
+def graphml_writer(session: Session) -> Writer:
+    return lambda file, progress: file.write(network.graphml(session.analysis(), progress))
 
 
 def report_file(report: Report, kind: ReportFormat, progress: Progress = silent) -> bytes:
@@ -94,50 +101,50 @@ def report_file(report: Report, kind: ReportFormat, progress: Progress = silent)
     return convert(report, progress)
 
 
-def report_writer(work: Work, kind: ReportFormat, focus: Focus | None = None) -> Writer:
+def report_writer(session: Session, kind: ReportFormat, focus: Focus | None = None) -> Writer:
     def write(file: BinaryIO, progress: Progress) -> None:
-        report = write_report(work, focus or Focus(), part(progress, 0, 0.4))
+        report = write_report(session, focus or Focus(), part(progress, 0, 0.4))
         file.write(report_file(report, kind, part(progress, 0.4, 1)))
 
     return write
 
 
-def write_file(work: Work, path: Path, writer: Writer, progress: Progress = silent) -> None:
-    work.study.protect_source(path)
+def write_file(session: Session, path: Path, writer: Writer, progress: Progress = silent) -> None:
+    session.study.protect_source(path)
     with atomic_write(path) as file:
         writer(file, progress)
         # The last chance to cancel, before the old file is replaced.
         progress(1.0)
 
 
-def figure_files(work: Work, figures: Sequence[Figure], formats: Sequence[Format]) -> Plan:
+def figure_files(session: Session, figures: Sequence[Figure], formats: Sequence[Format]) -> Plan:
     """Each with its numbers."""
-    batch, plan = _Batch(work, figures, formats), Plan()
+    batch, plan = _Batch(session, figures, formats), Plan()
     for index, figure in enumerate(figures):
         plan |= {f"figures/{figure.key}.{k}": partial(batch.write, index, k) for k in formats}
-        plan[f"figure-numbers/{figure.key}.csv"] = numbers_writer(work, figure)
+        plan[f"figure-numbers/{figure.key}.csv"] = numbers_writer(session, figure)
     return plan
 
 
 def everything(
-    work: Work,
+    session: Session,
     formats: Sequence[Format],
     progress: Progress = silent,
     reports: Sequence[ReportFormat] = ("html",),
     focus: Focus | None = None,
 ) -> Plan:
     """Report, workbook, every table, and every figure that these data allow."""
-    plan = {f"report.{kind}": report_writer(work, kind, focus) for kind in reports}
-    sheets = catalogue.sheets_for(work, part(progress, 0, 0.7))
+    plan = {f"report.{kind}": report_writer(session, kind, focus) for kind in reports}
+    sheets = catalogue.tables_for(session, part(progress, 0, 0.7))
     plan["results.xlsx"] = lambda file, progress: write_workbook(file, sheets, progress)
-    plan |= {f"tables/{sheet.key}.csv": csv_writer(work, sheet) for sheet in sheets}
+    plan |= {f"tables/{sheet.key}.csv": csv_writer(session, sheet) for sheet in sheets}
     figures = []
-    for recipe, each in stages(catalogue.recipes_for(work), part(progress, 0.7, 1)):
+    for recipe, each in stages(catalogue.recipes_for(session), part(progress, 0.7, 1)):
         try:
-            figures.append(recipe.build(work, each))
+            figures.append(recipe.build(session, each))
         except (UserError, AnalysisError):
             continue  # such as a network too large to draw; the report says so
-    return plan | figure_files(work, figures, formats)
+    return plan | figure_files(session, figures, formats)
 
 
 def folder_names(names: Iterable[str]) -> list[str]:
@@ -156,13 +163,13 @@ def would_replace(folder: Path, plan: Mapping[str, Writer]) -> list[str]:
     return [name for name in plan if (folder / name).exists()]
 
 
-def write_folder(work: Work, folder: Path, plan: Plan, progress: Progress = silent) -> None:
+def write_folder(session: Session, folder: Path, plan: Plan, progress: Progress = silent) -> None:
     for name in plan:
-        work.study.protect_source(folder / name)
+        session.study.protect_source(folder / name)
     for name, each in stages(list(plan), progress):
         path = folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise write_failure(path, error) from error
-        write_file(work, path, plan[name], each)
+        write_file(session, path, plan[name], each)

@@ -12,10 +12,10 @@ from typing import Any, BinaryIO
 import msgspec
 import numpy as np
 
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.wording import printable
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
-from nbfreq_desktop.views.model import Sheet
-from nbfreq_desktop.views.wording import printable
 
 Rows = Sequence[Sequence[str]]
 MOST_COPIED_CELLS = 250_000
@@ -27,7 +27,7 @@ _RULE = "border-{}:1px solid black"
 _PLAIN_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 
-def _blocks(sheet: Sheet, progress: Progress) -> Iterator[list[Any]]:
+def _blocks(sheet: ResultTable, progress: Progress) -> Iterator[list[Any]]:
     """The columns, a few rows at a time, so that memory stays flat and Cancel is heard."""
     step = max(1, CELLS_AT_A_TIME // len(sheet.columns))
     for start, _ in stages(range(0, sheet.length, step), progress):
@@ -65,7 +65,7 @@ def cell_texts(column: Any, decimal: str) -> Sequence[str]:
     return [_text(cell, decimal) for cell in cells]
 
 
-def _text_rows(sheet: Sheet, decimal_comma: bool, progress: Progress) -> Iterator[Rows]:
+def _text_rows(sheet: ResultTable, decimal_comma: bool, progress: Progress) -> Iterator[Rows]:
     """The header, and then each block."""
     decimal = "," if decimal_comma else "."
     yield [cell_texts(list(sheet.columns), decimal)]
@@ -92,13 +92,13 @@ def write_rows(file: BinaryIO, blocks: Iterable[Rows], decimal_comma: bool) -> N
 
 
 def write_csv(
-    file: BinaryIO, sheet: Sheet, decimal_comma: bool = False, progress: Progress = silent
+    file: BinaryIO, sheet: ResultTable, decimal_comma: bool = False, progress: Progress = silent
 ) -> None:
     write_rows(file, _text_rows(sheet, decimal_comma, progress), decimal_comma)
 
 
 def for_clipboard(
-    sheet: Sheet, decimal_comma: bool, progress: Progress = silent
+    sheet: ResultTable, decimal_comma: bool, progress: Progress = silent
 ) -> tuple[str, str]:
     """Tab-separated text, and the HTML that Word and Excel paste as a table."""
     if sheet.length * len(sheet.columns) > MOST_COPIED_CELLS:
@@ -126,7 +126,9 @@ def for_clipboard(
     return _lines(rows, "\t"), f'<meta charset="utf-8">{table}'
 
 
-def write_workbook(file: BinaryIO, sheets: Sequence[Sheet], progress: Progress = silent) -> None:
+def write_workbook(
+    file: BinaryIO, sheets: Sequence[ResultTable], progress: Progress = silent
+) -> None:
     """A table too large for one Excel sheet goes on in further ones."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
@@ -158,13 +160,13 @@ def write_workbook(file: BinaryIO, sheets: Sequence[Sheet], progress: Progress =
             raise error.args[0] from error
 
 
-def _excel_sized(sheet: Sheet) -> Iterator[Sheet]:
+def _excel_sized(sheet: ResultTable) -> Iterator[ResultTable]:
     names = list(sheet.columns)
     for left in range(0, len(names), _EXCEL_COLUMNS):
         for top in range(0, sheet.length or 1, _EXCEL_ROWS):
             chosen = names[left : left + _EXCEL_COLUMNS]
             columns = {name: sheet.columns[name][top : top + _EXCEL_ROWS] for name in chosen}
-            yield Sheet(sheet.key, sheet.title, columns)
+            yield ResultTable(sheet.key, sheet.title, columns)
 
 
 def _sheet_name(title: str, taken: set[str]) -> str:

@@ -6,31 +6,31 @@ from typing import BinaryIO
 
 import numpy as np
 
+from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.outputs import Plan, Writer
 from nbfreq_desktop.export.sheets import CELLS_AT_A_TIME, Rows, cell_texts, write_csv, write_rows
-from nbfreq_desktop.features.choices import MOST_NUMBERS
 from nbfreq_desktop.progress import Progress, part, stages
-from nbfreq_desktop.study.results import features
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views.features.describing import leading_columns
-from nbfreq_desktop.views.model import Sheet
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.map_choices import MOST_NUMBERS
+from nbfreq_desktop.topics.map.describing import leading_columns
+from nbfreq_desktop.topics.map.results import inputs
 
 
-def _without_zeros(work: Work) -> Sheet:
+def _without_zeros(session: Session) -> ResultTable:
     """One line for each entry of a sparse matrix, which is scaled but not centred."""
-    vectors = features.vectors(work)
+    vectors = inputs.vectors(session)
     entries = vectors.matrix.tocoo()
     columns = {"Vector": entries.row + 1}
-    columns |= {k: np.array(v, object)[entries.row] for k, v in leading_columns(work).items()}
+    columns |= {k: np.array(v, object)[entries.row] for k, v in leading_columns(session).items()}
     columns |= {"Feature": np.array(vectors.names, object)[entries.col], "Value": entries.data}
-    return Sheet("vectors", "Vectors", columns)
+    return ResultTable("vectors", "Vectors", columns)
 
 
-def _text_rows(work: Work, progress: Progress) -> Iterator[Rows]:
+def _text_rows(session: Session, progress: Progress) -> Iterator[Rows]:
     """Row by row: `write_csv` goes by columns, which is slow for thousands of them."""
-    vectors, leading = features.vectors(work), leading_columns(work)
-    (length, width), decimal = vectors.matrix.shape, ".,"[work.setup.figures.decimal_comma]
+    vectors, leading = inputs.vectors(session), leading_columns(session)
+    (length, width), decimal = vectors.matrix.shape, ".,"[session.setup.figures.decimal_comma]
     yield [cell_texts([*leading, *vectors.names], decimal)]
     step = max(1, CELLS_AT_A_TIME // width)
     for start, _ in stages(range(0, length, step), progress):
@@ -40,23 +40,23 @@ def _text_rows(work: Work, progress: Progress) -> Iterator[Rows]:
         yield [[*own, *cells[k * width : (k + 1) * width]] for k, own in enumerate(names)]
 
 
-def vectors_writer(work: Work) -> Writer:
+def vectors_writer(session: Session) -> Writer:
     """A line for each vector, unless that would be vast and nearly all zeros."""
 
     def write(file: BinaryIO, progress: Progress) -> None:
-        vectors, rest = features.vectors(work, part(progress, 0, 0.2)), part(progress, 0.2, 1)
-        (length, width), comma = vectors.matrix.shape, work.setup.figures.decimal_comma
+        vectors, rest = inputs.vectors(session, part(progress, 0, 0.2)), part(progress, 0.2, 1)
+        (length, width), comma = vectors.matrix.shape, session.setup.figures.decimal_comma
         if vectors.sparse and length * width > MOST_NUMBERS:
-            write_csv(file, _without_zeros(work), comma, rest)
+            write_csv(file, _without_zeros(session), comma, rest)
             return
-        write_rows(file, _text_rows(work, rest), comma)
+        write_rows(file, _text_rows(session, rest), comma)
 
     return write
 
 
-def vector_files(work: Work) -> Plan:
+def vector_files(session: Session) -> Plan:
     """For a folder of everything; nothing where the Map is unused or cannot make vectors."""
     with suppress(UserError):
-        if features.known_choices(work) is not None and features.vectors(work):
-            return {"tables/vectors.csv": vectors_writer(work)}
+        if inputs.known_choices(session) is not None and inputs.vectors(session):
+            return {"tables/vectors.csv": vectors_writer(session)}
     return {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.formats import source
-from nbfreq_desktop.tables.formats.archive import Member, member_of
+from nbfreq_desktop.tables.formats.archive import ArchiveMember, member_of
 from nbfreq_desktop.tables.formats.books import Book, check_sheet
 from nbfreq_desktop.tables.formats.encodings import with_encoding
 from nbfreq_desktop.tables.formats.markup import markup_book
@@ -33,17 +33,17 @@ def read_table(
     return replace(member.placed(_read(member, options, part(progress, 0.1, 1))), name=path.name)
 
 
-def open_member(path: Path, sheet: str | None, progress: Progress) -> Member:
+def open_member(path: Path, sheet: str | None, progress: Progress) -> ArchiveMember:
     return member_of(path.name, source.load(path, progress), sheet, silent)
 
 
-def book_in(member: Member, options: ImportOptions) -> Book | None:
+def book_in(member: ArchiveMember, options: ImportOptions) -> Book | None:
     if member.form == "markup":
         return markup_book(member.name, member.data, options)
     return Workbook(member.name, member.data).book if member.form == "workbook" else None
 
 
-def _read(member: Member, options: ImportOptions, progress: Progress) -> Table:
+def _read(member: ArchiveMember, options: ImportOptions, progress: Progress) -> Table:
     name, form = member.name, member.form
     if book := book_in(member, options):
         return book.read(member.sheet, options, progress)

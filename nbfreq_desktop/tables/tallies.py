@@ -27,13 +27,13 @@ _AMOUNT_NAME = re.compile(r"\b(?:mass|weight|wt|retained|volume|vol|amount|popul
 _NO_AMOUNT = re.compile(r"\b(?:mean|median|average|avg|rate|per|cum|cumulative|passing|finer)\b")
 
 
-class Tally(NamedTuple):
+class FrequencyTable(NamedTuple):
     values: str
     by: str
     kind: Literal["counts", "weights", "amounts"]
 
 
-def guess_tally(table: Table) -> Tally | None:
+def guess_tally(table: Table) -> FrequencyTable | None:
     """Each row must be a different case of the other columns, and no column may name the rows."""
     if not 3 <= table.rows <= _MOST_ROWS:
         return None
@@ -49,7 +49,7 @@ def guess_tally(table: Table) -> Tally | None:
             by = None
         if by is not None and _each_once(classes, factors):
             whole = guess_weight_kind(table, by.name) == "counts"
-            return Tally(classes.name, by.name, "counts" if whole else "amounts")
+            return FrequencyTable(classes.name, by.name, "counts" if whole else "amounts")
     if not counts:
         return None
     by = counts[0]
@@ -61,7 +61,7 @@ def guess_tally(table: Table) -> Tally | None:
     for column in measured:
         if not is_index_name(column.name) and _on_a_grid(column) and _each_once(column, others):
             # Fractions come of rows that were shared between classes, or of percentages.
-            return Tally(column.name, by.name, "counts" if kind == "counts" else "amounts")
+            return FrequencyTable(column.name, by.name, "counts" if kind == "counts" else "amounts")
     return None
 
 

@@ -23,8 +23,8 @@ def start_application(profile: Path | None = None) -> "QApplication":
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from nbfreq_desktop.ui import problems, theme
     from nbfreq_desktop.ui.tasks import collect_garbage_on_this_thread
+    from nbfreq_desktop.ui.widgets import problems, theme
 
     # So that widgets under the style sheet still inherit fonts and follow a change of theme.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
@@ -80,7 +80,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(file: Path | None) -> int:
     app = start_application()
-    from nbfreq_desktop.ui.launch import open_first_window
+    from nbfreq_desktop.ui.shell.launch import open_first_window
     from nbfreq_desktop.ui.tasks import activity
 
     try:

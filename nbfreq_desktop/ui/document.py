@@ -11,18 +11,18 @@ from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import legible
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Setup, Source, Study
-from nbfreq_desktop.study.document.references import without_stale
-from nbfreq_desktop.study.document.store import Viewpoint
-from nbfreq_desktop.study.results.analysis import Analysis
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.ui.tasks import Lane
-from nbfreq_desktop.views.histogram import histogram_chart
-from nbfreq_desktop.views.report.outline import LOOKING, Focus
-from nbfreq_desktop.views.summary import in_words
-from nbfreq_desktop.views.turning import rows_between
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.model import Setup, Source, Study
+from nbfreq_desktop.study.references import without_stale
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.storage.file import Viewpoint
+from nbfreq_desktop.study.storage.history import History
+from nbfreq_desktop.topics.report.outline import LOOKING, Focus
+from nbfreq_desktop.topics.shape.histogram import histogram_chart
+from nbfreq_desktop.topics.shape.summary import in_words
+from nbfreq_desktop.topics.shape.turning import rows_between
+from nbfreq_desktop.ui.tasks import TaskRunner
 
 P = ParamSpec("P")
 NO_ROWS = np.empty(0, np.intp)
@@ -49,7 +49,7 @@ class Document(QObject):
     #: A request to export or to copy a figure: its `Recipe`, and the zoomed range of x or None.
     export_wanted = Signal(object, object)
     copy_wanted = Signal(object, object)
-    #: The same, to add a figure or a `Sheet` to the report.
+    #: The same, to add a figure or a `ResultTable` to the report.
     pin_wanted = Signal(object, object)
     #: A request to save a composed `Drawing`, and the window that asks.
     save_wanted = Signal(object, object)
@@ -68,10 +68,10 @@ class Document(QObject):
     ) -> None:
         """`fingerprint` is that of the file at `path`, as it was last read or written here."""
         super().__init__()
-        self._analysing, self._selecting = Lane(self), Lane(self)
+        self._analysing, self._selecting = TaskRunner(self), TaskRunner(self)
         self._analysing.cancelled.connect(lambda: self._fail(CANCELLED))
         self.history = History(study)
-        self.work = Work(study)
+        self.session = Session(study)
         self.path, self.fingerprint = path, fingerprint
         #: Widgets keep it up to date, and start from it.
         self.viewpoint = viewpoint or Viewpoint()
@@ -79,17 +79,17 @@ class Document(QObject):
         self._saved = None if unsaved else study
         #: The last analysis that landed. It is out of date while `pending`.
         self.analysis: Analysis | None = None
-        self._analysed_work: Work | None = None
+        self._analysed_session: Session | None = None
         self.problem = ""
         self.selection = NO_ROWS
 
     @property
     def study(self) -> Study:
-        return self.work.study
+        return self.session.study
 
     @property
     def setup(self) -> Setup:
-        return self.work.setup
+        return self.session.setup
 
     @property
     def title(self) -> str:
@@ -116,8 +116,8 @@ class Document(QObject):
     @property
     def same_series(self) -> bool:
         """Whether `analysis` is of the numbers now chosen, though perhaps at another ζ."""
-        done = self._analysed_work
-        return done is not None and done.series_key == self.work.series_key
+        done = self._analysed_session
+        return done is not None and done.series_key == self.session.series_key
 
     @property
     def focus(self) -> Focus:
@@ -183,10 +183,10 @@ class Document(QObject):
         study, settings = self.study, self.setup.settings
         open_choice = settings.log10 is None and settings.preset == "automatic"
         if zeta is not None and open_choice and self.same_series:
-            assert self.analysis is not None and self._analysed_work is not None
+            assert self.analysis is not None and self._analysed_session is not None
             study = study.changed_part(Settings, log10=self.analysis.result.log10)
             # The numbers on show are still the chosen ones, so a drag goes on unbroken.
-            self._analysed_work = self._analysed_work.on(study)
+            self._analysed_session = self._analysed_session.on(study)
         self.edit("change of ζ", edits.set_zeta(study, zeta), gesture)
 
     def undo(self) -> None:
@@ -199,24 +199,24 @@ class Document(QObject):
 
     def refresh(self, dragging: bool = False) -> None:
         table = self.study.table
-        work = self.work = self.work.on(self.history.study)
+        session = self.session = self.session.on(self.history.study)
         self._analysing.run(
             "Analysing",
-            lambda progress: _analyse(work, progress),
-            lambda analysis: self._land(work, analysis, ""),
+            lambda progress: _analyse(session, progress),
+            lambda analysis: self._land(session, analysis, ""),
             self._fail,
             wait=self.large and dragging,
         )
         # Only now, or those who follow the selection would take the old analysis for current.
-        if work.study.table.source_rows is not table.source_rows:
+        if session.study.table.source_rows is not table.source_rows:
             self.select(NO_ROWS)
         self.edited.emit()
 
     def _fail(self, problem: str) -> None:
         self._land(None, None, problem)
 
-    def _land(self, work: Work | None, analysis: Analysis | None, problem: str) -> None:
-        self._analysed_work, self.analysis, self.problem = work, analysis, problem
+    def _land(self, session: Session | None, analysis: Analysis | None, problem: str) -> None:
+        self._analysed_session, self.analysis, self.problem = session, analysis, problem
         self.analysed.emit()
 
     def select(self, rows: np.ndarray, origin: object = None) -> None:
@@ -235,8 +235,8 @@ class Document(QObject):
             )
 
 
-def _analyse(work: Work, progress: Progress) -> Analysis:
-    analysis = work.analysis(progress)
+def _analyse(session: Session, progress: Progress) -> Analysis:
+    analysis = session.analysis(progress)
     # Results are lazy. Asking once here leaves the GUI thread nothing to compute.
     for fraction, ask in ((0.6, histogram_chart), (0.8, in_words)):
         progress(fraction)

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.ui.problems import explain
+from nbfreq_desktop.ui.widgets.problems import explain
 
 _WAIT_MS = 120
 
@@ -32,12 +32,12 @@ class Task(QThread):
     def __init__(
         self,
         title: str,
-        work: Callable[[Progress], Any],
+        compute: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
     ) -> None:
         super().__init__()
-        self.title, self.work, self.done, self.failed = title, work, done, failed
+        self.title, self.compute, self.done, self.failed = title, compute, done, failed
         self.fraction = 0.0
         self.cancelled = False
         self.outcome: Any = None
@@ -46,7 +46,7 @@ class Task(QThread):
     def run(self) -> None:
         _give_way_to_the_window()
         try:
-            self.outcome = self.work(self._report)
+            self.outcome = self.compute(self._report)
         except _CancelledError:
             pass
         except Exception as error:
@@ -65,10 +65,10 @@ class Activity(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.running: dict[Task, Lane] = {}
+        self.running: dict[Task, TaskRunner] = {}
 
-    def launch(self, task: Task, lane: "Lane") -> None:
-        self.running[task] = lane
+    def launch(self, task: Task, runner: "TaskRunner") -> None:
+        self.running[task] = runner
         task.finished.connect(self._collect)
         task.start()
         self.changed.emit()
@@ -82,14 +82,16 @@ class Activity(QObject):
             finally:
                 self.changed.emit()
 
-    def lanes(self, owner: QObject) -> list["Lane"]:
+    def runners(self, owner: QObject) -> list["TaskRunner"]:
         """The busy lanes that belong to `owner` or to anything inside it."""
-        return [lane for lane in self.running.values() if lane.busy and lane.belongs_to(owner)]
+        return [
+            runner for runner in self.running.values() if runner.busy and runner.belongs_to(owner)
+        ]
 
     def shut_down(self) -> None:
         """Cancel everything and wait, since exiting under a running QThread aborts."""
-        for lane in list(self.running.values()):
-            lane.discard()
+        for runner in list(self.running.values()):
+            runner.discard()
         while self.running:
             self.running.popitem()[0].wait()
 
@@ -99,7 +101,7 @@ def activity() -> Activity:
     return Activity()
 
 
-class Lane(QObject):
+class TaskRunner(QObject):
     """Runs one task at a time for its parent, and only ever delivers the latest.
 
     `done` gets the outcome and `failed` a sentence for the user, both on the GUI thread.
@@ -128,7 +130,7 @@ class Lane(QObject):
     def run(
         self,
         title: str,
-        work: Callable[[Progress], Any],
+        compute: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
         wait: bool = False,
@@ -142,10 +144,10 @@ class Lane(QObject):
             for _ in range(_WAIT_MS // 10):
                 QThread.msleep(10)
                 progress(0.0)
-            return work(progress)
+            return compute(progress)
 
         self.discard()
-        self.latest = Task(title, waited if wait else work, done, failed)
+        self.latest = Task(title, waited if wait else compute, done, failed)
         self._start_latest()
 
     def discard(self) -> None:

@@ -67,7 +67,7 @@ def run() -> Iterator[Row]:
         for n, limit in ((100, 0.5), (10**6, 0.5), (10**7, 0.8)):
             path = csv_of(Path(scratch), n)
             ours, peer = _python(OURS, "analyze", path, "--json"), _python(SCRIPT, path)
-            work = f"`nbfreq analyze --json`, {n:,} values"
-            rows.append(race(work, ours, "a script of pandas and KDEpy", peer, limit))
+            session = f"`nbfreq analyze --json`, {n:,} values"
+            rows.append(race(session, ours, "a script of pandas and KDEpy", peer, limit))
         # The memory that this process traces is not that of its children.
         yield from (replace(row, peak_mb=None) for row in rows)

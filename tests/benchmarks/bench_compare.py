@@ -8,10 +8,10 @@ from scipy import stats
 
 import nbfreq_desktop as nb
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.results.comparison import compare
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views.comparing import RAINCLOUD
-from nbfreq_desktop.views.comparing.sections import groups_section
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare import RAINCLOUD
+from nbfreq_desktop.topics.compare.results.comparison import compare
+from nbfreq_desktop.topics.compare.sections import groups_section
 from tests.benchmarks import samples
 from tests.benchmarks.measure import Row, best, peak_megabytes, race
 
@@ -29,31 +29,31 @@ def _fifty_groups() -> Iterator[Row]:
             stats.ttest_ind(a, b, equal_var=False).confidence_interval()
             stats.mannwhitneyu(a, b)
 
-    work = "50 groups of 2,000 rows, all 1,225 pairs"
-    yield Row(work, best(ours, 3), limit=2)
-    yield race(work, ours, "SciPy's Welch and Mann–Whitney tests, with no peaks", theirs, 0.5, 2)
-    yield Row(f"{work}, paired", best(lambda: ours(paired=True), 2), limit=2)
+    session = "50 groups of 2,000 rows, all 1,225 pairs"
+    yield Row(session, best(ours, 3), limit=2)
+    yield race(session, ours, "SciPy's Welch and Mann–Whitney tests, with no peaks", theirs, 0.5, 2)
+    yield Row(f"{session}, paired", best(lambda: ours(paired=True), 2), limit=2)
 
 
-def _fresh(work: Callable[[Work], object], repeats: int) -> float:
+def _fresh(session: Callable[[Session], object], repeats: int) -> float:
     """On a new table each time, since a table remembers its groups."""
-    works = [Work(samples.groups()) for _ in range(repeats)]
-    return best(lambda: work(works.pop()), repeats)
+    works = [Session(samples.groups()) for _ in range(repeats)]
+    return best(lambda: session(works.pop()), repeats)
 
 
 def _thousand_groups() -> Iterator[Row]:
-    work = "1,000 groups in 1M rows"
-    first = _fresh(lambda each: groups_section(RAINCLOUD, each, silent, early=True), 3)
-    yield Row(f"{work}: the first figure and table", first, limit=0.5)
+    session = "1,000 groups in 1M rows"
+    first = _fresh(lambda each: groups_section(each, silent, RAINCLOUD, early=True), 3)
+    yield Row(f"{session}: the first figure and table", first, limit=0.5)
     heard: list[float] = []
     whole = _fresh(
-        lambda each: groups_section(RAINCLOUD, each, lambda _: heard.append(perf_counter())), 1
+        lambda each: groups_section(each, lambda _: heard.append(perf_counter()), RAINCLOUD), 1
     )
-    held = Work(samples.groups())
-    memory = peak_megabytes(lambda: groups_section(RAINCLOUD, held, silent))
-    yield Row(f"{work}: all peaks and tests", whole, limit=10, peak_mb=memory)
+    held = Session(samples.groups())
+    memory = peak_megabytes(lambda: groups_section(held, silent, RAINCLOUD))
+    yield Row(f"{session}: all peaks and tests", whole, limit=10, peak_mb=memory)
     yield Row(
-        f"{work}: longest wait for progress", max(b - a for a, b in pairwise(heard)), limit=0.5
+        f"{session}: longest wait for progress", max(b - a for a, b in pairwise(heard)), limit=0.5
     )
 
 
@@ -61,7 +61,7 @@ def run() -> Iterator[Row]:
     years = samples.years()
 
     def sweep_years() -> None:
-        for analysis in compare(Work(years)).analyses:
+        for analysis in compare(Session(years)).analyses:
             _ = analysis.result.mode, analysis.sweep()
 
     yield Row("53 years of 200 values, each with its sweep", best(sweep_years, 3), limit=2)

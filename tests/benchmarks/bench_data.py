@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import ImportOptions
 from nbfreq_desktop.tables.stacking import read_stack
-from nbfreq_desktop.ui.window import MainWindow
-from nbfreq_desktop.views.headline import headline
+from nbfreq_desktop.topics.shape.headline import headline
+from nbfreq_desktop.ui.shell.window import MainWindow
 from tests.benchmarks import samples
 from tests.benchmarks.measure import Row, race
 from tests.benchmarks.stage import at_rest, run_until, staged, watch
@@ -67,7 +67,7 @@ def _counts() -> Row:
 
     def answer(total: int) -> str:
         counts = np.round(shares / shares.sum() * total)
-        return headline(Work(study_of(size=values, count=counts)).analysis())
+        return headline(Session(study_of(size=values, count=counts)).analysis())
 
     return race(
         "A frequency table of 1,000 lines that counts a billion",
@@ -152,10 +152,10 @@ def _overview(window: MainWindow) -> Iterator[Row]:
     start = time.perf_counter()
     view = window.workspace.show_place("data", "overview").overview
     run_until(lambda: view.lines.line(view.rowAt(view.viewport().height() - 1)))
-    work = "Overview of 300 columns of 5,000 rows"
-    yield Row(f"{work}: the first screenful", time.perf_counter() - start, limit=0.3)
+    session = "Overview of 300 columns of 5,000 rows"
+    yield Row(f"{session}: the first screenful", time.perf_counter() - start, limit=0.3)
     run_until(lambda: view.lines.line(299))
-    yield Row(f"{work}: all", time.perf_counter() - start, limit=4)
+    yield Row(f"{session}: all", time.perf_counter() - start, limit=4)
 
 
 def run() -> Iterator[Row]:

@@ -60,10 +60,10 @@ def _dense_igraph(values: np.ndarray, zetas: np.ndarray) -> None:
 def _mode_and_growth(shape: str) -> Iterator[Row]:
     small, large = draw(shape, MILLION), draw(shape, 10 * MILLION)
     for name, values, repeats in (("1M", small, 9), ("5M", large[: 5 * MILLION], 5)):
-        work, ours = f"First answer, {name}, {shape}", partial(first_answer, values)
+        session, ours = f"First answer, {name}, {shape}", partial(first_answer, values)
         try:
             yield race(
-                work,
+                session,
                 ours,
                 "KDEpy ISJ",
                 partial(_kdepy, values),
@@ -71,14 +71,14 @@ def _mode_and_growth(shape: str) -> Iterator[Row]:
                 repeats,
             )
         except ValueError:
-            yield Row(work, best(ours, repeats), beside="KDEpy ISJ fails here")
+            yield Row(session, best(ours, repeats), beside="KDEpy ISJ fails here")
     yield _growth(shape, small, large)
 
 
 def _growth(shape: str, small: np.ndarray, large: np.ndarray, zeta: float | None = None) -> Row:
     ours, sort = (
-        best(partial(work, large), 3) / best(partial(work, small), 7)
-        for work in (partial(every_figure, zeta=zeta), np.sort)
+        best(partial(session, large), 3) / best(partial(session, small), 7)
+        for session in (partial(every_figure, zeta=zeta), np.sort)
     )
     return Row(f"Growth from 1M to 10M, every figure, {shape}", ours, sort, "numpy.sort", 1.3, "×")
 

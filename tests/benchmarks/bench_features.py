@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from nbfreq_desktop.features.tokens import match
+from nbfreq_desktop.topics.map.vectors.tokens import match
 from tests.benchmarks.measure import Row, race
 
 MESSAGES = 100_000
@@ -68,9 +68,9 @@ def messages() -> Iterator[Row]:
             time.sleep(0.005)
         if child.returncode:
             raise RuntimeError("nbfreq features failed")
-        work = f"nbfreq features, {MESSAGES:,} messages"
-        yield Row(work, time.perf_counter() - start)
-        yield Row(f"{work}: memory of the process", peak / 1e6, limit=1000, unit="MB")
+        session = f"nbfreq features, {MESSAGES:,} messages"
+        yield Row(session, time.perf_counter() - start)
+        yield Row(f"{session}: memory of the process", peak / 1e6, limit=1000, unit="MB")
 
 
 def run() -> Iterator[Row]:

@@ -37,9 +37,9 @@ def agreement() -> Iterator[Row]:
             vectors, classes = load()
             found = find_groups(vectors).labels, k_means(vectors), hdbscan(vectors)
             scores.append([adjusted_rand_score(classes, labels) for labels in found])
-            work = f"Adjusted Rand index, {name}: {found[0].max()} found of {len(set(classes))}"
+            session = f"Adjusted Rand index, {name}: {found[0].max()} found of {len(set(classes))}"
             beside = "k-means {:.2f}, HDBSCAN {:.2f}".format(*scores[-1][1:])
-            yield Row(work, scores[-1][0], beside=beside, unit="")
+            yield Row(session, scores[-1][0], beside=beside, unit="")
         ours, *peers = np.mean(scores, axis=0)
         for peer, score in zip(("k-means by silhouette", "HDBSCAN"), peers, strict=True):
             yield Row(f"**Mean adjusted Rand index, {title}**", ours, score, peer, unit="")

@@ -13,5 +13,5 @@ def run() -> Iterator[Row]:
         ("First answer, 50M", first_answer),
         ("All modes, outliers, D and Lavg at ζs, 50M", every_figure),
     ):
-        work = partial(analyse, values)
-        yield Row(name, seconds(work), peak_mb=peak_megabytes(work))
+        session = partial(analyse, values)
+        yield Row(name, seconds(session), peak_mb=peak_megabytes(session))

@@ -56,9 +56,9 @@ def clean_layouts(frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict
     )
 
 
-def longest_stall(work: Callable[[], object]) -> float:
+def longest_stall(session: Callable[[], object]) -> float:
     """The longest that another thread, such as the window's, waits while the work runs."""
-    worker = threading.Thread(target=work)
+    worker = threading.Thread(target=session)
     longest, last = 0.0, time.perf_counter()
     worker.start()
     while worker.is_alive():

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import psutil
 
 from nbfreq_desktop.export import outputs
-from nbfreq_desktop.ui.places import PLACES
-from nbfreq_desktop.views.shape import HISTOGRAM
+from nbfreq_desktop.topics.shape.figures import HISTOGRAM
+from nbfreq_desktop.ui.places.registry import PLACES
 from tests.benchmarks.measure import Row
 from tests.benchmarks.samples import csv_of
 from tests.benchmarks.stage import at_rest, run_until, staged
@@ -46,12 +46,12 @@ def run() -> Iterator[Row]:
                 for place in chance.sample(list(PLACES), len(PLACES)):
                     window.document.go(place)
                     wait()
-                work = window.document.work
+                session = window.document.session
                 workspace.exporter.write(
-                    scratch / "a.png", outputs.figure_writer(work, HISTOGRAM, "png")
+                    scratch / "a.png", outputs.figure_writer(session, HISTOGRAM, "png")
                 )
                 wait()
-                del work, workspace
+                del session, workspace
                 window.close_study()
             run_until(at_rest(0.01))
             gc.collect()

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.ui.places.registry import PLACES
 from tests.benchmarks.measure import Row
 from tests.benchmarks.stage import staged
 from tests.crossing import faults_of

@@ -15,14 +15,14 @@ from scipy.stats import gaussian_kde
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.export import outputs
-from nbfreq_desktop.study import examples
-from nbfreq_desktop.study.document.store import save_study
-from nbfreq_desktop.ui import theme
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.study.storage.file import save_study
+from nbfreq_desktop.topics.examples import simulated
+from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.plots.plot import Plot
+from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.tasks import activity
+from nbfreq_desktop.ui.widgets import theme
 from nbfreq_desktop.ui.widgets.tabs import ViewTabs
-from nbfreq_desktop.ui.window import MainWindow
 from tests.benchmarks import samples
 from tests.benchmarks.measure import Row, best
 from tests.benchmarks.stage import at_rest, run_until, staged, watch
@@ -127,7 +127,7 @@ def _ten_million(window: MainWindow, scratch: Path) -> Iterator[Row]:
     watch(partial(document.go, "shape", "curve"))
     yield _step("the export window at 10M", workspace.export_shown_figure)
     QApplication.activeModalWidget().close()
-    report = outputs.report_writer(document.work, "pdf")
+    report = outputs.report_writer(document.session, "pdf")
     yield _step("a PDF report at 10M", partial(workspace.exporter.write, scratch / "a.pdf", report))
     yield _step("saving 10M", window.saver.save)
 
@@ -154,10 +154,10 @@ def _other_work(window: MainWindow, scratch: Path) -> Iterator[Row]:
     for name, study in (("53 years", samples.years()), ("1,000 groups", samples.groups())):
         yield _step(f"opening {name}", partial(window.show_study, study))
         yield from _every_view(window, "compare", name)
-    rows = outputs.csv_writer(window.document.work, "rows")
+    rows = outputs.csv_writer(window.document.session, "rows")
     write = window.workspace.exporter.write
     yield _step("1M rows as CSV", partial(write, scratch / "a.csv", rows))
-    watch(partial(window.show_study, examples.two_peaks()))
+    watch(partial(window.show_study, simulated.two_peaks()))
     yield _step("drawing a network of 600 rows", partial(window.document.go, "shape", "network"))
     for name in ("dark", "system"):
         yield _step(f"changing to the {name} theme", partial(theme.use_theme, name))

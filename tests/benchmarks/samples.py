@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Study
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import Study
 from tests.helpers import study_of
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from nbfreq_desktop.ui.app import start_application
-from nbfreq_desktop.ui.preload import load_workspace
+from nbfreq_desktop.ui.shell.preload import load_workspace
+from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.tasks import activity
-from nbfreq_desktop.ui.window import MainWindow
 
 PATIENCE = 120
 

@@ -107,7 +107,7 @@ def test_errors_are_one_sentence(small, capsys, options, message):
 
 def test_other_work_loads_none_of_the_heavy_libraries(small):
     code = (
-        "import sys, nbfreq_desktop.ui.workspace; from nbfreq_desktop.cli.main import main;"
+        "import sys, nbfreq_desktop.ui.shell.workspace; from nbfreq_desktop.cli.main import main;"
         "main(['analyze', sys.argv[1]]); print({'sklearn', 'scipy', 'PIL'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code, small], capture_output=True, check=True)

@@ -10,8 +10,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nbfreq_desktop import engine
-from nbfreq_desktop.engine import sorting
 from nbfreq_desktop.engine.network import best_linked, links, paths, sweeps
+from nbfreq_desktop.engine.sample import sorting
 
 whole_numbers = st.one_of(
     st.lists(st.integers(-spread, spread), min_size=size, max_size=90)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nbfreq_desktop.engine import AnalysisError, orbits
+from nbfreq_desktop.engine import AnalysisError
+from nbfreq_desktop.engine.compare import orbits
 
 
 def test_positions_round_away_from_zero():

@@ -11,7 +11,7 @@ import pytest
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import atomic_write
-from nbfreq_desktop.study.document.store import load_study, save_study
+from nbfreq_desktop.study.storage.file import load_study, save_study
 from tests.helpers import trees
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")

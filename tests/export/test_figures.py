@@ -14,20 +14,21 @@ from PIL import Image
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.figures import render
 from nbfreq_desktop.export.fonts import families_for
-from nbfreq_desktop.study import examples
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.figure_options import FigureEdits, FigureOptions
-from nbfreq_desktop.study.document.model import View
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views import catalogue, gallery
-from nbfreq_desktop.views.shape import HISTOGRAM
-from tests.helpers import normal_work, study_of, trees
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import ShapeOptions
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
+from nbfreq_desktop.topics import catalogue
+from nbfreq_desktop.topics.examples import simulated
+from nbfreq_desktop.topics.shape import gallery
+from nbfreq_desktop.topics.shape.figures import HISTOGRAM
+from tests.helpers import normal_session, study_of, trees
 
 
 def histogram(kind, study=None, own=None, **options):
     study = (study or trees()).changed_part(FigureOptions, **options)
     study = edits.edit_figure(study, HISTOGRAM.slot(study.setup), own or FigureEdits())
-    return render(HISTOGRAM.build(Work(study)), study.setup.figures, kind)
+    return render(HISTOGRAM.build(Session(study)), study.setup.figures, kind)
 
 
 def svg_texts(content):
@@ -65,7 +66,7 @@ def test_edits_stay_with_their_column():
     labelled = []
     for column in "ba":
         study = edits.choose_column(study, column)
-        content = render(HISTOGRAM.build(Work(study)), study.setup.figures, "svg")
+        content = render(HISTOGRAM.build(Session(study)), study.setup.figures, "svg")
         labelled.append("Metres" in svg_texts(content))
     assert labelled == [False, True]
 
@@ -80,7 +81,7 @@ def test_another_script_is_set_in_a_font_that_has_it():
 
 
 def test_notes_can_be_turned_off():
-    study = trees().changed_part(View, full_range=True)
+    study = trees().changed_part(ShapeOptions, full_range=True)
     notes = {"ζ = 1", "Most neighbours: 2.5", "Tentative peak", "Bay and Fir", "Yew"}
     assert notes <= set(svg_texts(histogram("svg", study)))
     plain = histogram("svg", study, note_zeta=False, note_mode=False, note_rows=False)
@@ -112,20 +113,20 @@ def test_impossible_options_are_explained(own, options, cause):
 @pytest.mark.parametrize("kind", ["pdf", "svg"])
 def test_a_vector_figure_does_not_grow_with_the_data(kind):
     study = study_of(x=np.random.default_rng(0).standard_cauchy(400_000))
-    assert len(histogram(kind, study.changed_part(View, points=True))) < 600_000
+    assert len(histogram(kind, study.changed_part(ShapeOptions, points=True))) < 600_000
 
 
 def long_names():
-    work = normal_work(150, followed=("case 1", "case 2"))
-    values = np.r_[work.study.table.column("x").values[:-3] * 1e4, 1e5, 1.1e5, 9e5]
+    session = normal_session(150, followed=("case 1", "case 2"))
+    values = np.r_[session.study.table.column("x").values[:-3] * 1e4, 1e5, 1.1e5, 9e5]
     names = [f"A place with a long name, number {index}" for index in range(150)]
     title = "Mean concentration of dissolved arsenic in the well water (µg/L), second campaign"
     return study_of(name=names, **{title: values})
 
 
-@pytest.mark.parametrize("make", [examples.panel, long_names, examples.gallery])
+@pytest.mark.parametrize("make", [simulated.panel, long_names, simulated.gallery])
 def test_no_default_figure_has_clipped_or_overlapping_text(make, monkeypatch):
-    work, faults = Work(make()), []
+    session, faults = Session(make()), []
 
     def inspect(page, *_, **__):
         page.canvas.draw()
@@ -147,9 +148,11 @@ def test_no_default_figure_has_clipped_or_overlapping_text(make, monkeypatch):
         assert boxes
 
     monkeypatch.setattr(Page, "savefig", inspect)
-    for recipe in gallery.RECIPES if work.setup.gallery else catalogue.recipes_for(work):
+    for recipe in (
+        (gallery.ONE, gallery.TWELVE) if session.setup.gallery else catalogue.recipes_for(session)
+    ):
         try:
-            figure = recipe.build(work)
+            figure = recipe.build(session)
         except UserError:
             continue  # one that these data do not give
         render(figure, replace(FigureOptions(), format="svg"))

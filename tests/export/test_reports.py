@@ -15,18 +15,18 @@ from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.figures import render
 from nbfreq_desktop.export.pdf_pages import as_pictures
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.document import pinning
-from nbfreq_desktop.study.document.pins import Contents, Item
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views import shape
-from nbfreq_desktop.views.report.exhibits import pin_figure, pin_table
-from tests.helpers import HEIGHTS, normal_work, study_of
+from nbfreq_desktop.study import pinning
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.pins import Contents, Item
+from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table
+from nbfreq_desktop.topics.shape import figures as shape
+from tests.helpers import HEIGHTS, normal_session, study_of
 
 RISKY = "<i>x</i> {nb} **é** \x0b\x01$"
 
 
-def written(work, kind):
-    outputs.report_writer(work, kind)(file := io.BytesIO(), silent)
+def written(session, kind):
+    outputs.report_writer(session, kind)(file := io.BytesIO(), silent)
     return file.getvalue()
 
 
@@ -34,7 +34,7 @@ def written(work, kind):
 def risky():
     names = ["Ash", "Bay", "Elm", "Fir", "Oak", "<script>alert(1)\x02", "Gap"]
     study = study_of(name=names, **{RISKY: HEIGHTS}).changed(column=RISKY, label="name")
-    return Work(study.changed_part(Settings, zeta=1))
+    return Session(study.changed_part(Settings, zeta=1))
 
 
 def texts_of(pdf):
@@ -91,7 +91,7 @@ def test_word_gets_real_headings_captions_and_tables(risky):
 
 @pytest.mark.parametrize("word", ["אורך", "طويل"])
 def test_hebrew_and_arabic_run_from_right_to_left(word):
-    pdf = written(normal_work(30, report=Contents(f"Of {word} now")), "pdf")
+    pdf = written(normal_session(30, report=Contents(f"Of {word} now")), "pdf")
     with pypdfium2.PdfDocument(pdf) as document:
         text = document[0].get_textpage()
         letters = [(text.get_charbox(i)[0], text.get_text_range(i, 1)) for i in range(11)]
@@ -100,15 +100,15 @@ def test_hebrew_and_arabic_run_from_right_to_left(word):
 
 
 def test_a_long_report_has_a_true_contents_list_and_full_pages():
-    study = normal_work(60).study
+    study = normal_session(60).study
     for zeta in range(1, 7):
-        work = Work(study := study.changed_part(Settings, zeta=zeta))
+        session = Session(study := study.changed_part(Settings, zeta=zeta))
         pins = (
-            pin_figure(work, shape.HISTOGRAM),
-            pin_table(work, "centralities" if zeta == 2 else "main-figures"),
+            pin_figure(session, shape.HISTOGRAM),
+            pin_table(session, "centralities" if zeta == 2 else "main-figures"),
         )
         study = pinning.add_items(study, *(Item((pin,), f"Item {pin.kind} {zeta}") for pin in pins))
-    pages = texts_of(pdf := written(Work(study), "pdf"))
+    pages = texts_of(pdf := written(Session(study), "pdf"))
     with pypdfium2.PdfDocument(pdf) as document:
         first = document[0].get_textpage()
         for label in ("Figure 1.", "Figure 6.", "Table 5.", "References"):
@@ -128,9 +128,9 @@ def test_a_control_character_leaves_an_svg_well_formed(risky):
 
 @pytest.mark.parametrize("kind", ["png", "pdf"])
 def test_what_cannot_be_drawn_gets_a_message(kind):
-    huge = Work(study_of(x=np.linspace(0.1, 1, 40) ** 2 * 1.7e308))
+    huge = Session(study_of(x=np.linspace(0.1, 1, 40) ** 2 * 1.7e308))
     with pytest.raises(UserError, match="cannot be drawn"):
         render(shape.HISTOGRAM.build(huge), huge.setup.figures, kind)
-    plain = normal_work(30)
+    plain = normal_session(30)
     with pytest.raises(UserError, match="resolution must be"):
         render(shape.HISTOGRAM.build(plain), replace(plain.setup.figures, dpi=10**400), kind)

@@ -9,18 +9,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs, sheets
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.data.filters import Condition
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.figure_options import FigureOptions
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.filters import Condition
 from nbfreq_desktop.tables import read_table
-from nbfreq_desktop.views.model import Sheet
 from tests.helpers import HEIGHTS, study_of, trees, trees_csv
 
 RISKY = ["=1+1", "<script>alert(1)</script>", "@SUM(A1)", "{nb} **é**", "+cmd", "-2+3", "01001"]
@@ -35,11 +35,11 @@ def written(writer):
 def risky_work():
     study = study_of(**{"=name": RISKY, "<i>x</i>": HEIGHTS})
     study = study.changed(column="<i>x</i>", label="=name").changed_part(Settings, zeta=1)
-    return Work(study)
+    return Session(study)
 
 
 def test_rows_as_csv():
-    assert written(outputs.csv_writer(Work(trees()), "rows")).decode() == (
+    assert written(outputs.csv_writer(Session(trees()), "rows")).decode() == (
         "\ufefflabel,value,degree,cluster,outlier,peak\r\n"
         "Ash,1,1,1,FALSE,1\r\nBay,2,3,1,FALSE,1\r\nElm,2.5,2,1,FALSE,1\r\nFir,3,3,1,FALSE,1\r\n"
         "Oak,4,1,1,FALSE,1\r\nYew,40,0,2,TRUE,0\r\nGap,,,,,\r\n"
@@ -47,13 +47,13 @@ def test_rows_as_csv():
 
 
 def test_semicolons_and_decimal_commas():
-    work = Work(trees().changed_part(FigureOptions, decimal_comma=True))
-    assert "\r\nElm;2,5;2;1;FALSE;1\r\n" in written(outputs.csv_writer(work, "rows")).decode()
+    session = Session(trees().changed_part(FigureOptions, decimal_comma=True))
+    assert "\r\nElm;2,5;2;1;FALSE;1\r\n" in written(outputs.csv_writer(session, "rows")).decode()
 
 
 def test_the_cleaned_table_has_the_kept_rows():
     study = edits.add_filter(trees(), Condition("height", ">", 3))
-    text = written(outputs.csv_writer(Work(study), "cleaned")).decode("utf-8-sig")
+    text = written(outputs.csv_writer(Session(study), "cleaned")).decode("utf-8-sig")
     assert text.split() == ["name,height,kind", "Oak,4,broad", "Yew,40,needle"]
 
 
@@ -66,7 +66,7 @@ def test_the_cleaned_table_has_the_kept_rows():
 def test_csv_keeps_every_number_and_runs_no_text(rows, comma):
     texts, numbers = map(list, zip(*rows, strict=True))
     file = io.BytesIO()
-    sheets.write_csv(file, Sheet("", "", {"=t": texts, "n": np.array(numbers)}), comma)
+    sheets.write_csv(file, ResultTable("", "", {"=t": texts, "n": np.array(numbers)}), comma)
     lines = io.StringIO(file.getvalue().decode("utf-8-sig"), newline="")
     header, *read = csv.reader(lines, delimiter=";" if comma else ",")
     assert header == ["'=t", "n"]
@@ -88,7 +88,7 @@ def test_the_workbook_holds_text_as_text_and_numbers_as_numbers():
 def test_a_table_too_long_for_one_sheet_goes_on_in_the_next(monkeypatch):
     monkeypatch.setattr(sheets, "_EXCEL_ROWS", 2)
     file = io.BytesIO()
-    sheets.write_workbook(file, [Sheet("", "Rows", {"x": [1, 2, 3]})])
+    sheets.write_workbook(file, [ResultTable("", "Rows", {"x": [1, 2, 3]})])
     book = openpyxl.load_workbook(file)
     assert {page.title: list(page.values) for page in book} == {
         "Rows": [("x",), (1,), (2,)],
@@ -98,7 +98,7 @@ def test_a_table_too_long_for_one_sheet_goes_on_in_the_next(monkeypatch):
 
 def test_the_clipboard_gets_a_real_table():
     text, html = sheets.for_clipboard(
-        Sheet("", "", {"a": ["=1+1", "<b>"], "b": [0.5, None]}), False
+        ResultTable("", "", {"a": ["=1+1", "<b>"], "b": [0.5, None]}), False
     )
     assert text == "a\tb\r\n'=1+1\t0.5\r\n<b>\t\r\n"
     assert html.count("<tr>") == 3
@@ -109,19 +109,19 @@ def test_the_clipboard_gets_a_real_table():
 
 def test_the_network_files_agree_with_a_hand_count(tmp_path):
     links = {("Ash", "Bay"), ("Bay", "Elm"), ("Bay", "Fir"), ("Elm", "Fir"), ("Fir", "Oak")}
-    work = Work(trees())
-    outputs.write_file(work, tmp_path / "a.graphml", outputs.graphml_writer(work))
+    session = Session(trees())
+    outputs.write_file(session, tmp_path / "a.graphml", outputs.graphml_writer(session))
     graph = igraph.Graph.Read_GraphML(str(tmp_path / "a.graphml"))
     assert {tuple(graph.vs[edge.tuple]["label"]) for edge in graph.es} == links
-    rows = csv.DictReader(written(outputs.csv_writer(work, "links")).decode("utf-8-sig").split())
+    rows = csv.DictReader(written(outputs.csv_writer(session, "links")).decode("utf-8-sig").split())
     assert {(row["source_label"], row["target_label"]) for row in rows} == links
 
 
 def test_no_export_lands_on_the_source_file(tmp_path):
     path = trees_csv(tmp_path)
-    before, work = path.read_bytes(), Work(Study.begin(read_table(path), path))
+    before, session = path.read_bytes(), Session(Study.begin(read_table(path), path))
     with pytest.raises(UserError, match="your data file"):
-        outputs.write_file(work, tmp_path / "." / path.name, outputs.csv_writer(work, "rows"))
+        outputs.write_file(session, tmp_path / "." / path.name, outputs.csv_writer(session, "rows"))
     assert path.read_bytes() == before
 
 

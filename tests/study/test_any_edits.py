@@ -13,22 +13,22 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from nbfreq_desktop.engine import PRESETS, AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.filters import Categories, Condition, Contains
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.data.steps import TYPE_NAMES
-from nbfreq_desktop.study.data.weighting import WEIGHT_KINDS
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.encoding import to_json
-from nbfreq_desktop.study.document.figure_options import FigureEdits
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.references import without_stale
-from nbfreq_desktop.study.document.store import open_study, save_study
-from nbfreq_desktop.study.results.comparison import compare, is_compared
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.references import without_stale
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureEdits
+from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.setup.steps import TYPE_NAMES
+from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
+from nbfreq_desktop.study.storage.encoding import to_json
+from nbfreq_desktop.study.storage.file import open_study, save_study
+from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import Table
-from nbfreq_desktop.views.record import record
+from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
+from nbfreq_desktop.topics.shape.record import record
 from tests.helpers import study_of
 
 ROWS = 36
@@ -57,11 +57,11 @@ def simulated():
     )
 
 
-def results(work):
+def results(session):
     try:
-        found = [record(work.analysis())]
-        if is_compared(work.study):
-            found += [record(each) for each in compare(work).analyses]
+        found = [record(session.analysis())]
+        if is_compared(session.study):
+            found += [record(each) for each in compare(session).analyses]
     except (UserError, AnalysisError) as refusal:
         return str(refusal)
     return to_json(found)
@@ -71,7 +71,7 @@ class Editing(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.history = History(simulated())
-        self.work = Work(self.history.study)
+        self.session = Session(self.history.study)
         self.folder = TemporaryDirectory()
         #: What undo and redo must give, kept apart from `History`.
         self.past, self.future = [], []
@@ -217,13 +217,13 @@ class Editing(RuleBasedStateMachine):
 
     @invariant()
     def the_cache_and_the_file_agree_with_a_fresh_start(self):
-        self.work = self.work.on(self.study)
-        fresh = results(Work(Study(self.study.base, self.study.setup)))
-        assert results(self.work) == fresh
+        self.session = self.session.on(self.study)
+        fresh = results(Session(Study(self.study.base, self.study.setup)))
+        assert results(self.session) == fresh
         save_study(self.study, path := Path(self.folder.name) / "a.nbfreq")
         opened = open_study(path)
         assert (opened.study.setup, opened.notices) == (self.study.setup, [])
-        assert results(Work(opened.study)) == fresh
+        assert results(Session(opened.study)) == fresh
 
 
 TestEditing = Editing.TestCase

@@ -8,20 +8,20 @@ import numpy as np
 import pytest
 
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.document.encoding import to_json
-from nbfreq_desktop.study.document.migrations import migrate
-from nbfreq_desktop.study.document.store import load_study, open_study, save_study
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.views.record import record
-from nbfreq_desktop.views.report.outline import Focus
-from nbfreq_desktop.views.report.writing import write_report
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.storage.encoding import to_json
+from nbfreq_desktop.study.storage.file import load_study, open_study, save_study
+from nbfreq_desktop.study.storage.migrations import migrate
+from nbfreq_desktop.topics.report.outline import Focus
+from nbfreq_desktop.topics.report.writing import write_report
+from nbfreq_desktop.topics.shape.record import record
 
 SAMPLES = Path(__file__).parent / "samples"
 THEN = json.loads((SAMPLES / "version-1.json").read_text(encoding="utf-8"))
 
 
 def check(study, then):
-    analysis = Work(study).analysis()
+    analysis = Session(study).analysis()
     rows = analysis.series.rows_at(np.flatnonzero(np.isfinite(analysis.series.values)))
     now = record(analysis) | {"rows": " ".join(analysis.labels(rows))}
     assert {key: now[key] for key in then} == pytest.approx(then)
@@ -39,7 +39,7 @@ def test_an_old_study_has_the_rows_scale_and_network_that_it_had(name, tmp_path)
 def test_a_study_of_version_2_keeps_its_steps_and_its_report():
     opened = open_study(SAMPLES / "version-2-report.nbfreq")
     assert opened.study.table.column("mass").numbers()[7] == 50
-    report = write_report(Work(opened.study), Focus(), silent)
+    report = write_report(Session(opened.study), Focus(), silent)
     (plate,) = report.plates
     assert (plate.title, len(plate.drawing.figure.panels)) == ("Mass.", 2)
     assert report.tables[0].parts[0].rows[0][0] == "48"

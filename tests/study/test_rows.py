@@ -10,23 +10,23 @@ from hypothesis import strategies as st
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.data.filters import Categories, Condition, Contains
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data.listing import Order, list_rows
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.zeta_lists import read_zetas, typed_zetas
-from nbfreq_desktop.study.results.feature_columns import with_columns
-from nbfreq_desktop.study.results.listing import Order, list_rows
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.data.zeta_lists import read_zetas, typed_zetas
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import Table, read_pasted
+from nbfreq_desktop.topics.map.results.columns import with_columns
 from tests.helpers import study_of, trees, write_csv
 
 NONE = np.empty(0, int)
 
 
 def used(study):
-    values = Work(study).series().values
+    values = Session(study).series().values
     return values[np.isfinite(values)].tolist()
 
 
@@ -61,9 +61,9 @@ def test_ticks_behave_like_a_set(clicks):
 
 
 def test_outliers_are_excluded_and_counted():
-    study = edits.exclude_outliers(trees(), Work(trees()).analysis().outlier_rows)
+    study = edits.exclude_outliers(trees(), Session(trees()).analysis().outlier_rows)
     assert used(study) == [1, 2, 2.5, 3, 4]
-    assert Work(study).series().account == "7 rows: 5 used, 1 empty, 1 filtered out"
+    assert Session(study).series().account == "7 rows: 5 used, 1 empty, 1 filtered out"
     assert study.setup.filters[0].describe(study.table) == "1 outlier of height excluded"
 
 
@@ -71,7 +71,7 @@ def test_the_ratio_scale_counts_what_it_drops_and_forgets_a_zeta_in_the_old_unit
     study = study_of(x=[100, 0, 10, -5, 1000]).changed_part(Settings, zeta=50)
     study = edits.set_log10(study, True)
     assert used(study) == [100, 0, 10, 1000]
-    assert "1 below zero" in Work(study).series().account
+    assert "1 below zero" in Session(study).series().account
     assert study.setup.settings.zeta is None
 
 
@@ -86,7 +86,7 @@ def test_the_ratio_scale_counts_what_it_drops_and_forgets_a_zeta_in_the_old_unit
 def test_entries_below_a_limit(limits, expected, caveat):
     study = Study.begin(read_pasted("As\n<0.8\n1.5\n2\n3.5\n")).changed(limits=limits)
     assert used(study) == expected
-    assert Work(study).analysis().caveat == caveat
+    assert Session(study).analysis().caveat == caveat
 
 
 def test_a_reload_finds_unticked_rows_that_have_moved_or_been_corrected():
@@ -106,11 +106,11 @@ def test_a_reload_tells_of_settings_that_no_longer_fit():
 
 
 def test_made_columns_are_worked_out_again_after_a_reload():
-    study = with_columns(Work(trees()), "components")
+    study = with_columns(Session(trees()), "components")
     assert carry_over(study, trees().table)[0].setup.column == "Component 1"
     carried, lost = carry_over(study, trees().table.with_missing_codes("height", [40]))
     assert not lost
-    fresh = with_columns(Work(replace(trees(), base=carried.base)), "components")
+    fresh = with_columns(Session(replace(trees(), base=carried.base)), "components")
     again, before = (each.table.column("Component 1").values for each in (carried, study))
     assert np.allclose(again, fresh.table.column("Component 1").values, equal_nan=True)
     assert not np.allclose(again, before)
@@ -140,8 +140,8 @@ def test_a_whole_drag_is_one_step_of_the_history():
     ],
 )
 def test_the_list_of_rows(order, first, expected):
-    work = Work(trees())
-    assert list_rows(work, work.analysis(), order, first, silent).rows.tolist() == expected
+    session = Session(trees())
+    assert list_rows(session, session.analysis(), order, first, silent).rows.tolist() == expected
 
 
 @pytest.mark.parametrize(

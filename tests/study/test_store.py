@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study import feature_examples
+from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.filters import Categories, Condition, Contains
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.figure_options import FigureEdits, FigureOptions
-from nbfreq_desktop.study.document.model import Study, View
-from nbfreq_desktop.study.document.store import VERSION, load_study, open_study, save_study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import ShapeOptions, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
+from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.storage.file import VERSION, load_study, open_study, save_study
 from nbfreq_desktop.tables import read_pasted, read_table
-from nbfreq_desktop.views.record import record
+from nbfreq_desktop.topics.examples import simulated_maps
+from nbfreq_desktop.topics.shape.record import record
 from tests.helpers import trees_csv
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -50,7 +50,7 @@ def rich_study():
     ):
         study = edits.add_filter(study, rule)
     study = study.changed_part(Settings, zeta=1, window=5, log10=False)
-    study = study.changed_part(View, log_x=True)
+    study = study.changed_part(ShapeOptions, log_x=True)
     study = edits.share_zeta(edits.compare_by(study, "kind"), 2)
     own = FigureEdits((100, 70), 8, "Heights $5", x_limits=(0.5, None))
     return edits.edit_figure(
@@ -59,7 +59,7 @@ def rich_study():
 
 
 def check_rich(study):
-    found = record(Work(study).analysis())
+    found = record(Session(study).analysis())
     assert (found["n"], found["mode"], found["mode_labels"]) == (6, 2.5, ["Bay", "Fir"])
     assert (found["diameter"], found["avg_path_length"], found["outliers"]) == (3, 1.6, 1)
     assert study.setup == rich_study().setup
@@ -78,7 +78,7 @@ def test_the_sample_of_every_released_format_version_opens(version):
     """These files are never made again: they stand for what users have saved."""
     check_rich(load_study(SAMPLES / f"version-{version}.nbfreq"))
     traces = load_study(SAMPLES / f"version-{version}-features.nbfreq")
-    assert traces.setup.features.kind == feature_examples.traces().setup.features.kind
+    assert traces.setup.features.kind == simulated_maps.traces().setup.features.kind
 
 
 def test_a_study_names_its_source_by_a_relative_path(tmp_path):
@@ -133,7 +133,7 @@ def test_a_stale_reference_costs_that_setting_only(tmp_path, change, notice):
     opened = open_study(rewritten(tmp_path, lambda index, _: change(index["setup"])))
     (told,) = opened.notices
     assert notice in told
-    assert Work(opened.study).analysis().result.n >= 6
+    assert Session(opened.study).analysis().result.n >= 6
     assert opened.study.setup.figures == rich_study().setup.figures
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.store import load_study, save_study
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.storage.file import load_study, save_study
 from nbfreq_desktop.tables import ImportOptions, stacking
 from nbfreq_desktop.tables.stacking import read_stack
 

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from nbfreq_desktop.ui import dialogs, theme
-from nbfreq_desktop.ui.pages.section import SectionPage
+from nbfreq_desktop.ui.places.section_page import SectionPage
+from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.tasks import activity
-from nbfreq_desktop.ui.window import MainWindow
+from nbfreq_desktop.ui.widgets import dialogs, theme
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nbfreq_desktop.study.document.model import Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables import read_pasted
-from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
 from tests.ui.driving import pick, type_in
 
 RACES = "day\tfinish\n2016-12-30\t2:34:24\n2016-12-31\t3:10:00\n2017-01-01\t4:01:04\n"

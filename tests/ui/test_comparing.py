@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog
 
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
-from nbfreq_desktop.ui.pages.choosers import TickDialog
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
+from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
 from tests.helpers import study_of
 from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, shown, type_in
 
@@ -49,7 +49,7 @@ def test_it_opens_on_the_likeliest_groups_with_a_sentence_to_paste(window, visit
     page.tabs.choose("differences")
     pick(page.settings.reference, "Rook")
     visit.wait(page)
-    assert set(page.sheets["differences"].sheet_model.sheet.columns["First"]) == {"Rook"}
+    assert set(page.tables["differences"].table_model.sheet.columns["First"]) == {"Rook"}
     click(page.copy)
     assert QGuiApplication.clipboard().text().startswith("The distribution of mass_g differed")
     pick(page.settings.second, "sex")

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from nbfreq_desktop.ui.data.column_dialog import ColumnDialog
-from nbfreq_desktop.ui.data.formula_dialog import FormulaDialog
-from nbfreq_desktop.ui.data.merge_dialog import MergeDialog
+from nbfreq_desktop.ui.places.data.column_dialog import ColumnDialog
+from nbfreq_desktop.ui.places.data.formula_dialog import FormulaDialog
+from nbfreq_desktop.ui.places.data.merge_dialog import MergeDialog
 from tests.helpers import study_of, write_csv
 from tests.ui.driving import LEFT, PLAIN, click, command, listed, pick, press, shown, type_in
 

@@ -10,14 +10,14 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 
-from nbfreq_desktop.study.data.filters import LeftOut
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.ui import problems, theme
-from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
-from nbfreq_desktop.ui.panels.zeta import SweepDialog
-from nbfreq_desktop.ui.window import MainWindow
-from nbfreq_desktop.views.model import Mark
+from nbfreq_desktop.charts.model import VerticalLine
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.filters import LeftOut
+from nbfreq_desktop.ui.places.shape.zeta import SweepDialog
+from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.shell.window import MainWindow
+from nbfreq_desktop.ui.widgets import problems, theme
 from tests.helpers import study_of, trees, trees_csv, write_csv
 from tests.ui.driving import (
     LEFT,
@@ -107,7 +107,9 @@ def test_dragging_in_one_plot_moves_zeta_in_all_as_one_undo_step(window, settle)
     for index in range(4):
         sweeps.tabs.setCurrentIndex(index)
         layers = sweeps.tabs.currentWidget().plot.chart.layers
-        assert [layer.x for layer in layers if isinstance(layer, Mark) and layer.handle] == [zeta]
+        assert [
+            layer.x for layer in layers if isinstance(layer, VerticalLine) and layer.handle
+        ] == [zeta]
     assert f"ζ = {zeta:g}" in [each.name for each in workspace.shape.histogram.plot.chart.legend]
     command(window, "undo")
     assert window.document.setup.settings.zeta is None
@@ -233,7 +235,9 @@ def test_an_ambiguous_file_offers_both_readings(window, user, settle, tmp_path, 
     path = write_csv(tmp_path / "a.tsv", "n\tx\na\t1,234\nb\t2,345\nc\t7,125\n")
     highest = []
     for answer in (0, 1):
-        monkeypatch.setattr("nbfreq_desktop.ui.dialogs.choose", lambda *_, answer=answer: answer)
+        monkeypatch.setattr(
+            "nbfreq_desktop.ui.widgets.dialogs.choose", lambda *_, answer=answer: answer
+        )
         window.opener.open_file(path)
         settle()
         highest.append(window.document.analysis.result.sample.max)
@@ -266,14 +270,14 @@ def test_reloading_keeps_the_settings(window, settle, tmp_path):
 @pytest.fixture
 def stuck(monkeypatch):
     """Makes every analysis report progress without end, until the event is set."""
-    release, real = threading.Event(), Work.analysis
+    release, real = threading.Event(), Session.analysis
 
-    def slow(work, progress=lambda _: None):
+    def slow(session, progress=lambda _: None):
         while not release.wait(0.005):
             progress(0.5)
-        return real(work, progress)
+        return real(session, progress)
 
-    monkeypatch.setattr(Work, "analysis", slow)
+    monkeypatch.setattr(Session, "analysis", slow)
     return release
 
 
@@ -312,8 +316,8 @@ def test_an_unexpected_error_is_shown_and_logged(window, workspace, settle, monk
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(logging.getLogger("nbfreq_desktop"), "handlers", [])
     problems.catch_unexpected_errors()
-    with monkeypatch.context() as broken:
-        broken.setattr(Work, "analysis", lambda *_: 1 / 0)
+    with monkeypatch.documents() as broken:
+        broken.setattr(Session, "analysis", lambda *_: 1 / 0)
         window.document.set_zeta(2)
         settle()
     assert "still open" in message(window)

@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from nbfreq_desktop.ui.features.page import MapPage
-from nbfreq_desktop.ui.pages.choosers import TickDialog
+from nbfreq_desktop.ui.places.map.page import MapPage
+from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -239,7 +239,7 @@ def test_groups_follow_the_slider_and_go_to_compare(hand):
     assert hand.page.text.startswith("Two groups, as you chose")
     hand.click(hand.page.groups.automatic)
     assert hand.document.setup.features.groups is None
-    hand.page.results.sheets["map-groups"].selectRow(1)
+    hand.page.results.tables["map-groups"].selectRow(1)
     selected = hand.document.selection
     hand.click(hand.page.make)
     assert (hand.tab, hand.document.setup.comparing.by) == ("compare", "Map group")
@@ -252,7 +252,7 @@ def test_odd_rows_words_and_cells_lead_to_their_rows(hand):
     table = hand.document.study.table
     texts, topics = table.column("Message").texts(), table.column("Topic").texts()
     hand.step("odd")
-    hand.page.results.sheets["odd-rows"].selectRow(0)
+    hand.page.results.tables["odd-rows"].selectRow(0)
     assert texts[hand.document.selection][0].startswith("Congratulations")
     hand.step("words")
     hand.qtbot.keyClicks(hand.page.words.word, "depot")

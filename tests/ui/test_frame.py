@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 
-from nbfreq_desktop.ui import theme
-from nbfreq_desktop.ui.examples import EXAMPLES
-from nbfreq_desktop.ui.places import PLACES
-from nbfreq_desktop.ui.start import picture_path
-from nbfreq_desktop.views.model import Line
+from nbfreq_desktop.charts.model import Line
+from nbfreq_desktop.ui.places.registry import PLACES
+from nbfreq_desktop.ui.shell.examples import EXAMPLES
+from nbfreq_desktop.ui.shell.start import picture_path
+from nbfreq_desktop.ui.widgets import theme
 from tests.helpers import study_of, trees, write_csv
 from tests.ui.driving import click, command, listed, pick, type_in
 
@@ -169,8 +169,8 @@ def test_an_import_notice_is_undone_in_one_click(window, settle, tmp_path):
 def test_tables_are_rounded_on_screen_and_on_the_clipboard(show, settle):
     page = show(two_groups()).show_place("shape", "fit").views["fit"]
     settle()
-    view = page.sheets["parameters"]
-    exact, shown = view.sheet_model.value(0, 2), view.sheet_model.index(0, 2).data()
+    view = page.tables["parameters"]
+    exact, shown = view.table_model.value(0, 2), view.table_model.index(0, 2).data()
     assert len(shown) <= 6 < len(str(exact))
     assert float(shown) == pytest.approx(exact, rel=1e-3)
     view.copy_action.trigger()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QRadioButton
 
 from nbfreq_desktop.tables import ImportOptions, read_pasted
-from nbfreq_desktop.ui.importing import AccountDialog, ImportDialog
+from nbfreq_desktop.ui.files.importing import AccountDialog, ImportDialog
 
 LAB = "Wells\nsite;code;As\nA;007;1,5\nB;012;<0,8\nC;100;-999\nD;101;oops\nE;102;2,5\nF;103;3\n"
 

@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QGuiApplication, QImage
 
-from nbfreq_desktop.study.document.store import load_study
-from nbfreq_desktop.ui import problems, recovery
-from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
-from nbfreq_desktop.ui.window import MainWindow
+from nbfreq_desktop.study.storage.file import load_study
+from nbfreq_desktop.ui.files import recovery
+from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
+from nbfreq_desktop.ui.shell.window import MainWindow
+from nbfreq_desktop.ui.widgets import problems
 from tests.helpers import trees
 from tests.ui.driving import click, command, message, pick, shown, type_in
 
@@ -61,7 +62,7 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     view.plot.set_zoom((1.5, 3.5))
     click(view.export_button)
     settle()
-    (chart,) = view.recipe.build(edited.document.work).panels
+    (chart,) = view.recipe.build(edited.document.session).panels
     assert chart.x.limits == (1.5, 3.5)
     assert chart.y.limits == view.plot.chart.y.limits
     click(shown(edited, FigureDialog).copy)
@@ -70,7 +71,7 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     view.reset_zoom()
     click(view.export_button)
     settle()
-    assert view.recipe.build(edited.document.work).panels[0].x == view.plot.chart.x
+    assert view.recipe.build(edited.document.session).panels[0].x == view.plot.chart.x
 
 
 def test_two_exports_at_once_and_one_that_fails(edited, user, settle, tmp_path):

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.ui.places.registry import PLACES
 from tests.helpers import trees_csv
 from tests.ui.driving import command, shown
 

@@ -11,14 +11,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from nbfreq_desktop.study.data import opening
-from nbfreq_desktop.study.document import store
-from nbfreq_desktop.study.document.store import load_study, save_study
-from nbfreq_desktop.ui import dialogs, problems, recovery
-from nbfreq_desktop.ui.dialogs import ask_save_path
-from nbfreq_desktop.ui.exporting.figure_dialog import FigureDialog
-from nbfreq_desktop.ui.importing import ImportDialog
-from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
-from tests.helpers import normal_work, trees, trees_csv, write_csv
+from nbfreq_desktop.study.storage import file
+from nbfreq_desktop.study.storage.file import load_study, save_study
+from nbfreq_desktop.ui.files import recovery
+from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
+from nbfreq_desktop.ui.files.importing import ImportDialog
+from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.widgets import dialogs, problems
+from nbfreq_desktop.ui.widgets.dialogs import ask_save_path
+from tests.helpers import normal_session, trees, trees_csv, write_csv
 from tests.study.test_store import rewritten
 from tests.ui.driving import click, command, message, pick, press, shown, type_in
 
@@ -68,7 +69,7 @@ def heat_map(window, settle):
 
 
 def test_a_study_saves_after_a_zoomed_heat_map_was_exported(window, user, settle, tmp_path):
-    window.show_study(normal_work().study)
+    window.show_study(normal_session().study)
     view = heat_map(window, settle)
     wheel(view.plot)
     click(view.export_button)
@@ -82,7 +83,7 @@ def test_a_study_saves_after_a_zoomed_heat_map_was_exported(window, user, settle
 
 
 def test_closing_waits_for_a_save(opened, user, hold, settle, qtbot, tmp_path):
-    go, user.paths = hold(store, "save_study"), [tmp_path / "a.nbfreq"]
+    go, user.paths = hold(file, "save_study"), [tmp_path / "a.nbfreq"]
     command(opened, "Save study")
     assert not opened.close()
     qtbot.wait(120)
@@ -106,7 +107,7 @@ def test_a_save_that_fails_keeps_the_window_open(opened, user, settle, qtbot, tm
 
 
 def test_a_second_save_does_not_cancel_the_first(opened, user, hold, settle, tmp_path):
-    go, user.paths = hold(store, "save_study"), [tmp_path / "a.nbfreq", tmp_path / "b.nbfreq"]
+    go, user.paths = hold(file, "save_study"), [tmp_path / "a.nbfreq", tmp_path / "b.nbfreq"]
     command(opened, "Save study")
     command(opened, "Save study as…")
     go()
@@ -237,7 +238,7 @@ def test_a_study_reopens_where_it_was_left(opened, saved, settle, tmp_path, save
     if save_last:
         command(opened, "Save study")
         settle()
-        assert store.open_study(saved).context.viewpoint == opened.document.viewpoint
+        assert file.open_study(saved).documents.viewpoint == opened.document.viewpoint
     command(opened, "Close study")
     opened.opener.open_file(saved)
     settle()
@@ -307,8 +308,8 @@ def test_a_typed_day_is_the_whole_day(window, settle, tmp_path, test, typed, kep
 
 
 def test_moved_figures_are_shown_old_beside_new(window, settle, tmp_path):
-    context = store.Context({"": {"mode": 2.4, "diameter": 3}})
-    save_study(trees(), tmp_path / "a.nbfreq", context=context)
+    documents = file.Context({"": {"mode": 2.4, "diameter": 3}})
+    save_study(trees(), tmp_path / "a.nbfreq", documents=documents)
     window.opener.open_file(tmp_path / "a.nbfreq")
     settle()
     assert shown(window, QMessageBox).text().splitlines()[1:] == ["Mode was 2.4, and is now 2.5."]

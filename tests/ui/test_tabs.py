@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from nbfreq_desktop.study.document.model import View
-from nbfreq_desktop.views.model import Line
+from nbfreq_desktop.charts.model import Line
+from nbfreq_desktop.study.model import ShapeOptions
 from tests.helpers import study_of, trees
 from tests.ui.driving import LEFT, PLAIN, click, drag, pick, pixel
 
@@ -39,12 +39,12 @@ def two_normals():
 
 def test_the_modes_tab(visit, settle):
     page = visit(two_normals(), "evidence")
-    modes = page.sheets["modes"].sheet_model.sheet.columns
+    modes = page.tables["modes"].table_model.sheet.columns
     assert modes["Centre"] == pytest.approx([10, 16], abs=0.4)
     assert modes["Share (%)"] == pytest.approx([60, 40], abs=1)
     assert "finds more than one peak" in page.text
     assert all(page.figures[key].isVisible() for key in ("modes", "heat-map", "sweep-mode"))
-    page.sheets["modes"].copy_action.trigger()
+    page.tables["modes"].copy_action.trigger()
     settle()
     assert f">{modes['Rows'][0]}</td>" in QGuiApplication.clipboard().mimeData().html()
 
@@ -96,7 +96,7 @@ def test_the_other_methods_tab(visit):
     names = [layer.name for layer in page.figures["alternatives"].figure.legend]
     assert names == ["Histogram (Sturges)", "NB curve, ζ = 1"]
     # With six values no z-score can reach 3.
-    flags = page.sheets["outlier-rules"].sheet_model.sheet.columns
+    flags = page.tables["outlier-rules"].table_model.sheet.columns
     assert [list(flags[name]) for name in ("Row", "network", "IQR", "z-score")] == [
         ["Yew"],
         [1],
@@ -114,8 +114,8 @@ def test_the_fit_tab(visit):
 
 
 def test_the_network_is_linked_to_the_selection(visit, window):
-    page = visit(trees().changed_part(View, full_range=True), "network")
-    figures = page.sheets["centralities"].sheet_model.sheet.columns
+    page = visit(trees().changed_part(ShapeOptions, full_range=True), "network")
+    figures = page.tables["centralities"].table_model.sheet.columns
     assert figures["Betweenness"].tolist() == [0, 3, 0, 3, 0, 0]
     plot = page.figures["network"].plot
     (links,) = [layer for layer in plot.chart.layers if isinstance(layer, Line)]
@@ -134,9 +134,9 @@ def test_a_network_past_the_limit_draws_an_even_sample_and_says_so(visit):
 
 
 def test_the_gallery_draws_again(window, visit):
-    from nbfreq_desktop.study import examples
+    from nbfreq_desktop.topics.examples import simulated
 
-    page = visit(examples.gallery(), "gallery")
+    page = visit(simulated.gallery(), "gallery")
     assert len(page.figures["gallery"].figure.panels) == 12
     page.values.setValue(500)
     visit.wait(page)

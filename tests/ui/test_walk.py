@@ -1,7 +1,7 @@
-from nbfreq_desktop.study.data.filters import Condition
+from nbfreq_desktop.study.setup.filters import Condition
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.panels.filter_dialog import FilterDialog
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.ui.places.registry import PLACES
+from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
 from tests.helpers import trees_csv
 from tests.ui.driving import command, message, shown
 from tests.ui.walking import Walk

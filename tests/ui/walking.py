@@ -20,16 +20,16 @@ from shiboken6 import isValid
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.results.work import Work
-from nbfreq_desktop.ui import dialogs
-from nbfreq_desktop.ui.examples import EXAMPLES
-from nbfreq_desktop.ui.pages.section import SectionPage
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.shape.summary import in_words
+from nbfreq_desktop.ui.files.saving import Saver
+from nbfreq_desktop.ui.places.registry import PLACES
+from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.canvas import Canvas
-from nbfreq_desktop.ui.saving import Saver
+from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.tasks import activity
-from nbfreq_desktop.views.summary import in_words
+from nbfreq_desktop.ui.widgets import dialogs
 from tests.crossing import UNDEFINED, crossed, real_file, reopens_the_same
 from tests.ui.driving import LEFT, PLAIN
 
@@ -77,8 +77,8 @@ class Walk:
             ):
                 stack.enter_context(patch.object(owner, name, stand_in))
             stack.callback(qInstallMessageHandler, qInstallMessageHandler(self._warned))
-            self.window.desk.leaving.connect(self._check_nothing_is_lost)
-            stack.callback(self.window.desk.leaving.disconnect, self._check_nothing_is_lost)
+            self.window.documents.leaving.connect(self._check_nothing_is_lost)
+            stack.callback(self.window.documents.leaving.disconnect, self._check_nothing_is_lost)
             self._open_something()
             self._rest()
             tour = {steps * index // len(PLACES): place for index, place in enumerate(PLACES)}
@@ -166,7 +166,7 @@ class Walk:
     def _check_against_a_fresh_start(self):
         document = self.window.document
         study = document.study
-        fresh = Work(Study(study.base, study.setup, study.source))
+        fresh = Session(Study(study.base, study.setup, study.source))
         try:
             if document.analysis and in_words(document.analysis) != in_words(fresh.analysis()):
                 self._fault(f"Stale: {in_words(document.analysis)}")
@@ -176,7 +176,7 @@ class Walk:
                     interim = words and words[0].endswith("…")  # many groups come in two stages
                     if not interim and list(page.section.paragraphs) != words:
                         self._fault(f"Stale: {page.section.paragraphs} instead of {words}")
-            reopens_the_same(document.work, self.folder / "checked.nbfreq")
+            reopens_the_same(document.session, self.folder / "checked.nbfreq")
         except (UserError, AnalysisError) as refusal:
             self._fault(f"Shown, but refused afresh: {refusal}")
 
@@ -260,7 +260,7 @@ class Walk:
     def _add_to_report(self):
         buttons = self._shown(Widgets.QAbstractButton)
         if pins := [each for each in buttons if "to report" in self._name_of(each)]:
-            self._work(self.chance.choice(pins))
+            self._session(self.chance.choice(pins))
 
     def _save_and_reopen(self):
         self._command(["save"])
@@ -300,7 +300,7 @@ class Walk:
             self.trail.append(f"close {type(dialog).__name__}")
             dialog.close()
         elif roll < 0.25 and main:
-            self._work(main[0])
+            self._session(main[0])
         else:
             self._work_inside(dialog)
 
@@ -313,7 +313,7 @@ class Walk:
                 / (1 + self.tried[self._name_of(each)])
                 for each in found
             ]
-            self._work(self.chance.choices(found, weights)[0])
+            self._session(self.chance.choices(found, weights)[0])
 
     def _way_of(self, widget):
         for kind, way in (
@@ -335,7 +335,7 @@ class Walk:
         name = "" if isinstance(widget, Canvas) else text or widget.accessibleName()
         return f"{type(widget).__name__} “{name}”"
 
-    def _work(self, widget):
+    def _session(self, widget):
         self.trail.append(self._name_of(widget))
         self.tried[self.trail[-1]] += 1
         if not widget.isActiveWindow():  # there is no window manager to do it

@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple, Protocol, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import AnalysisError, Floats, Mask
-from ..line import Line
-from ..network.curves import evenly
-from ..sample import Sample
-from ..scales import ZERO
-from ..settings import OutlierRule
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Mask
+from nbfreq_desktop.engine.network.curves import evenly
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import ZERO
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
+from nbfreq_desktop.engine.settings import OutlierRule
 
 Rule = Literal["scott", "fd", "sturges"]
 RULES: tuple[Rule, ...] = get_args(Rule)
@@ -29,7 +29,7 @@ class Histogram(NamedTuple):
     density: Floats
 
 
-def _spread_part(sample: Sample) -> tuple[Line, float]:
+def _spread_part(sample: Sample) -> tuple[SortedValues, float]:
     """The line without the zeros of a ratio scale, and how many rows it is worth."""
     line = sample.line
     if sample.log10 and sample.max > 0:
@@ -37,7 +37,7 @@ def _spread_part(sample: Sample) -> tuple[Line, float]:
     return line, (sample.effective_n or sample.n) * line.total / sample.line.total
 
 
-def _bin_width(line: Line, n: float, rule: Rule) -> float:
+def _bin_width(line: SortedValues, n: float, rule: Rule) -> float:
     if rule == "scott":
         return line.moments(None)[1] * (24 * np.sqrt(np.pi) / n) ** (1 / 3)
     if rule == "fd":
@@ -77,7 +77,7 @@ def histogram(sample: Sample, rule: Rule = "scott") -> Histogram:
     return Histogram(edges, amounts / sample.line.total / np.diff(edges))
 
 
-def _pooled(line: Line, bandwidth: float) -> tuple[Floats, Floats]:
+def _pooled(line: SortedValues, bandwidth: float) -> tuple[Floats, Floats]:
     """The mean and the amount of the rows in each small part of a bandwidth that has any."""
     x = line.x
     cells = int((x[-1] / bandwidth - x[0] / bandwidth) * _KERNEL_CELLS) + 2

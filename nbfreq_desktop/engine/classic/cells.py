@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import Floats, Ints, lazy
-from ..sample import Sample
+from nbfreq_desktop.engine.common import Floats, Ints, lazy
+from nbfreq_desktop.engine.sample.sample import Sample
 
 _ALL_ROWS_UP_TO = 1000
 #: Enough that pooling the rows between them changes no parameter by a tenth of its interval.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..sample import Sample
+from nbfreq_desktop.engine.sample.sample import Sample
 
 MAX_DIP_ROWS = 50_000
 _MIN_ROWS = 4

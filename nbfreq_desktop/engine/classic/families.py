@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..common import Floats
-from .cells import Cells
+from nbfreq_desktop.engine.classic.cells import Cells
+from nbfreq_desktop.engine.common import Floats
 
 Support = Literal["any", "from zero", "positive", "share"]
 #: Beyond this shape the gamma and beta densities are lost in rounding error.

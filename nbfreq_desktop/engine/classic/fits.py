@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import AnalysisError, Floats, Progress, lazy, report
-from ..sample import Sample
-from .cells import Cells, cells_of
-from .families import FAMILIES, Family
-from .likelihood import intervals, most_likely
-from .starts import starts_for
+from nbfreq_desktop.engine.classic.cells import Cells, cells_of
+from nbfreq_desktop.engine.classic.families import FAMILIES, Family
+from nbfreq_desktop.engine.classic.likelihood import intervals, most_likely
+from nbfreq_desktop.engine.classic.starts import starts_for
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, lazy, report
+from nbfreq_desktop.engine.sample.sample import Sample
 
 Verdict = Literal["fits", "close", "misses"]
 #: The 1% points of √n times Kolmogorov's distance, with no, one and two fitted parameters

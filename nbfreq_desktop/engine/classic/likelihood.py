@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..common import Floats
-from .cells import Cells
-from .families import Family
+from nbfreq_desktop.engine.classic.cells import Cells
+from nbfreq_desktop.engine.classic.families import Family
+from nbfreq_desktop.engine.common import Floats
 
 #: A difference of two cumulative shares that is smaller than this is mostly rounding error.
 _LEAST_CHANCE = 1e-9

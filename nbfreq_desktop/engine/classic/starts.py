@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ..common import Floats
-from .cells import Cells
-from .families import Family
+from nbfreq_desktop.engine.classic.cells import Cells
+from nbfreq_desktop.engine.classic.families import Family
+from nbfreq_desktop.engine.common import Floats
 
 _EM_ROUNDS = 25
 #: A part of a mixture that rests on fewer rows describes those rows and no distribution.

@@ -4,9 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import Floats, Ints
-from ..line import Line
-from .links import breaks_at, limit, repeated, run_start, run_stop, within, within_each
+from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.network.links import (
+    breaks_at,
+    limit,
+    repeated,
+    run_start,
+    run_stop,
+    within,
+    within_each,
+)
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 _SEARCH_FROM = 4096
 _FIRST_MARKS = 256
@@ -30,7 +38,7 @@ def highest_of(x: Floats, amounts: Ints) -> tuple[int, Floats]:
     return int(top), tied if fresh.all() else tied[fresh]
 
 
-def best_linked(line: Line, zeta: float, start: int, stop: int) -> tuple[int, Floats]:
+def best_linked(line: SortedValues, zeta: float, start: int, stop: int) -> tuple[int, Floats]:
     """As `highest_of` the amounts within ζ, among the entries from `start` to before `stop`.
 
     No row in a block can count more than from the run start of its first row to the run stop
@@ -67,7 +75,7 @@ def best_linked(line: Line, zeta: float, start: int, stop: int) -> tuple[int, Fl
     return highest_of(x[start:stop], amounts[start - low : stop - low])
 
 
-def leading_top(line: Line, tied: Floats, zeta: float, median: float) -> Top:
+def leading_top(line: SortedValues, tied: Floats, zeta: float, median: float) -> Top:
     """Of the tops among positions of equal degree, that with most rows, then nearest the median."""
     if len(tied) == 1:
         return Top(float(tied[0]), tied)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..line import Line, robust_spread
-from ..rounding import STEP_TOLERANCE, Rounding
-from ..sample import Sample
-from .links import SLACK
+from nbfreq_desktop.engine.network.links import SLACK
+from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE, Rounding
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues, robust_spread
 
 #: Below this many spreads times n^(−1/7), the rate that suits a mode, the curve is mostly noise.
 _FLOOR, _FLOOR_POWER = 1.0, -1 / 7
@@ -20,7 +20,7 @@ class Bulk:
     `stepped` says that the floor is the step of coarsely rounded values.
     """
 
-    line: Line
+    line: SortedValues
     spread: float
     floor: float
     stepped: bool
@@ -31,7 +31,7 @@ def usable(scale: float) -> float:
     return float(min(max(scale, 1e-300), 1e305))
 
 
-def spread_of(sample: Sample, line: Line) -> float:
+def spread_of(sample: Sample, line: SortedValues) -> float:
     """The robust spread of some of the sample's rows. A spike has no width, and is left out."""
     points = sample.counter.without_spikes(line.sketch())
     return robust_spread(points) if len(points) > 1 else 0.0

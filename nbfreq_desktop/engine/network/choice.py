@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from ..common import AnalysisError, Floats, Ints, lazy, read_only
-from ..sample import Sample
-from ..settings import Settings
-from .bulk import Bulk, bulk_of, usable
-from .links import largest_cluster_sizes
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, lazy, read_only
+from nbfreq_desktop.engine.network.bulk import Bulk, bulk_of, usable
+from nbfreq_desktop.engine.network.links import largest_cluster_sizes
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.settings import Settings
 
 Reason = Literal["plateau", "noise floor", "longest plateau", "steps", "constant"]
 
@@ -19,7 +19,7 @@ _AUTOMATIC_GROWTH = 0.002
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class ZetaChoice:
     """The sweep as it was run, and the ζ that it led to.
 
     `step` and `step_percent` are None for a list of ζ. `scale` is what the percentage is of.
@@ -78,7 +78,7 @@ def _settle(
     return first, int(lasts[first]), bool(settled[first])
 
 
-def choose(sample: Sample, settings: Settings) -> Choice:
+def choose(sample: Sample, settings: Settings) -> ZetaChoice:
     automatic, script = settings.preset == "automatic", settings.preset == "script"
     constant = sample.min == sample.max
     bulk = bulk_of(sample) if automatic and not constant else None
@@ -116,7 +116,7 @@ def choose(sample: Sample, settings: Settings) -> Choice:
             reason = "longest plateau"
         first += skipped
         plateau = float(zetas[first]), float(zetas[last + skipped])
-    return Choice(
+    return ZetaChoice(
         sample=sample,
         zeta=float(zetas[first]),
         reason=reason,

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import Floats
-from ..sample import Sample
-from ..settings import positive
-from .links import as_degrees, within
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.network.links import as_degrees, within
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.settings import positive
 
 
 def degrees_at(sample: Sample, zeta: float, values: ArrayLike) -> np.ndarray:

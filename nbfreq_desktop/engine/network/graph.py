@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import AnalysisError, Floats, Ints
-from ..sample import Sample, as_sample
-from ..settings import positive
-from .links import reach_of
-from .ring import ring_reach
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints
+from nbfreq_desktop.engine.network.links import reach_of
+from nbfreq_desktop.engine.network.ring import ring_reach
+from nbfreq_desktop.engine.sample.sample import Sample, as_sample
+from nbfreq_desktop.engine.settings import positive
 
 if TYPE_CHECKING:
     import igraph

@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from ..common import Floats, Ints
-from ..line import CHUNK, Line
-from ..sorting import side_by_side
+from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.sample.sorted_values import CHUNK, SortedValues
+from nbfreq_desktop.engine.sample.sorting import side_by_side
 
 SLACK = 2 * np.finfo(np.float64).eps
 _GAP_BLOCK = 256
@@ -49,7 +49,7 @@ def run_start(x: Floats, zeta: float, values: Floats) -> Ints:
     return start
 
 
-def within(line: Line, zeta: float, positions: Floats) -> Ints:
+def within(line: SortedValues, zeta: float, positions: Floats) -> Ints:
     """The amount within ζ of each position: for a plain row, its degree plus one."""
     before = line.amount_below(run_start(line.x, zeta, positions))
     if line.period is None:
@@ -59,7 +59,7 @@ def within(line: Line, zeta: float, positions: Floats) -> Ints:
     return np.minimum(ahead - before + behind, line.total)
 
 
-def within_each(line: Line, zeta: float) -> Ints:
+def within_each(line: SortedValues, zeta: float) -> Ints:
     """As `within` for the line's own entries, but quicker."""
     if line.period is not None:
         return within(line, zeta, line.x)
@@ -70,12 +70,12 @@ def within_each(line: Line, zeta: float) -> Ints:
     return line.cumulative[reach + 1] - line.cumulative[reach - degrees]
 
 
-def as_degrees(line: Line, amounts: Ints) -> np.ndarray:
+def as_degrees(line: SortedValues, amounts: Ints) -> np.ndarray:
     """Amounts within ζ as degrees: the other rows, or with weights the share of the weight."""
     return amounts / line.total if line.weighted else np.maximum(amounts - 1, 0)
 
 
-def closes(line: Line, zeta: float) -> bool:
+def closes(line: SortedValues, zeta: float) -> bool:
     """Whether the links go right round a circle, which starts after its widest gap."""
     return line.period is not None and bool(line.x[0] + line.period <= limit(line.x[-1:], zeta)[0])
 
@@ -157,7 +157,7 @@ def cluster_bounds(x: Floats, zeta: float) -> Ints:
     return np.concatenate(([0], breaks_at(x, zeta), [len(x)]))
 
 
-def largest_cluster_sizes(line: Line, zetas: Floats) -> Ints:
+def largest_cluster_sizes(line: SortedValues, zetas: Floats) -> Ints:
     """The amount in the largest cluster at each of the ascending `zetas`, from the gaps alone."""
     x, sizes = line.x, np.full(len(zetas), line.total)
     breaks = breaks_at(x, zetas[0])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..common import Floats
-from ..peaks.counting import DOMINANT
-from ..sample import Sample
-from .best_linked import Top
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.network.best_linked import Top
+from nbfreq_desktop.engine.peaks.counting import DOMINANT
+from nbfreq_desktop.engine.sample.sample import Sample
 
 #: In a handful of rows a fifth is too few to mean anything.
 _DOMINANT_ROWS, _DOMINANT_IN_FEW = 5, 1 / 3

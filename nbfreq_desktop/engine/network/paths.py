@@ -8,10 +8,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..common import Floats, Ints
-from ..line import Line
-from .links import CHUNK, closes, joined_reach, largest_cluster_sizes, repeated
-from .ring import ring_metrics
+from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.network.links import (
+    CHUNK,
+    closes,
+    joined_reach,
+    largest_cluster_sizes,
+    repeated,
+)
+from nbfreq_desktop.engine.network.ring import ring_metrics
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 _WIDE_LEVEL = 1024
 _JUMP_BITS = CHUNK.bit_length()
@@ -119,7 +125,7 @@ def _measure(
 
 
 def path_metrics(
-    line: Line, zetas: Floats, check: Callable[[], None] = lambda: None
+    line: SortedValues, zetas: Floats, check: Callable[[], None] = lambda: None
 ) -> dict[str, Floats]:
     """One figure per ζ under each name, NaN where it is undefined.
 

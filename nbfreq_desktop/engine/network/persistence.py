@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common import Floats
-from ..sample import Sample
-from ..scales import ZERO
-from .curves import degrees_at, evenly
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.network.curves import degrees_at, evenly
+from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import ZERO
 
 _COLUMNS, _ROWS = 300, 100
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..common import Floats, Ints
-from ..line import Line
-from .links import run_stop
+from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.network.links import run_stop
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 
 def ring_reach(x: Floats, period: float, zeta: float) -> Ints:
@@ -47,7 +47,7 @@ class _Walker:
         return total
 
 
-def ring_metrics(line: Line, zeta: float, check: Callable[[], None]) -> dict[str, float]:
+def ring_metrics(line: SortedValues, zeta: float, check: Callable[[], None]) -> dict[str, float]:
     assert line.period is not None
     x, pooled = line.pooled
     counts = np.ones(len(x)) if pooled is None else pooled.astype(np.float64)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import Floats, Progress, report
-from ..sample import Sample, as_sample
-from ..settings import zeta_list
-from .best_linked import Top, best_linked, highest_of, leading_top
-from .links import CHUNK, as_degrees, degrees_of, joined_reach
-from .mode import homogeneity
-from .paths import path_metrics
+from nbfreq_desktop.engine.common import Floats, Progress, report
+from nbfreq_desktop.engine.network.best_linked import Top, best_linked, highest_of, leading_top
+from nbfreq_desktop.engine.network.links import CHUNK, as_degrees, degrees_of, joined_reach
+from nbfreq_desktop.engine.network.mode import homogeneity
+from nbfreq_desktop.engine.network.paths import path_metrics
+from nbfreq_desktop.engine.sample.sample import Sample, as_sample
+from nbfreq_desktop.engine.settings import zeta_list
 
 if TYPE_CHECKING:
     import pandas as pd

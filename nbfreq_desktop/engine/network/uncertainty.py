@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import AnalysisError, Floats, Progress, report
-from ..peaks.reading import LEVEL
-from ..sample import Sample
-from .curves import spread_out
-from .links import as_degrees, within
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, report
+from nbfreq_desktop.engine.network.curves import spread_out
+from nbfreq_desktop.engine.network.links import as_degrees, within
+from nbfreq_desktop.engine.peaks.reading import LEVEL
+from nbfreq_desktop.engine.sample.sample import Sample
 
 _RESAMPLES = 500
 _POINTS = 500

@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from ..line import Line
-from .counting import Counter
-from .curve import CELLS, POINTS_PER_CELL, Curve, chance_of_flat, draw_heights
-from .models import PLAIN
-from .splines import fit_splines
+from nbfreq_desktop.engine.peaks.counting import Counter
+from nbfreq_desktop.engine.peaks.curve import (
+    CELLS,
+    POINTS_PER_CELL,
+    Curve,
+    chance_of_flat,
+    draw_heights,
+)
+from nbfreq_desktop.engine.peaks.models import PLAIN
+from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 #: Round data with a gap of this share of the circle are fitted as if on a straight line.
 _OPEN_CIRCLE = 0.25
 
 
-def goes_right_round(line: Line) -> bool:
+def goes_right_round(line: SortedValues) -> bool:
     return line.period is not None and line.x[-1] - line.x[0] > (1 - _OPEN_CIRCLE) * line.period
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import Floats, Ints, lazy
-from ..line import Line
-from ..rounding import Rounding
-from ..scales import ZERO, Ratio
+from nbfreq_desktop.engine.common import Floats, Ints, lazy
+from nbfreq_desktop.engine.sample.rounding import Rounding
+from nbfreq_desktop.engine.sample.scales import ZERO, Ratio
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 #: A spike is a value with this many rows, and this many times those of any of its neighbours.
 _SPIKE_ROWS, _SPIKE_CONTRAST, _SPIKE_NEIGHBOURS = 5, 3, 8
@@ -29,7 +29,7 @@ class Counter:
     `evidence` is how many independent rows the whole line is worth. `bounds` are the natural ones.
     """
 
-    line: Line
+    line: SortedValues
     rounding: Rounding
     log10: bool
     evidence: float
@@ -64,7 +64,7 @@ class Counter:
         apart = np.diff(edges) > 1e-3 * np.diff(marks).min()
         return np.append(edges[:-1][apart], marks[-1])
 
-    def _below(self, line: Line, marks: Floats) -> tuple[Ints, Ints]:
+    def _below(self, line: SortedValues, marks: Floats) -> tuple[Ints, Ints]:
         """The amount below each mark, without the rows that lie on it and with them."""
         low, high = self.around(marks)
         starts, stops = line.x.searchsorted(low), line.x.searchsorted(high, "right")

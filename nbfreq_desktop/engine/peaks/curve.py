@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import Floats, lazy
-from .splines import DRAWS, Posterior, basis, flat_evidence
+from nbfreq_desktop.engine.common import Floats, lazy
+from nbfreq_desktop.engine.peaks.splines import DRAWS, Posterior, basis, flat_evidence
 
 #: Rows are counted in this many cells, and the curve is read at a few points in each.
 CELLS, POINTS_PER_CELL = 80, 3

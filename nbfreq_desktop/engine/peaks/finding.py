@@ -5,16 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..common import Floats
-from ..line import Line
-from ..rounding import STEP_TOLERANCE
-from .circle import fit_circle, goes_right_round
-from .counting import DOMINANT, Counter
-from .curve import Curve
-from .levels import fit_levels
-from .reading import LEAST_SHARE, Peak, is_level_with, read_peaks
-from .splines import DRAWS
-from .stretch import fit_stretch
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.peaks.circle import fit_circle, goes_right_round
+from nbfreq_desktop.engine.peaks.counting import DOMINANT, Counter
+from nbfreq_desktop.engine.peaks.curve import Curve
+from nbfreq_desktop.engine.peaks.levels import fit_levels
+from nbfreq_desktop.engine.peaks.reading import LEAST_SHARE, Peak, is_level_with, read_peaks
+from nbfreq_desktop.engine.peaks.splines import DRAWS
+from nbfreq_desktop.engine.peaks.stretch import fit_stretch
+from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 #: A gap parts two stretches if it is wide beside both the few rows next to it and the middle half
 #: of all: this many times the geometric mean of those two ranges.
@@ -64,7 +64,7 @@ def _single(position: float, low: float, high: float) -> Peak:
     return Peak("spike", position, ends, 1.0, np.full(DRAWS, position), low, high, ends)
 
 
-def _lump(line: Line) -> Peak:
+def _lump(line: SortedValues) -> Peak:
     """Rows with no width to fit a curve to."""
     return _single(float(line.at_rank(line.total // 2)), float(line.x[0]), float(line.x[-1]))
 
@@ -79,7 +79,7 @@ def _is_even(counter: Counter) -> bool:
     )
 
 
-def _flat(curve: Curve, line: Line) -> tuple[Peak, Curve]:
+def _flat(curve: Curve, line: SortedValues) -> tuple[Peak, Curve]:
     low, high = ends = float(curve.positions[0]), float(curve.positions[-1])
     middle = float(line.at_rank(line.total // 2).clip(low, high))
     shares = np.random.default_rng(0).permutation(np.linspace(0, 1, DRAWS))
@@ -90,14 +90,14 @@ def _flat(curve: Curve, line: Line) -> tuple[Peak, Curve]:
     return peak, replace(curve, heights=np.full_like(curve.heights, level))
 
 
-def _spanning(peaks: list[Peak], line: Line) -> list[Peak]:
+def _spanning(peaks: list[Peak], line: SortedValues) -> list[Peak]:
     """The outer peaks of a stretch take in its tails."""
     peaks[0] = replace(peaks[0], low=float(line.x[0]))
     peaks[-1] = replace(peaks[-1], high=float(line.x[-1]))
     return peaks
 
 
-def _stretches(counter: Counter) -> list[tuple[Line, Curve | None]]:
+def _stretches(counter: Counter) -> list[tuple[SortedValues, Curve | None]]:
     line = counter.line
     if goes_right_round(line):
         return [(line, fit_circle(counter))]
@@ -116,7 +116,7 @@ def _stretches(counter: Counter) -> list[tuple[Line, Curve | None]]:
     return stretches
 
 
-def _read(counter: Counter, part: Line, curve: Curve | None, alone: bool) -> list[_Found]:
+def _read(counter: Counter, part: SortedValues, curve: Curve | None, alone: bool) -> list[_Found]:
     if curve is None:
         return [(_lump(part), None)] if part.total >= DOMINANT * counter.line.total else []
     peaks = read_peaks(curve, counter)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common import Floats
-from ..scales import Round, Scale
-from .curve import Curve
-from .reading import LEVEL
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.peaks.curve import Curve
+from nbfreq_desktop.engine.peaks.reading import LEVEL
+from nbfreq_desktop.engine.sample.scales import Round, Scale
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..common import Floats
-from ..rounding import MOST_LEVELS, RARE
-from .counting import Counter
-from .curve import Curve, chance_of_flat, draw_heights
-from .models import PLAIN
-from .splines import fit_splines
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.peaks.counting import Counter
+from nbfreq_desktop.engine.peaks.curve import Curve, chance_of_flat, draw_heights
+from nbfreq_desktop.engine.peaks.models import PLAIN
+from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.rounding import MOST_LEVELS, RARE
 
 #: Among uneven levels, a gap this many times those on both sides of it is a valley.
 _VALLEY_GAP = 3

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import Floats
+from nbfreq_desktop.engine.common import Floats
 
 #: Skew, by a logarithm: how near to the end of the data its zero lies, as a share of the way.
 _SKEWS = np.array([0.0, 0.3, 0.6, 0.9, -0.3, -0.6, -0.9])

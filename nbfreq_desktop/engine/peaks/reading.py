@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from ..common import Floats, Ints
-from .counting import Counter
-from .curve import POINTS_PER_CELL, Curve
-from .splines import DRAWS, shifts
+from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.peaks.counting import Counter
+from nbfreq_desktop.engine.peaks.curve import POINTS_PER_CELL, Curve
+from nbfreq_desktop.engine.peaks.splines import DRAWS, shifts
 
 Kind = Literal["peak", "edge", "spike", "flat"]
 

@@ -9,8 +9,8 @@ from functools import cache
 
 import numpy as np
 
-from ..common import Floats, Ints, read_only
-from .models import Models
+from nbfreq_desktop.engine.common import Floats, Ints, read_only
+from nbfreq_desktop.engine.peaks.models import Models
 
 SPLINES = 22
 DRAWS = 400

@@ -2,13 +2,19 @@
 
 import numpy as np
 
-from ..common import Floats
-from ..line import NORMAL_IQR, Line
-from ..rounding import RARE
-from .counting import Counter
-from .curve import CELLS, POINTS_PER_CELL, Curve, chance_of_flat, draw_heights
-from .models import warps_for, with_pairs
-from .splines import fit_splines
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.peaks.counting import Counter
+from nbfreq_desktop.engine.peaks.curve import (
+    CELLS,
+    POINTS_PER_CELL,
+    Curve,
+    chance_of_flat,
+    draw_heights,
+)
+from nbfreq_desktop.engine.peaks.models import warps_for, with_pairs
+from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.rounding import RARE
+from nbfreq_desktop.engine.sample.sorted_values import NORMAL_IQR, SortedValues
 
 #: The curve covers this many robust σ on each side, or up to the farthest where a tail is heavy.
 _REACH, _FARTHEST = 6.0, 40.0
@@ -19,7 +25,7 @@ _PAD = 4
 _OUTER_GAPS = 3
 
 
-def _ends(counter: Counter, line: Line, gaps: int) -> Floats:
+def _ends(counter: Counter, line: SortedValues, gaps: int) -> Floats:
     """Where the curve stops: past the outer rows and their cells, but within a natural bound."""
     x, outer = line.x, line.x[[0, -1]]
     gaps = min(gaps, line.rows - 1)
@@ -35,7 +41,9 @@ def _ends(counter: Counter, line: Line, gaps: int) -> Floats:
     return np.array([min(own[0], beyond[0]), max(own[1], beyond[1])])
 
 
-def _covered(counter: Counter, line: Line, points: Floats, centre: float, spread: float) -> Line:
+def _covered(
+    counter: Counter, line: SortedValues, points: Floats, centre: float, spread: float
+) -> SortedValues:
     """The rows that the curve is fitted to: all but far tails, and spikes at either end."""
     outer = min(max(4, int(RARE * len(points))), len(points) // 2)
     reach = (np.abs(points[[outer, -1 - outer]] - centre)).clip(_REACH * spread, _FARTHEST * spread)
@@ -51,7 +59,7 @@ def _covered(counter: Counter, line: Line, points: Floats, centre: float, spread
     return line.part(start, stop)
 
 
-def fit_stretch(counter: Counter, line: Line, points: Floats) -> Curve | None:
+def fit_stretch(counter: Counter, line: SortedValues, points: Floats) -> Curve | None:
     """The curve for a stretch whose sketch is `points`; None where it has no width to fit."""
     lower, centre, upper = np.quantile(points, [0.25, 0.5, 0.75])
     cell = np.diff(np.concatenate(counter.cells(np.array([centre]))))[0]

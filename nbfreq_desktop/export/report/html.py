@@ -7,7 +7,7 @@ import jinja2
 from nbfreq_desktop.assets import RESOURCES
 from nbfreq_desktop.export.report.pictures import pictures_of
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.views.report.model import Report
+from nbfreq_desktop.topics.report.model import Report
 
 
 def as_html(report: Report, progress: Progress) -> bytes:

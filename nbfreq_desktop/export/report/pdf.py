@@ -11,16 +11,16 @@ from nbfreq_desktop.export.fonts import BUILT_IN, bold_file, families_for, font_
 from nbfreq_desktop.export.pdf_pages import Inset, with_insets
 from nbfreq_desktop.export.report.pictures import pictures_of
 from nbfreq_desktop.progress import Progress, part, stages
-from nbfreq_desktop.views.report.model import (
+from nbfreq_desktop.topics.report.model import (
     TEXT_WIDTH_MM,
-    Grid,
     Heading,
+    NumberedFigure,
+    NumberedTable,
     Paragraph,
-    Plate,
+    PrintedTable,
     Report,
-    Tabulation,
 )
-from nbfreq_desktop.views.report.tables import fitted_widths
+from nbfreq_desktop.topics.report.tables import fitted_widths
 
 _MARGIN, _GAP = (210 - TEXT_WIDTH_MM) / 2, 4.0
 #: Type sizes in points, and a line's height in millimetres for each point.
@@ -65,7 +65,7 @@ class _Pages(FPDF):
         self.pictures, self.insets = pictures, list[Inset]()
         #: The page of each block, by its index.
         self.pages_of: dict[int, int] = {}
-        self._waiting: deque[tuple[int, Plate]] = deque()
+        self._waiting: deque[tuple[int, NumberedFigure]] = deque()
         # Otherwise "{nb}" in a user's text would become the number of pages.
         self.alias_nb_pages(None)  # type: ignore[arg-type]
         self.set_margins(_MARGIN, _MARGIN)
@@ -131,12 +131,12 @@ class _Pages(FPDF):
         self.start_section(block.text, block.level - 1)
         self.paragraph(block.text, _HEADINGS[block.level], bold=True)
 
-    def _caption(self, block: Plate | Tabulation) -> list[tuple[str, bool]]:
+    def _caption(self, block: NumberedFigure | NumberedTable) -> list[tuple[str, bool]]:
         title = self.lines(f"{block.label}. {block.title}", _SMALL, bold=True)
         rest = self.lines(block.caption, _SMALL) if block.caption else []
         return [(line, True) for line in title] + [(line, False) for line in rest]
 
-    def figure(self, index: int, plate: Plate) -> None:
+    def figure(self, index: int, plate: NumberedFigure) -> None:
         self._waiting.append((index, plate))
         self._place_waiting()
 
@@ -159,7 +159,7 @@ class _Pages(FPDF):
                 self.put(line, _SMALL, bold)
             self.y += _GAP
 
-    def tabulation(self, index: int, table: Tabulation) -> None:
+    def tabulation(self, index: int, table: NumberedTable) -> None:
         caption = self._caption(table)
         for grid in table.parts:
             widths = self._widths(grid)
@@ -191,7 +191,7 @@ class _Pages(FPDF):
             self.paragraph(table.note, _CELL)
         self.y += 0.6 * _GAP
 
-    def _widths(self, grid: Grid) -> list[float]:
+    def _widths(self, grid: PrintedTable) -> list[float]:
         self.set_font("text", "B", _CELL)
         return fitted_widths(grid, self.get_string_width, 2 * _PADDING)
 
@@ -199,14 +199,14 @@ class _Pages(FPDF):
         self.set_line_width(weight)
         self.line(_MARGIN, self.y, _MARGIN + sum(widths), self.y)
 
-    def _head(self, header: list[list[str]], widths: list[float], grid: Grid) -> None:
+    def _head(self, header: list[list[str]], widths: list[float], grid: PrintedTable) -> None:
         self.y += 1
         self._rule(widths, 0.3)
         self._row(header, widths, grid, bold=True)
         self._rule(widths, 0.15)
 
     def _row(
-        self, row: list[list[str]], widths: list[float], grid: Grid, bold: bool = False
+        self, row: list[list[str]], widths: list[float], grid: PrintedTable, bold: bool = False
     ) -> None:
         self.set_font("text", "B" * bold, _CELL)
         left, top = _MARGIN, self.y
@@ -262,9 +262,9 @@ def _typeset(
                 pages.paragraph(block.text, _SMALL, hanging=6)
             case Paragraph():
                 pages.paragraph(block.text, _BODY, bold=block.kind == "lead")
-            case Plate():
+            case NumberedFigure():
                 pages.figure(index, block)
-            case Tabulation():
+            case NumberedTable():
                 pages.tabulation(index, block)
     pages.finish_figures()
     pages.last_filled = 1 - pages.room / pages.eph

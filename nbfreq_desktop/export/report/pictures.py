@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 from nbfreq_desktop.export.figures import Job, render_all
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.document.figure_options import Format
-from nbfreq_desktop.views.report.model import Drawing, Report
+from nbfreq_desktop.study.setup.figure_options import Format
+from nbfreq_desktop.topics.report.model import Drawing, Report
 
 _rendered: WeakKeyDictionary[Drawing, dict[Format, bytes]] = WeakKeyDictionary()
 

@@ -17,16 +17,16 @@ from PIL import ImageFont
 from nbfreq_desktop.export.fonts import bold_file
 from nbfreq_desktop.export.report.pictures import pictures_of
 from nbfreq_desktop.progress import Progress, part, stages
-from nbfreq_desktop.views.report.model import (
+from nbfreq_desktop.topics.report.model import (
     TEXT_WIDTH_MM,
-    Grid,
     Heading,
+    NumberedFigure,
+    NumberedTable,
     Paragraph,
-    Plate,
+    PrintedTable,
     Report,
-    Tabulation,
 )
-from nbfreq_desktop.views.report.tables import fitted_widths
+from nbfreq_desktop.topics.report.tables import fitted_widths
 
 _A4 = 210, 297
 _CELL, _REFERENCE = "Table Text", "Bibliography"
@@ -96,7 +96,7 @@ def _begin(report: Report) -> Document:
     return document
 
 
-def _add_caption(document: Document, noun: str, block: Plate | Tabulation) -> Any:
+def _add_caption(document: Document, noun: str, block: NumberedFigure | NumberedTable) -> Any:
     paragraph = document.add_paragraph(style="Caption")
     paragraph.paragraph_format.keep_together = True
     paragraph.add_run(f"{noun} ").bold = True
@@ -106,7 +106,7 @@ def _add_caption(document: Document, noun: str, block: Plate | Tabulation) -> An
     return paragraph
 
 
-def _add_figure(document: Document, plate: Plate, png: bytes) -> None:
+def _add_figure(document: Document, plate: NumberedFigure, png: bytes) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next = True
@@ -128,7 +128,7 @@ def _width(text: str) -> float:
     return _measuring_font().getlength(text) / 100 * Pt(_STYLES[_CELL][0]).mm
 
 
-def _add_grid(document: Document, grid: Grid) -> None:
+def _add_grid(document: Document, grid: PrintedTable) -> None:
     lines = [grid.header, *grid.rows]
     widths = fitted_widths(grid, _width, 2 * _PADDING_MM + 0.2)
     table = document.add_table(len(lines), len(grid.header))
@@ -163,7 +163,7 @@ def _add_grid(document: Document, grid: Grid) -> None:
                 _element(rule, "bottom", val="single", sz=4, color="000000")
 
 
-def _add_table(document: Document, table: Tabulation) -> None:
+def _add_table(document: Document, table: NumberedTable) -> None:
     caption = _add_caption(document, "Table", table).paragraph_format
     caption.keep_with_next, caption.space_after = True, Pt(3)
     for grid in table.parts:
@@ -183,9 +183,9 @@ def as_docx(report: Report, progress: Progress) -> bytes:
             case Paragraph():
                 paragraph = document.add_paragraph()
                 paragraph.add_run(block.text, "Strong" if block.kind == "lead" else None)
-            case Plate():
+            case NumberedFigure():
                 _add_figure(document, block, pictures[block.number])
-            case Tabulation():
+            case NumberedTable():
                 _add_table(document, block)
     document.save(file := io.BytesIO())
     return file.getvalue()

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data import steps
+from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.tables import Column, ImportOptions, State, parse_date, parse_number
 from nbfreq_desktop.tables.model.column import blank_texts, text_array
 from nbfreq_desktop.tables.values.cells import read_cell

@@ -15,7 +15,7 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.amending import amended
 from nbfreq_desktop.study.data.formulas.evaluating import evaluate
 from nbfreq_desktop.study.data.naming import names_in
-from nbfreq_desktop.study.data.steps import (
+from nbfreq_desktop.study.setup.steps import (
     Amendment,
     Correction,
     Finding,
@@ -229,7 +229,7 @@ class _Run:
 
     def _find(self, step: Finding, table: Table) -> list[Column]:
         # An analysis rests on a study, which rests on this module.
-        from nbfreq_desktop.study.results.findings import columns_of
+        from nbfreq_desktop.topics.derived_columns import columns_of
 
         saved = [self._saved[name] for name in step.makes if name in self._saved]
         found = saved if len(saved) == len(step.makes) else columns_of(step, table, self._progress)

@@ -10,18 +10,18 @@ from itertools import count
 import msgspec
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.features.choices import Choices
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data import steps
 from nbfreq_desktop.study.data.amending import typed_cell
 from nbfreq_desktop.study.data.deriving import inputs_of
-from nbfreq_desktop.study.data.filters import Categories, Filter
 from nbfreq_desktop.study.data.formulas.parsing import columns_in, with_names
 from nbfreq_desktop.study.data.naming import renamed
 from nbfreq_desktop.study.data.query import filters_in_force
-from nbfreq_desktop.study.document.model import Setup, Study
-from nbfreq_desktop.study.document.pinning import with_each_setup
-from nbfreq_desktop.study.document.references import without_stale
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.pinning import with_each_setup
+from nbfreq_desktop.study.references import without_stale
+from nbfreq_desktop.study.setup import steps
+from nbfreq_desktop.study.setup.filters import Categories, Filter
+from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.guess import guess_period
 from nbfreq_desktop.tables.model.raw import tidy
@@ -207,7 +207,7 @@ def merge(
             for f in filters
         )
 
-    def relabelled(choices: Choices) -> Choices:
+    def relabelled(choices: MapChoices) -> MapChoices:
         labels = names if choices.label == name else {}
         return replace(choices, hidden=_still_hidden(choices.hidden, labels))
 

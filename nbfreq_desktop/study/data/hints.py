@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.study.data.filters import Categories
+from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.query import kept_rows
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Study
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.filters import Categories
 from nbfreq_desktop.tables import Column, State
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.table import listed

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.filters import Categories, Filter
-from nbfreq_desktop.study.document.model import Study
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.model.table import listed
 

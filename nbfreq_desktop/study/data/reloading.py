@@ -5,17 +5,17 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from nbfreq_desktop.features.choices import Choices
-from nbfreq_desktop.features.guess import guess
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data import steps
-from nbfreq_desktop.study.data.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.data.identity import same_rows
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.pinning import with_each_setup
-from nbfreq_desktop.study.document.references import without_broken_steps, without_stale
-from nbfreq_desktop.study.feature_opening import holds_signals
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.pinning import with_each_setup
+from nbfreq_desktop.study.references import without_broken_steps, without_stale
+from nbfreq_desktop.study.setup import steps
+from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
+from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Table
+from nbfreq_desktop.topics.map.opening import holds_signals
+from nbfreq_desktop.topics.map.vectors.guess import guess
 
 
 def carry_over(study: Study, base: Table, progress: Progress = silent) -> tuple[Study, list[str]]:
@@ -123,7 +123,7 @@ def _same_cells(one: Column, other: Column) -> bool:
     return np.array_equal(one.numbers("limit"), other.numbers("limit"), equal_nan=True)
 
 
-def _with_new_signals(choices: Choices, old: Table, table: Table) -> Choices:
+def _with_new_signals(choices: MapChoices, old: Table, table: Table) -> MapChoices:
     """Longer series or larger pictures bring columns of their own."""
     if holds_signals(table) and choices.kind == (new := guess(table)).kind:
         before = guess(old)

@@ -8,8 +8,8 @@ import numpy as np
 from nbfreq_desktop.engine import Sample
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.query import kept_rows, rows_by_group
-from nbfreq_desktop.study.data.weighting import Weighting
-from nbfreq_desktop.study.document.model import Study
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Column, Limits, State, Table
 
 DETECTED_ONLY = "detected values only"

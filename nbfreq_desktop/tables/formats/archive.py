@@ -26,7 +26,7 @@ _PROGRAMS = {
 
 
 @dataclass(frozen=True)
-class Member:
+class ArchiveMember:
     """The bytes to read: those of the file itself, or of one that it holds."""
 
     name: str
@@ -57,17 +57,17 @@ class Member:
         return pinned(table, sheet if sheet in sheets else self.file, sheets)
 
 
-def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> Member:
+def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> ArchiveMember:
     """Of an archive, the chosen file, or else the largest that is not notes on the others."""
     if not data.startswith(b"PK") or source.format_of(data) != "workbook":
-        return Member(name, data, sheet)
+        return ArchiveMember(name, data, sheet)
     try:
         archive = zipfile.ZipFile(BytesIO(data))
         if any(each.flag_bits & 1 for each in archive.infolist()):
             raise source.locked(name)
         parts = {part.lower().replace("\\", "/").rpartition("/")[2] for part in archive.namelist()}
         if parts & {"workbook.xml", "workbook.bin", "content.xml"} or _types_a_sheet(archive):
-            return Member(name, data, sheet)
+            return ArchiveMember(name, data, sheet)
         files = _data_files(name, archive)
         file = max(files, key=lambda f: (not COVER.search(PurePosixPath(f).name), files[f]))
         if sheet is not None and len(files) > 1:
@@ -82,7 +82,7 @@ def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> 
         raise
     except BROKEN as error:
         raise source.damaged(name) from error
-    return Member(label, content, sheet, tuple(files) if len(files) > 1 else (), file)
+    return ArchiveMember(label, content, sheet, tuple(files) if len(files) > 1 else (), file)
 
 
 def _types_a_sheet(archive: zipfile.ZipFile) -> bool:

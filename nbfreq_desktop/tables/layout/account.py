@@ -9,7 +9,7 @@ import numpy as np
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.blocks import Block
 from nbfreq_desktop.tables.layout.header import Start
-from nbfreq_desktop.tables.layout.lines import Line, Lines
+from nbfreq_desktop.tables.layout.lines import LayoutRow, LayoutRows
 from nbfreq_desktop.tables.layout.names import is_annotation
 from nbfreq_desktop.tables.layout.rows import Rows, Sorter
 from nbfreq_desktop.tables.layout.rules import Rule, Sure
@@ -40,7 +40,7 @@ def choice(offers: tuple[Offer, ...], at: int) -> str:
 
 
 class Account:
-    def __init__(self, lines: Lines, options: ImportOptions) -> None:
+    def __init__(self, lines: LayoutRows, options: ImportOptions) -> None:
         self.lines, self.grid, self.options = lines, lines.grid, options
         #: By the index of the first row.
         self.skipped: dict[int, Skipped] = {}
@@ -100,7 +100,7 @@ class Account:
             why = " as" if rule.sure == Sure.PROOF else ", taken for"
             self._tell(rule.key, told, f"left out{why} {what}", undo, action)
 
-    def _lines(self, indices: Indices) -> list[Line]:
+    def _lines(self, indices: Indices) -> list[LayoutRow]:
         return [self.lines[int(index)] for index in indices[:_MOST_LISTED]]
 
     def offer(self, block: Block) -> Offer:

@@ -9,7 +9,7 @@ from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.account import Account, choice, title_of
 from nbfreq_desktop.tables.layout.blocks import Block, Survey
 from nbfreq_desktop.tables.layout.body import Loaded, Loader, may_be_split
-from nbfreq_desktop.tables.layout.lines import Lines
+from nbfreq_desktop.tables.layout.lines import LayoutRows
 from nbfreq_desktop.tables.layout.rows import Sorter
 from nbfreq_desktop.tables.layout.start import find_start, start_at
 from nbfreq_desktop.tables.layout.strips import Strip, are_unrelated, strips_of
@@ -24,20 +24,24 @@ _MOST_UNEVEN = 0.2
 
 def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
     stop = None if options.last_row is None else grid.index(options.last_row + 1)
-    lines = Lines(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
-    whole = lines if stop is None and lines.comments else Lines(grid)
+    lines = LayoutRows(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
+    whole = lines if stop is None and lines.comments else LayoutRows(grid)
     if rules.SIDE_BY_SIDE.key not in options.rules_off and (strips := strips_of(whole)):
         guess = replace(options, table=None, first_row=None, header_rows=None, last_row=None)
         tables = []
         with suppress(UserError):
-            tables = [_table(Lines(strip), guess, part(progress, 0, 0.5)) for strip in strips]
+            tables = [_table(LayoutRows(strip), guess, part(progress, 0, 0.5)) for strip in strips]
         if tables and are_unrelated(tables):
             return _one_beside_others(strips, tables, lines, options, part(progress, 0.5, 1))
     return _table(lines, options, progress)
 
 
 def _one_beside_others(
-    strips: list[Strip], tables: list[Table], lines: Lines, options: ImportOptions, done: Progress
+    strips: list[Strip],
+    tables: list[Table],
+    lines: LayoutRows,
+    options: ImportOptions,
+    done: Progress,
 ) -> Table:
     offers = tuple(
         Offer(
@@ -50,7 +54,7 @@ def _one_beside_others(
     )
     sizes = [offer.rows * offer.columns for offer in offers]
     at = _chosen(lines.grid, len(offers), options, sizes.index(max(sizes)))
-    own = Lines(strips[at], lines.stop, lines.comments)
+    own = LayoutRows(strips[at], lines.stop, lines.comments)
     table = _table(own, options, done, only=True)
     if options.table is None:
         undo = options.without(rules.SIDE_BY_SIDE.key)
@@ -69,7 +73,9 @@ def _chosen(grid: Grid, count: int, options: ImportOptions, largest: int) -> int
     return largest if options.table is None else options.table - 1
 
 
-def _table(lines: Lines, options: ImportOptions, progress: Progress, only: bool = False) -> Table:
+def _table(
+    lines: LayoutRows, options: ImportOptions, progress: Progress, only: bool = False
+) -> Table:
     """If `only`, the lines hold one table, and `options.table` has chosen them."""
     grid, stop = lines.grid, lines.stop
     loader = Loader(lines, options, part(progress, 0, 0.9))

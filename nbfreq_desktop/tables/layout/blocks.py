@@ -9,7 +9,7 @@ from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.body import Loader
 from nbfreq_desktop.tables.layout.ends import foot_of, lists_settings, opens_table
 from nbfreq_desktop.tables.layout.header import Start
-from nbfreq_desktop.tables.layout.lines import TALLEST_HEADER, Line, Lines
+from nbfreq_desktop.tables.layout.lines import TALLEST_HEADER, LayoutRow, LayoutRows
 from nbfreq_desktop.tables.layout.start import find_start
 
 #: So many rows or cells are looked at one by one. Beyond them the fast parser finds the odd rows.
@@ -40,7 +40,7 @@ class Block:
 
 
 class Survey:
-    def __init__(self, lines: Lines, loader: Loader, rules_off: tuple[str, ...]) -> None:
+    def __init__(self, lines: LayoutRows, loader: Loader, rules_off: tuple[str, ...]) -> None:
         self.lines, self.loader, self.off = lines, loader, rules_off
         self._end = 0
 
@@ -59,7 +59,7 @@ class Survey:
 
     def _words_above(self, top: int, stop: int) -> list[Block]:
         """A table with no values, such as a list of variables, among the notes above another."""
-        above = Lines(self.lines.grid, stop, self.lines.comments)
+        above = LayoutRows(self.lines.grid, stop, self.lines.comments)
         start = find_start(above, top) if stop - top > 2 else None
         if start is None or start.names is None or start.shape.fill < 3 or start.shape.values:
             return []
@@ -113,7 +113,7 @@ class Survey:
             block.stop = max(foot_of(lines, start, block.stop, followed=False), passed)
         return block, False
 
-    def _suspects(self, start: Start, listing: bool) -> Iterator[Line]:
+    def _suspects(self, start: Start, listing: bool) -> Iterator[LayoutRow]:
         """The rows that may be no data. Once they are all given, `_end` is the end of the file."""
         near = max(min(_NEAR_ROWS, _NEAR_CELLS // len(start.shape.rows[0])), TALLEST_HEADER)
         near += _MOST_SETTINGS * listing
@@ -163,7 +163,7 @@ class Survey:
         return next(widened, at)
 
 
-def _repeats(line: Line, names: Line | None) -> bool:
+def _repeats(line: LayoutRow, names: LayoutRow | None) -> bool:
     return names is not None and line.cells[: line.extent] == names.cells[: names.extent]
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.header import Start
-from nbfreq_desktop.tables.layout.lines import TEXT, Line, Lines
+from nbfreq_desktop.tables.layout.lines import TEXT, LayoutRow, LayoutRows
 from nbfreq_desktop.tables.layout.names import is_heading, name_columns, unique_names
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.grid import Body, Plan
@@ -45,7 +45,7 @@ class Loaded:
     shifted: bool
     #: The length of the header's longest row.
     named: int
-    sample: list[Line]
+    sample: list[LayoutRow]
     plan: Plan
     seen: list[Signs]
     body: Body
@@ -56,7 +56,7 @@ class Loaded:
         return len(self.columns[0])
 
     @property
-    def full_rows(self) -> list[Line]:
+    def full_rows(self) -> list[LayoutRow]:
         return [line for line in self.sample if len(line) == len(self.names)]
 
     @property
@@ -86,7 +86,7 @@ class Loaded:
 class Loader:
     """Keeps its last load, so that finding a long table's end and reading it take one pass."""
 
-    def __init__(self, lines: Lines, options: ImportOptions, progress: Progress) -> None:
+    def __init__(self, lines: LayoutRows, options: ImportOptions, progress: Progress) -> None:
         self.lines, self.options, self.progress = lines, options, progress
         self._last: Loaded | None = None
 
@@ -157,7 +157,7 @@ class Loader:
         self._last = Loaded(start, names, titles, shifted, named, sample, plan, seen, body, columns)
         return self._last
 
-    def _has_row_names(self, names: Line, sample: list[Line], width: int) -> bool:
+    def _has_row_names(self, names: LayoutRow, sample: list[LayoutRow], width: int) -> bool:
         """As R writes a table: the header lacks a cell for the first column."""
         full = [line for line in sample if len(line) == width]
         firsts = [line.cell(0) for line in full if line.cells[-1]]
@@ -171,13 +171,13 @@ class Loader:
         return (labelled or quoted) and not split and len(set(firsts)) == len(firsts)
 
 
-def may_be_split(rows: list[Line]) -> bool:
+def may_be_split(rows: list[LayoutRow]) -> bool:
     """Whether rows look like ones whose decimal commas were taken for separators."""
     pointed = any("." in cell for line in rows for cell in line.cells[1:])
     return not pointed and all(line.cells[-1].isdigit() for line in rows)
 
 
-def _width(sample: list[Line], header: list[list[str]]) -> int:
+def _width(sample: list[LayoutRow], header: list[list[str]]) -> int:
     """A few rows that are longer than the header do not widen the table."""
     usual = Counter(len(line) for line in sample if line.filled > 1 or len(sample) == 1)
     width, count = usual.most_common(1)[0] if usual else (len(sample[0]), len(sample))

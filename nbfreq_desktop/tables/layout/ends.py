@@ -13,8 +13,8 @@ from nbfreq_desktop.tables.layout.lines import (
     TALLEST_HEADER,
     TEXT,
     VALUES,
-    Line,
-    Lines,
+    LayoutRow,
+    LayoutRows,
     kind_of,
 )
 from nbfreq_desktop.tables.layout.names import is_heading
@@ -39,7 +39,7 @@ _FEW = 6
 _SENTENCE = 3
 
 
-def lists_settings(lines: Lines, table: Start) -> bool:
+def lists_settings(lines: LayoutRows, table: Start) -> bool:
     """Pairs of a word and a value, under no names or with words among the values."""
     rows = table.shape.rows[:_FEW]
     if not rows[0].is_pair or len({row.lead for row in rows}) < len(rows):
@@ -53,7 +53,7 @@ def lists_settings(lines: Lines, table: Start) -> bool:
     return len(words) + any(lines[table.first - up].is_setting for up in (1, 2)) > 1
 
 
-def opens_table(lines: Lines, line: Line, table: Start, listing: bool) -> bool:
+def opens_table(lines: LayoutRows, line: LayoutRow, table: Start, listing: bool) -> bool:
     """Whether a row is proven to start another table than this one, which may be `listing`."""
     own, before = table.shape.above(line), lines[line.index - 1]
     names = own.rows[0] if table.names is None else lines[table.names]
@@ -83,7 +83,7 @@ def opens_table(lines: Lines, line: Line, table: Start, listing: bool) -> bool:
     return (headed and listing) or (several and (headed or listing or len(own.rows) == 1))
 
 
-def foot_of(lines: Lines, table: Start, stop: int, followed: bool) -> int:
+def foot_of(lines: LayoutRows, table: Start, stop: int, followed: bool) -> int:
     """The index after the last row of data. If a header follows, what leads up to it is notes."""
     foot, solid, first = stop, False, table.shape.rows[0]
     preamble = islice(lines.live(table.first - 1, -1), TALLEST_HEADER * followed)
@@ -128,7 +128,7 @@ class _Signs(NamedTuple):
     marks: bool
 
 
-def _signs_of_note(lines: Lines, table: Start, line: Line) -> _Signs:
+def _signs_of_note(lines: LayoutRows, table: Start, line: LayoutRow) -> _Signs:
     shape = table.shape.above(line)
     opening = islice(lines.live(table.body), _FEW)
     rows = {*shape.rows, *(row for row in opening if row.index < line.index)}
@@ -145,5 +145,5 @@ def _signs_of_note(lines: Lines, table: Start, line: Line) -> _Signs:
     return _Signs(keyed, odd, sparse, lone, kind_of(line.lead) == MARK)
 
 
-def _wordiness(line: Line) -> int:
+def _wordiness(line: LayoutRow) -> int:
     return max(cell.count(" ") for cell in line.cells[:_FEW]) + 1

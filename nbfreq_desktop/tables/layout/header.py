@@ -7,13 +7,7 @@ import re
 from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
-from nbfreq_desktop.tables.layout.lines import (
-    MEASURE,
-    TALLEST_HEADER,
-    Line,
-    Lines,
-    Shape,
-)
+from nbfreq_desktop.tables.layout.lines import MEASURE, TALLEST_HEADER, LayoutRow, LayoutRows, Shape
 from nbfreq_desktop.tables.layout.names import LIMIT_LABEL, is_annotation, is_heading
 from nbfreq_desktop.tables.layout.numeric_names import YEAR, numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
@@ -40,7 +34,7 @@ class Start(NamedTuple):
         return self.within or range(self.first, self.body)
 
 
-def choose_names(lines: Lines, rows: list[Line], shape: Shape) -> Line | None:
+def choose_names(lines: LayoutRows, rows: list[LayoutRow], shape: Shape) -> LayoutRow | None:
     best = None
     for line in rows:
         if best is None or _outranks(lines, line, best, shape):
@@ -48,7 +42,7 @@ def choose_names(lines: Lines, rows: list[Line], shape: Shape) -> Line | None:
     return best
 
 
-def _outranks(lines: Lines, line: Line, upper: Line, shape: Shape) -> bool:
+def _outranks(lines: LayoutRows, line: LayoutRow, upper: LayoutRow, shape: Shape) -> bool:
     """Whether a lower row is proven to hold the names. If not, it describes or is data."""
     if not shape.is_covered_by(upper) or upper.is_setting:
         return shape.is_covered_by(line)
@@ -73,7 +67,7 @@ def _outranks(lines: Lines, line: Line, upper: Line, shape: Shape) -> bool:
     return (headed and shape.extent == 2) or ((narrower or parted) and len(shape.words(line)) > 1)
 
 
-def outranks_numbers(names: Line, line: Line, below: Shape) -> bool:
+def outranks_numbers(names: LayoutRow, line: LayoutRow, below: Shape) -> bool:
     """Whether a row of words names the columns, so that the numbers under it are data."""
     if names.is_setting or not below.is_covered_by(names):
         return False
@@ -83,7 +77,7 @@ def outranks_numbers(names: Line, line: Line, below: Shape) -> bool:
     )
 
 
-def is_no_header(names: Line, shape: Shape) -> bool:
+def is_no_header(names: LayoutRow, shape: Shape) -> bool:
     """A title, a setting, or a first row of data whose values are missing."""
     setting = names.is_setting and names.filled < shape.fill
     named = shape.foreign(names) or any(map(is_heading, names.cells)) or not names.cell(0)
@@ -91,7 +85,9 @@ def is_no_header(names: Line, shape: Shape) -> bool:
     return setting or missing or not shape.is_covered_by(names) or shape.native(names) > 0
 
 
-def disguised_names(lines: Lines, top: int, anchor: Line, shape: Shape) -> Line | None:
+def disguised_names(
+    lines: LayoutRows, top: int, anchor: LayoutRow, shape: Shape
+) -> LayoutRow | None:
     """Behind a #, as NumPy writes them, or with other separators than the data."""
     above = islice(lines.each(anchor.index - 1, -1), min(TALLEST_HEADER, anchor.index - top))
     rows = list(dropwhile(lambda line: not line.filled, above))
@@ -101,15 +97,15 @@ def disguised_names(lines: Lines, top: int, anchor: Line, shape: Shape) -> Line 
     return choose_names(lines, [line for line in comments if not shape.native(line)][::-1], shape)
 
 
-def _recut(lines: Lines, line: Line, shape: Shape) -> Line:
+def _recut(lines: LayoutRows, line: LayoutRow, shape: Shape) -> LayoutRow:
     """A lone cell that holds a name for each column, spaced as no title is, becomes those."""
     spaced = line.filled == 1 and re.search(r"  |;|\t", line.lead)
     if spaced and len(names := _BETWEEN_NAMES.split(line.lead.strip(";,"))) == shape.extent > 1:
-        line = lines.known[line.index] = Line(line.index, names)
+        line = lines.known[line.index] = LayoutRow(line.index, names)
     return line
 
 
-def with_header(lines: Lines, top: int, names: Line, shape: Shape) -> Start:
+def with_header(lines: LayoutRows, top: int, names: LayoutRow, shape: Shape) -> Start:
     first, body, data = names.index, names.index + 1, shape.rows[0].index
     highest = max(top, names.index - TALLEST_HEADER)
     while first > highest and _groups(lines, lines[first - 1], names, shape):
@@ -121,7 +117,7 @@ def with_header(lines: Lines, top: int, names: Line, shape: Shape) -> Start:
     return Start(first, names.index, body, shape)
 
 
-def _groups(lines: Lines, line: Line, names: Line, shape: Shape) -> bool:
+def _groups(lines: LayoutRows, line: LayoutRow, names: LayoutRow, shape: Shape) -> bool:
     """Whether a row above the names spans groups of columns, and is no title or setting."""
     left, beyond = min(shape.places), line.extent > max(names.extent, shape.extent)
     if not line.live or line.is_setting or lines.is_listed(line) or beyond:
@@ -132,7 +128,7 @@ def _groups(lines: Lines, line: Line, names: Line, shape: Shape) -> bool:
     return line.filled > 1 and (repeats or (len(line) == len(names) > 2 and not line.has_values))
 
 
-def describes_by_label(lines: Lines, line: Line) -> bool:
+def describes_by_label(lines: LayoutRows, line: LayoutRow) -> bool:
     """Detection limits, field formats, or units such as 100m."""
     after = lines[line.index + 1]
     formats = [row.filled > 1 and all(map(_FORMAT.fullmatch, row.cells)) for row in (line, after)]
@@ -144,7 +140,7 @@ def describes_by_label(lines: Lines, line: Line) -> bool:
     return bool(LIMIT_LABEL.fullmatch(line.lead)) or formats == [True, False] or units
 
 
-def _describes(lines: Lines, line: Line, shape: Shape) -> bool:
+def _describes(lines: LayoutRows, line: LayoutRow, shape: Shape) -> bool:
     """Whether a row of words below the names gives units or question texts."""
     if line.is_rule or (line.filled > 1 and set(line.cells) <= {"-", ""}):
         return True

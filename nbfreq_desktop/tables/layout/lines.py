@@ -41,7 +41,7 @@ def kind_of(cell: str) -> str:
     return MARK if cell else BLANK
 
 
-class Line:
+class LayoutRow:
     """One row of the file. It is live unless it is empty or a comment."""
 
     def __init__(self, index: int, cells: Row, comments: bool = True) -> None:
@@ -91,7 +91,7 @@ class Line:
     def is_setting(self) -> bool:
         return self.lead.endswith("=") or (self.filled <= 2 and bool(_SETTING.fullmatch(self.lead)))
 
-    def has_names_for(self, row: "Line") -> bool:
+    def has_names_for(self, row: "LayoutRow") -> bool:
         """Whether it has a name of its own for each cell of a row, but perhaps the first."""
         own = [self.cell(place) for place in row.places if place or self.cell(0)]
         return all(own) and len(set(own)) == len(own) > 0
@@ -100,7 +100,7 @@ class Line:
 class Shape:
     """What the columns of some rows hold."""
 
-    def __init__(self, rows: list[Line]) -> None:
+    def __init__(self, rows: list[LayoutRow]) -> None:
         self.rows = rows
         self.places: set[int] = set().union(*(row.places for row in rows))
         self.extent = max(self.places, default=-1) + 1
@@ -118,76 +118,76 @@ class Shape:
             elif words:
                 self.labels.append(place)
 
-    def above(self, line: Line) -> "Shape":
+    def above(self, line: LayoutRow) -> "Shape":
         rows = [row for row in self.rows if row.index < line.index]
         return Shape(rows) if 0 < len(rows) < len(self.rows) else self
 
-    def native(self, line: Line) -> int:
+    def native(self, line: LayoutRow) -> int:
         """How many of a row's cells are values like those of their column."""
         found = ((line.kind(place), kind) for place, kind in self.values.items())
         return sum(own == kind or (own, kind) == (NUMBER, MEASURE) for own, kind in found)
 
-    def foreign(self, line: Line) -> int:
+    def foreign(self, line: LayoutRow) -> int:
         """How many stand in a column of values and are something else."""
         return sum(line.kind(p) not in (BLANK, MARK) for p in self.values) - self.native(line)
 
-    def words(self, line: Line) -> set[str]:
+    def words(self, line: LayoutRow) -> set[str]:
         """A row's words in the columns that have none."""
         return {line.cell(place) for place in self.pure if line.kind(place) == TEXT}
 
-    def has_words_of(self, line: Line) -> bool:
+    def has_words_of(self, line: LayoutRow) -> bool:
         """Whether a good part of a row's words recur in their columns, as names seldom do."""
         words = [place for place, kind in enumerate(line.kinds) if kind == TEXT]
         rows = [row for row in self.rows if row is not line and row.has_values]
         recurring = sum(any(row.cell(p) == line.cell(p) for row in rows) for p in words)
         return recurring > 0 and recurring * _WORDS_TO_AN_ECHO >= len(words)
 
-    def label(self, line: Line) -> str | None:
+    def label(self, line: LayoutRow) -> str | None:
         return line.cell(self.labels[0]) if self.labels else None
 
-    def is_unlabelled(self, line: Line) -> bool:
+    def is_unlabelled(self, line: LayoutRow) -> bool:
         """Whether a row lacks the label, or the first cell, that the others have."""
         place = self.labels[0] if self.labels else min(self.places, default=0)
         return not line.cell(place) and all(row.cell(place) for row in self.rows if row is not line)
 
-    def is_covered_by(self, line: Line) -> bool:
+    def is_covered_by(self, line: LayoutRow) -> bool:
         """Whether a row has names for most columns. That of the row names may have none."""
         unnamed = not line.cell(0) and 0 in self.places
         return line.filled > 0 and (line.filled + unnamed) * 2 > self.fill
 
-    def is_named_by(self, line: Line) -> bool:
+    def is_named_by(self, line: LayoutRow) -> bool:
         """Whether a row has a word over every column of values, but perhaps that of row numbers."""
         places = [p for p in self.values if self.rows[0].cell(p) or line.cell(p)]
         named = [line.cell(place) for place in places if place or line.cell(0)]
         return bool(named) and all(named) and self.foreign(line) * 2 > len(named)
 
 
-class Lines:
+class LayoutRows:
     """The rows of a grid before `stop`, fetched as they are needed."""
 
     def __init__(self, grid: Grid, stop: int | None = None, comments: bool = True) -> None:
         self.grid, self.stop, self.comments = grid, stop, comments
-        self.known: dict[int, Line] = {}
+        self.known: dict[int, LayoutRow] = {}
 
-    def get(self, index: int) -> Line | None:
+    def get(self, index: int) -> LayoutRow | None:
         if index < 0 or (self.stop is not None and index >= self.stop):
             return None
         if index not in self.known:
             for cells in self.grid.rows(index, 1):
-                self.known[index] = Line(index, cells, self.comments)
+                self.known[index] = LayoutRow(index, cells, self.comments)
         return self.known.get(index)
 
-    def __getitem__(self, index: int) -> Line:
+    def __getitem__(self, index: int) -> LayoutRow:
         """An empty row where there is none."""
         line = self.get(index)
-        return Line(index, []) if line is None else line
+        return LayoutRow(index, []) if line is None else line
 
-    def each(self, start: int, step: int = 1) -> Iterator[Line]:
+    def each(self, start: int, step: int = 1) -> Iterator[LayoutRow]:
         while (line := self.get(start)) is not None:
             yield line
             start += step
 
-    def live(self, start: int, step: int = 1) -> Iterator[Line]:
+    def live(self, start: int, step: int = 1) -> Iterator[LayoutRow]:
         return (line for line in self.each(start, step) if line.live)
 
     def shape(self, start: int) -> Shape:
@@ -211,11 +211,11 @@ class Lines:
             rows.pop()
         return Shape(rows)
 
-    def is_listed(self, line: Line) -> bool:
+    def is_listed(self, line: LayoutRow) -> bool:
         """Whether it is a pair right below another, as settings are."""
         return all(row.is_pair and row.filled == 2 for row in (line, self[line.index - 1]))
 
-    def is_apart(self, line: Line) -> bool:
+    def is_apart(self, line: LayoutRow) -> bool:
         """Whether an empty row sets it off, which in a double-spaced file says nothing."""
         if line.index == 0 or self[line.index - 1].filled:
             return False

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from nbfreq_desktop.tables.layout.lines import NUMBER, TEXT, Line, Shape
+from nbfreq_desktop.tables.layout.lines import NUMBER, TEXT, LayoutRow, Shape
 from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.layout.rules import Sure
 from nbfreq_desktop.tables.values.cells import read_cell
@@ -15,7 +15,7 @@ _LONG_RUN = 6
 _DECADE = 10
 
 
-def numbers_as_names(line: Line, below: Shape) -> Sure:
+def numbers_as_names(line: LayoutRow, below: Shape) -> Sure:
     places, foreign = [p for p in below.values if line.kind(p) == NUMBER], below.foreign(line)
     if not below.is_covered_by(line) or not (places or foreign):
         return Sure.NO
@@ -48,6 +48,6 @@ def numbers_as_names(line: Line, below: Shape) -> Sure:
     return Sure.OPEN if whole else Sure.NO
 
 
-def _steps(line: Line, places: list[int]) -> list[float]:
+def _steps(line: LayoutRow, places: list[int]) -> list[float]:
     values = [read_cell(line.cell(place)).value for place in places]
     return [round(after - before, 9) for before, after in pairwise(values)]

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.blocks import Block
 from nbfreq_desktop.tables.layout.body import Loaded
-from nbfreq_desktop.tables.layout.lines import TEXT, VALUES, Line, Lines, kind_of
+from nbfreq_desktop.tables.layout.lines import TEXT, VALUES, LayoutRow, LayoutRows, kind_of
 from nbfreq_desktop.tables.layout.rules import Rule
 from nbfreq_desktop.tables.layout.summaries import (
     PART_TOTAL,
     PLAIN_TOTAL,
     SUMS_UP,
-    Candidate,
+    SummaryRow,
     are_summaries,
     is_whole,
     names_statistic,
@@ -42,7 +42,9 @@ _MOSTLY = 0.75
 class Sorter:
     """Applies the rules in their order. Rows count from the first below the header."""
 
-    def __init__(self, lines: Lines, block: Block, loaded: Loaded, options: ImportOptions) -> None:
+    def __init__(
+        self, lines: LayoutRows, block: Block, loaded: Loaded, options: ImportOptions
+    ) -> None:
         self.lines, self.loaded, self.first = lines, loaded, block.start.body
         self.size = min(block.stop - self.first, loaded.size)
         self.kept = np.zeros(loaded.size, bool)
@@ -72,7 +74,7 @@ class Sorter:
             self.kept[rows] = False
             self.skipped[rule] = np.union1d(self.skipped.get(rule, rows), rows)
 
-    def line(self, row: int) -> Line:
+    def line(self, row: int) -> LayoutRow:
         return self.lines[self.first + int(row)]
 
     def _empty(self) -> Rows:
@@ -142,10 +144,10 @@ class Sorter:
             values = values[self.kept[pool]] if self.skipped else values
             return values if np.isfinite(values.sum()) else values[np.isfinite(values)]
 
-        def candidates(grouping: Sign) -> Iterator[Candidate]:
+        def candidates(grouping: Sign) -> Iterator[SummaryRow]:
             for row, own in zip(rows, cells, strict=True):
                 scaled = [round(c.value * 1000) if c.sign == grouping else c.value for c in own]
-                yield Candidate(self._label(row), np.array(scaled, float), apart)
+                yield SummaryRow(self._label(row), np.array(scaled, float), apart)
 
         with np.errstate(all="ignore"):
             return any(

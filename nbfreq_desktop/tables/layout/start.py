@@ -15,8 +15,8 @@ from nbfreq_desktop.tables.layout.lines import (
     DATE,
     TALLEST_HEADER,
     TEXT,
-    Line,
-    Lines,
+    LayoutRow,
+    LayoutRows,
     Shape,
 )
 from nbfreq_desktop.tables.layout.names import is_annotation
@@ -32,14 +32,16 @@ _LONGEST_NAME = 60
 _MOST_PROPERTIES = 15
 
 
-def find_start(lines: Lines, top: int) -> Start | None:
+def find_start(lines: LayoutRows, top: int) -> Start | None:
     above, anchor = _down_to_values(lines, top)
     if anchor is None:
         return _start_of_texts(above) if above else None
     return _past_properties(lines, top, _start_of_values(lines, top, above, anchor))
 
 
-def _start_of_values(lines: Lines, top: int, above: list[Line], anchor: Line) -> Start:
+def _start_of_values(
+    lines: LayoutRows, top: int, above: list[LayoutRow], anchor: LayoutRow
+) -> Start:
     shape, below = lines.shape(anchor.index), lines.shape(anchor.index + 1)
     names, sure = choose_names(lines, above, shape), numbers_as_names(anchor, below)
     if names is not None and outranks_numbers(names, anchor, below):
@@ -56,7 +58,7 @@ def _start_of_values(lines: Lines, top: int, above: list[Line], anchor: Line) ->
     return Start(first, None, first, shape, sure or Sure.PROOF)
 
 
-def start_at(lines: Lines, first: int, header_rows: int) -> Start:
+def start_at(lines: LayoutRows, first: int, header_rows: int) -> Start:
     """The start that the user set."""
     body = first + header_rows
     shape = lines.shape(body)
@@ -66,9 +68,9 @@ def start_at(lines: Lines, first: int, header_rows: int) -> Start:
     return Start(first, None if names is None else names.index, body, shape)
 
 
-def _down_to_values(lines: Lines, top: int) -> tuple[list[Line], Line | None]:
+def _down_to_values(lines: LayoutRows, top: int) -> tuple[list[LayoutRow], LayoutRow | None]:
     """The first row of values that is no title, setting or description, and the rows above it."""
-    above: list[Line] = []
+    above: list[LayoutRow] = []
     cells = 0
     for line in islice(lines.live(top), _FURTHEST_ROW):
         if line.has_values and not describes_by_label(lines, line):
@@ -82,7 +84,7 @@ def _down_to_values(lines: Lines, top: int) -> tuple[list[Line], Line | None]:
     return above, None
 
 
-def precedes_names(lines: Lines, line: Line) -> bool:
+def precedes_names(lines: LayoutRows, line: LayoutRow) -> bool:
     """Whether a row of names lies between it and the next values."""
     below = lines.shape(line.index + 1)
     between = takewhile(lambda row: not row.has_values, lines.live(line.index + 1))
@@ -96,7 +98,7 @@ def precedes_names(lines: Lines, line: Line) -> bool:
     )
 
 
-def _leads_in(lines: Lines, line: Line) -> bool:
+def _leads_in(lines: LayoutRows, line: LayoutRow) -> bool:
     """Whether a row is unlike those below it, or stands above their names."""
     following = list(islice(lines.live(line.index + 1), 2 * TALLEST_HEADER))
     if not following:
@@ -111,10 +113,10 @@ def _leads_in(lines: Lines, line: Line) -> bool:
     )
 
 
-def _past_properties(lines: Lines, top: int, start: Start) -> Start:
+def _past_properties(lines: LayoutRows, top: int, start: Start) -> Start:
     """Rows that open with a word, where all below open with a time, say what the series are."""
 
-    def is_timed(row: Line) -> bool:
+    def is_timed(row: LayoutRow) -> bool:
         return row.kind(0) == DATE or (period_of(row.cell(0)) or 0) > 1
 
     ahead = list(islice(lines.live(start.body), _MOST_PROPERTIES))
@@ -138,7 +140,7 @@ def _past_properties(lines: Lines, top: int, start: Start) -> Start:
     return Start(first, first, body, shape)
 
 
-def _is_like(line: Line, shape: Shape) -> bool:
+def _is_like(line: LayoutRow, shape: Shape) -> bool:
     """Whether a row above the first full one is data too, though it lacks values."""
     fits = line.live and len(line) == len(shape.rows[0]) and not line.is_setting
     return (
@@ -146,7 +148,7 @@ def _is_like(line: Line, shape: Shape) -> bool:
     )
 
 
-def _start_of_texts(rows: list[Line]) -> Start:
+def _start_of_texts(rows: list[LayoutRow]) -> Start:
     """With no values to go by, the first full row is a header unless its cells recur."""
     shape = Shape(rows)
     first = next(line for line in rows if shape.is_covered_by(line))

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.tables.layout.lines import Lines
+from nbfreq_desktop.tables.layout.lines import LayoutRows
 from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row
 from nbfreq_desktop.tables.model.table import Table
@@ -39,7 +39,7 @@ class Strip(Grid):
         return Body(body.columns[left : left + width], overflow, body.comments)
 
 
-def strips_of(lines: Lines) -> list[Strip]:
+def strips_of(lines: LayoutRows) -> list[Strip]:
     """Each has two columns or more. There are none unless there are several."""
     rows = list(islice(lines.live(0), _SEARCHED_ROWS))
     filled = set().union(*(line.places for line in rows))

@@ -67,7 +67,7 @@ _MOMENTS: tuple[Measure, ...] = (np.sum, np.mean, _sd, _sem)
 _ORDERED: tuple[Measure, ...] = (np.median, np.min, np.max)
 
 
-class Candidate(NamedTuple):
+class SummaryRow(NamedTuple):
     """A row, and what marks it. Its label is None where the table has no labels."""
 
     label: str | None
@@ -89,7 +89,7 @@ def _measures(label: str) -> tuple[Measure, ...] | None:
     return next(found, (np.sum,) if PART_TOTAL.fullmatch(label) else None)
 
 
-def are_summaries(rows: list[Candidate], others: Callable[[int], Floats]) -> bool:
+def are_summaries(rows: list[SummaryRow], others: Callable[[int], Floats]) -> bool:
     """`others` gives a column's finite numbers in the rows that these would sum up."""
     chance = _APART if rows[0].apart else 1.0
     for at, row in enumerate(rows):
@@ -112,7 +112,7 @@ def are_summaries(rows: list[Candidate], others: Callable[[int], Floats]) -> boo
     return chance < _PROOF
 
 
-def is_whole(rows: list[Candidate], others: Callable[[int], Floats]) -> bool:
+def is_whole(rows: list[SummaryRow], others: Callable[[int], Floats]) -> bool:
     """Whether a row is the sum of the others, whatever its name and its codes and rates."""
     (row,), chance = rows, float(_UNSIGNED)
     for place in row.places:
@@ -135,7 +135,7 @@ def _chance_of_label(label: str | None, named: bool) -> float:
     return _UNLABELLED if label == "" else 1
 
 
-def _exceeds(row: Candidate, others: Callable[[int], Floats]) -> bool:
+def _exceeds(row: SummaryRow, others: Callable[[int], Floats]) -> bool:
     """Whether it is a total of which some parts are withheld."""
     places = row.places
     above = (len(others(p)) > _FEWEST and row.numbers[p] > others(p).max() for p in places)
@@ -144,7 +144,7 @@ def _exceeds(row: Candidate, others: Callable[[int], Floats]) -> bool:
 
 
 def _matches(
-    row: Candidate, measure: Measure, others: Callable[[int], Floats], named: bool
+    row: SummaryRow, measure: Measure, others: Callable[[int], Floats], named: bool
 ) -> float | None:
     """The chance that a row's numbers are this measure by accident; None if they are not."""
     places, chances = row.places, []

@@ -16,7 +16,7 @@ _NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)
 _PROOFS = {".": (Sign.POINT, Sign.GROUPED_POINT), ",": (Sign.COMMA, Sign.GROUPED_COMMA)}
 
 
-class Verdict(NamedTuple):
+class DecimalMarkEvidence(NamedTuple):
     """`basis` is "proof" where the cells leave no doubt, and "open" where the user must say."""
 
     decimal: str
@@ -55,31 +55,33 @@ def _proven(signs: Signs, column: Signs) -> str | None:
     return None
 
 
-def decide(column: Signs, file: Signs, separator: str | None, chosen: str | None) -> Verdict:
+def decide(
+    column: Signs, file: Signs, separator: str | None, chosen: str | None
+) -> DecimalMarkEvidence:
     """The decimal mark for a column's doubtful cells."""
     if own := _proven(column, column):
-        return Verdict(own)
+        return DecimalMarkEvidence(own)
     if chosen:
-        return Verdict(chosen)
+        return DecimalMarkEvidence(chosen)
     mixed = proofs(column, ".") or proofs(column, ",")
     if not mixed and (shared := _proven(file, column)):
         # Fixed three decimals are a likelier cause of 52.520 than the commas of other columns.
         unlike = shared == "," and column[Sign.DOUBTFUL_POINT]
         if unlike and separator == ",":
-            return Verdict(".", "open")
+            return DecimalMarkEvidence(".", "open")
         # No format writes both 3 and 4,000 with a decimal comma, whatever the other columns do.
         if shared == "," != separator and column[Sign.NONE] and column[Sign.DOUBTFUL_COMMA]:
-            return Verdict(shared, "open")
-        return Verdict(shared, "likely" if unlike else "proof")
+            return DecimalMarkEvidence(shared, "open")
+        return DecimalMarkEvidence(shared, "likely" if unlike else "proof")
     usual = "," if separator == ";" and column[Sign.DOUBTFUL_COMMA] else "."
     if not doubts(column):
-        return Verdict(usual)
+        return DecimalMarkEvidence(usual)
     if separator == "," and not proofs(column, ","):
-        return Verdict(".", "likely" if column[Sign.DOUBTFUL_COMMA] else "proof")
+        return DecimalMarkEvidence(".", "likely" if column[Sign.DOUBTFUL_COMMA] else "proof")
     # Three decimals throughout is how programs write; beside whole numbers it suggests thousands.
     if separator != ";" and sum(column) == column[Sign.DOUBTFUL_POINT]:
-        return Verdict(".", "likely")
-    return Verdict(usual, "open")
+        return DecimalMarkEvidence(".", "likely")
+    return DecimalMarkEvidence(usual, "open")
 
 
 def plan_for(

@@ -17,8 +17,8 @@ from nbfreq_desktop.tables.values.codes import guess_missing_codes
 from nbfreq_desktop.tables.values.dates import as_dates, read_dates, spelled_dates
 from nbfreq_desktop.tables.values.decimals import (
     OTHER,
+    DecimalMarkEvidence,
     Signs,
-    Verdict,
     decide,
     doubts,
     pooled,
@@ -191,7 +191,9 @@ class Interpreter:
         if likely := about("likely"):
             self.notices.append(notices.likely_mark(*likely))
         if chosen := self.options.decimal:
-            other = [d.name for d, v in self.verdicts.items() if v == Verdict(OTHER[chosen])]
+            other = [
+                d.name for d, v in self.verdicts.items() if v == DecimalMarkEvidence(OTHER[chosen])
+            ]
             if other:
                 text = (
                     f"The numbers in {listed(other)} can only have a decimal "

@@ -8,13 +8,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from nbfreq_desktop.ui.plots.items import Scale, item_for
-from nbfreq_desktop.ui.theme import chart_palette, colour
+from nbfreq_desktop.charts.model import Chart, Layer, Note
+from nbfreq_desktop.charts.placement import BACKING, marked_values, place
+from nbfreq_desktop.charts.styling import Limits, limits_of
+from nbfreq_desktop.charts.ticks import Ticks, ticks_for
+from nbfreq_desktop.ui.plots.items import AxisTransform, item_for
 from nbfreq_desktop.ui.widgets.text import SMALL, set_type
-from nbfreq_desktop.views.model import Chart, Layer, Note
-from nbfreq_desktop.views.placement import BACKING, marked_values, place
-from nbfreq_desktop.views.styling import Limits, limits_of
-from nbfreq_desktop.views.ticks import Ticks, ticks_for
+from nbfreq_desktop.ui.widgets.theme import chart_palette, colour
 
 _GAP, _TICK = 5, 4
 _KEYBOARD_IN_USE = Qt.WidgetAttribute.WA_KeyboardFocusChange
@@ -28,7 +28,7 @@ class Canvas(pg.GraphicsView):
         self.chart: Chart | None = None
         #: For a small plot against ζ: the symbol at the end of the axis stands for both labels.
         self.compact = False
-        self.across = self.up = Scale(0, 1)
+        self.across = self.up = AxisTransform(0, 1)
         self._limits: tuple[Limits | None, Limits | None] = (None, None)
         self._items: dict[str, _Items] = {"chart": {}, "overlay": {}}
         self._overlay: Sequence[Layer] = ()
@@ -47,8 +47,8 @@ class Canvas(pg.GraphicsView):
     def draw(self, chart: Chart, x: Limits | None = None, y: Limits | None = None) -> None:
         """`x` and `y` replace the chart's own limits."""
         self.chart, self._limits = chart, (x, y)
-        self.across = Scale(*(x or limits_of(chart, "x")), chart.x.log)
-        self.up = Scale(*(y or limits_of(chart, "y")), chart.y.log)
+        self.across = AxisTransform(*(x or limits_of(chart, "x")), chart.x.log)
+        self.up = AxisTransform(*(y or limits_of(chart, "y")), chart.y.log)
         self.setBackground(QGuiApplication.palette().base().color())
         self._arrange(chart)
         self._replace("chart", chart.layers)

@@ -12,8 +12,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem
 
-from nbfreq_desktop.views import model
-from nbfreq_desktop.views.palette import Palette
+from nbfreq_desktop.charts import model
+from nbfreq_desktop.charts.palette import Palette
 
 _SYMBOLS = {"circle": "o", "cross": "x", "diamond": "d", "square": "s", "triangle": "t1"}
 _DASHES = {
@@ -27,7 +27,7 @@ _FAR = 200.0
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisTransform:
     """Maps the values from `low` to `high` onto 0 to 1."""
 
     low: float
@@ -77,7 +77,7 @@ def _filled(item: QGraphicsPathItem | QGraphicsRectItem, colour: QColor) -> QGra
 
 
 def item_for(
-    layer: model.Layer, across: Scale, up: Scale, palette: Palette, pixel: float
+    layer: model.Layer, across: AxisTransform, up: AxisTransform, palette: Palette, pixel: float
 ) -> QGraphicsItem | None:
     """None for a layer with nothing to draw, and for notes, which are set in pixels.
 
@@ -96,7 +96,7 @@ def item_for(
         case model.Line():
             pen = pg.mkPen(colour, width=1.8 * layer.weight * pixel, style=_DASHES[layer.dash])
             return _curve(x, up.to_unit(layer.y), pen)
-        case model.Mark():
+        case model.VerticalLine():
             width = (3 if layer.handle else 2) * pixel
             pen = pg.mkPen(colour, width=width, style=_DASHES[layer.dash])
             return _curve(np.repeat(x, 2), np.array([0.0, 1.0]), pen, "all")

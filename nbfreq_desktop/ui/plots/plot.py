@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QLabel, QRubberBand, QToolTip
 
+from nbfreq_desktop.charts.model import Chart, Points, VerticalLine
+from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.ui.plots.canvas import Canvas
-from nbfreq_desktop.ui.plots.items import Scale
+from nbfreq_desktop.ui.plots.items import AxisTransform
 from nbfreq_desktop.ui.widgets.controls import card, column
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
-from nbfreq_desktop.views.model import Chart, Mark, Points
-from nbfreq_desktop.views.styling import Limits
 
 _CLICK, _NEAR = 4, 12
 _KEYS = {
@@ -26,7 +26,7 @@ _KEYS = {
 
 
 @dataclass(frozen=True)
-class Hint:
+class HoverText:
     """What to show beside the point under the pointer."""
 
     x: float
@@ -35,7 +35,7 @@ class Hint:
     picture: QPixmap | None = None
 
 
-def _part_of(scale: Scale, start: float, end: float) -> Limits:
+def _part_of(scale: AxisTransform, start: float, end: float) -> Limits:
     low, high = scale.to_value(start), scale.to_value(end)
     sound = np.isfinite(high - low) and high - low > 1e-12 * max(abs(low), abs(high))
     return (low, high) if sound else (scale.low, scale.high)
@@ -57,8 +57,8 @@ class Plot(Canvas):
         self.selects_range = False
         #: Inside a page that scrolls, the wheel zooms only with Ctrl held.
         self.wheel_zooms = False
-        self.hint_at: Callable[[float], Hint | None] | None = None
-        self.hint_of_row: Callable[[int, float, float], Hint] | None = None
+        self.hint_at: Callable[[float], HoverText | None] | None = None
+        self.hint_of_row: Callable[[int, float, float], HoverText] | None = None
         self._press: QPointF | None = None
         self._panning = False
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
@@ -88,7 +88,7 @@ class Plot(Canvas):
     @property
     def _sets_zeta(self) -> bool:
         layers = self.chart.layers if self.chart else ()
-        return any(isinstance(layer, Mark) and layer.handle for layer in layers)
+        return any(isinstance(layer, VerticalLine) and layer.handle for layer in layers)
 
     @property
     def row_points(self) -> list[Points]:
@@ -195,13 +195,13 @@ class Plot(Canvas):
                 found = int(np.asarray(layer.rows)[index]), layer.x[index], layer.y[index]
         return found
 
-    def _hint(self, position: QPointF) -> Hint | None:
+    def _hint(self, position: QPointF) -> HoverText | None:
         if self.hint_at is not None:
             return self.hint_at(self.across.to_value(self.unit_at(position)[0]))
         near = self._nearest(position) if self.hint_of_row else None
         return self.hint_of_row(*near) if self.hint_of_row and near else None
 
-    def _show_hint(self, hint: Hint | None) -> None:
+    def _show_hint(self, hint: HoverText | None) -> None:
         anchor = self.pixel_of(hint.x, hint.y) if hint else None
         shown = anchor is not None and self.box.geometry().contains(anchor)
         self.hint_box.setVisible(shown)

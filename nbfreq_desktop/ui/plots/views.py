@@ -9,16 +9,16 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu
 
+from nbfreq_desktop.charts.model import Chart, Figure, Layer, Line, Points, VerticalLine
 from nbfreq_desktop.study.data.series import row_labels
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.report.exhibits import can_pin
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.plots.plot import Hint, Plot
-from nbfreq_desktop.ui.theme import chart_palette
+from nbfreq_desktop.ui.plots.plot import HoverText, Plot
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row, styled, tool_button
 from nbfreq_desktop.ui.widgets.pin import pin_button
 from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, set_type
-from nbfreq_desktop.views.model import Chart, Figure, Layer, Line, Mark, Points
-from nbfreq_desktop.views.recipe import Recipe
-from nbfreq_desktop.views.report.exhibits import can_pin
+from nbfreq_desktop.ui.widgets.theme import chart_palette
 
 _POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
 _LINE_GLYPHS = {"solid": "━", "dashed": "╍", "dotted": "┅", "dashdot": "╸·"}
@@ -31,7 +31,7 @@ def _legend_html(layers: Sequence[Layer]) -> str:
         glyph = "▇"
         if isinstance(layer, Points):
             glyph = _POINT_GLYPHS[layer.symbol]
-        elif isinstance(layer, Line | Mark):
+        elif isinstance(layer, Line | VerticalLine):
             glyph = (_LINE_GLYPHS if isinstance(layer, Line) else _MARK_GLYPHS)[layer.dash]
         alpha = int(255 * min(1, 1.5 * getattr(layer, "opacity", 1)))
         colour = f"#{alpha:02x}{chart_palette().colour(layer.ink)[1:]}"
@@ -152,7 +152,9 @@ class FigureView(QFrame):
         legend = figure.legend
         if self.plot.compact:
             # The slider beside the plot already names the line that it moves.
-            legend = [each for each in legend if not (isinstance(each, Mark) and each.handle)]
+            legend = [
+                each for each in legend if not (isinstance(each, VerticalLine) and each.handle)
+            ]
         self.legend.setText(_legend_html(legend))
         self.legend.setVisible(bool(legend))
         zoomed = any(plot.zoom != (None, None) for plot in self.plots)
@@ -173,10 +175,10 @@ class FigureView(QFrame):
             if plot.zoom != (None, None):
                 plot.set_zoom()
 
-    def _name_row(self, table_row: int, x: float, y: float) -> Hint:
+    def _name_row(self, table_row: int, x: float, y: float) -> HoverText:
         table, label = self.document.study.table, self.document.setup.label
         known = table_row < table.rows
-        return Hint(x, y, row_labels(table, label, np.array([table_row]))[0] if known else "")
+        return HoverText(x, y, row_labels(table, label, np.array([table_row]))[0] if known else "")
 
     def _mark_selection(self) -> None:
         for plot in self.plots:

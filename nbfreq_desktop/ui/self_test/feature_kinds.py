@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from nbfreq_desktop.features.folders import read_folder
-from nbfreq_desktop.study import feature_examples
-from nbfreq_desktop.study.results import features, mapping
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.tables.formats.picture_folders import read_folder
+from nbfreq_desktop.topics.examples import simulated_maps
+from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
 
 _PICTURE_FORMATS = ("bmp", "gif", "jpg", "pgm", "png", "tiff", "webp")
@@ -19,20 +19,20 @@ _PICTURE_FORMATS = ("bmp", "gif", "jpg", "pgm", "png", "tiff", "webp")
 
 def features_of_each_kind(_: Path) -> None:
     for example, tokens in (
-        (feature_examples.survey, False),
-        (feature_examples.messages, False),
-        (feature_examples.traces, True),
-        (feature_examples.pictures, True),
+        (simulated_maps.survey, False),
+        (simulated_maps.messages, False),
+        (simulated_maps.traces, True),
+        (simulated_maps.pictures, True),
     ):
         study = example()
-        chosen = replace(features.choices(Work(study)), tokens=tokens, classify=True)
-        work, name = Work(study.changed(features=chosen)), example.__name__
-        matrix = (made := mapping.mapped(work)).of(made.placing)
+        chosen = replace(inputs.choices(Session(study)), tokens=tokens, classify=True)
+        session, name = Session(study.changed(features=chosen)), example.__name__
+        matrix = (made := structure.mapped(session)).of(made.placing)
         matrix = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
         variances = np.linalg.svd(matrix - matrix.mean(axis=0), compute_uv=False) ** 2
-        share = mapping.projection(work).explained[0]
+        share = structure.projection(session).explained[0]
         expect_near(share, variances[0] / variances.sum(), f"the first component of {name}", 1e-4)
-        verdict = features.verdict(work)
+        verdict = inputs.verdict(session)
         gain = verdict.accuracy() - verdict.baseline()
         expect(gain > 0.15, f"the classes of {name} to be told apart, but the gain is {gain:.0%}")
 
@@ -62,13 +62,13 @@ def folder_of_sounds(_: Path) -> None:
 
 
 def groups_and_layouts(_: Path) -> None:
-    study = feature_examples.messages()
-    work = Work(study.changed(features=replace(features.choices(Work(study)), model="svm")))
-    expect("the" not in mapping.mapped(work).names, "English stop words to be off the map")
-    expect(features.verdict(work).accuracy() > 0.8, "a support vector machine to tell the topics")
-    work = Work(feature_examples.traces())
-    expect_equal(mapping.groups(work).count, 4, "the groups of the pumps")
-    expect(bool(np.ptp(mapping.tsne(work), axis=0).all()), "t-SNE to spread the pumps out")
+    study = simulated_maps.messages()
+    session = Session(study.changed(features=replace(inputs.choices(Session(study)), model="svm")))
+    expect("the" not in structure.mapped(session).names, "English stop words to be off the map")
+    expect(inputs.verdict(session).accuracy() > 0.8, "a support vector machine to tell the topics")
+    session = Session(simulated_maps.traces())
+    expect_equal(structure.groups(session).count, 4, "the groups of the pumps")
+    expect(bool(np.ptp(structure.tsne(session), axis=0).all()), "t-SNE to spread the pumps out")
 
 
 CHECKS = (features_of_each_kind, folder_of_pictures, folder_of_sounds, groups_and_layouts)

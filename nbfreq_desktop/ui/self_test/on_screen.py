@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit, QTabBar
 
 from nbfreq_desktop.assets import DOCS, ICON
 from nbfreq_desktop.export import outputs
-from nbfreq_desktop.ui import help as manual
-from nbfreq_desktop.ui.examples import EXAMPLES
-from nbfreq_desktop.ui.places import PLACES
+from nbfreq_desktop.topics.shape import figures
+from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
+from nbfreq_desktop.ui.shell import help as manual
+from nbfreq_desktop.ui.shell.examples import EXAMPLES
+from nbfreq_desktop.ui.shell.window import MainWindow
+from nbfreq_desktop.ui.shell.workspace import Workspace
 from nbfreq_desktop.ui.tasks import activity
-from nbfreq_desktop.ui.window import MainWindow
-from nbfreq_desktop.ui.workspace import Workspace
-from nbfreq_desktop.views import shape
 
 
 def _settle() -> None:
@@ -51,7 +51,7 @@ def _window() -> Iterator[MainWindow]:
     try:
         yield window
     finally:
-        window.desk.put(None)
+        window.documents.put(None)
         window.close()
         _settle()
         window.deleteLater()
@@ -73,13 +73,13 @@ def window_and_exports(folder: Path) -> None:
         expect("DejaVu Sans" in QFontDatabase.families(), "the font for symbols to load")
         expect("Inter" in QFontDatabase.families(), "the window's typeface to load")
         workspace = _open(window, "two_peaks")
-        work = workspace.document.work
+        session = workspace.document.session
         # The example is drawn from normal distributions around these two lengths.
-        peaks = [mode.value for mode in work.analysis().result.modes[:2]]
+        peaks = [mode.value for mode in session.analysis().result.modes[:2]]
         expect_near(peaks, [24, 35], "the peaks of the fish lengths", within=1.5)
-        workspace.exporter.write(folder / "rows.csv", outputs.csv_writer(work, "rows"))
+        workspace.exporter.write(folder / "rows.csv", outputs.csv_writer(session, "rows"))
         workspace.exporter.write(
-            folder / "histogram.png", outputs.figure_writer(work, shape.HISTOGRAM, "png")
+            folder / "histogram.png", outputs.figure_writer(session, figures.HISTOGRAM, "png")
         )
         _settle()
         expect(window.grab().save(str(folder / "window.png")), "a picture of the window")

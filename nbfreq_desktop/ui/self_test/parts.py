@@ -14,15 +14,16 @@ from nbfreq_desktop.engine import Settings, analyze
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.isolation import in_child
 from nbfreq_desktop.progress import silent
-from nbfreq_desktop.study import examples
-from nbfreq_desktop.study.document.figure_options import FigureOptions
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.document.pins import Contents
-from nbfreq_desktop.study.document.store import load_study, save_study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.pins import Contents
+from nbfreq_desktop.study.storage.file import load_study, save_study
 from nbfreq_desktop.tables import ImportOptions, read_table
+from nbfreq_desktop.topics.examples import simulated
+from nbfreq_desktop.topics.shape import figures as shape
+from nbfreq_desktop.topics.shape import network
 from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
-from nbfreq_desktop.views import network, shape
 
 SAMPLES = RESOURCES / "self_test"
 _WITH_ACCENTS = (
@@ -34,14 +35,14 @@ _SITES = ["Forêt", "Lac", "Pré", "Col", "Île"]
 _DEPTHS = [1.25, 2.5, 2.5, 3.75, 9.5]
 
 
-def _depths() -> Work:
+def _depths() -> Session:
     """At this ζ, both depths of 2.5 are linked to each other, to 1.25 and to 3.75."""
     study = Study.begin(read_table(SAMPLES / "simulated.csv")).changed(column="Depth", label="Site")
-    return Work(study.changed_part(Settings, zeta=1.25))
+    return Session(study.changed_part(Settings, zeta=1.25))
 
 
-def _written(work: Work, path: Path, writer: outputs.Writer) -> bytes:
-    outputs.write_file(work, path, writer)
+def _written(session: Session, path: Path, writer: outputs.Writer) -> bytes:
+    outputs.write_file(session, path, writer)
     return path.read_bytes()
 
 
@@ -59,10 +60,12 @@ def file_readers(_: Path) -> None:
 
 
 def figure_formats(folder: Path) -> None:
-    work = Work(_depths().study.changed_part(FigureOptions, size=(127.0, 76.2), dpi=200))
+    session = Session(_depths().study.changed_part(FigureOptions, size=(127.0, 76.2), dpi=200))
     files = {
         kind: _written(
-            work, folder / f"figure.{kind}", outputs.figure_writer(work, shape.HISTOGRAM, kind)
+            session,
+            folder / f"figure.{kind}",
+            outputs.figure_writer(session, shape.HISTOGRAM, kind),
         )
         for kind in ("png", "tiff", "pdf", "svg")
     }
@@ -77,24 +80,26 @@ def figure_formats(folder: Path) -> None:
 
 
 def reports_and_workbook(folder: Path) -> None:
-    work = Work(examples.two_peaks())
-    html = _written(work, folder / "report.html", outputs.report_writer(work, "html")).decode()
+    session = Session(simulated.two_peaks())
+    html = _written(
+        session, folder / "report.html", outputs.report_writer(session, "html")
+    ).decode()
     for part in ("Length (cm)", "data:image/", "Derrible"):
         expect(part in html, f"“{part}” in the HTML report")
-    pdf = _written(work, folder / "report.pdf", outputs.report_writer(work, "pdf"))
+    pdf = _written(session, folder / "report.pdf", outputs.report_writer(session, "pdf"))
     from nbfreq_desktop.export.pdf_pages import as_pictures
 
     (page,) = as_pictures(pdf, range(1), 400, silent)
     expect(np.ptp(np.asarray(page), axis=2).max() > 100, "a figure's colours on the PDF's page")
-    hebrew = work.on(work.study.changed(report=Contents("אורך")))
+    hebrew = session.on(session.study.changed(report=Contents("אורך")))
     pdf = _written(hebrew, folder / "shaped.pdf", outputs.report_writer(hebrew, "pdf"))
     expect(b"DejaVuSans" in pdf, "a font in the PDF report with shaped text")
-    word = _written(work, folder / "report.docx", outputs.report_writer(work, "docx"))
+    word = _written(session, folder / "report.docx", outputs.report_writer(session, "docx"))
     with zipfile.ZipFile(io.BytesIO(word)) as parts:
         expect(b"SEQ Figure" in parts.read("word/document.xml"), "a numbered figure in Word")
-    _written(work, folder / "results.xlsx", outputs.workbook_writer(work))
+    _written(session, folder / "results.xlsx", outputs.workbook_writer(session))
     rows = read_table(folder / "results.xlsx", ImportOptions(sheet="Rows"))
-    lengths = np.asarray(work.series().values)
+    lengths = np.asarray(session.series().values)
     expect_near(np.asarray(rows.column("value").values), lengths, "the values in the workbook")
 
 
@@ -112,11 +117,11 @@ def fits_and_dip_test(_: Path) -> None:
 
 
 def network_in_a_child_process(folder: Path) -> None:
-    work = _depths()
-    figures = network.centrality_sheet(work.analysis(), silent).columns
+    session = _depths()
+    figures = network.centrality_table(session.analysis(), silent).columns
     # The two shortest paths from 1.25 to 3.75 each pass through one 2.5.
     expect_near(np.asarray(figures["Betweenness"]), [0, 0.5, 0.5, 0, 0], "the betweenness")
-    graph = _written(work, folder / "network.graphml", outputs.graphml_writer(work))
+    graph = _written(session, folder / "network.graphml", outputs.graphml_writer(session))
     expect_equal(len(ElementTree.fromstring(graph).findall(".//{*}edge")), 5, "the links")
     expect("Forêt".encode() in graph, "the labels in the GraphML file")
 
@@ -127,7 +132,7 @@ def saving_and_reopening(folder: Path) -> None:
     save_study(study, path)
     reopened = load_study(path)
     expect_equal(reopened.setup, study.setup, "the settings of a study saved over another")
-    expect_near(Work(reopened).analysis().result.degrees, [2, 3, 3, 2, 0], "the degrees")
+    expect_near(Session(reopened).analysis().result.degrees, [2, 3, 3, 2, 0], "the degrees")
 
 
 CHECKS = (

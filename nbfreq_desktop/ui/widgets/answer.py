@@ -1,15 +1,15 @@
 """How a place speaks: its answer first, and warnings and notes that are never cut short."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from nbfreq_desktop.ui.icons import icon
 from nbfreq_desktop.ui.widgets.controls import boxed, button, column, row, styled
 from nbfreq_desktop.ui.widgets.flow import Flow
+from nbfreq_desktop.ui.widgets.icons import icon
 from nbfreq_desktop.ui.widgets.text import (
     BODY,
     HEADLINE,
@@ -67,10 +67,6 @@ class Answer(QWidget):
         for label, text in ((self.headline, headline), (self.words, words)):
             label.setText(text)
             label.setVisible(bool(text))
-
-    def tell(self, paragraphs: Sequence[str]) -> None:
-        """The first is the headline."""
-        self.say("".join(paragraphs[:1]), "\n".join(paragraphs[1:]))
 
     @property
     def text(self) -> str:

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbfreq_desktop.ui import icons
+from nbfreq_desktop.ui.widgets import icons
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 # In `row` and `column`, None is a stretch.
@@ -39,7 +39,7 @@ def styled(widget: AnyWidget, kind: str) -> AnyWidget:
     return widget
 
 
-class Choice(QComboBox):
+class ComboBox(QComboBox):
     """A drop-down list of `{value: text}`."""
 
     def __init__(

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from nbfreq_desktop.ui.icons import icon
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row, styled, tool_button
+from nbfreq_desktop.ui.widgets.icons import icon
 
 
 class Fold(QWidget):

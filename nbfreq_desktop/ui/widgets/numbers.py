@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
+from nbfreq_desktop.charts.wording import amount
 from nbfreq_desktop.tables import parse_number
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
-from nbfreq_desktop.ui.problems import tell
+from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import tooltip
-from nbfreq_desktop.views.wording import amount
 
 
 class NumberField(QLineEdit):

@@ -1,4 +1,4 @@
-"""Table views: one look for all, and a view of a `Sheet` that sorts and copies as a table."""
+"""Table views: one look for all, and a view of a `ResultTable` that sorts and copies as a table."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,15 +15,15 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QFont, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.readable import as_shown, writer_for
+from nbfreq_desktop.charts.wording import cell
 from nbfreq_desktop.export.sheets import for_clipboard
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.ui.problems import tell
-from nbfreq_desktop.ui.tasks import Lane
+from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import styled
+from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import tooltip
-from nbfreq_desktop.views.model import Sheet
-from nbfreq_desktop.views.readable import as_shown, writer_for
-from nbfreq_desktop.views.wording import cell
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -89,7 +89,9 @@ class PagedModel(QAbstractTableModel):
 class TableView(QTableView):
     """`to_copy` is called at Ctrl+C, and returns the work that makes the sheet to copy."""
 
-    def __init__(self, to_copy: Callable[[], Callable[[Progress], Sheet]] | None = None) -> None:
+    def __init__(
+        self, to_copy: Callable[[], Callable[[Progress], ResultTable]] | None = None
+    ) -> None:
         super().__init__()
         font = self.font()
         font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, which line up
@@ -108,7 +110,7 @@ class TableView(QTableView):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         if to_copy is not None:
-            self._copying = Lane(self)
+            self._copying = TaskRunner(self)
             self.copy_action = QAction("Copy as a table", self)
             self.copy_action.setShortcut(QKeySequence.StandardKey.Copy)
             self.copy_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -116,7 +118,7 @@ class TableView(QTableView):
             self.addAction(self.copy_action)
 
 
-def _copy(parent: QWidget, lane: Lane, make: Callable[[Progress], Sheet]) -> None:
+def _copy(parent: QWidget, runner: TaskRunner, make: Callable[[Progress], ResultTable]) -> None:
     def put(forms: tuple[str, str]) -> None:
         content = QMimeData()
         content.setText(forms[0])
@@ -125,7 +127,7 @@ def _copy(parent: QWidget, lane: Lane, make: Callable[[Progress], Sheet]) -> Non
 
     # What is pasted is read in the way of this machine's spreadsheet.
     comma = QLocale.system().decimalPoint() == ","
-    lane.run(
+    runner.run(
         "Copying",
         lambda progress: for_clipboard(make(progress), comma, progress),
         put,
@@ -133,17 +135,17 @@ def _copy(parent: QWidget, lane: Lane, make: Callable[[Progress], Sheet]) -> Non
     )
 
 
-class SheetModel(PagedModel):
+class ResultTableModel(PagedModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.sheet = Sheet("", "", {})
+        self.sheet = ResultTable("", "", {})
         self.headers = []
         #: The sheet's row for each line shown.
         self.order = np.empty(0, np.intp)
         self._columns: list[Any] = []
         self._writers: dict[int, Callable[[float], str]] = {}
 
-    def show_sheet(self, sheet: Sheet) -> None:
+    def show_table(self, sheet: ResultTable) -> None:
         self.sheet, self._columns = sheet, list(sheet.columns.values())
         self.headers = [(name, sheet.tips.get(name, "")) for name in sheet.columns]
         self._writers = {}
@@ -166,17 +168,17 @@ class SheetModel(PagedModel):
         self.restart(len(self.order))
 
 
-class SheetView(TableView):
+class ResultTableView(TableView):
     def __init__(self, most_lines: int = 12) -> None:
         super().__init__(self._to_copy)
-        self.sheet_model, self._most_lines = SheetModel(self), most_lines
-        self.setModel(self.sheet_model)
+        self.table_model, self._most_lines = ResultTableModel(self), most_lines
+        self.setModel(self.table_model)
         self.setSortingEnabled(True)
         styled(self, "results").setShowGrid(False)
 
-    def show_sheet(self, sheet: Sheet) -> None:
+    def show_table(self, sheet: ResultTable) -> None:
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.sheet_model.show_sheet(sheet)
+        self.table_model.show_table(sheet)
         self.setAccessibleName(sheet.title)
         for index in range(min(len(sheet.columns), 20)):
             self.resizeColumnToContents(index)
@@ -185,9 +187,9 @@ class SheetView(TableView):
         bars = (self.horizontalHeader(), self.horizontalScrollBar())
         self.setFixedHeight(lines + sum(bar.sizeHint().height() for bar in bars) + 4)
 
-    def _to_copy(self) -> Callable[[Progress], Sheet]:
+    def _to_copy(self) -> Callable[[Progress], ResultTable]:
         """The selected lines, or all of them where at most one is selected."""
-        sheet, order = self.sheet_model.sheet, self.sheet_model.order
+        sheet, order = self.table_model.sheet, self.table_model.order
         lines = sorted(index.row() for index in self.selectionModel().selectedRows())
-        rows = order[lines] if 1 < len(lines) < self.sheet_model.rowCount() else order
+        rows = order[lines] if 1 < len(lines) < self.table_model.rowCount() else order
         return lambda _: as_shown(sheet.take(rows))

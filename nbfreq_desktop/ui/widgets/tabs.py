@@ -5,23 +5,22 @@ from collections.abc import Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar
 
+from nbfreq_desktop.topics.view import Tab
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 
 class ViewTabs(QTabBar):
-    """`views` gives a title and a tooltip by id. It starts where the study was left."""
+    """A tab for each view. It starts where the study was left."""
 
     chosen = Signal(str)
 
-    def __init__(
-        self, document: Document, place: str, views: Mapping[str, tuple[str, str]]
-    ) -> None:
+    def __init__(self, document: Document, place: str, views: Mapping[str, Tab]) -> None:
         super().__init__(expanding=False, usesScrollButtons=False)
         self._viewpoint, self._place, self._ids = document.viewpoint, place, list(views)
         self.setAccessibleName("Views")
-        for title, tip in views.values():
-            self.setTabToolTip(self.addTab(title), tooltip(tip))
+        for view in views.values():
+            self.setTabToolTip(self.addTab(view.title), tooltip(view.tip))
         self._follow()
         self.currentChanged.connect(self._note)
         document.place_wanted.connect(self._follow)

@@ -7,24 +7,24 @@ import numpy as np
 import pytest
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.features.choices import Choices
 from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.filters import Categories, Condition
 from nbfreq_desktop.study.data.hints import hints
 from nbfreq_desktop.study.data.identity import same_rows
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.document import edits, pinning
-from nbfreq_desktop.study.document.history import History
-from nbfreq_desktop.study.document.model import Comparing, Study
-from nbfreq_desktop.study.document.pins import Item
-from nbfreq_desktop.study.document.store import load_study, open_study, save_study
-from nbfreq_desktop.study.results import findings
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import CompareOptions, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.filters import Categories, Condition
+from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.study.storage.file import load_study, open_study, save_study
+from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import read_pasted
-from nbfreq_desktop.views.report.exhibits import pin_figure
-from nbfreq_desktop.views.shape import HISTOGRAM
-from nbfreq_desktop.views.source import source_section
+from nbfreq_desktop.topics import derived_columns
+from nbfreq_desktop.topics.overview.source import source_section
+from nbfreq_desktop.topics.report.exhibits import pin_figure
+from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from tests.helpers import study_of
 
 LINES = ["Ann,F,12.4o,2", "Bea,f,8,2", "Cy,M,9,3", "Di,female,4,1", "Ed,M,6,1"]
@@ -88,21 +88,21 @@ def test_everything_follows_a_renamed_column():
     study = edits.compare_by(edits.weigh_by(study, "length"), "sex")
     renamed = editing.rename(editing.rename(study, "mass", "Mass (g)"), "length", "mass")
     assert renamed.setup.steps[0].formula == "[Mass (g)] / mass^2"
-    assert np.array_equal(Work(renamed).series().values, [12.4, 8, 9, 6])
-    assert np.array_equal(Work(renamed).series().weights, [2, 2, 3, 1])
+    assert np.array_equal(Session(renamed).series().values, [12.4, 8, 9, 6])
+    assert np.array_equal(Session(renamed).series().weights, [2, 2, 3, 1])
     assert editing.remove_step(editing.remove_step(renamed, 4), 3).setup == study.setup
 
 
 def test_a_filter_follows_merged_categories():
     study = edits.add_filter(Study.begin(read()), Categories("sex", ("M",)))
-    assert Work(editing.merge(study, "sex", ["M"], "male")).series().values.tolist() == [9, 6]
+    assert Session(editing.merge(study, "sex", ["M"], "male")).series().values.tolist() == [9, 6]
 
 
 def test_types_and_units():
     study = Study.begin(read(["a,x,1,2", "b,y,2,3", "c,z,3,4"]))
     study = editing.set_unit(editing.retype(study, "length", "text"), "mass", "µg per litre of sea")
     assert study.number_columns == ["mass"]
-    assert Work(study).series().quantity == "mass (µg per litre of sea)"
+    assert Session(study).series().quantity == "mass (µg per litre of sea)"
     assert len(editing.retype(study, "length", "number").setup.steps) == 1
 
 
@@ -139,7 +139,7 @@ def test_peaks_are_worked_out_again_and_saved_as_they_are(tmp_path, monkeypatch)
     study = editing.correct(study, "x", 0, "30")
     assert cells(study, "Peak of x").startswith("Upper peak,Lower peak")
     save_study(study, tmp_path / "a.nbfreq")
-    monkeypatch.setattr(findings, "columns_of", None)
+    monkeypatch.setattr(derived_columns, "columns_of", None)
     assert cells(load_study(tmp_path / "a.nbfreq"), "Peak of x") == cells(study, "Peak of x")
 
 
@@ -172,7 +172,7 @@ def test_an_edit_remakes_only_what_rests_on_it():
 
 
 def test_the_report_states_each_step():
-    sheets = {sheet.key: sheet for sheet in source_section(Work(prepared()), silent).sheets}
+    sheets = {sheet.key: sheet for sheet in source_section(Session(prepared()), silent).tables}
     assert list(sheets["steps"].columns["What"]) == [
         "index = mass / length^2",
         "mass, row 2: “12.4o” changed to “12,4”",
@@ -183,16 +183,16 @@ def test_the_report_states_each_step():
 def test_pins_and_made_columns_keep_their_rows_when_a_category_is_renamed():
     study = edits.add_filter(prepared(), Categories("sex", ("M",), wanted=False))
     study = edits.compare_by(study.changed(column="mass"), "sex")
-    study = editing.add_peak_column(study.changed_part(Comparing, hidden_groups=("M",)))
-    study = pinning.add_items(study, Item((pin_figure(Work(study), HISTOGRAM),)))
+    study = editing.add_peak_column(study.changed_part(CompareOptions, hidden_groups=("M",)))
+    study = pinning.add_items(study, Item((pin_figure(Session(study), HISTOGRAM),)))
     after = editing.merge(edits.remove_filter(study, 0), "sex", ["M"], "male")
     pinned = pinning.as_pinned(after, after.setup.report.items[0].pins[0].setup)
-    assert Work(pinned).analysis().result.n == 3
+    assert Session(pinned).analysis().result.n == 3
     assert after.setup.comparing.hidden_groups == pinned.setup.comparing.hidden_groups == ("male",)
     assert cells(after, "Peak of mass") == cells(study, "Peak of mass")
 
 
 @pytest.mark.parametrize(("into", "hidden"), [("male", ("male",)), ("female", ())])
 def test_a_class_that_the_map_hides_follows_its_name(into, hidden):
-    study = prepared().changed(features=Choices(columns=("mass",), label="sex", hidden=("M",)))
+    study = prepared().changed(features=MapChoices(columns=("mass",), label="sex", hidden=("M",)))
     assert editing.merge(study, "sex", ["M"], into).setup.features.hidden == hidden

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.filters import Condition
+from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.hints import hints
-from nbfreq_desktop.study.document import edits
-from nbfreq_desktop.study.document.model import Study
-from nbfreq_desktop.study.results.work import Work
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.filters import Condition
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.tables.guess import guess_group_column
-from nbfreq_desktop.views.headline import headline
+from nbfreq_desktop.topics.shape.headline import headline
 from tests.helpers import study_of
 
 CHESTS = np.arange(33, 49)
@@ -20,11 +20,11 @@ MEN = np.array([3, 18, 81, 185, 420, 749, 1073, 1079, 934, 658, 370, 92, 50, 21,
 
 def test_a_frequency_table_opens_as_its_repeated_rows():
     study = study_of(chest=CHESTS, count=MEN)
-    counted, repeated = (Work(s).analysis() for s in (study, study_of(chest=CHESTS.repeat(MEN))))
+    counted, repeated = (Session(s).analysis() for s in (study, study_of(chest=CHESTS.repeat(MEN))))
     assert headline(counted) == headline(repeated)
     assert (counted.result.n, counted.result.zeta) == (5738, repeated.result.zeta)
     (hint,) = hints(study)
-    assert Work(hint.edit(study)).analysis().result.n == 16
+    assert Session(hint.edit(study)).analysis().result.n == 16
 
 
 @pytest.mark.parametrize(
@@ -35,13 +35,13 @@ def test_a_count_that_cannot_be_is_named_unless_its_row_is_left_out(count, said)
     study = study_of(x=[1, 2, 3, 4], k=[5, 6, count, 7]).changed(column="x")
     study = edits.weigh_by(study, "k", "counts")
     with pytest.raises(UserError, match=said):
-        Work(study).analysis()
-    assert Work(edits.add_filter(study, Condition("x", "≠", 3))).analysis().result.n == 18
+        Session(study).analysis()
+    assert Session(edits.add_filter(study, Condition("x", "≠", 3))).analysis().result.n == 18
 
 
 def test_weights_give_the_weighted_mean_and_an_account():
     study = study_of(life=[60.0, 70, 80, 90], people=[1.0, 1, 6, np.nan]).changed(column="life")
-    analysis = Work(edits.weigh_by(study, "people")).analysis()
+    analysis = Session(edits.weigh_by(study, "people")).analysis()
     assert analysis.result.sample.mean == pytest.approx(76.25)
     assert analysis.account.endswith("1 with no weight drop out")
 
@@ -49,7 +49,7 @@ def test_weights_give_the_weighted_mean_and_an_account():
 def test_classes_with_amounts():
     rows = "<63,2.1 63-125,8.4 125-250,31 250-500,44.2 500-1000,10.3 1000-2000,3.1 >2000,0.9"
     study = Study.begin(read_pasted("Size,Mass retained (g)\n" + rows.replace(" ", "\n")))
-    peak = Work(study).analysis().result.modes[0]
+    peak = Session(study).analysis().result.modes[0]
     assert (study.setup.weighting.kind, peak.interval) == ("amounts", None)
     assert 125 < peak.centre < 500
 
@@ -57,9 +57,9 @@ def test_classes_with_amounts():
 def test_a_north_wind_blows_from_the_north():
     bearings = np.random.default_rng(0).normal(0, 30, 300) % 360
     study = study_of(wind_direction=bearings)
-    result = Work(study).analysis().result
+    result = Session(study).analysis().result
     assert [abs((m.centre + 180) % 360 - 180) < 10 for m in result.modes if m.clear] == [True]
-    assert Work(hints(study)[0].edit(study)).analysis().result.sample.mean == pytest.approx(
+    assert Session(hints(study)[0].edit(study)).analysis().result.sample.mean == pytest.approx(
         bearings.mean()
     )
     assert not study_of(aspect=np.linspace(1, 3, 50) ** 2).setup.periods
@@ -68,7 +68,7 @@ def test_a_north_wind_blows_from_the_north():
 def test_totals_are_one_click_away():
     study = study_of(country=["Chad", "Peru", "World", "Fiji", "Mali"], gdp=[1.0, 5, 10, 1.5, 2.5])
     fewer = hints(study)[0].edit(study)
-    assert Work(fewer).series().values.tolist() == [1, 5, 1.5, 2.5]
+    assert Session(fewer).series().values.tolist() == [1, 5, 1.5, 2.5]
     assert not hints(fewer)
 
 

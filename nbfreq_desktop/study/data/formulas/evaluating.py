@@ -76,13 +76,13 @@ def _result(operation: Operation, arguments: list[Value], given: dict[str, Value
         return Value("number", np.asarray(float(text)), title=text)
     if operation.kind == "text":
         return replace(Value.of_texts(np.asarray(0), [text]), title=f'"{text}"')
-    return given[text] if operation.kind == "column" else _work(operation)(*arguments)
+    return given[text] if operation.kind == "column" else _session(operation)(*arguments)
 
 
-def _work(call: Operation) -> Callable[..., Value]:
+def _session(call: Operation) -> Callable[..., Value]:
     name = OTHER_NAMES.get(call.text, call.text)
-    if work := {1: SIGNS, 2: OPERATORS}.get(call.takes, {}).get(name):
-        return work
+    if compute := {1: SIGNS, 2: OPERATORS}.get(call.takes, {}).get(name):
+        return compute
     if name not in FUNCTIONS:
         near = get_close_matches(name, FUNCTIONS, 1)
         raise UserError(
@@ -91,7 +91,7 @@ def _work(call: Operation) -> Callable[..., Value]:
     function = FUNCTIONS[name]
     if not function.least <= call.takes <= function.most:
         raise UserError(f"{name} is written like this: {function.example}.")
-    return function.work
+    return function.compute
 
 
 def _column(name: str, value: Value, rows: int) -> Column:

@@ -19,13 +19,15 @@ _MOST_DIGITS = 15
 class Function(NamedTuple):
     example: str
     meaning: str
-    work: Callable[..., Value]
+    compute: Callable[..., Value]
     least: int = 1
     most: int = 1
 
 
-def _of_number(name: str, meaning: str, work: Callable[[np.ndarray], np.ndarray]) -> Function:
-    return Function(f"{name}(x)", meaning, lambda x: Value("number", work(x.numbers(f"{name}(…)"))))
+def _of_number(name: str, meaning: str, compute: Callable[[np.ndarray], np.ndarray]) -> Function:
+    return Function(
+        f"{name}(x)", meaning, lambda x: Value("number", compute(x.numbers(f"{name}(…)")))
+    )
 
 
 def _constant(name: str, meaning: str, kind: ValueKind, value: float) -> Function:
@@ -65,7 +67,7 @@ def _log(value: Value, base: Value | None = None) -> Value:
 def _summary(name: str, meaning: str, down: Callable[..., Any], fewest: int = 1) -> Function:
     """Of one column it is taken down the rows, and of several along each row."""
 
-    def work(*values: Value) -> Value:
+    def compute(*values: Value) -> Value:
         dated = name in ("min", "max") and all(each.kind == "date" for each in values)
         data = [each.data if dated else each.numbers(f"{name}(…)") for each in values]
         if len(data) > 1:
@@ -78,7 +80,7 @@ def _summary(name: str, meaning: str, down: Callable[..., Any], fewest: int = 1)
         return Value("date" if dated else "number", result)
 
     return Function(
-        f"{name}(x)", f"{meaning} of a column, or of several in each row", work, 1, _ANY
+        f"{name}(x)", f"{meaning} of a column, or of several in each row", compute, 1, _ANY
     )
 
 
@@ -94,7 +96,7 @@ def _group_mean(value: Value, by: Value) -> Value:
 def _calendar(name: str, meaning: str, unit: str, within: str | None, first: int) -> Function:
     """Counts `unit`s since the start of the `within` that a date falls in."""
 
-    def work(value: Value) -> Value:
+    def compute(value: Value) -> Value:
         if value.kind != "date":
             raise value.refusal(f"{name}(…)", "dates")
         missing = value.missing
@@ -106,7 +108,7 @@ def _calendar(name: str, meaning: str, unit: str, within: str | None, first: int
             count = count - days.astype(f"M8[{within}]").astype(f"M8[{unit}]").astype(np.int64)
         return Value("number", np.where(missing, np.nan, count + first))
 
-    return Function(f"{name}(date)", meaning, work)
+    return Function(f"{name}(date)", meaning, compute)
 
 
 def _hour(value: Value) -> Value:

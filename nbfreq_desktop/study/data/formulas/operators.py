@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.filters import RELATIONS
 from nbfreq_desktop.study.data.formulas.values import Value, among_same_names, truth
+from nbfreq_desktop.study.setup.filters import RELATIONS
 from nbfreq_desktop.tables.model.notation import DAY
 
 MOST_TEXT = 1_000
@@ -17,11 +17,11 @@ MOST_JOINED = 200_000_000
 _SAME = 4 * np.finfo(float).eps
 
 
-def _arithmetic(sign: str, work: np.ufunc, first: Value, second: Value) -> Value:
-    return Value("number", work(first.numbers(f"“{sign}”"), second.numbers(f"“{sign}”")))
+def _arithmetic(sign: str, compute: np.ufunc, first: Value, second: Value) -> Value:
+    return Value("number", compute(first.numbers(f"“{sign}”"), second.numbers(f"“{sign}”")))
 
 
-def _add(sign: str, work: np.ufunc, first: Value, second: Value) -> Value:
+def _add(sign: str, compute: np.ufunc, first: Value, second: Value) -> Value:
     """Dates move, and differ, by days."""
     if sign == "-":
         first, second = first.like(second), second.like(first)
@@ -31,10 +31,10 @@ def _add(sign: str, work: np.ufunc, first: Value, second: Value) -> Value:
         if second.kind == "date" and sign == "-":
             return Value("number", (first.data - second.data) / DAY)
         days = second.numbers(f"“{sign}”")
-        return Value("date", work(first.data, days if second.clock else days * DAY))
+        return Value("date", compute(first.data, days if second.clock else days * DAY))
     if sign == "+" and first.kind == second.kind == "text":
         raise first.refusal("“+”", "numbers", "& joins texts")
-    data = _arithmetic(sign, work, first, second).data
+    data = _arithmetic(sign, compute, first, second).data
     return Value("number", data, clock="duration" if first.clock and second.clock else None)
 
 

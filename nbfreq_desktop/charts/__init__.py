@@ -1,0 +1,1 @@
+"""Figures, tables and sections as plain descriptions, and how their numbers are written."""

@@ -1,0 +1,56 @@
+"""The numbers behind a figure: one line for each point that it draws."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.charts import model
+from nbfreq_desktop.charts.model import Chart, Figure, Layer, ResultTable
+
+_NUMBERS = ("x", "x_to", "y", "y_to", "value")
+_TEXTS = ("panel", "element", "kind", "x_axis", "y_axis", "text")
+
+
+def _numbers(layer: Layer, chart: Chart) -> dict[str, Any]:
+    match layer:
+        case model.Area():
+            return {"x": layer.x, "y": layer.low, "y_to": layer.high}
+        case model.Span():
+            return {"x": layer.low, "x_to": layer.high}
+        case model.Rug() | model.VerticalLine():
+            return {"x": layer.x}
+        case model.Heat():
+            rows, columns = layer.shades.shape
+            across = (np.geomspace if chart.x.log else np.linspace)(*layer.x, 2 * columns + 1)
+            x, y = np.meshgrid(across[1::2], np.linspace(*layer.y, 2 * rows + 1)[1::2])
+            return {"x": x.ravel(), "y": y.ravel(), "value": layer.shades.ravel()}
+    return {"x": layer.x, "y": layer.y}
+
+
+def _pieces(chart: Chart) -> Iterator[tuple[str, str, Any, dict[str, Any]]]:
+    for place, layer in enumerate(chart.layers, 1):
+        kind, text = type(layer).__name__.lower(), getattr(layer, "text", "")
+        yield layer.name or f"{kind} {place}", kind, text, _numbers(layer, chart)
+    for which, axis in (("x", chart.x), ("y", chart.y)):
+        if axis.ticks:
+            places, names = zip(*axis.ticks, strict=True)
+            yield f"names along {which}", "tick", np.array(names, object), {which: places}
+
+
+def numbers_of(figure: Figure) -> ResultTable:
+    """Unrounded and in the data's units. A band runs from `y` to `y_to`, a span to `x_to`."""
+    columns: dict[str, list[np.ndarray]] = {name: [] for name in (*_TEXTS, *_NUMBERS)}
+    for place, chart in enumerate(figure.panels, 1):
+        for element, kind, text, given in _pieces(chart):
+            arrays = np.broadcast_arrays(
+                *(np.atleast_1d(np.asarray(given.get(name, np.nan), float)) for name in _NUMBERS)
+            )
+            drawn = np.isfinite(arrays).any(axis=0)  # not the gaps that break a line
+            texts = chart.title or str(place), element, kind, chart.x.label, chart.y.label, text
+            cells = [np.full(drawn.size, each, object) for each in texts]
+            for name, each in zip(columns, (*cells, *arrays), strict=True):
+                columns[name].append(each[drawn])
+    joined = {name: np.concatenate(parts or [np.empty(0)]) for name, parts in columns.items()}
+    order = ("panel", "element", "kind", *_NUMBERS, "text", "x_axis", "y_axis")
+    return ResultTable(figure.key, figure.title, {name: joined[name] for name in order})

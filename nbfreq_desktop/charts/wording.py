@@ -1,0 +1,117 @@
+"""Numbers and lists as a person would write them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbfreq_desktop.tables.model.notation import DAY, Notation, clock_text
+
+UNDEFINED = "–"
+_LARGE = {6: "million", 9: "billion", 12: "trillion"}
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def number(value: float | None, digits: int = 4, against: float | None = None) -> str:
+    """About `digits` significant figures, and enough more to resolve a distance of `against`."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if against and math.isfinite(against):
+        digits = min(15, max(digits, magnitude - math.floor(math.log10(abs(against))) + 2))
+    if not -7 < magnitude < 15:
+        return f"{value:.{digits}g}"
+    text = f"{value:{',' if magnitude >= 4 else ''}.{max(0, digits - 1 - magnitude)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def amount(
+    size: float | None, notation: Notation, digits: int = 4, against: float | None = None
+) -> str:
+    """A distance between a column's values, such as a width, an SD or ζ."""
+    if not notation.clock or size is None or not math.isfinite(size):
+        return number(size, digits, against)
+    # Parts of a second are shown only where the size, or the distance to resolve, is that fine.
+    finest = min(abs(size) * 10 ** (2 - digits) or 1, abs(against or 1), 1)
+    text = clock_text(size, min(math.ceil(-math.log10(finest)), 6))
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def value(
+    x: float | None, notation: Notation, digits: int = 4, against: float | None = None
+) -> str:
+    """A value of a column, as in 4.25, 2:34:24 or 5 (Very happy)."""
+    if x is None or not math.isfinite(x):
+        return UNDEFINED
+    label = notation.labels.get(x)
+    text = amount(x % DAY if notation.clock == "time of day" else x, notation, digits, against)
+    return f"{text} ({shorten(label)})" if label else text
+
+
+def in_millions(value: float, digits: int = 4) -> str | None:
+    """ "12 billion", where a value is that large and `digits` figures give it exactly."""
+    short = float(f"{value:.{digits}g}")
+    if 1e6 <= abs(short) < 1e15 and short == value:
+        power = int(math.log10(abs(short))) // 3 * 3
+        return f"{number(short / 10**power, digits)} {_LARGE[power]}"
+    return None
+
+
+def alike(texts: Sequence[str]) -> list[str]:
+    """Numbers that stand together: where one has its thousands marked, all have."""
+    if not any(re.search(r"\d,\d{3}", text) for text in texts):
+        return list(texts)
+    return [re.sub(r"(?<![\d.,])(\d)(\d{3})(?!\d)", r"\1,\2", text) for text in texts]
+
+
+def cell(value: object) -> str:
+    """How one cell of a `ResultTable` reads on screen and in the report."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if value is None:
+        return UNDEFINED
+    if isinstance(value, int | np.integer | float | np.floating):
+        return number(float(value), 6)
+    return str(value)
+
+
+def percent(fraction: float, digits: int = 3) -> str:
+    # A share just short of everything must not round to 100%.
+    return f"{number(100 * fraction, digits, against=min(1000 * (1 - fraction), 100))}%"
+
+
+def whole_percent(fraction: float) -> str:
+    """Without decimals, unless that would make it 0% or 100%."""
+    return f"{fraction:.0%}" if 0.01 <= fraction <= 0.99 else percent(fraction, 1)
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def sentence_case(text: str) -> str:
+    """Leaves a Greek letter alone: ζ and Ζ are not the same symbol."""
+    return text[:1].upper() + text[1:] if text[:1].isascii() else text
+
+
+def printable(text: str, keep: str = "") -> str:
+    """With a space for each control character, which no font draws and XML refuses."""
+    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else " ", text)
+
+
+def shorten(text: str, length: int = 32) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def listing(names: Sequence[str], total: int | None = None) -> str:
+    """ "A, B and C", or "A, B and 7 more" where the names are the first of `total`."""
+    parts = list(names)
+    if total is not None and total > len(parts):
+        parts.append(f"{total - len(parts):,} more")
+    # Commas between names that hold commas, as 34,279 does, could not be told from them.
+    mark = "; " if any("," in name for name in names) else ", "
+    return " and ".join([mark.join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)

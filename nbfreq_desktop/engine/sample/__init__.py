@@ -1,0 +1,1 @@
+"""A column of values, checked and sorted, with its scale and rounding."""

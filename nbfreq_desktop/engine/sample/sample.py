@@ -1,0 +1,322 @@
+"""A column of numbers, checked and sorted once, on one scale."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, lazy, read_only
+from nbfreq_desktop.engine.peaks.counting import Counter
+from nbfreq_desktop.engine.peaks.finding import Peaks, find_peaks
+from nbfreq_desktop.engine.sample.checks import (
+    Weighting,
+    as_floats,
+    checked_amounts,
+    cumulative_amounts,
+)
+from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, rounding_of, tally_of
+from nbfreq_desktop.engine.sample.scales import (
+    Ratio,
+    Scale,
+    check_ratio,
+    round_scale,
+    spans_powers_of_ten,
+    widest_gap,
+)
+from nbfreq_desktop.engine.sample.sorted_values import CHUNK, SKETCH, SortedValues
+from nbfreq_desktop.engine.sample.sorting import copy_and_sort, sort_with_rows
+from nbfreq_desktop.engine.settings import positive
+
+MIN_VALUES = 3
+#: Amounts by class have no sample size. Their curve is fitted as if to this many rows.
+_NOMINAL_ROWS = 1000.0
+
+
+class Sample:
+    """The finite values of a column in ascending order, and the way back to their rows.
+
+    A row may carry one of three things. A count stands for that many rows. A weight has no unit.
+    An amount, such as grams on a sieve, gives a shape but no sample size. `classes` are the low
+    and high bounds of each row's class, NaN where it is open. With a `period` the values go round.
+
+    It keeps its own copy, so later changes to the input do not reach it.
+    """
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        *,
+        counts: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        amounts: ArrayLike | None = None,
+        classes: tuple[ArrayLike, ArrayLike] | None = None,
+        period: float | None = None,
+    ) -> None:
+        given = as_floats(values)
+        offered: dict[Weighting, ArrayLike | None]
+        offered = {"counts": counts, "weights": weights, "amounts": amounts}
+        beside = [(name, column) for name, column in offered.items() if column is not None]
+        if len(beside) > 1:
+            raise AnalysisError(f"Give either {beside[0][0]} or {beside[1][0]}, not both.")
+        self.weighting: Weighting | None = beside[0][0] if beside else None
+        self.size = len(given)
+        self.period = None if period is None else positive(period, "The period")
+        self.scale = Scale()
+        if self.period is not None:
+            self.scale = round_scale(given, self.period)
+            given = self.scale.to_data(given)
+        self._classes = None
+        if classes is not None:
+            self._classes = class_edges(given, *(as_floats(ends, "classes") for ends in classes))
+
+        if beside:
+            self._sort_with(given, checked_amounts(given, beside[0][1], beside[0][0]))
+        else:
+            self._sort(given)
+        self.sorted = read_only(self.plain.x)
+        self.n = self.plain.rows
+        if self.n == 0:
+            raise AnalysisError("There are no numbers to analyse; choose a column that has some.")
+        if self.n < MIN_VALUES:
+            raise AnalysisError(
+                f"At least {MIN_VALUES} values are needed to find a typical one, "
+                f"and there {'is only 1' if self.n == 1 else f'are only {self.n}'}."
+            )
+        self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
+        #: The values as the network and the curve see them.
+        self.line = self.plain
+        #: The entry of `sorted` that `line` starts with.
+        self._first = 0
+        if self.period is not None:
+            self._first = widest_gap(self.plain)
+            self.line = self.plain.turned(self._first)
+            self.scale = replace(self.scale, start=float(self.line.x[0]))  # type: ignore[type-var]
+
+    def _sort(self, given: Floats) -> None:
+        own, ordered = copy_and_sort(given)
+        self.values: Floats = read_only(own)
+        # Sorting leaves -inf at the front, and +inf and NaN at the back.
+        first, stop = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted(np.inf)
+        self.plain = SortedValues(ordered[first:stop], period=self.period)
+        self.missing = self.size - len(self.plain.x)
+
+    def _sort_with(self, given: Floats, amounts: Floats) -> None:
+        assert self.weighting is not None
+        self.missing = self.size - int(np.count_nonzero(np.isfinite(given)))
+        self.values = read_only(given.copy() if amounts.all() else np.where(amounts, given, np.nan))
+        order, ordered, amounts = sort_with_rows(self.values, amounts)
+        self.__dict__["order"] = read_only(order)
+        cumulative = cumulative_amounts(amounts, self.weighting) if len(order) else None
+        self.plain = SortedValues(ordered, cumulative, self.weighting != "counts", self.period)
+
+    # The scale
+
+    @property
+    def log10(self) -> bool:
+        return isinstance(self.scale, Ratio)
+
+    @property
+    def wants_ratio_scale(self) -> bool:
+        if self.period is not None:
+            return False
+        by_ratio = self._classes is not None and self._classes[1]
+        # Weights say how much each row counts, and have no say in the scale of the values.
+        rows = SortedValues(self.sorted) if self.weighting == "weights" else self.plain
+        return by_ratio or spans_powers_of_ten(rows)
+
+    def on_scale(self, log10: bool) -> "Sample":
+        """The same rows on the ratio scale or off it. The two share one sort."""
+        return self if log10 == self.log10 else self._on_other_scale
+
+    @lazy
+    def _on_other_scale(self) -> "Sample":
+        other = copy(self)
+        for name in ("counter", "peaks"):
+            other.__dict__.pop(name, None)
+        other.scale, other.line = Scale(), self.plain
+        if not self.log10:
+            check_ratio(self.plain)
+            other.scale = Ratio()
+            other.line = replace(self.plain, x=other.to_line(self.sorted))
+        return other
+
+    def to_line(self, values: ArrayLike) -> Floats:
+        return self.scale.to_line(values)
+
+    def to_data(self, positions: ArrayLike) -> Floats:
+        """Positions on the line in the data's units. That of a row gives exactly its value."""
+        if self.line is self.plain:
+            return np.asarray(positions, np.float64)
+        index = np.minimum(self.line.x.searchsorted(positions), len(self.sorted) - 1)
+        exact = self.sorted[(index + self._first) % len(self.sorted)]
+        return np.where(self.line.x[index] == positions, exact, self.scale.to_data(positions))
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """What the values seem unable to pass: 0 below, and 1 or 100 above; else infinity."""
+        if self.min < 0 or self.period is not None:
+            return -np.inf, np.inf
+        return 0.0, next(bound for bound in (1.0, 100.0, np.inf) if self.max <= bound)
+
+    # Summaries
+
+    @overload
+    def quantile(self, share: float) -> float: ...
+    @overload
+    def quantile(self, share: np.ndarray | list[float]) -> Floats: ...
+    def quantile(self, share: ArrayLike) -> float | Floats:
+        """As NumPy's default; with weights, the value that has that share of them below it.
+
+        Round values are counted from the widest gap between them.
+        """
+        if self.period is None:
+            found = self.plain.quantile(share)
+        else:
+            found = self.to_data(self.line.quantile(share))
+        return found if found.ndim else float(found)
+
+    @lazy
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    @lazy
+    def effective_n(self) -> float | None:
+        """How many equal rows the data are worth: Kish's figure for weights, None for amounts."""
+        if self.weighting != "weights":
+            return None if self.weighting == "amounts" else float(self.n)
+        cumulative, squares = self.plain.cumulative, 0.0
+        assert cumulative is not None
+        for start in range(0, self.n, CHUNK):
+            weights = np.diff(cumulative[start : start + CHUNK + 1]).astype(np.float64)
+            squares += float(weights @ weights)
+        return float(self.plain.total**2 / squares)
+
+    @property
+    def by_class(self) -> bool:
+        """Whether each row is a class with an amount, and not an observation."""
+        return self._classes is not None or self.weighting == "amounts"
+
+    @property
+    def zeros(self) -> int:
+        return self.count_between(0, 0)
+
+    @lazy
+    def _moments(self) -> tuple[float, float]:
+        if self.period is not None:
+            turn = 2 * np.pi / self.period
+            arrow = np.average(np.exp(1j * turn * self.sorted), weights=self.plain.amounts)
+            length = np.clip(abs(arrow), np.finfo(float).tiny, 1)
+            # Rounded, so that a mean a hair short of north is not written as 360.
+            mean = round(float(np.angle(arrow)), 12) / turn
+            return float(self.scale.to_data(mean)), float(np.sqrt(2 * np.log(1 / length)) / turn)
+        return self.plain.moments(self.effective_n)
+
+    @property
+    def mean(self) -> float:
+        """The circular mean, where the values go round."""
+        return self._moments[0]
+
+    @property
+    def std(self) -> float:
+        """The sample standard deviation (n − 1 in the divisor), or the circular one."""
+        return self._moments[1]
+
+    def share_below(self, values: ArrayLike, side: Literal["left", "right"] = "left") -> Floats:
+        """The share of the rows or weight below each value; on the right, at it as well."""
+        return self.plain.amount_below(self.sorted.searchsorted(values, side)) / self.plain.total
+
+    def count_between(self, low: float, high: float) -> int:
+        """How many rows lie from `low` to `high`, both included."""
+        ends = [self.sorted.searchsorted(low), self.sorted.searchsorted(high, "right")]
+        return max(0, int(np.diff(self.plain.rows_below(ends))[0]))
+
+    @lazy
+    def distinct(self) -> tuple[Floats, Floats]:
+        """Each value once, and its amount. The amounts add up to `n`."""
+        firsts = np.flatnonzero(np.append(True, self.sorted[1:] != self.sorted[:-1]))
+        amounts = np.diff(self.plain.amount_below(np.append(firsts, len(self.sorted))))
+        return self.sorted[firsts], amounts * (self.n / self.plain.total)
+
+    def sketch(self, size: int = SKETCH) -> Floats:
+        """Up to `size` values, evenly spaced in rank."""
+        return self.plain.sketch(size)
+
+    # Rounding and peaks, which do not depend on ζ
+
+    @lazy
+    def rounding(self) -> Rounding:
+        if self._classes is not None:
+            edges = self._classes[0]
+            return Rounding(tally_of(self.plain), lows=edges[:-1], highs=edges[1:])
+        return rounding_of(self.plain if self.log10 else self.line, self.weighting == "amounts")
+
+    @lazy
+    def counter(self) -> Counter:
+        low, high = self.bounds
+        bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
+        evidence = self.effective_n or _NOMINAL_ROWS
+        return Counter(self.line, self.rounding, self.log10, evidence, bounds)
+
+    @lazy
+    def peaks(self) -> Peaks:
+        return find_peaks(self.counter)
+
+    def unrounded(self, size: int) -> Floats:
+        """Up to `size` ascending positions, with equal ones spread over their rounding cells.
+
+        There are only as many as the data are worth, where rows are repeated or weighted.
+        """
+        counter = self.counter
+        return counter.spread_out(max(1, min(size, round(counter.evidence / self.peaks.scatter))))
+
+    # The way back to the rows
+
+    @lazy
+    def order(self) -> Ints:
+        """The row of each sorted value. Rows of equal value come in no particular order."""
+        return sort_with_rows(self.values)[0]
+
+    @property
+    def line_order(self) -> Ints:
+        """The row of each entry of `line`."""
+        return np.roll(self.order, -self._first) if self._first else self.order
+
+    def rows_between(self, low: float, high: float) -> Ints:
+        """The rows, in ascending order, with a value from `low` to `high`, both included."""
+        inside = (self.values >= max(low, self.min)) & (self.values <= min(high, self.max))
+        return np.flatnonzero(inside)
+
+    def rows_at(self, entries: Ints) -> Mask:
+        """Which rows are at the ascending `entries` of `line`, which split no equal values."""
+        marked = np.zeros(self.size, bool)
+        if len(entries) and ("order" in self.__dict__ or len(entries) > self.size // 100):
+            marked[self.line_order[entries]] = True
+        elif len(entries):
+            # Quicker than sorting the rows, where the entries are few and mostly at the ends.
+            wanted = np.sort(self.to_data(self.line.x[entries]))
+            split = wanted.searchsorted(self.median)
+            low, high = np.append(-np.inf, wanted)[split], np.append(wanted, np.inf)[split]
+            rows = np.flatnonzero((self.values <= low) | (self.values >= high))
+            marked[rows] = np.isin(self.values[rows], wanted)
+        return marked
+
+    def in_row_order(self, per_entry: np.ndarray) -> np.ndarray:
+        """Rearrange one figure per entry of `line` into one per row, with 0 for missing rows."""
+        per_row = np.zeros(self.size, per_entry.dtype)
+        per_row[self.line_order] = per_entry
+        return per_row
+
+    def without(self, rows: np.ndarray) -> "Sample":
+        """The same sample with the masked rows left out."""
+        values, beside = np.where(rows, np.nan, self.values), {}
+        if self.weighting is not None:
+            beside[self.weighting] = self.in_row_order(self.line.amounts)
+        rest = Sample(values, period=self.period, **beside)  # type: ignore[arg-type]
+        rest._classes = self._classes
+        return rest.on_scale(self.log10)
+
+
+def as_sample(values: ArrayLike | Sample) -> Sample:
+    return values if isinstance(values, Sample) else Sample(values)

@@ -1,1 +1,0 @@
-"""The set-up, its edits and undo, and the study file."""

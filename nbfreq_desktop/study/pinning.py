@@ -1,0 +1,86 @@
+"""Edits of the report's contents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.pins import MOST_ITEMS, MOST_PANELS, Contents, Item, Layout
+
+
+def snapshot(setup: Setup) -> Setup:
+    return replace(setup, steps=(), figures=FigureOptions(), report=Contents())
+
+
+def as_pinned(study: Study, pinned: Setup) -> Study:
+    """The data as they now are, so that a correction reaches the report, seen as they were."""
+    style = replace(study.setup.figures, edits={})
+    return replace(study, setup=replace(pinned, steps=study.setup.steps, figures=style))
+
+
+def with_items(study: Study, items: Sequence[Item[Setup]]) -> Study:
+    if len(items) > MOST_ITEMS:
+        raise UserError(f"A report holds at most {MOST_ITEMS} figures and tables; remove some.")
+    return study.changed(report=replace(study.setup.report, items=tuple(items)))
+
+
+def add_items(study: Study, *new: Item[Setup]) -> Study:
+    return with_items(study, (*study.setup.report.items, *new))
+
+
+def set_item(study: Study, index: int, *new: Item[Setup]) -> Study:
+    """With none, the item is removed."""
+    items = study.setup.report.items
+    return with_items(study, (*items[:index], *new, *items[index + 1 :]))
+
+
+def remove_items(study: Study, indices: Sequence[int]) -> Study:
+    items = study.setup.report.items
+    return with_items(study, [item for index, item in enumerate(items) if index not in indices])
+
+
+def move_item(study: Study, index: int, to: int) -> Study:
+    items = list(study.setup.report.items)
+    items.insert(to, items.pop(index))
+    return with_items(study, items)
+
+
+def combine(study: Study, indices: Sequence[int]) -> Study:
+    """One figure of their plots, in the place of the first. Lines and notes go along."""
+    items = [study.setup.report.items[index] for index in indices]
+    pins = tuple(pin for item in items for pin in item.pins)
+    if len(pins) > MOST_PANELS:
+        raise UserError(f"A figure holds at most {MOST_PANELS} plots; choose fewer.")
+    starts = [sum(len(item.pins) for item in items[:place]) for place in range(len(items))]
+    annotations = tuple(
+        replace(each, panel=start + own)
+        for item, start in zip(items, starts, strict=True)
+        for each in item.layout.annotations
+        for own in (range(len(item.pins)) if each.panel is None else [each.panel])
+    )
+    combined = Item(pins, layout=Layout(annotations=annotations))
+    return remove_items(set_item(study, indices[0], combined), indices[1:])
+
+
+def split(study: Study, index: int) -> Study:
+    item = study.setup.report.items[index]
+
+    def own(place: int) -> Layout:
+        kept = (each for each in item.layout.annotations if each.panel in (None, place))
+        return Layout(annotations=tuple(replace(each, panel=None) for each in kept))
+
+    return set_item(
+        study, index, *(Item((pin,), layout=own(place)) for place, pin in enumerate(item.pins))
+    )
+
+
+def with_each_setup(study: Study, change: Callable[[Setup], Setup]) -> Study:
+    """For a change of the data that every pin must follow."""
+    return with_items(
+        study,
+        [
+            replace(item, pins=tuple(replace(pin, setup=change(pin.setup)) for pin in item.pins))
+            for item in study.setup.report.items
+        ],
+    )

@@ -1,0 +1,68 @@
+"""What the user has put in the report. A pin holds the set-up of its moment, not a picture."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import Meta
+
+from nbfreq_desktop.study.setup.figure_options import FigureEdits
+
+#: Always `Setup`, which holds these classes in its turn.
+S = TypeVar("S")
+About = Literal["column", "comparison", "map"]
+MOST_ITEMS, MOST_PANELS = 100, 26
+
+
+@dataclass(frozen=True)
+class Pin(Generic[S]):
+    kind: Literal["figure", "table"]
+    key: str
+    #: What the figure or table is called where it was pinned.
+    name: str
+    about: About
+    #: Without steps, figure style or report: those are always the study's present ones.
+    setup: S
+    edits: FigureEdits = field(default_factory=FigureEdits)
+    #: The user's title for its panel in a composed figure.
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """With `x` alone a vertical line, with `y` alone a horizontal one, and else a note."""
+
+    #: From 0; None is every panel.
+    panel: int | None = None
+    x: float | None = None
+    y: float | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """None suits a measure to the panels. Lengths are millimetres."""
+
+    across: Annotated[int, Meta(ge=1, le=MOST_PANELS)] | None = None
+    width: float | None = None
+    height: float | None = None
+    share_axes: bool = True
+    annotations: tuple[Annotation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item(Generic[S]):
+    """One table, or one figure made of one or more pinned plots."""
+
+    pins: Annotated[tuple[Pin[S], ...], Meta(min_length=1, max_length=MOST_PANELS)]
+    title: str | None = None
+    layout: Layout = field(default_factory=Layout)
+
+    @property
+    def is_figure(self) -> bool:
+        return self.pins[0].kind == "figure"
+
+
+@dataclass(frozen=True)
+class Contents(Generic[S]):
+    title: str | None = None
+    items: Annotated[tuple[Item[S], ...], Meta(max_length=MOST_ITEMS)] = ()

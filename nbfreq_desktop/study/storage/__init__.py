@@ -1,0 +1,1 @@
+"""The study file, its migrations, and the undo history."""

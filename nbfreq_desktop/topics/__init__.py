@@ -1,0 +1,1 @@
+"""What each place of the app computes, draws and says."""

@@ -1,0 +1,124 @@
+"""The curves of several series: in panels, overlaid, stacked, or one at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.framing import caption
+from nbfreq_desktop.charts.model import Area, Chart, Layer, Line, Note, Points
+from nbfreq_desktop.charts.wording import whole_percent
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_rule
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
+from nbfreq_desktop.topics.compare.scene import (
+    Scene,
+    SeriesCurve,
+    evenly_chosen,
+    followed_on,
+    peak_marks,
+    scene_of,
+    shown_members,
+)
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.shape.headline import peak_estimate
+
+MOST_PANELS, MOST_CURVES, MOST_RIDGES = 12, 60, 55
+_MOST_NAMED, _MOST_FILLED = 10, 4
+
+
+def shared_scene(session: Session, most: int, progress: Progress) -> Scene:
+    comparison = compare(session, progress)
+    comparison.require_alike()
+    return scene_of(session, shown_members(comparison, most), progress)
+
+
+def _single(scene: Scene, curve: SeriesCurve) -> Chart:
+    result, notation = curve.analysis.selected, curve.analysis.series.column.notation
+    above = min(curve.y.max(initial=0), scene.top) + 0.05 * scene.top
+    layers = [*curve.layers(opacity=0.2), *peak_marks([curve], lambda *_: above)]
+    for peak in curve.peaks:
+        share = f" ({whole_percent(peak.share)})" * (len(curve.peaks) > 1)
+        layers.append(
+            Note(peak.centre, above, peak_estimate(result, peak, notation).centre + share, "mode")
+        )
+    layers += followed_on([curve], lambda _, x: curve.height_at(x))
+    chart = scene.chart(layers, curve.title)
+    return replace(chart, y=replace(chart.y, limits=(-0.06 * scene.top, 1.35 * scene.top or 1)))
+
+
+def _multiples(session: Session, progress: Progress) -> list[Chart]:
+    scene = shared_scene(session, MOST_PANELS, progress)
+    return [_single(scene, curve) for curve in scene.curves]
+
+
+def _separate(session: Session, progress: Progress) -> list[Chart]:
+    comparison = compare(session, progress)
+    if comparison.alike:
+        raise UserError("These series are in one unit, so they are drawn on shared axes.")
+    shown, total = shown_members(comparison, MOST_PANELS), len(comparison.analysed)
+    note = caption(
+        caveat_of(comparison),
+        "each column has its own axes",
+        zeta_rule(comparison),
+        f"{len(shown)} of {total:,} columns" * (len(shown) < total),
+    )
+    scenes = [scene_of(session, [member], each) for member, each in stages(shown, progress)]
+    return [replace(_single(s, s.curves[0]), title="", caption=note) for s in scenes]
+
+
+def framed_member(comparison: Comparison, name: str | None) -> ComparedSeries:
+    members = comparison.analysed
+    return next((each for each in members if each.series.name == name), members[0])
+
+
+def _frame(session: Session, progress: Progress) -> list[Chart]:
+    comparison = compare(session, progress)
+    comparison.require_alike()
+    shown = framed_member(comparison, session.setup.comparing.frame)
+    scene = scene_of(session, [shown], progress, one_by_one=True)
+    return [_single(scene, scene.curves[0])]
+
+
+def _overlay(session: Session, progress: Progress) -> list[Chart]:
+    scene = shared_scene(session, MOST_CURVES, progress)
+    curves, layers = scene.curves, list[Layer]()
+    named = evenly_chosen(len(curves), _MOST_NAMED)
+    if len(curves) <= _MOST_FILLED and not curves[0].levels:
+        layers += [Area(c.x, np.zeros(len(c.x)), c.y, c.ink, opacity=0.12) for c in curves]
+    for index, curve in enumerate(curves):
+        layers.append(
+            Line(curve.x, curve.y, curve.ink, curve.title * (index in named), curve.dash, 0.9)
+        )
+        layers += [Points(curve.x, curve.y, curve.ink)] * curve.levels
+
+    def on_curve(index: int, x: np.ndarray) -> np.ndarray:
+        return curves[index].height_at(x)
+
+    return [scene.chart([*layers, *peak_marks(curves, on_curve), *followed_on(curves, on_curve)])]
+
+
+def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
+    scene = shared_scene(session, MOST_RIDGES, progress)
+    curves, layers = scene.curves, list[Layer]()
+    # Stems that ran into the row above could not be told from its own.
+    spacing = max(session.setup.comparing.spacing, 1.1 * curves[0].levels)
+    stretch = 1 / spacing / (scene.top or 1)
+    for level, curve in enumerate(curves):
+        base = np.full(len(curve.x), -level)
+        if not curve.levels:
+            layers.append(Area(curve.x, base, base + curve.y * stretch, "paper", opacity=0.8))
+        layers += curve.layers(-level, stretch)
+    layers += [*peak_marks(curves, lambda row, _: -row), *followed_on(curves, lambda row, _: -row)]
+    top = max(min(c.y.max(initial=0), scene.top) * stretch - row for row, c in enumerate(curves))
+    return [scene.stacked(layers, (0.6 - len(curves), top + 0.3))]
+
+
+MULTIPLES = Recipe(
+    "compare-panels", "Small multiples", _multiples, shared=True, over_values=True, of="comparison"
+)
+SEPARATE = Recipe("compare-columns", "Each column", _separate, of="comparison")
+OVERLAY = Recipe("compare-overlay", "Overlay", _overlay, over_values=True, of="comparison")
+RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline, over_values=True, of="comparison")
+FRAME = Recipe("compare-one", "One at a time", _frame, over_values=True, of="comparison")

@@ -1,0 +1,215 @@
+"""How single rows move about the peak, from series to series."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.framing import caption
+from nbfreq_desktop.charts.model import (
+    DASHES,
+    Axis,
+    Cells,
+    Chart,
+    Layer,
+    Line,
+    Note,
+    Points,
+    ResultTable,
+    Section,
+)
+from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.wording import count, number, shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part, silent
+from nbfreq_desktop.study.model import CompareOptions
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare.colours import INKS, MOST_FOLLOWED
+from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_words
+from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
+from nbfreq_desktop.topics.compare.results.orbits import Orbits, naming_column, orbits_of
+from nbfreq_desktop.topics.compare.results.trends import is_automatic, one_zeta
+from nbfreq_desktop.topics.compare.scene import evenly_chosen
+from nbfreq_desktop.topics.compare.trends import along, series_chart, trace
+from nbfreq_desktop.topics.recipe import Recipe
+
+_SPEED = "Its speed is the mean change in position from one period to the next."
+# The circle is left open, so that the last period does not meet the first.
+_TURN = 1.8 * np.pi
+
+
+def orbited(session: Session, progress: Progress = silent) -> Comparison:
+    """Of two factors, rows move along one: time, or else the first."""
+    comparison = compare(session, progress)
+    if len(comparison.factors) < 2:
+        return comparison
+    factor = comparison.timeline.factor if comparison.timeline else 0
+    hidden = () if factor else session.setup.comparing.hidden_groups
+    by = comparison.factors[factor]
+    study = session.study.changed_part(CompareOptions, by=by, second=None, hidden_groups=hidden)
+    return compare(session.on(study), progress)
+
+
+def can_follow(session: Session) -> bool:
+    comparison = orbited(session)
+    return comparison.alike and bool(
+        not comparison.factors or naming_column(comparison, session.setup)
+    )
+
+
+def are_reported(session: Session) -> bool:
+    return can_follow(session) and bool(session.setup.followed or compare(session).timeline)
+
+
+def _landmark(comparison: Comparison) -> str:
+    return "main peak" if is_automatic(comparison) else "mode"
+
+
+def _position(comparison: Comparison) -> str:
+    logs = ", in logarithms" * comparison.log10
+    return (
+        f"A row's position is (value − {_landmark(comparison)}) / ζ{logs}, rounded away from zero."
+    )
+
+
+def _ruler(comparison: Comparison) -> str:
+    zeta = one_zeta(comparison)
+    return "each series' own ζs" if zeta is None else f"{zeta_words(comparison, zeta)} throughout"
+
+
+def _drawn(session: Session, progress: Progress) -> tuple[Comparison, Orbits]:
+    """The followed rows, or while there are none a few that are worth a look."""
+    comparison = orbited(session, part(progress, 0, 0.3))
+    orbits = orbits_of(
+        comparison, session.setup, bool(session.setup.followed), part(progress, 0.3, 1)
+    )
+    rows = (
+        list(range(min(len(orbits.names), MOST_FOLLOWED)))
+        if session.setup.followed
+        else orbits.notable()
+    )
+    if not np.isfinite(orbits.positions[rows]).any():
+        raise UserError("Follow a row to see its path: choose one under “Follow rows”.")
+    return comparison, orbits.take(rows)
+
+
+def _paths(session: Session, progress: Progress) -> list[Chart]:
+    comparison, orbits = _drawn(session, progress)
+    x, landmark = along(comparison), _landmark(comparison)
+    layers: list[Layer] = [Line(x[[0, -1]], np.zeros(2), "mode", f"The {landmark}", weight=0.6)]
+    for index, (name, path) in enumerate(zip(orbits.names, orbits.positions, strict=True)):
+        layers += trace(comparison, x, path, INKS[index], shorten(name), index)
+    y = Axis(f"Position (ζ from the {landmark})", _position(comparison), whole=True)
+    note = caption(caveat_of(comparison), f"measured with {_ruler(comparison)}")
+    return [series_chart(comparison, y, layers, note)]
+
+
+def _polar(session: Session, progress: Progress) -> list[Chart]:
+    comparison, orbits = _drawn(session, progress)
+    positions, x, landmark = orbits.positions, along(comparison), _landmark(comparison)
+    angles = _TURN * (x - x.min()) / np.ptp(x)
+    low, high = min(np.nanmin(positions), -1), max(np.nanmax(positions), 1)
+    centre = low - 0.25 * (high - low)
+
+    def point(
+        angle: np.ndarray | float, position: np.ndarray | float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        radius = (position - centre) / (high - centre)
+        return radius * np.sin(angle), radius * np.cos(angle)
+
+    arc = np.linspace(0, _TURN, 200)
+    layers: list[Layer] = []
+    for ring, text in ticks_for(Axis(), low, high, 11, across=False):
+        if ring and ring == round(ring):
+            layers.append(Line(*point(arc, ring), "muted", dash="dotted", weight=0.3))
+        if ring == round(ring):
+            layers.append(Note(-0.1, float(point(0.0, ring)[1]), text, "muted", centred=True))
+    layers.append(Line(*point(arc, 0.0), "mode", f"The {landmark}", weight=0.6))
+    for index in evenly_chosen(len(x), 8):
+        spoke = point(angles[index], np.array([low, high]))
+        across, up = point(angles[index], high + 0.14 * (high - centre))
+        name = shorten(comparison.names[index], 10)
+        layers += [
+            Line(*spoke, "muted", weight=0.2),
+            Note(float(across), float(up), name, centred=True),
+        ]
+    fine = np.union1d(arc, angles)
+    for index, (name, path) in enumerate(zip(orbits.names, positions, strict=True)):
+        curve = point(fine, np.interp(fine, angles, path))
+        layers.append(Line(*curve, INKS[index], shorten(name), DASHES[index % 4]))
+        layers.append(Points(*point(angles, path), INKS[index], weight=0.6))
+    hidden = Axis(visible=False, limits=(-1.35, 1.35))
+    note = caption(caveat_of(comparison), f"time runs clockwise; rings count ζ from the {landmark}")
+    return [Chart(hidden, replace(hidden, limits=(-1.22, 1.22)), layers, "", note, True)]
+
+
+PATHS = Recipe("orbit-paths", "Position relative to the peak", _paths, of="comparison")
+POLAR = Recipe("orbits", "Orbits", _polar, of="comparison")
+
+
+def _sheet(comparison: Comparison, orbits: Orbits, first: list[str]) -> ResultTable:
+    names = [f"{name} (series)" if name in ("Row", "Speed") else name for name in comparison.names]
+    columns: dict[str, Cells] = {"Row": orbits.names, "Speed": orbits.speeds}
+    columns |= dict(zip(names, orbits.positions.T, strict=True))
+    tips = dict.fromkeys(names, _position(comparison)) | {"Speed": _SPEED}
+    order = np.argsort([name not in first for name in orbits.names], kind="stable")
+    sheet = ResultTable("orbits", "Speed and positions", columns, tips)
+    return sheet.take(order).noted(caveat_of(comparison))
+
+
+def _headline(comparison: Comparison, orbits: Orbits) -> str:
+    if not (rows := orbits.notable()):
+        return "No row has a position in two periods in a row."
+    ends = [
+        f"{shorten(orbits.names[row])} {verb} fastest ({number(abs(speed), 2)} ζ a period)"
+        for row, verb, sign in ((rows[0], "rises", 1), (rows[-1], "falls", -1))
+        if (speed := orbits.speeds[row]) * sign > 0
+    ]
+    return (
+        f"Against the {_landmark(comparison)}, {' and '.join(ends) or 'no row moves on balance'}."
+    )
+
+
+def section(session: Session, progress: Progress) -> Section:
+    """The table has all rows where they are few enough, and else the followed ones."""
+    comparison, remarks = orbited(session, part(progress, 0, 0.2)), []
+    try:
+        orbits = orbits_of(comparison, session.setup, False, part(progress, 0.2, 0.8))
+    except UserError as refusal:
+        orbits, remarks = _drawn(session, progress)[1], [str(refusal)]
+    figures, drawn = [], []
+    try:
+        drawn = _drawn(session, progress)[1].names
+        figures = [recipe.build(session, progress) for recipe in (PATHS, POLAR)]
+    except UserError as refusal:
+        remarks.append(str(refusal))
+    if figures and not session.setup.followed:
+        remarks.append(
+            "Until you follow others, the fastest each way and a middling row are drawn."
+        )
+    if orbits.ambiguous:
+        remarks.append(
+            f"{count(orbits.ambiguous, 'position')} left blank, where one name stands on several "
+            "rows of a group."
+        )
+    explanation = " ".join([_position(comparison), _SPEED, *remarks])
+    return Section(
+        "Orbits",
+        _headline(comparison, orbits),
+        explanation,
+        figures=figures,
+        tables=[_sheet(comparison, orbits, drawn)],
+    )
+
+
+def methods(session: Session, progress: Progress) -> str:
+    comparison = orbited(session, progress)
+    tracked = (
+        " the peak that held most rows over all periods"
+        if is_automatic(comparison)
+        else " the mode"
+    )
+    return (
+        f"Each row's position was its distance from{tracked}, in units of ζ "
+        f"({_ruler(comparison)}) and rounded away from zero, and its speed the mean change in "
+        "position between consecutive periods with a value (after Ahmad et al., 2018)."
+    )

@@ -1,0 +1,1 @@
+"""A study's comparison and its tests, each cached."""

@@ -1,0 +1,115 @@
+"""The other columns of a table, ranked by how well they tell which peak a row is in."""
+
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
+
+import numpy as np
+
+from nbfreq_desktop.engine import AnalysisError, Mode
+from nbfreq_desktop.engine.compare import clear_peaks, row_weights
+from nbfreq_desktop.engine.compare.explaining import Explanation, explain
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part, silent, stages
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.data.deriving import steps_behind
+from nbfreq_desktop.study.data.naming import names_in
+from nbfreq_desktop.study.data.query import EMPTY_GROUP
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.tables import Column
+from nbfreq_desktop.tables.guess import numbers_rows
+
+#: A share is known to half a per cent from this many rows.
+MOST_ROWS = 50_000
+#: Numbers with more different values than this are cut into as many bands of equal size.
+_BANDS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ExplainingColumn:
+    column: Column
+    found: Explanation
+    categories: list[str]
+    #: Whether those are bands of numbers or dates.
+    banded: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Explained:
+    analysis: Analysis
+    peaks: list[Mode]
+    #: The best first.
+    candidates: list[ExplainingColumn]
+    #: Whether a random `MOST_ROWS` stood for all.
+    sampled: bool
+
+
+def _short_end(written: str, top: float, values: np.ndarray) -> str:
+    """A band's end in fewer figures, where that takes in no further value."""
+    following = values[values > top].min(initial=np.inf)
+    ends = (Context(figures, ROUND_CEILING).create_decimal(repr(top)) for figures in range(3, 18))
+    return min(written, next(f"{end:f}" for end in ends if float(end) < following), key=len)
+
+
+def _categories(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str], bool]:
+    own = np.empty(0) if column.kind == "text" else column.numbers()[rows]
+    known = np.isfinite(own)
+    if len(np.unique(own[known])) <= _BANDS:
+        texts = Column(column.name, "text", words=column.texts(rows))
+        codes, names = texts.groups()
+        return codes % (len(names) + 1), [*names, EMPTY_GROUP], False
+    bands = int(np.clip(np.sqrt(known.sum()) / 2, 2, _BANDS))
+    tops = np.unique(np.quantile(own[known], np.arange(1, bands + 1) / bands, method="lower"))
+    codes = tops.searchsorted(own)
+    ends = column.texts(rows[[np.argmax(own == top) for top in tops]]).tolist()
+    if column.kind == "number" and not column.clock:
+        ends = [_short_end(end, top, own) for end, top in zip(ends, tops.tolist(), strict=True)]
+    return codes, [*(f"up to {end}" for end in ends), EMPTY_GROUP], True
+
+
+def has_peaks_to_explain(session: Session) -> bool:
+    try:
+        return (
+            len(session.study.table.columns) > 1
+            and len(clear_peaks(session.analysis().selected)) > 1
+        )
+    except (UserError, AnalysisError):
+        return False
+
+
+def _explained(analysis: Analysis, progress: Progress) -> Explained:
+    result, series, setup = analysis.selected, analysis.series, analysis.setup
+    if len(peaks := clear_peaks(result)) < 2:
+        raise UserError(
+            f"“{series.column.name}” has {'only one' if peaks else 'no'} clear peak, so there is "
+            "no split to explain. Choose a column with several under “Values”."
+        )
+    # A row of a tentative bump goes with the nearest clear peak.
+    centres = result.sample.to_line([peak.centre for peak in peaks])
+    nearest = [abs(centres - result.sample.to_line(m.centre)).argmin() for m in result.modes]
+    places = np.flatnonzero(result.membership)
+    if sampled := len(places) > MOST_ROWS:
+        places = np.sort(np.random.default_rng(0).choice(places, MOST_ROWS, replace=False))
+    which, rows = np.array(nearest)[result.membership[places] - 1], series.rows_at(places)
+    amounts, counted = row_weights(result.sample)[places], result.sample.weighting == "counts"
+    taken = {series.column.name, setup.weighting and setup.weighting.column}
+    candidates = []
+    for column, _ in stages(
+        [c for c in series.table.columns if c.name not in taken and not numbers_rows(c)], progress
+    ):
+        # A column that is made from the values would only tell them over again.
+        if series.column.name not in names_in(tuple(steps_behind(setup.steps, [column.name]))):
+            codes, names, banded = _categories(column, rows)
+            candidates.append(
+                ExplainingColumn(column, explain(which, codes, amounts, counted), names, banded)
+            )
+    if not candidates:
+        raise UserError("This table has no other column that could explain the peaks.")
+    candidates.sort(key=lambda each: -each.found.score)
+    return Explained(analysis, peaks, candidates, sampled)
+
+
+def explain_peaks(session: Session, progress: Progress = silent) -> Explained:
+    analysis, rest = session.analysis(part(progress, 0, 0.2)), part(progress, 0.2, 1)
+    return analysis.cache.get(
+        "explained", analysis.selected, lambda: _explained(analysis, rest), rest
+    )

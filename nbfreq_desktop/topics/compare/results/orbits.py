@@ -1,0 +1,104 @@
+"""Each row's value and position relative to the peak, across the compared series."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbfreq_desktop.engine.compare import orbits
+from nbfreq_desktop.engine.compare.estimates import wrapped
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.data.series import row_labels, rows_called
+from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.topics.compare.results.comparison import Comparison
+from nbfreq_desktop.topics.compare.results.pairing import pairing_of
+from nbfreq_desktop.topics.compare.results.trends import landmarks, one_zeta
+
+MOST_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    names: list[str]
+    #: Rows × series, NaN where there is no value.
+    values: np.ndarray
+    #: How many cells are blank because one label stands on several rows of a group.
+    ambiguous: int
+
+
+@dataclass(frozen=True, eq=False)
+class Orbits(Paths):
+    positions: np.ndarray
+    speeds: np.ndarray
+
+    def take(self, rows: list[int]) -> "Orbits":
+        own = {name: getattr(self, name)[rows] for name in ("values", "positions", "speeds")}
+        return replace(self, names=[self.names[row] for row in rows], **own)
+
+    def notable(self) -> list[int]:
+        """The fastest riser, the fastest faller and a middling row, among the most complete."""
+        filled = np.isfinite(self.positions).sum(axis=1) * np.isfinite(self.speeds)
+        rows = np.flatnonzero(filled >= max(filled.max(initial=0), 2))
+        rows = rows[np.argsort(self.speeds[rows], kind="stable")]
+        return list(dict.fromkeys(rows[[-1, len(rows) // 2, 0]].tolist())) if len(rows) else []
+
+
+def naming_column(comparison: Comparison, setup: Setup) -> str | None:
+    """What tells a row of one group that it is the same as a row of another."""
+    pairing = pairing_of(comparison, setup) if comparison.factors else None
+    label = pairing.column if pairing else setup.label
+    return None if label in comparison.factors else label
+
+
+def paths_of(comparison: Comparison, setup: Setup, followed_only: bool) -> Paths:
+    """In a wide table a row is followed; in a long one, a label from group to group."""
+    series = [member.series for member in comparison.members]
+    table, label = series[0].table, naming_column(comparison, setup)
+    if comparison.factors and label is None:
+        raise UserError(
+            "No column names the same rows in every group, so no row can be followed from one "
+            "to the next."
+        )
+    chosen = np.zeros(table.rows, bool)
+    for each in series:
+        chosen[slice(None) if each.rows is None else each.rows] = True
+    rows = np.flatnonzero(chosen)
+    if followed_only:
+        rows = np.intersect1d(rows, rows_called(table, label, setup.followed))
+    who = np.full(table.rows, -1)
+    if comparison.factors and label is not None:
+        codes = table.column(label).groups()[0][rows]
+        rows, codes = rows[codes >= 0], codes[codes >= 0]
+        _, first, who[rows] = np.unique(codes, return_index=True, return_inverse=True)
+        rows = rows[first]
+    else:
+        who[rows] = np.arange(len(rows))
+    if len(rows) * len(series) > MOST_CELLS:
+        raise UserError(
+            f"At most {MOST_CELLS:,} positions are listed; follow some rows to see theirs."
+        )
+    values, ambiguous = np.full((len(rows), len(series)), np.nan), 0
+    for index, each in enumerate(series):
+        lines = who if each.rows is None else who[each.rows]
+        known = (lines >= 0) & np.isfinite(each.values)
+        values[lines[known], index] = each.values[known]
+        repeated = np.bincount(lines[known], minlength=len(rows)) > 1
+        values[repeated, index] = np.nan
+        ambiguous += int(repeated.sum())
+    return Paths(row_labels(table, label, rows), values, ambiguous)
+
+
+def orbits_of(
+    comparison: Comparison, setup: Setup, followed_only: bool, progress: Progress = silent
+) -> Orbits:
+    comparison.require_alike()
+    paths, centres = paths_of(comparison, setup, followed_only), landmarks(comparison, progress)
+    zeta, sample = one_zeta(comparison), comparison.analyses[0].result.sample
+    zetas = comparison.figures("zeta") if zeta is None else np.full(len(centres), zeta)
+    values = paths.values
+    if comparison.log10:
+        values, centres = (sample.to_line(np.where(x > 0, x, np.nan)) for x in (values, centres))
+    if sample.period is not None:
+        values = centres + wrapped(values - centres, sample.period)
+    positions = orbits.positions(values, centres, zetas)
+    return Orbits(paths.names, paths.values, paths.ambiguous, positions, orbits.speeds(positions))

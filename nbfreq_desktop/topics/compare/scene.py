@@ -1,0 +1,251 @@
+"""The curves of several series on the axis that they share, and the marks on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.framing import OUTSIDE, Window, caption, edited_limits, frame, top_of
+from nbfreq_desktop.charts.model import Area, Axis, Chart, Dash, Layer, Line, Points, Symbol
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.terms import axis_of
+from nbfreq_desktop.charts.wording import count, shorten
+from nbfreq_desktop.engine import Mode, degrees_at
+from nbfreq_desktop.engine.classic.alternatives import degree_density
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, member_dashes, member_inks
+from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, value_label, zeta_rule
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
+from nbfreq_desktop.topics.compare.results.orbits import naming_column, paths_of
+from nbfreq_desktop.topics.shape.histogram import density_curve, peak_in, value_chart
+from nbfreq_desktop.topics.shape.levels import levels_only, stems
+
+_PEAKS: dict[bool, tuple[str, Symbol]] = {
+    True: ("Peak, with its 95% interval", "diamond"),
+    False: ("Possible peak", "cross"),
+}
+_FOLLOWED_SYMBOLS: tuple[Symbol, ...] = ("square", "triangle", "circle")
+#: Of more series than this, evenly spaced ones set the axes for showing them one by one.
+_MOST_FRAMED = 100
+
+#: How high marks stand, given a curve's index and their values.
+Height = Callable[[int, np.ndarray], np.ndarray | float]
+
+
+def evenly_chosen(total: int, most: int) -> list[int]:
+    """The first and the last are among them."""
+    return sorted({*range(0, total - 1, -(-(total - 1) // (most - 1)) or 1), total - 1})
+
+
+def shown_members(comparison: Comparison, most: int) -> list[ComparedSeries]:
+    """Evenly spaced times at every level of the other factor, or else the largest series."""
+    members, timeline = comparison.analysed, comparison.timeline
+    if len(members) <= most:
+        return members
+    if timeline is not None:
+        times = list(timeline.places)
+        if (room := most * len(times) // len(members)) >= 2:
+            kept = {times[index] for index in evenly_chosen(len(times), room)}
+            return [member for member in members if member.levels[timeline.factor] in kept][:most]
+    largest = np.argsort([-each.result.n for each in comparison.analyses], kind="stable")[:most]
+    return [members[index] for index in sorted(largest)]
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesCurve:
+    analysis: Analysis
+    #: As it is named where no axis says what the groups are.
+    title: str
+    x: np.ndarray
+    y: np.ndarray
+    #: Whether `y` is the share at each of a few levels, and not a density.
+    levels: bool
+    ink: Ink
+    dash: Dash
+    #: The value of each followed row; NaN where it has none here.
+    followed: dict[str, float]
+
+    @property
+    def name(self) -> str:
+        return shorten(self.analysis.series.name, 28)
+
+    @property
+    def peaks(self) -> list[Mode]:
+        return [mode for mode in self.analysis.selected.modes if mode.kind != "flat"]
+
+    def height_at(self, values: np.ndarray) -> np.ndarray:
+        result = self.analysis.result
+        if self.levels:
+            return np.interp(values, self.x, self.y) if len(self.x) else np.zeros(len(values))
+        return degree_density(result, degrees_at(result.sample, result.zeta, values))
+
+    def layers(self, base: float = 0, stretch: float = 1, opacity: float = 0.3) -> list[Layer]:
+        top = base + stretch * self.y
+        if self.levels:
+            return [replace(stems(self.x, top, self.ink, "", base), weight=3)]
+        floor = np.full(len(self.x), base)
+        return [
+            Area(self.x, floor, top, self.ink, opacity=opacity),
+            Line(self.x, top, self.ink, weight=0.7),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    curves: list[SeriesCurve]
+    x: Axis
+    top: float
+    caption: str
+    outside: str
+
+    def chart(self, layers: list[Layer], title: str = "") -> Chart:
+        key = "ratio_density" if self.curves[0].analysis.result.log10 else "value_density"
+        y = axis_of(key, top_of(self.top))
+        if self.curves[0].levels:
+            y = Axis("Share", "The share of the series that has this value.", limits=y.limits)
+        return Chart(self.x, y, layers, title, self.caption, outside=self.outside)
+
+    def stacked(self, layers: list[Layer], limits: Window) -> Chart:
+        """With the curves at 0, −1, −2 …, each named beside its foot."""
+        ticks = tuple((float(-level), curve.name) for level, curve in enumerate(self.curves))
+        by = shorten(self.curves[0].analysis.series.by or "")
+        return Chart(
+            self.x,
+            Axis(by, limits=limits, ticks=ticks),
+            layers,
+            "",
+            self.caption,
+            outside=self.outside,
+        )
+
+
+def peak_marks(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
+    """Every peak. One that is not clear has no interval, unless its series has no other."""
+    bars: list[tuple[float, float, float]] = []
+    dots: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
+    for index, curve in enumerate(curves):
+        centres = np.array([peak.centre for peak in curve.peaks])
+        heights = np.broadcast_to(height(index, centres), centres.shape)
+        for rank, (peak, y) in enumerate(zip(curve.peaks, heights, strict=True)):
+            dots[peak.clear].append((peak.centre, y))
+            if peak.interval is not None and (peak.clear or not rank):
+                (low, high), period = peak.interval, curve.analysis.result.sample.period or 0
+                # An interval across the end of a circle is drawn from both ends.
+                ends = [(low, high + period), (low - period, high)] if low > high else [(low, high)]
+                bars += [(*each, y) for each in ends]
+    lows, highs, levels = np.reshape(bars, (-1, 3)).T
+    layers: list[Layer] = [spans(lows, highs, levels, "mode", 1.2)]
+    for clear, (name, symbol) in _PEAKS.items():
+        if dots[clear]:
+            x, y = np.array(dots[clear]).T
+            layers.append(Points(x, y, "mode", name, symbol, 1.5))
+    return layers
+
+
+def spans(low: np.ndarray, high: np.ndarray, y: np.ndarray, ink: Ink, weight: float = 1) -> Line:
+    """A level stroke from each `low` to its `high`."""
+    x = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
+    return Line(x, np.repeat(y, 3), ink, weight=weight)
+
+
+def followed_marks(places: dict[str, tuple[np.ndarray, np.ndarray]]) -> list[Layer]:
+    """Told apart by symbol, since colours stand for groups."""
+    layers: list[Layer] = []
+    for turn, (name, (x, y)) in enumerate(places.items()):
+        lap, symbol = divmod(turn, len(_FOLLOWED_SYMBOLS))
+        ink: Ink = "muted" if lap else "text"
+        layers.append(Points(x, y, ink, shorten(name), _FOLLOWED_SYMBOLS[symbol], 1.3))
+    return layers
+
+
+def followed_on(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
+    places = {}
+    for name in curves[0].followed:
+        x = np.array([curve.followed[name] for curve in curves])
+        places[name] = x, np.hstack([height(i, np.nan_to_num(x[[i]])) for i in range(len(x))])
+    return followed_marks(places)
+
+
+def followed_values(session: Session, comparison: Comparison) -> dict[str, np.ndarray]:
+    """The value of each followed row in each series."""
+    setup = session.setup
+    if not setup.followed or (comparison.factors and not naming_column(comparison, setup)):
+        return {}
+    paths = paths_of(comparison, setup, followed_only=True)
+    return dict(zip(paths.names[:MOST_FOLLOWED], paths.values, strict=False))
+
+
+def _window(session: Session, analyses: Sequence[Analysis], progress: Progress) -> Window:
+    log, full = analyses[0].log_x, session.setup.view.full_range
+    frames = np.array(
+        [
+            frame(each.selected, log=log, full=full)
+            for each, _ in stages(analyses, progress)
+            if each.result.sample.max > 0 or not log
+        ]
+        or [(1.0, 10.0)]
+    )
+    return edited_limits(
+        (float(frames[:, 0].min()), float(frames[:, 1].max())), session.x_limits, log
+    )
+
+
+def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarray, np.ndarray]:
+    if levels:
+        values, amounts = analysis.result.sample.distinct
+        return values, amounts / amounts.sum()
+    return density_curve(analysis.result, window, analysis.log_x, 400)
+
+
+def scene_of(
+    session: Session, shown: list[ComparedSeries], progress: Progress, one_by_one: bool = False
+) -> Scene:
+    """`one_by_one` fits the axes to all series, for showing them one after another."""
+    comparison = compare(session)
+    analyses = [member.analysis for member in shown if member.analysis]
+    framed = analyses
+    if one_by_one:
+        framed = [
+            comparison.analyses[i] for i in evenly_chosen(len(comparison.analyses), _MOST_FRAMED)
+        ]
+    levels = all(map(levels_only, framed))
+
+    def axes() -> tuple[Window, float]:
+        window = _window(session, framed, progress)
+        return window, max(peak_in(window, *_heights(each, window, levels)) for each in framed)
+
+    key = ([each.result for each in framed], session.setup.view, session.x_limits)
+    window, top = comparison.cache.get("axes", key, axes, progress)
+    followed = followed_values(session, comparison)
+    inks, dashes = member_inks(session.study, comparison), member_dashes(comparison)
+    places, curves = {member: index for index, member in enumerate(comparison.members)}, []
+    for member, analysis in zip(shown, analyses, strict=True):
+        own = {name: float(values[places[member]]) for name, values in followed.items()}
+        heights = _heights(analysis, window, levels)
+        curves.append(
+            SeriesCurve(
+                analysis,
+                shorten(name_of(comparison, member), 36),
+                *heights,
+                levels,
+                inks[member],
+                dashes[member],
+                own,
+            )
+        )
+    samples, total = [each.result.sample for each in analyses], len(comparison.analyses)
+    zeros = sum(sample.zeros for sample in samples) * analyses[0].log_x
+    outside = sum(sample.n - sample.count_between(*window) for sample in samples) - zeros
+    which = "evenly spaced" if comparison.timeline else "the largest"
+    notes = (
+        caveat_of(comparison),
+        zeta_rule(comparison) * (not levels),
+        f"{len(shown)} of {total:,} series, {which}" * (1 < len(shown) < total),
+        f"not on a log axis: {count(zeros, 'zero')}" * bool(zeros),
+    )
+    x = value_chart(analyses[0], Axis(), [], window, analyses[0].log_x).x
+    label = value_label(comparison) if comparison.alike else x.label
+    beyond = f"{OUTSIDE}: {count(outside, 'value')}" * bool(outside)
+    return Scene(curves, replace(x, label=label), top, caption(*notes), beyond)

@@ -1,0 +1,123 @@
+"""A comparison's words, figures and tables together, for its tabs and for the report."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Figure, Line, Section
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare import curves, orbits, tables, trends, verdict
+from nbfreq_desktop.topics.compare.forest import DIFFERENCES
+from nbfreq_desktop.topics.compare.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
+from nbfreq_desktop.topics.compare.results.differences import tests_of
+from nbfreq_desktop.topics.compare.scene import shown_members
+from nbfreq_desktop.topics.compare.statement import results_sentence
+from nbfreq_desktop.topics.recipe import Recipe
+
+TITLE = "Comparison"
+_FEW = 6
+_MOST_SHOWN = {
+    RAINCLOUD.key: MOST_CLOUDS,
+    curves.MULTIPLES.key: curves.MOST_PANELS,
+    curves.SEPARATE.key: curves.MOST_PANELS,
+    curves.OVERLAY.key: curves.MOST_CURVES,
+    curves.RIDGELINE.key: curves.MOST_RIDGES,
+}
+CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key, trends.TRENDS.key, trends.NETWORK.key}
+
+
+def usual_drawing(comparison: Comparison) -> Recipe:
+    """Rainclouds need room."""
+    many = len(comparison.analysed) > _FEW
+    return curves.RIDGELINE if many and comparison.timeline else RAINCLOUD
+
+
+def _answer(session: Session, progress: Progress) -> list[str]:
+    """The headline, and the words after it."""
+    comparison = compare(session)
+    try:
+        tested = tests_of(session, progress)
+    except UserError as refusal:
+        return [str(refusal), " ".join(verdict.left_out(comparison))]
+    return [verdict.headline(comparison, tested), " ".join(verdict.findings(comparison, tested))]
+
+
+def groups_section(
+    session: Session, progress: Progress, recipe: Recipe | None = None, early: bool = False
+) -> Section:
+    """`early` gives what needs no more peaks than are drawn, to show while the rest are found."""
+    comparison = compare(session, part(progress, 0, 0.1))
+    words = [f"Comparing {len(comparison.members):,} series…", "Their peaks and tests will follow."]
+    if not early:
+        words = _answer(session, part(progress, 0.1, 0.9))
+    recipe = recipe or usual_drawing(comparison)
+    figure = (recipe if comparison.alike else curves.SEPARATE).build(
+        session, part(progress, 0.9, 0.95)
+    )
+    sheet = comparison.cache.get(
+        "groups sheet",
+        early,
+        lambda: tables.groups_table(comparison, part(progress, 0.95, 1), not early),
+    )
+    return Section(TITLE, *words, figures=[figure], tables=[sheet])
+
+
+def differences_section(session: Session, progress: Progress) -> Section:
+    tested, comparison = tests_of(session, progress), compare(session)
+    return Section(
+        TITLE,
+        verdict.headline(comparison, tested),
+        statement=results_sentence(comparison, tested),
+        figures=[DIFFERENCES.build(session)],
+        tables=[tables.differences_table(comparison, tested)],
+    )
+
+
+def trends_section(session: Session, progress: Progress) -> Section:
+    comparison = compare(session, part(progress, 0, 0.1))
+    comparison.require_alike()
+    words = trends.in_words(comparison, part(progress, 0.1, 0.5)) or _answer(
+        session, part(progress, 0.5, 0.6)
+    )
+    figures = [
+        trends.TRENDS.build(session),
+        trends.NETWORK.build(session, part(progress, 0.6, 0.9)),
+    ]
+    rest = part(progress, 0.9, 1)
+    listed = [tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)]
+    return Section(TITLE, *words, figures=figures, tables=listed)
+
+
+def series_tables(session: Session, progress: Progress) -> Section:
+    """The tables that describe each series, with no figure and no test."""
+    comparison = compare(session, progress)
+    makers = (tables.groups_table, tables.peaks_table, tables.series_table)
+    return Section(TITLE, tables=[make(comparison, progress) for make in makers])
+
+
+def reported_orbits(session: Session, progress: Progress) -> Section:
+    """Empty unless the same rows recur from series to series."""
+    return orbits.section(session, progress) if orbits.are_reported(session) else Section(TITLE)
+
+
+def member_at(
+    comparison: Comparison, figure: Figure, frame: str | None, panel: int, at: tuple[float, float]
+) -> ComparedSeries | None:
+    """The series that a click on one of the comparison's figures points at."""
+    if figure.key == curves.FRAME.key:
+        return curves.framed_member(comparison, frame)
+    if figure.key not in _MOST_SHOWN:
+        places = trends.along(comparison)
+        gaps = abs(places - (at[0] if comparison.timeline else -at[1]))
+        return comparison.members[gaps.argmin()] if sum(gaps == gaps.min()) == 1 else None
+    shown = shown_members(comparison, _MOST_SHOWN[figure.key])
+    if figure.key in (curves.MULTIPLES.key, curves.SEPARATE.key):
+        return shown[panel]
+    if figure.key == RAINCLOUD.key and is_on_rain(at[1]):
+        return None  # a click there selects a row
+    if figure.key != curves.OVERLAY.key:
+        return shown[int(np.clip(np.floor(0.85 - at[1]), 0, len(shown) - 1))]
+    lines = [layer for layer in figure.panels[0].layers if isinstance(layer, Line)][: len(shown)]
+    heights = [np.interp(at[0], line.x, line.y) if len(line.x) else np.inf for line in lines]
+    return shown[int(np.argmin(abs(np.array(heights) - at[1])))]

@@ -1,0 +1,125 @@
+"""The tables of a comparison."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Cells, ResultTable
+from nbfreq_desktop.charts.terms import TERMS, tips_by_name
+from nbfreq_desktop.charts.wording import value, whole_percent
+from nbfreq_desktop.engine import Mode
+from nbfreq_desktop.engine.compare import STATISTICS, clear_peaks
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.topics.compare.phrases import caveat_of
+from nbfreq_desktop.topics.compare.results.comparison import Comparison
+from nbfreq_desktop.topics.compare.results.differences import Tested
+from nbfreq_desktop.topics.shape.headline import brief, peak_estimate
+from nbfreq_desktop.topics.shape.histogram import mode_names
+
+_NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
+_PEAKS = "Peaks (95% interval)"
+_TIPS = {
+    "Low": "The lower end of the 95% interval.",
+    "High": "The upper end of the 95% interval.",
+    "Share": "The share of the series, from 0 to 1, that belongs to this peak.",
+    "Probability": "How sure it is that this is a peak of its own; it is clear from 0.8.",
+    "Difference": "The second series less the first. In a paired test, the median or mean change.",
+    "Ratio": "The second series over the first. In a paired test, the median or mean ratio.",
+    "p": "The chance of so large a difference if there were none, for this pair taken alone.",
+    "Adjusted p": "The p-value after Holm's allowance for the number of pairs. Report this one.",
+    "Clear": "Whether the adjusted p is under 0.05. “No” does not mean that the two are the same.",
+    "Pairs": "How many subjects have a value in both series.",
+    _PEAKS: "Each clear peak of the fitted curve, and where there are several its share.",
+}
+
+
+def _peaks_text(analysis: Analysis) -> str:
+    result, notation = analysis.selected, analysis.series.column.notation
+    if not (peaks := clear_peaks(result)):
+        return brief(result, notation)
+
+    def text(peak: Mode) -> str:
+        centre, interval = peak_estimate(result, peak, notation)
+        facts = "; ".join(filter(None, (interval, whole_percent(peak.share) * (len(peaks) > 1))))
+        return centre + f" ({facts})" * bool(facts)
+
+    return ", ".join(map(text, peaks))
+
+
+def groups_table(
+    comparison: Comparison, progress: Progress, with_peaks: bool = True
+) -> ResultTable:
+    members, columns = comparison.members, dict[str, Cells]()
+    columns |= {"Series": comparison.names, "n": comparison.figures("n")}
+    if comparison.analyses[0].result.sample.weighting == "weights":
+        columns["Effective n"] = comparison.figures("effective_n")
+    if with_peaks:
+        comparison.find_peaks(progress)
+        columns[_PEAKS] = [m.analysis and _peaks_text(m.analysis) for m in members]
+    for key in ("median", "mean", "std"):
+        figures: Cells = comparison.figures(key)
+        if any(member.series.column.clock for member in members):
+            both = zip(members, figures, strict=True)
+            figures = [value(x, member.series.column.notation) for member, x in both]  # type: ignore[arg-type]
+        columns[TERMS[key].name] = figures
+    notes = [member.analysis.caveat if member.analysis else member.problem for member in members]
+    columns |= {"Note": notes} if any(notes) else {}
+    tips = {"n": TERMS["n"].tip, "Effective n": "How many equal rows the weighted ones are worth."}
+    return ResultTable("groups", "Each series", columns, tips_by_name() | _TIPS | tips)
+
+
+def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
+    listed = [
+        (analysis.series.name, mode)
+        for analysis, _ in stages(comparison.analyses, progress)
+        for mode in sorted(analysis.selected.modes, key=lambda mode: mode.centre)
+        if mode.kind != "flat"
+    ]
+    modes = [mode for _, mode in listed]
+    columns: dict[str, Cells] = {
+        "Series": [name for name, _ in listed],
+        "Peak": [mode.centre for mode in modes],
+        "Low": [mode.interval and mode.interval[0] for mode in modes],
+        "High": [mode.interval and mode.interval[1] for mode in modes],
+        "Share": [mode.share for mode in modes],
+        "Probability": [mode.probability for mode in modes],
+    }
+    return ResultTable("series-peaks", "Every peak", columns, _TIPS).noted(caveat_of(comparison))
+
+
+def differences_table(comparison: Comparison, tested: Tested) -> ResultTable:
+    found = tested.found
+    pairs, each = found.pairs, len(STATISTICS)
+    names = {"mean": "geometric mean"} if found.geometric else {}
+    columns: dict[str, Cells] = {
+        "First": pairs["first"].tolist(),
+        "Second": pairs["second"].tolist(),
+        "In": [names.get(name, name) for name in pairs["statistic"]],
+    }
+    figures = {"Ratio" if found.log10 else "Difference": "difference", "Low": "low", "High": "high"}
+    figures |= {"p": "p"} | ({"Adjusted p": "p_adjusted"} if len(found.couples) > 1 else {})
+    columns |= {name: pairs[key].to_numpy() for name, key in figures.items()}
+    clear = np.column_stack([found[statistic].clear for statistic in STATISTICS]).ravel()
+    columns["Clear"] = np.where(pairs["p"].isna(), None, clear).tolist()  # type: ignore[call-overload]
+    if found.matching is not None and found.paired.any():
+        shared = np.array([found.matching.overlap(*couple) for couple in found.couples])
+        columns["Pairs"] = np.repeat(np.where(found.paired, shared, np.nan), each)
+    sheet = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
+    return sheet.take(np.flatnonzero(pairs["difference"].notna())).noted(caveat_of(comparison))
+
+
+def series_table(comparison: Comparison, progress: Progress) -> ResultTable:
+    """One row for each series, like the paper's Table 2."""
+    names, outliers, notes = [], [], []
+    for member, _ in stages(comparison.members, progress):
+        analysis = member.analysis
+        names.append(mode_names(analysis, 1, 24) if analysis else "")
+        outliers.append(analysis and analysis.result.outlier_count)
+        notes.append(analysis.caveat if analysis else member.problem)
+        _ = analysis and analysis.result.diameter  # here, where Cancel is heard
+    columns: dict[str, Cells] = {"Series": comparison.names}
+    columns |= {TERMS[key].name: comparison.figures(key) for key in (*_NETWORK, "avg_path_length")}
+    columns[TERMS["outliers"].name] = outliers
+    columns |= {
+        name: cells for name, cells in (("At the mode", names), ("Note", notes)) if any(cells)
+    }
+    return ResultTable("series", "The network of each series", columns, tips_by_name())

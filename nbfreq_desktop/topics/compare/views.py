@@ -1,0 +1,112 @@
+"""The views of Compare, in the order of their tabs."""
+
+from functools import partial
+
+from nbfreq_desktop.topics.compare import (
+    curves,
+    explaining,
+    forest,
+    orbits,
+    raincloud,
+    sections,
+    trends,
+)
+from nbfreq_desktop.topics.compare.results.comparison import is_compared
+from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
+from nbfreq_desktop.topics.view import View, by_id
+
+_comparison_view = partial(
+    View,
+    applies=lambda session: is_compared(session.study),
+    about="comparison",
+    has_findings=False,
+    extends_usual_report=False,
+)
+
+VIEWS = by_id(
+    _comparison_view(
+        "groups",
+        "Groups",
+        "The distribution of each series, with its peaks.",
+        sections.groups_section,
+        figures={
+            raincloud.RAINCLOUD: (
+                "For each series: its network-based curve, its rows as dots, and a box."
+            ),
+            curves.MULTIPLES: (
+                "The network-based curve of each series, on common axes, with its peaks."
+            ),
+            curves.OVERLAY: "The network-based curve of each series, scaled to unit area.",
+            curves.RIDGELINE: (
+                "The network-based curve of each series, scaled to unit area, with its peaks."
+            ),
+            curves.FRAME: "The network-based curve of one series of the comparison.",
+            curves.SEPARATE: "The network-based curve of each column, on its own axes.",
+        },
+        tables={
+            "groups": (
+                "Peaks are given with their 95% intervals and, where there are several, their "
+                "shares."
+            )
+        },
+        exported=sections.series_tables,
+    ),
+    _comparison_view(
+        "differences",
+        "Differences",
+        "Each pair's difference in peak, median and mean.",
+        sections.differences_section,
+        figures={
+            forest.DIFFERENCES: "How each pair differs in peak, median and mean.",
+        },
+        tables={
+            "differences": (
+                "The second series against the first. Low and High bound the 95% interval, "
+                "which is not adjusted for the number of pairs."
+            )
+        },
+    ),
+    _comparison_view(
+        "trends",
+        "Trends",
+        "Every peak, and the network's figures, from series to series.",
+        sections.trends_section,
+        figures={
+            trends.TRENDS: "Every peak from series to series, and its share.",
+            trends.NETWORK: "The figures of each series' network.",
+        },
+        tables={"series-peaks": "Low and High bound the 95% interval.", "series": ""},
+        exported=sections.series_tables,
+    ),
+    _comparison_view(
+        "orbits",
+        "Orbits",
+        "How single rows move about the peak.",
+        orbits.section,
+        figures={
+            orbits.PATHS: (
+                "How far single rows lie from the peak, in link ranges, from series to series."
+            ),
+            orbits.POLAR: (
+                "The distance of single rows from the peak, in link ranges, as orbits about it."
+            ),
+        },
+        tables={"orbits": ""},
+        exported=sections.reported_orbits,
+        table_builders={"orbits": orbits.section},
+    ),
+    View(
+        "peaks",
+        "What explains the peaks?",
+        "Which other column tells the peaks apart.",
+        explaining.section,
+        figures={
+            explaining.MAKE_UP: (
+                "How the rows of each peak divide by the column that best tells the peaks apart."
+            ),
+            explaining.RANKING: "How well each other column tells which peak a row is in.",
+        },
+        tables={"peaks-make-up": "", "peaks-explained": ""},
+        applies=has_peaks_to_explain,
+    ),
+)

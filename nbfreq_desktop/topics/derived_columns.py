@@ -1,0 +1,64 @@
+"""The columns that take an analysis to make: each row's peak, and the scores from features."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.engine import AnalysisError
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.steps import Finding, PeakOf
+from nbfreq_desktop.tables import Column, Table
+from nbfreq_desktop.tables.model.column import blank_texts, text_array
+from nbfreq_desktop.topics.map.results.columns import as_columns
+
+NO_PEAK = "Without a peak"
+#: By the number of peaks. More are lettered from the lowest.
+_NAMES = {
+    1: ["In the peak"],
+    2: ["Lower peak", "Upper peak"],
+    3: ["Lower peak", "Middle peak", "Upper peak"],
+}
+
+
+def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
+    """`table` holds the step's inputs."""
+    setup = Setup(limits=step.limits, filters=step.filters)
+    try:
+        if isinstance(step, PeakOf):
+            periods = {} if step.period is None else {step.column: step.period}
+            setup = replace(setup, column=step.column, settings=step.settings, periods=periods)
+            session = Session(Study(table, replace(setup, weighting=step.weighting)))
+            return [_peaks(step.makes[0], session, progress)]
+        session = Session(Study(table, replace(setup, features=step.choices)))
+        columns = as_columns(session, step.source, progress)
+    except AnalysisError as error:
+        raise UserError(str(error)) from error
+    if len(columns) != len(step.makes):
+        raise UserError(f"The data now give {len(columns)} such columns; make them again.")
+    return [replace(column, name=name) for name, column in zip(step.makes, columns, strict=True)]
+
+
+def _peaks(name: str, session: Session, progress: Progress) -> Column:
+    """Peaks are named by their order, so a name outlasts a small move of its centre.
+
+    The rows of a tentative peak go with the nearest clear one.
+    """
+    analysis = session.analysis(progress)
+    series, result = analysis.series, analysis.result
+    centres = sorted(mode.centre for mode in result.modes if mode.clear) or [result.modes[0].centre]
+    called = _NAMES.get(len(centres)) or [f"Peak {chr(65 + n)}" for n in range(len(centres))]
+    line = result.sample.to_line
+    nearest = (
+        centres.index(m.centre)
+        if m.centre in centres
+        else abs(line(centres) - line(m.centre)).argmin()
+        for m in result.modes
+    )
+    names = text_array([NO_PEAK, *(called[place] for place in nearest)])
+    words = blank_texts(series.table.rows)
+    known = np.flatnonzero(np.isfinite(series.values))
+    words[series.rows_at(known)] = names[result.membership[known]]
+    return Column(name, "text", words=words)

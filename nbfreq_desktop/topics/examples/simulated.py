@@ -1,0 +1,63 @@
+"""Built-in examples. All are simulated, from fixed seeds."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.model import Gallery, Setup, Study
+from nbfreq_desktop.tables import Table
+
+GALLERY_SIZES = (10, 1_000_000)
+
+
+def _names(prefix: str, count: int) -> list[str]:
+    return [f"{prefix} {index:03}" for index in range(1, count + 1)]
+
+
+def two_peaks() -> Study:
+    random = np.random.default_rng(4)
+    lengths = np.r_[random.normal(24, 2.2, 380), random.normal(35, 2.6, 217), 4.1, 52.3, 58.0]
+    columns: dict[str, ArrayLike] = {
+        "Fish": _names("Fish", 600),
+        "Length (cm)": random.permutation(lengths).round(2),
+    }
+    return Study.begin(Table.from_arrays("Simulated fish lengths", columns))
+
+
+def skewed() -> Study:
+    random = np.random.default_rng(2)
+    incomes = np.r_[random.lognormal(10.5, 0.55, 4998), 2_400_000, 3_900_000]
+    columns: dict[str, ArrayLike] = {
+        "Household": _names("Household", 5000),
+        "Income": random.permutation(incomes).round(),
+    }
+    return Study.begin(Table.from_arrays("Simulated household incomes", columns))
+
+
+def panel() -> Study:
+    """Two kinds of farm whose yields draw together."""
+    random = np.random.default_rng(1)
+    start = np.r_[random.normal(3, 0.45, 140), random.normal(6.2, 0.5, 100)]
+    drift = random.normal(0, 0.06, (31, 240)).cumsum(axis=0)
+    columns: dict[str, ArrayLike] = {"Farm": _names("Farm", 240)}
+    for step in range(31):
+        gap = (7.2 - start) * (1 - np.exp(-((step / 22) ** 2)))
+        columns[str(1990 + step)] = (start + gap + drift[step]).round(3)
+    table = Table.from_arrays("Simulated farm yields", columns)
+    return Study.begin(table).changed(followed=("Farm 001", "Farm 200"))
+
+
+def gallery_table(gallery: Gallery) -> Table:
+    if not GALLERY_SIZES[0] <= gallery.size <= GALLERY_SIZES[1]:
+        raise UserError(
+            "A gallery sample must have from {:,} to {:,} values.".format(*GALLERY_SIZES)
+        )
+    columns: dict[str, ArrayLike] = {
+        each.name: each.draw(gallery.size, gallery.seed) for each in DISTRIBUTIONS
+    }
+    return Table.from_arrays("Simulated validation gallery", columns)
+
+
+def gallery() -> Study:
+    return Study(gallery_table(Gallery()), Setup(DISTRIBUTIONS[0].name, gallery=Gallery()))

@@ -1,0 +1,1 @@
+"""The Map: several columns, texts, traces or pictures, as groups, odd rows and predictions."""

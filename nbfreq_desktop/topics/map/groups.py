@@ -1,0 +1,174 @@
+"""The groups that were found without a label: their sizes, what marks them, and typical rows."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Cells, Chart, ResultTable, Section
+from nbfreq_desktop.charts.wording import listing, number, percent, shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map import scatter
+from nbfreq_desktop.topics.map.describing import called, noun
+from nbfreq_desktop.topics.map.matching import MOST_SHOWN, signal_chart
+from nbfreq_desktop.topics.map.models.profiles import TYPICAL, Profile
+from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.vectors.records import Records
+from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.recipe import Recipe
+
+_COUNTS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+_MOST_LISTED, _MOST_MEDIANS = 5, 30
+# With fewer rows than this, only a gap that anyone can see counts as a valley.
+_FEW_ROWS = 50
+_TIPS = {
+    "Marked by": "The features in which the group differs most from the other rows.",
+    "Typical": "The rows nearest to the middle of the group.",
+}
+
+
+def headline(session: Session) -> str:
+    groups = structure.groups(session)
+    sizes, asked = groups.sizes.tolist(), groups.wanted != groups.found
+    many = _COUNTS[len(sizes)] if len(sizes) < len(_COUNTS) else str(len(sizes))
+    if len(sizes) == 1:
+        why = (
+            ", as you chose"
+            if asked
+            else f": no clear gap divides these {noun(session, len(groups.labels))}"
+        )
+        return f"One group{why}."
+    last = noun(session, sizes[-1])
+    listed = listing([*(f"{size:,}" for size in sizes[:-1]), last])
+    listed = listed if len(sizes) <= _MOST_LISTED else f"from {sizes[0]:,} down to {last}"
+    return f"{many} groups{', as you chose' * asked}: {listed}."
+
+
+def rand_index(session: Session) -> float | None:
+    """How far the groups and the label's classes agree; None where either is one lump."""
+    from sklearn.metrics import adjusted_rand_score
+
+    classes, groups = inputs.items(session).labels, structure.groups(session).labels
+    both = (classes >= 0) & (groups > 0)
+    if min(len(np.unique(classes[both])), len(np.unique(groups[both]))) < 2:
+        return None
+    return float(adjusted_rand_score(classes[both], groups[both]))
+
+
+def agreement(session: Session) -> str:
+    groups = structure.groups(session)
+    if groups.wanted != groups.found:
+        return f"The evidence supports {groups.found}."
+    if groups.count == 1 and len(groups.labels) < _FEW_ROWS:
+        return "With so few rows, only a wide gap would show."
+    if (index := rand_index(session)) is None:
+        return ""
+    how = "closely match" if index >= 0.8 else "partly match" if index >= 0.2 else "hardly follow"
+    return (
+        f"Found without the label, they {how} “{shorten(inputs.choices(session).label or '', 40)}” "
+        f"(agreement {max(index, 0):.2f} of 1)."
+    )
+
+
+def marked_by(session: Session, profile: Profile) -> str:
+    made, content = structure.mapped(session), inputs.items(session).content
+    if isinstance(content, Signals) and inputs.vectors(session).matches is None:
+        return ""
+    words = [
+        ("high " if higher else "low ") * (feature < made.amounts) + made.names[feature]
+        for feature, higher in profile.marks[: None if isinstance(content, Bag) else 3]
+    ]
+    return ", ".join(shorten(word, 40) for word in words) or "nothing in particular"
+
+
+def _typical(session: Session, profile: Profile) -> str:
+    items = inputs.items(session)
+    if isinstance(items.content, Bag):
+        return shorten(items.content.texts[profile.typical[0]][:1000], 160)
+    return "; ".join(shorten(name) for name in called(session, profile.typical[:3]))
+
+
+def _mostly(session: Session, profile: Profile) -> str:
+    items = inputs.items(session)
+    sizes = np.bincount(items.labels[profile.members] + 1, minlength=2)[1:]
+    if not sizes.any():
+        return ""
+    return f"{shorten(items.classes[sizes.argmax()])} ({percent(sizes.max() / sizes.sum())})"
+
+
+def sheet(session: Session) -> ResultTable:
+    profiles, items = structure.profiles(session), inputs.items(session)
+    sizes = np.array([len(profile.members) for profile in profiles])
+    columns: dict[str, Cells] = {
+        "Group": np.arange(1, len(profiles) + 1),
+        "Size": sizes,
+        "Share (%)": (100 * sizes / len(items)).round(1),
+    }
+    if items.classes:
+        columns["Commonest class"] = [_mostly(session, profile) for profile in profiles]
+    if len(profiles) > 1 and any(marks := [marked_by(session, profile) for profile in profiles]):
+        columns["Marked by"] = marks
+    columns["Typical"] = [_typical(session, profile) for profile in profiles]
+    return ResultTable("map-groups", "Groups", columns, _TIPS)
+
+
+def _medians(session: Session, records: Records) -> ResultTable:
+    profiles = structure.profiles(session)
+    marking = [mark.feature for each in profiles for mark in each.marks]
+    numeric = [
+        k
+        for k in dict.fromkeys([*marking, *range(len(records.number_names))])
+        if k < len(records.number_names)
+        and session.study.table.column(records.number_names[k]).kind == "number"
+    ]
+    shown = sorted(numeric[:_MOST_MEDIANS])
+    columns: dict[str, Cells] = {"Column": [records.number_names[k] for k in shown]}
+    for group, profile in enumerate(profiles, 1):
+        known = (own[~np.isnan(own)] for own in records.numbers[profile.members][:, shown].T)
+        columns[f"Group {group}"] = [float(np.median(own)) if len(own) else None for own in known]
+    return ResultTable("map-medians", "Medians by group", columns)
+
+
+def _examples(session: Session, progress: Progress) -> list[Chart]:
+    """A strip of each group's typical pictures, or its most typical series."""
+    profiles, content = structure.profiles(session, progress), inputs.items(session).content
+    if not isinstance(content, Signals):
+        raise UserError("Typical rows are drawn for series and pictures only.")
+    charts = []
+    for group, profile in enumerate(profiles[: MOST_SHOWN * (1 if content.channels else 2)], 1):
+        arrays = [content.arrays[item] for item in profile.typical]
+        array = arrays[0]
+        if not content.channels:
+            arrays = arrays[: TYPICAL - 2]
+            gap = np.full((len(array), 1), (np.min(arrays) + np.max(arrays)) / 2)
+            array = np.hstack([piece for each in arrays for piece in (gap, each)][1:])
+        charts.append(signal_chart(content, array, [], f"Group {group}"))
+    return charts
+
+
+SCATTER = Recipe(
+    "map-groups", "Map of the groups", lambda w, p: [scatter.chart(w, None, p)], of="table"
+)
+EXAMPLES = Recipe("map-typical", "Typical of each group", _examples, shared=True, of="table")
+
+
+def section(session: Session, progress: Progress) -> Section:
+    groups, content = (
+        structure.groups(session, part(progress, 0, 0.6)),
+        inputs.items(session).content,
+    )
+    words = [agreement(session)]
+    if groups.count == groups.found == 1:
+        words.append(
+            "Kinds of row that overlap are found as one; ask for finer groups to part them."
+        )
+    if loose := int((groups.labels == 0).sum()):
+        words.append(f"In no group, being far from all or with nothing to go by: {number(loose)}.")
+    figures, tables = [SCATTER.build(session, part(progress, 0.6, 1))], [sheet(session)]
+    if isinstance(content, Signals):
+        figures.append(EXAMPLES.build(session, progress))
+    elif isinstance(content, Records) and content.number_names and groups.count > 1:
+        tables.append(_medians(session, content))
+    return Section(
+        "Groups", headline(session), " ".join(filter(None, words)), figures=figures, tables=tables
+    )

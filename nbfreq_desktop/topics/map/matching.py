@@ -1,0 +1,164 @@
+"""Series and images, their tokens, and where each token matches best."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Axis, Chart, Heat, Layer, Line, ResultTable, Section, Span
+from nbfreq_desktop.charts.wording import count, number, shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map.describing import level_note, names_of, noun
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.vectors.building import uses_tokens
+from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.tokens import Matches
+from nbfreq_desktop.topics.recipe import Recipe
+
+MOST_SHOWN = 12
+_MOST_CHANNELS, _MOST_STEPS = 12, 2_000
+RESONANCE = (
+    "A token is a short snippet. Its resonance is the highest cosine between it and any window of "
+    "its size: 1 for the same shape at any strength, 0 for no likeness, −1 for its opposite."
+)
+_HIDDEN = Axis(visible=False)
+
+
+def signals_of(session: Session, progress: Progress = silent) -> Signals:
+    content = inputs.items(session, progress).content
+    if not isinstance(content, Signals):
+        raise UserError("Tokens are for series and images; choose one of those kinds of row.")
+    return content
+
+
+def has_tokens(session: Session, progress: Progress = silent) -> bool:
+    choices = inputs.choices(session)
+    wanted = bool(choices.picked or choices.learned)
+    return wanted and uses_tokens(inputs.items(session, progress), choices)
+
+
+def _matches(session: Session, progress: Progress) -> Matches:
+    if (matches := inputs.vectors(session, progress).matches) is None:
+        raise UserError("No tokens are in use; pick one or have some learned.")
+    return matches
+
+
+def outline(readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Steps from 1 and readings to draw: of a long channel, each stretch's lowest and highest."""
+    steps = np.arange(len(readings))
+    if len(readings) > _MOST_STEPS:
+        size = -(-2 * len(readings) // _MOST_STEPS)
+        stretches = np.pad(readings, (0, -len(readings) % size), "edge").reshape(-1, size)
+        ends = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
+        steps = (ends + steps[::size]).T.ravel()
+    return steps + 1.0, readings[steps]
+
+
+def shades(image: np.ndarray) -> np.ndarray:
+    return (image - image.min()) / (np.ptp(image) or 1)
+
+
+def signal_chart(signals: Signals, array: np.ndarray, marks: list[Layer], title: str = "") -> Chart:
+    if not signals.channels:
+        height, width = array.shape
+        picture = Heat(shades(array)[::-1], (0, width), (-height, 0), grey=True)
+        return Chart(_HIDDEN, _HIDDEN, [picture, *marks], title, equal_aspect=True)
+    several = len(signals.channels) > 1
+    lines: list[Layer] = [
+        Line(*outline(readings), ink, shorten(signals.channels[ink]) * several, weight=0.7)
+        for ink, readings in enumerate(array[:_MOST_CHANNELS])
+    ]
+    across = Axis("Step", "Time, counted in readings.")
+    caption = f"The first {_MOST_CHANNELS} channels" if len(array) > _MOST_CHANNELS else ""
+    return Chart(across, Axis("Reading"), [*marks, *lines], title, caption)
+
+
+def _window(signals: Signals, matches: Matches, item: int, token: int, name: str = "") -> Layer:
+    top, left = int(matches.top[item, token]), int(matches.left[item, token])
+    height, width = matches.tokens[token].shape
+    if signals.channels:
+        return Span(left + 0.5, left + width + 0.5, "second", name, 0.3)
+    x, y = left + width * np.array([0, 1, 1, 0, 0]), top + height * np.array([0, 0, 1, 1, 0])
+    return Line(x.astype(float), -y.astype(float), "outlier", name, weight=1.6)
+
+
+def one_signal(session: Session, item: int, token: int, progress: Progress) -> Chart:
+    """A series or image, with the window where one token matches it best."""
+    signals, items = signals_of(session, progress), inputs.items(session)
+    item = min(item, len(items) - 1)
+    marks: list[Layer] = []
+    if has_tokens(session):
+        matches = _matches(session, progress)
+        token = min(token, len(matches.tokens) - 1)
+        if np.isfinite(resonance := matches.resonance[item, token]):
+            name = f"Best match of token {token + 1}: resonance {number(resonance, 3)}"
+            marks.append(_window(signals, matches, item, token, name))
+    name, label = shorten(names_of(session, items.rows[[item]])[0], 60), items.class_of(item)
+    title = name if label in name else f"{name} ({shorten(label)})"
+    return signal_chart(signals, signals.arrays[item], marks, title)
+
+
+def _best_items(matches: Matches) -> np.ndarray:
+    return np.nan_to_num(matches.resonance, nan=-2).argmax(axis=0)
+
+
+def _shapes(session: Session, progress: Progress) -> list[Chart]:
+    matches, signals = _matches(session, progress), signals_of(session)
+    return [
+        signal_chart(signals, token, [], f"Token {index + 1}")
+        for index, token in enumerate(matches.tokens[:MOST_SHOWN])
+    ]
+
+
+def _best_matches(session: Session, progress: Progress) -> list[Chart]:
+    matches, signals = _matches(session, progress), signals_of(session)
+    best = _best_items(matches)[:MOST_SHOWN]
+    names, charts = names_of(session, inputs.items(session).rows[best]), []
+    for token, (item, name) in enumerate(zip(best.tolist(), names, strict=True)):
+        found = np.isfinite(matches.resonance[item, token])
+        marks = [_window(signals, matches, item, token, "Best match")] if found else []
+        title = f"Token {token + 1}: {shorten(name, 20)}"
+        charts.append(signal_chart(signals, signals.arrays[item], marks, title))
+    return charts
+
+
+TOKENS = Recipe("tokens", "The tokens", _shapes, shared=True, of="table")
+MATCHES = Recipe(
+    "token-matches", "Where each token matches best", _best_matches, shared=True, of="table"
+)
+
+
+def _sheet(session: Session, matches: Matches) -> ResultTable:
+    items, picked = inputs.items(session), len(inputs.choices(session).picked)
+    best, each = _best_items(matches), np.arange(len(matches.tokens))
+    columns = {
+        "Token": each + 1,
+        "Origin": ["picked" if token < picked else "learned" for token in each],
+        "Best match": names_of(session, items.rows[best]),
+        "Resonance": matches.resonance[best, each].round(3),
+    }
+    if signals_of(session).channels:
+        columns["From step"] = matches.left[best, each] + 1
+        columns["Steps"] = [token.shape[1] for token in matches.tokens]
+    known = np.isfinite(matches.resonance)
+    for label in np.unique(items.labels[items.labels >= 0]):
+        own = items.labels == label
+        sums, counts = np.nansum(matches.resonance[own], axis=0), known[own].sum(axis=0)
+        means = sums / np.where(counts, counts, np.nan)
+        columns[f"Mean in {items.classes[label]}"] = means.round(3)
+    return ResultTable("tokens", "Resonance of each token", columns, {"Resonance": RESONANCE})
+
+
+def section(session: Session, progress: Progress) -> Section:
+    matches, words = _matches(session, progress), [RESONANCE, level_note(session)]
+    if len(matches.tokens) > MOST_SHOWN:
+        words.append(f"The first {MOST_SHOWN} of {count(len(matches.tokens), 'token')} are drawn.")
+    each = noun(session, len(matches.resonance))
+    answer = f"{count(len(matches.tokens), 'token')}, matched against {each}."
+    figures = [recipe.build(session, progress) for recipe in (TOKENS, MATCHES)]
+    return Section(
+        "Tokens",
+        answer,
+        " ".join(filter(None, words)),
+        figures=figures,
+        tables=[_sheet(session, matches)],
+    )

@@ -1,0 +1,101 @@
+"""How a map was made, as a paragraph for the methods of a paper."""
+
+from nbfreq_desktop.charts.wording import count
+from nbfreq_desktop.engine.clustering.groups import MOST_DIMENSIONS
+from nbfreq_desktop.engine.clustering.joining import CLEAR
+from nbfreq_desktop.engine.clustering.neighbours import LINKS, MOST_SEARCHED
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map import describing, placing
+from nbfreq_desktop.topics.map import groups as grouping
+from nbfreq_desktop.topics.map.models import embedding, oddness
+from nbfreq_desktop.topics.map.models.classifier import FOLDS
+from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.vectors.records import Records
+from nbfreq_desktop.topics.map.vectors.words import Bag
+
+
+def _layout(session: Session, progress: Progress) -> str:
+    shown, choices = placing.plane(session, progress).shown, inputs.choices(session)
+    if shown is None:
+        return (
+            f"The map is a t-SNE layout (van der Maaten and Hinton, 2008) of up to "
+            f"{embedding.MOST_LAID_OUT:,} rows, with a perplexity of at most "
+            f"{embedding.PERPLEXITY} and the seed {choices.seed}; any other rows were placed "
+            "beside their nearest neighbours."
+        )
+    across, up = (f"principal component {k}" if isinstance(k, int) else k for k in shown)
+    return f"The map shows {up} against {across}."
+
+
+def _groups(session: Session) -> list[str]:
+    space, groups = structure.space(session), structure.groups(session)
+    words = []
+    if space.features is None or len(space.features) > MOST_DIMENSIONS:
+        searched = min(space.points.shape[1], MOST_DIMENSIONS)
+        words.append(f"The first {count(searched, 'principal component')} were searched.")
+    words.append(
+        f"Groups were found without a label. Each row was linked to up to {LINKS} nearest "
+        "neighbours, and the best-linked sets of rows were joined unless few links ran between "
+        "them or, along the line that best told them apart, two normal peaks fitted better than "
+        f"one peak of flexible shape (likelihood-ratio statistic ≥ {CLEAR**2:.1f}, and more "
+        "among many groups). Each group was then searched for such a valley along its main axes."
+    )
+    if space.placed.sum() > MOST_SEARCHED:
+        words.append(
+            f"A random {MOST_SEARCHED:,} rows were searched, and the others took the group "
+            "of their nearest neighbours."
+        )
+    chosen = f", and {groups.count} were chosen by hand" * (groups.wanted != groups.found)
+    words.append(f"That gave {count(groups.found, 'group')}{chosen}.")
+    if (index := grouping.rand_index(session)) is not None:
+        words.append(f"Their adjusted Rand index with the label was {index:.2f}.")
+    return words
+
+
+def _odd_rows(session: Session) -> str:
+    measure = "its distance to the third nearest row"
+    if isinstance(inputs.items(session).content, Bag):
+        measure = "the rarity of its words, allowing for their number,"
+    elif structure.odd_space(session).whiten:
+        measure = "its Mahalanobis distance to the third nearest row (pooled within groups)"
+    return (
+        f"A row was called odd if {measure} was at least {oddness.ODD:g} robust standard "
+        "deviations above the median, up to a tenth of the rows."
+    )
+
+
+def _classifier(session: Session) -> list[str]:
+    choices = inputs.choices(session)
+    if not choices.classify or choices.label is None:
+        return []
+    model = {
+        "logistic": "logistic regression (L2 penalty, C = 1)",
+        "svm": "a linear support vector machine (squared hinge loss, C = 1, probabilities by "
+        "temperature scaling)",
+    }[choices.model]
+    learned = (
+        "Categories and scaling"
+        if isinstance(inputs.items(session).content, Records)
+        else "The features"
+    )
+    return [
+        f"“{choices.label}” was predicted by {model} in scikit-learn (Pedregosa et al., 2011)"
+        f"{', with classes weighted equally' * choices.balanced}, and tested by stratified "
+        f"{FOLDS}-fold cross-validation (seed {choices.seed}). {learned} were learned from the "
+        "training rows alone. Intervals are 95%: Wilson’s for shares, combined by MOVER (Zou and "
+        "Donner, 2008) for the balanced accuracy, and from DeLong’s variance for the AUC."
+    ]
+
+
+def paragraph(session: Session, progress: Progress) -> str:
+    structure.groups(session, progress)
+    words = [
+        *describing.in_words(session),
+        describing.set_aside(session),
+        _layout(session, progress),
+    ]
+    words[0] = f"The map was made of {words[0]}"
+    return " ".join(
+        filter(None, [*words, *_groups(session), _odd_rows(session), *_classifier(session)])
+    )

@@ -1,0 +1,1 @@
+"""What is fitted to the vectors: projections, profiles, oddness and classifiers."""

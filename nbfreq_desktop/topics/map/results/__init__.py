@@ -1,0 +1,1 @@
+"""A study's Map, stage by stage, each cached."""

@@ -1,0 +1,95 @@
+"""What the Map works out for each row, handed back as ordinary columns."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal, cast, get_args
+
+import numpy as np
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, silent, stages
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data.query import filters_in_force
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.map_choices import Look
+from nbfreq_desktop.study.setup.steps import FromFeatures
+from nbfreq_desktop.tables import Column
+from nbfreq_desktop.topics.map.models.classifier import probabilities
+from nbfreq_desktop.topics.map.results import inputs, structure
+
+Source = Literal["components", "resonances", "scores", "groups", "oddness", "predictions"]
+
+
+def derived(session: Session, source: Source, progress: Progress = silent) -> dict[str, np.ndarray]:
+    """One number or text for each item, by name."""
+    if source == "components":
+        scores = structure.projection(session, progress).scores
+        return {f"Component {k + 1}": values for k, values in enumerate(scores.T)}
+    if source == "groups":
+        groups = structure.groups(session, progress)
+        names = ["", *(f"Group {k + 1}" for k in range(groups.count))]
+        return {"Map group": np.array(names, object)[groups.labels]}
+    if source == "oddness":
+        return {"Oddness": structure.odd_rows(session, progress).scores}
+    if source == "resonances":
+        if (matches := inputs.vectors(session, progress).matches) is None:
+            raise UserError("There are no tokens yet; pick one, or have some learned.")
+        return {f"Resonance {k + 1}": values for k, values in enumerate(matches.resonance.T)}
+    verdict = inputs.verdict(session, progress)
+    if source == "predictions":
+        chances = np.where(verdict.predicted < 0, np.nan, probabilities(verdict.scores).max(axis=1))
+        classes = np.array([*verdict.classes, ""], object)[verdict.predicted]
+        label = inputs.choices(session).label
+        return {f"Predicted {label}": classes, f"Probability of predicted {label}": chances}
+    # Of two classes, one score is the other's negative.
+    first = int(len(verdict.classes) == 2)
+    names = [f"Score for {name}" for name in verdict.classes]
+    return dict(zip(names[first:], verdict.scores.T[first:], strict=True))
+
+
+def all_derived(session: Session, progress: Progress = silent) -> dict[str, np.ndarray]:
+    sources: list[Source] = ["components", "groups", "oddness", "resonances"]
+    if inputs.choices(session).classify:
+        sources += ["scores", "predictions"]
+    made = derived(session, "components")
+    for source, each in stages(sources, progress):
+        with suppress(UserError):
+            made |= derived(session, source, each)
+    return made
+
+
+def as_columns(session: Session, source: str, progress: Progress = silent) -> list[Column]:
+    """A long series has its number in its first row only, and so counts once; a text, in all."""
+    if source not in get_args(Source):
+        raise UserError("This version of the app does not know how it was made.")
+    made, columns = derived(session, cast(Source, source), progress), []
+    items = inputs.items(session)
+    for name, values in made.items():
+        if values.dtype == object:
+            columns.append(Column.of_texts(name, np.append(values, "")[items.owners]))
+            continue
+        cells = np.full(len(items.owners), np.nan)
+        cells[items.rows] = values
+        columns.append(Column.of_numbers(name, cells))
+    return columns
+
+
+def with_columns(session: Session, source: Source, progress: Progress = silent) -> Study:
+    """The study with a step that makes these columns, the first chosen to analyse or group by.
+
+    No column is ever replaced, since a filter may rest on it.
+    """
+    choices = inputs.choices(session)
+    study, columns = session.study.changed(features=choices), as_columns(session, source, progress)
+    recipe = source, replace(choices, look=Look()), filters_in_force(study), study.setup.limits
+    earlier = (each for each in study.setup.steps if isinstance(each, FromFeatures))
+    step = next((each for each in earlier if each == FromFeatures(each.makes, *recipe)), None)
+    if step is None:
+        names = editing.free_names(study.table, [column.name for column in columns])
+        step = FromFeatures(names, *recipe)
+        study = editing.add_finding(study, step, columns)
+    if source == "groups":
+        return edits.compare_by(study, step.makes[0])
+    return edits.choose_column(study, step.makes[0]) if columns[0].kind == "number" else study

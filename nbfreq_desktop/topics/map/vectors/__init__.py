@@ -1,0 +1,1 @@
+"""Turning rows, texts, traces and pictures into vectors."""

@@ -1,0 +1,119 @@
+"""Rows of numbers and categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.setup.map_choices import MOST_FEATURES, check_size
+from nbfreq_desktop.tables import Column, Limits, State
+from nbfreq_desktop.tables.model.column import number_text
+from nbfreq_desktop.tables.model.table import counted, listed
+
+# A column with no more levels than this, such as a 0 or 1 or the year, is a category in effect.
+_FEW_LEVELS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    #: NaN where a number is missing.
+    numbers: np.ndarray
+    number_names: list[str]
+    #: Sparse, 0 or 1: each category, and each gap in a column of numbers.
+    flags: Any
+    flag_names: list[str]
+    #: Which flags only say that something is missing.
+    gaps: np.ndarray
+    #: The numbers that have more than a few levels.
+    measured: np.ndarray
+    #: Whether those are at least two, and half of the columns.
+    mostly_measured: bool
+
+
+def number_grid(
+    columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
+) -> np.ndarray:
+    """Rows by columns."""
+    check_size(len(rows) * len(columns))
+    grid = np.empty((len(columns), len(rows)))
+    for index, _ in stages(range(len(columns)), progress):
+        if columns[index].kind == "text":
+            raise UserError(f"“{columns[index].name}” does not hold numbers; leave it out.")
+        grid[index] = columns[index].numbers(limits)[rows]
+    return np.ascontiguousarray(grid.T)
+
+
+def unused_notes(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> list[str]:
+    """Of cells that are not taken as written."""
+    notes = []
+    coded = [c for c in columns if c.missing_codes and (c.cell_states[rows] == State.CODE).any()]
+    if coded:
+        codes = sorted({code for column in coded for code in column.missing_codes})
+        names = listed([column.name for column in coded])
+        notes.append(f"In {names}, {' or '.join(map(number_text, codes))} is read as “missing”.")
+    if limited := [column.name for column in columns if column.limited]:
+        read = {"omit": "as missing", "limit": "as the limit", "half": "as half of the limit"}
+        notes.append(f"In {listed(limited)}, entries such as <0.8 count {read[limits]}.")
+    return notes
+
+
+def _is_measurement(values: np.ndarray) -> bool:
+    values = values[~np.isnan(values)]
+    return len(np.unique(values[:: len(values) // 5_000 + 1])) > _FEW_LEVELS
+
+
+def _enough(measurements: int, columns: int) -> bool:
+    return measurements >= max(2, columns / 2)
+
+
+def anything_measured(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> np.ndarray:
+    """Which rows have something to map. A site and a year do not make up for every measurement."""
+    numbers = (column.numbers(limits)[rows] for column in columns if column.kind != "text")
+    known = [~np.isnan(values) for values in numbers if _is_measurement(values)]
+    if not _enough(len(known), len(columns)):
+        known = [column.used(limits)[rows] for column in columns]
+    return np.any(known, axis=0)
+
+
+def records_of(
+    columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
+) -> tuple[Records, list[str]]:
+    from scipy import sparse
+
+    check_size(len(rows) * len(columns))
+    numeric = [column for column in columns if column.kind != "text"]
+    numbers = number_grid(numeric, rows, limits, progress)
+    gaps = np.isnan(numbers)
+    gappy = np.flatnonzero(gaps.any(axis=0))
+    blocks = [sparse.csr_array(gaps[:, gappy], dtype=float)]
+    names = [f"{numeric[index].name} is missing" for index in gappy]
+    gap_flags = list(range(len(names)))
+    for column, _ in stages([column for column in columns if column.kind == "text"], progress):
+        codes, values = column.groups()
+        present, codes = np.unique(codes[rows], return_inverse=True)
+        if len(names) + len(present) > MOST_FEATURES:
+            raise UserError(
+                f"With “{column.name}” there are more than the {MOST_FEATURES:,} categories that "
+                "the Map can hold; leave it out."
+            )
+        gap_flags += [len(names)] * bool(present[0] < 0)
+        names += [
+            f"{column.name} = {values[code]}" if code >= 0 else f"{column.name} is missing"
+            for code in present
+        ]
+        blocks.append(sparse.csr_array((np.ones(len(rows)), codes, np.arange(len(rows) + 1))))
+    notes = unused_notes(numeric, rows, limits)
+    if len(gappy):
+        notes.append(
+            f"Missing numbers ({counted(int(gaps.sum()), 'cell')}) are estimated from the rest of "
+            "the row for the map. For the classifier each takes its column’s mean, and one more "
+            "feature records that it was missing."
+        )
+    flags = sparse.hstack(blocks, format="csr")
+    measured = np.flatnonzero([_is_measurement(values) for values in numbers.T])
+    only_gaps, number_names = np.isin(np.arange(len(names)), gap_flags), [c.name for c in numeric]
+    mostly = _enough(len(measured), len(columns))
+    return Records(numbers, number_names, flags, names, only_gaps, measured, mostly), notes

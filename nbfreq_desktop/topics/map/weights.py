@@ -1,0 +1,46 @@
+"""A weight for each feature, drawn as the data are: as a picture, as traces, or else as bars."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import Axis, Bars, Chart, Heat
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map.matching import signal_chart
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.vectors.signals import Signals
+
+#: The colour and the legend of the bars below zero, and of those above.
+Sides = Sequence[tuple[Ink, str]]
+_PLAIN: Sides = (("muted", ""), ("muted", ""))
+
+
+def as_bars(
+    names: list[str], weights: np.ndarray, axis: Axis, title: str = "", sides: Sides = _PLAIN
+) -> Chart:
+    """One bar for each name, from the top down."""
+    places = -np.arange(len(names), dtype=float)
+    ticks = tuple(zip(places.tolist(), names, strict=True))
+    layers = [
+        Bars(weights[side], places[side], ink, name)
+        for side, (ink, name) in zip((weights < 0, weights >= 0), sides, strict=True)
+        if side.any()
+    ]
+    return Chart(axis, Axis(ticks=ticks), layers, title)
+
+
+def as_signal(session: Session, weights: np.ndarray, title: str) -> Chart | None:
+    """None unless the features are single pixels or readings."""
+    content = inputs.items(session).content
+    if not isinstance(content, Signals) or inputs.vectors(session).matches is not None:
+        return None
+    array = weights.reshape(content.arrays[0].shape)
+    chart = signal_chart(content, array, [], title)
+    picture = chart.layers[0]
+    if not isinstance(picture, Heat):
+        return replace(chart, y=Axis("Weight"))
+    shades = 0.5 + 0.5 * array[::-1] / (abs(array).max() or 1)
+    caption = "Lighter than mid-grey is a weight above zero, and darker is one below"
+    return replace(chart, layers=[replace(picture, shades=shades)], caption=caption)

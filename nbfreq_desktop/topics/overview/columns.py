@@ -1,0 +1,149 @@
+"""Every column of a table in one line: its shape, in a sketch and in a few words."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.wording import listing, shorten
+from nbfreq_desktop.engine import AnalysisError, Result, Settings, analyze_sample
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.data.naming import names_in
+from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
+from nbfreq_desktop.study.data.series import series_of
+from nbfreq_desktop.study.data.spellings import alike_spellings
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.filters import LeftOut
+from nbfreq_desktop.tables import Column, State
+from nbfreq_desktop.tables.guess import numbers_rows
+from nbfreq_desktop.topics.overview.text import SUSPECT
+from nbfreq_desktop.topics.shape.headline import brief, clear_peaks, has_a_shape
+
+_POINTS, _MOST_BARS = 64, 24
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    used: int
+    words: str
+    #: The sketch, from 0 to 1: a curve, or else bars.
+    heights: np.ndarray = field(default_factory=lambda: np.empty(0))
+    bars: bool = True
+    peaks: int | None = None
+    outliers: int | None = None
+    suspect: int = 0
+    #: What is suspect about those cells.
+    why: str = ""
+
+
+def for_every_column(study: Study) -> Study:
+    """With the filters worked out once, and less the settings that suit only the values shown."""
+    kept, settings = kept_rows(study, filters_in_force(study)), study.setup.settings
+    return study.changed(
+        filters=() if kept is None else (LeftOut.of(~kept),),
+        group=None,
+        settings=Settings(preset=settings.preset, outlier_rule=settings.outlier_rule),
+    )
+
+
+def line_key(study: Study, column: Column, shared: object) -> object:
+    """All that a line rests on. `shared` is `shared_key`."""
+    own = study.setup.settings if column.name == study.setup.column else None
+    return column, shared, own, study.setup.periods.get(column.name)
+
+
+def shared_key(study: Study) -> object:
+    setup = study.setup
+    rules = setup.filters, setup.weighting, setup.group and (setup.group, setup.comparing.factors)
+    used = {*names_in(rules), *(setup.comparing.factors if setup.group else ())}
+    columns = [column for column in study.table.columns if column.name in used]
+    return rules, columns, setup.limits, setup.settings.preset, setup.settings.outlier_rule
+
+
+def line_of(study: Study, name: str) -> ColumnSummary:
+    column, kept = study.table.column(name), kept_rows(study)
+    rows = slice(None) if kept is None else kept
+    if column.kind == "text":
+        return _of_text(column.texts(rows))
+    states = np.bincount(column.cell_states[rows], minlength=len(State))
+    why = [f"{states[s]:,} {column.reason(s)}" for s in SUSPECT if states[s]]
+    used = int(column.used(study.setup.limits or "omit")[rows].sum())
+    line = ColumnSummary(
+        used, "Empty", suspect=int(states[list(SUSPECT)].sum()), why="; ".join(why)
+    )
+    if not used:
+        return line
+    if column.kind == "date":
+        seconds = column.numbers()[rows]
+        first, last = column.texts(rows)[[np.nanargmin(seconds), np.nanargmax(seconds)]]
+        days = np.histogram(seconds[np.isfinite(seconds)], _MOST_BARS)[0] if first != last else [1]
+        return replace(line, words=f"From {first} to {last}", heights=_scaled(days))
+    if numbers_rows(column):
+        return replace(line, words="Numbers the rows")
+    try:
+        (series,) = series_of(study, name)
+        result = analyze_sample(series.sample(), study.setup.settings)
+    except (UserError, AnalysisError) as error:
+        return replace(line, words=str(error))
+    heights, bars = _sketch(result)
+    return replace(
+        line,
+        used=int(np.isfinite(series.values).sum()),
+        words=brief(result, column.notation),
+        heights=_scaled(heights),
+        bars=bars,
+        peaks=len(clear_peaks(result)) if has_a_shape(result) else 0,
+        outliers=result.outlier_count,
+    )
+
+
+def _scaled(heights: np.ndarray | list[int]) -> np.ndarray:
+    heights = np.nan_to_num(np.asarray(heights, float))
+    return heights / (heights.max(initial=0) or 1)
+
+
+def _sketch(result: Result) -> tuple[np.ndarray, bool]:
+    """Bars for few values, and else the fitted curve of all but the outliers."""
+    sample = result.sample
+    spiked = any(peak.kind == "spike" for peak in result.modes)  # the fitted curve leaves them out
+    if result.discrete or spiked or result.form == "constant" or not has_a_shape(result):
+        values, amounts = sample.distinct
+        if len(values) <= _MOST_BARS:
+            return amounts, True
+    low, high = sample.quantile(np.array([0.002, 0.998]))
+    if result.outlier_count:
+        low, high = max(low, result.inliers.min), min(high, result.inliers.max)
+    if sample.period:
+        grid = (
+            result.modes[0].centre + np.linspace(-0.5, 0.5, _POINTS) * sample.period
+        ) % sample.period
+    elif result.log10:
+        least = sample.sorted[np.searchsorted(sample.sorted, 0, "right")]
+        grid = np.geomspace(max(low, least), max(high, least), _POINTS)
+    else:
+        grid = np.linspace(low, high, _POINTS)
+    return result.fitted.density(grid), False
+
+
+def _of_text(words: np.ndarray) -> ColumnSummary:
+    import pandas as pd
+
+    codes, names = pd.factorize(words)
+    sizes = np.bincount(codes, minlength=len(names))[names != ""]
+    names, used = names[names != ""], int(sizes.sum())
+    if not used:
+        return ColumnSummary(0, "Empty")
+    if len(names) == used > _MOST_BARS:
+        return ColumnSummary(used, "Different in every row")
+    order = np.argsort(-sizes, kind="stable")
+    commonest = [shorten(name, 24) for name in names[order[:3]]]
+    said = f"{len(names):,} categories: {listing(commonest, len(names))}"
+    sizes_of = Counter(dict(zip(names.tolist(), sizes.tolist(), strict=True)))
+    alike = alike_spellings(sizes_of)
+    return ColumnSummary(
+        used,
+        said if len(names) > 1 else f"Always {commonest[0]}",
+        _scaled(sizes[order[:_MOST_BARS]]),
+        suspect=sum(sizes_of[name] for each in alike for name in each[1:]),
+        why="; ".join(f"spelled as {listing(each[:4])}" for each in alike[:3]),
+    )

@@ -1,0 +1,91 @@
+"""What the Data place says of a table, its columns and its cells."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.wording import count, listing, sentence_case
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.editing import spelled_out
+from nbfreq_desktop.study.data.formulas.evaluating import evaluate
+from nbfreq_desktop.study.data.formulas.parsing import columns_in
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.steps import TYPE_NAMES
+from nbfreq_desktop.tables import Column, State, Table
+from nbfreq_desktop.tables.model.column import number_text
+
+if TYPE_CHECKING:
+    from nbfreq_desktop.topics.overview.columns import ColumnSummary
+
+#: The cells that may be faults of the data.
+SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
+PREVIEWED = 5
+#: Of a number that was worked out. The cell's tooltip has them all.
+_DIGITS = 6
+
+
+def about_column(column: Column) -> str:
+    return "; ".join(filter(None, (sentence_case(TYPE_NAMES[column.type]), column.description)))
+
+
+def about_table(table: Table) -> str:
+    files = f", from {count(len(table.files), 'file')}" if table.files else ""
+    return f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}{files}."
+
+
+def about_lines(lines: "Mapping[str, ColumnSummary] | None") -> str:
+    if lines is None:
+        return "Looking at every column…"
+    said = []
+    for what, names in (
+        ("Several peaks", [name for name, line in lines.items() if (line.peaks or 0) > 1]),
+        ("Suspect cells", [name for name, line in lines.items() if line.suspect]),
+    ):
+        if names:
+            said.append(f"{what} in {listing([name[:30] for name in names[:3]], len(names))}.")
+    return " ".join([*said, "Click a column to open it."])
+
+
+def shown_cells(column: Column, rows: np.ndarray) -> list[str]:
+    texts = [text[:300] for text in column.texts(rows).tolist()]
+    if column.kind != "number" or column.values is None or column.clock:
+        return texts
+    # Arithmetic, here or in a spreadsheet, leaves 0.30000000000000004.
+    digits, spelled = _DIGITS if column.made else 12, column.values[rows].tolist()
+    return [
+        number_text(float(f"{value:.{max(digits, len(f'{value:.0f}'))}g}"))
+        if len(text) > digits and text == number_text(value)
+        else text
+        for text, value in zip(texts, spelled, strict=True)
+    ]
+
+
+def cells_table(columns: Sequence[Column], rows: np.ndarray) -> ResultTable:
+    """Numbers stay numbers, and any other cell is as it was written."""
+    cells = {}
+    for column in columns:
+        if column.kind != "number" or column.values is None or column.clock or column.classes:
+            cells[column.name] = column.texts(rows)
+        elif column.words is None:
+            cells[column.name] = column.values[rows]
+        else:
+            plain = column.cell_states[rows] <= State.EMPTY
+            cells[column.name] = np.where(plain, column.values[rows], column.texts(rows))
+    return ResultTable("cells", "Cells", cells)
+
+
+def formula_preview(study: Study, formula: str, progress: Progress) -> tuple[ResultTable, str]:
+    """Some rows, and the first with no result, beside their inputs, and a count of all."""
+    table = study.table
+    formula = spelled_out(formula, table)
+    made = evaluate("Result", formula, table, study.setup.limits or "omit", progress)
+    undefined, known = made.cell_states == State.UNDEFINED, np.flatnonzero(made.used())
+    rows = np.flatnonzero(undefined)[:1] if len(known) else np.arange(min(table.rows, PREVIEWED))
+    spread = np.linspace(0, len(known) - 1, min(len(known), PREVIEWED - len(rows)))
+    rows = np.sort(np.concatenate([rows, known[spread.round().astype(int)]]))
+    results = np.where(undefined[rows], "no result", shown_cells(made, rows)).tolist()
+    cells = {"Row": list(map(str, table.source_rows[rows]))}
+    cells |= {f"{n} ": shown_cells(table.column(n), rows) for n in columns_in(formula)[:4]}
+    return ResultTable("preview", "Preview", cells | {"Result": results}), made.account()

@@ -1,0 +1,1 @@
+"""One column: its curve, peaks and outliers, and the evidence for them."""

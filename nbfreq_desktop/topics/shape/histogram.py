@@ -1,0 +1,266 @@
+"""The NB histogram: neighbours against value, with its landmarks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts import wording
+from nbfreq_desktop.charts.framing import Window, beyond, caption, edited_limits, frame, top_of
+from nbfreq_desktop.charts.model import (
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    Line,
+    Note,
+    Points,
+    Rug,
+    VerticalLine,
+)
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.terms import TERMS, axis_of, degree_key
+from nbfreq_desktop.charts.wording import count, listing, percent, shorten
+from nbfreq_desktop.engine import Result, Sample, curve, degrees_at
+from nbfreq_desktop.engine.classic.alternatives import degree_density
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.topics.shape.estimates import zeta_text
+from nbfreq_desktop.topics.shape.levels import (
+    amounts_at,
+    has_levels,
+    level_key,
+    level_layers,
+    levels_only,
+    stems,
+)
+from nbfreq_desktop.topics.shape.peak_marks import peak_marks
+from nbfreq_desktop.topics.shape.turning import turn_of, turned
+
+NAMED_OUTLIERS = 5
+ZETA_IS = "ζ = "
+POINTS = 1200
+_NAMED_ROWS = 12
+_RUG_TICKS = 600
+
+
+def thinned(values: np.ndarray, window: Window, most: int) -> np.ndarray:
+    """Those of the sorted values in the window; of too many, a fair draw by rank and by place."""
+    values = values[
+        np.searchsorted(values, window[0]) : np.searchsorted(values, window[1], "right")
+    ]
+    if len(values) <= most:
+        return values
+    by_rank = np.linspace(0, len(values) - 1, most // 2).astype(np.intp)
+    by_place = np.searchsorted(values, np.linspace(values[0], values[-1], most // 2)[:-1])
+    return values[np.union1d(by_rank, by_place)]
+
+
+def outline(
+    sample: Sample, zeta: float, x: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The curve, taken down to zero between clusters, where a straight line would invent data."""
+    if not len(x):
+        return x, y
+    wide = np.flatnonzero(np.diff(sample.to_line(x) if sample.log10 else x) > zeta * (1 + 1e-9))
+    # The curve may be a sample, whose points have other values between them.
+    gaps = wide[sample.sorted[np.searchsorted(sample.sorted, x[wide], "right")] == x[wide + 1]]
+    places = np.repeat(gaps + 1, 2)
+    feet = np.column_stack([x[gaps], x[gaps + 1]]).ravel()
+    x, y = np.insert(x, places, feet), np.insert(y.astype(float), places, 0.0)
+    if sample.period and sample.min + sample.period - sample.max <= zeta:
+        # It runs on across the end of the circle.
+        ends = np.array([sample.max - sample.period, sample.min + sample.period])
+        first, last = degrees_at(sample, zeta, ends)
+        return np.r_[ends[0], x, ends[1]], np.r_[first, y, last]
+    return np.r_[x[0], x, x[-1]], np.r_[0.0, y, 0.0]
+
+
+def histogram_window(analysis: Analysis) -> Window:
+    own = frame(analysis.selected, log=analysis.log_x, full=analysis.setup.view.full_range)
+    return edited_limits(own, analysis.x_limits, analysis.log_x)
+
+
+def density_curve(
+    result: Result, window: Window, log: bool = False, points: int = POINTS
+) -> tuple[np.ndarray, np.ndarray]:
+    """The curve scaled to an area of 1, on which any n and any ζ compare fairly."""
+    x, y = curve(result.sample, result.zeta, *window, points=points, log=log)
+    x, y = outline(result.sample, result.zeta, x, y)
+    return x, degree_density(result, y)
+
+
+def peak_in(window: Window, x: np.ndarray, y: np.ndarray) -> float:
+    return float(y[(x >= window[0]) & (x <= window[1]) & np.isfinite(y)].max(initial=0))
+
+
+def value_chart(
+    analysis: Analysis, y: Axis, layers: list[Layer], window: Window, log: bool
+) -> Chart:
+    """A chart with the values across, which says what it leaves out."""
+    series, sample = analysis.series, analysis.result.sample
+    x = Axis(
+        series.title + ", ratio scale" * sample.log10,
+        series.column.description,
+        log,
+        window,
+        whole=sample.rounding.step == 1 and analysis.result.discrete,
+        notation=series.column.notation,
+    )
+    if sample.period == 360 and window[1] - window[0] >= 360:
+        x = replace(x, ticks=tuple((at, f"{at}".replace("-", "−")) for at in range(-180, 361, 90)))
+    return Chart(
+        x, y, layers, caption=caption(analysis.caveat), outside=beyond(sample, window, log)
+    )
+
+
+def _least_height(analysis: Analysis) -> float:
+    """What a log axis takes for one row."""
+    return analysis.selected.max_degree / 1000 if analysis.result.sample.plain.weighted else 1.0
+
+
+def heights_at(analysis: Analysis, values: np.ndarray) -> np.ndarray:
+    """Where rows are drawn. On a log axis, one with no neighbour sits at the foot."""
+    sample, zeta = analysis.result.sample, analysis.result.zeta
+    heights = (
+        amounts_at(sample, values) if levels_only(analysis) else degrees_at(sample, zeta, values)
+    )
+    return np.maximum(heights, 0.8 * _least_height(analysis) * analysis.setup.view.log_y)
+
+
+def bare_chart(analysis: Analysis, window: Window, zeta: float | None) -> tuple[Chart, float]:
+    """The curve at `zeta` with no landmark, or for None the plain counts; and its highest point."""
+    view, sample = analysis.setup.view, analysis.result.sample
+    x, y = curve(sample, zeta or analysis.result.zeta, *window, points=POINTS, log=analysis.log_x)
+    least = _least_height(analysis) if view.log_y else 0.0
+    foot, key = 0.7 * least, degree_key(analysis.result)
+    layers: list[Layer] = []
+    if zeta is None:
+        y, key = amounts_at(sample, x), level_key(sample)
+        layers += level_layers(sample, x, y, foot)
+    else:
+        name = ZETA_IS + zeta_text(analysis, zeta)
+        if view.points:
+            layers.append(Points(x, y, name=name, states_zeta=True))
+        else:
+            edge_x, edge_y = outline(sample, zeta, x, y)
+            floor, edge_y = np.full(len(edge_x), foot), np.maximum(edge_y, foot)
+            layers += [
+                Area(edge_x, floor, edge_y, opacity=0.14),
+                Line(edge_x, edge_y, name=name, states_zeta=True),
+            ]
+        if has_levels(analysis.result):
+            name = TERMS[level_key(sample)].name
+            layers.append(stems(x, amounts_at(sample, x), "second", name, foot))
+        if view.rug:
+            layers.append(Rug(thinned(sample.sorted, window, _RUG_TICKS)))
+    top = peak_in(window, x, y)
+    limits = (foot, 2 * max(top, least)) if view.log_y else top_of(top)
+    height = axis_of(key, limits, view.log_y)
+    return value_chart(analysis, height, layers, window, analysis.log_x), top
+
+
+def histogram_chart(
+    analysis: Analysis, window: Window | None = None, preview_zeta: float | None = None
+) -> Chart:
+    """With `preview_zeta`, the curve at that ζ without its rows, which is quick at any size."""
+    if turn := turn_of(analysis):
+        whole = _marked_chart(analysis, frame(analysis.selected), preview_zeta)
+        return turned(analysis, turn, whole, window)
+    return _marked_chart(analysis, window or histogram_window(analysis), preview_zeta)
+
+
+def _marked_chart(analysis: Analysis, window: Window, preview_zeta: float | None) -> Chart:
+    view, sample = analysis.setup.view, analysis.result.sample
+    zeta = preview_zeta or (None if levels_only(analysis) else analysis.result.zeta)
+    chart, top = bare_chart(analysis, window, zeta)
+    behind, marks = peak_marks(analysis, window, top)
+    if view.centres:
+        marks += [
+            VerticalLine(
+                sample.mean, "muted", f"Mean {value_text(analysis, sample.mean)}", "dashed"
+            ),
+            VerticalLine(
+                sample.median, "muted", f"Median {value_text(analysis, sample.median)}", "dotted"
+            ),
+        ]
+    if preview_zeta is None:
+        marks += _marked_rows(analysis, window)
+    chart = replace(chart, layers=[*behind, *chart.layers, *marks])
+    return _with_cumulative_share(chart, sample, window, top) if view.cumulative else chart
+
+
+def _with_cumulative_share(chart: Chart, sample: Sample, window: Window, top: float) -> Chart:
+    """A staircase that rises to `top`, read on a scale of its own."""
+    assert chart.y.limits is not None
+    foot = chart.y.limits[0]
+
+    def height(shares: np.ndarray) -> np.ndarray:
+        return foot * max(top / foot, 2) ** shares if chart.y.log else (top or 1) * shares
+
+    x = np.unique([*window, *curve(sample, 1.0, *window, points=POINTS, log=chart.x.log)[0]])
+    shares = np.column_stack([sample.share_below(x), sample.share_below(x, "right")])
+    line = Line(x.repeat(2), height(shares.ravel()), "text", "Cumulative share", weight=0.7)
+    marks = np.linspace(0, 1, 5)
+    ticks = tuple(zip(height(marks).tolist(), map(percent, marks), strict=True))
+    return replace(chart, layers=[*chart.layers, line], right=Axis("Share up to here", ticks=ticks))
+
+
+def value_text(analysis: Analysis, value: float, digits: int = 4) -> str:
+    """A value with enough digits to place it on the curve, however far its origin is."""
+    zeta = analysis.selected.zeta
+    against = min(zeta, 1) * value if analysis.result.log10 else zeta
+    return wording.value(value, analysis.series.column.notation, digits, against)
+
+
+def row_names(analysis: Analysis, rows: np.ndarray, length: int) -> list[str]:
+    """For sentences and plots, where a bare ID would read as a value: "id 17" and not "17"."""
+    column = shorten(analysis.setup.label or "", length // 2)
+    return [
+        shorten(f"{column} {name}" if name.replace(".", "", 1).isdecimal() else name, length)
+        for name in analysis.labels(rows)
+    ]
+
+
+def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
+    """Who has the most neighbours; nothing where rows have no names or too many share it."""
+    rows = analysis.mode_rows
+    if analysis.setup.label is None or not 0 < len(rows) <= 20:
+        return ""
+    return listing(row_names(analysis, rows[:most], length), len(rows))
+
+
+def _marked_rows(analysis: Analysis, window: Window) -> list[Layer]:
+    result = analysis.result
+    layers: list[Layer] = []
+    if not levels_only(analysis) and result.form == "peaks" and result.mode >= window[0]:
+        x = np.array([result.mode])
+        # The mean of tied rows may lie in a dip between them.
+        y = heights_at(analysis, x) if result.mode_is_commonest else np.array([result.max_degree])
+        what = "Commonest" if analysis.result.mode_is_commonest else "Most neighbours:"
+        name = f"{what} {value_text(analysis, result.mode)}"
+        layers.append(Points(x, y, "mode", name, "triangle", 1.5))
+        if names := mode_names(analysis, 2, 24):
+            layers.append(Note(result.mode, float(y[0]), names))
+    layers += named_rows(analysis, analysis.followed_rows, "text", marked=True)
+    if result.outlier_count:
+        x = thinned(result.outlier_values, window, POINTS)
+        y = heights_at(analysis, x)
+        layers.append(Points(x, y, "outlier", count(result.outlier_count, "outlier"), "cross", 1.3))
+        if analysis.setup.label is not None:
+            layers += named_rows(analysis, analysis.farthest_outliers(NAMED_OUTLIERS), "outlier")
+    return layers
+
+
+def named_rows(analysis: Analysis, rows: np.ndarray, ink: Ink, marked: bool = False) -> list[Layer]:
+    """A name that several rows share is written once."""
+    rows = rows[:POINTS]
+    x = analysis.values_of(rows)
+    y = heights_at(analysis, x)
+    notes: dict[str, Layer] = {}
+    for value, height, name in zip(
+        x.tolist(), y.tolist(), row_names(analysis, rows, 24), strict=True
+    ):
+        notes.setdefault(name, Note(value, height, name, ink))
+    layers = list(notes.values())[:_NAMED_ROWS]
+    if marked and len(rows):
+        layers.append(Points(x, y, ink, symbol="diamond", weight=1.5))
+    return layers

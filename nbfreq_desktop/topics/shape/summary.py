@@ -1,0 +1,171 @@
+"""One analysis in plain words."""
+
+import numpy as np
+
+from nbfreq_desktop.charts.terms import OUTLIER_RULES
+from nbfreq_desktop.charts.wording import (
+    alike,
+    amount,
+    count,
+    listing,
+    number,
+    percent,
+    sentence_case,
+    whole_percent,
+)
+from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.topics.shape.estimates import zeta_text
+from nbfreq_desktop.topics.shape.headline import (
+    clear_peaks,
+    has_a_shape,
+    headline,
+    peak_estimate,
+    whole_of,
+)
+from nbfreq_desktop.topics.shape.histogram import NAMED_OUTLIERS, mode_names, row_names, value_text
+from nbfreq_desktop.topics.shape.sweeps import zeta_limit
+
+_REASONS = {
+    "plateau": "starts the first plateau of the largest cluster",
+    "noise floor": "is the smallest at which the curve is more than noise",
+    "longest plateau": "starts the longest plateau of the largest cluster, which never settles",
+    "steps": "follows the steps in which these values come",
+    "constant": "is nominal, since all values are equal",
+    "user": "was set by you",
+}
+#: A rise in pg that the eye takes for a jump.
+_JUMP = 0.05
+_MOST_LISTED = 3
+
+
+def best_linked(analysis: Analysis) -> str:
+    """The paper's mode, by name. Nothing where it would only repeat the headline."""
+    result = analysis.result
+    value, names = value_text(analysis, result.mode), mode_names(analysis)
+    if not has_a_shape(result) or result.sample.by_class:
+        return ""
+    if analysis.result.mode_is_commonest:
+        said = any(peak.centre == result.mode for peak in clear_peaks(result))
+        return "" if said else f"The commonest value is {value}."
+    most = "neighbours" if whole_of(result) == "rows" else "weight around"
+    rows = analysis.mode_rows
+    if not names:
+        return f"The value with the most {most}{' it' * (most != 'neighbours')} is {value}."
+    mean = "mean " * bool(np.ptp(analysis.values_of(rows)))
+    verb, them = ("has", " it") if len(rows) == 1 else ("have", " them")
+    return f"{names} ({mean}{value}) {verb} the most {most}{them * (most != 'neighbours')}."
+
+
+def lesser_peaks(analysis: Analysis) -> str:
+    """Tentative peaks, and separate groups that are too small to count as peaks."""
+    result, notation = analysis.result, analysis.series.column.notation
+    sentences = []
+    if peaks := [peak for peak in result.modes[1:] if not peak.clear and has_a_shape(result)]:
+        places = [
+            f"{peak_estimate(result, peak, notation).centre} "
+            f"(probability {whole_percent(peak.probability)})"
+            for peak in peaks[:_MOST_LISTED]
+        ]
+        which = "may be another peak" if len(peaks) == 1 else "may be other peaks"
+        sentences.append(f"There {which} at {listing(places, len(peaks))}.")
+    centres = np.array([peak.centre for peak in result.modes])
+    groups = [g for g in result.groups if not ((g.low <= centres) & (centres <= g.high)).any()]
+    if groups and not result.discrete:
+        places = [
+            f"{count(group.rows, 'row')} at {_range(analysis, group.low, group.high)}"
+            for group in sorted(groups, key=lambda group: -group.rows)[:_MOST_LISTED]
+        ]
+        which = "A separate group lies" if len(groups) == 1 else "Separate groups lie"
+        sentences.append(f"{which} apart from the rest: {listing(places, len(groups))}.")
+    return " ".join(sentences)
+
+
+def _range(analysis: Analysis, low: float, high: float) -> str:
+    return " to ".join(alike([value_text(analysis, end) for end in dict.fromkeys((low, high))]))
+
+
+def how_values_were_taken(analysis: Analysis) -> str:
+    result = analysis.result
+    sentences = []
+    peaks = clear_peaks(result)
+    if has_a_shape(result) and len(peaks) > 1 and any(p.kind != "spike" for p in peaks):
+        ranges = "Ranges are 95% intervals, and " * any(
+            peak_estimate(result, p).interval for p in peaks
+        )
+        sentences.append(sentence_case(f"{ranges}a peak's share runs from valley to valley."))
+    if result.log10 and analysis.setup.settings.log10 is None:
+        sentences.append("The values span powers of ten, so they are compared by ratio.")
+    if result.sample.weighting == "weights":
+        worth = round(result.sample.effective_n or 0)
+        sentences.append(f"With their weights, the rows are worth {worth:,} equal ones.")
+    if result.favoured and not result.discrete:
+        sentences.append("Some values are favoured or repeated; that is not taken for peaks.")
+    return " ".join(sentences)
+
+
+def how_zeta_was_chosen(analysis: Analysis) -> str:
+    """What it says of the largest cluster is read from the plot's own points."""
+    result = analysis.result
+    sentence = f"The link range ζ = {zeta_text(analysis)} {_REASONS[result.reason]}."
+    if result.reason in ("user", "steps", "constant"):
+        return sentence
+    choice = result.choice
+    shown = (choice.zetas >= result.zeta) & (choice.zetas <= zeta_limit(analysis))
+    zetas, pg = choice.zetas[shown], choice.pg[shown]
+    rises = np.diff(pg, prepend=pg[0])
+    if rises.max() < _JUMP:
+        return sentence
+    jump = rises.argmax()
+    return (
+        f"{sentence} The largest cluster holds {whole_percent(pg[0])} of {whole_of(result)} there, "
+        f"and jumps to {whole_percent(pg[jump])} where another joins it at ζ = "
+        f"{zeta_text(analysis, zetas[jump], ratio=False)}."
+    )
+
+
+def outliers_found(analysis: Analysis) -> str:
+    result, rule = analysis.result, analysis.setup.settings.outlier_rule
+    there = "there" if rule == "network" else f"by the {OUTLIER_RULES[rule].name} rule, there"
+    if not result.outlier_count:
+        return sentence_case(f"{there} are no outliers.")
+    found = f"{count(result.outlier_count, 'outlier')} ({percent(result.outlier_count / result.n)})"
+    rows = analysis.farthest_outliers(NAMED_OUTLIERS)[:_MOST_LISTED]
+    names = alike([value_text(analysis, value) for value in analysis.values_of(rows)])
+    if analysis.setup.label is not None:
+        named = row_names(analysis, rows, 60)
+        names = [f"{name} ({value})" for name, value in zip(named, names, strict=True)]
+    verb = "is" if result.outlier_count == 1 else "are"
+    return sentence_case(f"{there} {verb} {found}: {listing(names, len(result.outlier_values))}.")
+
+
+def in_words(analysis: Analysis) -> list[str]:
+    """The headline first."""
+    parts = (
+        *(headline, how_values_were_taken, best_linked),
+        *(lesser_peaks, outliers_found, how_zeta_was_chosen),
+    )
+    return [sentence for part in parts if (sentence := part(analysis))]
+
+
+def basic_figures(analysis: Analysis) -> dict[str, str]:
+    """The figures that any reader knows, by their key in `TERMS`."""
+    result, sample = analysis.result, analysis.result.sample
+    return {
+        "n": f"{result.n:,}",
+        "median": value_text(analysis, sample.median),
+        "std": amount(sample.std, analysis.series.column.notation, 3),
+        "outliers": f"{result.outlier_count:,}",
+    }
+
+
+def key_figures(analysis: Analysis) -> dict[str, str]:
+    """The network's figures, by their key in `TERMS`."""
+    result = analysis.result
+    return {
+        "n": f"{result.n:,}",
+        "zeta": zeta_text(analysis),
+        "pg": number(result.pg, against=10 * (1 - result.pg)),
+        "diameter": number(result.diameter),
+        "avg_path_length": number(result.avg_path_length),
+        "homogeneity": number(result.homogeneity, 3),
+    }

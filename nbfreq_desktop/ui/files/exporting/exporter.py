@@ -1,0 +1,208 @@
+"""The export commands: ask where, write on a worker, and say how it went."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QImageReader
+from PySide6.QtWidgets import QWidget
+
+from nbfreq_desktop.charts.model import Figure, ResultTable
+from nbfreq_desktop.charts.styling import Zoom, with_zoom
+from nbfreq_desktop.charts.wording import count, listing
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.export import outputs
+from nbfreq_desktop.export.vectors import vector_files, vectors_writer
+from nbfreq_desktop.files import safe_name
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.pinning import add_items
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import Format, ReportFormat
+from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table, title_of
+from nbfreq_desktop.topics.report.model import Drawing
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets import dialogs
+from nbfreq_desktop.ui.widgets.problems import tell
+
+
+def _table(key: str) -> tuple[str, str, Callable[[Session], outputs.Writer]]:
+    return key, "csv", partial(outputs.csv_writer, sheet=key)
+
+
+# For each command: what the file is called, its suffix, and its writer.
+FILES: dict[str, tuple[str, str, Callable[[Session], outputs.Writer]]] = {
+    **{key: _table(key) for key in ("rows", "sweep", "summary", "cleaned", "links")},
+    "workbook": ("results", "xlsx", outputs.workbook_writer),
+    "vectors": ("vectors", "csv", vectors_writer),
+    "graphml": ("network", "graphml", outputs.graphml_writer),
+}
+REPORTS: tuple[ReportFormat, ...] = get_args(ReportFormat)
+# A typed ending decides a figure's format.
+_BY_SUFFIX: dict[str, Format] = {"tif": "tiff", **{kind: kind for kind in get_args(Format)}}
+
+
+class Exporter(QObject):
+    #: A sentence for the status bar.
+    finished = Signal(str)
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self.document, self._window = document, window
+        self._runners: list[TaskRunner] = []
+        self._zooms: dict[str, Zoom] = {}
+        document.export_wanted.connect(self.export_figure)
+        document.copy_wanted.connect(self.copy_figure)
+        document.pin_wanted.connect(self.pin)
+        document.save_wanted.connect(self._save_drawing)
+
+    def _run(
+        self, title: str, compute: Callable[[Progress], object], done: Callable[..., object]
+    ) -> None:
+        """On a free lane, since a second export must not cancel the first."""
+        if all(runner.busy for runner in self._runners):
+            self._runners.append(TaskRunner(self, must_finish=True))
+        runner = next(runner for runner in self._runners if not runner.busy)
+        runner.run(title, compute, done, partial(tell, self._window))
+
+    def file_name(self, what: str) -> str:
+        study = self.document.study
+        parts = (Path(study.table.name).stem[:40], study.setup.column, study.setup.group, what)
+        return "_".join(safe_name(part) for part in parts if part)
+
+    def export(self, command: str) -> None:
+        name, suffix, writer = FILES[command]
+        if path := dialogs.ask_save_path(self._window, "Export", self.file_name(name), suffix):
+            self.write(path, writer(self.document.session))
+
+    def export_report(self, kind: ReportFormat) -> None:
+        session = self.document.session
+        whole = safe_name(
+            session.setup.report.title or f"{Path(session.study.table.name).stem} report"
+        )
+        name = whole if session.setup.report.items else self.file_name("report")
+        if path := dialogs.ask_save_path(self._window, "Save the report", name, kind):
+            self.write(path, outputs.report_writer(session, kind, self.document.focus))
+
+    def save_figure(self, session: Session, figure: Figure | Recipe, asker: QWidget) -> bool:
+        """False where the user thinks better of it."""
+        options, name = session.setup.figures, self.file_name(figure.key)
+        path = dialogs.ask_save_path(asker, "Save the figure", name, options.format, *_BY_SUFFIX)
+        if path is None:
+            return False
+        if options.numbers:
+            beside = path.with_name(f"{path.stem}_numbers.csv")
+            question = f"{beside.name} exists already."
+            if beside.exists() and dialogs.choose(asker, question, ["Replace it"]) is None:
+                return False
+            self.write(beside, outputs.numbers_writer(session, figure))
+        self.write(
+            path, outputs.figure_writer(session, figure, _BY_SUFFIX[path.suffix.lower()[1:]])
+        )
+        return True
+
+    def _save_drawing(self, drawing: Drawing, asker: QWidget) -> None:
+        session = self.document.session
+        self.save_figure(
+            session.on(session.study.changed(figures=drawing.options)), drawing.figure, asker
+        )
+
+    def pin(self, shown: Recipe | ResultTable, zoom: Zoom | None) -> None:
+        document, session = self.document, self.document.session
+        if isinstance(shown, Recipe) and zoom is not None:
+            session = session.on(self._as_seen(shown, zoom))
+
+        def make(progress: Progress) -> Item[Setup]:
+            if isinstance(shown, Recipe):
+                return Item((pin_figure(session, shown),))
+            return Item((pin_table(session, shown.key, progress),))
+
+        def add(item: Item[Setup]) -> None:
+            if item in document.setup.report.items:
+                self.finished.emit("That is in the report already.")
+                return
+            try:
+                document.edit("addition to the report", add_items(document.study, item))
+            except UserError as refusal:
+                tell(self._window, str(refusal))
+            else:
+                self.finished.emit(f"Added “{title_of(document.study, item)}” to the report.")
+
+        self._run("Adding to the report", make, add)
+
+    def write(self, path: Path, writer: outputs.Writer) -> None:
+        session = self.document.session
+        self._run(
+            f"Writing {path.name}",
+            lambda progress: outputs.write_file(session, path, writer, progress),
+            lambda _: self.finished.emit(f"Wrote {path}"),
+        )
+
+    def _as_seen(self, recipe: Recipe, zoom: Zoom) -> Study:
+        earlier = self._zooms.get(recipe.slot(self.document.setup), (None, None))
+        return with_zoom(self.document.study, recipe.slot(self.document.setup), zoom, earlier)
+
+    def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
+        from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
+
+        self.document.edit("figure's limits", self._as_seen(recipe, zoom))
+        self._zooms[recipe.slot(self.document.setup)] = zoom
+        FigureDialog(self, recipe, self._window).open()
+
+    def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:
+        session = self.document.session
+        session = session if zoom is None else session.on(self._as_seen(recipe, zoom))
+
+        def picture(progress: Progress) -> QImage:
+            from nbfreq_desktop.export.figures import render
+
+            png = render(recipe.build(session, progress), session.setup.figures, "png")
+            # Qt's own limit, meant for untrusted files, is below what `render` may make.
+            QImageReader.setAllocationLimit(0)
+            if (image := QImage.fromData(png)).isNull():
+                raise MemoryError
+            return image
+
+        def put(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.finished.emit("The figure is on the clipboard.")
+
+        self._run("Copying the figure", picture, put)
+
+    def export_everything(self) -> None:
+        parent = dialogs.ask_folder(self._window, "Choose where the folder of results goes")
+        if parent is not None:
+            session, folder = self.document.session, parent / self.file_name("results")
+            focus = self.document.focus
+            formats = list(dict.fromkeys((session.setup.figures.format, "pdf")))
+            self._run(
+                "Gathering the results",
+                lambda progress: (
+                    outputs.everything(session, formats, progress, focus=focus)
+                    | vector_files(session)
+                ),
+                partial(self._write_everything, session, folder),
+            )
+
+    def _write_everything(self, session: Session, folder: Path, plan: outputs.Plan) -> None:
+        if taken := outputs.would_replace(folder, plan):
+            question = (
+                f"The folder {folder.name} has {count(len(taken), 'file')} that would be "
+                f"replaced: {listing(taken[:3], len(taken))}."
+            )
+            answer = dialogs.choose(self._window, question, ["Use a new folder", "Replace"])
+            if answer is None:
+                return
+            if answer == 0:
+                numbered = (folder.with_name(f"{folder.name}_{n}") for n in range(2, 10**6))
+                folder = next(path for path in numbered if not path.exists())
+        self._run(
+            "Writing the results",
+            lambda progress: outputs.write_folder(session, folder, plan, progress),
+            lambda _: self.finished.emit(f"Wrote {count(len(plan), 'file')} to {folder}"),
+        )

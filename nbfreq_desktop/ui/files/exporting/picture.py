@@ -1,0 +1,46 @@
+"""A figure's preview, which is the very picture that is written."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from nbfreq_desktop.charts.model import Figure
+from nbfreq_desktop.charts.styling import size_of
+from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.ui.widgets.pictures import fitted
+
+# No screen shows more, so a larger output is previewed at this size, with the same layout.
+_MOST_PIXELS = 4_000_000
+
+
+def preview_of(figure: Figure, options: FigureOptions, progress: Progress) -> tuple[QImage, str]:
+    """The picture, and its measures in words."""
+    from nbfreq_desktop.export import figures
+
+    figures.check_page(size := size_of(figure, options), options.dpi)
+    width, height = figures.pixels(size, options.dpi)
+    measures = f"{number(size[0])} × {number(size[1])} mm"
+    if options.format in ("png", "tiff"):
+        measures += f", {width:,} × {height:,} pixels at {options.dpi:,} dpi"
+    shrink = min(1, (_MOST_PIXELS / (width * height)) ** 0.5)
+    smaller = replace(options, dpi=max(figures.DPIS[0], int(options.dpi * shrink)))
+    return QImage.fromData(figures.render(figure, smaller, "png", progress)), measures
+
+
+class Picture(QLabel):
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.image = QImage()
+
+    def show_image(self, image: QImage) -> None:
+        self.image = image
+        if not image.isNull():
+            self.setPixmap(fitted(QPixmap.fromImage(image), self))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_image(self.image)

@@ -1,0 +1,227 @@
+"""The import window: the settings, and the table they give beside the raw file."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSplitter, QWidget
+
+from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.tables import PASTED, ImportOptions, Kind, Table, holds_interpreter
+from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.tables.preview import Preview, Raw, preview
+from nbfreq_desktop.ui.files.importing.models import KIND_NAMES, ParsedModel, RawModel
+from nbfreq_desktop.ui.files.importing.notices import NoticeList
+from nbfreq_desktop.ui.files.importing.questions import Questions
+from nbfreq_desktop.ui.files.importing.settings import ImportSettingsForm
+from nbfreq_desktop.ui.files.importing.views import fit_columns
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.tables import TableView
+from nbfreq_desktop.ui.widgets.text import heading, plain_label
+
+_PAUSE_MS = 200
+
+
+class ImportDialog(QDialog):
+    """`source` is a file, or pasted text. Once accepted, `table` is the result."""
+
+    def __init__(
+        self, source: Path | str, options: ImportOptions, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.source, self.options = source, options
+        self.table: Table | None = None
+        self._raw: Raw | None = None
+        self._runner = TaskRunner(self)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._read)
+        self.setWindowTitle(f"Import: {source.name if isinstance(source, Path) else PASTED}")
+
+        self.settings = ImportSettingsForm(self._change, self._refuse)
+        self.settings.show_typed(options)
+        self.questions = Questions(self._change)
+        self.notices = NoticeList()
+        self.notices.reread.connect(self._adopt)
+        self.status = plain_label()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self.reset_button = button("Guess again", self._reset, "Make every setting automatic.")
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        sides = QSplitter(childrenCollapsible=False)
+        sides.addWidget(self._raw_side())
+        sides.addWidget(self._parsed_side())
+        sides.setSizes([420, 580])
+        foot = row(self.status, self.reset_button, buttons)
+        foot.setStretch(0, 1)
+        layout = column(self.settings, self.questions, sides, self.notices, foot, margin=12)
+        layout.setStretchFactor(sides, 1)
+        self.setLayout(layout)
+        self.import_button.setDefault(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1080, 660)))
+        self.parsed.notify("Reading…")
+        self._read()
+
+    def _raw_side(self) -> QWidget:
+        self.raw_model, self.raw_view = RawModel(self), TableView()
+        self.raw_view.setModel(self.raw_model)
+        self.raw_view.setAccessibleName("The file as it is")
+        self.raw_view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._raw_pane = boxed(column(heading("As it is written"), self.raw_view))
+        return self._raw_pane
+
+    def _parsed_side(self) -> QWidget:
+        self.parsed_model, self.parsed_view = ParsedModel(self), TableView()
+        self.parsed_view.setModel(self.parsed_model)
+        self.parsed_view.setAccessibleName("The table as it is read")
+        self.parsed_view.selectionModel().currentChanged.connect(self._follow)
+        self.parsed_view.horizontalHeader().sectionClicked.connect(self._pick_column)
+        self.column_choice = ComboBox({}, self._reveal_column, "The column whose type to set.")
+        self.kind_choice = ComboBox({}, self._set_kind, "Text is for labels and groups.")
+        self.column_choice.setAccessibleName("Column")
+        self.kind_choice.setAccessibleName("Type of the column")
+        self.account = plain_label(muted=True)
+        words = [plain_label(text, wrap=False) for text in ("Column", "holds")]
+        types = row(words[0], self.column_choice, words[1], self.kind_choice)
+        types.setStretch(1, 1)
+        types.setStretch(3, 1)
+        self.parsed = ContentOrNotice(boxed(column(self.parsed_view, types, self.account)))
+        return boxed(column(heading("As it will be read"), self.parsed))
+
+    def _change(self, field: str, value: Any) -> None:
+        self.options = replace(self.options, **{field: value})
+        if field == "sheet":
+            self.options = replace(self.options, table=None)
+        if field in ("sheet", "table"):
+            # Row numbers and column names belong to the table that they were set for.
+            self.options = replace(
+                self.options, first_row=None, header_rows=None, last_row=None, column_types=()
+            )
+            self.settings.show_typed(self.options)
+        self._refuse("Reading…")
+        self._pause.start()
+
+    def _refuse(self, why: str) -> None:
+        """What is on show no longer answers to the settings."""
+        self._pause.stop()
+        self._runner.discard()
+        self.table = None
+        self.notices.setEnabled(False)
+        self.import_button.setEnabled(False)
+        self.status.setText(why)
+
+    def _reset(self) -> None:
+        self._adopt(ImportOptions())
+
+    def _adopt(self, options: ImportOptions) -> None:
+        self.options = options
+        self.settings.show_typed(self.options)
+        self._read()
+
+    def _read(self) -> None:
+        self._refuse("Reading…")
+        source, options, raw = self.source, self.options, self._raw
+
+        def session(progress: Progress) -> Preview:
+            if isinstance(source, Path) and holds_interpreter(source):
+                return in_child(progress, preview, source, options, raw)
+            return preview(source, options, raw, progress)
+
+        self._runner.run("", session, self._show, self._show_problem)
+
+    def _show(self, result: Preview) -> None:
+        table = self.table = result.table
+        self.settings.show_preview(result, self.options, isinstance(self.source, str))
+        self.reset_button.setEnabled(self.options != ImportOptions())
+        self._show_raw(result.raw, table)
+        self.questions.show_questions(table.ambiguities if table else (), self.options)
+        if table is None:
+            self._show_problem(result.problem)
+            return
+        self.notices.show_notices(table.notices)
+        self.notices.setEnabled(True)
+        scrolled = self.parsed_view.horizontalScrollBar().value()
+        self.parsed_model.show_table(table)
+        fit_columns(self.parsed_view, 240)
+        self.parsed_view.horizontalScrollBar().setValue(scrolled)
+        self.parsed.reveal()
+        chosen, names = self.column_choice.value, [each.name for each in table.columns]
+        numeric = (each.name for each in table.columns if each.kind == "number")
+        self.column_choice.offer({name: name for name in names})
+        self._show_column(chosen if chosen in names else next(numeric, names[0]))
+        self.import_button.setEnabled(not table.ambiguities)
+        size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}."
+        self.status.setText("Answer the question above to go on." if table.ambiguities else size)
+
+    def _show_raw(self, raw: Raw, table: Table | None) -> None:
+        fresh = self._raw is None or self._raw.origin != raw.origin
+        self._raw = raw if fresh or self._raw is None else self._raw
+        self.raw_model.show_rows(self._raw, table)
+        self._raw_pane.setVisible(bool(raw.rows))
+        if fresh:
+            fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+            self.raw_view.setFont(fixed if raw.form == "text" else self.font())
+            self.raw_view.horizontalHeader().setFont(self.font())
+            fit_columns(self.raw_view, 200)
+            em = self.raw_view.fontMetrics().horizontalAdvance("0")
+            self.raw_view.setColumnWidth(0, em * (len(str(max(raw.rows, default=0)).zfill(3)) + 3))
+            self.raw_view.setColumnWidth(1, em * 10)
+            if raw.form == "text":
+                longest = max(
+                    (len(cells[0].expandtabs(4)) for cells in raw.rows.values()), default=0
+                )
+                self.raw_view.setColumnWidth(2, em * max(longest + 8, 40))
+
+    def _show_problem(self, problem: str) -> None:
+        self.parsed.notify(problem)
+        self.notices.show_notices(())
+        self.status.setText("")
+
+    def _follow(self, current: QModelIndex) -> None:
+        """Points at the raw row, and the column, of the cell that the user is on."""
+        table = self.parsed_model.table
+        if table is not None and current.isValid():
+            self._pick_column(current.column())
+            if (number := table.source_rows[current.row()]) in self.raw_model.numbers:
+                self.raw_view.selectRow(self.raw_model.numbers.index(number))
+
+    def _pick_column(self, shown: int) -> None:
+        if shown and self.parsed_model.table is not None:
+            self._show_column(self.parsed_model.table.columns[shown - 1].name)
+
+    def _reveal_column(self, name: str) -> None:
+        self._show_column(name)
+        top = max(self.parsed_view.rowAt(0), 0)
+        shown = self.column_choice.currentIndex() + 1
+        self.parsed_view.scrollTo(self.parsed_model.index(top, shown))
+
+    def _show_column(self, name: str) -> None:
+        assert self.parsed_model.table is not None
+        cells, kind = (
+            self.parsed_model.table.column(name),
+            dict(self.options.column_types).get(name),
+        )
+        automatic = "Automatic" if kind else f"Automatic: {KIND_NAMES[cells.kind]}"
+        self.column_choice.set(name)
+        self.kind_choice.offer({None: automatic, **KIND_NAMES})
+        self.kind_choice.set(kind)
+        self.account.setText(cells.account())
+
+    def _set_kind(self, kind: Kind | None) -> None:
+        types = {**dict(self.options.column_types), self.column_choice.value: kind}
+        self._change("column_types", tuple((name, kind) for name, kind in types.items() if kind))
+
+    def done(self, result: int) -> None:
+        if result and not self.import_button.isEnabled():
+            return
+        self._pause.stop()
+        self._runner.discard()
+        if not result:
+            self.table = None
+        super().done(result)

@@ -1,7 +1,0 @@
-"""The import window, and the account of what an import skipped."""
-
-from nbfreq_desktop.ui.importing.account import AccountDialog
-from nbfreq_desktop.ui.importing.dialog import ImportDialog
-from nbfreq_desktop.ui.importing.notices import NoticeList
-
-__all__ = ["AccountDialog", "ImportDialog", "NoticeList"]

@@ -1,1 +1,0 @@
-"""Shape and its views, and the page that shows any `Section`."""

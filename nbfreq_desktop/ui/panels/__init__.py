@@ -1,1 +1,0 @@
-"""The controls and lists that stand around the tabs."""

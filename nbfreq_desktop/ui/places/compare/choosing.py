@@ -1,0 +1,110 @@
+"""Choosing which series to compare, which rows to follow, and the groups' colours."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QMenu, QWidget
+
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.study.data.series import row_labels
+from nbfreq_desktop.study.model import CompareOptions
+from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
+from nbfreq_desktop.topics.compare.results.comparison import compared_columns, dated_columns
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.widgets.controls import button
+from nbfreq_desktop.ui.widgets.text import button_text
+from nbfreq_desktop.ui.widgets.theme import chart_palette
+from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+from nbfreq_desktop.ui.widgets.ticklist import TickList
+
+_MOST_NUMBERED_ROWS = 100_000
+_MOST_COLOURED = 60
+
+
+def choose_series(document: Document, parent: QWidget) -> None:
+    study, comparing = document.study, document.setup.comparing
+
+    def find() -> tuple[Sequence[str], Collection[str]]:
+        if comparing.by is None:
+            return study.number_columns, compared_columns(study)
+        names = study.table.column(comparing.by).groups()[1]
+        return names, set(names) - set(comparing.hidden_groups)
+
+    def chosen(ticks: TickList) -> None:
+        if comparing.by is None:
+            new = document.study.changed_part(
+                CompareOptions, columns=ticks.having(True), same_unit=None
+            )
+        else:
+            new = document.study.changed_part(CompareOptions, hidden_groups=ticks.having(False))
+        document.edit("choice of series", new)
+
+    what = "groups" if comparing.by else "columns"
+    dialog = TickDialog(parent, f"Choose {what}", find, chosen)
+    dialog.hint.setText(f"Tick the {what} to compare.")
+    dated = [] if comparing.by else dated_columns(study)
+    for step, text in ((2, "Every 2nd"), (5, "Every 5th"), (10, "Every 10th")):
+        every = lambda step=step: dialog.list.tick((dated or dialog.list.names)[::step])  # noqa: E731
+        dialog.shortcuts.addWidget(button(text, every))
+    dialog.open()
+
+
+def choose_followed(document: Document, parent: QWidget, label: str | None) -> None:
+    """`label` is the column that names a row in every series. It then names the rows everywhere."""
+    table, setup = document.study.table, document.setup
+
+    def find() -> tuple[Sequence[str], Collection[str]]:
+        if label is not None:
+            return table.column(label).groups()[1], setup.followed
+        rows = np.arange(min(table.rows, _MOST_NUMBERED_ROWS))
+        return row_labels(table, None, rows), setup.followed
+
+    def chosen(ticks: TickList) -> None:
+        followed = ticks.having(True)[:MOST_FOLLOWED]
+        document.edit("naming of rows", document.study.changed(followed=followed, label=label))
+
+    dialog = TickDialog(parent, "Follow rows", find, chosen)
+    dialog.hint.setText(f"Tick up to {MOST_FOLLOWED} rows to mark them in every view.")
+    dialog.list.all.hide()
+    ok = dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
+    dialog.list.changed.connect(
+        lambda: ok.setEnabled(len(dialog.list.model.ticked) <= MOST_FOLLOWED)
+    )
+    dialog.open()
+
+
+class ColourMenu(QMenu):
+    """A line for each group, with its colour, which opens a picker."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.inks: Mapping[str, Ink] = {}
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        self.clear()
+        for name, ink in list(self.inks.items())[:_MOST_COLOURED]:
+            colour, swatch = QColor(chart_palette().colour(ink)), QPixmap(14, 14)
+            swatch.fill(colour)
+            text = f"{button_text(shorten(name))}…"
+            line = self.addAction(QIcon(swatch), text, partial(self._pick, name, colour))
+            line.setIconVisibleInMenu(True)
+        self.addSeparator()
+        usual = self.addAction("Use the usual colours", lambda: self._keep({}))
+        usual.setEnabled(bool(self.document.setup.comparing.colours))
+
+    def _pick(self, name: str, colour: QColor) -> None:
+        picker = QColorDialog(colour, self.window())
+        picker.setWindowTitle(f"Colour of {shorten(name)}")
+        own = self.document.setup.comparing.colours
+        picker.colorSelected.connect(lambda chosen: self._keep({**own, name: chosen.name()}))
+        picker.finished.connect(picker.deleteLater)
+        picker.open()
+
+    def _keep(self, colours: dict[str, str]) -> None:
+        study = self.document.study.changed_part(CompareOptions, colours=colours)
+        self.document.edit("choice of colours", study)

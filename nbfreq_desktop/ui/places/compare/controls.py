@@ -1,0 +1,180 @@
+"""The settings of a comparison. Each shows only in the views, and for the data, that it suits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.model import CompareOptions
+from nbfreq_desktop.topics.compare import curves, raincloud
+from nbfreq_desktop.topics.compare.results.comparison import Comparison, is_compared
+from nbfreq_desktop.topics.compare.sections import usual_drawing
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.places.compare.choosing import ColourMenu, choose_followed, choose_series
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    boxed,
+    check_box,
+    labelled,
+    set_quietly,
+    slider,
+    tool_button,
+)
+from nbfreq_desktop.ui.widgets.flow import Flow
+from nbfreq_desktop.ui.widgets.numbers import NumberField
+from nbfreq_desktop.ui.widgets.text import tooltip
+
+DRAWINGS = {
+    recipe.key: recipe
+    for recipe in (
+        *(raincloud.RAINCLOUD, curves.OVERLAY, curves.RIDGELINE),
+        *(curves.MULTIPLES, curves.FRAME),
+    )
+}
+#: Where the study's viewpoint keeps the chosen drawing.
+_DRAWING = "compare.drawing"
+_MOST_REFERENCES = 2000
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a worker found out about the data, for the controls to show."""
+
+    comparison: Comparison | None = None
+    inks: dict[str, Ink] = field(default_factory=dict)
+    paired: bool = False
+    can_pair: bool = False
+    can_follow: bool = False
+    #: The column that names a row in every series.
+    label: str | None = None
+
+
+class Controls(QWidget):
+    def __init__(self, document: Document, redraw: Callable[[], object]) -> None:
+        super().__init__()
+        self.document, self._redraw, self._facts = document, redraw, Facts()
+        titles = {key: recipe.title for key, recipe in DRAWINGS.items()}
+        self.drawing = ComboBox(titles, self._choose_drawing)
+        self.spacing = slider("Spacing")
+        self.spacing.setRange(5, 120)
+        self.spacing.setFixedWidth(7 * self.fontMetrics().height())
+        self.spacing.setToolTip(tooltip("From ridges that overlap far to ridges that stand apart."))
+        self.spacing.valueChanged.connect(self._space)
+        self.second = ComboBox(
+            {},
+            lambda name: document.edit("choice of groups", edits.split_again(document.study, name)),
+            "Split each group again by a second column, as in species and sex.",
+        )
+        self.reference = ComboBox(
+            {},
+            lambda name: self._change("choice of reference", reference=name),
+            "Test every pair, or each group against one, such as a control.",
+        )
+        self.paired = check_box(
+            "Paired",
+            lambda on: self._change("pairing", paired=on),
+            "The same subjects stand in every series, as before and after a treatment.",
+        )
+        self.same_unit = check_box(
+            "Same unit",
+            lambda on: self._change("choice of unit", same_unit=on),
+            "These columns measure one thing in one unit, so they may share an axis and be tested.",
+        )
+        self.series = tool_button(
+            "Choose…", "Tick what to compare.", lambda: choose_series(document, self)
+        )
+        self.follow = tool_button(
+            "Follow rows…",
+            "Mark chosen rows in every view.",
+            lambda: choose_followed(document, self, self._facts.label),
+        )
+        self.colour_menu = ColourMenu(document, self)
+        self.colours = tool_button("Colours", "Each group's colour, in every figure.")
+        self.colours.setMenu(self.colour_menu)
+        self.colours.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.shared = check_box(
+            "One link range ζ",
+            lambda on: self._change("sharing of ζ", shared=on),
+            f"Unticked, each curve is drawn with its own. {TERMS['zeta'].tip}",
+        )
+        self.zeta = NumberField(self._set_zeta, "Empty takes the median of the series' own ranges.")
+        self.zeta.setAccessibleName("Shared link range")
+        self.zeta.setPlaceholderText("median")
+        self.zeta.setMaximumWidth(5 * self.fontMetrics().height())
+        named = {"Show as": self.drawing, "Spacing": self.spacing}
+        named |= {"And by": self.second, "Against": self.reference}
+        self._boxes: dict[QWidget, QWidget] = {
+            control: boxed(labelled(name, control, beside=True)) for name, control in named.items()
+        }
+        others = self.paired, self.same_unit, self.series, self.follow, self.colours
+        flow = Flow(gap=12)
+        for control in (*self._boxes.values(), *others, self.shared, self.zeta):
+            flow.addWidget(control)
+        self.setLayout(flow)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """None until the user has chosen one."""
+        return DRAWINGS.get(self.document.viewpoint.views.get(_DRAWING, ""))
+
+    def _change(self, name: str, **changes: Any) -> None:
+        self.document.edit(name, self.document.study.changed_part(CompareOptions, **changes))
+
+    def _choose_drawing(self, key: str) -> None:
+        self.document.viewpoint.views[_DRAWING] = key
+        self._redraw()
+
+    def _space(self, percent: int) -> None:
+        study = self.document.study.changed_part(CompareOptions, spacing=percent / 100)
+        self.document.edit("spacing of the ridges", study, gesture=self.spacing)
+
+    def _set_zeta(self, zeta: float | None) -> None:
+        study, comparison = self.document.study, self._facts.comparison
+        if zeta is not None and comparison is not None and comparison.log10:
+            study = edits.set_log10(study, True)  # the range was typed for the scale on show
+        self.document.edit("change of the shared ζ", edits.share_zeta(study, zeta))
+
+    def follow_study(self, view: str, facts: Facts) -> None:
+        study, own = self.document.study, self.document.setup.comparing
+        self._facts, comparison = facts, facts.comparison
+        names = (c.name for c in study.table.columns if c.name not in (study.setup.column, own.by))
+        self.second.offer({None: "None"} | {name: name for name in names})
+        self.second.set(own.second)
+        levels = comparison.levels(0)[:_MOST_REFERENCES] if comparison else []
+        self.reference.offer({None: "Each other"} | {name: shorten(name) for name in levels})
+        self.reference.set(own.reference if own.reference in levels else None)
+        alike = comparison is not None and comparison.alike
+        drawing = self.recipe or (usual_drawing(comparison) if comparison else raincloud.RAINCLOUD)
+        self.drawing.set(drawing.key)
+        self.paired.setChecked(facts.paired)
+        self.same_unit.setChecked(alike)
+        self.shared.setChecked(own.shared)
+        self.zeta.set(own.zeta)
+        set_quietly(self.spacing, round(100 * own.spacing))
+        self.series.setText("Choose groups…" if own.by else "Choose columns…")
+        self.colour_menu.inks = facts.inks
+        groups, tests = view == "groups" and alike, view in ("groups", "differences") and alike
+        has_curves = alike and view in ("groups", "trends", "orbits")
+        preset = study.setup.settings.preset
+        shown: dict[QWidget, object] = {
+            self.drawing: groups,
+            self.spacing: groups and drawing is curves.RIDGELINE,
+            self.second: own.by and view not in ("orbits", "peaks"),
+            self.reference: view == "differences" and alike,
+            self.paired: tests and facts.can_pair,
+            self.same_unit: comparison and not own.by and not (alike and comparison.timeline),
+            self.series: view != "peaks" and is_compared(study),
+            self.follow: has_curves and facts.can_follow,
+            self.colours: groups,
+            # Under `automatic` the other views take one ζ unasked.
+            self.shared: groups or (curves and (own.shared or preset != "automatic")),
+            self.zeta: has_curves and own.shared,
+        }
+        for control, wanted in shown.items():
+            self._boxes.get(control, control).setVisible(bool(wanted))

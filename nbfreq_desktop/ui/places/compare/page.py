@@ -1,0 +1,236 @@
+"""The Compare place: whether groups or columns differ, and several views of how."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication, QHideEvent
+
+from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data.opening import can_take_files
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.tables import guess_group_column
+from nbfreq_desktop.topics.compare import explaining, sections, verdict
+from nbfreq_desktop.topics.compare.colours import level_inks
+from nbfreq_desktop.topics.compare.curves import FRAME
+from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
+from nbfreq_desktop.topics.compare.results.differences import finished_tests
+from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
+from nbfreq_desktop.topics.compare.results.orbits import naming_column
+from nbfreq_desktop.topics.compare.results.pairing import could_pair, pairing_of
+from nbfreq_desktop.topics.compare.views import VIEWS
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.ui.document import CANCELLED, Document
+from nbfreq_desktop.ui.places.compare.controls import Controls, Facts
+from nbfreq_desktop.ui.places.compare.player import Player
+from nbfreq_desktop.ui.places.section_page import SectionPage
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.answer import WAITING, Banner
+from nbfreq_desktop.ui.widgets.controls import boxed, card, column, row, tool_button
+from nbfreq_desktop.ui.widgets.tables import ResultTableView
+from nbfreq_desktop.ui.widgets.tabs import ViewTabs
+from nbfreq_desktop.ui.widgets.text import heading, plain_label
+
+#: Of more series than this, the first figure is shown before all peaks are found.
+_MANY = 60
+_NOTHING_CHOSEN = (
+    "There is nothing to compare yet. Choose a column under “Group by”, or several columns that "
+    "hold the same kind of value."
+)
+_ONE_COLUMN = (
+    "There is nothing to compare, since this table has only one column. Add other files, such as "
+    "further runs, to compare them with this one."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class CompareContent(Section):
+    """A section, with what the rest of the page needs."""
+
+    facts: Facts = field(default_factory=Facts)
+    warning: str = ""
+    #: A column that is worth grouping by.
+    offer: str | None = None
+    #: Whether more is to come.
+    early: bool = False
+
+
+def _facts(session: Session, progress: Progress) -> Facts:
+    comparison, setup = compare(session, progress), session.setup
+    if not comparison.alike:
+        return Facts(comparison)
+    paired = pairing_of(comparison, setup, progress) is not None
+    recur = paired or could_pair(comparison, setup, progress)
+    can_pair = recur or setup.comparing.paired is not None
+    label = naming_column(comparison, setup)
+    can_follow = recur or bool(setup.followed and label)
+    return Facts(
+        comparison, level_inks(session.study, comparison), paired, can_pair, can_follow, label
+    )
+
+
+def _build(
+    view: str, recipe: Recipe | None, may_hurry: bool, session: Session, progress: Progress
+) -> CompareContent:
+    if view == "peaks":
+        section = explaining.section(session, progress)
+        best = explaining.best_of(explain_peaks(session))
+        worth = not best.banded and best.found.score >= explaining.HELPS
+        return CompareContent(**vars(section), offer=best.column.name if worth else None)
+    if not is_compared(session.study):
+        raise UserError(_NOTHING_CHOSEN)
+    comparison = compare(session, progress)
+    early = may_hurry and view == "groups" and len(comparison.members) > _MANY
+    early = early and comparison.alike and finished_tests(session) is None
+    if view == "groups":
+        section = sections.groups_section(session, progress, recipe, early)
+    else:
+        section = VIEWS[view].section(session, progress)
+    warning = " ".join(verdict.warnings(comparison, finished_tests(session)))
+    facts = Facts(comparison) if early else _facts(session, progress)
+    return CompareContent(**vars(section), facts=facts, warning=warning, early=early)
+
+
+class ComparePage(SectionPage):
+    def __init__(self, document: Document) -> None:
+        recipes = [recipe for view in VIEWS.values() for recipe in view.figures]
+        super().__init__(document, partial(_build, "groups", None, True), recipes)
+        self._facts = Facts()
+        self._guessing, self._finishing = TaskRunner(self), TaskRunner(self)
+        self._finishing.cancelled.connect(self._offer_the_rest)
+        self._slow.timeout.connect(partial(self.answer.say, WAITING))
+        self._runner.cancelled.connect(partial(self.answer.say, ""))
+        self.tabs = ViewTabs(document, "compare", VIEWS)
+        self.tabs.chosen.connect(self._choose_view)
+        self.settings = Controls(document, self._choose_view)
+        self.player = Player(document, lambda: self.busy)
+        self.warning, self.note, self.sentence = Banner("warning"), Banner("note"), plain_label()
+        self.copy = tool_button("Copy", "Copy these sentences.", self._copy, icon="copy")
+        self._statement = card(
+            column(row(heading("For your paper"), None, self.copy), self.sentence)
+        )
+        self._stack.removeWidget(self.answer)
+        self._stack.insertWidget(0, boxed(column(self.warning, self.note, self._statement)))
+        self.set_controls(column(self.answer, row(self.tabs, None), self.settings, self.player))
+        self._choose_view()
+        self._guess_groups()
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self._finishing.busy or self._guessing.busy
+
+    def _guess_groups(self) -> None:
+        """Once, so that the place does not open empty, and "none" can still be chosen."""
+        study = self.document.study
+
+        def take(by: str | None) -> None:
+            if by is not None and self.document.study == study and self.isVisible():
+                self.document.guess("choice of groups", edits.compare_by(study, by))
+            self.refresh(again=True)
+
+        if study.setup.column and not is_compared(study) and self.tabs.current != "peaks":
+            guess = partial(guess_group_column, study.table, study.setup.column)
+            self._guessing.run("Looking for groups", lambda _: guess(), take, self._fail)
+
+    def _choose_view(self) -> None:
+        self.build = partial(_build, self.tabs.current, self.settings.recipe, True)
+        self.refresh(again=True)
+
+    def refresh(self, again: bool = False) -> None:
+        if not self._guessing.busy:
+            super().refresh(again)
+        if self._runner.busy:
+            self._finishing.discard()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._finishing.busy:
+            self._finishing.discard()
+            self._asked = None
+        super().hideEvent(event)
+
+    def follow_setup(self) -> None:
+        view, comparison = self.tabs.current, self._facts.comparison
+        self.settings.follow_study(view, self._facts)
+        one_by_one = view == "groups" and self.settings.recipe is FRAME
+        self.player.setVisible(one_by_one and comparison is not None and comparison.alike)
+
+    def follow_section(self, section: Section) -> None:
+        assert isinstance(section, CompareContent)
+        view = self.tabs.current
+        self.answer.say(section.headline, section.explanation)
+        self.sentence.setText(section.statement)
+        self._statement.setVisible(bool(section.statement))
+        self.warning.say(section.warning)
+        self.note.say("")
+        if (by := section.offer) not in (None, self.document.setup.comparing.by):
+            act = partial(self._compare_by, by)
+            self.note.say(f"See whether the groups of {shorten(by)} differ.", "Compare them", act)
+        if (comparison := section.facts.comparison) is not None:
+            self._facts = section.facts
+            self.player.offer([each.series.name for each in comparison.analyses])
+            self.tabs.offer("orbits", section.facts.can_follow or view == "orbits")
+        self.follow_setup()
+        if section.early:
+            self._finish()
+
+    def _finish(self) -> None:
+        self.note.say("")
+        build = partial(_build, "groups", self.settings.recipe, False, self.document.session)
+        self._finishing.run("Finding the peaks of every group", build, self._show, self._fail)
+
+    def _offer_the_rest(self) -> None:
+        self.answer.say("These series are not tested yet.")
+        self.note.say(CANCELLED, "Start again", self._finish)
+
+    def _compare_by(self, by: str) -> None:
+        self.document.edit("choice of groups", edits.compare_by(self.document.study, by))
+        self.tabs.choose("groups")
+
+    def show_problem(self, problem: str) -> None:
+        self.answer.say("")
+        study = self.document.study
+        if is_compared(study) or self.tabs.current == "peaks":
+            self.body.notify(problem)
+        elif len(study.table.columns) == 1 and can_take_files(study):
+            self._facts = Facts()
+            self.body.notify(_ONE_COLUMN, "Add files…", partial(self.document.run, "add_files"))
+        else:
+            self._facts = Facts()
+            self.body.notify(problem, "Choose columns…", self.settings.series.click)
+        self.follow_setup()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.sentence.text())
+
+    def prepare_figure(self, view: FigureView) -> None:
+        if view.recipe.key in sections.CLICKABLE:
+            view.setStatusTip("Click a series to open it in full.")
+            view.clicked.connect(partial(self._open_clicked, view))
+
+    def prepare_table(self, key: str, view: ResultTableView) -> None:
+        if key in ("groups", "series", "series-peaks"):
+            view.setStatusTip("Double-click a series to open it in full.")
+            view.activated.connect(
+                lambda index: self._open(str(view.table_model.value(index.row(), 0)))
+            )
+
+    def _open_clicked(self, view: FigureView, panel: int, x: float, y: float) -> None:
+        comparison, frame = self._facts.comparison, self.document.setup.comparing.frame
+        if comparison and view.figure and not self._runner.busy:
+            member = sections.member_at(comparison, view.figure, frame, panel, (x, y))
+            self._open(member.series.name if member else None)
+
+    def _open(self, name: str | None) -> None:
+        comparison = self._facts.comparison
+        if comparison is not None and name is not None and name in comparison.names:
+            study = edits.open_series(self.document.study, name, comparison.shared_zeta)
+            if comparison.alike:  # so that it shows the peaks that were compared
+                study = study.changed(
+                    settings=replace(study.setup.settings, log10=comparison.log10)
+                )
+            self.document.edit("opening of a series", study)
+            self.document.go("shape", "curve")

@@ -1,0 +1,79 @@
+"""Merging a column's categories. Spellings that look alike are ticked already, set after set."""
+
+from collections import Counter
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nbfreq_desktop.charts.wording import count
+from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data.spellings import alike_spellings
+from nbfreq_desktop.tables import Column
+from nbfreq_desktop.ui.places.data.asking import EditDialog
+from nbfreq_desktop.ui.places.data.editor import Editor
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.controls import column, labelled
+from nbfreq_desktop.ui.widgets.text import plain_label
+from nbfreq_desktop.ui.widgets.ticklist import TickList
+
+
+def _sizes(cells: Column) -> Counter[str]:
+    codes, names = cells.groups()
+    sizes = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
+    return Counter(dict(zip(names, sizes.tolist(), strict=True)))
+
+
+class MergeDialog(EditDialog):
+    def __init__(self, editor: Editor, parent: QWidget, name: str) -> None:
+        super().__init__(editor, parent, f"Merge the categories of {name}", "Merge")
+        self._name, self._sizes = name, Counter[str]()
+        self.advice = plain_label("Tick the categories that are one, or tick one to rename it.")
+        self.categories, self.into = TickList(), QLineEdit()
+        self.tally = plain_label(muted=True)
+        self.categories.changed.connect(self._follow)
+        layout = column(self.advice, self.categories, self.tally, margin=12)
+        layout.addLayout(labelled("Call them &all", self.into))
+        self.finish_layout(layout)
+        self.resize(26 * self.fontMetrics().height(), 27 * self.fontMetrics().height())
+        self._listing = TaskRunner(self)
+        self._list()
+
+    def _list(self) -> None:
+        cells = self.editor.document.study.table.column(self._name)
+        self.ok.setEnabled(False)
+        self._listing.run(
+            "Listing categories", lambda _: _sizes(cells), self._offer, self.problem.say
+        )
+
+    def _offer(self, sizes: Counter[str]) -> None:
+        self._sizes = sizes
+        self._alike = alike_spellings(sizes, initials=True)
+        self.into.setModified(False)
+        self.categories.offer(list(sizes), self._alike[0] if self._alike else ())
+        if self._alike:
+            self.advice.setText("The ticked categories look like one. Change the ticks if not.")
+
+    def _follow(self) -> None:
+        ticked = self.categories.having(True)
+        rows = sum(self._sizes[name] for name in ticked)
+        self.tally.setText(f"{len(ticked):,} ticked, in {count(rows, 'row')}")
+        self.ok.setEnabled(bool(ticked))
+        if not self.into.isModified():
+            best = max(ticked, key=lambda name: (len(name) > 1, self._sizes[name]), default="")
+            self.into.setText(best)
+
+    def submit(self) -> None:
+        name, ticked, into = self._name, self.categories.having(True), self.into.text()
+        self._more = any(set(each).isdisjoint(ticked) for each in self._alike)
+        self.apply(
+            "merging of categories",
+            lambda study, progress: editing.merge(study, name, ticked, into, progress),
+            name,
+        )
+
+    def accept(self) -> None:
+        if self._more:
+            self.buttons.button(self.buttons.StandardButton.Cancel).setText("Close")
+            self._list()
+        else:
+            super().accept()

@@ -1,0 +1,140 @@
+"""The line of controls under the tabs, one for each view of the Map."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nbfreq_desktop.engine import Groups
+from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.topics.map import scatter
+from nbfreq_desktop.topics.map.placing import COMPONENT, TSNE_CAVEAT, Plane
+from nbfreq_desktop.topics.map.prediction import MODELS
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.places.map.revising import named, revise
+from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, row, set_quietly, slider
+from nbfreq_desktop.ui.widgets.flow import Flow
+from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
+
+_GAP = 16
+_LAYOUTS = {"pca": "Straight axes", "tsne": "t-SNE"}
+# The slider reaches so many groups, or twice as many as were found.
+_USUAL_FINEST = 10
+
+
+class LookControls(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        tip = f"A column, or a component. {COMPONENT}"
+        self.across = ComboBox({}, lambda which: self._change(across=which), tip)
+        self.up = ComboBox({}, lambda which: self._change(up=which), tip)
+        self.colour = ComboBox(
+            {},
+            lambda name: self._change(colour=name, by_groups=name is None),
+            "The groups that were found, or any column.",
+        )
+        self.method = ComboBox(
+            _LAYOUTS,
+            lambda layout: self._change(layout=layout),
+            f"Straight axes are principal components (PCA) or columns. {TSNE_CAVEAT}.",
+        )
+        self.arrows = check_box(
+            "Arrows", lambda on: self._change(arrows=on), "The way in which each feature grows."
+        )
+        self._axes = named("Across", self.across), named("Up", self.up)
+        colour, layout = named("Colour", self.colour), named("Layout", self.method)
+        self.setLayout(Flow(colour, layout, *self._axes, self.arrows, gap=_GAP))
+
+    def _change(self, **changes: Any) -> None:
+        if (choices := inputs.known_choices(self.document.session)) is not None:
+            revise(self.document, "change of the map", look=replace(choices.look, **changes))
+
+    def follow(self, choices: MapChoices) -> None:
+        names = (column.name for column in self.document.study.table.columns)
+        self.colour.offer({None: "Groups found"} | {name: name for name in names})
+        self.colour.set(scatter.coloured_by(self.document.session))
+        self.method.set(choices.look.layout)
+        self.arrows.setChecked(choices.look.arrows)
+
+    def follow_plane(self, plane: Plane) -> None:
+        axes = {k: k if isinstance(k, str) else f"Component {k}" for k in plane.offered}
+        for box, choice, which in zip(
+            self._axes, (self.across, self.up), plane.shown or (None, None), strict=True
+        ):
+            box.setVisible(which is not None)
+            choice.offer(axes)
+            choice.set(which)
+        self.arrows.setVisible(all(isinstance(k, int) for k in plane.shown or [None]))
+
+
+class GroupControls(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self._found = document, 1
+        self._drag: object = None
+        self.slider = slider("Number of groups")
+        self.slider.setToolTip(tooltip("Join groups, or part them further."))
+        self.slider.setPageStep(1)
+        self.slider.setFixedWidth(12 * self.fontMetrics().height())
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
+        self.slider.valueChanged.connect(self._choose)
+        self.automatic = button(
+            "As found", lambda: self._choose(self._found), "As many as the evidence supports."
+        )
+        coarser, finer = (plain_label(text, wrap=False) for text in ("Coarser", "Finer"))
+        self.setLayout(row(coarser, self.slider, finer, self.automatic, None))
+
+    def _choose(self, count: int) -> None:
+        gesture = self._drag if self.slider.isSliderDown() else None
+        wanted = None if count == self._found else count
+        revise(self.document, "number of groups", gesture, groups=wanted)
+
+    def follow_groups(self, groups: Groups) -> None:
+        self._found = groups.found
+        self.automatic.setEnabled(groups.wanted != groups.found)
+        if not self.slider.isSliderDown():
+            finest = max(_USUAL_FINEST, 2 * groups.found, groups.wanted)
+            self.slider.blockSignals(True)
+            self.slider.setRange(1, min(finest, groups.most))
+            self.slider.blockSignals(False)
+            set_quietly(self.slider, groups.wanted)
+
+
+class WordControls(QWidget):
+    def __init__(self, look_up: Callable[[str], object]) -> None:
+        super().__init__()
+        self.word = QLineEdit(placeholderText="Type a word or phrase, or click one below")
+        self.word.setMinimumWidth(20 * self.fontMetrics().height())
+        self.word.textEdited.connect(look_up)
+        self.setLayout(row(named("In context", self.word), None))
+
+
+class PredictControls(QWidget):
+    def __init__(
+        self, document: Document, keep: Callable[[], object], other: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        change = partial(revise, document, "change of the classifier")
+        self.model = ComboBox(
+            MODELS, lambda model: change(model=model), "Both part the classes by a weighted sum."
+        )
+        self.balanced = check_box(
+            "Weigh classes equally",
+            lambda on: change(balanced=on),
+            "Finds more of a rare class, at the price of more false alarms.",
+        )
+        self.keep = button(
+            "Add predictions",
+            keep,
+            "Add each row's predicted class and its probability to the table.",
+        )
+        self.other = button("Predict another file…", other, "It needs the same columns.")
+        self.setLayout(Flow(named("Model", self.model), self.balanced, self.keep, self.other))
+
+    def follow(self, choices: MapChoices) -> None:
+        self.model.set(choices.model)
+        self.balanced.setChecked(choices.balanced)

@@ -1,0 +1,315 @@
+"""The choices of the Map: what a row is, and how it becomes a vector."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+
+from nbfreq_desktop.charts.wording import count
+from nbfreq_desktop.study.setup import map_choices as limits
+from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices
+from nbfreq_desktop.topics.map.matching import RESONANCE
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.vectors.building import level_of
+from nbfreq_desktop.topics.map.vectors.guess import guess, guess_for
+from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
+from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES
+from nbfreq_desktop.topics.map.vectors.records import Records
+from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.places.map.revising import named, revise
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    button,
+    check_box,
+    column,
+    set_quietly,
+    spin_box,
+)
+from nbfreq_desktop.ui.widgets.flow import Flow
+from nbfreq_desktop.ui.widgets.fold import Fold
+from nbfreq_desktop.ui.widgets.problems import tell
+from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+
+_KINDS = {
+    "table": "Numbers and categories",
+    "text": "A text",
+    "series": "A whole time series",
+    "long": "One step of a time series",
+    "images": "An image",
+}
+_WEIGHTINGS = {
+    "presence": "Presence (0 or 1)",
+    "count": "Count",
+    "tfidf": "Weighted count (tf-idf)",
+}
+_STOP_WORDS = {"map": "Off the map only", "drop": "Left out", "keep": "Kept, as a plain bag"}
+
+
+class FeaturePanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self._runner = document, TaskRunner(self)
+        #: What was last shown, which says what "automatic" comes to.
+        self.content: Records | Bag | Signals | None = None
+        self._shown_for: list[tuple[QWidget, Callable[[MapChoices], bool]]] = []
+        self._numbers: dict[str, QSpinBox] = {}
+        self._offered: object = None
+        first, rest = self._row_controls(), self._vector_controls()
+        self.more = Fold("More", Flow(*rest, gap=16), "How each row becomes a vector.")
+        self.more.hide()
+        self.more.toggle.toggled.connect(self.more.setVisible)
+        self.setLayout(column(Flow(*first, self.more.toggle, gap=16), self.more))
+
+    def _only(self, shown: Callable[[MapChoices], bool], name: str, control: QWidget) -> QWidget:
+        box = named(name, control) if name else control
+        self._shown_for.append((box, shown))
+        return box
+
+    def _number(self, field: str, span: tuple[int, int], tip: str, unset: str = "") -> QSpinBox:
+        """With `unset`, the lowest value reads so and stands for None."""
+
+        def changed(value: int) -> None:
+            chosen = None if unset and value == span[0] else value
+            revise(self.document, "change of the vectors", **{field: chosen})
+
+        box = self._numbers[field] = spin_box(span, changed, tip)
+        box.setSpecialValueText(unset)
+        return box
+
+    def _row_controls(self) -> list[Any]:
+        def choose(field: str, **also: Any) -> Callable[[Any], None]:
+            return lambda name: revise(self.document, "choice of column", **{field: name}, **also)
+
+        def of(*kinds: Kind) -> Callable[[MapChoices], bool]:
+            return lambda choices: choices.kind in kinds
+
+        self.kind = ComboBox(_KINDS, self._choose_kind, "What one row of the table holds.")
+        self.text = ComboBox(
+            {},
+            lambda name: revise(self.document, "choice of column", columns=(name,)),
+            "The column whose words are counted.",
+        )
+        self.columns = button("", self.ask_for_columns, "The columns that make the vectors.")
+        self.series_by = ComboBox({}, choose("series_by"), "Says which series a row belongs to.")
+        self.time = ComboBox({}, choose("time"), "Irregular time stamps are resampled.")
+        self.label = ComboBox(
+            {}, self._choose_label, "Its classes colour the plot, and a classifier can learn them."
+        )
+        self.classes = button("Show or hide classes…", self.ask_for_classes)
+        self.channels = self._number(
+            "channels", (1, 999), "The columns fall into this many equal runs, one for each sensor."
+        )
+        self.image_width = self._number("width", (0, 9999), "Pixels in one line.", "Square")
+        return [
+            named("Each row is", self.kind),
+            self._only(of("text"), "&Text", self.text),
+            self._only(lambda choices: choices.kind != "text", "", self.columns),
+            self._only(of("series"), "Channels", self.channels),
+            self._only(of("images"), "Width", self.image_width),
+            self._only(of("long"), "Series", self.series_by),
+            self._only(of("long"), "Time", self.time),
+            named("&Label", self.label),
+        ]
+
+    def _switch(self, field: str, text: str, tip: str) -> QCheckBox:
+        def switched(on: bool) -> None:
+            revise(self.document, "change of the vectors", **{field: on})
+
+        return check_box(text, switched, tip)
+
+    def _word_controls(self) -> list[QWidget]:
+        change = partial(revise, self.document, "change of the vectors")
+        self.weighting = ComboBox(
+            _WEIGHTINGS,
+            lambda how: change(weighting=how),
+            "Presence gives each word a 0 or 1. tf-idf is the count, weighted down for words that "
+            "are in many texts.",
+        )
+        self.more_than = self._number("more_than", (0, 9999), "Rarer words are dropped.")
+        self.more_than.setSuffix(" times")
+        self.stop_words = ComboBox(
+            _STOP_WORDS,
+            lambda how: change(stop_words=how),
+            "Words such as “the” and “to”. They swamp a map, though they may help a classifier.",
+        )
+        self.language = ComboBox(
+            {None: "Automatic", **LANGUAGES},
+            lambda code: change(language=code),
+            "Whose stop words are meant.",
+        )
+        self.phrases = self._switch("phrases", "Two-word phrases", "Such as “not working”.")
+        named_controls = (
+            ("For each word", self.weighting),
+            ("Words seen over", self.more_than),
+            ("Stop words", self.stop_words),
+            ("Language", self.language),
+            ("", self.phrases),
+        )
+        return [self._only(lambda c: c.kind == "text", *each) for each in named_controls]
+
+    def _vector_controls(self) -> list[QWidget]:
+        self.method = ComboBox({False: ""}, self.use_tokens, RESONANCE)
+        self.learned = self._number(
+            "learned", (0, limits.MOST_TOKENS), "So many are found by clustering snippets."
+        )
+        self.token_size = self._number(
+            "token_size", (1, limits.MOST_TOKEN_SIZE), "Steps, or the side of a patch.", "Automatic"
+        )
+        self.remove_level = self._switch(
+            "remove_level",
+            "Remove the level",
+            "Compares shapes alone. Otherwise a high constant level makes all windows look alike.",
+        )
+        self.standardise = self._switch(
+            "standardise",
+            "Standardise",
+            "Gives each feature the same spread, so that large numbers do not drown small ones.",
+        )
+        self.ratios = self._switch(
+            "ratios",
+            "Ratio scale where it suits",
+            "Maps a column that spans powers of ten by its logarithm.",
+        )
+        self.categories = self._switch(
+            "categories",
+            "Categories place rows",
+            "Otherwise only measurements do, and categories serve to describe the groups.",
+        )
+        self.seed = self._number(
+            "seed", (0, limits.MOST_SEED), "The same seed gives the same folds, tokens and t-SNE."
+        )
+        self.export = button(
+            "Export vectors…", lambda: self.document.run("export.vectors"), "As a CSV file."
+        )
+        return [
+            *self._word_controls(),
+            self._only(lambda choices: choices.has_signals, "Vector of", self.method),
+            self._only(self._has_tokens, "Tokens to learn", self.learned),
+            self._only(self._has_tokens, "Token size", self.token_size),
+            self._only(self._has_tokens, "", self.remove_level),
+            self.standardise,
+            self._only(lambda choices: choices.kind == "table", "", self.ratios),
+            self._only(lambda _: self._mixed, "", self.categories),
+            named("&Seed", self.seed),
+            self._only(lambda choices: choices.label is not None, "", self.classes),
+            self.export,
+        ]
+
+    def _has_tokens(self, choices: MapChoices) -> bool:
+        return choices.has_signals and (choices.tokens or self._unequal)
+
+    @property
+    def _unequal(self) -> bool:
+        return self.signals is not None and not self.signals.equal
+
+    @property
+    def _mixed(self) -> bool:
+        records = self.content
+        if not isinstance(records, Records):
+            return False
+        return 0 < len(records.measured) < len(records.number_names) + int((~records.gaps).sum())
+
+    @property
+    def signals(self) -> Signals | None:
+        return self.content if isinstance(self.content, Signals) else None
+
+    def follow(self) -> None:
+        table, choices = self.document.study.table, inputs.known_choices(self.document.session)
+        self.setEnabled(choices is not None)
+        choices = choices or MapChoices()
+        if self._offered is not table:
+            self._offered = table
+            names: dict[str | None, str] = {each.name: each.name for each in table.columns}
+            self.text.offer({c.name: c.name for c in table.columns if c.kind == "text"})
+            self.series_by.offer(names)
+            timed = {c.name: c.name for c in table.columns if c.kind != "text"}
+            self.time.offer({None: "The order of the rows"} | timed)
+            self.label.offer({None: "None"} | names)
+        raw = "Each pixel" if choices.kind == "images" else "Readings end to end"
+        self.method.offer({False: raw, True: "Resonance with tokens"})
+        self.method.setEnabled(not self._unequal)
+        for control, value in (
+            (self.kind, choices.kind),
+            (self.text, next(iter(choices.columns), None)),
+            (self.series_by, choices.series_by),
+            (self.time, choices.time),
+            (self.label, choices.label),
+            (self.weighting, choices.weighting),
+            (self.stop_words, choices.stop_words),
+            (self.language, choices.language),
+            (self.method, self._has_tokens(choices)),
+        ):
+            control.set(value)
+        for field, box in self._numbers.items():
+            set_quietly(box, getattr(choices, field) or box.minimum())
+        used = len(set(choices.columns) - set(choices.roles))
+        self.columns.setText(f"{count(used, 'column')}…")
+        self.standardise.setChecked(choices.standardised)
+        usual = isinstance(self.content, Records) and not self.content.mostly_measured
+        self.categories.setChecked(usual if choices.categories is None else choices.categories)
+        self.phrases.setChecked(choices.phrases)
+        self.ratios.setChecked(choices.ratios)
+        self.remove_level.setChecked(bool(self.signals and level_of(self.signals, choices)))
+        for widget, shown in self._shown_for:
+            widget.setVisible(shown(choices))
+
+    def use_tokens(self, on: bool) -> None:
+        choices = inputs.choices(self.document.session)
+        learned = choices.learned or (0 if choices.picked else limits.USUAL_TOKENS)
+        revise(self.document, "change of the vectors", tokens=on, learned=learned)
+
+    def _choose_label(self, name: str | None) -> None:
+        choices = inputs.choices(self.document.session)
+        if name != choices.label:
+            look = replace(choices.look, colour=None, by_groups=False)
+            revise(self.document, "choice of label", label=name, hidden=(), look=look)
+
+    def _choose_kind(self, kind: Kind) -> None:
+        table, old = self.document.study.table, inputs.choices(self.document.session)
+
+        def land(choices: MapChoices) -> None:
+            if self.document.study.table is table:
+                self.document.change("choice of what a row is", features=choices)
+
+        if kind != old.kind:
+            again = partial(guess_for, table, old.label) if old.label else partial(guess, table)
+            self._runner.run("Choosing columns", lambda _: again(kind), land, partial(tell, self))
+
+    def ask_for_columns(self) -> None:
+        table, choices = self.document.study.table, inputs.choices(self.document.session)
+        names = [
+            each.name
+            for each in table.columns
+            if each.name not in choices.roles and (choices.kind == "table" or each.kind == "number")
+        ]
+        dialog = TickDialog(
+            self,
+            "Choose columns",
+            lambda: (names, choices.columns),
+            lambda ticks: revise(self.document, "choice of columns", columns=ticks.having(True)),
+        )
+        dialog.hint.setText("Tick the columns that make the vectors.")
+        dialog.open()
+
+    def ask_for_classes(self) -> None:
+        table, choices = self.document.study.table, inputs.choices(self.document.session)
+
+        def find() -> tuple[Sequence[str], Collection[str]]:
+            labels, names = classes_of(table, choices.label, np.arange(table.rows))
+            names += [NO_LABEL] * bool((labels < 0).any())
+            return names, set(names) - set(choices.hidden)
+
+        dialog = TickDialog(
+            self,
+            "Show or hide classes",
+            find,
+            lambda ticks: revise(self.document, "hiding of classes", hidden=ticks.having(False)),
+        )
+        dialog.hint.setText("The plot and the classifier are worked out again from those ticked.")
+        dialog.open()

@@ -1,0 +1,56 @@
+"""What the map shows beside the point under the pointer: its text, trace or image."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
+
+from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map.describing import names_of
+from nbfreq_desktop.topics.map.matching import outline, shades
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.vectors.items import Items
+from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.ui.widgets.theme import chart_palette
+
+_WIDTH, _HEIGHT, _MOST_LINES = 200, 96, 8
+
+
+def preview(session: Session, items: Items, item: int, ratio: float) -> tuple[str, QPixmap | None]:
+    """`ratio` is the screen's pixel ratio."""
+    content, label = items.content, shorten(items.class_of(item))
+    if isinstance(content, Bag):
+        return "\n".join(filter(None, (label, shorten(content.texts[item][:2000], 280)))), None
+    name = shorten(names_of(session, items.rows[[item]])[0], 60)
+    lines = [name if label in name else f"{name} ({label})"]
+    if isinstance(content, Signals):
+        picture = (_trace if content.channels else _image)(content.arrays[item], ratio)
+        picture.setDevicePixelRatio(ratio)
+        return lines[0], picture
+    choices, row = inputs.choices(session), items.rows[[item]]
+    for title in [each for each in choices.columns if each not in choices.roles][:_MOST_LINES]:
+        lines.append(shorten(f"{title}: {session.study.table.column(title).texts(row)[0]}", 48))
+    return "\n".join(lines), None
+
+
+def _image(pixels: np.ndarray, ratio: float) -> QPixmap:
+    grey = np.ascontiguousarray(255 * shades(pixels), np.uint8)
+    height, width = grey.shape
+    image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
+    size = round(_WIDTH * ratio), round(_HEIGHT * ratio)
+    return QPixmap.fromImage(image.scaled(*size, Qt.AspectRatioMode.KeepAspectRatio))
+
+
+def _trace(channels: np.ndarray, ratio: float) -> QPixmap:
+    picture = QPixmap(round(_WIDTH * ratio), round(_HEIGHT * ratio))
+    picture.fill(chart_palette().colour("paper"))
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for ink, levels in enumerate(shades(channels[:_MOST_LINES])):
+            steps, levels = outline(levels)
+            x = (steps - 1) / max(channels.shape[1] - 1, 1) * picture.width()
+            painter.setPen(pg.mkPen(chart_palette().colour(ink)))
+            painter.drawPath(pg.arrayToQPath(x, (0.95 - 0.9 * levels) * picture.height()))
+    return picture

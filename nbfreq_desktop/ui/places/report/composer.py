@@ -1,0 +1,164 @@
+"""The window in which a figure of the report is laid out, annotated and saved."""
+
+from dataclasses import replace
+from functools import partial
+from string import ascii_uppercase
+from typing import Any
+
+from PySide6.QtGui import QImage, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
+
+from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study import pinning
+from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.topics.report.composing import WIDTHS
+from nbfreq_desktop.topics.report.exhibits import Workshop, panel_titles
+from nbfreq_desktop.topics.report.model import Drawing
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.files.exporting.figure_form import FORMATS, NUMBERS_TOO
+from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
+from nbfreq_desktop.ui.places.report.annotations import AnnotationForm
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, column, row, scrolling
+from nbfreq_desktop.ui.widgets.dialogs import Dialog
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.numbers import NumberField
+from nbfreq_desktop.ui.widgets.text import plain_label
+
+_AUTOMATIC = "Automatic"
+
+
+class Composer(Dialog):
+    def __init__(self, document: Document, index: int, parent: QWidget) -> None:
+        super().__init__(parent, "Edit figure")
+        self.document, self._index = document, index
+        self._plots = [(pin.key, pin.setup) for pin in self.item.pins]
+        self.drawing: Drawing | None = None
+        self.annotations = AnnotationForm(lambda new: self._lay_out(annotations=new))
+        self.tabs = tabs = QTabWidget()
+        tabs.tabBar().setAccessibleName("Settings of the figure")
+        tabs.addTab(scrolling(self._form()), "Layout")
+        tabs.addTab(self.annotations, "Lines and notes")
+        tabs.setFixedWidth(21 * self.fontMetrics().height())
+        self.picture, self.measures = Picture(), plain_label(wrap=False)
+        self.preview = ContentOrNotice(self.picture)
+        self.preview.notify("Drawing the figure…")
+        self.split = button("Split", self._split, "Make each plot a figure of its own again.")
+        self.split.setVisible(len(self._plots) > 1)
+        self.numbers = check_box(NUMBERS_TOO[0], lambda on: self._style(numbers=on), NUMBERS_TOO[1])
+        self.save = button("Save figure…", self._save)
+        body = row(tabs)
+        body.addWidget(self.preview, 1)
+        done = button("Done", self.accept, primary=True)
+        buttons = row(self.split, self.measures, None, self.numbers, self.save, done)
+        self.setLayout(column(body, buttons, margin=10))
+        self.resize(1100, 620)
+        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(document.undo)
+        QShortcut(QKeySequence.StandardKey.Redo, self).activated.connect(document.redo)
+        self._runner = TaskRunner(self)
+        document.edited.connect(self._follow)
+        self._follow()
+
+    @property
+    def item(self) -> Item[Setup]:
+        return self.document.setup.report.items[self._index]
+
+    def _form(self) -> QFormLayout:
+        widths = {mm: f"{name} ({mm:g} mm)" for mm, name in WIDTHS.items()}
+        self.widths = ComboBox({None: _AUTOMATIC} | widths, lambda mm: self._lay_out(width=mm))
+        self.tall = NumberField(lambda mm: self._lay_out(height=mm))
+        self.tall.setPlaceholderText(_AUTOMATIC)
+        counts = {n: str(n) for n in range(1, 7)}
+        self.across = ComboBox({None: _AUTOMATIC} | counts, lambda n: self._lay_out(across=n))
+        self.shared = check_box(
+            "Share the axes",
+            lambda on: self._lay_out(share_axes=on),
+            "Panels that show the same quantity get the same range.",
+        )
+        self.format = ComboBox(FORMATS, lambda kind: self._style(format=kind))
+        self.dpi = NumberField(lambda dpi: self._style(dpi=round(dpi or FigureOptions.dpi)))
+        self.titles = [QLineEdit() for _ in self._plots]
+        form = self._rows = QFormLayout()
+        form.addRow("Width", self.widths)
+        form.addRow("Height (mm)", self.tall)
+        form.addRow("Panels across", self.across)
+        form.addRow("", self.shared)
+        for place, field in enumerate(self.titles):
+            field.editingFinished.connect(partial(self._retitle, place))
+            form.addRow(f"Title of plot {place + 1}", field)
+        form.addRow("Save as", self.format)
+        form.addRow("Resolution (dpi)", self.dpi)
+        for control in (self.shared, *self.titles):
+            form.setRowVisible(control, len(self._plots) > 1)
+        return form
+
+    def _set(self, item: Item[Setup]) -> None:
+        study = pinning.set_item(self.document.study, self._index, item)
+        self.document.edit("change of the figure", study)
+
+    def _lay_out(self, **changes: Any) -> None:
+        self._set(replace(self.item, layout=replace(self.item.layout, **changes)))
+
+    def _style(self, **changes: Any) -> None:
+        study = self.document.study.changed_part(FigureOptions, **changes)
+        self.document.edit("change of figure style", study)
+
+    def _retitle(self, place: int) -> None:
+        if self.isVisible():
+            pins = list(self.item.pins)
+            pins[place] = replace(pins[place], title=self.titles[place].text().strip() or None)
+            self._set(replace(self.item, pins=tuple(pins)))
+
+    def _split(self) -> None:
+        self.document.edit("splitting of a figure", pinning.split(self.document.study, self._index))
+
+    def _follow(self) -> None:
+        session = self.document.session
+        items = session.setup.report.items[self._index : self._index + 1]
+        if [(pin.key, pin.setup) for item in items for pin in item.pins] != self._plots:
+            self.reject()  # undone, or split
+            return
+        item, layout, style = items[0], items[0].layout, session.setup.figures
+        self.widths.set(layout.width)
+        self.tall.set(layout.height)
+        self.across.set(layout.across)
+        self.shared.setChecked(layout.share_axes)
+        self.format.set(style.format)
+        self.dpi.set(style.dpi)
+        self.numbers.setChecked(style.numbers)
+        for field, pin, usual in zip(
+            self.titles, item.pins, panel_titles(session.study, item), strict=True
+        ):
+            field.setPlaceholderText(usual)
+            field.setText(pin.title or "")
+        self.annotations.follow(layout.annotations, ascii_uppercase[: len(item.pins)])
+
+        def draw(progress: Progress) -> tuple[Drawing, list[str], QImage, str]:
+            exhibit = Workshop(session).exhibit(item, part(progress, 0, 0.5))
+            drawing = exhibit.content
+            assert isinstance(drawing, Drawing)
+            return drawing, exhibit.letters, *preview_of(drawing.figure, drawing.options, progress)
+
+        self.save.setEnabled(False)
+        self.measures.setText("Drawing…")
+        self._runner.run("Drawing", draw, self._show, self._fail)
+
+    def _show(self, outcome: tuple[Drawing, list[str], QImage, str]) -> None:
+        self.drawing, letters, image, measures = outcome
+        self.annotations.follow(self.item.layout.annotations, letters)
+        for field, letter in zip(self.titles, letters, strict=True):
+            self._rows.labelForField(field).setText(f"Title of {letter}")  # type: ignore[attr-defined]
+        self._rows.setRowVisible(self.across, len(self.drawing.figure.panels) > 1)
+        self.measures.setText(measures)
+        self.save.setEnabled(True)
+        self.preview.reveal()
+        self.picture.show_image(image)
+
+    def _fail(self, problem: str) -> None:
+        self.measures.clear()
+        self.preview.notify(problem, "Undo the last change", self.document.undo)
+
+    def _save(self) -> None:
+        self.document.save_wanted.emit(self.drawing, self)

@@ -1,0 +1,1 @@
+"""The Shape place."""

@@ -1,0 +1,161 @@
+"""Shape's views that weigh the result: peaks, other methods, fits, the network, the gallery."""
+
+from dataclasses import dataclass, replace
+
+from nbfreq_desktop.charts.model import Figure, ResultTable, Section
+from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data.reloading import carry_over
+from nbfreq_desktop.study.model import Gallery, ShapeOptions
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.tables import Table
+from nbfreq_desktop.topics.examples.simulated import GALLERY_SIZES, gallery_table
+from nbfreq_desktop.topics.shape import alternatives, fitting, gallery
+from nbfreq_desktop.topics.view import View
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.places.section_page import SectionPage
+from nbfreq_desktop.ui.places.shape.summary import SEEDS
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.tasks import TaskRunner
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    button,
+    check_box,
+    labelled,
+    row,
+    set_quietly,
+    spin_box,
+)
+
+
+class ShapeViewPage(SectionPage):
+    """Shows a view of Shape. One that has controls of its own gets a subclass, in `PAGES`."""
+
+    nested = True
+
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view.section, view.figures)
+
+
+class _AnswerFirst(ShapeViewPage):
+    """The first table is the answer, so it does not wait below all the figures."""
+
+    def arranged(self, section: Section) -> list[Figure | ResultTable]:
+        figures, tables = section.figures, section.tables
+        return [*figures[:1], *tables[:1], *figures[1:], *tables[1:]]
+
+
+class AlternativesPage(ShapeViewPage):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view)
+        self.rule = ComboBox(
+            {None: "None", **alternatives.BIN_RULES},
+            lambda rule: document.change_part("choice of bins", ShapeOptions, bin_rule=rule),
+            "The textbook rule that sets the width of the bins.",
+        )
+        self.kde = check_box(
+            "Kernel density (KDE)",
+            lambda on: document.change_part("change of view", ShapeOptions, kde=on),
+            "A smooth curve: one Gaussian bump for each value, as wide as Scott's rule says.",
+        )
+        self.set_controls(row(labelled("&Bins", self.rule, beside=True), self.kde))
+
+    def follow_setup(self) -> None:
+        self.rule.set(self.document.setup.view.bin_rule)
+        self.kde.setChecked(self.document.setup.view.kde)
+
+
+@dataclass(frozen=True, eq=False)
+class _Fits(Section):
+    #: Those that could be fitted.
+    families: tuple[str, ...] = ()
+
+
+def _fit_section(session: Session, progress: Progress) -> Section:
+    section = fitting.section(session, progress)
+    fitted = (fit.family for fit in session.analysis().fits() if fit.failure is None)
+    return _Fits(**vars(section), families=tuple(fitted))
+
+
+class FitPage(_AnswerFirst):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, replace(view, section=_fit_section))
+        self.family = ComboBox(
+            {None: "The best fit"},
+            lambda family: document.change_part("choice of family", ShapeOptions, family=family),
+            "The family of distributions that the plots show.",
+        )
+        self.outliers = check_box(
+            "Include the outliers",
+            lambda on: document.change_part("change of the fits", ShapeOptions, fit_outliers=on),
+        )
+        self.set_controls(row(labelled("&Show", self.family, beside=True), self.outliers))
+
+    def follow_setup(self) -> None:
+        self.outliers.setChecked(self.document.setup.view.fit_outliers)
+
+    def follow_section(self, section: Section) -> None:
+        assert isinstance(section, _Fits)
+        names = section.families
+        self.family.offer({None: "The best fit"} | {name: name for name in names})
+        chosen = self.document.setup.view.family
+        self.family.set(chosen if chosen in names else None)
+
+
+class NetworkPage(ShapeViewPage):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view)
+        self.graphml = button(
+            "Export GraphML…", lambda: document.run("export.graphml"), "For Gephi or Cytoscape."
+        )
+        self.links = button(
+            "Export links…", lambda: document.run("export.links"), "An edge list, as CSV."
+        )
+        self.set_controls(row(self.graphml, self.links))
+
+
+class GalleryPage(ShapeViewPage):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view)
+        self.values = spin_box(GALLERY_SIZES, self._draw_again, "The paper uses 100.")
+        self.seed = spin_box(SEEDS, self._draw_again, "Another seed draws other samples.")
+        size = labelled("Sample si&ze", self.values, beside=True)
+        self.set_controls(row(size, labelled("&Seed", self.seed, beside=True)))
+        self._drawing = TaskRunner(self)
+
+    def follow_setup(self) -> None:
+        if (drawn := self.document.setup.gallery) and not self._drawing.busy:
+            set_quietly(self.values, drawn.size)
+            set_quietly(self.seed, drawn.seed)
+
+    def prepare_figure(self, view: FigureView) -> None:
+        if view.recipe is gallery.TWELVE:
+            view.clicked.connect(self._show_alone)
+
+    def _show_alone(self, panel: int) -> None:
+        study = edits.choose_column(self.document.study, DISTRIBUTIONS[panel].name)
+        self.document.edit("choice of column", study)
+        self.scroller.verticalScrollBar().setValue(0)
+
+    def _draw_again(self, _: int) -> None:
+        wanted, document = Gallery(self.values.value(), self.seed.value()), self.document
+
+        def land(table: Table) -> None:
+            if document.setup.gallery is not None:
+                study = document.study.changed(gallery=wanted, filters=(), followed=())
+                document.edit("new samples", carry_over(study, table)[0])
+
+        self._drawing.run(
+            "Drawing samples", lambda _: gallery_table(wanted), land, self.body.notify
+        )
+
+
+#: By the id of their view.
+PAGES: dict[str, type[ShapeViewPage]] = {
+    "evidence": _AnswerFirst,
+    "methods": AlternativesPage,
+    "fit": FitPage,
+    "network": NetworkPage,
+    "gallery": GalleryPage,
+}

@@ -1,0 +1,1 @@
+"""The window around the places: menus, rail, bar, rows and start screen."""

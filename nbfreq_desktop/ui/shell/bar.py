@@ -1,0 +1,122 @@
+"""The bar above every place: the choices that all of them share, and the toolbar."""
+
+from collections.abc import Collection
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+
+from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.places.registry import Shared
+from nbfreq_desktop.ui.shell.filters import FilterChips
+from nbfreq_desktop.ui.shell.menus import Menus
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    boxed,
+    button,
+    column,
+    labelled,
+    row,
+    styled,
+    tool_button,
+)
+
+_TOOLS = ("open", "save", "undo", "redo")
+
+
+def _tool(action: QAction) -> QToolButton:
+    tool = tool_button("", "")
+    tool.setDefaultAction(action)
+    tool.setAccessibleName(action.iconText())
+    return tool
+
+
+class Bar(QFrame):
+    def __init__(self, document: Document, menus: Menus) -> None:
+        super().__init__()
+        styled(self, "bar")
+        self.document = document
+        self.values = ComboBox({}, self._choose_values, "The column of numbers to analyse.")
+        self.groups = ComboBox(
+            {}, self._choose_groups, "A column, such as species or year, that splits the rows."
+        )
+        self.weight = ComboBox(
+            {}, self._choose_weight, "A column that says how much, or how often, each row counts."
+        )
+        self.weight_kind = ComboBox(
+            {kind: name for kind, (name, _) in WEIGHT_KINDS.items()},
+            lambda kind: self._choose_weight(self.weight.value, kind),
+            "\n".join(f"{name}: {tip}" for name, tip in WEIGHT_KINDS.values()),
+        )
+        self.weight_kind.setAccessibleName("Kind of weight")
+        for choice in (self.values, self.groups, self.weight):
+            choice.setMinimumWidth(4 * self.fontMetrics().height())
+        self._shared: dict[Shared, QWidget] = {
+            "values": self._slot("V&alues", self.values, 19),
+            "groups": self._slot("&Group by", self.groups, 15),
+            "weight": self._slot("&Weight", self.weight, 12),
+        }
+        self.filter = button(
+            "Filter", lambda: menus.run("filter"), "Keep only some of the rows.", icon="filter"
+        )
+        self.filters = FilterChips(document)
+        self.tools = {name: _tool(menus.actions[name]) for name in (*_TOOLS, "rows")}
+        self.export = button(
+            "Export", lambda: None, "Figures, reports and tables.", icon="export", primary=True
+        )
+        self.export.setMenu(menus.menus["export"])
+        tools = row(*(self.tools[name] for name in _TOOLS), self.tools["rows"])
+        tools.setSpacing(2)
+        top = row()
+        for slot in self._shared.values():
+            top.addWidget(slot, 100)
+        top.addWidget(self.weight_kind)
+        top.addWidget(self.filter)
+        top.addStretch(1)
+        top.addLayout(tools)
+        top.addWidget(self.export)
+        top.setSpacing(10)
+        layout = column(top, self.filters)
+        layout.setContentsMargins(16, 7, 12, 7)
+        self.setLayout(layout)
+        document.edited.connect(self._follow)
+
+    def _slot(self, name: str, choice: ComboBox, lines: int) -> QWidget:
+        """At most as wide as so many lines of text are high."""
+        layout = labelled(name, choice, beside=True)
+        layout.setStretch(1, 1)
+        slot = boxed(layout)
+        slot.setMaximumWidth(lines * self.fontMetrics().height())
+        return slot
+
+    def offer(self, heeded: Collection[Shared]) -> None:
+        """The others are greyed and not hidden, so that nothing moves from place to place."""
+        setup = self.document.setup
+        for name, slot in self._shared.items():
+            slot.setEnabled(name in heeded and setup.column is not None)
+        self.weight_kind.setEnabled("weight" in heeded)
+        self.weight_kind.setVisible(setup.weighting is not None)
+
+    def _choose_values(self, name: str) -> None:
+        self.document.edit("choice of column", edits.choose_column(self.document.study, name))
+
+    def _choose_groups(self, name: str | None) -> None:
+        self.document.edit("choice of groups", edits.compare_by(self.document.study, name))
+
+    def _choose_weight(self, name: str | None, kind: WeightKind | None = None) -> None:
+        self.document.edit("choice of weight", edits.weigh_by(self.document.study, name, kind))
+
+    def _follow(self) -> None:
+        study, setup = self.document.study, self.document.setup
+        self.values.offer({name: name for name in study.number_columns})
+        self.values.set(setup.column)
+        # Categories come first, since they are what rows are mostly grouped by.
+        others = sorted(study.table.columns, key=lambda each: each.kind == "number")
+        names = {each.name: each.name for each in others if each.name != setup.column}
+        self.groups.offer({None: "None"} | names)
+        self.groups.set(setup.comparing.by)
+        numbers = {name: name for name in study.number_columns if name != setup.column}
+        self.weight.offer({None: "None"} | numbers)
+        self.weight.set(setup.weighting and setup.weighting.column)
+        self.weight_kind.set(setup.weighting and setup.weighting.kind)

@@ -1,0 +1,105 @@
+"""The offline manual, shown from the same files as docs/, and the About box."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
+from PySide6.QtWidgets import (
+    QListWidget,
+    QPlainTextEdit,
+    QTextBrowser,
+    QWidget,
+)
+
+from nbfreq_desktop import __version__
+from nbfreq_desktop.assets import APP_NAME, CITATION, DOCS
+from nbfreq_desktop.ui.widgets.controls import button, column, row
+from nbfreq_desktop.ui.widgets.dialogs import Dialog
+from nbfreq_desktop.ui.widgets.text import heading, plain_label
+
+PAGES = {
+    "tutorial.md": "Five-minute tutorial",
+    "window.md": "The window and its keys",
+    "reading-the-plots.md": "How to read these plots",
+    "method.md": "The method and its limits",
+}
+_MORE_PAGES = {
+    "importing.md": "Opening files",
+    "data.md": "Corrections, formulas and weights",
+    "comparing.md": "Comparing years and groups",
+    "features.md": "The Map",
+    "exporting.md": "Figures, reports and studies",
+    "accuracy.md": "How accurate it is",
+}
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Screenshots are fitted to the page, smoothly."""
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        image, ratio = QImage(str(DOCS / QUrl(name).path())), self.devicePixelRatioF()
+        width = min(image.width(), self.viewport().width() - 50)
+        image = image.scaledToWidth(
+            round(width * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class HelpWindow(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, f"{APP_NAME} help")
+        self.pages = PAGES | _MORE_PAGES
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Pages")
+        self.contents.addItems(list(self.pages.values()))
+        self.contents.setSpacing(2)
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
+        self.contents.currentRowChanged.connect(
+            lambda index: self.show_page(list(self.pages)[index])
+        )
+        self.browser = _Browser(openLinks=False)
+        self.browser.document().setDocumentMargin(16)
+        self.browser.anchorClicked.connect(lambda url: self.show_page(url.path()))
+        self.setLayout(row(self.contents, self.browser, margin=6))
+        self.resize(1060, 660)
+
+    def show_page(self, name: str) -> None:
+        if not (DOCS / name).is_file():
+            return
+        self.contents.blockSignals(True)
+        self.contents.setCurrentRow(list(self.pages).index(name) if name in self.pages else -1)
+        self.contents.blockSignals(False)
+        self.browser.setMarkdown((DOCS / name).read_text(encoding="utf-8"))
+        block = self.browser.document().begin()
+        while block.isValid():
+            if (style := block.blockFormat()).headingLevel() > 1:
+                style.setTopMargin(20)
+                style.setBottomMargin(6)
+                QTextCursor(block).setBlockFormat(style)
+            block = block.next()
+
+
+def show_help(parent: QWidget, page: str) -> None:
+    window = parent.findChild(HelpWindow) or HelpWindow(parent)
+    window.show()
+    window.raise_()
+    window.show_page(page)
+
+
+def show_about(parent: QWidget) -> None:
+    from nbfreq_desktop.licences import licence_texts
+
+    dialog = Dialog(parent, f"About {APP_NAME}")
+    licences = QPlainTextEdit(licence_texts(), readOnly=True)
+    dialog.setLayout(
+        column(
+            heading(f"{APP_NAME} {__version__}", 1.5),
+            plain_label(f"If you publish its results, please cite the method:\n{CITATION}"),
+            heading("The software that it is built on"),
+            licences,
+            row(None, button("Close", dialog.accept)),
+            margin=14,
+        )
+    )
+    dialog.resize(720, 520)
+    dialog.open()

@@ -1,0 +1,202 @@
+"""What the window shows while a study is open: the rail, the shared bar, a place and the rows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSettings
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from nbfreq_desktop.study.data.opening import can_take_files
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.files.exporting import exporter
+from nbfreq_desktop.ui.files.reloading import Reloader
+from nbfreq_desktop.ui.places.data.hints import HintsPanel
+from nbfreq_desktop.ui.places.data.page import DataPage
+from nbfreq_desktop.ui.places.registry import PLACES
+from nbfreq_desktop.ui.places.shape.page import ShapePage
+from nbfreq_desktop.ui.plots.views import FigureView
+from nbfreq_desktop.ui.shell.account import AccountPanel
+from nbfreq_desktop.ui.shell.bar import Bar
+from nbfreq_desktop.ui.shell.menus import Handlers, Menus
+from nbfreq_desktop.ui.shell.rail import Rail
+from nbfreq_desktop.ui.shell.rows import RowsPanel
+from nbfreq_desktop.ui.shell.viewpoints import remember_viewpoint
+from nbfreq_desktop.ui.tasks import activity
+from nbfreq_desktop.ui.widgets.controls import boxed, column, row
+from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+
+#: In a window narrower than so many lines of text are high, the rows start folded away.
+_ROOM_FOR_ROWS = 70
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document, menus: Menus, width: int) -> None:
+        super().__init__()
+        self.document, self._menus = document, menus
+        document.setParent(self)
+        self.exporter, self.reloader = exporter.Exporter(document, self), Reloader(document, self)
+        self.rail, self.bar = Rail(document.go), Bar(document, menus)
+        self.account, self.rows = AccountPanel(document), RowsPanel(document)
+        self.account.reread.connect(self.reloader.reread)
+        #: The pages by their places' ids. Each but Shape is made at its first visit.
+        self.pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.body = ContentOrNotice(self._stack)
+        shape = self._page("shape")
+        assert isinstance(shape, ShapePage)
+        self.shape = shape
+        self.hints = HintsPanel(document)
+        for panel in (self.hints, self.account):
+            panel.cell_wanted.connect(lambda name, row: self._data().correct_cell(name, row))
+        middle = column(self.account, self.hints)
+        middle.addWidget(self.body, 1)
+        self._columns = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._columns.addWidget(boxed(middle))
+        self._columns.addWidget(self.rows)
+        self._columns.setStretchFactor(0, 1)
+        right = column(self.bar)
+        right.addWidget(self._columns, 1)
+        layout = row(self.rail, right)
+        for each in (middle, right, layout):
+            each.setSpacing(0)
+        self.setLayout(layout)
+        self._columns.splitterMoved.connect(
+            lambda: QSettings().setValue("layout/rows", self.rows.width())
+        )
+        shape.size_parts()
+        shape.splitter.restoreState(QSettings().value("layout/curve", b""))  # type: ignore[arg-type]
+        roomy = width >= _ROOM_FOR_ROWS * self.fontMetrics().height()
+        menus.actions["rows"].setChecked(bool(QSettings().value("layout/listed", roomy, bool)))
+        if document.viewpoint.place not in PLACES:
+            document.viewpoint.place = "map" if document.setup.features else "shape"
+        document.place_wanted.connect(self._arrange)
+        document.command_wanted.connect(menus.run)
+        document.edited.connect(self._arrange)
+
+    @property
+    def place(self) -> str:
+        return self.document.viewpoint.place or "shape"
+
+    def commands(self) -> Handlers:
+        """Those that apply to the study as it stands."""
+        document, history = self.document, self.document.history
+        commands: dict[str, Callable[[], object]] = {
+            **{f"place.{name}": partial(document.go, name) for name in PLACES},
+            **{f"export.{name}": partial(self.exporter.export, name) for name in exporter.FILES},
+            **{f"export.{k}": partial(self.exporter.export_report, k) for k in exporter.REPORTS},
+            "export.figure": self.export_shown_figure,
+            "export.everything": self.exporter.export_everything,
+            "decimal_comma": self._switch_comma,
+            "filter": self.bar.filters.ask_for_filter,
+            "reset_layout": self.reset_layout,
+            "new_column": lambda: self._data().ask_for_formula(),
+            "edit_column": self._edit_column,
+        }
+        for applies, more in (
+            (history.undo_name is not None, {"undo": document.undo}),
+            (history.redo_name is not None, {"redo": document.redo}),
+            (document.setup.settings.zeta, {"reset_zeta": partial(document.set_zeta, None)}),
+            (can_take_files(document.study), {"add_files": self.reloader.add_files}),
+            (self.place == "data", {"find": lambda: self._data().search.setFocus()}),
+            (PLACES[self.place].rows, {"rows": self._fold_rows, "find": self._find}),
+            (
+                document.source is not None,
+                {"import_settings": self.reloader.change_settings, "reload": self.reloader.reload},
+            ),
+            (
+                document.setup.column is not None,
+                {
+                    "account": self.account.show_account,
+                    "exclude_outliers": self.bar.filters.exclude_outliers,
+                    "sweep_settings": self.shape.zeta.show_settings,
+                },
+            ),
+        ):
+            if applies:
+                commands |= more
+        return commands
+
+    def _data(self) -> DataPage:
+        page = self.show_place("data")
+        assert isinstance(page, DataPage)
+        return page
+
+    def _edit_column(self) -> None:
+        name = None if self.place == "data" else self.document.setup.column
+        self._data().ask_about_column(name)
+
+    def _switch_comma(self) -> None:
+        comma = self.document.setup.figures.decimal_comma
+        self.document.change_part("choice of CSV", FigureOptions, decimal_comma=not comma)
+
+    def _fold_rows(self) -> None:
+        QSettings().setValue("layout/listed", self._menus.actions["rows"].isChecked())
+        self._arrange()
+
+    def _find(self) -> None:
+        self._menus.actions["rows"].setChecked(True)
+        self._arrange()
+        self.rows.search.setFocus()
+
+    def reset_layout(self) -> None:
+        self._menus.actions["rows"].setChecked(True)
+        self._fold_rows()
+        QSettings().remove("layout/rows")
+        self._size_rows()
+        self.shape.size_parts()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rows.setMaximumWidth(self.width() // 4)
+        self._size_rows()
+
+    def _size_rows(self) -> None:
+        wanted = QSettings().value("layout/rows", self.rows.wanted_width(), int)
+        width = min(wanted, self.rows.maximumWidth())  # type: ignore[call-overload]
+        self._columns.setSizes([self.width() - self.rail.width() - width, width])
+
+    def leave(self) -> None:
+        """Ends all that belongs to this study, and remembers how it was left."""
+        document = self.document
+        document.blockSignals(True)
+        for runner in activity().runners(self):
+            runner.discard()
+        QSettings().setValue("layout/curve", self.shape.splitter.saveState())
+        if document.fingerprint and not document.modified:
+            remember_viewpoint(document.fingerprint, document.viewpoint)
+
+    def show_place(self, place: str, view: str | None = None) -> QWidget:
+        self.document.go(place, view)
+        return self.pages[place]
+
+    def _page(self, place: str) -> QWidget:
+        if place not in self.pages:
+            self.pages[place] = PLACES[place].make(self.document)
+            self._stack.addWidget(self.pages[place])
+        return self.pages[place]
+
+    def _arrange(self) -> None:
+        place = PLACES[self.place]
+        self.rail.buttons[place.id].setChecked(True)
+        self.bar.offer(place.heeds)
+        self.rows.setVisible(place.rows and self._menus.actions["rows"].isChecked())
+        self._stack.setCurrentWidget(self._page(place.id))
+        if "values" in place.heeds and self.document.setup.column is None:
+            self.body.notify(
+                f"{place.title} needs a column of numbers. Map can make some from these data.",
+                "Go to Map",
+                partial(self.document.go, "map"),
+            )
+        else:
+            self.body.reveal()
+
+    def export_shown_figure(self) -> None:
+        self.shown_figure().export_button.click()
+
+    def shown_figure(self) -> FigureView:
+        """The topmost that is in view, apart from the small plots against ζ."""
+        views = self.pages[self.place].findChildren(FigureView)
+        shown = [v for v in views if not (v.plot.compact or v.visibleRegion().isEmpty())]
+        topmost = min(shown, key=lambda view: view.mapTo(self, QPoint()).y(), default=None)
+        return topmost or self.shape.histogram

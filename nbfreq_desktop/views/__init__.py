@@ -1,1 +1,0 @@
-"""Results as plain descriptions of what to draw, tabulate and say. Renderers only draw them."""

@@ -1,1 +1,0 @@
-"""What the Map shows, and its part of the report."""
