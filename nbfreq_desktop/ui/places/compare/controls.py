@@ -173,7 +173,7 @@ class Controls(QWidget):
             self.follow: has_curves and facts.can_follow,
             self.colours: groups,
             # Under `automatic` the other views take one ζ unasked.
-            self.shared: groups or (curves and (own.shared or preset != "automatic")),
+            self.shared: groups or (has_curves and (own.shared or preset != "automatic")),
             self.zeta: has_curves and own.shared,
         }
         for control, wanted in shown.items():
