@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.notation import DAY, Notation, clock_text
 
 UNDEFINED = "–"
@@ -90,6 +91,26 @@ def whole_percent(fraction: float) -> str:
 
 def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def with_unit(text: str, column: Column, difference: bool = False) -> str:
+    """A written value of the column, or a `difference` of two, followed by the column's unit."""
+    unit = column.unit
+    if not unit or column.notation.clock or text.endswith(")"):
+        return text
+    if unit in ("%", "pct"):
+        return f"{text} percentage points" if difference else f"{text}%"
+    return f"{text}°" if unit == "°" else f"{text} {unit}"
+
+
+def p_text(p: float) -> str:
+    """A p-value as journals print it, and never rounded across 0.05."""
+    if p < 0.001:
+        return "p < 0.001"
+    if p > 0.99:
+        return "p > 0.99"
+    digits = 4 if 0.0495 <= p < 0.05 else 3 if p < 0.1 else 2
+    return f"p = {min(p, 0.0499) if digits == 4 else p:.{digits}f}"
 
 
 def sentence_case(text: str) -> str:
