@@ -24,7 +24,10 @@ analysis = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
     datas=[
-        *((str(ROOT / name), f"nbfreq_desktop/{name}") for name in ("resources", "docs")),
+        (str(ROOT / "resources"), "nbfreq_desktop/resources"),
+        # The manual, without docs/development.
+        (str(ROOT / "docs" / "*.md"), "nbfreq_desktop/docs"),
+        (str(ROOT / "docs" / "images"), "nbfreq_desktop/docs/images"),
         *collect_data_files("stopwordsiso", includes=["*.json"]),
     ],
     # Its compiled modules import the others where PyInstaller cannot see it.

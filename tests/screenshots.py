@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nbfreq_desktop.assets import DOCS
 from nbfreq_desktop.charts.model import Note
 from nbfreq_desktop.ui.app import start_application
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.plots.canvas import Canvas
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.shell.start import picture_path
 from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.tasks import activity

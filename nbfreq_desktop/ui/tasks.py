@@ -10,7 +10,6 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.ui.widgets.problems import explain
 
 _WAIT_MS = 120
 
@@ -24,6 +23,19 @@ def _give_way_to_the_window() -> None:
         os.nice(5)
     else:
         QThread.currentThread().setPriority(QThread.Priority.LowPriority)
+
+
+def _error_message(error: Exception) -> str:
+    """The sentence that the user sees when a task fails. A bug also goes to `sys.excepthook`."""
+    from nbfreq_desktop.engine import AnalysisError
+    from nbfreq_desktop.errors import UserError
+
+    if isinstance(error, UserError | AnalysisError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this; close other programs or use fewer rows."
+    sys.excepthook(type(error), error, error.__traceback__)
+    return "This could not be finished because of an unexpected error."
 
 
 class Task(QThread):
@@ -178,7 +190,7 @@ class TaskRunner(QObject):
         if task.error is None:
             task.done(task.outcome)
         else:
-            task.failed(explain(task.error))
+            task.failed(_error_message(task.error))
 
     def _start_latest(self) -> None:
         if self._running is None and self.latest is not None:

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 
 from nbfreq_desktop.charts.model import Line
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.shell.start import picture_path
 from nbfreq_desktop.ui.widgets import theme
 from tests.helpers import study_of, trees, write_csv

@@ -23,11 +23,11 @@ from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.shape.summary import in_words
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.files.saving import Saver
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.canvas import Canvas
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets import dialogs
 from tests.crossing import UNDEFINED, crossed, real_file, reopens_the_same

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.ui.document_manager import DocumentManager
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.files.reading import Reader, Source
 from nbfreq_desktop.ui.files.saving import Saver
-from nbfreq_desktop.ui.shell.document_manager import DocumentManager
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.problems import tell
@@ -27,9 +27,25 @@ _MOST_LINES = 12
 
 
 class Opener(Reader):
-    def __init__(self, documents: DocumentManager, saver: Saver) -> None:
+    def __init__(
+        self, documents: DocumentManager, saver: Saver, preload: Callable[[], object]
+    ) -> None:
+        """`preload` imports the rest of the app. It is called on the worker, before each task."""
         super().__init__(documents, documents.window)
-        self._documents, self._saver = documents, saver
+        self._documents, self._saver, self._preload = documents, saver, preload
+
+    def run(
+        self,
+        title: str,
+        compute: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        def preload_and_compute(progress: Progress) -> Any:
+            self._preload()
+            return compute(progress)
+
+        super().run(title, preload_and_compute, done, failed)
 
     def ask_for_file(self) -> None:
         from nbfreq_desktop.tables import FILE_PATTERNS
@@ -153,7 +169,7 @@ class Opener(Reader):
         from nbfreq_desktop.study.storage.file import fingerprint_of
         from nbfreq_desktop.topics.saved_values import moved_figures
         from nbfreq_desktop.ui.document import Document
-        from nbfreq_desktop.ui.shell.viewpoints import last_viewpoint
+        from nbfreq_desktop.ui.files.viewpoints import last_viewpoint
 
         here = self._documents.document
         if here and here.fingerprint == fingerprint_of(path) != opened.fingerprint:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.ui.shell.preload import load_workspace
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.problems import tell
@@ -39,11 +38,7 @@ class Reader(QObject):
         done: Callable[[Any], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        def loaded(progress: Progress) -> Any:
-            load_workspace()
-            return compute(progress)
-
-        self._runner.run(title, loaded, done, failed or partial(tell, self._window))
+        self._runner.run(title, compute, done, failed or partial(tell, self._window))
 
     def read(
         self,

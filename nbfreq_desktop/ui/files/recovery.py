@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from nbfreq_desktop.files import remove_abandoned_drafts, safe_name
+from nbfreq_desktop.ui.document_manager import DocumentManager
 from nbfreq_desktop.ui.files.opening import Opener
-from nbfreq_desktop.ui.shell.document_manager import DocumentManager
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs, problems
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress, part
-from nbfreq_desktop.ui.shell.document_manager import DocumentManager
+from nbfreq_desktop.ui.document_manager import DocumentManager
 from nbfreq_desktop.ui.tasks import TaskRunner, activity
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.focus import finish_typing
@@ -29,7 +29,7 @@ class Saver(QObject):
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         """`then` runs only if the study is safely on the disk."""
-        from nbfreq_desktop.ui.places.data.editor import Editor
+        from nbfreq_desktop.ui.editor import Editor
 
         document, runners = self._documents.document, activity().runners(self._documents.window)
         if self._runner.busy:

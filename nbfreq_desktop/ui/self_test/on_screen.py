@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit, QTabBar
 from nbfreq_desktop.assets import DOCS, ICON
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.topics.shape import figures
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_near
 from nbfreq_desktop.ui.shell import help as manual
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.shell.workspace import Workspace
 from nbfreq_desktop.ui.tasks import activity

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtGui import QKeySequence
 
 from nbfreq_desktop.assets import APP_NAME
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.shell import help as manual
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.widgets.theme import SCHEMES
 
 Key = QKeySequence.StandardKey

@@ -27,7 +27,6 @@ _MORE_PAGES = {
     "comparing.md": "Comparing years and groups",
     "features.md": "The Map",
     "exporting.md": "Figures, reports and studies",
-    "accuracy.md": "How accurate it is",
 }
 
 

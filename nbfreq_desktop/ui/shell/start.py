@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu, QPushButton, QWidget
 
 from nbfreq_desktop.assets import APP_NAME, ICON, RESOURCES
-from nbfreq_desktop.ui.shell.examples import EXAMPLES, Example
+from nbfreq_desktop.ui.files.examples import EXAMPLES, Example
 from nbfreq_desktop.ui.shell.menus import Menus
 from nbfreq_desktop.ui.widgets import theme
 from nbfreq_desktop.ui.widgets.controls import (

@@ -9,13 +9,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from nbfreq_desktop.assets import APP_NAME
+from nbfreq_desktop.ui.document_manager import DocumentManager
+from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.files.opening import Opener
 from nbfreq_desktop.ui.files.recovery import Autosave
 from nbfreq_desktop.ui.files.saving import Saver
 from nbfreq_desktop.ui.shell import help as manual
-from nbfreq_desktop.ui.shell.document_manager import DocumentManager
-from nbfreq_desktop.ui.shell.examples import EXAMPLES
 from nbfreq_desktop.ui.shell.menus import Handlers, Menus
+from nbfreq_desktop.ui.shell.preload import load_workspace
 from nbfreq_desktop.ui.shell.start import StartScreen, recent_files, set_recent
 from nbfreq_desktop.ui.shell.status import BusyIndicator
 from nbfreq_desktop.ui.tasks import activity
@@ -43,7 +44,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.documents = documents = DocumentManager(self)
         self.saver = Saver(documents)
-        self.opener = opener = Opener(documents, self.saver)
+        self.opener = opener = Opener(documents, self.saver, load_workspace)
         self.autosave = Autosave(documents, opener, lambda: self.free_window().autosave)
         documents.leaving.connect(self._drop_workspace)
         documents.replaced.connect(self._make_workspace)

@@ -12,6 +12,7 @@ from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.exporting import exporter
 from nbfreq_desktop.ui.files.reloading import Reloader
+from nbfreq_desktop.ui.files.viewpoints import remember_viewpoint
 from nbfreq_desktop.ui.places.data.hints import HintsPanel
 from nbfreq_desktop.ui.places.data.page import DataPage
 from nbfreq_desktop.ui.places.registry import PLACES
@@ -22,7 +23,6 @@ from nbfreq_desktop.ui.shell.bar import Bar
 from nbfreq_desktop.ui.shell.menus import Handlers, Menus
 from nbfreq_desktop.ui.shell.rail import Rail
 from nbfreq_desktop.ui.shell.rows import RowsPanel
-from nbfreq_desktop.ui.shell.viewpoints import remember_viewpoint
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row
 from nbfreq_desktop.ui.widgets.notice import ContentOrNotice

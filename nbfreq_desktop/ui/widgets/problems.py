@@ -42,19 +42,6 @@ def tell(parent: QWidget, text: str, details: str = "") -> None:
         box.open()
 
 
-def explain(error: Exception) -> str:
-    """The sentence for a failed task. A fault of ours is also logged and shown in a dialog."""
-    from nbfreq_desktop.engine import AnalysisError
-    from nbfreq_desktop.errors import UserError
-
-    if isinstance(error, UserError | AnalysisError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this; close other programs or use fewer rows."
-    sys.excepthook(type(error), error, error.__traceback__)
-    return "This could not be finished because of an unexpected error."
-
-
 def catch_unexpected_errors() -> None:
     log_path().parent.mkdir(parents=True, exist_ok=True)
     handler = RotatingFileHandler(

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QDialogButtonBox, QWidget
 from shiboken6 import isValid
 
-from nbfreq_desktop.ui.places.data.editor import Edit, Editor
+from nbfreq_desktop.ui.editor import Edit, Editor
 from nbfreq_desktop.ui.widgets.answer import Banner
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
 from nbfreq_desktop.ui.widgets.problems import tell

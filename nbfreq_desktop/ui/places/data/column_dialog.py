@@ -11,8 +11,8 @@ from nbfreq_desktop.tables import parse_number
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.values.retyping import doubtful_date
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.data.asking import EditDialog
-from nbfreq_desktop.ui.places.data.editor import Editor
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, column, labelled, row
 
 _TYPES = {

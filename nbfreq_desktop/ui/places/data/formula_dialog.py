@@ -13,8 +13,8 @@ from nbfreq_desktop.study.data.formulas.parsing import MOST_CHARACTERS, spell_co
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.steps import Formula
 from nbfreq_desktop.topics.overview.text import PREVIEWED, about_column, formula_preview
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.data.asking import EditDialog
-from nbfreq_desktop.ui.places.data.editor import Editor
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import column, labelled, row
 from nbfreq_desktop.ui.widgets.tables import ResultTableView

@@ -9,8 +9,8 @@ from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.spellings import alike_spellings
 from nbfreq_desktop.tables import Column
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.data.asking import EditDialog
-from nbfreq_desktop.ui.places.data.editor import Editor
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import column, labelled
 from nbfreq_desktop.ui.widgets.text import plain_label

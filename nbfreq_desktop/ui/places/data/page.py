@@ -14,9 +14,9 @@ from nbfreq_desktop.study.setup.steps import Correction, Formula, Making, Step
 from nbfreq_desktop.topics.overview.text import SUSPECT, about_lines, about_table
 from nbfreq_desktop.topics.overview.views import TABS
 from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.data.asking import EditDialog
 from nbfreq_desktop.ui.places.data.column_dialog import ColumnDialog
-from nbfreq_desktop.ui.places.data.editor import Editor
 from nbfreq_desktop.ui.places.data.formula_dialog import FormulaDialog
 from nbfreq_desktop.ui.places.data.merge_dialog import MergeDialog
 from nbfreq_desktop.ui.places.data.overview import Overview
