@@ -15,17 +15,19 @@ from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.data.map_guess import guess_choices, guess_choices_with_label
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices, Model, StopWords, Weighting
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Table, read_table
+from nbfreq_desktop.tables.formats.signal_tables import read_signals
 from nbfreq_desktop.tables.model.table import listed
-from nbfreq_desktop.topics.map import describing, odd, opening, prediction
-from nbfreq_desktop.topics.map import groups as grouping
+from nbfreq_desktop.topics.map import description, opening
 from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
 from nbfreq_desktop.topics.map.results import inputs, structure
-from nbfreq_desktop.topics.map.vectors.guess import guess, guess_for
+from nbfreq_desktop.topics.map.sections import odd_rows, prediction
+from nbfreq_desktop.topics.map.sections.groups import agreement, headline, marked_by
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
 from nbfreq_desktop.topics.map.vectors.words import Bag
 
@@ -89,12 +91,12 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     kind: Kind | None = options.kind or ("text" if options.text else None)
     if kind is None and (options.series_by or options.time or options.width or options.channels):
         kind = "images" if options.width else "series" if options.channels else "long"
-    choices = saved or guess(table, kind, rows_only=True)
+    choices = saved or guess_choices(table, kind, rows_only=True)
     label = None if options.no_label else options.label or choices.label
     if options.label is None and label in named:
         label = None
     if saved is None or kind not in (None, saved.kind):
-        choices = guess_for(table, label, kind, rows_only=True)
+        choices = guess_choices_with_label(table, label, kind, rows_only=True)
     elif label != saved.label:
         choices = replace(choices, hidden=())
     given = {name: getattr(options, name) for name in _SAME_NAME.split()}
@@ -122,7 +124,7 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
         study = common.saved_study(path, cache)
         study = study.changed(features=_choices(study.table, study.setup.features, options))
     else:
-        table = opening.read_signals(path, reading, True) or read_table(path, reading)
+        table = read_signals(path, reading, True) or read_table(path, reading)
         choices = _choices(table, None, options)
         common.stop_if_ambiguous(table, (*choices.columns, *choices.roles))
         study = opening.begin(table, path.absolute(), choices)
@@ -145,13 +147,13 @@ def _map_record(session: Session) -> dict[str, Any]:
         structure.groups(session),
         structure.odd_rows(session),
     )
-    some = odd.listed(session, silent)[: found.count]
-    names = describing.names_of(session, items.rows[some])
-    reasons = odd.reasons(session, some) if len(some) else []
+    some = odd_rows.listed(session, silent)[: found.count]
+    names = description.names_of(session, items.rows[some])
+    reasons = odd_rows.reasons(session, some) if len(some) else []
     return {
         "set_aside": items.set_aside,
         "groups": [
-            {"size": len(each.members), "marked_by": grouping.marked_by(session, each)}
+            {"size": len(each.members), "marked_by": marked_by(session, each)}
             for each in structure.profiles(session)
         ],
         "group_of_row": groups.labels.tolist(),
@@ -163,13 +165,13 @@ def _map_record(session: Session) -> dict[str, Any]:
 
 
 def _verdict_record(session: Session) -> dict[str, Any]:
-    verdict = inputs.verdict(session)
-    scores, blank = scores_of(verdict), np.flatnonzero(verdict.truth < 0)
+    validation = inputs.cross_validation(session)
+    scores, blank = scores_of(validation), np.flatnonzero(validation.truth < 0)
     return {
-        "accuracy": verdict.accuracy(),
-        "baseline": verdict.baseline(),
-        "split_accuracy": verdict.accuracy(0),
-        "confusion": verdict.confusion().tolist(),
+        "accuracy": validation.accuracy(),
+        "baseline": validation.baseline(),
+        "split_accuracy": validation.accuracy(0),
+        "confusion": validation.confusion().tolist(),
         "balanced_accuracy": _rate(scores.balanced),
         "auc": _rate(scores.auc),
         "by_class": {
@@ -187,13 +189,13 @@ def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list
         inputs.items(session),
         inputs.vectors(session),
     )
-    explained, words = structure.projection(session).explained, describing.in_words(session)
+    explained, words = structure.projection(session).explained, description.in_words(session)
     used = {*choices.columns, *choices.roles}
     if unused := [c.name for c in session.study.table.columns if c.name not in used]:
         words.append(f"Columns not used: {listed(unused)}.")
     words.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
-    words += filter(None, (describing.set_aside(session), grouping.headline(session)))
-    words += filter(None, (grouping.agreement(session), odd.brief(session)))
+    words += filter(None, (description.set_aside(session), headline(session)))
+    words += filter(None, (agreement(session), odd_rows.brief(session)))
     sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()
     record: dict[str, Any] = {
         "rows": len(items),
@@ -208,15 +210,15 @@ def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list
         "explained_variance": explained.tolist(),
         **_map_record(session),
     }
-    verdict = None
+    validation = None
     try:
-        verdict = inputs.verdict(session) if choices.classify else None
+        validation = inputs.cross_validation(session) if choices.classify else None
     except UserError as refusal:
         if must_classify:
             raise
         words.append(str(refusal))
-    if verdict is not None:
-        words += prediction.in_words(session, verdict)
+    if validation is not None:
+        words += prediction.in_words(session, validation)
         record |= _verdict_record(session)
     return record | {"notes": words}, words
 

@@ -12,8 +12,8 @@ from nbfreq_desktop.export.outputs import Plan, Writer
 from nbfreq_desktop.export.sheets import CELLS_AT_A_TIME, Rows, cell_texts, write_csv, write_rows
 from nbfreq_desktop.progress import Progress, part, stages
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.map_choices import MOST_NUMBERS
-from nbfreq_desktop.topics.map.describing import leading_columns
+from nbfreq_desktop.tables.model.limits import MAX_MAP_NUMBERS
+from nbfreq_desktop.topics.map.description import leading_columns
 from nbfreq_desktop.topics.map.results import inputs
 
 
@@ -46,7 +46,7 @@ def vectors_writer(session: Session) -> Writer:
     def write(file: BinaryIO, progress: Progress) -> None:
         vectors, rest = inputs.vectors(session, part(progress, 0, 0.2)), part(progress, 0.2, 1)
         (length, width), comma = vectors.matrix.shape, session.setup.figures.decimal_comma
-        if vectors.sparse and length * width > MOST_NUMBERS:
+        if vectors.sparse and length * width > MAX_MAP_NUMBERS:
             write_csv(file, _without_zeros(session), comma, rest)
             return
         write_rows(file, _text_rows(session, rest), comma)

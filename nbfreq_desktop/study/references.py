@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.deriving import BrokenStep
+from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.model import CompareOptions, Study
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.tables import Column, Table, guess_label_column
+from nbfreq_desktop.tables.formats.signal_tables import value_column
 from nbfreq_desktop.tables.model.table import listed
-from nbfreq_desktop.topics.map.opening import value_column
-from nbfreq_desktop.topics.map.vectors.guess import guess
 
 
 def _fits(rule: Filter, table: Table, kinds: dict[str, str]) -> bool:
@@ -73,6 +73,6 @@ def without_stale(study: Study) -> tuple[Study, list[str]]:
         study = study.changed_part(CompareOptions, columns=left or None)
         lost.append(f"The comparison goes on without {listed(gone)}, which holds no numbers now.")
     if setup.features and not kinds.keys() >= {*setup.features.columns, *setup.features.roles}:
-        study = study.changed(features=guess(table))
+        study = study.changed(features=guess_choices(table))
         lost.append("A column that the Map used is gone, so its choices start afresh.")
     return study, lost

@@ -14,8 +14,8 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.storage.file import Figures, Opened
 from nbfreq_desktop.topics.compare.record import saved_figures
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
+from nbfreq_desktop.topics.map.record import map_saved_values
 from nbfreq_desktop.topics.map.results import inputs
-from nbfreq_desktop.topics.map.saved_values import map_figures
 from nbfreq_desktop.topics.shape.record import peak_figures, record
 
 _RECORDED = (
@@ -40,7 +40,7 @@ def figures_to_record(session: Session, progress: Progress = silent) -> Figures:
     figures: Figures = {}
     try:
         if inputs.known_choices(session) is not None:
-            figures[_MAP] = map_figures(session, progress)
+            figures[_MAP] = map_saved_values(session, progress)
         figures[_SHOWN] = _of(session.analysis(progress))
         if is_compared(session.study):
             members = compare(session, progress).members

@@ -9,7 +9,6 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.pinning import snapshot
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.pins import About
-from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.recipe import Recipe
 
 SectionBuilder = Callable[[Session, Progress], Section]
@@ -81,7 +80,7 @@ def by_id(*views: View) -> dict[str, View]:
 
 def _cached(build: SectionBuilder, session: Session, progress: Progress) -> Section:
     # Neither the report's contents nor the style of exports changes a result.
-    key = session.study.table, snapshot(session.setup), inputs.known_choices(session)
+    key = session.study.table, snapshot(session.setup)
     return session.cache.get(
         f"section {id(build)}", key, lambda: build(session, progress), progress
     )

@@ -8,9 +8,9 @@ from nbfreq_desktop.isolation import in_child
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.tables import ImportOptions, Table, holds_interpreter, read_pasted, read_table
+from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 from nbfreq_desktop.tables.model.limits import MAX_FILES
 from nbfreq_desktop.tables.stacking import data_files, read_stack
-from nbfreq_desktop.topics.map.opening import holds_signals
 
 
 def read_aside(source: Source | str, options: ImportOptions, progress: Progress) -> Table:

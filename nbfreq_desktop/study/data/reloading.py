@@ -7,6 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.identity import same_rows
+from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import with_each_setup
 from nbfreq_desktop.study.references import without_broken_steps, without_stale
@@ -14,8 +15,7 @@ from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Table
-from nbfreq_desktop.topics.map.opening import holds_signals
-from nbfreq_desktop.topics.map.vectors.guess import guess
+from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 
 
 def carry_over(study: Study, base: Table, progress: Progress = silent) -> tuple[Study, list[str]]:
@@ -125,8 +125,8 @@ def _same_cells(one: Column, other: Column) -> bool:
 
 def _with_new_signals(choices: MapChoices, old: Table, table: Table) -> MapChoices:
     """Longer series or larger pictures bring columns of their own."""
-    if holds_signals(table) and choices.kind == (new := guess(table)).kind:
-        before = guess(old)
+    if holds_signals(table) and choices.kind == (new := guess_choices(table)).kind:
+        before = guess_choices(old)
         if choices.columns == before.columns and before.columns != new.columns:
             return replace(choices, columns=new.columns, channels=new.channels, width=new.width)
     return choices

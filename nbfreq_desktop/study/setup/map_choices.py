@@ -7,6 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.engine.clustering.joining import MOST_GROUPS
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.tables.model.limits import MAX_MAP_NUMBERS
 
 #: "series" has one series in each row; "long" has one time step in each.
 Kind = Literal["table", "text", "series", "long", "images"]
@@ -20,8 +21,6 @@ MOST_CLASSES = 50
 MOST_TOKENS = 200
 MOST_TOKEN_SIZE = 2_000
 MOST_FEATURES = 200_000
-#: Of readings, pixels or other numbers held at once.
-MOST_NUMBERS = 50_000_000
 MOST_SEED = 999_999
 USUAL_TOKENS = 12
 
@@ -105,7 +104,7 @@ class MapChoices:
         for what, value, least, most in (
             ("number of channels", self.channels, 1, MOST_FEATURES),
             ("width of an image", self.width, 1, MOST_FEATURES),
-            ("count that a word must exceed", self.more_than, 0, MOST_NUMBERS),
+            ("count that a word must exceed", self.more_than, 0, MAX_MAP_NUMBERS),
             ("number of learned tokens", self.learned, 0, MOST_TOKENS),
             ("number of picked tokens", len(self.picked), 0, MOST_TOKENS),
             ("size of a token", self.token_size, 2, MOST_TOKEN_SIZE),
@@ -129,10 +128,3 @@ class MapChoices:
     def roles(self) -> tuple[str, ...]:
         """The columns that describe a row, and so are never among its features."""
         return tuple(name for name in (self.label, self.series_by, self.time) if name is not None)
-
-
-def check_size(numbers: float, advice: str = "use fewer rows or columns") -> None:
-    if numbers > MOST_NUMBERS:
-        raise UserError(
-            f"The Map holds at most {MOST_NUMBERS:,} numbers, and these data make more; {advice}."
-        )

@@ -8,10 +8,9 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.setup.map_choices import check_size
 from nbfreq_desktop.tables import Column, Notice, Table, read_text
 from nbfreq_desktop.tables.formats import source
-from nbfreq_desktop.tables.model.limits import MAX_COLUMNS
+from nbfreq_desktop.tables.model.limits import MAX_COLUMNS, check_map_size
 
 NAME, LABEL = "Block", "Label"
 READING = re.compile(r"Channel (\d+), step \d+")
@@ -104,7 +103,7 @@ def read_blocks(path: Path, progress: Progress = silent) -> Table:
             f"A block may hold at most {MAX_COLUMNS:,} readings; save longer series as a table "
             "with one row for each time step."
         )
-    check_size(len(blocks) * length * channels)
+    check_map_size(len(blocks) * length * channels)
     grid = np.full((channels, length, len(blocks)), np.nan)
     for index, (_, _, steps) in enumerate(blocks):
         grid[:, : len(steps), index] = np.transpose(steps)

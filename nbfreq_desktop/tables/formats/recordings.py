@@ -1,7 +1,9 @@
 """A folder with one CSV or WAV file for each recording, as a long table of traces."""
 
+import re
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from struct import error as StructError
 
@@ -11,12 +13,19 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.tables import Column, Notice, Skipped, Table, read_table
 from nbfreq_desktop.tables.model.table import counted
-from nbfreq_desktop.topics.map.vectors.signals import time_column
 
 RECORDING, LABEL, TIME, SOUND = "Recording file", "Folder", "Time (s)", "Sound"
 SOUND_SUFFIXES, TABLE_SUFFIXES = {".wav"}, {".csv", ".tsv", ".txt"}
 MOST_READINGS, MOST_BYTES = 2_000_000, 500_000_000
 Recording = tuple[Column, ...]
+_TIME = re.compile(r"(?i)(t|time|timestamp|time stamp|step|seconds?|ms|frame|day|year)([\W_].*)?")
+
+
+def time_column(columns: Sequence[Column]) -> Column | None:
+    timed = (
+        c for c in columns if c.kind == "date" or (c.kind == "number" and _TIME.fullmatch(c.name))
+    )
+    return next(timed, None)
 
 
 def _sound(path: Path) -> tuple[int, np.ndarray]:

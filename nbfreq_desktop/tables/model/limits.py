@@ -17,6 +17,8 @@ MAX_MARKUP_BYTES = 100_000_000
 #: Of an unpacked R file, and of its texts, each of which costs the parser some 400 bytes.
 MAX_R_BYTES = 1_000_000_000
 MAX_R_TEXTS = 5_000_000
+#: Of the readings, pixels or other numbers that the Map holds in memory at once.
+MAX_MAP_NUMBERS = 50_000_000
 
 
 def check_bytes(name: str, size: int, limit: int) -> None:
@@ -37,4 +39,12 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         raise UserError(
             f"{name} has more than the {MAX_CELLS:,} cells that can be opened; "
             "save the rows and columns you need as a smaller file."
+        )
+
+
+def check_map_size(numbers: float, advice: str = "use fewer rows or columns") -> None:
+    if numbers > MAX_MAP_NUMBERS:
+        raise UserError(
+            f"The Map holds at most {MAX_MAP_NUMBERS:,} numbers, and these data make more; "
+            f"{advice}."
         )

@@ -6,17 +6,18 @@ from nbfreq_desktop.engine.clustering.joining import CLEAR
 from nbfreq_desktop.engine.clustering.neighbours import LINKS, MOST_SEARCHED
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map import describing, placing
-from nbfreq_desktop.topics.map import groups as grouping
+from nbfreq_desktop.topics.map import description
 from nbfreq_desktop.topics.map.models import embedding, oddness
 from nbfreq_desktop.topics.map.models.classifier import FOLDS
+from nbfreq_desktop.topics.map.plots import axes
 from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.sections.groups import rand_index
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.words import Bag
 
 
 def _layout(session: Session, progress: Progress) -> str:
-    shown, choices = placing.plane(session, progress).shown, inputs.choices(session)
+    shown, choices = axes.plane(session, progress).shown, inputs.choices(session)
     if shown is None:
         return (
             f"The map is a t-SNE layout (van der Maaten and Hinton, 2008) of up to "
@@ -48,7 +49,7 @@ def _groups(session: Session) -> list[str]:
         )
     chosen = f", and {groups.count} were chosen by hand" * (groups.wanted != groups.found)
     words.append(f"That gave {count(groups.found, 'group')}{chosen}.")
-    if (index := grouping.rand_index(session)) is not None:
+    if (index := rand_index(session)) is not None:
         words.append(f"Their adjusted Rand index with the label was {index:.2f}.")
     return words
 
@@ -91,8 +92,8 @@ def _classifier(session: Session) -> list[str]:
 def paragraph(session: Session, progress: Progress) -> str:
     structure.groups(session, progress)
     words = [
-        *describing.in_words(session),
-        describing.set_aside(session),
+        *description.in_words(session),
+        description.set_aside(session),
         _layout(session, progress),
     ]
     words[0] = f"The map was made of {words[0]}"

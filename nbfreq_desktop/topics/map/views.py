@@ -2,32 +2,53 @@
 
 from functools import partial
 
-from nbfreq_desktop.topics.map import (
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections import (
     groups,
-    look,
-    matching,
-    odd,
+    main_view,
+    odd_rows,
     prediction,
-    report_sections,
+    token_matches,
     vocabulary,
 )
+from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.view import View, by_id
 
-_map_view = partial(View, applies=report_sections.is_mapped, about="map")
+
+def is_mapped(session: Session) -> bool:
+    """Only once the Map has been opened."""
+    return inputs.known_choices(session) is not None
+
+
+def has_words(session: Session) -> bool:
+    return (choices := inputs.known_choices(session)) is not None and choices.kind == "text"
+
+
+def has_tokens(session: Session) -> bool:
+    choices = inputs.known_choices(session)
+    if choices is None or not choices.has_signals:
+        return False
+    # Series that turned out to differ in length use tokens unasked.
+    items = inputs.known_items(session)
+    return choices.tokens or (items is not None and uses_tokens(items, choices))
+
+
+_map_view = partial(View, applies=is_mapped, about="map")
 
 VIEWS = by_id(
     _map_view(
         "look",
         "Map",
         "Every row as a dot, with similar rows close together.",
-        look.section,
+        main_view.section,
         figures={
-            look.SCATTER: "Each dot is a row, and similar rows lie close together.",
-            look.WEIGHTS: "The features with the largest weights in each principal component.",
+            main_view.SCATTER: "Each dot is a row, and similar rows lie close together.",
+            main_view.WEIGHTS: "The features with the largest weights in each principal component.",
         },
         tables={"pca-variance": ""},
-        exported=report_sections.map_section,
-        table_builders={"pca-variance": look.section},
+        exported=main_view.exported_section,
+        table_builders={"pca-variance": main_view.section},
         has_findings=False,
         extends_usual_report=False,
     ),
@@ -50,9 +71,9 @@ VIEWS = by_id(
         "odd",
         "Odd rows",
         "Which rows are unlike all others, and why?",
-        odd.section,
+        odd_rows.section,
         figures={
-            odd.ODDEST: "The rows that lie farthest from all others.",
+            odd_rows.ODDEST: "The rows that lie farthest from all others.",
         },
         tables={"odd-rows": ""},
     ),
@@ -62,19 +83,19 @@ VIEWS = by_id(
         "How often each word occurs, and where.",
         vocabulary.section,
         tables={"word-counts": ""},
-        applies=report_sections.has_words,
+        applies=has_words,
     ),
     _map_view(
         "tokens",
         "Tokens",
         "Pick snippets, and see where each matches best.",
-        matching.section,
+        token_matches.section,
         figures={
-            matching.TOKENS: "The snippets that each row was matched against.",
-            matching.MATCHES: "The place where each snippet matches best.",
+            token_matches.TOKENS: "The snippets that each row was matched against.",
+            token_matches.MATCHES: "The place where each snippet matches best.",
         },
         tables={"tokens": ""},
-        applies=report_sections.has_tokens,
+        applies=has_tokens,
     ),
     _map_view(
         "classify",
@@ -92,8 +113,8 @@ VIEWS = by_id(
             "accuracy": "",
             "predictions": "",
         },
-        applies=report_sections.is_classified,
-        exported=report_sections.prediction_section,
+        applies=inputs.is_classified,
+        exported=prediction.exported_section,
         extends_usual_report=False,
     ),
 )

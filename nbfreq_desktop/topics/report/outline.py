@@ -13,7 +13,8 @@ from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.compare import curves, forest, sections, trends
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
-from nbfreq_desktop.topics.map import groups, look, prediction, report_sections
+from nbfreq_desktop.topics.map.results.inputs import is_classified
+from nbfreq_desktop.topics.map.sections import groups, main_view, prediction
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table
 from nbfreq_desktop.topics.shape import figures
@@ -79,9 +80,9 @@ def _comparison(session: Session, progress: Progress) -> list[Item[Setup]]:
 
 
 def _map(session: Session, progress: Progress) -> list[Item[Setup]]:
-    items = [_figure(session, look.SCATTER), _figure(session, groups.SCATTER)]
+    items = [_figure(session, main_view.SCATTER), _figure(session, groups.SCATTER)]
     items += _table(session, "map-groups", progress)
-    if report_sections.is_classified(session):
+    if is_classified(session):
         items += [
             _figure(session, prediction.CONFUSION),
             *_table(session, "class-scores", progress),

@@ -14,9 +14,10 @@ from nbfreq_desktop.study.setup.pins import About
 from nbfreq_desktop.topics.compare import orbits, phrases, statement, trends, verdict
 from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns
 from nbfreq_desktop.topics.compare.results.differences import tests_of
-from nbfreq_desktop.topics.map import describing, groups
+from nbfreq_desktop.topics.map import description
 from nbfreq_desktop.topics.map import methods as map_methods
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections import groups
 from nbfreq_desktop.topics.shape import methods, summary
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 
@@ -120,7 +121,7 @@ def _comparison(session: Session, progress: Progress) -> Subject:
 
 def _map(session: Session, progress: Progress) -> Subject:
     paragraph, items = map_methods.paragraph(session, progress), inputs.items(session)
-    facts = _facts(f"n = {describing.noun(session, len(items))}", _rows_chosen(session))
+    facts = _facts(f"n = {description.noun(session, len(items))}", _rows_chosen(session))
     used = [*inputs.choices(session).columns, *inputs.choices(session).roles]
     prepared = methods.preparation(session.setup, session.study.table, used)
     begun = f"{count(session.study.table.rows, 'row')} were analysed in {APP_NAME} {__version__}."

@@ -122,7 +122,7 @@ class Opener(Reader):
 
     def _begin(self, source: Source, table: "Table") -> None:
         from nbfreq_desktop.study.model import Study
-        from nbfreq_desktop.topics.map.opening import holds_signals
+        from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 
         def offer(problem: str) -> None:
             answer = dialogs.choose(self._window, problem, ["Open in Map", "Import settings…"])

@@ -52,7 +52,7 @@ class Reader(QObject):
         def read(progress: Progress) -> "Table":
             from nbfreq_desktop.study.data.opening import holds_tables, read_aside
             from nbfreq_desktop.tables import ImportOptions
-            from nbfreq_desktop.topics.map.opening import read_signals
+            from nbfreq_desktop.tables.formats.signal_tables import read_signals
 
             wanted = options or ImportOptions()
             signals = None

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables import FILE_PATTERNS, ImportOptions, Table
-from nbfreq_desktop.topics.map.opening import holds_signals
+from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.reading import Reader, Source
 from nbfreq_desktop.ui.widgets import dialogs

@@ -32,8 +32,8 @@ def features_of_each_kind(_: Path) -> None:
         variances = np.linalg.svd(matrix - matrix.mean(axis=0), compute_uv=False) ** 2
         share = structure.projection(session).explained[0]
         expect_near(share, variances[0] / variances.sum(), f"the first component of {name}", 1e-4)
-        verdict = inputs.verdict(session)
-        gain = verdict.accuracy() - verdict.baseline()
+        validation = inputs.cross_validation(session)
+        gain = validation.accuracy() - validation.baseline()
         expect(gain > 0.15, f"the classes of {name} to be told apart, but the gain is {gain:.0%}")
 
 
@@ -65,7 +65,10 @@ def groups_and_layouts(_: Path) -> None:
     study = simulated_maps.messages()
     session = Session(study.changed(features=replace(inputs.choices(Session(study)), model="svm")))
     expect("the" not in structure.mapped(session).names, "English stop words to be off the map")
-    expect(inputs.verdict(session).accuracy() > 0.8, "a support vector machine to tell the topics")
+    expect(
+        inputs.cross_validation(session).accuracy() > 0.8,
+        "a support vector machine to tell the topics",
+    )
     session = Session(simulated_maps.traces())
     expect_equal(structure.groups(session).count, 4, "the groups of the pumps")
     expect(bool(np.ptp(structure.tsne(session), axis=0).all()), "t-SNE to spread the pumps out")

@@ -63,10 +63,10 @@ def test_the_source_of_a_picked_token_is_never_tested():
     table = Table.from_arrays("t", {**columns_from(0), "y": list("ab" * 30)})
     choices = MapChoices("series", NAMES, "y", tokens=True, learned=0)
     items = items_of(table, choices)
-    verdict = classify(items, replace(choices, picked=(items.content.cut(17, 0, 4, (1, 5)),)))
-    assert np.flatnonzero(verdict.folds == NEVER_TESTED).tolist() == [17]
-    assert np.isnan(verdict.scores[17]).all()
-    assert verdict.confusion().sum() == ROWS - 1
+    validation = classify(items, replace(choices, picked=(items.content.cut(17, 0, 4, (1, 5)),)))
+    assert np.flatnonzero(validation.folds == NEVER_TESTED).tolist() == [17]
+    assert np.isnan(validation.scores[17]).all()
+    assert validation.confusion().sum() == ROWS - 1
 
 
 @pytest.mark.parametrize("classes", ["aab", "abc"])
@@ -75,18 +75,18 @@ def test_scores_are_those_of_a_cross_validated_pipeline(classes, in_rounds, monk
     if in_rounds:
         monkeypatch.setattr(classifier, "_ROUND", 1)
     columns, labels = columns_from(0), list(classes * 20)
-    verdict = verdict_on(columns, MapChoices("table", NAMES[4:]), labels)
+    validation = verdict_on(columns, MapChoices("table", NAMES[4:]), labels)
     chances = cross_val_predict(
         make_pipeline(StandardScaler(), LogisticRegression(tol=1e-9)),
         np.transpose([columns[name] for name in NAMES[4:]]),
         labels,
-        cv=PredefinedSplit(verdict.folds),
+        cv=PredefinedSplit(validation.folds),
         method="predict_proba",
     )
-    np.testing.assert_allclose(verdict.scores, np.log(chances / (1 - chances)), atol=0.02)
-    assert verdict.accuracy() == np.mean(chances.argmax(axis=1) == verdict.truth)
-    assert verdict.baseline() == pytest.approx(classes.count("a") / 3)
-    assert (verdict.training_rows, verdict.confusion(0).sum()) == (48, 12)
+    np.testing.assert_allclose(validation.scores, np.log(chances / (1 - chances)), atol=0.02)
+    assert validation.accuracy() == np.mean(chances.argmax(axis=1) == validation.truth)
+    assert validation.baseline() == pytest.approx(classes.count("a") / 3)
+    assert (validation.training_rows, validation.confusion(0).sum()) == (48, 12)
 
 
 def test_the_seed_sets_the_split():
@@ -97,9 +97,9 @@ def test_the_seed_sets_the_split():
 
 
 def test_unlabelled_rows_and_a_class_of_one_do_no_harm():
-    verdict = verdict_on(columns_from(0), MapChoices("table", NAMES), ["", "rare", *"ab" * 29])
-    assert verdict.confusion().sum(axis=1).tolist() == [29, 29, 1]
-    assert verdict.confusion()[2, 2] == 0
+    validation = verdict_on(columns_from(0), MapChoices("table", NAMES), ["", "rare", *"ab" * 29])
+    assert validation.confusion().sum(axis=1).tolist() == [29, 29, 1]
+    assert validation.confusion()[2, 2] == 0
 
 
 def test_one_class_cannot_be_classified():

@@ -18,11 +18,11 @@ from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.topics.examples import simulated_maps
-from nbfreq_desktop.topics.map import look, prediction
 from nbfreq_desktop.topics.map.models.classifier import probabilities
 from nbfreq_desktop.topics.map.models.scoring import scores_of
 from nbfreq_desktop.topics.map.opening import begin
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections import main_view, prediction
 
 
 def work_of(frame, **changes):
@@ -42,45 +42,49 @@ def iris():
 
 def test_the_headline_does_not_hide_a_missed_class(defaults):
     session = work_of(defaults)
-    verdict = inputs.verdict(session)
-    scores, truth, given = scores_of(verdict), verdict.truth, verdict.predicted
+    validation = inputs.cross_validation(session)
+    scores, truth, given = scores_of(validation), validation.truth, validation.predicted
     yes, found = scores.classes[1], int((truth & given).sum())
     assert scores.balanced.value == pytest.approx(metrics.balanced_accuracy_score(truth, given))
     assert yes.precision.value == pytest.approx(metrics.precision_score(truth, given))
-    assert yes.auc.value == pytest.approx(metrics.roc_auc_score(truth, verdict.scores[:, 1]))
+    assert yes.auc.value == pytest.approx(metrics.roc_auc_score(truth, validation.scores[:, 1]))
     assert yes.recall[1:] == pytest.approx(
         stats.binomtest(found, 333).proportion_ci(method="wilson")
     )
     headline = prediction.section(session, silent).paragraphs[0]
     assert f"{333 - found} of the 333 “Yes” are missed" in headline and "97" not in headline
     assert len(prediction.cell_items(session, 1, 0)[0]) == 333 - found
-    assert scores_of(inputs.verdict(work_of(defaults, balanced=True))).balanced.value > 0.85
+    assert (
+        scores_of(inputs.cross_validation(work_of(defaults, balanced=True))).balanced.value > 0.85
+    )
 
 
 def test_the_interval_of_the_auc_is_that_of_a_bootstrap(defaults):
-    verdict = inputs.verdict(work_of(defaults[:3000]))
+    validation = inputs.cross_validation(work_of(defaults[:3000]))
     draws = np.random.default_rng(0).integers(3000, size=(150, 3000))
-    areas = [metrics.roc_auc_score(verdict.truth[k], verdict.scores[k, 1]) for k in draws]
-    assert scores_of(verdict).auc[1:] == pytest.approx(np.quantile(areas, [0.025, 0.975]), abs=0.01)
+    areas = [metrics.roc_auc_score(validation.truth[k], validation.scores[k, 1]) for k in draws]
+    assert scores_of(validation).auc[1:] == pytest.approx(
+        np.quantile(areas, [0.025, 0.975]), abs=0.01
+    )
 
 
 def test_a_bar_has_the_colour_of_the_class_that_it_pushes_towards(defaults):
     session = work_of(defaults[:2000])
-    dots = [each for each in look.SCATTER.build(session).legend if isinstance(each, Points)]
+    dots = [each for each in main_view.SCATTER.build(session).legend if isinstance(each, Points)]
     bars = prediction.WEIGHTS.build(session).legend
     assert {bar.name: bar.ink for bar in bars} == {f"Towards {d.name}": d.ink for d in dots}
 
 
 def test_a_support_vector_machine_gives_sound_probabilities(defaults):
-    verdict = inputs.verdict(work_of(defaults, model="svm"))
-    assert probabilities(verdict.scores)[:, 1].mean() == pytest.approx(0.0333, abs=0.01)
-    assert scores_of(verdict).auc.value > 0.94
+    validation = inputs.cross_validation(work_of(defaults, model="svm"))
+    assert probabilities(validation.scores)[:, 1].mean() == pytest.approx(0.0333, abs=0.01)
+    assert scores_of(validation).auc.value > 0.94
 
 
 def test_a_support_vector_machine_refuses_numbers_that_would_overflow(iris):
     iris["Sepal.Width"] *= 1e90
     with pytest.raises(UserError, match="standardise"):
-        inputs.verdict(work_of(iris, model="svm", standardise=False))
+        inputs.cross_validation(work_of(iris, model="svm", standardise=False))
 
 
 def test_blank_labels_and_a_second_file_get_scikit_learns_predictions(iris, tmp_path):

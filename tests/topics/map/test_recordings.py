@@ -41,7 +41,7 @@ def test_sounds_of_any_rate_and_depth_are_told_apart(tmp_path):
     arrays = np.array(inputs.items(session).content.arrays)
     assert arrays.shape == (16, 1, 800)
     np.testing.assert_allclose(arrays.std(axis=2), 0.5**1.5, atol=0.01)
-    assert inputs.verdict(session).accuracy() == 1
+    assert inputs.cross_validation(session).accuracy() == 1
     assert len(session.study.table.skipped) == 1
 
 
@@ -70,4 +70,4 @@ def test_a_high_level_is_removed_unasked():
     raised = Column.of_numbers("Vibration", table.column("Vibration").numbers() + 300)
     session = Session(begin(table.with_columns([raised])))
     assert inputs.vectors(session).matches.resonance.min() < 0.5
-    assert inputs.verdict(session).accuracy() > 0.95
+    assert inputs.cross_validation(session).accuracy() > 0.95

@@ -3,16 +3,16 @@ import pytest
 from PIL import Image
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders
-from nbfreq_desktop.topics.map.vectors.guess import guess
 from nbfreq_desktop.topics.map.vectors.items import items_of
 
 BLOCKS = "up\n1.5 2\n3 4\n\ndown\n5 6\n7 8\n9 10\n\nup\n0 1\n2 3\n\ndown\n4 5\n6 7\n"
 
 
 def signals_in(table):
-    return [array.tolist() for array in items_of(table, guess(table)).content.arrays]
+    return [array.tolist() for array in items_of(table, guess_choices(table)).content.arrays]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_folders_with_no_pictures_or_too_many_are_refused(tmp_path, monkeypatch)
 
 def test_the_guess_leaves_out_what_only_numbers_the_rows():
     columns = {"ID": range(20), "Name": [f"n{k}" for k in range(20)], "Size": [3, 1, 4, 1] * 5}
-    choices = guess(Table.from_arrays("t", {**columns, "Species": list("ab" * 10)}))
+    choices = guess_choices(Table.from_arrays("t", {**columns, "Species": list("ab" * 10)}))
     assert (choices.kind, choices.columns, choices.label) == (
         "table",
         ("Size", "Species"),
@@ -107,4 +107,4 @@ def test_the_guess_leaves_out_what_only_numbers_the_rows():
 def test_numbered_steps_are_a_series_and_numbered_questions_are_not(stem, kind):
     answers = np.random.default_rng(0).integers(1, 6, (16, 30))
     table = Table.from_arrays("t", {f"{stem}{k + 1}": cells for k, cells in enumerate(answers)})
-    assert guess(table).kind == kind
+    assert guess_choices(table).kind == kind

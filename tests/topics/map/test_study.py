@@ -13,6 +13,7 @@ from nbfreq_desktop.charts.model import Heat, Points
 from nbfreq_desktop.export import vectors as exporting
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Categories, Condition
@@ -21,11 +22,11 @@ from nbfreq_desktop.study.storage.file import load_study, save_study
 from nbfreq_desktop.tables import Column, Table, read_pasted
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.examples import simulated_maps
-from nbfreq_desktop.topics.map import look, scatter
 from nbfreq_desktop.topics.map.opening import begin
+from nbfreq_desktop.topics.map.plots import scatter
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.results.columns import with_columns
-from nbfreq_desktop.topics.map.vectors.guess import guess
+from nbfreq_desktop.topics.map.sections import main_view
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_each_example_is_guessed_and_can_be_classified(name, kind, rows):
     session = Session(getattr(simulated_maps, name)())
     assert "Simulated" in session.study.table.name
     assert (session.setup.features.kind, len(inputs.items(session))) == (kind, rows)
-    assert inputs.verdict(session).accuracy() > 0.8
+    assert inputs.cross_validation(session).accuracy() > 0.8
 
 
 def test_a_derived_column_counts_each_series_once():
@@ -113,14 +114,14 @@ def test_the_report_has_features_only_once_they_are_used():
     titles = [s.title for s in catalogue.sections_for(Session(study), silent)]
     assert titles == ["Data", "Map", "Groups", "Odd rows", "Words"]
     unused = Session(simulated_maps.survey().changed(features=None))
-    assert look.SCATTER not in catalogue.recipes_for(unused)
+    assert main_view.SCATTER not in catalogue.recipes_for(unused)
 
 
 def test_a_crowd_is_thinned_without_losing_an_outlier():
     x, y = np.random.default_rng(0).normal(size=(2, 30_000))
     x[123] = 9
     session = Session(begin(Table.from_arrays("t", {"x": x, "y": y})))
-    layers = look.SCATTER.build(session).panels[0].layers
+    layers = main_view.SCATTER.build(session).panels[0].layers
     rows = np.concatenate([layer.rows for layer in layers if isinstance(layer, Points)])
     assert len(rows) <= scatter.MOST_DRAWN
     assert 123 in rows
@@ -143,7 +144,7 @@ def test_vectors_as_csv_keep_text_as_text(monkeypatch):
         ["b, a", "q", "1", "1"],
         ["b", "", "0", "1"],
     ]
-    monkeypatch.setattr(exporting, "MOST_NUMBERS", 5)
+    monkeypatch.setattr(exporting, "MAX_MAP_NUMBERS", 5)
     lines = exported(session)
     assert lines[:2] == [
         ["Vector", "Row", "Label", "Feature", "Value"],
@@ -154,12 +155,12 @@ def test_vectors_as_csv_keep_text_as_text(monkeypatch):
 
 def test_the_weights_are_for_the_tokens_that_are_shown():
     session = Session(simulated_maps.traces())
-    verdict, matrix = inputs.verdict(session), inputs.vectors(session).matrix
-    pushes = matrix @ verdict.weights.T
+    validation, matrix = inputs.cross_validation(session), inputs.vectors(session).matrix
+    pushes = matrix @ validation.weights.T
     for one, other in combinations(range(4), 2):
-        both = np.isin(verdict.truth, (one, other))
+        both = np.isin(validation.truth, (one, other))
         assert (
-            roc_auc_score(verdict.truth[both] == one, (pushes[:, one] - pushes[:, other])[both])
+            roc_auc_score(validation.truth[both] == one, (pushes[:, one] - pushes[:, other])[both])
             > 0.95
         )
 
@@ -182,7 +183,9 @@ TABLES = st.sampled_from([1, 3, 12, 24]).flatmap(
 @given(TABLES, st.sampled_from([None, "table", "text", "series", "long", "images"]), st.booleans())
 def test_any_table_gives_results_or_a_sentence(columns, kind, tokens):
     table = Table.from_arrays("t", columns)
-    choices = replace(guess(table, kind), tokens=tokens, learned=3, more_than=1, classify=True)
+    choices = replace(
+        guess_choices(table, kind), tokens=tokens, learned=3, more_than=1, classify=True
+    )
     sections = catalogue.sections_for(
         Session(begin(table, None, choices).changed(column=None)), silent
     )

@@ -8,10 +8,10 @@ from scipy import sparse
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Table, read_pasted
+from nbfreq_desktop.tables.values.prose import words_of
 from nbfreq_desktop.topics.map.models.projection import project
 from nbfreq_desktop.topics.map.vectors.building import vectors_of
 from nbfreq_desktop.topics.map.vectors.items import items_of
-from nbfreq_desktop.topics.map.vectors.words import words_of
 
 NAN = math.nan
 

@@ -10,10 +10,10 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.isolation import in_child
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.topics.map.threads import one_thread
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens, vectors_of
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.threads import one_thread
 
 FOLDS = 5
 FEWEST_LABELLED = 10

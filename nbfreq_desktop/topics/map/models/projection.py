@@ -9,7 +9,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.setup.map_choices import COMPONENTS
-from nbfreq_desktop.topics.map.vectors.threads import one_thread
+from nbfreq_desktop.topics.map.threads import one_thread
 
 # With no more rows or features than this for each component, a full decomposition is the quicker.
 _NARROW = 4

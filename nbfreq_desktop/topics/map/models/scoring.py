@@ -69,9 +69,9 @@ def _auc(scores: np.ndarray, own: np.ndarray) -> Rate:
     return wilson(area * rows, rows)
 
 
-def scores_of(verdict: CrossValidation) -> Scores:
-    counts, tested = verdict.confusion(), verdict.folds >= 0
-    scores, truth = np.nan_to_num(verdict.scores[tested], nan=-np.inf), verdict.truth[tested]
+def scores_of(validation: CrossValidation) -> Scores:
+    counts, tested = validation.confusion(), validation.folds >= 0
+    scores, truth = np.nan_to_num(validation.scores[tested], nan=-np.inf), validation.truth[tested]
     classes = [
         ClassScore(
             name,
@@ -80,7 +80,7 @@ def scores_of(verdict: CrossValidation) -> Scores:
             wilson(counts[k, k], counts[:, k].sum()),
             _auc(scores[:, k], truth == k),
         )
-        for k, name in enumerate(verdict.classes)
+        for k, name in enumerate(validation.classes)
         if counts[k].any()
     ]
     # The areas rest on the same rows, so their limits are averaged as they stand.

@@ -37,16 +37,18 @@ def derived(session: Session, source: Source, progress: Progress = silent) -> di
         if (matches := inputs.vectors(session, progress).matches) is None:
             raise UserError("There are no tokens yet; pick one, or have some learned.")
         return {f"Resonance {k + 1}": values for k, values in enumerate(matches.resonance.T)}
-    verdict = inputs.verdict(session, progress)
+    validation = inputs.cross_validation(session, progress)
     if source == "predictions":
-        chances = np.where(verdict.predicted < 0, np.nan, probabilities(verdict.scores).max(axis=1))
-        classes = np.array([*verdict.classes, ""], object)[verdict.predicted]
+        chances = np.where(
+            validation.predicted < 0, np.nan, probabilities(validation.scores).max(axis=1)
+        )
+        classes = np.array([*validation.classes, ""], object)[validation.predicted]
         label = inputs.choices(session).label
         return {f"Predicted {label}": classes, f"Probability of predicted {label}": chances}
     # Of two classes, one score is the other's negative.
-    first = int(len(verdict.classes) == 2)
-    names = [f"Score for {name}" for name in verdict.classes]
-    return dict(zip(names[first:], verdict.scores.T[first:], strict=True))
+    first = int(len(validation.classes) == 2)
+    names = [f"Score for {name}" for name in validation.classes]
+    return dict(zip(names[first:], validation.scores.T[first:], strict=True))
 
 
 def all_derived(session: Session, progress: Progress = silent) -> dict[str, np.ndarray]:

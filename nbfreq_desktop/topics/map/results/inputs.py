@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.progress import Progress, part, silent
+from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
@@ -12,7 +13,6 @@ from nbfreq_desktop.study.setup.map_choices import Look, MapChoices
 from nbfreq_desktop.tables import Limits
 from nbfreq_desktop.topics.map.models.classifier import CrossValidation, classify
 from nbfreq_desktop.topics.map.vectors.building import Vectors, vectors_of
-from nbfreq_desktop.topics.map.vectors.guess import guess
 from nbfreq_desktop.topics.map.vectors.items import Items, items_of
 
 
@@ -23,7 +23,9 @@ def known_choices(session: Session) -> MapChoices | None:
 
 def choices(session: Session) -> MapChoices:
     table = session.study.table
-    return session.setup.features or session.cache.get("feature guess", table, lambda: guess(table))
+    return session.setup.features or session.cache.get(
+        "feature guess", table, lambda: guess_choices(table)
+    )
 
 
 def _kept(session: Session) -> np.ndarray | None:
@@ -88,6 +90,10 @@ def vectors(session: Session, progress: Progress = silent) -> Vectors:
     return session.cache.get("vectors", key, lambda: vectors_of(*key, None, rest), rest)
 
 
-def verdict(session: Session, progress: Progress = silent) -> CrossValidation:
+def cross_validation(session: Session, progress: Progress = silent) -> CrossValidation:
     key, rest = _key(session, part(progress, 0, 0.1)), part(progress, 0.1, 1)
     return session.cache.get("verdict", key, lambda: classify(*key, rest), rest)
+
+
+def is_classified(session: Session) -> bool:
+    return session.setup.features is not None and session.setup.features.classify

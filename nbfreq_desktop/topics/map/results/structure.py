@@ -10,8 +10,8 @@ from nbfreq_desktop.topics.map.models import profiles as marks
 from nbfreq_desktop.topics.map.models.geometry import space_of
 from nbfreq_desktop.topics.map.models.projection import Projection, project
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.threads import one_thread
 from nbfreq_desktop.topics.map.vectors.records import Records
-from nbfreq_desktop.topics.map.vectors.threads import one_thread
 from nbfreq_desktop.topics.map.vectors.words import Bag
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.setup.map_choices import MapChoices, check_size
+from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.topics.map.vectors import tokens
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.languages import are_stop_words
@@ -135,7 +136,7 @@ def _of_words(bag: Bag, choices: MapChoices, train: np.ndarray) -> Vectors:
 def _of_tokens(
     signals: Signals, choices: MapChoices, train: np.ndarray, progress: Progress
 ) -> Vectors:
-    check_size(len(signals.arrays) * (len(choices.picked) + choices.learned))
+    check_map_size(len(signals.arrays) * (len(choices.picked) + choices.learned))
     level = level_of(signals, choices)
     found = [np.array(picked.values) for picked in choices.picked]
     if signals.channels and any(len(token) != len(signals.channels) for token in found):

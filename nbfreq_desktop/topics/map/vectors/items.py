@@ -7,8 +7,9 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, MapChoices, check_size
+from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, MapChoices
 from nbfreq_desktop.tables import Column, Limits, Table
+from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.tables.model.table import counted
 from nbfreq_desktop.topics.map.vectors import signals
 from nbfreq_desktop.topics.map.vectors.records import (
@@ -86,7 +87,7 @@ def items_of(
     content: Records | Bag | Signals
     filled = np.ones(0, bool)
     if choices.kind == "table":
-        check_size(len(rows) * len(columns))
+        check_map_size(len(rows) * len(columns))
         filled = anything_measured(columns, rows, limits)
         rows, members, labels = _keeping(filled, rows, members, labels)
         content, more = records_of(columns, rows, limits, progress)

@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.topics.map.vectors.words import Bag, words_of
+from nbfreq_desktop.tables.values.prose import words_of
+from nbfreq_desktop.topics.map.vectors.words import Bag
 
 _NAMES = (
     "af Afrikaans ar Arabic hy Armenian eu Basque bn Bengali br Breton bg Bulgarian ca Catalan "

@@ -8,9 +8,10 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
-from nbfreq_desktop.study.setup.map_choices import MOST_FEATURES, check_size
+from nbfreq_desktop.study.setup.map_choices import MOST_FEATURES
 from nbfreq_desktop.tables import Column, Limits, State
 from nbfreq_desktop.tables.model.column import number_text
+from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.tables.model.table import counted, listed
 
 # A column with no more levels than this, such as a 0 or 1 or the year, is a category in effect.
@@ -37,7 +38,7 @@ def number_grid(
     columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
 ) -> np.ndarray:
     """Rows by columns."""
-    check_size(len(rows) * len(columns))
+    check_map_size(len(rows) * len(columns))
     grid = np.empty((len(columns), len(rows)))
     for index, _ in stages(range(len(columns)), progress):
         if columns[index].kind == "text":
@@ -83,7 +84,7 @@ def records_of(
 ) -> tuple[Records, list[str]]:
     from scipy import sparse
 
-    check_size(len(rows) * len(columns))
+    check_map_size(len(rows) * len(columns))
     numeric = [column for column in columns if column.kind != "text"]
     numbers = number_grid(numeric, rows, limits, progress)
     gaps = np.isnan(numbers)

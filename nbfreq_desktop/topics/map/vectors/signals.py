@@ -1,7 +1,6 @@
 """Series and images, cut from a table's columns."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +9,11 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
-from nbfreq_desktop.study.setup.map_choices import Picked, check_size
+from nbfreq_desktop.study.setup.map_choices import Picked
 from nbfreq_desktop.tables import Column
+from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.tables.model.table import counted
 
-_TIME = re.compile(r"(?i)(t|time|timestamp|time stamp|step|seconds?|ms|frame|day|year)([\W_].*)?")
 _DAY = 86_400
 # Time stamps that stray less than this share of a step are only rounded.
 _JITTER = 0.02
@@ -68,13 +67,6 @@ class Signals:
             if np.array_equal(array[top : top + len(token), left : left + token.shape[1]], token):
                 return index
         return None
-
-
-def time_column(columns: Sequence[Column]) -> Column | None:
-    timed = (
-        c for c in columns if c.kind == "date" or (c.kind == "number" and _TIME.fullmatch(c.name))
-    )
-    return next(timed, None)
 
 
 def images_of(grid: np.ndarray, width: int | None) -> np.ndarray:
@@ -137,7 +129,9 @@ def long_series(
     dated = time is not None and time.kind == "date"
     # Months, quarters and years are regular, though their numbers of days differ.
     slack = 3 * _DAY if dated and step >= 28 * _DAY else _JITTER * step
-    check_size(steps.sum() / step * grid.shape[1], "look for a stray time stamp, or use fewer rows")
+    check_map_size(
+        steps.sum() / step * grid.shape[1], "look for a stray time stamp, or use fewer rows"
+    )
     series: list[np.ndarray | None] = []
     resampled = repeated = gaps = 0
     for lines, _ in stages(members, progress):

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
-from nbfreq_desktop.topics.map.vectors.threads import one_thread
+from nbfreq_desktop.topics.map.threads import one_thread
 
 # Numbers in one block of windows: few enough to stay in the processor's cache.
 _BLOCK = 1 << 18

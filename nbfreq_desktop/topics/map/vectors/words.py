@@ -2,8 +2,6 @@
 
 import itertools
 import re
-import string
-import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,39 +12,7 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.progress import Progress, silent
-
-# Thai, Lao, Myanmar, Khmer, kana and Han, which put no space between words.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f]+"
-)
-_BETWEEN_WORDS = "–—―、。・፡་\u200b"
-
-
-class _WithoutPunctuation(dict[int, str | None]):
-    """A table for `str.translate` that fills itself as characters are met."""
-
-    def __missing__(self, code: int) -> str | None:
-        character = chr(code)
-        category = unicodedata.category(character)
-        gone = character in string.punctuation or category[0] == "P" or category == "Cf"
-        self[code] = " " if character in _BETWEEN_WORDS else None if gone else character
-        return self[code]
-
-
-_CLEANING = _WithoutPunctuation()
-
-
-def _pairs(run: re.Match[str]) -> str:
-    text = run[0]
-    return f" {' '.join(text[at : at + 2] for at in range(max(1, len(text) - 1)))} "
-
-
-def words_of(text: str) -> list[str]:
-    """Lower case, less punctuation. A script without spaces gives pairs of characters."""
-    if text.isascii():
-        return text.lower().translate(_CLEANING).split()
-    text = unicodedata.normalize("NFKC", text).lower().translate(_CLEANING)
-    return _UNSPACED.sub(_pairs, text).split()
+from nbfreq_desktop.tables.values.prose import UNSPACED_SCRIPT, words_of
 
 
 def terms_of(text: str, phrases: bool) -> list[str]:
@@ -98,7 +64,7 @@ def in_context(text: str, term: str, width: int) -> tuple[str, str, str]:
         run = words[at : at + len(wanted)]
         if [word for word, _ in run] == wanted:
             start, end = run[0][1].start(), run[-1][1].end()
-            if _UNSPACED.match(term) and (inside := text.find(term, start, end)) >= 0:
+            if UNSPACED_SCRIPT.match(term) and (inside := text.find(term, start, end)) >= 0:
                 start, end = inside, inside + len(term)
             before, after = text[max(start - width, 0) : start], text[end : end + width]
             before = "…" * (start > width) + " ".join(before.split())

@@ -5,17 +5,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from nbfreq_desktop.engine import Groups
-from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.topics.map import scatter
-from nbfreq_desktop.topics.map.placing import COMPONENT, TSNE_CAVEAT, Plane
-from nbfreq_desktop.topics.map.prediction import MODELS
+from nbfreq_desktop.study.setup.map_choices import USUAL_TOKENS, MapChoices
+from nbfreq_desktop.topics.map.plots import scatter
+from nbfreq_desktop.topics.map.plots.axes import COMPONENT, TSNE_CAVEAT, Plane
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections.prediction import MODELS
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.map.revising import named, revise
-from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, row, set_quietly, slider
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    boxed,
+    button,
+    check_box,
+    labelled,
+    row,
+    set_quietly,
+    slider,
+)
 from nbfreq_desktop.ui.widgets.flow import Flow
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
@@ -23,6 +31,28 @@ _GAP = 16
 _LAYOUTS = {"pca": "Straight axes", "tsne": "t-SNE"}
 # The slider reaches so many groups, or twice as many as were found.
 _USUAL_FINEST = 10
+_LETTERS = 10
+
+
+def revise(document: Document, name: str, gesture: object = None, **changes: Any) -> None:
+    """An edit of the choices, which until now may have been only a guess."""
+    if (choices := inputs.known_choices(document.session)) is not None:
+        new = replace(choices, **changes)
+        if new.channels != choices.channels or (
+            new.kind == "long" and new.columns != choices.columns
+        ):
+            # A token spans the channels that it was picked from.
+            new = replace(new, picked=(), learned=new.learned or USUAL_TOKENS)
+        if new.columns != choices.columns:
+            new = replace(new, groups=None)
+        document.edit(name, document.study.changed(features=new), gesture)
+
+
+def named(name: str, control: QWidget) -> QWidget:
+    """A control with its name before it, as one piece of a line that wraps."""
+    if isinstance(control, QComboBox):
+        control.setMinimumContentsLength(_LETTERS)
+    return boxed(labelled(name, control, beside=True))
 
 
 class LookControls(QWidget):

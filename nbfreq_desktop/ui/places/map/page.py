@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.topics.map import prediction, vocabulary
-from nbfreq_desktop.topics.map.opening import came_from_folder
+from nbfreq_desktop.tables.formats.signal_tables import came_from_folder
 from nbfreq_desktop.topics.map.results import columns, inputs
 from nbfreq_desktop.topics.map.results.columns import Source
+from nbfreq_desktop.topics.map.sections import prediction, vocabulary
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.views import VIEWS
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.map import controls
+from nbfreq_desktop.ui.places.map.controls import revise
 from nbfreq_desktop.ui.places.map.detail import Detail, Found
-from nbfreq_desktop.ui.places.map.panel import FeaturePanel
+from nbfreq_desktop.ui.places.map.panel import ChoicesPanel
 from nbfreq_desktop.ui.places.map.picking import TokenPicker
 from nbfreq_desktop.ui.places.map.results import MapContent, Results
-from nbfreq_desktop.ui.places.map.revising import revise
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.answer import Answer
@@ -46,7 +46,7 @@ class MapPage(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._making = document, TaskRunner(self)
-        self.answer, self.panel = Answer(), FeaturePanel(document)
+        self.answer, self.panel = Answer(), ChoicesPanel(document)
         self.tabs, self.picker = ViewTabs(document, "map", VIEWS), TokenPicker(document)
         self.results, self.detail = Results(document, self.picker), Detail(document)
         self.make = button("", lambda: self.make_columns(_MAKES[self.tabs.current][0]))

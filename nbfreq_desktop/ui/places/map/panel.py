@@ -9,19 +9,19 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from nbfreq_desktop.charts.wording import count
+from nbfreq_desktop.study.data.map_guess import guess_choices, guess_choices_with_label
 from nbfreq_desktop.study.setup import map_choices as limits
 from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices
-from nbfreq_desktop.topics.map.matching import RESONANCE
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE
 from nbfreq_desktop.topics.map.vectors.building import level_of
-from nbfreq_desktop.topics.map.vectors.guess import guess, guess_for
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import Bag
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.map.revising import named, revise
+from nbfreq_desktop.ui.places.map.controls import named, revise
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
@@ -51,7 +51,7 @@ _WEIGHTINGS = {
 _STOP_WORDS = {"map": "Off the map only", "drop": "Left out", "keep": "Kept, as a plain bag"}
 
 
-class FeaturePanel(QWidget):
+class ChoicesPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._runner = document, TaskRunner(self)
@@ -278,7 +278,11 @@ class FeaturePanel(QWidget):
                 self.document.change("choice of what a row is", features=choices)
 
         if kind != old.kind:
-            again = partial(guess_for, table, old.label) if old.label else partial(guess, table)
+            again = (
+                partial(guess_choices_with_label, table, old.label)
+                if old.label
+                else partial(guess_choices, table)
+            )
             self._runner.run("Choosing columns", lambda _: again(kind), land, partial(tell, self))
 
     def ask_for_columns(self) -> None:

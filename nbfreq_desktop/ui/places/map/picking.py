@@ -11,12 +11,12 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import MOST_TOKEN_SIZE, USUAL_TOKENS
-from nbfreq_desktop.topics.map import matching
 from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections import token_matches
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.map.revising import revise
+from nbfreq_desktop.ui.places.map.controls import revise
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.controls import boxed, button, labelled, row, set_quietly, spin_box
 from nbfreq_desktop.ui.widgets.problems import tell
@@ -36,7 +36,7 @@ class TokenPicker(QWidget):
         self.recipe = Recipe(
             "one-signal",
             "Pick tokens",
-            lambda session, progress: [matching.one_signal(session, *self._wanted, progress)],
+            lambda session, progress: [token_matches.one_signal(session, *self._wanted, progress)],
         )
         self.item = spin_box((1, 1), self._move, "Selecting a row in the list shows it here too.")
         self.token = spin_box((1, 1), self._move, "The token whose best match is marked.")
@@ -51,12 +51,12 @@ class TokenPicker(QWidget):
         self.setLayout(row(number, self._token, self.remove, self.learn, None))
 
     def section(self, session: Session, progress: Progress) -> Section:
-        series = bool(matching.signals_of(session, progress).channels)
+        series = bool(token_matches.signals_of(session, progress).channels)
         how = "Drag across a stretch of the series" if series else "Click a patch of the image"
         words = f"{how} to make it a token."
-        rest = Section("Tokens", "No tokens are in use yet.", matching.RESONANCE)
-        if matching.has_tokens(session):
-            rest = matching.section(session, progress)
+        rest = Section("Tokens", "No tokens are in use yet.", token_matches.RESONANCE)
+        if token_matches.has_tokens(session):
+            rest = token_matches.section(session, progress)
         figures = [self.recipe.build(session, progress), *rest.figures]
         return replace(rest, explanation=f"{words} {rest.explanation}", figures=figures)
 

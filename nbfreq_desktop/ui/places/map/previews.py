@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.describing import names_of
-from nbfreq_desktop.topics.map.matching import outline, shades
+from nbfreq_desktop.topics.map.description import names_of
+from nbfreq_desktop.topics.map.plots.signals import outline, shades
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.signals import Signals

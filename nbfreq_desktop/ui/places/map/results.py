@@ -13,9 +13,9 @@ from nbfreq_desktop.charts.model import Figure, Points, ResultTable, Section
 from nbfreq_desktop.engine import Groups
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map import groups as grouping
-from nbfreq_desktop.topics.map import look, odd, placing, prediction, scatter
+from nbfreq_desktop.topics.map.plots import axes, scatter
 from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.sections import groups, main_view, odd_rows, prediction
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.views import VIEWS
 from nbfreq_desktop.ui.document import NO_ROWS, Document
@@ -27,7 +27,7 @@ from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import plain_label
 
-_MAPS = look.SCATTER, grouping.SCATTER
+_MAPS = main_view.SCATTER, groups.SCATTER
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,7 +37,7 @@ class MapContent(Section):
     view: str
     session: Session
     items: Items
-    plane: placing.Plane | None = None
+    plane: axes.Plane | None = None
     groups: Groups | None = None
     #: By a sheet's key, the items that each of its lines stands for.
     lines: Mapping[str, Sequence[ArrayLike]] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Results(SectionPage):
             if view == "groups":
                 lines["map-groups"] = [profile.members for profile in structure.profiles(session)]
             elif view == "odd":
-                lines["odd-rows"] = odd.listed(session, progress).tolist()
+                lines["odd-rows"] = odd_rows.listed(session, progress).tolist()
             elif view == "classify":
                 lines["predictions"] = np.flatnonzero(inputs.items(session).labels < 0).tolist()
             return MapContent(
@@ -90,7 +90,7 @@ class Results(SectionPage):
                 view=view,
                 session=session,
                 items=inputs.items(session),
-                plane=placing.plane(session, progress) if view in ("look", "groups") else None,
+                plane=axes.plane(session, progress) if view in ("look", "groups") else None,
                 groups=structure.groups(session) if view == "groups" else None,
                 lines=lines,
             )
@@ -121,7 +121,7 @@ class Results(SectionPage):
         lead = 2 if section.view in ("look", "tokens", "odd") else 0
         if section.view == "groups":
             figures = figures[::-1]
-            lead = int(figures[0].key == grouping.EXAMPLES.key)
+            lead = int(figures[0].key == groups.EXAMPLES.key)
         return [*figures[:lead], *tables[:1], *figures[lead:], *tables[1:]]
 
     def prepare_figure(self, view: FigureView) -> None:

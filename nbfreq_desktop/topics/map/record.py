@@ -9,7 +9,7 @@ from nbfreq_desktop.topics.map.models.scoring import scores_of
 from nbfreq_desktop.topics.map.results import inputs, structure
 
 
-def map_figures(session: Session, progress: Progress) -> dict[str, float | None]:
+def map_saved_values(session: Session, progress: Progress) -> dict[str, float | None]:
     """As many as can be worked out. Shares are rounded, since solvers stop at a tolerance."""
     figures: dict[str, float | None] = {}
     with suppress(UserError):
@@ -20,7 +20,7 @@ def map_figures(session: Session, progress: Progress) -> dict[str, float | None]
         for k, share in enumerate(structure.projection(session, progress).explained[:2], 1):
             figures[f"share_of_component_{k}"] = round(float(share), 3)
         if inputs.choices(session).classify:
-            scores = scores_of(inputs.verdict(session, progress))
+            scores = scores_of(inputs.cross_validation(session, progress))
             figures["balanced_accuracy"] = round(scores.balanced.value, 3)
             figures["plain_accuracy"] = round(scores.accuracy.value, 3)
     return figures

@@ -8,7 +8,7 @@ import numpy as np
 from nbfreq_desktop.charts.model import Axis, Bars, Chart, Heat
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.matching import signal_chart
+from nbfreq_desktop.topics.map.plots.signals import signal_chart
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 

@@ -15,8 +15,8 @@ from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.topics.compare.colours import INKS, group_inks
-from nbfreq_desktop.topics.map.describing import noun
-from nbfreq_desktop.topics.map.placing import TSNE_CAVEAT, Plane, plane
+from nbfreq_desktop.topics.map.description import noun
+from nbfreq_desktop.topics.map.plots.axes import TSNE_CAVEAT, Plane, plane
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL
 

@@ -1,16 +1,22 @@
-"""The classes of the rows of a second table, which is laid out like the first."""
+"""The classifier of a study, turned on the rows of another file."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.tables import Column, Limits, Table
+from nbfreq_desktop.tables import Column, ImportOptions, Limits, Table, read_table
+from nbfreq_desktop.tables.formats.picture_folders import read_folder
+from nbfreq_desktop.tables.formats.signal_tables import holds_signals, read_signals
 from nbfreq_desktop.tables.model.table import listed
 from nbfreq_desktop.topics.map.models.classifier import predict
+from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, items_of
+from nbfreq_desktop.topics.map.vectors.signals import Signals
 
 
 def _joined(first: Column, second: Column, choices: MapChoices, limits: Limits) -> Column:
@@ -61,3 +67,34 @@ def predict_table(
     scores = predict(items, choices, sharpness, part(progress, 0.4, 1))[new]
     order = np.argsort(items.rows[new])
     return items.rows[new][order] - table.rows, scores[order]
+
+
+def _read(session: Session, path: Path, progress: Progress) -> Table:
+    content = inputs.items(session).content
+    if path.is_dir():
+        pictures = isinstance(content, Signals) and not content.channels
+        return read_folder(path, progress, content.arrays[0].shape if pictures else None)  # type: ignore[union-attr]
+    blocks = read_signals(path, ImportOptions(), holds_signals(session.study.table), progress)
+    return blocks or read_table(path, progress=progress)
+
+
+def of_file(
+    session: Session, path: Path, progress: Progress
+) -> tuple[Table, np.ndarray, np.ndarray]:
+    """The file's table, the rows that stand for its items, and their log-odds by class."""
+    validation, items = (
+        inputs.cross_validation(session, part(progress, 0, 0.3)),
+        inputs.items(session),
+    )
+    other = _read(session, path, part(progress, 0.3, 0.6))
+    labelled = np.r_[items.labels >= 0, False][items.owners]
+    rows, scores = predict_table(
+        session.study.table,
+        labelled,
+        other,
+        inputs.choices(session),
+        inputs.limits(session),
+        validation.sharpness,
+        part(progress, 0.6, 1),
+    )
+    return other, rows, scores

@@ -8,10 +8,11 @@ from nbfreq_desktop.charts.model import Axis, Cells, Chart, ResultTable, Section
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map import groups, odd, placing, scatter
-from nbfreq_desktop.topics.map.describing import in_words, set_aside
+from nbfreq_desktop.topics.map.description import derived_table, in_words, set_aside
+from nbfreq_desktop.topics.map.plots import axes, scatter
+from nbfreq_desktop.topics.map.plots.weights import as_bars, as_signal
 from nbfreq_desktop.topics.map.results import structure
-from nbfreq_desktop.topics.map.weights import as_bars, as_signal
+from nbfreq_desktop.topics.map.sections import groups, odd_rows
 from nbfreq_desktop.topics.recipe import Recipe
 
 _HEAVIEST = 10
@@ -24,7 +25,7 @@ def _scatter(session: Session, progress: Progress) -> list[Chart]:
 def _components(session: Session, progress: Progress) -> list[int]:
     """Those that are the map's axes."""
     most = len(structure.projection(session, progress).explained)
-    shown = placing.plane(session, progress).shown or ()
+    shown = axes.plane(session, progress).shown or ()
     return [each for each in dict.fromkeys(shown) if isinstance(each, int) and each <= most]
 
 
@@ -37,7 +38,7 @@ def _heaviest(session: Session, progress: Progress) -> list[Chart]:
     for number in _components(session, progress) or (1, 2)[: len(weights)]:
         own, title = weights[number - 1], f"Component {number}"
         top = np.argsort(-abs(own), kind="stable")[:_HEAVIEST]
-        heavy, axis = [shorten(names[k], 26) for k in top], Axis("Weight", placing.COMPONENT)
+        heavy, axis = [shorten(names[k], 26) for k in top], Axis("Weight", axes.COMPONENT)
         charts.append(as_signal(session, own, title) or as_bars(heavy, own[top], axis, title))
     return charts
 
@@ -56,7 +57,7 @@ def weights_table(session: Session) -> ResultTable:
 def section(session: Session, progress: Progress) -> Section:
     explained = structure.projection(session, part(progress, 0, 0.3)).explained
     structure.odd_rows(session, part(progress, 0.3, 0.7))
-    beside = [groups.agreement(session), odd.brief(session), set_aside(session)]
+    beside = [groups.agreement(session), odd_rows.brief(session), set_aside(session)]
     text = Section(
         "Map",
         groups.headline(session),
@@ -72,6 +73,13 @@ def section(session: Session, progress: Progress) -> Section:
         "Running total (%)": (100 * explained.cumsum()).round(2),
     }
     sheet = ResultTable(
-        "pca-variance", "Explained variance", variance, {"Component": placing.COMPONENT}
+        "pca-variance", "Explained variance", variance, {"Component": axes.COMPONENT}
     )
     return replace(text, figures=[figure, WEIGHTS.build(session, progress)], tables=[sheet])
+
+
+def exported_section(session: Session, progress: Progress) -> Section:
+    """The section with the long tables that the window leaves out."""
+    on_screen = section(session, part(progress, 0, 0.4))
+    more = weights_table(session), derived_table(session, part(progress, 0.4, 1))
+    return replace(on_screen, tables=[*on_screen.tables, *more])

@@ -10,9 +10,9 @@ import numpy as np
 from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, MapChoices
 from nbfreq_desktop.tables import Column, Table, period_of
 from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders, recordings
+from nbfreq_desktop.tables.formats.recordings import time_column
 from nbfreq_desktop.tables.guess import counts_rows, name_words, numbers_rows
-from nbfreq_desktop.topics.map.vectors.signals import time_column
-from nbfreq_desktop.topics.map.vectors.words import words_of
+from nbfreq_desktop.tables.values.prose import words_of
 
 _SAMPLE = 2_000
 _LABEL = re.compile(
@@ -126,19 +126,19 @@ def _kind(columns: Sequence[Column], rows_only: bool) -> Kind:
     return "series" if len(numbers) >= 8 and stepped and not rows_only else "table"
 
 
-def guess(table: Table, kind: Kind | None = None, rows_only: bool = False) -> MapChoices:
+def guess_choices(table: Table, kind: Kind | None = None, rows_only: bool = False) -> MapChoices:
     """With `rows_only`, every row stays one item and no column of data is passed over."""
-    choices = guess_for(table, _label(_own_columns(table)), kind, rows_only)
+    choices = guess_choices_with_label(table, _label(_own_columns(table)), kind, rows_only)
     # The only column that could be mapped is no label.
     usable = set(choices.columns) - set(choices.roles)
-    return choices if usable else guess_for(table, None, kind, rows_only)
+    return choices if usable else guess_choices_with_label(table, None, kind, rows_only)
 
 
 def _own_columns(table: Table) -> list[Column]:
     return [column for column in table.columns if not column.made]
 
 
-def guess_for(
+def guess_choices_with_label(
     table: Table, label: str | None, kind: Kind | None = None, rows_only: bool = False
 ) -> MapChoices:
     """The rest of the guess, once the label is known."""

@@ -7,9 +7,9 @@ from nbfreq_desktop.charts.wording import listing, sentence_case, shorten, value
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.describing import called, noun
-from nbfreq_desktop.topics.map.matching import signal_chart
+from nbfreq_desktop.topics.map.description import called, noun
 from nbfreq_desktop.topics.map.models import oddness
+from nbfreq_desktop.topics.map.plots.signals import signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals

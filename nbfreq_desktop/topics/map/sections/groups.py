@@ -7,10 +7,10 @@ from nbfreq_desktop.charts.wording import listing, number, percent, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map import scatter
-from nbfreq_desktop.topics.map.describing import called, noun
-from nbfreq_desktop.topics.map.matching import MOST_SHOWN, signal_chart
+from nbfreq_desktop.topics.map.description import called, noun
 from nbfreq_desktop.topics.map.models.profiles import TYPICAL, Profile
+from nbfreq_desktop.topics.map.plots import scatter
+from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals

@@ -1,0 +1,1 @@
+"""The charts that several views share: the scatter plot, traces, pictures and weights."""
