@@ -4,7 +4,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.wording import count, sentence_case
 from nbfreq_desktop.engine import Result, Sample
-from nbfreq_desktop.engine.sample.scales import Round
+from nbfreq_desktop.engine.sample.scales import Circular
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.figure_options import OpenLimits
 
@@ -59,7 +59,7 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
 
 
 def _whole_turn(sample: Sample) -> Window:
-    assert isinstance(sample.scale, Round)
+    assert isinstance(sample.scale, Circular)
     low, period = sample.scale.origin, sample.scale.period
     # A stem at either end of the turn stays clear of the frame.
     margin = 0.03 * period * sample.rounding.discrete

@@ -17,8 +17,8 @@ from nbfreq_desktop.engine.network.persistence import HeatMap, PathPeaks, path_p
 from nbfreq_desktop.engine.network.sweeps import sweep, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty
 from nbfreq_desktop.engine.outliers import SeparateGroup
-from nbfreq_desktop.engine.peaks.modes import Mode
-from nbfreq_desktop.engine.result import Result, analyze, analyze_sample
+from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.result import Result, analyze, analyze_sample, clear_peaks
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import (
     MAX_STEPS,
@@ -38,9 +38,9 @@ __all__ = [
     "Fit",
     "Groups",
     "HeatMap",
-    "Mode",
     "OutlierRule",
     "PathPeaks",
+    "Peak",
     "Preset",
     "Result",
     "Sample",
@@ -51,6 +51,7 @@ __all__ = [
     "alternatives",
     "analyze",
     "analyze_sample",
+    "clear_peaks",
     "compare",
     "curve",
     "degrees_at",

@@ -47,10 +47,10 @@ class Bodies:
         return line.rows_below(self.stops) - line.rows_below(self.starts)
 
     def groups(self, sample: Sample) -> tuple[SeparateGroup, ...]:
-        ends = sample.to_data(sample.line.x[[self.starts, self.stops - 1]])
+        ends = sample.to_data(sample.scaled.x[[self.starts, self.stops - 1]])
         found = [
             SeparateGroup(*each)
-            for each in zip(*ends.tolist(), self.rows(sample.line).tolist(), strict=True)
+            for each in zip(*ends.tolist(), self.rows(sample.scaled).tolist(), strict=True)
         ]
         return tuple(sorted(found[: self.main] + found[self.main + 1 :], key=lambda g: g.low))
 
@@ -81,7 +81,7 @@ def _small_gaps(sample: Sample, lows: Floats, highs: Floats) -> Floats:
     for peak in sample.peaks.found:
         inside = (lows >= peak.reach[0]) & (highs <= peak.reach[1])
         if peak.clear and inside.any():
-            own = spread_of(sample, sample.line.between(*peak.reach))
+            own = spread_of(sample, sample.scaled.between(*peak.reach))
             small[inside] = np.maximum(small[inside], own)
     # What lies within the cells that values were rounded from is no gap.
     small += (counter.cells(lows)[1] - lows) + (highs - counter.cells(highs)[0])
@@ -93,7 +93,7 @@ def _small_gaps(sample: Sample, lows: Floats, highs: Floats) -> Floats:
 
 def _strains(sample: Sample, zeta: float, breaks: Ints, patient: bool) -> Floats:
     """Each gap as a multiple of what may be crossed: anywhere, going up a tail, and going down."""
-    x = sample.line.x
+    x = sample.scaled.x
     lows, highs = x[breaks - 1], x[breaks]
     gaps = np.minimum(highs - lows, np.finfo(float).max)
     # Nothing is crossed at first under the paper's rule, and nothing ever leads to the zeros.
@@ -124,7 +124,7 @@ def _with_tails(standing: Mask, upward: Mask, downward: Mask) -> Ints:
 
 def _standing(sample: Sample, bounds: Ints) -> Mask:
     """The clusters that are no one's tail: the largest, and those with a peak or the zeros."""
-    line = sample.line
+    line = sample.scaled
     amounts = np.diff(line.amount_below(bounds))
     standing = np.zeros(len(amounts), bool)
     standing[amounts.argmax()] = True
@@ -139,7 +139,7 @@ def _standing(sample: Sample, bounds: Ints) -> Mask:
 
 @np.errstate(all="ignore")
 def _owners(sample: Sample, zeta: float, bounds: Ints, patient: bool) -> Ints:
-    line = sample.line
+    line = sample.scaled
     rows, weights = np.diff(line.rows_below(bounds)), np.diff(line.amount_below(bounds))
     standing = _standing(sample, bounds)
     if standing.all():
@@ -169,14 +169,14 @@ def bodies_of(sample: Sample, zeta: float, bounds: Ints, patient: bool) -> Bodie
     firsts = np.flatnonzero(np.diff(owner, prepend=-2))
     kept = owner[firsts] >= 0
     starts, stops = bounds[firsts][kept], bounds[np.append(firsts[1:], len(owner))][kept]
-    largest = bounds[np.diff(sample.line.amount_below(bounds)).argmax()]
+    largest = bounds[np.diff(sample.scaled.amount_below(bounds)).argmax()]
     return Bodies(starts, stops, int(starts.searchsorted(largest, "right")) - 1)
 
 
 @np.errstate(all="ignore")
 def fenced_bodies(sample: Sample, rule: OutlierRule) -> Bodies:
     """Tukey's fences or three standard deviations, on the sample's own scale."""
-    line = sample.line
+    line = sample.scaled
     zeros = int(line.x.searchsorted(ZERO, "right")) if sample.log10 else 0
     own = line.part(zeros, len(line.x)) if zeros < len(line.x) else line
     if rule == "iqr":

@@ -22,7 +22,7 @@ from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
 from nbfreq_desktop.engine.outliers import Bodies, SeparateGroup, bodies_of, fenced_bodies
 from nbfreq_desktop.engine.peaks.fitted import Fitted
-from nbfreq_desktop.engine.peaks.modes import Mode, Modes, find_modes
+from nbfreq_desktop.engine.peaks.modes import Modes, Peak, find_modes
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
 
@@ -100,7 +100,7 @@ class Result:
 
     @lazy
     def _highest(self) -> tuple[int, Floats]:
-        return best_linked(self.sample.line, self.zeta, 0, len(self.sample.sorted))
+        return best_linked(self.sample.scaled, self.zeta, 0, len(self.sample.sorted))
 
     @lazy
     def _most_frequent(self) -> Top | None:
@@ -108,7 +108,7 @@ class Result:
 
     @lazy
     def _top(self) -> Top:
-        line = self.sample.line
+        line = self.sample.scaled
         median = float(line.quantile(0.5))
         return self._most_frequent or leading_top(line, self._highest[1], self.zeta, median)
 
@@ -132,7 +132,7 @@ class Result:
     @property
     def max_degree(self) -> float:
         """A whole number of rows, or with weights a share of them."""
-        return as_degrees(self.sample.line, np.array(self._highest[0])).item()
+        return as_degrees(self.sample.scaled, np.array(self._highest[0])).item()
 
     @property
     def homogeneity(self) -> float | None:
@@ -146,7 +146,7 @@ class Result:
         return find_modes(self.sample, self.zeta, self._bodies, self._top, self._automatic)
 
     @property
-    def modes(self) -> tuple[Mode, ...]:
+    def modes(self) -> tuple[Peak, ...]:
         """Never empty. Clear peaks come first, led by the one that holds the mode."""
         return self._modes.modes
 
@@ -160,6 +160,11 @@ class Result:
     def discrete(self) -> bool:
         """Whether the values are ratings, small counts or a few levels."""
         return self.sample.rounding.discrete
+
+    @property
+    def overdispersion(self) -> float:
+        """How many times more the counts vary than Poisson counts would; 1 at the least."""
+        return self.sample.peaks.scatter
 
     @property
     def favoured(self) -> bool:
@@ -181,11 +186,11 @@ class Result:
 
     @lazy
     def _bounds(self) -> Ints:
-        return cluster_bounds(self.sample.line.x, self.zeta)
+        return cluster_bounds(self.sample.scaled.x, self.zeta)
 
     @lazy
     def _cluster_amounts(self) -> Ints:
-        return np.diff(self.sample.line.amount_below(self._bounds))
+        return np.diff(self.sample.scaled.amount_below(self._bounds))
 
     @lazy
     def _bodies(self) -> Bodies:
@@ -201,7 +206,7 @@ class Result:
     @lazy
     def pg(self) -> float:
         """The share of the rows, or of the weight, that is in the largest cluster."""
-        return int(self._cluster_amounts.max()) / self.sample.line.total
+        return int(self._cluster_amounts.max()) / self.sample.scaled.total
 
     @property
     def cluster_count(self) -> int:
@@ -221,13 +226,13 @@ class Result:
 
     @property
     def outlier_count(self) -> int:
-        line, entries = self.sample.line, self._outlying
+        line, entries = self.sample.scaled, self._outlying
         return int((line.rows_below(entries + 1) - line.rows_below(entries)).sum())
 
     @lazy
     def outlier_values(self) -> Floats:
         """In ascending order, one for each row of the table, whatever its count."""
-        return np.sort(self.sample.to_data(self.sample.line.x[self._outlying]))
+        return np.sort(self.sample.to_data(self.sample.scaled.x[self._outlying]))
 
     @lazy
     def inliers(self) -> Sample:
@@ -244,12 +249,12 @@ class Result:
     @lazy
     def degrees(self) -> np.ndarray:
         """Each row's number of links, or the share of the weight within ζ; 0 for a missing row."""
-        line = self.sample.line
+        line = self.sample.scaled
         return self.sample.in_row_order(as_degrees(line, within_each(line, self.zeta)))
 
     @lazy
     def _paths(self) -> dict[str, Floats]:
-        return path_metrics(self.sample.line, np.array([self.zeta]))
+        return path_metrics(self.sample.scaled, np.array([self.zeta]))
 
     @property
     def diameter(self) -> int:
@@ -314,6 +319,11 @@ class Result:
         """The usual families, best first, fitted with or without the outliers."""
         scatter = self.sample.peaks.scatter if self.favoured else 1.0
         return fit_families(self.sample if outliers else self.inliers, progress, scatter)
+
+
+def clear_peaks(result: Result) -> list[Peak]:
+    """The clear peaks of a result, in ascending order of their centres."""
+    return sorted((peak for peak in result.modes if peak.clear), key=lambda peak: peak.centre)
 
 
 def analyze_sample(sample: Sample, settings: Settings) -> Result:

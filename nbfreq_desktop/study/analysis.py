@@ -38,7 +38,7 @@ class Analysis:
     def distances(self, values: np.ndarray) -> np.ndarray:
         """How far values lie from the median, on the scale in use."""
         sample = self.result.sample
-        return abs(sample.to_line(values) - sample.to_line(sample.median))
+        return abs(sample.to_position(values) - sample.to_position(sample.median))
 
     @property
     def log_x(self) -> bool:

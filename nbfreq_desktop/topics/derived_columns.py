@@ -50,7 +50,7 @@ def _peaks(name: str, session: Session, progress: Progress) -> Column:
     series, result = analysis.series, analysis.result
     centres = sorted(mode.centre for mode in result.modes if mode.clear) or [result.modes[0].centre]
     called = _NAMES.get(len(centres)) or [f"Peak {chr(65 + n)}" for n in range(len(centres))]
-    line = result.sample.to_line
+    line = result.sample.to_position
     nearest = (
         centres.index(m.centre)
         if m.centre in centres

@@ -27,7 +27,7 @@ def _draw(axes, name: str, values: np.ndarray) -> None:
     result = engine.analyze(values)
     sample = result.sample
     shown = values[values > 0] if result.log10 else values
-    kept = sample.to_line(shown[~np.isin(shown, result.outlier_values)])
+    kept = sample.to_position(shown[~np.isin(shown, result.outlier_values)])
     low, high = np.quantile(kept, [0.002, 0.998], method="nearest")
     levels, counts = np.unique(kept[(kept >= low) & (kept <= high)], return_counts=True)
     grid = np.linspace(low, high, 300)
@@ -44,9 +44,9 @@ def _draw(axes, name: str, values: np.ndarray) -> None:
     for mode in result.modes:
         if mode.kind != "flat" and (mode.centre > 0 or not result.log10):
             colour = "tab:blue" if mode.clear else "tab:orange"
-            axes.axvspan(*sample.to_line(mode.interval), color=colour, alpha=0.2)
-            axes.axvline(sample.to_line(mode.centre), color=colour)
-    outliers = sample.to_line(result.outlier_values).clip(
+            axes.axvspan(*sample.to_position(mode.interval), color=colour, alpha=0.2)
+            axes.axvline(sample.to_position(mode.centre), color=colour)
+    outliers = sample.to_position(result.outlier_values).clip(
         1.2 * low - 0.2 * high, 1.2 * high - 0.2 * low
     )
     axes.plot(outliers, np.zeros(len(outliers)), "x", color="tab:red")

@@ -72,5 +72,5 @@ def test_rows_keep_their_weights_through_the_quick_sort(origin):
     sample = Sample(values, counts=counts)
     np.testing.assert_array_equal(sample.sorted, np.sort(values)[:-1])
     np.testing.assert_array_equal(values[sample.order], sample.sorted)
-    np.testing.assert_array_equal(sample.line.amounts, counts[sample.order])
+    np.testing.assert_array_equal(sample.scaled.amounts, counts[sample.order])
     assert len(np.unique(sample.order)) == len(values) - 1

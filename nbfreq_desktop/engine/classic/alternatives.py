@@ -31,10 +31,10 @@ class Histogram(NamedTuple):
 
 def _spread_part(sample: Sample) -> tuple[SortedValues, float]:
     """The line without the zeros of a ratio scale, and how many rows it is worth."""
-    line = sample.line
+    line = sample.scaled
     if sample.log10 and sample.max > 0:
         line = line.between(ZERO / 2, np.inf)
-    return line, (sample.effective_n or sample.n) * line.total / sample.line.total
+    return line, (sample.effective_n or sample.n) * line.total / sample.scaled.total
 
 
 def _bin_width(line: SortedValues, n: float, rule: Rule) -> float:
@@ -65,7 +65,7 @@ def histogram(sample: Sample, rule: Rule = "scott") -> Histogram:
         edges = value + np.array([-0.5, 0.5]) * max(1.0, abs(value) * 1e-9)
         if sample.log10 and value:
             edges = value * 10 ** np.array([-0.5, 0.5])
-        return Histogram(edges, line.total / sample.line.total / np.diff(edges))
+        return Histogram(edges, line.total / sample.scaled.total / np.diff(edges))
     if bins <= MAX_BINS:
         edges = np.unique(evenly(low, high, int(bins) + 1))
     else:
@@ -74,7 +74,7 @@ def histogram(sample: Sample, rule: Rule = "scott") -> Histogram:
         edges = np.union1d(edges[(edges > low) & (edges < high)], [low, high])
     amounts = np.diff(line.amount_below(line.x.searchsorted(edges[:-1])), append=line.total)
     edges = sample.to_data(edges) if sample.log10 else edges
-    return Histogram(edges, amounts / sample.line.total / np.diff(edges))
+    return Histogram(edges, amounts / sample.scaled.total / np.diff(edges))
 
 
 def _pooled(line: SortedValues, bandwidth: float) -> tuple[Floats, Floats]:
@@ -103,12 +103,12 @@ def kde(sample: Sample, grid: ArrayLike) -> Floats:
     bandwidth = line.moments(n)[1] * n**-0.2
     if not 0 < bandwidth < np.inf:
         return np.zeros(values.shape)
-    at, (low, high) = sample.to_line(values), sample.bounds
+    at, (low, high) = sample.to_position(values), sample.bounds
     if sample.period is not None:
         images = [at - sample.period, at + sample.period]
     else:
         mirrors = [end for end in (low, high) if np.isfinite(end) and (end or not sample.log10)]
-        images = [2 * end - at for end in sample.to_line(mirrors)]
+        images = [2 * end - at for end in sample.to_position(mirrors)]
     positions = np.array([at, *images])
     centres, amounts = _pooled(line, bandwidth)
     first, last = (
@@ -121,7 +121,7 @@ def kde(sample: Sample, grid: ArrayLike) -> Floats:
         total += np.where(
             index < last, amounts.take(index, mode="clip") * np.exp(-0.5 * distance**2), 0
         )
-    density = total.sum(axis=0) / sample.line.total / bandwidth / np.sqrt(2 * np.pi)
+    density = total.sum(axis=0) / sample.scaled.total / bandwidth / np.sqrt(2 * np.pi)
     if sample.log10:
         density = np.where(values > 0, density / values / np.log(10), 0)
     return np.where((values >= low) & (values <= high), density, 0)
@@ -143,7 +143,7 @@ def degree_density(result: _Analysed, degrees: ArrayLike) -> Floats:
     step = sample.rounding.step
     if step is not None and not sample.log10:
         width = (2 * np.floor(result.zeta / step + 1e-6) + 1) * step
-    return np.asarray(degrees) / (1 if sample.line.weighted else sample.n - 1) / width
+    return np.asarray(degrees) / (1 if sample.scaled.weighted else sample.n - 1) / width
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class Fence:
     _positions: tuple[float, float] = field(repr=False, compare=False)
 
     def flags(self, values: Floats) -> Mask:
-        at, (low, high) = self._sample.to_line(values), self._positions
+        at, (low, high) = self._sample.to_position(values), self._positions
         spared = (values == 0) & self._sample.log10
         return ((at < low) | (at > high)) & np.isfinite(values) & ~spared
 

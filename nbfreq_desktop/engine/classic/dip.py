@@ -34,7 +34,7 @@ def dip_test(sample: Sample) -> Dip | None:
         return None
     x = sample.unrounded(MAX_DIP_ROWS)
     if sample.log10:
-        x = x[x > sample.to_line(0)]
+        x = x[x > sample.to_position(0)]
     if len(x) < _MIN_ROWS or x[0] == x[-1] or not np.isfinite(x).all():
         return None
     import diptest

@@ -6,7 +6,6 @@ from nbfreq_desktop.engine.compare.estimates import (
     FEWEST_ROWS,
     STATISTICS,
     Statistic,
-    clear_peaks,
     row_weights,
 )
 from nbfreq_desktop.engine.compare.factors import Effect, two_factor_effects
@@ -28,7 +27,6 @@ __all__ = [
     "Matching",
     "Overall",
     "Statistic",
-    "clear_peaks",
     "compare",
     "find_every_peak",
     "row_weights",

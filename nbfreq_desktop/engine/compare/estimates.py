@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.modes import Mode
+from nbfreq_desktop.engine.peaks.modes import Peak
 from nbfreq_desktop.engine.result import Result
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -62,7 +62,7 @@ def row_weights(sample: Sample) -> Floats:
     """Each input row's count, or its weight as a share; 0 for a row that is not used."""
     if sample.weighting is None:
         return np.isfinite(sample.values).astype(float)
-    amounts = sample.in_row_order(sample.line.amounts).astype(float)
+    amounts = sample.in_row_order(sample.scaled.amounts).astype(float)
     return amounts if sample.weighting == "counts" else amounts / amounts.sum()
 
 
@@ -71,11 +71,7 @@ def wrapped(gaps: Floats, period: float | None) -> Floats:
     return gaps if period is None else (gaps + period / 2) % period - period / 2
 
 
-def clear_peaks(result: Result) -> list[Mode]:
-    return sorted((mode for mode in result.modes if mode.clear), key=lambda mode: mode.centre)
-
-
-def main_peaks(result: Result) -> list[Mode]:
+def main_peaks(result: Result) -> list[Peak]:
     """Those that may be the main one, ascending: the highest, and any not clearly the smaller."""
     usable = [m for m in result.modes if m.kind != "flat" and (m.centre > 0 or not result.log10)]
     if not usable:
@@ -85,14 +81,14 @@ def main_peaks(result: Result) -> list[Mode]:
     return sorted({usable[0], *rivals}, key=lambda mode: mode.centre)
 
 
-def peak_estimate(result: Result, mode: Mode) -> Estimate:
+def peak_estimate(result: Result, mode: Peak) -> Estimate:
     from scipy.special import ndtr, stdtrit
 
     sample = result.sample
-    centre = float(sample.to_line(mode.centre))
+    centre = float(sample.to_position(mode.centre))
     if mode.interval is None or not evidence_of(sample) >= FEWEST_ROWS:
         return Estimate.without_limits(centre)
-    reach = (sample.to_line(mode.interval) - centre) * [-1, 1]
+    reach = (sample.to_position(mode.interval) - centre) * [-1, 1]
     if sample.period is not None:
         reach = np.minimum(reach % sample.period, sample.period / 2)
     freedom = max(mode.share * evidence_of(sample) / _ROWS_PER_FREEDOM, 2)
@@ -106,8 +102,8 @@ def peak_estimate(result: Result, mode: Mode) -> Estimate:
     return Estimate(centre, below, above)
 
 
-def _lean(sample: Sample, mode: Mode) -> tuple[float, float]:
-    own = sample.line.between(*sample.to_line([mode.low, mode.high]))
+def _lean(sample: Sample, mode: Peak) -> tuple[float, float]:
+    own = sample.scaled.between(*sample.to_position([mode.low, mode.high]))
     if not len(own.x):  # it crosses the end of a circle
         return 0.0, 0.0
     values, rows = own.quantile(0.5 + _RANKS / 2), mode.share * evidence_of(sample)
@@ -117,14 +113,14 @@ def _lean(sample: Sample, mode: Mode) -> tuple[float, float]:
     return share * skew, share * _SKEW_NOISE * spread / np.sqrt(rows)
 
 
-def _rival_levels(sample: Sample, mode: Mode) -> tuple[Floats, Floats]:
+def _rival_levels(sample: Sample, mode: Peak) -> tuple[Floats, Floats]:
     """How far off the levels lie whose counts do not fall short of the peak's by each score.
 
     The interval of a level may have no width, and then says nothing of how sure it is.
     """
     values, amounts = sample.distinct
     amounts = amounts * (evidence_of(sample) / sample.n)
-    gaps = wrapped(sample.to_line(values) - sample.to_line(mode.centre), sample.period)
+    gaps = wrapped(sample.to_position(values) - sample.to_position(mode.centre), sample.period)
     top = amounts[np.abs(gaps).argmin()]
     own = ((values >= mode.low) & (values <= mode.high)) | (mode.low > mode.high)
     shortfall = (top - amounts[own]) / np.sqrt(top + amounts[own])
@@ -138,11 +134,11 @@ def median_estimate(sample: Sample) -> Estimate:
     """Limits from order statistics, which hold under ties. Values that go round have no median."""
     if sample.period is not None or (sample.log10 and sample.median == 0):
         return Estimate.without_limits()
-    centre, rows = float(sample.to_line(sample.median)), evidence_of(sample)
+    centre, rows = float(sample.to_position(sample.median)), evidence_of(sample)
     if not rows >= FEWEST_ROWS:
         return Estimate.without_limits(centre)
     reach = SCORES * np.sqrt(rows) / 2 / (rows - 1)
-    limits = sample.to_line(sample.quantile(0.5 + np.outer([-1, 1], reach.clip(max=0.5))))
+    limits = sample.to_position(sample.quantile(0.5 + np.outer([-1, 1], reach.clip(max=0.5))))
     # Past the last row, limits go on at the pace that brought them there.
     below, above = np.abs(limits - centre) * np.maximum(2 * reach, 1)
     return Estimate(centre, below, above)
@@ -151,7 +147,7 @@ def median_estimate(sample: Sample) -> Estimate:
 def mean_estimate(sample: Sample, geometric: bool) -> Mean:
     rows = evidence_of(sample)
     if geometric:
-        centre, spread = sample.line.moments(sample.effective_n)
+        centre, spread = sample.scaled.moments(sample.effective_n)
     elif sample.log10:
         if sample.mean == 0:
             return Mean(np.nan, np.nan, np.nan)

@@ -24,7 +24,7 @@ def _correlations(found: Differences) -> Floats:
     """Between the groups' means."""
     if (matching := found.matching) is None:
         return np.eye(len(found.names))
-    values = found.samples[0].to_line(matching.values) if found.geometric else matching.values
+    values = found.samples[0].to_position(matching.values) if found.geometric else matching.values
     values = np.nan_to_num(values)
     centres = np.average(values, axis=1, weights=matching.weights)
     parts = (values - centres[:, None]) * matching.shares * np.sqrt(matching.copies)

@@ -14,7 +14,7 @@ from nbfreq_desktop.engine.compare.estimates import (
     row_weights,
     wrapped,
 )
-from nbfreq_desktop.engine.peaks.modes import Mode
+from nbfreq_desktop.engine.peaks.modes import Peak
 from nbfreq_desktop.engine.sample.sample import MIN_VALUES, Sample
 
 #: Two series are paired where this share of the smaller one's rows is in the other as well.
@@ -79,7 +79,7 @@ class Matching:
         both = (self.weights[first] > 0) & (self.weights[second] > 0)
         before, after = self.values[first, both], self.values[second, both]
         weights = self.weights[first, both] / 2 + self.weights[second, both] / 2
-        steps = wrapped(scale.to_line(after) - scale.to_line(before), scale.period)
+        steps = wrapped(scale.to_position(after) - scale.to_position(before), scale.period)
         steps_sample = self._sample(steps, weights)
         if scale.log10 and not geometric:
             # Zeros have no logarithm, so the ratio of the means is tested by its linear part.
@@ -94,13 +94,13 @@ class Matching:
         return _sign_test(steps_sample), (mean.centre, low, high, p)
 
     @np.errstate(all="ignore")
-    def pull(self, index: int, mode: Mode) -> Floats:
+    def pull(self, index: int, mode: Peak) -> Floats:
         """How each subject pulls on a peak, scaled so that two pulls multiply to a correlation.
 
         Rows beside a peak draw it their way, and rows far off do not move it.
         """
         sample, weights = self.samples[index], self.weights[index]
-        offsets = sample.to_line(self.values[index]) - sample.to_line(mode.centre)
+        offsets = sample.to_position(self.values[index]) - sample.to_position(mode.centre)
         offsets = np.nan_to_num(wrapped(offsets, sample.period))
         # The half of its rows that lie nearest set the reach.
         reach = np.quantile(np.abs(offsets), mode.share / 2, weights=weights, method="inverted_cdf")
@@ -120,5 +120,7 @@ def _sign_test(steps: Sample) -> Change:
     against = rows * min(float(steps.share_below(0, "right")), 1 - float(steps.share_below(0)))
     p = min(1.0, 2 * betainc(max(rows - against, 0), against + 1, 0.5))
     outside = np.floor(bdtrik(ALPHA / 2, rows, 0.5)) + 0.5
-    low, high = steps.line.at_rank(np.array([outside, rows - outside]) * (steps.line.total / rows))
+    low, high = steps.scaled.at_rank(
+        np.array([outside, rows - outside]) * (steps.scaled.total / rows)
+    )
     return steps.median, low, high, p

@@ -16,7 +16,6 @@ from nbfreq_desktop.engine.compare.estimates import (
     Estimate,
     Mean,
     Statistic,
-    clear_peaks,
     evidence_of,
     main_peaks,
     mean_estimate,
@@ -25,8 +24,8 @@ from nbfreq_desktop.engine.compare.estimates import (
     wrapped,
 )
 from nbfreq_desktop.engine.compare.matching import Matching
-from nbfreq_desktop.engine.peaks.modes import Mode
-from nbfreq_desktop.engine.result import Result
+from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import Settings
 
@@ -81,7 +80,7 @@ class Differences:
     couples: Sequence[Pair]
     matching: Matching | None = None
     #: The peak of each group that is to be compared, where that is settled, as it is through time.
-    tracked: Sequence[Mode | None] | None = None
+    tracked: Sequence[Peak | None] | None = None
 
     def __repr__(self) -> str:
         return f"Differences(groups={len(self.names)}, pairs={len(self.couples)})"
@@ -126,28 +125,28 @@ class Differences:
         return [median_estimate(sample) for sample in self.samples]
 
     @lazy
-    def compared_peaks(self) -> list[tuple[Mode, Mode] | None]:
+    def compared_peaks(self) -> list[tuple[Peak, Peak] | None]:
         """The two peaks of each pair that are set against each other."""
         mains = [main_peaks(result) for result in self.results]
         if self.tracked is not None:
             mains = [[mode] if mode else [] for mode in self.tracked]
         return [self._counterparts(mains[a], mains[b]) for a, b in self.couples]
 
-    def _counterparts(self, ones: list[Mode], others: list[Mode]) -> tuple[Mode, Mode] | None:
+    def _counterparts(self, ones: list[Peak], others: list[Peak]) -> tuple[Peak, Peak] | None:
         """Where it is open which peak is the main one, a mere change of lead is no difference."""
         if len(ones) == len(others) and self.period is None:
             alike = zip(ones, others, strict=True)
             return max(alike, key=lambda two: two[0].share + two[1].share, default=None)
 
-        def distance(two: tuple[Mode, Mode]) -> float:
-            ends = self.samples[0].to_line([mode.centre for mode in two])
+        def distance(two: tuple[Peak, Peak]) -> float:
+            ends = self.samples[0].to_position([mode.centre for mode in two])
             return abs(wrapped(np.diff(ends), self.period)[0])
 
         return min(product(ones, others), key=distance, default=None)
 
     def _peak_contrasts(self) -> Contrasts:
-        estimates: dict[tuple[int, Mode], Estimate] = {}
-        pulls: dict[tuple[int, Mode], Floats] = {}
+        estimates: dict[tuple[int, Peak], Estimate] = {}
+        pulls: dict[tuple[int, Peak], Floats] = {}
         sides, correlation = [], np.zeros(len(self.couples))
         for index, (couple, modes) in enumerate(
             zip(self.couples, self.compared_peaks, strict=True)

@@ -7,14 +7,14 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.compare.estimates import wrapped
-from nbfreq_desktop.engine.peaks.modes import Mode
+from nbfreq_desktop.engine.peaks.modes import Peak
 from nbfreq_desktop.engine.result import Result
 
 
 @dataclass(frozen=True, eq=False)
 class Track:
     #: The peak in each period; None where it is not there.
-    modes: list[Mode | None]
+    modes: list[Peak | None]
 
     def figures(self, name: str) -> Floats:
         return np.array([mode and getattr(mode, name) for mode in self.modes], float)
@@ -35,7 +35,7 @@ def track_peaks(results: Sequence[Result | None]) -> list[Track]:
         modes = [mode for mode in result.modes if mode.kind != "flat"] if result else []
         if result is None or not modes:
             continue
-        places = result.sample.to_line([mode.centre for mode in modes])
+        places = result.sample.to_position([mode.centre for mode in modes])
         gaps = wrapped(places[:, None] - np.array(latest), result.sample.period)
         # Squares make it cheapest for peaks to keep their order.
         costs = (gaps / (np.abs(gaps).max(initial=0) or 1)) ** 2

@@ -39,16 +39,18 @@ def spread_of(sample: Sample, line: SortedValues) -> float:
 
 @np.errstate(all="ignore")
 def bulk_of(sample: Sample) -> Bulk:
-    line, rounding, peaks = sample.line, sample.rounding, sample.peaks.found
+    line, rounding, peaks = sample.scaled, sample.rounding, sample.peaks.found
     clear = [line.between(peak.low, peak.high) for peak in peaks if peak.clear]
     if len(clear) > 1:
         wide = [part for part in clear if len(part.x) and spread_of(sample, part)]
         line = max(wide, key=lambda part: part.total, default=line)
-    distinct = sample.counter.to_line(rounding.tally.values)
+    distinct = sample.counter.to_position(rounding.value_counts.values)
     distinct = distinct[1:] if sample.log10 and sample.min == 0 else distinct
     spread = usable(spread_of(sample, line) or np.ptp(distinct) or abs(distinct[0]) or 1.0)
     floor = (
-        _FLOOR * spread * (sample.counter.evidence * line.total / sample.line.total) ** _FLOOR_POWER
+        _FLOOR
+        * spread
+        * (sample.counter.evidence * line.total / sample.scaled.total) ** _FLOOR_POWER
     )
     low, high = sample.counter.cells(line.at_rank([line.total // 2]))
     step = usable(_widest_step(rounding, float(high[0] - low[0]), sample.log10))
@@ -60,13 +62,13 @@ def _widest_step(rounding: Rounding, cell: float, log10: bool) -> float:
     """The least ζ that links every value to the one a step away."""
     if rounding.step is None or log10:
         return cell
-    values, slack = rounding.tally.values, STEP_TOLERANCE * cell
+    values, slack = rounding.value_counts.values, STEP_TOLERANCE * cell
     ahead = values.take(values.searchsorted(values + cell + slack) - 1) - values
     steps = ahead[ahead > cell - slack]
     if not len(steps):
         return cell
     widest, plain = float(steps.max()), float(f"{steps.max():.6g}")
     # Values that differ by floating-point error alone need it added; written decimals do not.
-    if rounding.tally.blurred:
-        return widest + 2 * rounding.tally.noise
+    if rounding.value_counts.blurred:
+        return widest + 2 * rounding.value_counts.noise
     return plain if abs(plain - widest) <= SLACK * np.abs(values).max() else widest

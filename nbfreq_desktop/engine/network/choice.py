@@ -41,7 +41,7 @@ class ZetaChoice:
     @lazy
     def pg(self) -> Floats:
         """The share of all rows in the largest cluster, at each of `zetas`."""
-        return largest_cluster_sizes(self.sample.line, self.zetas) / self.sample.line.total
+        return largest_cluster_sizes(self.sample.scaled, self.zetas) / self.sample.scaled.total
 
 
 def _grid_scale(sample: Sample, settings: Settings, bulk: Bulk | None) -> tuple[float, float]:
@@ -108,7 +108,7 @@ def choose(sample: Sample, settings: Settings) -> ZetaChoice:
     elif bulk is not None and bulk.stepped and step is not None:
         first, reason = skipped, "steps"
     else:
-        line = sample.line if bulk is None else bulk.line
+        line = sample.scaled if bulk is None else bulk.line
         sizes = largest_cluster_sizes(line, zetas[skipped:])
         first, last, settled = _settle(sizes, line.total, window, min_pg, automatic)
         reason = "noise floor" if skipped and not first else "plateau"

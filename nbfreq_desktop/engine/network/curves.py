@@ -14,11 +14,11 @@ def degrees_at(sample: Sample, zeta: float, values: ArrayLike) -> np.ndarray:
 
     With weights it is the share of the weight within ζ.
     """
-    positions = sample.to_line(values)
+    positions = sample.to_position(values)
     flat = positions.ravel()
     finite = np.isfinite(flat)
-    amounts = within(sample.line, positive(zeta), np.where(finite, flat, 0))
-    return as_degrees(sample.line, amounts * finite).reshape(positions.shape)
+    amounts = within(sample.scaled, positive(zeta), np.where(finite, flat, 0))
+    return as_degrees(sample.scaled, amounts * finite).reshape(positions.shape)
 
 
 def evenly(low: float, high: float, points: int) -> Floats:

@@ -60,8 +60,8 @@ def _network(values: ArrayLike | Sample, zeta: float, limit: Limit) -> tuple[Sam
     sample = as_sample(values)
     if refusal := limit.refusal(sample.n, 0):
         raise AnalysisError(refusal)
-    line, zeta, index = sample.line, positive(zeta), np.arange(sample.n)
-    x, order = line.x, sample.line_order
+    line, zeta, index = sample.scaled, positive(zeta), np.arange(sample.n)
+    x, order = line.x, sample.scaled_order
     if sample.weighting == "counts":
         x, order = x.repeat(line.amounts), order.repeat(line.amounts)
     reach = reach_of(x, zeta) if line.period is None else ring_reach(x, line.period, zeta)

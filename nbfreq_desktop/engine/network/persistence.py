@@ -27,7 +27,7 @@ def _bulk_range(sample: Sample, zeta: float, peaks: Floats) -> tuple[float, floa
     """Positions that take in every peak and the middle half, but no far tail."""
     if sample.period is not None:
         return sample.min, sample.max
-    line = sample.line.between(ZERO / 2, np.inf) if sample.log10 and sample.max else sample.line
+    line = sample.scaled.between(ZERO / 2, np.inf) if sample.log10 and sample.max else sample.scaled
     lower, upper = line.quantile([0.25, 0.75]).tolist()
     margin = 3 * max(upper - lower, zeta)
     low = max(line.x[0], min(lower - margin, peaks.min() - 3 * zeta))
@@ -38,13 +38,13 @@ def _bulk_range(sample: Sample, zeta: float, peaks: Floats) -> tuple[float, floa
 @np.errstate(over="ignore")
 def heat_map(sample: Sample, zetas: Floats, zeta: float, peaks: Floats) -> HeatMap:
     """Both axes are evenly spaced: values on the sample's scale, and ζ over the span of `zetas`."""
-    low, high = _bulk_range(sample, zeta, sample.to_line(peaks))
+    low, high = _bulk_range(sample, zeta, sample.to_position(peaks))
     marks = evenly(low, high, _COLUMNS) if low < high else evenly(low - zeta, high + zeta, _COLUMNS)
     first, last = (zetas[0], zetas[-1]) if len(zetas) > 1 else (zetas[0] / 2, zetas[0] * 1.5)
     rows = evenly(first, last, _ROWS)
     # Each column stands for the row nearest to it, if it holds one: otherwise a peak narrower
     # than a column could fall between two.
-    x = sample.line.x if sample.log10 else sample.sorted
+    x = sample.scaled.x if sample.log10 else sample.sorted
     above = x.searchsorted(marks)
     sides = x.take([above - 1, above], mode="clip")
     distances = np.abs(sides / 2 - marks / 2)

@@ -40,7 +40,7 @@ Metrics = dict[str, np.ndarray]
 def _measure(
     sample: Sample, zetas: Floats, fixed: Top | None, check: Callable[[], None]
 ) -> Metrics:
-    line, size = sample.line, len(sample.sorted)
+    line, size = sample.scaled, len(sample.sorted)
     tops: Iterable[tuple[int, Floats]]
     if size > CHUNK // 8 or line.cumulative is not None or line.period is not None:
         tops = (best_linked(line, zeta, 0, size) for zeta in zetas)

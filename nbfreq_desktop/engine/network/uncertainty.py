@@ -44,8 +44,8 @@ def estimate_uncertainty(
 ) -> Uncertainty:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise AnalysisError(f"The seed must be a whole number of 0 or more, not {seed}.")
-    line, values = sample.line, spread_out(sample.sorted, _POINTS, sample.log10)
-    amounts = within(line, zeta, sample.to_line(values))
+    line, values = sample.scaled, spread_out(sample.sorted, _POINTS, sample.log10)
+    amounts = within(line, zeta, sample.to_position(values))
     band = np.array([amounts, amounts])
     report(progress, 0.5)
     if sample.effective_n is not None:

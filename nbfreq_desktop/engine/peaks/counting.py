@@ -35,8 +35,8 @@ class Counter:
     evidence: float
     bounds: tuple[float, float]
 
-    def to_line(self, values: Floats) -> Floats:
-        return Ratio().to_line(np.maximum(values, 0)) if self.log10 else values
+    def to_position(self, values: Floats) -> Floats:
+        return Ratio().to_position(np.maximum(values, 0)) if self.log10 else values
 
     def to_data(self, positions: Floats) -> Floats:
         return Ratio().to_data(positions) if self.log10 else positions
@@ -45,7 +45,10 @@ class Counter:
         """The stretch within which values count as equal to each of `positions`."""
         if self.log10:
             return positions - 1e-9, positions + 1e-9
-        return positions - self.rounding.tally.noise, positions + self.rounding.tally.noise
+        return (
+            positions - self.rounding.value_counts.noise,
+            positions + self.rounding.value_counts.noise,
+        )
 
     def cells(self, positions: Floats) -> tuple[Floats, Floats]:
         values = self.to_data(positions)
@@ -55,11 +58,11 @@ class Counter:
         # The cell of the lowest values may reach down to zero, which has no logarithm.
         low = np.where(low > 0, low, values / 2)
         rounded = (low < high) & (values > 0)
-        return tuple(np.where(rounded, self.to_line(end), positions) for end in (low, high))  # type: ignore[return-value]
+        return tuple(np.where(rounded, self.to_position(end), positions) for end in (low, high))  # type: ignore[return-value]
 
     def edges(self, marks: Floats) -> Floats:
         """The first and last of `marks`, and the rest moved to the ends of rounding cells."""
-        inner = self.to_line(self.rounding.snap(self.to_data(marks[1:-1])))
+        inner = self.to_position(self.rounding.snap(self.to_data(marks[1:-1])))
         edges = np.concatenate((marks[:1], inner.clip(marks[0], marks[-1]), marks[-1:]))
         apart = np.diff(edges) > 1e-3 * np.diff(marks).min()
         return np.append(edges[:-1][apart], marks[-1])
@@ -101,7 +104,7 @@ class Counter:
 
         Favoured values and repeated rows do that, and the counts are worth so much less.
         """
-        if len(edges) <= _FEWEST_CELLS or not self.rounding.tally.repeats:
+        if len(edges) <= _FEWEST_CELLS or not self.rounding.value_counts.repeats:
             return 1.0
         counts, widths = self.counts(edges), np.diff(edges) / (edges[-1] - edges[0])
         rows, room = (np.convolve(each, np.ones(4), "valid") for each in (counts, widths))
@@ -125,7 +128,7 @@ class Counter:
     @lazy
     def spikes(self) -> Floats:
         """The positions of values that are far more frequent than any near them."""
-        tally, step = self.rounding.tally, self.rounding.step
+        tally, step = self.rounding.value_counts, self.rounding.step
         if self.rounding.discrete:
             return np.empty(0)
         found = [0.0] if self.log10 and self.line.x[0] == ZERO else []
@@ -144,7 +147,7 @@ class Counter:
             rival = heights[near].max(initial=0)
             if tally.rows[k] >= _SPIKE_ROWS and heights[k] >= _SPIKE_CONTRAST * rival:
                 found.append(tally.values[k])
-        return self.to_line(np.unique(found))
+        return self.to_position(np.unique(found))
 
     def without_spikes(self, positions: Floats) -> Floats:
         for low, high in zip(*self.around(self.spikes), strict=True):

@@ -10,7 +10,7 @@ from nbfreq_desktop.engine.peaks.circle import fit_circle, goes_right_round
 from nbfreq_desktop.engine.peaks.counting import DOMINANT, Counter
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.levels import fit_levels
-from nbfreq_desktop.engine.peaks.reading import LEAST_SHARE, Peak, is_level_with, read_peaks
+from nbfreq_desktop.engine.peaks.reading import LEAST_SHARE, CurvePeak, is_level_with, read_peaks
 from nbfreq_desktop.engine.peaks.splines import DRAWS
 from nbfreq_desktop.engine.peaks.stretch import fit_stretch
 from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE
@@ -22,14 +22,14 @@ _CHASM, _FEW = 1.8, 4
 #: Where no peak is even this probable, the values are spread evenly.
 _FLAT_BELOW = 0.25
 
-_Found = tuple[Peak, Curve | None]
+_Found = tuple[CurvePeak, Curve | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Peaks:
     """`found` is never empty. Where a spike lies inside another's basin, it comes later."""
 
-    found: tuple[Peak, ...]
+    found: tuple[CurvePeak, ...]
     curves: tuple[Curve, ...]
 
     @property
@@ -59,38 +59,38 @@ def _cuts(counter: Counter, points: Floats, span: int) -> Floats:
     return np.sort(np.concatenate((cuts, *within)))
 
 
-def _single(position: float, low: float, high: float) -> Peak:
+def _single(position: float, low: float, high: float) -> CurvePeak:
     ends = position, position
-    return Peak("spike", position, ends, 1.0, np.full(DRAWS, position), low, high, ends)
+    return CurvePeak("spike", position, ends, 1.0, np.full(DRAWS, position), low, high, ends)
 
 
-def _lump(line: SortedValues) -> Peak:
+def _lump(line: SortedValues) -> CurvePeak:
     """Rows with no width to fit a curve to."""
     return _single(float(line.at_rank(line.total // 2)), float(line.x[0]), float(line.x[-1]))
 
 
 def _is_even(counter: Counter) -> bool:
     """Row numbers, years and the levels of a design are flat by making, however few they are."""
-    tally = counter.rounding.tally
-    gaps = np.diff(counter.to_line(tally.values))
+    tally = counter.rounding.value_counts
+    gaps = np.diff(counter.to_position(tally.values))
     return bool(
         np.ptp(tally.amounts) == 0
         and (counter.rounding.discrete or np.ptp(gaps) <= STEP_TOLERANCE * gaps[0])
     )
 
 
-def _flat(curve: Curve, line: SortedValues) -> tuple[Peak, Curve]:
+def _flat(curve: Curve, line: SortedValues) -> tuple[CurvePeak, Curve]:
     low, high = ends = float(curve.positions[0]), float(curve.positions[-1])
     middle = float(line.at_rank(line.total // 2).clip(low, high))
     shares = np.random.default_rng(0).permutation(np.linspace(0, 1, DRAWS))
-    peak = Peak("flat", middle, ends, 0.0, low * (1 - shares) + high * shares, low, high, ends)
+    peak = CurvePeak("flat", middle, ends, 0.0, low * (1 - shares) + high * shares, low, high, ends)
     level = np.average(
         curve.typical, weights=None if curve.levels else np.gradient(curve.positions)
     )
     return peak, replace(curve, heights=np.full_like(curve.heights, level))
 
 
-def _spanning(peaks: list[Peak], line: SortedValues) -> list[Peak]:
+def _spanning(peaks: list[CurvePeak], line: SortedValues) -> list[CurvePeak]:
     """The outer peaks of a stretch take in its tails."""
     peaks[0] = replace(peaks[0], low=float(line.x[0]))
     peaks[-1] = replace(peaks[-1], high=float(line.x[-1]))
@@ -148,7 +148,7 @@ def _add_spike(counter: Counter, found: list[_Found], spike: float) -> None:
 
 @np.errstate(all="ignore")
 def find_peaks(counter: Counter) -> Peaks:
-    stretches = _stretches(counter) if len(counter.rounding.tally.values) > 1 else []
+    stretches = _stretches(counter) if len(counter.rounding.value_counts.values) > 1 else []
     found = [each for both in stretches for each in _read(counter, *both, len(stretches) == 1)]
     for spike in counter.spikes.tolist():
         _add_spike(counter, found, spike)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.reading import LEVEL
-from nbfreq_desktop.engine.sample.scales import Round, Scale
+from nbfreq_desktop.engine.sample.scales import Circular, Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,11 @@ class Fitted:
 
     @np.errstate(all="ignore")
     def _read(self, values: ArrayLike, heights_of: Callable[[Curve], Floats]) -> Floats:
-        positions = self.scale.to_line(values)
+        positions = self.scale.to_position(values)
         total = np.zeros(positions.shape)
         for curve in self.curves:
             at, first = positions, curve.positions[0]
-            if isinstance(self.scale, Round):
+            if isinstance(self.scale, Circular):
                 at = first + (positions - first) % self.scale.period
             heights = heights_of(curve) / (np.gradient(curve.positions) if curve.levels else 1)
             total += np.nan_to_num(np.interp(at, curve.positions, heights, left=0, right=0))

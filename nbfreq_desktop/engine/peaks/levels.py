@@ -15,7 +15,7 @@ _VALLEY_GAP = 3
 
 def _level_edges(counter: Counter) -> Floats:
     """A cell for each level, and an empty one wherever a level is plainly unused."""
-    line, tally, step = counter.line, counter.rounding.tally, counter.rounding.step
+    line, tally, step = counter.line, counter.rounding.value_counts, counter.rounding.step
     low, high = counter.to_data(line.at_rank(np.array([RARE / 2, 1 - RARE / 2]) * line.total))
     # A lattice serves unless most of its points are unused.
     if step is not None and high - low < 2 * MOST_LEVELS * step:
@@ -34,10 +34,10 @@ def _level_edges(counter: Counter) -> Floats:
 
 def fit_levels(counter: Counter) -> Curve | None:
     """The curve through the counts of ratings or a few levels, taken as equally far apart."""
-    tally, bounds = counter.rounding.tally, _level_edges(counter)
+    tally, bounds = counter.rounding.value_counts, _level_edges(counter)
     if len(bounds) < 3 or not np.isfinite(bounds).all():
         return None
-    counts = counter.shares(counter.to_line(bounds)) * counter.evidence
+    counts = counter.shares(counter.to_position(bounds)) * counter.evidence
     index = np.arange(len(counts))
     centre = np.average(index, weights=counts)
     spread = np.sqrt(np.average((index - centre) ** 2, weights=counts) + 1 / 12)
@@ -51,7 +51,7 @@ def fit_levels(counter: Counter) -> Curve | None:
     ranked = ranked[(ranked > bounds[0]) & (ranked < bounds[-1])]
     values[bounds.searchsorted(ranked) - 1] = ranked
     return Curve(
-        counter.to_line(values),
+        counter.to_position(values),
         heights,
         chance_of_flat(counts, edges, posterior),
         levels=True,

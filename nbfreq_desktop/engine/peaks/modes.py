@@ -9,13 +9,13 @@ from nbfreq_desktop.engine.network.best_linked import Top, best_linked, leading_
 from nbfreq_desktop.engine.network.links import as_degrees, within
 from nbfreq_desktop.engine.network.mode import value_top
 from nbfreq_desktop.engine.outliers import Bodies
-from nbfreq_desktop.engine.peaks.reading import Kind, Peak, split_at
+from nbfreq_desktop.engine.peaks.reading import CurvePeak, Kind, split_at
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 
 @dataclass(frozen=True)
-class Mode:
+class Peak:
     """A peak, whose `rows` run from `low` to `high` and are a `share` of the data.
 
     `centre` is where the population peaks, within a 95% `interval`; `draws` are its likely
@@ -46,12 +46,12 @@ class Mode:
 class Modes:
     """Runs of the line's entries begin at `starts`, and each belongs to mode `numbers` or to 0."""
 
-    modes: tuple[Mode, ...]
+    modes: tuple[Peak, ...]
     starts: Ints
     numbers: Ints
 
 
-def _with_second_mode(sample: Sample, zeta: float, peak: Peak) -> list[Peak]:
+def _with_second_mode(sample: Sample, zeta: float, peak: CurvePeak) -> list[CurvePeak]:
     """The paper reads second modes off the NB histogram: ask the curve about its deepest valley."""
     for curve in sample.peaks.curves:
         start, stop = curve.positions.searchsorted(peak.reach).tolist()
@@ -60,7 +60,7 @@ def _with_second_mode(sample: Sample, zeta: float, peak: Peak) -> list[Peak]:
             and start < stop < len(curve.positions)
             and not curve.closed
         ):
-            heights = within(sample.line, zeta, curve.positions[start : stop + 1])
+            heights = within(sample.scaled, zeta, curve.positions[start : stop + 1])
             rim = np.minimum(
                 np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]
             )
@@ -69,7 +69,7 @@ def _with_second_mode(sample: Sample, zeta: float, peak: Peak) -> list[Peak]:
     return [peak]
 
 
-def _runs(line: SortedValues, peaks: tuple[Peak, ...], bodies: Bodies) -> tuple[Ints, Ints]:
+def _runs(line: SortedValues, peaks: tuple[CurvePeak, ...], bodies: Bodies) -> tuple[Ints, Ints]:
     """Bounds of runs of entries, and the peak that each run belongs to, or −1."""
     x = line.x
     turns = [0.0] if line.period is None else [-2 * line.period, -line.period, 0.0]
@@ -102,7 +102,7 @@ def _span(bounds: Ints, own: Ints, closed: bool) -> tuple[int, int]:
     return int(starts[0]), int(stops[-1])
 
 
-def _interval(sample: Sample, peak: Peak) -> tuple[float, float] | None:
+def _interval(sample: Sample, peak: CurvePeak) -> tuple[float, float] | None:
     if sample.effective_n is None:
         return None
     if sample.period is not None and np.ptp(peak.interval) >= sample.period * (1 - 1e-9):
@@ -114,7 +114,7 @@ def _interval(sample: Sample, peak: Peak) -> tuple[float, float] | None:
 @np.errstate(over="ignore", invalid="ignore")
 def find_modes(sample: Sample, zeta: float, bodies: Bodies, lead: Top, automatic: bool) -> Modes:
     """Clear peaks first, led by the one that holds the mode `lead`; then by degree."""
-    line, peaks, size = sample.line, sample.peaks.found, len(sample.sorted)
+    line, peaks, size = sample.scaled, sample.peaks.found, len(sample.sorted)
     if not automatic:
         peaks = tuple(each for peak in peaks for each in _with_second_mode(sample, zeta, peak))
     bounds, owners = _runs(line, peaks, bodies)
@@ -130,7 +130,7 @@ def find_modes(sample: Sample, zeta: float, bodies: Bodies, lead: Top, automatic
             top = lead
         elif automatic and (peak.kind == "spike" or sample.rounding.discrete):
             # The row nearest the centre, since a level can be a peak with no row of its own.
-            centre = float(sample.to_line(sample.to_data(peak.centre)))
+            centre = float(sample.to_position(sample.to_data(peak.centre)))
             after = int(line.x.searchsorted(centre))
             beside = line.x[max(after - 1, 0) : after + 1]
             top = value_top(sample, float(beside[np.abs(beside - centre).argmin()]))
@@ -139,7 +139,7 @@ def find_modes(sample: Sample, zeta: float, bodies: Bodies, lead: Top, automatic
         centre, value, low, high = sample.to_data(
             np.array([peak.centre, top.position, line.x[start], line.x[(stop - 1) % size]])
         ).tolist()
-        modes[k] = Mode(
+        modes[k] = Peak(
             kind=peak.kind,
             centre=centre,
             interval=_interval(sample, peak),

@@ -36,7 +36,7 @@ _BEYOND = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Peak:
+class CurvePeak:
     """A peak in positions on the line. Its basin runs from `low` to `high`.
 
     `tops` is where it lies in each draw. `reach` is the part of the basin that the curve covers.
@@ -179,7 +179,7 @@ def _drawn_tops(curve: Curve, counter: Counter, start: int, stop: int) -> tuple[
     return float(np.median(tops)), (tops + detail * shifts()).clip(*positions[[start, stop]])
 
 
-def _peak(curve: Curve, counter: Counter, start: int, stop: int, probability: float) -> Peak:
+def _peak(curve: Curve, counter: Counter, start: int, stop: int, probability: float) -> CurvePeak:
     positions = curve.positions
     kind: Kind = "peak"
     if curve.levels:
@@ -196,10 +196,10 @@ def _peak(curve: Curve, counter: Counter, start: int, stop: int, probability: fl
                 ends.append(_beyond(curve, counter, end))
     reach = float(positions[start]), float(positions[stop])
     interval = min(*ends, centre), max(*ends, centre)
-    return Peak(kind, centre, interval, probability, tops, *reach, reach)
+    return CurvePeak(kind, centre, interval, probability, tops, *reach, reach)
 
 
-def is_level_with(position: float, peak: Peak, curve: Curve, counter: Counter) -> bool:
+def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: Counter) -> bool:
     """Whether a peak fails to stand clear above the curve at a position in or beside its basin."""
     start, stop = curve.positions.searchsorted(peak.reach).tolist()
     low, high = counter.cells(np.array([position]))
@@ -218,7 +218,7 @@ def is_level_with(position: float, peak: Peak, curve: Curve, counter: Counter) -
     return bool(np.mean(there <= _SADDLE * curve.heights[:, start : stop + 1].max(axis=1)) < CLEAR)
 
 
-def split_at(curve: Curve, counter: Counter, peak: Peak, valley: int) -> list[Peak]:
+def split_at(curve: Curve, counter: Counter, peak: CurvePeak, valley: int) -> list[CurvePeak]:
     """A peak and the bump beyond a valley that was seen elsewhere, if the draws allow the bump."""
     start, stop = curve.positions.searchsorted(peak.reach).tolist()
     sides = counter.counts(curve.positions[[start, valley, stop]])
@@ -233,6 +233,6 @@ def split_at(curve: Curve, counter: Counter, peak: Peak, valley: int) -> list[Pe
     return [replace(below, low=peak.low), replace(above, high=peak.high)]
 
 
-def read_peaks(curve: Curve, counter: Counter) -> list[Peak]:
+def read_peaks(curve: Curve, counter: Counter) -> list[CurvePeak]:
     """The listed peaks of one curve, in ascending order."""
     return [_peak(curve, counter, *basin) for basin in _basins(curve, counter)]

@@ -76,7 +76,7 @@ class Rounding:
     set. `discrete` means ratings, small counts or a few levels.
     """
 
-    tally: ValueCounts
+    value_counts: ValueCounts
     step: float | None = None
     origin: float = 0.0
     lows: Floats | None = None

@@ -21,7 +21,7 @@ from nbfreq_desktop.engine.sample.scales import (
     Ratio,
     Scale,
     check_ratio,
-    round_scale,
+    circular_scale,
     spans_powers_of_ten,
     widest_gap,
 )
@@ -65,7 +65,7 @@ class Sample:
         self.period = None if period is None else positive(period, "The period")
         self.scale = Scale()
         if self.period is not None:
-            self.scale = round_scale(given, self.period)
+            self.scale = circular_scale(given, self.period)
             given = self.scale.to_data(given)
         self._classes = None
         if classes is not None:
@@ -86,13 +86,13 @@ class Sample:
             )
         self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
         #: The values as the network and the curve see them.
-        self.line = self.plain
+        self.scaled = self.plain
         #: The entry of `sorted` that `line` starts with.
         self._first = 0
         if self.period is not None:
             self._first = widest_gap(self.plain)
-            self.line = self.plain.turned(self._first)
-            self.scale = replace(self.scale, start=float(self.line.x[0]))  # type: ignore[type-var]
+            self.scaled = self.plain.turned(self._first)
+            self.scale = replace(self.scale, start=float(self.scaled.x[0]))  # type: ignore[type-var]
 
     def _sort(self, given: Floats) -> None:
         own, ordered = copy_and_sort(given)
@@ -135,23 +135,23 @@ class Sample:
         other = copy(self)
         for name in ("counter", "peaks"):
             other.__dict__.pop(name, None)
-        other.scale, other.line = Scale(), self.plain
+        other.scale, other.scaled = Scale(), self.plain
         if not self.log10:
             check_ratio(self.plain)
             other.scale = Ratio()
-            other.line = replace(self.plain, x=other.to_line(self.sorted))
+            other.scaled = replace(self.plain, x=other.to_position(self.sorted))
         return other
 
-    def to_line(self, values: ArrayLike) -> Floats:
-        return self.scale.to_line(values)
+    def to_position(self, values: ArrayLike) -> Floats:
+        return self.scale.to_position(values)
 
     def to_data(self, positions: ArrayLike) -> Floats:
         """Positions on the line in the data's units. That of a row gives exactly its value."""
-        if self.line is self.plain:
+        if self.scaled is self.plain:
             return np.asarray(positions, np.float64)
-        index = np.minimum(self.line.x.searchsorted(positions), len(self.sorted) - 1)
+        index = np.minimum(self.scaled.x.searchsorted(positions), len(self.sorted) - 1)
         exact = self.sorted[(index + self._first) % len(self.sorted)]
-        return np.where(self.line.x[index] == positions, exact, self.scale.to_data(positions))
+        return np.where(self.scaled.x[index] == positions, exact, self.scale.to_data(positions))
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -174,7 +174,7 @@ class Sample:
         if self.period is None:
             found = self.plain.quantile(share)
         else:
-            found = self.to_data(self.line.quantile(share))
+            found = self.to_data(self.scaled.quantile(share))
         return found if found.ndim else float(found)
 
     @lazy
@@ -250,14 +250,14 @@ class Sample:
         if self._classes is not None:
             edges = self._classes[0]
             return Rounding(tally_of(self.plain), lows=edges[:-1], highs=edges[1:])
-        return rounding_of(self.plain if self.log10 else self.line, self.weighting == "amounts")
+        return rounding_of(self.plain if self.log10 else self.scaled, self.weighting == "amounts")
 
     @lazy
     def counter(self) -> Counter:
         low, high = self.bounds
         bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
         evidence = self.effective_n or _NOMINAL_ROWS
-        return Counter(self.line, self.rounding, self.log10, evidence, bounds)
+        return Counter(self.scaled, self.rounding, self.log10, evidence, bounds)
 
     @lazy
     def peaks(self) -> Peaks:
@@ -279,7 +279,7 @@ class Sample:
         return sort_with_rows(self.values)[0]
 
     @property
-    def line_order(self) -> Ints:
+    def scaled_order(self) -> Ints:
         """The row of each entry of `line`."""
         return np.roll(self.order, -self._first) if self._first else self.order
 
@@ -292,10 +292,10 @@ class Sample:
         """Which rows are at the ascending `entries` of `line`, which split no equal values."""
         marked = np.zeros(self.size, bool)
         if len(entries) and ("order" in self.__dict__ or len(entries) > self.size // 100):
-            marked[self.line_order[entries]] = True
+            marked[self.scaled_order[entries]] = True
         elif len(entries):
             # Quicker than sorting the rows, where the entries are few and mostly at the ends.
-            wanted = np.sort(self.to_data(self.line.x[entries]))
+            wanted = np.sort(self.to_data(self.scaled.x[entries]))
             split = wanted.searchsorted(self.median)
             low, high = np.append(-np.inf, wanted)[split], np.append(wanted, np.inf)[split]
             rows = np.flatnonzero((self.values <= low) | (self.values >= high))
@@ -305,14 +305,14 @@ class Sample:
     def in_row_order(self, per_entry: np.ndarray) -> np.ndarray:
         """Rearrange one figure per entry of `line` into one per row, with 0 for missing rows."""
         per_row = np.zeros(self.size, per_entry.dtype)
-        per_row[self.line_order] = per_entry
+        per_row[self.scaled_order] = per_entry
         return per_row
 
     def without(self, rows: np.ndarray) -> "Sample":
         """The same sample with the masked rows left out."""
         values, beside = np.where(rows, np.nan, self.values), {}
         if self.weighting is not None:
-            beside[self.weighting] = self.in_row_order(self.line.amounts)
+            beside[self.weighting] = self.in_row_order(self.scaled.amounts)
         rest = Sample(values, period=self.period, **beside)  # type: ignore[arg-type]
         rest._classes = self._classes
         return rest.on_scale(self.log10)

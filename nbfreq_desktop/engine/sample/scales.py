@@ -16,7 +16,7 @@ _RATIO_QUANTILE, _RATIO_SPAN = 0.95, 10
 class Scale:
     """The plain scale, and the way between the data's units and positions on a `SortedValues`."""
 
-    def to_line(self, values: ArrayLike) -> Floats:
+    def to_position(self, values: ArrayLike) -> Floats:
         return np.asarray(values, np.float64)
 
     def to_data(self, positions: ArrayLike) -> Floats:
@@ -27,7 +27,7 @@ class Ratio(Scale):
     """Positions are logarithms to base 10. A negative value has none."""
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def to_line(self, values: ArrayLike) -> Floats:
+    def to_position(self, values: ArrayLike) -> Floats:
         return np.maximum(np.log10(np.asarray(values, np.float64)), ZERO)
 
     @np.errstate(over="ignore", under="ignore")
@@ -36,7 +36,7 @@ class Ratio(Scale):
 
 
 @dataclass(frozen=True)
-class Round(Scale):
+class Circular(Scale):
     """Values lie in one turn from `origin`, and positions in one turn from `start`.
 
     `ends_high` says that the data call the end of the turn by its higher name, as months do.
@@ -48,7 +48,7 @@ class Round(Scale):
     start: float = 0.0
 
     @np.errstate(invalid="ignore")
-    def to_line(self, values: ArrayLike) -> Floats:
+    def to_position(self, values: ArrayLike) -> Floats:
         wrapped = self.to_data(values)
         return np.where(wrapped < self.start, wrapped + self.period, wrapped)
 
@@ -59,12 +59,14 @@ class Round(Scale):
         return np.asarray(positions - whole * self.period)
 
 
-def round_scale(values: Floats, period: float) -> Round:
+def circular_scale(values: Floats, period: float) -> Circular:
     """The turn that the data are written in: 0 to 360, 1 to 12, or −180 to 180."""
     finite = values[np.isfinite(values)]
     centred = bool((finite < 0).any() and (np.abs(finite) <= period / 2).all())
     origin = -period / 2 if centred else 0.0
-    return Round(period, origin, bool((finite == origin + period).any() > (finite == origin).any()))
+    return Circular(
+        period, origin, bool((finite == origin + period).any() > (finite == origin).any())
+    )
 
 
 def widest_gap(line: SortedValues) -> int:

@@ -30,8 +30,8 @@ def _box(curve: SeriesCurve, base: float) -> list[Layer]:
     if sample.period is not None:
         return []
     first, median, third = sample.quantile([0.25, 0.5, 0.75])
-    low, high = sample.to_line([first, third])
-    inside = sample.line.between(low - _WHISKER * (high - low), high + _WHISKER * (high - low)).x
+    low, high = sample.to_position([first, third])
+    inside = sample.scaled.between(low - _WHISKER * (high - low), high + _WHISKER * (high - low)).x
     ends = sample.to_data(np.r_[low, inside[:1], high, inside[-1:]])
     least, most = ends.min(), ends.max()
     if sample.log10:

@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.model import Area, Axis, Chart, Dash, Layer, Line, Po
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import axis_of
 from nbfreq_desktop.charts.wording import count, shorten
-from nbfreq_desktop.engine import Mode, degrees_at
+from nbfreq_desktop.engine import Peak, degrees_at
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
@@ -72,7 +72,7 @@ class SeriesCurve:
         return shorten(self.analysis.series.name, 28)
 
     @property
-    def peaks(self) -> list[Mode]:
+    def peaks(self) -> list[Peak]:
         return [mode for mode in self.analysis.selected.modes if mode.kind != "flat"]
 
     def height_at(self, values: np.ndarray) -> np.ndarray:

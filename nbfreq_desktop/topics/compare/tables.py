@@ -5,8 +5,8 @@ import numpy as np
 from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.terms import TERMS, tips_by_name
 from nbfreq_desktop.charts.wording import value, whole_percent
-from nbfreq_desktop.engine import Mode
-from nbfreq_desktop.engine.compare import STATISTICS, clear_peaks
+from nbfreq_desktop.engine import Peak, clear_peaks
+from nbfreq_desktop.engine.compare import STATISTICS
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.compare.phrases import caveat_of
@@ -37,7 +37,7 @@ def _peaks_text(analysis: Analysis) -> str:
     if not (peaks := clear_peaks(result)):
         return brief(result, notation)
 
-    def text(peak: Mode) -> str:
+    def text(peak: Peak) -> str:
         centre, interval = peak_estimate(result, peak, notation)
         facts = "; ".join(filter(None, (interval, whole_percent(peak.share) * (len(peaks) > 1))))
         return centre + f" ({facts})" * bool(facts)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbfreq_desktop.charts.wording import count, listing, number, sentence_case, shorten
-from nbfreq_desktop.engine import Mode, Result
-from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, STATISTICS, Statistic, clear_peaks
+from nbfreq_desktop.engine import Peak, Result, clear_peaks
+from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, STATISTICS, Statistic
 from nbfreq_desktop.topics.compare.curves import MOST_CURVES
 from nbfreq_desktop.topics.compare.phrases import (
     Gap,
@@ -213,7 +213,7 @@ def in_words(comparison: Comparison) -> str:
         m: m.analysis.selected for m in members if m.analysis and clear_peaks(m.analysis.selected)
     }
 
-    def place(member: ComparedSeries, peaks: Sequence[Mode]) -> str:
+    def place(member: ComparedSeries, peaks: Sequence[Peak]) -> str:
         centres = [
             peak_estimate(places[member], peak, notation_of(comparison)).centre for peak in peaks
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from nbfreq_desktop.charts.wording import listing, shorten
-from nbfreq_desktop.engine import AnalysisError, Result, Settings, analyze_sample
+from nbfreq_desktop.engine import AnalysisError, Result, Settings, analyze_sample, clear_peaks
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.naming import names_in
 from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
@@ -17,7 +17,7 @@ from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.tables import Column, State
 from nbfreq_desktop.tables.guess import numbers_rows
 from nbfreq_desktop.topics.overview.text import SUSPECT
-from nbfreq_desktop.topics.shape.headline import brief, clear_peaks, has_a_shape
+from nbfreq_desktop.topics.shape.headline import brief, has_a_shape
 
 _POINTS, _MOST_BARS = 64, 24
 

@@ -81,7 +81,7 @@ def density_chart(analysis: Analysis, others: list[Layer], observed: bool = True
 def _bins(analysis: Analysis, rule: BinRule) -> list[Layer]:
     edges, density = analysis.result.histogram(rule)
     if analysis.result.log10 and edges[0] > 0:
-        density = density * np.diff(edges) / np.diff(analysis.result.sample.to_line(edges))
+        density = density * np.diff(edges) / np.diff(analysis.result.sample.to_position(edges))
     x, y = np.repeat(edges, 2), np.r_[0, np.repeat(density, 2), 0]
     if analysis.log_x:
         x = np.maximum(x, histogram_window(analysis)[0])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nbfreq_desktop.charts.wording import alike, listing, sentence_case, value, whole_percent
-from nbfreq_desktop.engine import Mode, Result
+from nbfreq_desktop.engine import Peak, Result, clear_peaks
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
@@ -26,7 +26,7 @@ def _edge_text(result: Result, edge: float, notation: Notation) -> str:
     return value(edge, notation, 3, None if result.log10 else spread)
 
 
-def peak_estimate(result: Result, peak: Mode, notation: Notation = PLAIN) -> EstimateText:
+def peak_estimate(result: Result, peak: Peak, notation: Notation = PLAIN) -> EstimateText:
     """A peak's centre and interval as they are written everywhere."""
     if peak.kind == "edge" and not result.discrete:
         return EstimateText(_edge_text(result, peak.centre, notation), "")
@@ -45,11 +45,6 @@ def peak_estimate(result: Result, peak: Mode, notation: Notation = PLAIN) -> Est
         period=result.sample.period,
         exact=result.discrete or peak.kind == "spike",
     )
-
-
-def clear_peaks(result: Result) -> list[Mode]:
-    """In the order of their values."""
-    return sorted((peak for peak in result.modes if peak.clear), key=lambda peak: peak.centre)
 
 
 def whole_of(result: Result) -> str:
@@ -72,19 +67,19 @@ def has_a_shape(result: Result) -> bool:
     return result.form == "peaks" and not _has_two_values(result)
 
 
-def how_many(peaks: Sequence[Mode]) -> str:
+def how_many(peaks: Sequence[Peak]) -> str:
     many = len(peaks)
     return f"{_NUMBERS[many] if many < len(_NUMBERS) else many} peak{'s' * (many != 1)}"
 
 
-def _named(peaks: list[Mode]) -> list[Mode]:
+def _named(peaks: list[Peak]) -> list[Peak]:
     largest = sorted(peaks, key=lambda peak: -peak.share)[
         : _MOST_NAMED - (len(peaks) > _MOST_NAMED)
     ]
     return sorted(largest, key=lambda peak: peak.centre)
 
 
-def _kind(result: Result, peak: Mode) -> str:
+def _kind(result: Result, peak: Peak) -> str:
     if result.discrete or peak.kind not in ("edge", "spike"):
         return "peak"
     return "spike" if peak.kind == "spike" else "pile-up"
@@ -115,7 +110,7 @@ def with_unit(text: str, analysis: Analysis) -> str:
     return f"{text}{'' if column.unit in ('%', '°') else ' '}{column.unit}"
 
 
-def _places(analysis: Analysis, peaks: list[Mode], alone: bool) -> list[str]:
+def _places(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[str]:
     """Each peak's centre, with its interval and share in brackets."""
     result, notation = analysis.result, analysis.series.column.notation
     estimates = [peak_estimate(result, peak, notation) for peak in peaks]

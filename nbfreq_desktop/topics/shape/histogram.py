@@ -60,7 +60,7 @@ def outline(
     """The curve, taken down to zero between clusters, where a straight line would invent data."""
     if not len(x):
         return x, y
-    wide = np.flatnonzero(np.diff(sample.to_line(x) if sample.log10 else x) > zeta * (1 + 1e-9))
+    wide = np.flatnonzero(np.diff(sample.to_position(x) if sample.log10 else x) > zeta * (1 + 1e-9))
     # The curve may be a sample, whose points have other values between them.
     gaps = wide[sample.sorted[np.searchsorted(sample.sorted, x[wide], "right")] == x[wide + 1]]
     places = np.repeat(gaps + 1, 2)

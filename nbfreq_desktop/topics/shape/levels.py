@@ -47,7 +47,7 @@ def usual_width(sample: Sample) -> float:
 
 def amount_within(sample: Sample, low: ArrayLike, high: ArrayLike) -> np.ndarray:
     """From `low` to `high` and a hair beyond, since in a computed column 1.1 − 0.8 ≠ 0.3."""
-    hair = 0.0 if sample.log10 else sample.rounding.tally.noise
+    hair = 0.0 if sample.log10 else sample.rounding.value_counts.noise
     return sample.plain.amount_between(np.subtract(low, hair), np.add(high, hair))
 
 

@@ -7,7 +7,7 @@ from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.charts.model import ResultTable, Section
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.charts.wording import amount, count, listing, number, percent, whole_percent
-from nbfreq_desktop.engine import Mode
+from nbfreq_desktop.engine import Peak, clear_peaks
 from nbfreq_desktop.engine.outliers import GROUP_ROWS
 from nbfreq_desktop.engine.peaks.reading import CLEAR
 from nbfreq_desktop.progress import Progress, stages
@@ -22,13 +22,7 @@ from nbfreq_desktop.topics.overview.source import LIMITS
 from nbfreq_desktop.topics.shape.alternatives import outliers_table
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM, PATHS, PG
-from nbfreq_desktop.topics.shape.headline import (
-    clear_peaks,
-    has_a_shape,
-    peak_estimate,
-    whole_of,
-    with_unit,
-)
+from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_estimate, whole_of, with_unit
 from nbfreq_desktop.topics.shape.histogram import value_text
 from nbfreq_desktop.topics.shape.record import record
 from nbfreq_desktop.topics.shape.summary import basic_figures, in_words, key_figures
@@ -131,7 +125,7 @@ def _network_sentences(analysis: Analysis) -> list[str]:
     ]
 
 
-def _described(analysis: Analysis, peak: Mode) -> str:
+def _described(analysis: Analysis, peak: Peak) -> str:
     result = analysis.result
     found = peak_estimate(result, peak, analysis.series.column.notation)
     facts = [f"95% interval {found.interval}"] * bool(found.interval)
@@ -163,7 +157,7 @@ def _peak_sentences(analysis: Analysis) -> list[str]:
             words.append(f"Since some values were favoured, all were pooled in steps of {step}.")
         else:
             words.append(f"Values were taken to be rounded to steps of {step}.")
-    if result.favoured and (scatter := round(result.sample.peaks.scatter, 1)) > 1:
+    if result.favoured and (scatter := round(result.overdispersion, 1)) > 1:
         words.append(f"The counts scattered more than by chance, and were divided by {scatter:g}.")
     if result.form == "flat":
         return [*words, "The distribution was flat, with no peak."]

@@ -5,7 +5,7 @@ import numpy as np
 from nbfreq_desktop.charts.framing import Window
 from nbfreq_desktop.charts.model import Layer, Line, Note, Points, Span, Symbol, VerticalLine
 from nbfreq_desktop.charts.wording import whole_percent
-from nbfreq_desktop.engine import Mode, Sample
+from nbfreq_desktop.engine import Peak, Sample
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_estimate, share_at
 
@@ -13,7 +13,7 @@ _NAMES = {"peak": "Peak", "edge": "Pile-up", "spike": "Spike"}
 _MOST_LABELLED = 8
 
 
-def _stretches(sample: Sample, peak: Mode) -> list[tuple[float, float]]:
+def _stretches(sample: Sample, peak: Peak) -> list[tuple[float, float]]:
     """The interval: in two pieces across the end of a circle, and around a rating's stems."""
     if peak.interval is None or peak.kind == "spike":
         return []

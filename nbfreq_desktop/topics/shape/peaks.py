@@ -18,7 +18,7 @@ from nbfreq_desktop.charts.model import (
 )
 from nbfreq_desktop.charts.terms import TERMS, degree_key
 from nbfreq_desktop.charts.wording import listing, number, sentence_case, whole_percent
-from nbfreq_desktop.engine import Dip, curve
+from nbfreq_desktop.engine import Dip, clear_peaks, curve
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
@@ -27,7 +27,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import grid_over
 from nbfreq_desktop.topics.shape.figures import MORE_SWEEPS
-from nbfreq_desktop.topics.shape.headline import clear_peaks, has_a_shape, how_many
+from nbfreq_desktop.topics.shape.headline import has_a_shape, how_many
 from nbfreq_desktop.topics.shape.histogram import (
     bare_chart,
     histogram_window,

@@ -40,7 +40,7 @@ def nearest_row(analysis: Analysis, x: float) -> tuple[float, float, int, str]:
         x = float(turn.to_data(x))
     after = min(int(np.searchsorted(values, x)), len(values) - 1)
     sides = values[[max(after - 1, 0), after]]
-    distances = sample.to_line(sides) - sample.to_line(x) if sample.log10 else sides - x
+    distances = sample.to_position(sides) - sample.to_position(x) if sample.log10 else sides - x
     value = float(sides[np.abs(distances).argmin()])
     start, end = np.searchsorted(values, value), np.searchsorted(values, value, "right")
     rows = analysis.series.rows_at(sample.order[start : min(end, start + 3)])

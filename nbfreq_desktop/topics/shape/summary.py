@@ -13,15 +13,10 @@ from nbfreq_desktop.charts.wording import (
     sentence_case,
     whole_percent,
 )
+from nbfreq_desktop.engine import clear_peaks
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.shape.estimates import zeta_text
-from nbfreq_desktop.topics.shape.headline import (
-    clear_peaks,
-    has_a_shape,
-    headline,
-    peak_estimate,
-    whole_of,
-)
+from nbfreq_desktop.topics.shape.headline import has_a_shape, headline, peak_estimate, whole_of
 from nbfreq_desktop.topics.shape.histogram import NAMED_OUTLIERS, mode_names, row_names, value_text
 from nbfreq_desktop.topics.shape.sweeps import zeta_limit
 

@@ -20,7 +20,7 @@ from nbfreq_desktop.charts.model import (
     VerticalLine,
 )
 from nbfreq_desktop.charts.wording import number
-from nbfreq_desktop.engine.sample.scales import Round
+from nbfreq_desktop.engine.sample.scales import Circular
 from nbfreq_desktop.study.analysis import Analysis
 
 #: Values spread evenly have half of their number within a quarter turn of the ends.
@@ -28,10 +28,10 @@ _CROWDED = 0.6
 _PARTS = (4, 8, 12, 24, 36, 72, 360)
 
 
-def turn_of(analysis: Analysis) -> Round | None:
+def turn_of(analysis: Analysis) -> Circular | None:
     """The circle, if it is drawn turned. A cumulative share has to start where the values do."""
     sample = analysis.result.sample
-    if not isinstance(turn := sample.scale, Round) or analysis.setup.view.cumulative:
+    if not isinstance(turn := sample.scale, Circular) or analysis.setup.view.cumulative:
         return None
     first, third = sample.share_below(turn.origin + turn.period * np.array([0.25, 0.75]))
     return turn if 1 - (third - first) > _CROWDED else None
@@ -61,11 +61,11 @@ def rows_between(analysis: Analysis, low: float, high: float) -> np.ndarray:
     return analysis.series.rows_at(own)
 
 
-def _places(turn: Round, values: np.ndarray) -> np.ndarray:
+def _places(turn: Circular, values: np.ndarray) -> np.ndarray:
     return np.where(values > turn.origin + turn.period / 2, values - turn.period, values)
 
 
-def _moved(turn: Round, layer: Layer) -> list[Layer]:
+def _moved(turn: Circular, layer: Layer) -> list[Layer]:
     match layer:
         case VerticalLine() | Note():
             return [replace(layer, x=float(_places(turn, np.array(layer.x))))]
@@ -89,7 +89,7 @@ def _moved(turn: Round, layer: Layer) -> list[Layer]:
     return [layer]
 
 
-def _ticks(turn: Round, window: Window) -> tuple[tuple[float, str], ...]:
+def _ticks(turn: Circular, window: Window) -> tuple[tuple[float, str], ...]:
     steps = [turn.period / parts for parts in _PARTS]
     steps = [step for step in steps if step.is_integer()] or steps
     step = next((step for step in steps if 4 * step <= window[1] - window[0]), steps[-1])
@@ -98,7 +98,7 @@ def _ticks(turn: Round, window: Window) -> tuple[tuple[float, str], ...]:
     return tuple(zip(places.tolist(), names, strict=True))
 
 
-def turned(analysis: Analysis, turn: Round, chart: Chart, window: Window | None) -> Chart:
+def turned(analysis: Analysis, turn: Circular, chart: Chart, window: Window | None) -> Chart:
     """A chart of the whole circle, turned by half and shown between the places of `window`."""
     low, high = (end - turn.period / 2 for end in frame(analysis.selected))
     window = window or edited_limits((low, high), analysis.x_limits, False)

@@ -5,8 +5,8 @@ from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
-from nbfreq_desktop.engine import AnalysisError, Mode
-from nbfreq_desktop.engine.compare import clear_peaks, row_weights
+from nbfreq_desktop.engine import AnalysisError, Peak, clear_peaks
+from nbfreq_desktop.engine.compare import row_weights
 from nbfreq_desktop.engine.compare.explaining import Explanation, explain
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
@@ -36,7 +36,7 @@ class ExplainingColumn:
 @dataclass(frozen=True, eq=False)
 class Explained:
     analysis: Analysis
-    peaks: list[Mode]
+    peaks: list[Peak]
     #: The best first.
     candidates: list[ExplainingColumn]
     #: Whether a random `MOST_ROWS` stood for all.
@@ -84,8 +84,8 @@ def _explained(analysis: Analysis, progress: Progress) -> Explained:
             "no split to explain. Choose a column with several under “Values”."
         )
     # A row of a tentative bump goes with the nearest clear peak.
-    centres = result.sample.to_line([peak.centre for peak in peaks])
-    nearest = [abs(centres - result.sample.to_line(m.centre)).argmin() for m in result.modes]
+    centres = result.sample.to_position([peak.centre for peak in peaks])
+    nearest = [abs(centres - result.sample.to_position(m.centre)).argmin() for m in result.modes]
     places = np.flatnonzero(result.membership)
     if sampled := len(places) > MOST_ROWS:
         places = np.sort(np.random.default_rng(0).choice(places, MOST_ROWS, replace=False))

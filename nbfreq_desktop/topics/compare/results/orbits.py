@@ -97,7 +97,9 @@ def orbits_of(
     zetas = comparison.figures("zeta") if zeta is None else np.full(len(centres), zeta)
     values = paths.values
     if comparison.log10:
-        values, centres = (sample.to_line(np.where(x > 0, x, np.nan)) for x in (values, centres))
+        values, centres = (
+            sample.to_position(np.where(x > 0, x, np.nan)) for x in (values, centres)
+        )
     if sample.period is not None:
         values = centres + wrapped(values - centres, sample.period)
     positions = orbits.positions(values, centres, zetas)

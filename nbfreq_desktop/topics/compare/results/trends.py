@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.engine import AnalysisError, Mode, Result, Sample, analyze_sample
+from nbfreq_desktop.engine import AnalysisError, Peak, Result, Sample, analyze_sample
 from nbfreq_desktop.engine.compare.tracks import Track, main_track, track_peaks
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
@@ -52,12 +52,12 @@ def strands_of(comparison: Comparison, progress: Progress = silent) -> list[Stra
     return strands
 
 
-def tracked_peaks(comparison: Comparison, progress: Progress = silent) -> list[Mode | None] | None:
+def tracked_peaks(comparison: Comparison, progress: Progress = silent) -> list[Peak | None] | None:
     """Each analysed member's peak on the main track, if there are several tracks through time."""
     strands = strands_of(comparison, progress) if comparison.timeline else []
     if all(len(strand.tracks) < 2 for strand in strands):
         return None
-    found: dict[ComparedSeries, Mode | None] = {}
+    found: dict[ComparedSeries, Peak | None] = {}
     for strand in strands:
         found |= zip(strand.members, strand.main.modes if strand.main else (), strict=False)
     return [found.get(member) for member in comparison.analysed]

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.engine.clustering.groups import MOST_DIMENSIONS
+from nbfreq_desktop.engine.sample.scales import spans_powers_of_ten
+from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.topics.map.models.projection import project
@@ -26,8 +28,6 @@ from nbfreq_desktop.topics.map.vectors.words import Bag
 MOST_PLAIN = 100
 # Two rows of different categories are then as far apart as one SD of a number makes them.
 _CATEGORY = 0.5**0.5
-# As for one column: the 95th percentile over the median, beyond which ratios matter.
-_RATIO = 10
 _ROUNDS = 8
 _MOST_SUBJECTS = 12
 # Texts of so many words or more are brought to one length. A bare "OK" would otherwise lie far out.
@@ -76,11 +76,10 @@ class Space:
     whiten: bool = False
 
 
-def spans_powers_of_ten(values: np.ndarray) -> bool:
-    values = values[~np.isnan(values)]
-    if not len(values) or values.min() <= 0:
-        return False
-    return bool(np.quantile(values, 0.95) > _RATIO * np.median(values))
+def needs_logarithm(values: np.ndarray) -> bool:
+    """Whether a column spans powers of ten, and every one of its values has a logarithm."""
+    values = np.sort(values[~np.isnan(values)])
+    return bool(len(values) and values[0] > 0) and spans_powers_of_ten(SortedValues(values))
 
 
 def _estimated(units: np.ndarray) -> np.ndarray:
@@ -119,7 +118,7 @@ def _of_records(records: Records, choices: MapChoices, periods: Mapping[str, flo
     for k, name in enumerate(names):
         if name in periods:
             numbers[:, k] = _unrolled(numbers[:, k], periods[name])
-        elif ratios and spans_powers_of_ten(numbers[:, k]):
+        elif ratios and needs_logarithm(numbers[:, k]):
             logged.append(k)
     numbers[:, logged] = np.log10(numbers[:, logged])
     numbers[:, np.isnan(numbers).all(axis=0)] = 0
