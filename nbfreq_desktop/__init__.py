@@ -7,12 +7,23 @@
 
 from typing import TYPE_CHECKING, Any
 
+from nbfreq_desktop.study.derivation import findings
+
 if TYPE_CHECKING:
     from nbfreq_desktop.engine import AnalysisError, Result, analyze, compare, find_groups, sweep
     from nbfreq_desktop.tables.frames import read
 
 __version__ = "0.2.0"
 __all__ = ["AnalysisError", "Result", "analyze", "compare", "find_groups", "read", "sweep"]
+
+
+def _columns_from_topics(*arguments: Any) -> Any:
+    from nbfreq_desktop.topics.derived_columns import columns_of
+
+    return columns_of(*arguments)
+
+
+findings.install(_columns_from_topics)
 
 
 def __getattr__(name: str) -> Any:

@@ -11,9 +11,9 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.deriving import steps_behind
 from nbfreq_desktop.study.data.hints import hints
-from nbfreq_desktop.study.data.naming import names_in
+from nbfreq_desktop.study.derivation.deriving import steps_behind
+from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Setup, Source, Study
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.file import is_study

@@ -1,124 +1,24 @@
 """A study: a table and everything that the user has chosen about it. All of it is immutable."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Concatenate, Literal, ParamSpec
+from typing import Concatenate, ParamSpec
 
-from msgspec import Meta
-
-from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data.deriving import MOST_STEPS, Deriver
-from nbfreq_desktop.study.setup.figure_options import Colour, FigureOptions
-from nbfreq_desktop.study.setup.filters import Filter
-from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.study.setup.pins import Contents
-from nbfreq_desktop.study.setup.steps import Retype, Step
+from nbfreq_desktop.study.derivation.deriving import Deriver
+from nbfreq_desktop.study.setup.model import BinRule, CompareOptions, Gallery, Setup, ShapeOptions
+from nbfreq_desktop.study.setup.steps import Retype
 from nbfreq_desktop.study.setup.weighting import Weighting
-from nbfreq_desktop.tables import Limits, Table, guess_label_column, guess_value_column
+from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
 from nbfreq_desktop.tables.guess import guess_period, guess_weight_kind
 from nbfreq_desktop.tables.tallies import guess_tally
 
+__all__ = ["BinRule", "CompareOptions", "Gallery", "Setup", "ShapeOptions", "Source", "Study"]
+
 P = ParamSpec("P")
 Source = Path | tuple[Path, ...]
-BinRule = Literal["scott", "fd", "sturges"]
-
-
-@dataclass(frozen=True)
-class ShapeOptions:
-    """What the plots of one series show."""
-
-    points: bool = False
-    rug: bool = True
-    centres: bool = True
-    cumulative: bool = False
-    log_x: bool = False
-    log_y: bool = False
-    full_range: bool = False
-    more_sweeps: bool = False
-    bin_rule: BinRule | None = "scott"
-    kde: bool = True
-    #: None overlays the best fit.
-    family: str | None = None
-    fit_outliers: bool = True
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class CompareOptions:
-    """The series to compare: the groups of `by` in the value column, or else `columns`."""
-
-    by: str | None = None
-    #: None is the table's run of years or dates, if it has one.
-    columns: tuple[str, ...] | None = None
-    hidden_groups: tuple[str, ...] = ()
-    shared: bool = False
-    #: The shared ζ; None is the median of the series' own.
-    zeta: float | None = None
-    #: The one series, by name, that the time slider stands at.
-    frame: str | None = None
-    #: A second column, which splits each group of `by` again.
-    second: str | None = None
-    #: The series, or level of a factor, that the others are set against; None is every pair.
-    reference: str | None = None
-    #: Whether the same rows stand in several series. None is guessed.
-    paired: bool | None = None
-    #: Whether the compared columns measure one thing in one unit. None is guessed.
-    same_unit: bool | None = None
-    #: Chosen colours, by the name of the group or column.
-    colours: dict[str, Colour] = field(default_factory=dict)
-    #: How far apart ridges stand, as a share of the highest one's height.
-    spacing: Annotated[float, Meta(ge=0.05, le=1.2)] = 0.4
-
-    @property
-    def factors(self) -> tuple[str, ...]:
-        """The columns that give the groups."""
-        return () if self.by is None else (self.by, *filter(None, [self.second]))
-
-
-@dataclass(frozen=True)
-class Gallery:
-    """Marks a table as the simulated validation gallery, whose true densities are known."""
-
-    size: int = 100
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Setup:
-    #: None only where the Map has yet to make numbers worth analysing.
-    column: str | None = None
-    label: str | None = None
-    #: The group of `comparing.by` that is opened in full.
-    group: str | None = None
-    #: What becomes of `<0.8`. None leaves such cells out until the user has been asked.
-    limits: Limits | None = None
-    #: Whether a ratio scale that the user chose leaves zeros out, as in studies of version 1.
-    drop_zeros: bool = False
-    filters: tuple[Filter, ...] = ()
-    weighting: Weighting | None = None
-    #: The length of the circle, for each column that goes round.
-    periods: dict[str, float] = field(default_factory=dict)
-    #: From the data as read to the table that is analysed.
-    steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)] = ()
-    #: Labels of the rows that are named in every plot.
-    followed: tuple[str, ...] = ()
-    settings: Settings = field(default_factory=Settings)
-    view: ShapeOptions = field(default_factory=ShapeOptions)
-    comparing: CompareOptions = field(default_factory=CompareOptions)
-    gallery: Gallery | None = None
-    #: None until the user has chosen anything on the Map.
-    features: MapChoices | None = None
-    figures: FigureOptions = field(default_factory=FigureOptions)
-    report: Contents["Setup"] = field(default_factory=Contents)
-
-    @property
-    def least_value(self) -> float | None:
-        """Values below this drop out, having no place on a ratio scale that the user chose."""
-        return math.ulp(0) * self.drop_zeros if self.settings.log10 else None
 
 
 def _editor(fields: Callable[P, Setup]) -> Callable[Concatenate["Study", P], "Study"]:

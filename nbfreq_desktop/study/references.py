@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.data.deriving import BrokenStep
 from nbfreq_desktop.study.data.map_guess import guess_choices
+from nbfreq_desktop.study.derivation.deriving import BrokenStep
 from nbfreq_desktop.study.model import CompareOptions, Study
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.tables import Column, Table, guess_label_column

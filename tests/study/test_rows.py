@@ -11,9 +11,9 @@ from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.data.listing import Order, list_rows
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.data.zeta_lists import read_zetas, typed_zetas
+from nbfreq_desktop.study.listing import Order, list_rows
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains

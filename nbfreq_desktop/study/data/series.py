@@ -13,6 +13,12 @@ from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Column, Limits, State, Table
 
 DETECTED_ONLY = "detected values only"
+#: What became of entries such as `<0.8`, as the end of a sentence about them.
+LIMITS_WORDING = {
+    "omit": "were left out, so the results are for detected values only",
+    "limit": "were replaced by the limit",
+    "half": "were replaced by half of a lower limit, or by an upper limit itself",
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.table import listed
 from nbfreq_desktop.tables.values.retyping import ColumnType
 
+MOST_STEPS = 10_000
 TYPE_NAMES: dict[ColumnType, str] = {
     "number": "numbers",
     "text": "text",

@@ -8,17 +8,18 @@ import numpy as np
 from nbfreq_desktop.charts.wording import listing, shorten
 from nbfreq_desktop.engine import AnalysisError, Result, Settings, analyze_sample, clear_peaks
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.naming import names_in
 from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
 from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.data.spellings import alike_spellings
+from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.tables import Column, State
 from nbfreq_desktop.tables.guess import numbers_rows
-from nbfreq_desktop.topics.overview.text import SUSPECT
 from nbfreq_desktop.topics.shape.headline import brief, has_a_shape
 
+#: The states of cells that may be faults in the data.
+SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
 _POINTS, _MOST_BARS = 64, 24
 
 

@@ -7,17 +7,11 @@ from nbfreq_desktop.charts.terms import OUTLIER_RULES
 from nbfreq_desktop.charts.wording import amount, cell, count, listing
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.query import kept_rows
-from nbfreq_desktop.study.data.series import DETECTED_ONLY, row_labels
+from nbfreq_desktop.study.data.series import DETECTED_ONLY, LIMITS_WORDING, row_labels
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
-
-LIMITS = {
-    "omit": "were left out, so the results are for detected values only",
-    "limit": "were replaced by the limit",
-    "half": "were replaced by half of a lower limit, or by an upper limit itself",
-}
 
 
 def steps_table(study: Study) -> ResultTable:
@@ -38,7 +32,7 @@ def source_section(session: Session, progress: Progress) -> Section:
             facts[WEIGHT_KINDS[series.weighting.kind][0]] = series.weighting.column
         facts["Full circle"] = series.period and amount(series.period, series.column.notation)
         if series.column.limited:
-            facts["Entries given as a limit"] = LIMITS[series.limits]
+            facts["Entries given as a limit"] = LIMITS_WORDING[series.limits]
     settings = setup.settings
     facts |= {
         "Preset": setup.column and settings.preset,

@@ -1,7 +1,6 @@
 """What the Data place says of a table, its columns and its cells."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,18 +8,14 @@ from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.charts.wording import count, listing, sentence_case
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.editing import spelled_out
-from nbfreq_desktop.study.data.formulas.evaluating import evaluate
-from nbfreq_desktop.study.data.formulas.parsing import columns_in
+from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
+from nbfreq_desktop.study.derivation.formulas.parsing import columns_in
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.steps import TYPE_NAMES
 from nbfreq_desktop.tables import Column, State, Table
 from nbfreq_desktop.tables.model.column import number_text
+from nbfreq_desktop.topics.overview.columns import ColumnSummary
 
-if TYPE_CHECKING:
-    from nbfreq_desktop.topics.overview.columns import ColumnSummary
-
-#: The cells that may be faults of the data.
-SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
 PREVIEWED = 5
 #: Of a number that was worked out. The cell's tooltip has them all.
 _DIGITS = 6
@@ -35,7 +30,7 @@ def about_table(table: Table) -> str:
     return f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}{files}."
 
 
-def about_lines(lines: "Mapping[str, ColumnSummary] | None") -> str:
+def about_lines(lines: Mapping[str, ColumnSummary] | None) -> str:
     if lines is None:
         return "Looking at every column…"
     said = []

@@ -12,13 +12,13 @@ from nbfreq_desktop.engine.outliers import GROUP_ROWS
 from nbfreq_desktop.engine.peaks.reading import CLEAR
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.data.deriving import steps_behind
-from nbfreq_desktop.study.data.naming import names_in
+from nbfreq_desktop.study.data.series import LIMITS_WORDING
+from nbfreq_desktop.study.derivation.deriving import steps_behind
+from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.steps import Correction, Rename, Unit
 from nbfreq_desktop.tables import Table
-from nbfreq_desktop.topics.overview.source import LIMITS
 from nbfreq_desktop.topics.shape.alternatives import outliers_table
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM, PATHS, PG
@@ -62,9 +62,9 @@ def preparation(setup: Setup, table: Table, used: Sequence[str]) -> list[str]:
 def _limit_sentences(analysis: Analysis) -> list[str]:
     series, words = analysis.series, []
     if series.column.limited and (analysis.caveat or series.limits != "omit"):
-        words.append(f"Entries given only as a limit {LIMITS[series.limits]}.")
+        words.append(f"Entries given only as a limit {LIMITS_WORDING[series.limits]}.")
         if analysis.caveat and series.limits != "omit":
-            words.append(f"Entries below an unstated limit {LIMITS['omit']}.")
+            words.append(f"Entries below an unstated limit {LIMITS_WORDING['omit']}.")
     return words
 
 

@@ -19,8 +19,8 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.data.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.study.data.series import row_labels
+from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.shape.headline import peak_estimate
 from nbfreq_desktop.topics.shape.histogram import value_text

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.formulas import evaluating
-from nbfreq_desktop.study.data.formulas.evaluating import evaluate
-from nbfreq_desktop.study.data.formulas.functions import FUNCTIONS
-from nbfreq_desktop.study.data.formulas.parsing import columns_in, spell_column, with_names
+from nbfreq_desktop.study.derivation.formulas import evaluating
+from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
+from nbfreq_desktop.study.derivation.formulas.functions import FUNCTIONS
+from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, spell_column, with_names
 from nbfreq_desktop.tables import read_pasted
 
 TABLE = read_pasted(

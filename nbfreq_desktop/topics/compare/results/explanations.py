@@ -11,9 +11,9 @@ from nbfreq_desktop.engine.compare.explaining import Explanation, explain
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.data.deriving import steps_behind
-from nbfreq_desktop.study.data.naming import names_in
 from nbfreq_desktop.study.data.query import EMPTY_GROUP
+from nbfreq_desktop.study.derivation.deriving import steps_behind
+from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.tables.guess import numbers_rows

@@ -8,7 +8,8 @@ from PySide6.QtGui import QFont
 
 from nbfreq_desktop.study.setup.steps import Correction, Making, Step
 from nbfreq_desktop.tables import Column, State, Table
-from nbfreq_desktop.topics.overview.text import SUSPECT, about_column, shown_cells
+from nbfreq_desktop.topics.overview.columns import SUSPECT
+from nbfreq_desktop.topics.overview.text import about_column, shown_cells
 from nbfreq_desktop.ui.document import NO_ROWS
 from nbfreq_desktop.ui.widgets import theme
 from nbfreq_desktop.ui.widgets.tables import ROOT, Index

@@ -8,8 +8,8 @@ from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.formulas.functions import FUNCTIONS
-from nbfreq_desktop.study.data.formulas.parsing import MOST_CHARACTERS, spell_column
+from nbfreq_desktop.study.derivation.formulas.functions import FUNCTIONS
+from nbfreq_desktop.study.derivation.formulas.parsing import MOST_CHARACTERS, spell_column
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.steps import Formula
 from nbfreq_desktop.topics.overview.text import PREVIEWED, about_column, formula_preview

@@ -11,7 +11,8 @@ from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.opening import can_take_files
 from nbfreq_desktop.study.setup.steps import Correction, Formula, Making, Step
-from nbfreq_desktop.topics.overview.text import SUSPECT, about_lines, about_table
+from nbfreq_desktop.topics.overview.columns import SUSPECT
+from nbfreq_desktop.topics.overview.text import about_lines, about_table
 from nbfreq_desktop.topics.overview.views import TABS
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.editor import Editor

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.formulas.values import Value, among_same_names, truth
+from nbfreq_desktop.study.derivation.formulas.values import Value, among_same_names, truth
 from nbfreq_desktop.study.setup.filters import RELATIONS
 from nbfreq_desktop.tables.model.notation import DAY
 

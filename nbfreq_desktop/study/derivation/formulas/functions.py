@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.data.formulas.operators import choose
-from nbfreq_desktop.study.data.formulas.values import Value, ValueKind, truth
+from nbfreq_desktop.study.derivation.formulas.operators import choose
+from nbfreq_desktop.study.derivation.formulas.values import Value, ValueKind, truth
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.values.cells import read_cell
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from nbfreq_desktop.study.data.formulas.parsing import columns_in, with_names
+from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
 
 T = TypeVar("T")
 #: A field of one of these names holds the name of a column, several, or a mapping by them.

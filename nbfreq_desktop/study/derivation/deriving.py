@@ -12,10 +12,12 @@ import msgspec
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data.amending import amended
-from nbfreq_desktop.study.data.formulas.evaluating import evaluate
-from nbfreq_desktop.study.data.naming import names_in
+from nbfreq_desktop.study.derivation.amending import amended
+from nbfreq_desktop.study.derivation.findings import compute_columns
+from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
+from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.setup.steps import (
+    MOST_STEPS,
     Amendment,
     Correction,
     Finding,
@@ -27,7 +29,6 @@ from nbfreq_desktop.study.setup.steps import (
 from nbfreq_desktop.tables import Column, Limits, Notice, State, Table
 from nbfreq_desktop.tables.model.limits import MAX_CELLS
 
-MOST_STEPS = 10_000
 MOST_MAKINGS = 200
 #: The present table, and those that one undo or redo leads to.
 _REMEMBERED = 3
@@ -228,9 +229,9 @@ class _Run:
         return lineage, self._findings[lineage]
 
     def _find(self, step: Finding, table: Table) -> list[Column]:
-        # An analysis rests on a study, which rests on this module.
-        from nbfreq_desktop.topics.derived_columns import columns_of
-
         saved = [self._saved[name] for name in step.makes if name in self._saved]
-        found = saved if len(saved) == len(step.makes) else columns_of(step, table, self._progress)
+        if len(saved) == len(step.makes):
+            found = saved
+        else:
+            found = compute_columns(step, table, self._progress)
         return [replace(column, made=True) for column in found]

@@ -8,10 +8,10 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
-from nbfreq_desktop.study.data.formulas.functions import FUNCTIONS, OTHER_NAMES
-from nbfreq_desktop.study.data.formulas.operators import OPERATORS, SIGNS
-from nbfreq_desktop.study.data.formulas.parsing import Operation, columns_in, parse
-from nbfreq_desktop.study.data.formulas.values import Value
+from nbfreq_desktop.study.derivation.formulas.functions import FUNCTIONS, OTHER_NAMES
+from nbfreq_desktop.study.derivation.formulas.operators import OPERATORS, SIGNS
+from nbfreq_desktop.study.derivation.formulas.parsing import Operation, columns_in, parse
+from nbfreq_desktop.study.derivation.formulas.values import Value
 from nbfreq_desktop.tables import Column, Limits, State, Table
 
 #: Of operations times rows; about ten seconds.

@@ -1,0 +1,149 @@
+"""`Setup`: all that the user has chosen about a study. Its fields are the study file's format."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from nbfreq_desktop.engine import Settings
+from nbfreq_desktop.study.setup.figure_options import Colour, FigureOptions
+from nbfreq_desktop.study.setup.filters import Filter
+from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.pins import Contents
+from nbfreq_desktop.study.setup.steps import MOST_STEPS, Step
+from nbfreq_desktop.study.setup.weighting import Weighting
+from nbfreq_desktop.tables import Limits
+
+BinRule = Literal["scott", "fd", "sturges"]
+
+
+@dataclass(frozen=True)
+class ShapeOptions:
+    """What the plots of one series show."""
+
+    points: bool = False
+    rug: bool = True
+    centres: bool = True
+    cumulative: bool = False
+    log_x: bool = False
+    log_y: bool = False
+    full_range: bool = False
+    more_sweeps: bool = False
+    bin_rule: BinRule | None = "scott"
+    kde: bool = True
+    #: None overlays the best fit.
+    family: str | None = None
+    fit_outliers: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class CompareOptions:
+    """The series to compare: the groups of `by` in the value column, or else `columns`."""
+
+    by: str | None = None
+    #: None is the table's run of years or dates, if it has one.
+    columns: tuple[str, ...] | None = None
+    hidden_groups: tuple[str, ...] = ()
+    shared: bool = False
+    #: The shared ζ; None is the median of the series' own.
+    zeta: float | None = None
+    #: The one series, by name, that the time slider stands at.
+    frame: str | None = None
+    #: A second column, which splits each group of `by` again.
+    second: str | None = None
+    #: The series, or level of a factor, that the others are set against; None is every pair.
+    reference: str | None = None
+    #: Whether the same rows stand in several series. None is guessed.
+    paired: bool | None = None
+    #: Whether the compared columns measure one thing in one unit. None is guessed.
+    same_unit: bool | None = None
+    #: Chosen colours, by the name of the group or column.
+    colours: dict[str, Colour] = field(default_factory=dict)
+    #: How far apart ridges stand, as a share of the highest one's height.
+    spacing: Annotated[float, Meta(ge=0.05, le=1.2)] = 0.4
+
+    @property
+    def factors(self) -> tuple[str, ...]:
+        """The columns that give the groups."""
+        return () if self.by is None else (self.by, *filter(None, [self.second]))
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Marks a table as the simulated validation gallery, whose true densities are known."""
+
+    size: int = 100
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Every choice that the user has made, as immutable values that can be written as JSON.
+
+    Attributes
+    ----------
+    column
+        The column of numbers to analyse. None where the table has none yet, as with images
+        before the Map has made columns from them.
+    label
+        The column that names the rows. With None, a row is named by its line in the file.
+    group
+        The one group of `comparing.by` that is shown on its own, or None for all groups.
+    limits
+        What becomes of entries such as `<0.8`. None leaves them out until the user is asked.
+    drop_zeros
+        Whether a log scale that the user chose leaves out zeros as well as negative values.
+        Only the migration from format 1 sets it.
+    filters
+        A row is used if it passes all of these.
+    weighting
+        The column of counts, weights or amounts. With None, each row counts once.
+    periods
+        The length of a full circle, such as 360 or 24, by the name of each circular column.
+    steps
+        The corrections and new columns that lead from the table as read to the one analysed.
+    followed
+        The labels of the rows that are named in every plot.
+    settings
+        The settings of the method: the link range ζ, its sweep, the scale and the outlier rule.
+    view
+        What Shape's plots show.
+    comparing
+        Which series Compare sets side by side, and how.
+    gallery
+        Set only where the table is the simulated validation gallery.
+    features
+        The choices on the Map. None until the user has made one; the Map guesses until then.
+    figures
+        The style of exported figures, and the user's edits to each.
+    report
+        The figures and tables that are pinned to the report.
+    """
+
+    column: str | None = None
+    label: str | None = None
+    group: str | None = None
+    limits: Limits | None = None
+    drop_zeros: bool = False
+    filters: tuple[Filter, ...] = ()
+    weighting: Weighting | None = None
+    periods: dict[str, float] = field(default_factory=dict)
+    steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)] = ()
+    followed: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    view: ShapeOptions = field(default_factory=ShapeOptions)
+    comparing: CompareOptions = field(default_factory=CompareOptions)
+    gallery: Gallery | None = None
+    features: MapChoices | None = None
+    figures: FigureOptions = field(default_factory=FigureOptions)
+    report: Contents["Setup"] = field(default_factory=Contents)
+
+    @property
+    def least_value(self) -> float | None:
+        """The lowest value that is kept on a log scale that the user chose, or else None."""
+        if not self.settings.log10:
+            return None
+        smallest_positive = math.ulp(0)
+        return smallest_positive if self.drop_zeros else 0.0
