@@ -13,8 +13,8 @@ from nbfreq_desktop.files import legible
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.model import Setup, Source, Study
-from nbfreq_desktop.study.references import without_stale
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.storage.file import Viewpoint
 from nbfreq_desktop.study.storage.history import History

@@ -15,9 +15,9 @@ from nbfreq_desktop.engine import PRESETS, AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.study.references import without_stale
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains

@@ -12,13 +12,13 @@ import msgspec
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.query import filters_in_force
+from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.derivation.amending import typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
 from nbfreq_desktop.study.derivation.naming import renamed
 from nbfreq_desktop.study.model import Setup, Study
 from nbfreq_desktop.study.pinning import with_each_setup
-from nbfreq_desktop.study.references import without_stale
 from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.study.setup.map_choices import MapChoices

@@ -8,9 +8,9 @@ import numpy as np
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.identity import same_rows
 from nbfreq_desktop.study.data.map_guess import guess_choices
+from nbfreq_desktop.study.data.references import without_broken_steps, without_stale
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import with_each_setup
-from nbfreq_desktop.study.references import without_broken_steps, without_stale
 from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.setup.map_choices import MapChoices
