@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbfreq_desktop.engine.classic.alternatives import fence_positions
 from nbfreq_desktop.engine.common import Floats, Ints, Mask
 from nbfreq_desktop.engine.network.bulk import bulk_of, spread_of
 from nbfreq_desktop.engine.network.links import repeated
+from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.scales import ZERO
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
@@ -78,7 +80,7 @@ def _small_gaps(sample: Sample, lows: Floats, highs: Floats) -> Floats:
     bulk, counter, rounding = bulk_of(sample), sample.counter, sample.rounding
     middle = bulk.line.at_rank(bulk.line.total // 2)
     small = np.maximum(bulk.spread, _FAR_OUT * np.maximum(lows - middle, middle - highs))
-    for peak in sample.peaks.found:
+    for peak in peaks_of(sample).found:
         inside = (lows >= peak.reach[0]) & (highs <= peak.reach[1])
         if peak.clear and inside.any():
             own = spread_of(sample, sample.scaled.between(*peak.reach))
@@ -129,7 +131,7 @@ def _standing(sample: Sample, bounds: Ints) -> Mask:
     standing = np.zeros(len(amounts), bool)
     standing[amounts.argmax()] = True
     standing[0] |= sample.log10 and sample.min == 0
-    for peak in sample.peaks.found:
+    for peak in peaks_of(sample).found:
         if peak.clear and peak.low <= peak.centre <= line.x[-1]:
             above = min(int(line.x.searchsorted(peak.centre)), len(line.x) - 1)
             nearest = min(max(above - 1, 0), above, key=lambda k: abs(line.x[k] - peak.centre))
@@ -178,13 +180,7 @@ def fenced_bodies(sample: Sample, rule: OutlierRule) -> Bodies:
     """Tukey's fences or three standard deviations, on the sample's own scale."""
     line = sample.scaled
     zeros = int(line.x.searchsorted(ZERO, "right")) if sample.log10 else 0
-    own = line.part(zeros, len(line.x)) if zeros < len(line.x) else line
-    if rule == "iqr":
-        lower, upper = own.quantile([0.25, 0.75])
-        low, high = lower - 1.5 * (upper - lower), upper + 1.5 * (upper - lower)
-    else:
-        mean, std = own.moments(sample.effective_n and sample.effective_n * own.total / line.total)
-        low, high = mean - 3 * std, mean + 3 * std
+    low, high = fence_positions(sample, rule)
     start, stop = max(zeros, line.x.searchsorted(low)), line.x.searchsorted(high, "right")
     if not zeros:
         return Bodies(np.array([start]), np.array([stop]))

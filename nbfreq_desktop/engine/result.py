@@ -21,8 +21,9 @@ from nbfreq_desktop.engine.network.paths import path_metrics
 from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
 from nbfreq_desktop.engine.outliers import Bodies, SeparateGroup, bodies_of, fenced_bodies
-from nbfreq_desktop.engine.peaks.fitted import Fitted
-from nbfreq_desktop.engine.peaks.modes import Modes, Peak, find_modes
+from nbfreq_desktop.engine.peak_rows import Modes, Peak, find_modes
+from nbfreq_desktop.engine.peaks.curve import Fitted
+from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
 
@@ -164,13 +165,13 @@ class Result:
     @property
     def overdispersion(self) -> float:
         """How many times more the counts vary than Poisson counts would; 1 at the least."""
-        return self.sample.peaks.scatter
+        return peaks_of(self.sample).scatter
 
     @property
     def favoured(self) -> bool:
         """Whether favoured values or repeated rows were found, and allowed for."""
         least = max(_NOTABLE_SCATTER, _NOTABLE_SHARE * (self.sample.effective_n or 0))
-        return self.sample.rounding.heaped or self.sample.peaks.scatter >= least
+        return self.sample.rounding.heaped or peaks_of(self.sample).scatter >= least
 
     @lazy
     def membership(self) -> Ints:
@@ -180,7 +181,7 @@ class Result:
 
     @property
     def fitted(self) -> Fitted:
-        return Fitted(self.sample.peaks.curves, self.sample.scale)
+        return Fitted(peaks_of(self.sample).curves, self.sample.scale)
 
     # Clusters and outliers
 
@@ -317,7 +318,7 @@ class Result:
 
     def fits(self, outliers: bool = True, progress: Progress | None = None) -> tuple[Fit, ...]:
         """The usual families, best first, fitted with or without the outliers."""
-        scatter = self.sample.peaks.scatter if self.favoured else 1.0
+        scatter = peaks_of(self.sample).scatter if self.favoured else 1.0
         return fit_families(self.sample if outliers else self.inliers, progress, scatter)
 
 

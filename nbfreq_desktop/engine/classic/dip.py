@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.sample import Sample
 
 MAX_DIP_ROWS = 50_000
@@ -32,7 +33,9 @@ def dip_test(sample: Sample) -> Dip | None:
     """
     if sample.effective_n is None or sample.min == sample.max:
         return None
-    x = sample.unrounded(MAX_DIP_ROWS)
+    # Repeated or weighted rows are worth fewer independent ones, and only that many are tested.
+    independent_rows = round(sample.counter.evidence / peaks_of(sample).scatter)
+    x = sample.counter.spread_out(max(1, min(MAX_DIP_ROWS, independent_rows)))
     if sample.log10:
         x = x[x > sample.to_position(0)]
     if len(x) < _MIN_ROWS or x[0] == x[-1] or not np.isfinite(x).all():

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result
 from nbfreq_desktop.engine.sample.sample import Sample
 

@@ -14,7 +14,7 @@ from nbfreq_desktop.engine.compare.estimates import (
     row_weights,
     wrapped,
 )
-from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.sample.sample import MIN_VALUES, Sample
 
 #: Two series are paired where this share of the smaller one's rows is in the other as well.

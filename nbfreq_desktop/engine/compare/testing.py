@@ -24,7 +24,7 @@ from nbfreq_desktop.engine.compare.estimates import (
     wrapped,
 )
 from nbfreq_desktop.engine.compare.matching import Matching
-from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import Settings

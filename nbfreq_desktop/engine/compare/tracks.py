@@ -7,7 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.compare.estimates import wrapped
-from nbfreq_desktop.engine.peaks.modes import Peak
+from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.engine.network.links import SLACK
+from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE, Rounding
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues, robust_spread
@@ -39,7 +40,7 @@ def spread_of(sample: Sample, line: SortedValues) -> float:
 
 @np.errstate(all="ignore")
 def bulk_of(sample: Sample) -> Bulk:
-    line, rounding, peaks = sample.scaled, sample.rounding, sample.peaks.found
+    line, rounding, peaks = sample.scaled, sample.rounding, peaks_of(sample).found
     clear = [line.between(peak.low, peak.high) for peak in peaks if peak.clear]
     if len(clear) > 1:
         wide = [part for part in clear if len(part.x) and spread_of(sample, part)]

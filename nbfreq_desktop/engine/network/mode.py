@@ -4,7 +4,7 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.network.best_linked import Top
-from nbfreq_desktop.engine.peaks.counting import DOMINANT
+from nbfreq_desktop.engine.sample.counting import DOMINANT
 from nbfreq_desktop.engine.sample.sample import Sample
 
 #: In a handful of rows a fifth is too few to mean anything.

@@ -11,7 +11,7 @@ import numpy as np
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, report
 from nbfreq_desktop.engine.network.curves import spread_out
 from nbfreq_desktop.engine.network.links import as_degrees, within
-from nbfreq_desktop.engine.peaks.reading import LEVEL
+from nbfreq_desktop.engine.peaks.curve import LEVEL
 from nbfreq_desktop.engine.sample.sample import Sample
 
 _RESAMPLES = 500

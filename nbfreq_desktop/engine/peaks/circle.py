@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nbfreq_desktop.engine.peaks.counting import Counter
 from nbfreq_desktop.engine.peaks.curve import (
     CELLS,
     POINTS_PER_CELL,
@@ -12,6 +11,7 @@ from nbfreq_desktop.engine.peaks.curve import (
 )
 from nbfreq_desktop.engine.peaks.models import PLAIN
 from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.counting import CellCounter
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 #: Round data with a gap of this share of the circle are fitted as if on a straight line.
@@ -22,7 +22,7 @@ def goes_right_round(line: SortedValues) -> bool:
     return line.period is not None and line.x[-1] - line.x[0] > (1 - _OPEN_CIRCLE) * line.period
 
 
-def fit_circle(counter: Counter) -> Curve:
+def fit_circle(counter: CellCounter) -> Curve:
     """The curve right round a circle, opened at its lowest point."""
     line = counter.line
     assert line.period is not None

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.peaks.circle import fit_circle, goes_right_round
-from nbfreq_desktop.engine.peaks.counting import DOMINANT, Counter
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.levels import fit_levels
 from nbfreq_desktop.engine.peaks.reading import LEAST_SHARE, CurvePeak, is_level_with, read_peaks
 from nbfreq_desktop.engine.peaks.splines import DRAWS
 from nbfreq_desktop.engine.peaks.stretch import fit_stretch
+from nbfreq_desktop.engine.sample.counting import DOMINANT, CellCounter
 from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE
+from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 #: A gap parts two stretches if it is wide beside both the few rows next to it and the middle half
@@ -37,7 +39,7 @@ class Peaks:
         return max((curve.scatter for curve in self.curves), default=1.0)
 
 
-def _cuts(counter: Counter, points: Floats, span: int) -> Floats:
+def _cuts(counter: CellCounter, points: Floats, span: int) -> Floats:
     """Positions that part stretches of over `span` points, too far apart for one curve."""
     if len(points) < 2 * span + 2:
         return np.empty(0)
@@ -69,7 +71,7 @@ def _lump(line: SortedValues) -> CurvePeak:
     return _single(float(line.at_rank(line.total // 2)), float(line.x[0]), float(line.x[-1]))
 
 
-def _is_even(counter: Counter) -> bool:
+def _is_even(counter: CellCounter) -> bool:
     """Row numbers, years and the levels of a design are flat by making, however few they are."""
     tally = counter.rounding.value_counts
     gaps = np.diff(counter.to_position(tally.values))
@@ -97,7 +99,7 @@ def _spanning(peaks: list[CurvePeak], line: SortedValues) -> list[CurvePeak]:
     return peaks
 
 
-def _stretches(counter: Counter) -> list[tuple[SortedValues, Curve | None]]:
+def _stretches(counter: CellCounter) -> list[tuple[SortedValues, Curve | None]]:
     line = counter.line
     if goes_right_round(line):
         return [(line, fit_circle(counter))]
@@ -116,7 +118,9 @@ def _stretches(counter: Counter) -> list[tuple[SortedValues, Curve | None]]:
     return stretches
 
 
-def _read(counter: Counter, part: SortedValues, curve: Curve | None, alone: bool) -> list[_Found]:
+def _read(
+    counter: CellCounter, part: SortedValues, curve: Curve | None, alone: bool
+) -> list[_Found]:
     if curve is None:
         return [(_lump(part), None)] if part.total >= DOMINANT * counter.line.total else []
     peaks = read_peaks(curve, counter)
@@ -130,7 +134,7 @@ def _read(counter: Counter, part: SortedValues, curve: Curve | None, alone: bool
     return [(peak, curve) for peak in (peaks if curve.closed else _spanning(peaks, part))]
 
 
-def _add_spike(counter: Counter, found: list[_Found], spike: float) -> None:
+def _add_spike(counter: CellCounter, found: list[_Found], spike: float) -> None:
     """A spike is listed apart, unless a peak is level with it. It may then take its place."""
     (low,), (high,) = counter.around(np.array([spike]))
     share = counter.line.amount_between(low, high) / counter.line.total
@@ -147,10 +151,18 @@ def _add_spike(counter: Counter, found: list[_Found], spike: float) -> None:
 
 
 @np.errstate(all="ignore")
-def find_peaks(counter: Counter) -> Peaks:
+def _find_peaks(counter: CellCounter) -> Peaks:
     stretches = _stretches(counter) if len(counter.rounding.value_counts.values) > 1 else []
     found = [each for both in stretches for each in _read(counter, *both, len(stretches) == 1)]
     for spike in counter.spikes.tolist():
         _add_spike(counter, found, spike)
     peaks = tuple(peak for peak, _ in found) or (_lump(counter.line),)
     return Peaks(peaks, tuple(dict.fromkeys(curve for _, curve in found if curve)))
+
+
+_cache: WeakKeyDictionary[Sample, Peaks] = WeakKeyDictionary()
+
+
+def peaks_of(sample: Sample) -> Peaks:
+    """The peaks of a sample. They do not depend on ζ, so they are kept as long as the sample is."""
+    return _cache.get(sample) or _cache.setdefault(sample, _find_peaks(sample.counter))

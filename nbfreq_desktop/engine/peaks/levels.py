@@ -3,17 +3,17 @@
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.counting import Counter
 from nbfreq_desktop.engine.peaks.curve import Curve, chance_of_flat, draw_heights
 from nbfreq_desktop.engine.peaks.models import PLAIN
 from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.counting import CellCounter
 from nbfreq_desktop.engine.sample.rounding import MOST_LEVELS, RARE
 
 #: Among uneven levels, a gap this many times those on both sides of it is a valley.
 _VALLEY_GAP = 3
 
 
-def _level_edges(counter: Counter) -> Floats:
+def _level_edges(counter: CellCounter) -> Floats:
     """A cell for each level, and an empty one wherever a level is plainly unused."""
     line, tally, step = counter.line, counter.rounding.value_counts, counter.rounding.step
     low, high = counter.to_data(line.at_rank(np.array([RARE / 2, 1 - RARE / 2]) * line.total))
@@ -32,7 +32,7 @@ def _level_edges(counter: Counter) -> Floats:
     return np.sort(np.concatenate(([values[0] - gaps[0] / 2], *inner, [values[-1] + gaps[-1] / 2])))
 
 
-def fit_levels(counter: Counter) -> Curve | None:
+def fit_levels(counter: CellCounter) -> Curve | None:
     """The curve through the counts of ratings or a few levels, taken as equally far apart."""
     tally, bounds = counter.rounding.value_counts, _level_edges(counter)
     if len(bounds) < 3 or not np.isfinite(bounds).all():

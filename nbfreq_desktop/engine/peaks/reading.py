@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints
-from nbfreq_desktop.engine.peaks.counting import Counter
-from nbfreq_desktop.engine.peaks.curve import POINTS_PER_CELL, Curve
+from nbfreq_desktop.engine.peaks.curve import LEVEL, POINTS_PER_CELL, Curve
 from nbfreq_desktop.engine.peaks.splines import DRAWS, shifts
+from nbfreq_desktop.engine.sample.counting import CellCounter
 
 Kind = Literal["peak", "edge", "spike", "flat"]
 
@@ -27,7 +27,6 @@ _DETAIL = 0.14
 _BESIDE = 0.05
 #: A sole peak must stand above more than this share of the rows at either end.
 _OUTER = 0.1
-LEVEL = 0.95
 _TAIL = (1 - LEVEL) / 2
 #: Data pile up at an edge if, in this share of the draws, the top does not stand out from it.
 _EDGE = 0.7
@@ -75,11 +74,11 @@ def _chance_of_valley(curve: Curve, start: int, valley: int, stop: int) -> float
     return float(np.mean(saddle <= _SADDLE * lesser))
 
 
-def _least(curve: Curve, counter: Counter) -> float:
+def _least(curve: Curve, counter: CellCounter) -> float:
     return max(LEAST_SHARE * counter.evidence, _LEAST_ROWS * curve.scatter) - 1e-9
 
 
-def _basins(curve: Curve, counter: Counter) -> list[tuple[int, int, float]]:
+def _basins(curve: Curve, counter: CellCounter) -> list[tuple[int, int, float]]:
     """The first and last point of each listed peak's basin, and the peak's probability.
 
     The least sure valley is filled in, again and again. The lesser of the two peaks that it
@@ -135,7 +134,7 @@ def _between_points(curve: Curve, tops: Ints) -> Floats:
     return np.where((rise > 0) & (fall < 0), vertex, positions[tops])
 
 
-def _beyond(curve: Curve, counter: Counter, end: int) -> float:
+def _beyond(curve: Curve, counter: CellCounter, end: int) -> float:
     """The true edge lies beyond the last row, by up to three times the spacing of the rows."""
     positions = curve.positions
     low, high = counter.cells(positions[[end]])
@@ -150,7 +149,9 @@ def _middle(tops: Floats) -> list[float]:
     return np.quantile(tops, [_TAIL, 1 - _TAIL], method="nearest").tolist()
 
 
-def _commonest_level(curve: Curve, counter: Counter, start: int, stop: int) -> tuple[float, Floats]:
+def _commonest_level(
+    curve: Curve, counter: CellCounter, start: int, stop: int
+) -> tuple[float, Floats]:
     """The most frequent value is a fact, which needs no smoothing. Its draws are of the counts."""
     line = counter.line
     own = at = curve.positions[start : stop + 1]
@@ -162,7 +163,7 @@ def _commonest_level(curve: Curve, counter: Counter, start: int, stop: int) -> t
     return float(own[np.lexsort((-smoothed, -counts))[0]]), own[drawn.argmax(axis=1)]
 
 
-def _drawn_tops(curve: Curve, counter: Counter, start: int, stop: int) -> tuple[float, Floats]:
+def _drawn_tops(curve: Curve, counter: CellCounter, start: int, stop: int) -> tuple[float, Floats]:
     positions, index = curve.positions, _tops(curve, start, stop)
     tops = _between_points(curve, index)
     heights = curve.typical[start : stop + 1]
@@ -179,7 +180,9 @@ def _drawn_tops(curve: Curve, counter: Counter, start: int, stop: int) -> tuple[
     return float(np.median(tops)), (tops + detail * shifts()).clip(*positions[[start, stop]])
 
 
-def _peak(curve: Curve, counter: Counter, start: int, stop: int, probability: float) -> CurvePeak:
+def _peak(
+    curve: Curve, counter: CellCounter, start: int, stop: int, probability: float
+) -> CurvePeak:
     positions = curve.positions
     kind: Kind = "peak"
     if curve.levels:
@@ -199,7 +202,7 @@ def _peak(curve: Curve, counter: Counter, start: int, stop: int, probability: fl
     return CurvePeak(kind, centre, interval, probability, tops, *reach, reach)
 
 
-def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: Counter) -> bool:
+def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: CellCounter) -> bool:
     """Whether a peak fails to stand clear above the curve at a position in or beside its basin."""
     start, stop = curve.positions.searchsorted(peak.reach).tolist()
     low, high = counter.cells(np.array([position]))
@@ -218,7 +221,7 @@ def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: Count
     return bool(np.mean(there <= _SADDLE * curve.heights[:, start : stop + 1].max(axis=1)) < CLEAR)
 
 
-def split_at(curve: Curve, counter: Counter, peak: CurvePeak, valley: int) -> list[CurvePeak]:
+def split_at(curve: Curve, counter: CellCounter, peak: CurvePeak, valley: int) -> list[CurvePeak]:
     """A peak and the bump beyond a valley that was seen elsewhere, if the draws allow the bump."""
     start, stop = curve.positions.searchsorted(peak.reach).tolist()
     sides = counter.counts(curve.positions[[start, valley, stop]])
@@ -233,6 +236,6 @@ def split_at(curve: Curve, counter: Counter, peak: CurvePeak, valley: int) -> li
     return [replace(below, low=peak.low), replace(above, high=peak.high)]
 
 
-def read_peaks(curve: Curve, counter: Counter) -> list[CurvePeak]:
+def read_peaks(curve: Curve, counter: CellCounter) -> list[CurvePeak]:
     """The listed peaks of one curve, in ascending order."""
     return [_peak(curve, counter, *basin) for basin in _basins(curve, counter)]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.counting import Counter
 from nbfreq_desktop.engine.peaks.curve import (
     CELLS,
     POINTS_PER_CELL,
@@ -13,6 +12,7 @@ from nbfreq_desktop.engine.peaks.curve import (
 )
 from nbfreq_desktop.engine.peaks.models import warps_for, with_pairs
 from nbfreq_desktop.engine.peaks.splines import fit_splines
+from nbfreq_desktop.engine.sample.counting import CellCounter
 from nbfreq_desktop.engine.sample.rounding import RARE
 from nbfreq_desktop.engine.sample.sorted_values import NORMAL_IQR, SortedValues
 
@@ -25,7 +25,7 @@ _PAD = 4
 _OUTER_GAPS = 3
 
 
-def _ends(counter: Counter, line: SortedValues, gaps: int) -> Floats:
+def _ends(counter: CellCounter, line: SortedValues, gaps: int) -> Floats:
     """Where the curve stops: past the outer rows and their cells, but within a natural bound."""
     x, outer = line.x, line.x[[0, -1]]
     gaps = min(gaps, line.rows - 1)
@@ -42,7 +42,7 @@ def _ends(counter: Counter, line: SortedValues, gaps: int) -> Floats:
 
 
 def _covered(
-    counter: Counter, line: SortedValues, points: Floats, centre: float, spread: float
+    counter: CellCounter, line: SortedValues, points: Floats, centre: float, spread: float
 ) -> SortedValues:
     """The rows that the curve is fitted to: all but far tails, and spikes at either end."""
     outer = min(max(4, int(RARE * len(points))), len(points) // 2)
@@ -59,7 +59,7 @@ def _covered(
     return line.part(start, stop)
 
 
-def fit_stretch(counter: Counter, line: SortedValues, points: Floats) -> Curve | None:
+def fit_stretch(counter: CellCounter, line: SortedValues, points: Floats) -> Curve | None:
     """The curve for a stretch whose sketch is `points`; None where it has no width to fit."""
     lower, centre, upper = np.quantile(points, [0.25, 0.5, 0.75])
     cell = np.diff(np.concatenate(counter.cells(np.array([centre]))))[0]

@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, lazy, read_only
-from nbfreq_desktop.engine.peaks.counting import Counter
-from nbfreq_desktop.engine.peaks.finding import Peaks, find_peaks
 from nbfreq_desktop.engine.sample.checks import (
     Weighting,
     as_floats,
     checked_amounts,
     cumulative_amounts,
 )
+from nbfreq_desktop.engine.sample.counting import CellCounter
 from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, rounding_of, tally_of
 from nbfreq_desktop.engine.sample.scales import (
     Ratio,
@@ -133,8 +132,7 @@ class Sample:
     @lazy
     def _on_other_scale(self) -> "Sample":
         other = copy(self)
-        for name in ("counter", "peaks"):
-            other.__dict__.pop(name, None)
+        other.__dict__.pop("counter", None)
         other.scale, other.scaled = Scale(), self.plain
         if not self.log10:
             check_ratio(self.plain)
@@ -243,7 +241,7 @@ class Sample:
         """Up to `size` values, evenly spaced in rank."""
         return self.plain.sketch(size)
 
-    # Rounding and peaks, which do not depend on ζ
+    # Rounding, and the counts that allow for it
 
     @lazy
     def rounding(self) -> Rounding:
@@ -253,23 +251,11 @@ class Sample:
         return rounding_of(self.plain if self.log10 else self.scaled, self.weighting == "amounts")
 
     @lazy
-    def counter(self) -> Counter:
+    def counter(self) -> CellCounter:
         low, high = self.bounds
         bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
         evidence = self.effective_n or _NOMINAL_ROWS
-        return Counter(self.scaled, self.rounding, self.log10, evidence, bounds)
-
-    @lazy
-    def peaks(self) -> Peaks:
-        return find_peaks(self.counter)
-
-    def unrounded(self, size: int) -> Floats:
-        """Up to `size` ascending positions, with equal ones spread over their rounding cells.
-
-        There are only as many as the data are worth, where rows are repeated or weighted.
-        """
-        counter = self.counter
-        return counter.spread_out(max(1, min(size, round(counter.evidence / self.peaks.scatter))))
+        return CellCounter(self.scaled, self.rounding, self.log10, evidence, bounds)
 
     # The way back to the rows
 

@@ -9,6 +9,7 @@ from nbfreq_desktop.engine.network.best_linked import Top, best_linked, leading_
 from nbfreq_desktop.engine.network.links import as_degrees, within
 from nbfreq_desktop.engine.network.mode import value_top
 from nbfreq_desktop.engine.outliers import Bodies
+from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.peaks.reading import CurvePeak, Kind, split_at
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
@@ -53,7 +54,7 @@ class Modes:
 
 def _with_second_mode(sample: Sample, zeta: float, peak: CurvePeak) -> list[CurvePeak]:
     """The paper reads second modes off the NB histogram: ask the curve about its deepest valley."""
-    for curve in sample.peaks.curves:
+    for curve in peaks_of(sample).curves:
         start, stop = curve.positions.searchsorted(peak.reach).tolist()
         if (
             peak.kind in ("peak", "edge")
@@ -114,7 +115,7 @@ def _interval(sample: Sample, peak: CurvePeak) -> tuple[float, float] | None:
 @np.errstate(over="ignore", invalid="ignore")
 def find_modes(sample: Sample, zeta: float, bodies: Bodies, lead: Top, automatic: bool) -> Modes:
     """Clear peaks first, led by the one that holds the mode `lead`; then by degree."""
-    line, peaks, size = sample.scaled, sample.peaks.found, len(sample.sorted)
+    line, peaks, size = sample.scaled, peaks_of(sample).found, len(sample.sorted)
     if not automatic:
         peaks = tuple(each for peak in peaks for each in _with_second_mode(sample, zeta, peak))
     bounds, owners = _runs(line, peaks, bodies)

@@ -23,7 +23,7 @@ DOMINANT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Counter:
+class CellCounter:
     """`rounding` is in the data's units; all else here is in positions on `line`.
 
     `evidence` is how many independent rows the whole line is worth. `bounds` are the natural ones.
