@@ -26,7 +26,7 @@ from nbfreq_desktop.study.storage.file import Context, open_study, save_study
 from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import read_table
 from nbfreq_desktop.topics import catalogue
-from nbfreq_desktop.topics.report import exhibits
+from nbfreq_desktop.topics.report import pins as report_pins
 from nbfreq_desktop.topics.report.model import Report
 from nbfreq_desktop.topics.report.outline import Focus
 from nbfreq_desktop.topics.report.writing import write_report
@@ -149,7 +149,7 @@ def _asks(session: Session, chance: random.Random, folder: Path) -> Iterator[tup
         yield key, partial(make, session, silent)
     for place in ("shape", "compare"):
         yield f"report of {place}", partial(write_report, session, Focus(place), silent)
-    pins = [exhibits.pin_figure(session, each) for each in chance.sample(recipes, 2)]
+    pins = [report_pins.pin_figure(session, each) for each in chance.sample(recipes, 2)]
     pinned = replace(session, study=pinning.add_items(session.study, Item(tuple(pins))))
     report = outputs.report_writer(pinned, "html")
     yield "pinned report", partial(outputs.write_file, pinned, folder / "report.html", report)

@@ -1,6 +1,6 @@
 """The user's figure options, applied to a figure before it is exported."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,14 +20,25 @@ from nbfreq_desktop.charts.model import (
     VerticalLine,
 )
 from nbfreq_desktop.charts.palette import GREY, LIGHT, Palette
-from nbfreq_desktop.study.edits import edit_figure
-from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 
 Limits = tuple[float, float]
 Zoom = tuple[Limits | None, Limits | None]
 #: In mm: a line of the usual type with some air, and the legend, axis and caption of a figure.
 _LINE, _AROUND_ROWS = 3.5, 26.0
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """All that is needed to render a figure: the figure, and the options to render it with."""
+
+    figure: Figure
+    options: FigureOptions
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The printed width and height in millimetres."""
+        return size_of(self.figure, self.options)
 
 
 def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
@@ -131,15 +142,14 @@ def _noted(layer: Layer, options: FigureOptions) -> Layer | None:
     return layer
 
 
-def with_zoom(study: Study, slot: str, zoom: Zoom, earlier: Zoom) -> Study:
-    """The study with a figure's limits set to what its plot shows.
+def with_zoom(edits: FigureEdits, zoom: Zoom, earlier: Zoom) -> FigureEdits:
+    """Set a figure's axis limits to the range that its plot is zoomed to on screen.
 
-    Limits that came from an `earlier` zoom go with it; those that the user typed stay.
+    An axis that is not zoomed keeps limits that the user typed, and loses those that were only
+    copied from the `earlier` zoom.
     """
-    edits = study.setup.figures.edits_of(slot)
     x, y = (
         now or ((None, None) if own == before else own)
         for now, before, own in zip(zoom, earlier, (edits.x_limits, edits.y_limits), strict=True)
     )
-    zoomed = replace(edits, x_limits=x, y_limits=y)
-    return study if zoomed == edits else edit_figure(study, slot, zoomed)
+    return replace(edits, x_limits=x, y_limits=y)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass, replace
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -15,7 +15,7 @@ from matplotlib.figure import Figure as Page
 from PIL import Image
 
 from nbfreq_desktop.charts.model import Figure, Note
-from nbfreq_desktop.charts.styling import limits_of, size_of, styled
+from nbfreq_desktop.charts.styling import Drawing, limits_of, styled
 from nbfreq_desktop.charts.wording import printable
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.arranging import lay_out
@@ -35,11 +35,6 @@ _RASTER: dict[str, dict[str, Any]] = {
 _EMBEDDING: Any = {"pdf.fonttype": 42}
 # matplotlib multiplies values by sizes in pixels, which must not overflow.
 _LARGEST = 1e300
-
-
-class Job(NamedTuple):
-    figure: Figure
-    options: FigureOptions
 
 
 def pixels(size: tuple[float, float], dpi: int) -> tuple[int, int]:
@@ -68,11 +63,11 @@ def render(
 ) -> bytes:
     """The file's content, in the format `kind`, or else that of the options."""
     kind = kind or options.format
-    return render_all([Job(figure, options)], [kind], progress)[0][kind]
+    return render_all([Drawing(figure, options)], [kind], progress)[0][kind]
 
 
 def render_all(
-    jobs: Sequence[Job], kinds: Sequence[Format], progress: Progress = silent
+    drawings: Sequence[Drawing], kinds: Sequence[Format], progress: Progress = silent
 ) -> list[dict[Format, bytes]]:
     """Each is laid out once. PDFs are made as one, since trimming a font takes most of the time."""
     made: list[dict[Format, bytes]] = []
@@ -80,8 +75,11 @@ def render_all(
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("error", "constrained_layout not applied")
         with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None}) as book:
-            made = [_files(job, kinds, book, each) for job, each in stages(jobs, progress)]
-    if "pdf" in kinds and jobs:
+            made = [
+                _render_one(drawing, kinds, book, step)
+                for drawing, step in stages(drawings, progress)
+            ]
+    if "pdf" in kinds and drawings:
         from nbfreq_desktop.export.pdf_pages import each_page
 
         for files, page in zip(made, each_page(pdf.getvalue()), strict=True):
@@ -89,12 +87,12 @@ def render_all(
     return made
 
 
-def _files(
-    job: Job, kinds: Sequence[Format], book: PdfPages, progress: Progress
+def _render_one(
+    drawing: Drawing, kinds: Sequence[Format], book: PdfPages, progress: Progress
 ) -> dict[Format, bytes]:
     """All but the PDF, which goes into the book."""
-    figure, options = job
-    size, edits = size_of(figure, options), options.edits_of(figure.slot)
+    figure, options = drawing.figure, drawing.options
+    size, edits = drawing.size, options.edits_of(figure.slot)
     check_page(size, options.dpi, edits.points)
     figure, title = _printable(styled(figure, options)), printable(edits.title or "")
     _check_range(figure)

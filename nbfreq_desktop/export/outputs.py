@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from nbfreq_desktop.charts.figure_numbers import numbers_of
 from nbfreq_desktop.charts.model import Figure, ResultTable
-from nbfreq_desktop.charts.styling import styled
+from nbfreq_desktop.charts.styling import Drawing, styled
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.sheets import write_csv, write_workbook
@@ -37,10 +37,10 @@ class _Batch:
         self._files: list[dict[Format, bytes]] = []
 
     def write(self, index: int, kind: Format, file: BinaryIO, progress: Progress) -> None:
-        from nbfreq_desktop.export.figures import Job, render_all
+        from nbfreq_desktop.export.figures import render_all
 
-        jobs = [Job(figure, self._session.setup.figures) for figure in self._figures]
-        self._files = self._files or render_all(jobs, self._kinds, progress)
+        drawings = [Drawing(figure, self._session.setup.figures) for figure in self._figures]
+        self._files = self._files or render_all(drawings, self._kinds, progress)
         file.write(self._files[index][kind])
 
 

@@ -18,7 +18,7 @@ from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import pinning
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.pins import Contents, Item
-from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table
+from nbfreq_desktop.topics.report.pins import pin_figure, pin_table
 from nbfreq_desktop.topics.shape import figures as shape
 from tests.helpers import HEIGHTS, normal_session, study_of
 

@@ -40,8 +40,8 @@ def test_a_study_of_version_2_keeps_its_steps_and_its_report():
     opened = open_study(SAMPLES / "version-2-report.nbfreq")
     assert opened.study.table.column("mass").numbers()[7] == 50
     report = write_report(Session(opened.study), Focus(), silent)
-    (plate,) = report.plates
-    assert (plate.title, len(plate.drawing.figure.panels)) == ("Mass.", 2)
+    (figure,) = report.figures
+    assert (figure.title, len(figure.drawing.figure.panels)) == ("Mass.", 2)
     assert report.tables[0].parts[0].rows[0][0] == "48"
 
 

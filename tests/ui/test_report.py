@@ -138,5 +138,5 @@ def test_every_figure_and_table_on_show_can_be_added(birds, settle):
             click(card.findChild(QAbstractButton, "pin"))
         settle()
     page, items = visit(birds, settle, "report"), birds.document.setup.report.items
-    assert len(page.report.plates) + len(page.report.tables) == len(items) > 20
+    assert len(page.report.figures) + len(page.report.tables) == len(items) > 20
     assert not [b for b in page.report.blocks if isinstance(b, Paragraph) and "could not" in b.text]

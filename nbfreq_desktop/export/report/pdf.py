@@ -136,14 +136,14 @@ class _Pages(FPDF):
         rest = self.lines(block.caption, _SMALL) if block.caption else []
         return [(line, True) for line in title] + [(line, False) for line in rest]
 
-    def figure(self, index: int, plate: NumberedFigure) -> None:
-        self._waiting.append((index, plate))
+    def figure(self, index: int, figure: NumberedFigure) -> None:
+        self._waiting.append((index, figure))
         self._place_waiting()
 
     def _place_waiting(self) -> None:
         while self._waiting:
-            index, plate = self._waiting[0]
-            caption, (width, height) = self._caption(plate), plate.drawing.on_page
+            index, figure = self._waiting[0]
+            caption, (width, height) = self._caption(figure), figure.size_on_page
             scale = min(
                 self._figure_scale, (self.room - len(caption) * _LEADING * _SMALL - 1) / height
             )
@@ -152,7 +152,7 @@ class _Pages(FPDF):
             self._waiting.popleft()
             self.pages_of[index], scale = self.page, max(scale, 0.2)
             left = (self.w - scale * width) / 2
-            picture = self.pictures[plate.number]
+            picture = self.pictures[figure.number]
             self.insets.append(Inset(picture, self.page - 1, left, self.y, scale * width))
             self.y += scale * height + 1
             for line, bold in caption:

@@ -106,16 +106,16 @@ def _add_caption(document: Document, noun: str, block: NumberedFigure | Numbered
     return paragraph
 
 
-def _add_figure(document: Document, plate: NumberedFigure, png: bytes) -> None:
+def _add_figure(document: Document, figure: NumberedFigure, png: bytes) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next = True
     paragraph.paragraph_format.space_after = Pt(0)
-    picture = paragraph.add_run().add_picture(io.BytesIO(png), Mm(plate.drawing.on_page[0]))
-    picture._inline.docPr.set("descr", plate.title)
+    picture = paragraph.add_run().add_picture(io.BytesIO(png), Mm(figure.size_on_page[0]))
+    picture._inline.docPr.set("descr", figure.title)
     # Left unsaid, LibreOffice pushes the picture into the margin.
     picture._inline.attrib.update({"distL": "0", "distR": "0"})
-    _add_caption(document, "Figure", plate)
+    _add_caption(document, "Figure", figure)
 
 
 @cache

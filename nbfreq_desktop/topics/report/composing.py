@@ -21,11 +21,11 @@ from nbfreq_desktop.charts.model import (
     look_of,
     renamed,
 )
-from nbfreq_desktop.charts.styling import Limits, limits_of, preset_sizes
+from nbfreq_desktop.charts.styling import Drawing, Limits, limits_of, preset_sizes
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.pins import MOST_PANELS, Annotation, Layout
-from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM, Drawing
+from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM
 
 WIDTHS = {85.0: "Single column", 120.0: "Column and a half", TEXT_WIDTH_MM: "Double column"}
 Which = Literal["x", "y"]

@@ -1,17 +1,19 @@
-"""A report as HTML, PDF and Word all print it. Every string is plain, printable text."""
+"""The content of a report, from which HTML, PDF and Word files are all made.
+
+Every string is plain text without control characters.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from nbfreq_desktop.charts.model import Figure
-from nbfreq_desktop.charts.styling import size_of
-from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.charts.styling import Drawing
 
-#: Between the margins of an A4 page, and a journal's double column.
+#: The width between the margins of an A4 page, which is also a journal's double column.
 TEXT_WIDTH_MM = 174.0
+#: The tallest figure that leaves room on a page for its caption.
 TALLEST_MM = 215.0
-# With more figures and tables than this, a reader needs a list of them.
-_LONG = 8
+# A report with more figures and tables than this gets a table of contents.
+_MOST_WITHOUT_CONTENTS = 8
 
 
 @dataclass(frozen=True)
@@ -22,27 +24,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Running text. A "lead" is a bold headline, and a "reference" is a bibliography entry."""
+
     text: str
     kind: Literal["body", "lead", "reference"] = "body"
-
-
-@dataclass(frozen=True, eq=False)
-class Drawing:
-    """A figure with the options that it is rendered by."""
-
-    figure: Figure
-    options: FigureOptions
-
-    @property
-    def size(self) -> tuple[float, float]:
-        return size_of(self.figure, self.options)
-
-    @property
-    def on_page(self) -> tuple[float, float]:
-        """Its size, shrunk where it would not fit a page with its caption."""
-        width, height = self.size
-        scale = min(1, TEXT_WIDTH_MM / width, TALLEST_MM / height)
-        return scale * width, scale * height
 
 
 @dataclass(frozen=True)
@@ -56,9 +41,18 @@ class NumberedFigure:
     def label(self) -> str:
         return f"Figure {self.number}"
 
+    @property
+    def size_on_page(self) -> tuple[float, float]:
+        """Width and height in millimetres, shrunk if needed to fit a page with the caption."""
+        width, height = self.drawing.size
+        scale = min(1, TEXT_WIDTH_MM / width, TALLEST_MM / height)
+        return scale * width, scale * height
+
 
 @dataclass(frozen=True)
 class PrintedTable:
+    """A table as formatted text. Columns that are `numeric` are aligned to the right."""
+
     header: list[str]
     rows: list[list[str]]
     numeric: list[bool]
@@ -83,12 +77,24 @@ Block = Heading | Paragraph | NumberedFigure | NumberedTable
 
 @dataclass(frozen=True)
 class Report:
+    """A finished report.
+
+    Attributes
+    ----------
+    title
+        The user's title, or one made from the names of the column and the file.
+    byline
+        The line under the title: method, program version and date.
+    blocks
+        Headings, paragraphs, figures and tables, in reading order.
+    """
+
     title: str
     byline: str
     blocks: list[Block]
 
     @property
-    def plates(self) -> list[NumberedFigure]:
+    def figures(self) -> list[NumberedFigure]:
         return [block for block in self.blocks if isinstance(block, NumberedFigure)]
 
     @property
@@ -98,7 +104,7 @@ class Report:
     @property
     def contents(self) -> dict[int, tuple[int, str]]:
         """The depth and text of each entry, by its block's index. Empty for a short report."""
-        if len(self.plates) + len(self.tables) <= _LONG:
+        if len(self.figures) + len(self.tables) <= _MOST_WITHOUT_CONTENTS:
             return {}
         entries, depth = {}, 0
         for index, block in enumerate(self.blocks):

@@ -7,6 +7,7 @@ from itertools import groupby
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.styling import Drawing
 from nbfreq_desktop.charts.wording import count, listing, printable, sentence_case
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
@@ -16,10 +17,10 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.overview import source
-from nbfreq_desktop.topics.report.exhibits import Exhibit, Workshop, subject_names, title_of
+from nbfreq_desktop.topics.report.analyses.kind import AnalysisText
+from nbfreq_desktop.topics.report.items import BuiltItem, ItemBuilder
 from nbfreq_desktop.topics.report.model import (
     Block,
-    Drawing,
     Heading,
     NumberedFigure,
     NumberedTable,
@@ -29,9 +30,12 @@ from nbfreq_desktop.topics.report.model import (
 from nbfreq_desktop.topics.report.outline import Focus, usual_items
 from nbfreq_desktop.topics.report.references import cited_in
 from nbfreq_desktop.topics.report.tables import printed
+from nbfreq_desktop.topics.report.titles import analysis_names, title_of
 
-#: Rows of a table that the user asked for, and of a list that merely comes with the report.
-_MOST_ROWS, _FEW_ROWS = 100, 8
+#: The most rows that a table prints.
+_MOST_ROWS = 100
+#: The most rows of a look-up list that the user did not ask for, and the keys of such lists.
+_FEW_ROWS = 8
 _LISTS = ("outliers", "odd-rows", "word-counts")
 
 
@@ -41,119 +45,161 @@ def _full_stop(text: str) -> str:
 
 def _sentence(facts: list[str]) -> str:
     text = "; ".join(facts)
-    return _full_stop(text if text[1:2] == " " else sentence_case(text))  # n stays n
+    return _full_stop(text if text[1:2] == " " else sentence_case(text))  # "n = 5" keeps its n
 
 
-def _by_panel(parts: Sequence[list[str]], letters: list[str]) -> list[str]:
-    """Each part has a text for each panel. What holds for all of them is said once."""
-    varied = [part for part in parts if len(set(part)) > 1]
-    own = [" ".join(filter(None, texts)) for texts in zip(*varied, strict=True)]
-    pairs = list(zip(letters, own, strict=False))
-    said = [
+def _merged_over_panels(parts: Sequence[list[str]], letters: list[str]) -> list[str]:
+    """Merge the captions of several panels into the sentences of one.
+
+    Each of `parts` is one part of a caption, with a text for each panel. A part that is the same
+    in all panels is given once. The others follow the letters of their panels, as in "(A, C) …".
+    """
+    differing = [part for part in parts if len(set(part)) > 1]
+    panel_texts = [" ".join(filter(None, texts)) for texts in zip(*differing, strict=True)]
+    pairs = list(zip(letters, panel_texts, strict=False))
+    lettered = [
         f"({', '.join(letter for letter, each in pairs if each == text)}) {text}"
-        for text in dict.fromkeys(filter(None, own))
+        for text in dict.fromkeys(filter(None, panel_texts))
     ]
-    place = parts.index(varied[0]) if varied else 0
-    common = [part[0] * (part not in varied) for part in parts]
-    return [*common[:place], *said, *common[place:]]
+    position = parts.index(differing[0]) if differing else 0
+    common = ["" if part in differing else part[0] for part in parts]
+    return [*common[:position], *lettered, *common[position:]]
 
 
-def _caption(item: Item[Setup], exhibit: Exhibit) -> str:
-    shows = [catalogue.caption_of(pin) for pin in item.pins]
+def _caption(item: Item[Setup], built: BuiltItem) -> str:
+    """What the item shows, what its plots remark, and any facts that those do not state."""
+    descriptions = [catalogue.caption_of(pin) for pin in item.pins]
     facts = [
-        _sentence([fact for fact in subject.facts if fact.casefold() not in remark.casefold()])
-        for subject, remark in zip(exhibit.subjects, exhibit.remarks, strict=True)
+        _sentence([fact for fact in text.caption_facts if fact.casefold() not in remark.casefold()])
+        for text, remark in zip(built.analyses, built.plot_captions, strict=True)
     ]
-    parts = (shows, [_full_stop(remark) for remark in exhibit.remarks], facts)
-    return printable(" ".join(filter(None, _by_panel(parts, exhibit.letters))))
+    parts = (descriptions, [_full_stop(remark) for remark in built.plot_captions], facts)
+    return printable(" ".join(filter(None, _merged_over_panels(parts, built.letters))))
 
 
 class _Writer:
+    """Collects a report's blocks in order, numbering its figures and tables.
+
+    Attributes
+    ----------
+    blocks
+        The report so far.
+    methods
+        The paragraphs that the Methods section will need, as an ordered set.
+    """
+
     def __init__(self, study: Study) -> None:
         self.study, self.blocks = study, list[Block]()
         self.methods: dict[str, None] = {}
-        self._said: set[object] = set()
+        self._written: set[object] = set()
 
-    def say(self, text: str, lead: bool = False) -> None:
+    def add_paragraph(self, text: str, lead: bool = False) -> None:
         self.blocks.append(Paragraph(printable(text), "lead" if lead else "body"))
 
-    def head(self, text: str, level: int = 1) -> None:
+    def add_heading(self, text: str, level: int = 1) -> None:
         self.blocks.append(Heading(printable(text), level))
 
-    def _next(self, kind: type) -> int:
+    def _next_number(self, kind: type) -> int:
         return 1 + sum(isinstance(block, kind) for block in self.blocks)
 
-    def table(self, sheet: ResultTable, title: str, caption: str, most_rows: int) -> None:
-        parts, note = printed(sheet, most_rows)
+    def add_table(self, table: ResultTable, title: str, caption: str, most_rows: int) -> None:
+        parts, note = printed(table, most_rows)
         title = printable(_full_stop(title))
-        self.blocks.append(NumberedTable(self._next(NumberedTable), title, caption, parts, note))
+        self.blocks.append(
+            NumberedTable(self._next_number(NumberedTable), title, caption, parts, note)
+        )
 
-    def item(self, item: Item[Setup], exhibit: Exhibit, pinned: bool) -> None:
-        for subject, words, how in zip(
-            exhibit.subjects, exhibit.words, exhibit.further_methods, strict=True
+    def _add_once(self, analysis: AnalysisText, text: str, lead: bool = False) -> None:
+        """Add a paragraph, unless an earlier item of the same analysis has done so."""
+        if (analysis, text) not in self._written:
+            self._written.add((analysis, text))
+            self.add_paragraph(text, lead)
+
+    def add_item(self, item: Item[Setup], built: BuiltItem, pinned: bool) -> None:
+        """Add a figure or table after its findings, and note its methods for later."""
+        for analysis, view_findings, extra_methods in zip(
+            built.analyses, built.view_findings, built.extra_methods, strict=True
         ):
-            for lead, paragraphs in ((True, subject.findings), (False, words)):
-                for place, paragraph in enumerate(paragraphs):
-                    if (subject, paragraph) not in self._said:
-                        self._said.add((subject, paragraph))
-                        self.say(paragraph, lead and not place)
-            self.methods |= dict.fromkeys(filter(None, (subject.methods, how)))
-        content, caption = exhibit.content, _caption(item, exhibit)
+            for index, paragraph in enumerate(analysis.findings):
+                self._add_once(analysis, paragraph, lead=index == 0)
+            for paragraph in view_findings:
+                self._add_once(analysis, paragraph)
+            self.methods |= dict.fromkeys(filter(None, (analysis.methods, extra_methods)))
+        content, caption = built.content, _caption(item, built)
         if isinstance(content, Drawing):
             title = printable(_full_stop(title_of(self.study, item)))
             self.blocks.append(
-                NumberedFigure(self._next(NumberedFigure), title, caption, exhibit.for_report)
+                NumberedFigure(self._next_number(NumberedFigure), title, caption, built.for_report)
             )
         else:
             most = _FEW_ROWS if content.key in _LISTS and not pinned else _MOST_ROWS
-            self.table(content, title_of(self.study, item), caption, most)
+            self.add_table(content, title_of(self.study, item), caption, most)
 
-    def data(self, items: Sequence[Item[Setup]]) -> None:
+    def add_data_source(self, items: Sequence[Item[Setup]]) -> None:
         table = self.study.table
-        sheet = f", sheet “{table.options.sheet}”" * bool(table.options.sheet)
+        sheet = f", sheet “{table.options.sheet}”" if table.options.sheet else ""
         origin = f"{count(len(table.files), 'file')}" if table.files else f"“{table.name}”{sheet}"
         words = [f"The data were read from {origin}, with {count(table.rows, 'row')}."]
         named = {pin.setup.column for item in items for pin in item.pins}
         words += map(str, table.notices_about(c for c in table.columns if c.name in named))
-        self.say(" ".join(words))
+        self.add_paragraph(" ".join(words))
 
 
-def _record_of_changes(writer: _Writer, pinned: bool) -> None:
+def _add_table_of_steps(writer: _Writer, pinned: bool) -> None:
     if writer.study.setup.steps:
         steps = source.steps_table(writer.study)
         caption = "The data file itself was not changed."
-        writer.table(steps, steps.title, caption, _MOST_ROWS if pinned else _FEW_ROWS)
+        writer.add_table(steps, steps.title, caption, _MOST_ROWS if pinned else _FEW_ROWS)
 
 
 def write_report(session: Session, focus: Focus, progress: Progress) -> Report:
+    """Write the report on the pinned items or, if there are none, the automatic one.
+
+    Parameters
+    ----------
+    session
+        The study and its cached results.
+    focus
+        What the user last looked at, which decides what the automatic report is about.
+    progress
+        Called with the share that is done.
+
+    Raises
+    ------
+    UserError, AnalysisError
+        If the first item of an automatic report cannot be made. A pinned item that cannot be
+        made is replaced by a sentence that says why.
+    """
     study, contents = session.study, session.setup.report
     pinned = bool(contents.items)
     items = contents.items or usual_items(session, focus, part(progress, 0, 0.2))
-    workshop, writer = Workshop(session), _Writer(study)
-    names = [listing(subject_names(study, item)) for item in items]
-    writer.head("Results")
-    turns = zip(names, stages(items, part(progress, 0.2, 1)), strict=True)
-    for name, run in groupby(turns, key=lambda turn: turn[0]):
+    builder, writer = ItemBuilder(session), _Writer(study)
+    names = [listing(analysis_names(study, item)) for item in items]
+    writer.add_heading("Results")
+    named_items = zip(names, stages(items, part(progress, 0.2, 1)), strict=True)
+    for name, run in groupby(named_items, key=lambda pair: pair[0]):
         if len(set(names)) > 1:
-            writer.head(name, 2)
-        for _, (item, each) in run:
+            writer.add_heading(name, 2)
+        for _, (item, step) in run:
             try:
-                writer.item(item, workshop.exhibit(item, each), pinned)
+                writer.add_item(item, builder.build(item, step), pinned)
             except (UserError, AnalysisError) as refusal:
                 if pinned:
-                    writer.say(f"“{title_of(study, item)}” could not be made. {refusal}")
+                    writer.add_paragraph(f"“{title_of(study, item)}” could not be made. {refusal}")
                 elif item is items[0]:
                     raise
-    workshop.forget_the_rest()
-    writer.head("Methods")
-    writer.data(items)
+    builder.drop_unused()
+    writer.add_heading("Methods")
+    writer.add_data_source(items)
     for paragraph in writer.methods:
-        writer.say(paragraph)
-    _record_of_changes(writer, pinned)
+        writer.add_paragraph(paragraph)
+    _add_table_of_steps(writer, pinned)
     if references := cited_in(" ".join(writer.methods)):
-        writer.head("References")
+        writer.add_heading("References")
         writer.blocks += [Paragraph(each, "reference") for each in references]
-    alone = len(set(names)) == 1 and names[0] != study.table.name
-    title = contents.title or (f"{names[0]} in {study.table.name}" if alone else study.table.name)
+    has_one_analysis = len(set(names)) == 1 and names[0] != study.table.name
+    title = contents.title or (
+        f"{names[0]} in {study.table.name}" if has_one_analysis else study.table.name
+    )
     byline = f"Network-based frequency analysis, {APP_NAME} {__version__}, {date.today()}"
     return Report(printable(title), byline, writer.blocks)

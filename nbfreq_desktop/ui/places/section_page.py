@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.model import Figure, ResultTable, Section
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.report.exhibits import can_pin
+from nbfreq_desktop.topics.report.pins import can_pin
 from nbfreq_desktop.topics.view import SectionBuilder
 from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.plots.views import FigureView

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu
 from nbfreq_desktop.charts.model import Chart, Figure, Layer, Line, Points, VerticalLine
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.report.exhibits import can_pin
+from nbfreq_desktop.topics.report.pins import can_pin
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.plots.plot import HoverText, Plot
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row, styled, tool_button

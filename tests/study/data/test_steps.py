@@ -23,7 +23,7 @@ from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.topics import derived_columns
 from nbfreq_desktop.topics.overview.source import source_section
-from nbfreq_desktop.topics.report.exhibits import pin_figure
+from nbfreq_desktop.topics.report.pins import pin_figure
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from tests.helpers import study_of
 

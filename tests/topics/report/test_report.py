@@ -20,9 +20,9 @@ from nbfreq_desktop.study.setup.pins import Annotation, Item, Layout
 from nbfreq_desktop.study.storage.file import load_study, save_study
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.topics import catalogue
-from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table
 from nbfreq_desktop.topics.report.model import Heading, Paragraph
 from nbfreq_desktop.topics.report.outline import Focus
+from nbfreq_desktop.topics.report.pins import pin_figure, pin_table
 from nbfreq_desktop.topics.report.tables import printed
 from nbfreq_desktop.topics.report.writing import write_report
 from nbfreq_desktop.topics.shape import figures
@@ -57,7 +57,7 @@ def test_a_pin_keeps_its_column_filters_and_settings(penguins, tmp_path):
     study = pinned(edits.choose_column(study.changed(filters=()), "body_mass_g"))
     save_study(edits.choose_column(study, "bill_depth_mm"), tmp_path / "a.nbfreq")
     report = report_of(load_study(tmp_path / "a.nbfreq"))
-    first, second = report.plates
+    first, second = report.figures
     assert first.title == "NB histogram: flipper_length_mm (species is Gentoo)."
     assert re.search(r"n = 123; .*ζ = 3, set by the analyst; .*species is Gentoo", first.caption)
     assert second.title == "NB histogram: body_mass_g."
@@ -68,9 +68,9 @@ def test_a_pin_keeps_its_column_filters_and_settings(penguins, tmp_path):
 def test_a_pin_follows_a_correction_a_new_name_and_a_reload():
     study = pinned(edits.tick_rows(trees(), np.array([0]), False))
     study = editing.rename(editing.correct(study, "height", 6, "3.5"), "height", "tall")
-    (plate,) = report_of(study).plates
-    assert plate.title.startswith("NB histogram: tall")
-    assert "n = 6;" in plate.caption
+    (figure,) = report_of(study).figures
+    assert figure.title.startswith("NB histogram: tall")
+    assert "n = 6;" in figure.caption
     assert "1 cell corrected by hand" in text_of(report_of(study))
 
     def csv(names):
@@ -86,7 +86,7 @@ def test_a_pin_follows_a_correction_a_new_name_and_a_reload():
 def test_a_pin_whose_column_has_gone_says_so_and_shows_no_other():
     study = carry_over(pinned(trees()), study_of(width=[1.0, 2, 2, 4]).table)[0]
     report = report_of(study)
-    assert report.plates == []
+    assert report.figures == []
     assert "could not be made. There is no column of numbers called “height”" in text_of(report)
 
 
@@ -97,13 +97,13 @@ def test_a_composed_figure_shares_what_is_alike(penguins):
     study = pinning.combine(pinned(edits.choose_column(study, "body_mass_g")), [0, 1, 2])
     marks = (Annotation(0, x=200, text="Limit"), Annotation(None, y=5))
     item = replace(study.setup.report.items[0], layout=Layout(2, 120, annotations=marks))
-    (plate,) = report_of(pinning.set_item(study, 0, item)).plates
-    adelie, gentoo, mass = plate.drawing.figure.panels
-    assert (plate.drawing.size[0], plate.drawing.figure.columns) == (120, 2)
+    (figure,) = report_of(pinning.set_item(study, 0, item)).figures
+    adelie, gentoo, mass = figure.drawing.figure.panels
+    assert (figure.drawing.size[0], figure.drawing.figure.columns) == (120, 2)
     assert adelie.x.limits == gentoo.x.limits != mass.x.limits
     assert adelie.x.limits[0] <= 172 and adelie.x.limits[1] >= 231
     assert re.match(
-        r"For each value.* \(A\) n = 151.* \(B\) n = 123.* \(C\) n = 123", plate.caption
+        r"For each value.* \(A\) n = 151.* \(B\) n = 123.* \(C\) n = 123", figure.caption
     )
     assert VerticalLine(200, "text", dash="dashdot") in adelie.layers
     assert [
@@ -119,9 +119,9 @@ def test_a_composed_figure_shares_what_is_alike(penguins):
 )
 def test_with_nothing_pinned_it_is_on_what_is_looked_at(penguins, by, place, first):
     report = report_of(edits.compare_by(penguins, by), place)
-    assert report.plates[0].title.startswith(first)
-    assert [plate.number for plate in report.plates] == list(range(1, len(report.plates) + 1))
-    assert all(plate.caption for plate in report.plates)
+    assert report.figures[0].title.startswith(first)
+    assert [figure.number for figure in report.figures] == list(range(1, len(report.figures) + 1))
+    assert all(figure.caption for figure in report.figures)
     headings = [block.text for block in report.blocks if isinstance(block, Heading)]
     assert headings[:2] == ["Results", "Methods"]
     references = [

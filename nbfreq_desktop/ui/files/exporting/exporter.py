@@ -10,21 +10,22 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageReader
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.charts.model import Figure, ResultTable
-from nbfreq_desktop.charts.styling import Zoom, with_zoom
+from nbfreq_desktop.charts.styling import Drawing, Zoom, with_zoom
 from nbfreq_desktop.charts.wording import count, listing
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files, vectors_writer
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.edits import edit_figure
 from nbfreq_desktop.study.model import Setup, Study
 from nbfreq_desktop.study.pinning import add_items
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import Format, ReportFormat
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.report.exhibits import pin_figure, pin_table, title_of
-from nbfreq_desktop.topics.report.model import Drawing
+from nbfreq_desktop.topics.report.pins import pin_figure, pin_table
+from nbfreq_desktop.topics.report.titles import title_of
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
@@ -144,8 +145,11 @@ class Exporter(QObject):
         )
 
     def _as_seen(self, recipe: Recipe, zoom: Zoom) -> Study:
-        earlier = self._zooms.get(recipe.slot(self.document.setup), (None, None))
-        return with_zoom(self.document.study, recipe.slot(self.document.setup), zoom, earlier)
+        """The study, with the figure's axis limits set to the range that is on screen."""
+        study, slot = self.document.study, recipe.slot(self.document.setup)
+        edits = study.setup.figures.edits_of(slot)
+        zoomed = with_zoom(edits, zoom, self._zooms.get(slot, (None, None)))
+        return study if zoomed == edits else edit_figure(study, slot, zoomed)
 
     def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
         from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog

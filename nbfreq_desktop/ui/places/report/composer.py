@@ -8,14 +8,15 @@ from typing import Any
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
 
+from nbfreq_desktop.charts.styling import Drawing
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study import pinning
 from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics.report.composing import WIDTHS
-from nbfreq_desktop.topics.report.exhibits import Workshop, panel_titles
-from nbfreq_desktop.topics.report.model import Drawing
+from nbfreq_desktop.topics.report.items import ItemBuilder
+from nbfreq_desktop.topics.report.titles import panel_titles
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.exporting.figure_form import FORMATS, NUMBERS_TOO
 from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
@@ -136,10 +137,10 @@ class Composer(Dialog):
         self.annotations.follow(layout.annotations, ascii_uppercase[: len(item.pins)])
 
         def draw(progress: Progress) -> tuple[Drawing, list[str], QImage, str]:
-            exhibit = Workshop(session).exhibit(item, part(progress, 0, 0.5))
-            drawing = exhibit.content
+            built = ItemBuilder(session).build(item, part(progress, 0, 0.5))
+            drawing = built.content
             assert isinstance(drawing, Drawing)
-            return drawing, exhibit.letters, *preview_of(drawing.figure, drawing.options, progress)
+            return drawing, built.letters, *preview_of(drawing.figure, drawing.options, progress)
 
         self.save.setEnabled(False)
         self.measures.setText("Drawing…")

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import pinning
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.topics.report.exhibits import title_of
+from nbfreq_desktop.topics.report.titles import title_of
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.report.composer import Composer
 from nbfreq_desktop.ui.widgets.controls import button, column, labelled, row, tool_button

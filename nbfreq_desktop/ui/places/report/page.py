@@ -109,7 +109,7 @@ class ReportPage(QWidget):
         self.report = report
         self.title.setPlaceholderText(report.title)
         kind = "Your" if self.document.setup.report.items else "A short"
-        both = ((report.plates, "figure"), (report.tables, "table"))
+        both = ((report.figures, "figure"), (report.tables, "table"))
         parts = " and ".join(count(len(each), noun) for each, noun in both if each) or "words alone"
         self.answer.say(f"{kind} report: {parts} on {count(pages, 'page')}")
         self.pages.show_pdf(pdf, pages)

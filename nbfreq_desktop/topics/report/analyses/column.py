@@ -1,0 +1,80 @@
+"""The report on the shape of one column."""
+
+from nbfreq_desktop.charts.wording import sentence_case
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.report.analyses.kind import (
+    AnalysisKind,
+    AnalysisText,
+    OutlineEntry,
+    filters_fact,
+    non_empty,
+    weighting_fact,
+)
+from nbfreq_desktop.topics.shape import figures, methods, summary
+from nbfreq_desktop.topics.shape.estimates import zeta_text
+
+# Beyond this many rows, the paths at every ζ take longer than all the rest of a short report.
+_MOST_ROWS_FOR_PATHS = 200_000
+_FITS = (
+    "Distributions were fitted by maximum likelihood, that of intervals where the values were "
+    "rounded."
+)
+_DIP = (
+    "Unimodality was tested by the dip test (Hartigan and Hartigan, 1985), with rounded values "
+    "spread over their step."
+)
+
+
+def _name(study: Study) -> str:
+    return ", ".join(filter(None, (study.setup.column, study.setup.group)))
+
+
+def _text(session: Session, progress: Progress) -> AnalysisText:
+    analysis = session.analysis(progress)
+    result, basic = analysis.result, summary.basic_figures(analysis)
+    headline, *words = summary.in_words(analysis)
+    words = [each for each in words if each != summary.how_zeta_was_chosen(analysis)]
+    has_sample_size = result.sample.effective_n is not None
+    spread = f"median {basic['median']}, SD {basic['std']}"
+    statistics = f"n = {result.n:,}, {spread}" if has_sample_size else sentence_case(spread)
+    words.insert(0, f"{statistics}.")
+    chosen_by = "set by the analyst" if result.reason == "user" else "chosen by the method"
+    facts = non_empty(
+        f"n = {result.n:,}" if has_sample_size else "",
+        weighting_fact(session),
+        "ratio scale" if result.log10 else "",
+        f"link range ζ = {zeta_text(analysis)}, {chosen_by}",
+        filters_fact(session),
+        analysis.caveat,
+    )
+    methods_text = methods.methods_paragraph(analysis)
+    if result.missing or session.setup.filters:
+        methods_text += f" The column had {analysis.account}."
+    return AnalysisText((headline, " ".join(words)), facts, methods_text)
+
+
+def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
+    result = session.analysis(progress).result
+    entries: list[OutlineEntry] = [(figures.HISTOGRAM,)]
+    if len(result.modes) > 1:
+        entries.append("modes")
+    if len(result.sample.sorted) <= _MOST_ROWS_FOR_PATHS:
+        entries.append((figures.PG, figures.PATHS))
+    else:
+        entries.append((figures.PG,))
+    return [*entries, "main-figures", "outliers"]
+
+
+COLUMN = AnalysisKind(
+    place="shape",
+    is_in_focus=lambda session, place: True,
+    name=_name,
+    text=_text,
+    outline=_outline,
+    extra_methods={
+        **dict.fromkeys(("fit", "q-q", "fits", "parameters"), lambda session, progress: _FITS),
+        "dip": lambda session, progress: _DIP,
+    },
+)

@@ -1,0 +1,116 @@
+"""The report on a comparison of groups or of columns."""
+
+from contextlib import suppress
+
+from nbfreq_desktop.charts.wording import listing
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare import (
+    curves,
+    forest,
+    orbits,
+    phrases,
+    sections,
+    statement,
+    trends,
+    verdict,
+)
+from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns, is_compared
+from nbfreq_desktop.topics.compare.results.differences import tests_of
+from nbfreq_desktop.topics.report.analyses.kind import (
+    AnalysisKind,
+    AnalysisText,
+    OutlineEntry,
+    filters_fact,
+    non_empty,
+    weighting_fact,
+)
+from nbfreq_desktop.topics.shape import methods
+
+# More pairs than this are a list to look things up in, and no longer a figure to read.
+_MOST_PAIRS = 15
+
+
+def _is_in_focus(session: Session, place: str | None) -> bool:
+    setup = session.setup
+    has_several_series = setup.comparing.by if place == "shape" else is_compared(session.study)
+    shows_one_group = setup.group is not None and place != "compare"
+    return bool(has_several_series) and not shows_one_group
+
+
+def _name(study: Study) -> str:
+    setup = study.setup
+    if setup.comparing.factors:
+        return f"{setup.column} by {listing(setup.comparing.factors)}"
+    if names := compared_columns(study):
+        return listing(names) if len(names) <= 3 else f"{names[0]} to {names[-1]}"
+    return study.table.name
+
+
+def _text(session: Session, progress: Progress) -> AnalysisText:
+    comparison, tested = compare(session, progress), None
+    try:
+        tested = tests_of(session, progress)
+        words = [
+            verdict.headline(comparison, tested),
+            statement.results_sentence(comparison, tested),
+        ]
+    except UserError as refusal:
+        words = [str(refusal)]
+    words += [" ".join([*verdict.left_out(comparison), *verdict.warnings(comparison, tested)])]
+    if (
+        comparison.timeline is not None
+        and comparison.alike
+        and (trend := trends.in_words(comparison, progress))
+    ):
+        # The trend becomes the headline. The old one is dropped, as the next sentence repeats it.
+        rest = words if tested is None else words[1:]
+        words = [trend[0], " ".join(trend[1:]), *rest]
+    sizes = [each.result.n for each in comparison.analyses]
+    low, high = min(sizes), max(sizes)
+    size_range = f"{low:,} to {high:,}" if high > low else f"{low:,}"
+    facts = non_empty(
+        f"{len(sizes):,} series, n = {size_range} each",
+        weighting_fact(session),
+        "ratio scale" if comparison.log10 else "",
+        phrases.zeta_rule(comparison),
+        filters_fact(session),
+        phrases.caveat_of(comparison),
+    )
+    methods_text = (
+        f"{methods.of_several(comparison.analyses)} {statement.methods(session, progress)}"
+    )
+    return AnalysisText(non_empty(*words), facts, methods_text)
+
+
+def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
+    comparison = compare(session, progress)
+    main_plot = sections.usual_drawing(comparison) if comparison.alike else curves.SEPARATE
+    entries: list[OutlineEntry] = [(main_plot,)]
+    if comparison.alike and comparison.timeline is not None:
+        entries.append((trends.TRENDS,))
+    entries.append("groups")
+    with suppress(UserError):  # the findings say why there are no tests
+        if len(tests_of(session, progress).found.couples) <= _MOST_PAIRS:
+            entries += [(forest.DIFFERENCES,), "differences"]
+    return entries
+
+
+def _trend_methods(session: Session, progress: Progress) -> str:
+    comparison = compare(session, progress)
+    return "" if comparison.timeline is None else " ".join(trends.methods(comparison, progress))
+
+
+COMPARISON = AnalysisKind(
+    place="compare",
+    is_in_focus=_is_in_focus,
+    name=_name,
+    text=_text,
+    outline=_outline,
+    extra_methods={
+        **dict.fromkeys(("compare-trends", "compare-network"), _trend_methods),
+        **dict.fromkeys(("orbits", "orbit-paths"), orbits.methods),
+    },
+)
