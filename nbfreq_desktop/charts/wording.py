@@ -8,6 +8,8 @@ import numpy as np
 
 from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.notation import DAY, Notation, clock_text
+from nbfreq_desktop.wording import count as count
+from nbfreq_desktop.wording import listing as listing
 
 UNDEFINED = "–"
 _LARGE = {6: "million", 9: "billion", 12: "trillion"}
@@ -89,10 +91,6 @@ def whole_percent(fraction: float) -> str:
     return f"{fraction:.0%}" if 0.01 <= fraction <= 0.99 else percent(fraction, 1)
 
 
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
-
-
 def with_unit(text: str, column: Column, difference: bool = False) -> str:
     """A written value of the column, or a `difference` of two, followed by the column's unit."""
     unit = column.unit
@@ -126,13 +124,3 @@ def printable(text: str, keep: str = "") -> str:
 def shorten(text: str, length: int = 32) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
-def listing(names: Sequence[str], total: int | None = None) -> str:
-    """ "A, B and C", or "A, B and 7 more" where the names are the first of `total`."""
-    parts = list(names)
-    if total is not None and total > len(parts):
-        parts.append(f"{total - len(parts):,} more")
-    # Commas between names that hold commas, as 34,279 does, could not be told from them.
-    mark = "; " if any("," in name for name in names) else ", "
-    return " and ".join([mark.join(parts[:-1]), parts[-1]]) if len(parts) > 1 else "".join(parts)

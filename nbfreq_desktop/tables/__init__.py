@@ -1,6 +1,5 @@
 """A user's file becomes a table, plus an account of what was skipped and why."""
 
-from nbfreq_desktop.tables.guess import guess_group_column, guess_label_column, guess_value_column
 from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.tables.model.options import (
@@ -20,6 +19,11 @@ from nbfreq_desktop.tables.reading import (
     read_pasted,
     read_table,
     read_text,
+)
+from nbfreq_desktop.tables.roles.defaults import (
+    guess_group_column,
+    guess_label_column,
+    guess_value_column,
 )
 from nbfreq_desktop.tables.values.periods import period_of
 from nbfreq_desktop.tables.values.typed import parse_date, parse_number, parse_numbers

@@ -20,6 +20,7 @@ from nbfreq_desktop.tables.model.table import Table, counted, listed
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
 from nbfreq_desktop.tables.values.periods import natural_order
 from nbfreq_desktop.tables.values.retyping import retyped
+from nbfreq_desktop.tables.vocabulary import unit_in_description
 
 FILE_COLUMN = "File"
 _MOST_NAMED = 3
@@ -110,7 +111,10 @@ def _by_key(table: Table) -> dict[str, Column]:
 def _fitting(tables: list[Table], problems: dict[str, str]) -> list[Table]:
     """Those that share half of their columns with the usual file, in the same units."""
     layouts: Counter[frozenset[tuple[str, str]]] = Counter()
-    units = [{key: column.unit for key, column in _by_key(table).items()} for table in tables]
+    units = [
+        {key: unit_in_description(column.description) for key, column in _by_key(table).items()}
+        for table in tables
+    ]
     rows: Counter[frozenset[tuple[str, str]]] = Counter()
     for table, own in zip(tables, units, strict=True):
         layouts[frozenset(own.items())] += len(table.files)

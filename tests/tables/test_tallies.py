@@ -7,7 +7,7 @@ import pytest
 
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.tables.model.column import text_array
-from nbfreq_desktop.tables.tallies import guess_tally
+from nbfreq_desktop.tables.roles.tallies import guess_tally
 from nbfreq_desktop.tables.values.classes import class_column, read_class
 
 

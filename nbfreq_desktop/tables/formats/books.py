@@ -9,11 +9,11 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.formats.sheet import SheetGrid
-from nbfreq_desktop.tables.guess import counts_rows
 from nbfreq_desktop.tables.layout.assembly import assemble
 from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.table import Table, listed
+from nbfreq_desktop.tables.roles.columns import is_regular_sequence
 
 COVER = re.compile(
     r"(?i)(?<![a-z])(?:cover|contents?|index|notes?|read ?me|info\w*|about|metadata|legend|"
@@ -92,7 +92,7 @@ def _merit(table: Table) -> tuple[bool, int, int]:
         values = values[~np.isnan(values)]
         most = max(most, len(values))
         texts = int(np.count_nonzero(column.cell_states == State.UNREADABLE))
-        if len(values) >= max(3, 3 * texts) and not (listing and counts_rows(values)):
+        if len(values) >= max(3, 3 * texts) and not (listing and is_regular_sequence(values)):
             return True, most, table.rows
     return False, most, table.rows
 

@@ -1,6 +1,5 @@
 """The cells below a header, loaded as whole columns."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,12 +12,13 @@ from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.header import Start
 from nbfreq_desktop.tables.layout.lines import TEXT, LayoutRow, LayoutRows
-from nbfreq_desktop.tables.layout.names import is_heading, name_columns, unique_names
+from nbfreq_desktop.tables.layout.names import name_columns, unique_names
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.grid import Body, Plan
 from nbfreq_desktop.tables.model.options import ImportOptions
 from nbfreq_desktop.tables.values.decimals import Signs, plan_for, signs_of
 from nbfreq_desktop.tables.values.parsing import Parsed
+from nbfreq_desktop.tables.vocabulary import is_counter_name, is_heading
 
 #: The rows that plan the fast parse: the fewest, the most, and the most cells.
 _FEWEST_SAMPLED, _MOST_SAMPLED, _SAMPLED_CELLS = 4, 100, 1_000
@@ -32,7 +32,6 @@ _MOST_WORDS = 1_000
 _GROWTH = 4
 #: A load that is up to this much longer than the table is cut down, and not repeated.
 _SPARE = 1.05
-_IDENTIFIER = re.compile(r"(?i)id|no\.?|nr\.?|#|n|number|index|row")
 
 
 @dataclass
@@ -165,7 +164,7 @@ class Loader:
             return False
         split = self.lines.grid.separator == "," and may_be_split(full)
         if [line.cell(0) for line in full] == [str(row + 1) for row in range(len(full))]:
-            return not _IDENTIFIER.fullmatch(names.lead) and not (split and is_heading(names.lead))
+            return not is_counter_name(names.lead) and not (split and is_heading(names.lead))
         labelled = all(line.kind(0) == TEXT for line in full) and not is_heading(names.lead)
         quoted = self.lines.grid.quoted(full[0].index)
         return (labelled or quoted) and not split and len(set(firsts)) == len(firsts)

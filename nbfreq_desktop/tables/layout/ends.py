@@ -17,11 +17,11 @@ from nbfreq_desktop.tables.layout.lines import (
     LayoutRows,
     kind_of,
 )
-from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.layout.numeric_names import numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
 from nbfreq_desktop.tables.layout.start import precedes_names
 from nbfreq_desktop.tables.layout.summaries import names_statistic
+from nbfreq_desktop.tables.vocabulary import is_heading
 
 _WORDS = (
     r"(?:sources?|notes?|footnotes?|quelle|fuente|stand|legend|copyright|last updated?|"

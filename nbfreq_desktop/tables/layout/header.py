@@ -8,9 +8,10 @@ from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from nbfreq_desktop.tables.layout.lines import MEASURE, TALLEST_HEADER, LayoutRow, LayoutRows, Shape
-from nbfreq_desktop.tables.layout.names import LIMIT_LABEL, is_annotation, is_heading
+from nbfreq_desktop.tables.layout.names import LIMIT_LABEL, is_annotation
 from nbfreq_desktop.tables.layout.numeric_names import YEAR, numbers_as_names
 from nbfreq_desktop.tables.layout.rules import Sure
+from nbfreq_desktop.tables.vocabulary import is_heading
 
 #: The width and type of a field, as in the USGS's "14n".
 _FORMAT = re.compile(r"(?i)\d+[snd]")

@@ -6,34 +6,16 @@ from collections import Counter
 from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.model.grid import COMMENT, Row
 from nbfreq_desktop.tables.values.cells import read_cell
+from nbfreq_desktop.tables.vocabulary import is_unit
 
 LIMIT_LABEL = re.compile(
     r"(?i)(?:lo[dqr]|mdl|(?:method )?(?:detection|reporting|quanti\w+) limits?|"
     r"limits? of (?:detection|quanti\w+)|units?|einheit|"
     r"points possible|max(?:imum)? (?:points|score|marks?))(?: ?\(.*\))?:?"
 )
-# "County" heads a column, but "Orange County" labels a row.
-_HEADING = re.compile(
-    r"(?i)(?:rowname|(?:[a-z]+[ _])?(?:name|id|label|code|date|time|value)|country|countries|state|"
-    r"region|area|city|county|district|province|land|pays|país|geo|site|station|sample|subject|group|"
-    r"category|item|species|gene|town|plot|patient|animal|treatment|variable|indicator|series|"
-    r"year|dose|wavelength|age)s?"
-)
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,8}[%°‰µμ$€£²³].{0,8}|[A-Za-z]{1,5}\d?/[A-Za-z0-9 ]{1,8}|"
-    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|hrs?|min|sec|ha|t|[KCF]|hPa|mbar|bar|pp[mbt]|"
-    r"Torr|atm|psi|cc|rpm|"
-    r"kWh|MWh|mmHg|bpm|dB|NTU|deg ?[CF]?|USD|EUR|GBP|lbs?|ft|in|yrs?|mo|"
-    r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
-)
 #: What survey tools write under a question that has one answer.
 _FILLER = re.compile(r'(?:Open-Ended )?Response|\{"ImportId".*|[-=+]+')
 _NOTHING = (State.EMPTY, State.MARK)
-
-
-def is_heading(cell: str) -> bool:
-    """A word that often heads a column and is seldom a row's label."""
-    return bool(_HEADING.fullmatch(cell))
 
 
 def is_annotation(row: Row) -> bool:
@@ -45,7 +27,7 @@ def is_annotation(row: Row) -> bool:
         return True
     # The first cell may be a row's label, and n/a is no unit.
     rest = [cell for cell in row[len(row) > 1 :] if read_cell(cell).state not in _NOTHING]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in rest)
+    units = sum(is_unit(cell) for cell in rest)
     questions = any(cell.endswith("?") and len(cell) > 8 for cell in cells)
     return questions or units * 2 >= max(len(rest), 1)
 

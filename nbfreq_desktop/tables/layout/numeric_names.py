@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from nbfreq_desktop.tables.layout.lines import NUMBER, TEXT, LayoutRow, Shape
-from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.layout.rules import Sure
 from nbfreq_desktop.tables.values.cells import read_cell
+from nbfreq_desktop.tables.vocabulary import is_heading
 
 YEAR = re.compile(r"(?:1[89]|20|21)\d\d")
 #: So many numbers in order are no accident.

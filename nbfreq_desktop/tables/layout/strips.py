@@ -4,9 +4,9 @@ from itertools import islice
 
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.layout.lines import LayoutRows
-from nbfreq_desktop.tables.layout.names import is_heading
 from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row
 from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.tables.vocabulary import is_heading
 
 #: The empty columns are looked for in so many rows.
 _SEARCHED_ROWS = 12

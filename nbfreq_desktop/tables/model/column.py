@@ -1,6 +1,5 @@
 """One column of a table: its numbers, its texts, and what became of each cell."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nbfreq_desktop.tables.model.notation import Clock, Notation, clock_text
 from nbfreq_desktop.tables.model.options import Kind, Limits
+from nbfreq_desktop.tables.vocabulary import unit_in_description, unit_in_name
 
 Floats = NDArray[np.float64]
 Texts = NDArray[np.object_]
@@ -35,7 +35,6 @@ class State(IntEnum):
     UNDEFINED = 10
 
 
-_UNIT = re.compile(r"[(\[](.{1,14})[)\]]|([a-zµμ]{1,4}|[^\s\d]{0,6}[/%°‰]\S{0,7})")
 _LIMITED = (State.BELOW, State.ABOVE, State.UNDETECTED)
 REASONS = {
     State.BELOW: "below a limit",
@@ -128,18 +127,19 @@ class Column:
 
     @property
     def unit(self) -> str:
-        """The unit that the user gave, or the header under the name, or ""."""
+        """The unit that the user gave, or else the header's, or else the name's, or ""."""
         if self.given_unit is not None:
             return self.given_unit
-        match = _UNIT.fullmatch(self.description.partition(";")[0].strip())
-        return "" if match is None else match[match.lastindex or 0]
+        if unit := unit_in_description(self.description):
+            return unit
+        return unit_in_name(self.name) if self.kind == "number" else ""
 
     @property
     def quantity(self) -> str:
         """Its name, with its unit unless the name says that."""
         name, unit = self.name, self.unit
-        said = unit and (f"({unit})" in name or unit.casefold() == name.casefold())
-        return f"{name} ({unit})" if unit and not said else name
+        already_said = unit.casefold() in (name.casefold(), unit_in_name(name).casefold())
+        return name if not unit or already_said or f"({unit})" in name else f"{name} ({unit})"
 
     @cached_property
     def notation(self) -> Notation:

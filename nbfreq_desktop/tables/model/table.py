@@ -12,6 +12,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import legible
 from nbfreq_desktop.tables.model.column import Column, State, number_text
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
+from nbfreq_desktop.wording import count, quoted_names
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Table:
         undo = replace(self.requested, missing_codes=())
         for codes, alike in coded.items():
             counts = {c.name: np.count_nonzero(c.cell_states == State.CODE) for c in alike}
-            if names := [name for name, count in counts.items() if count]:
+            if names := [name for name, cells in counts.items() if cells]:
                 text = (
                     f"{' and '.join(map(number_text, codes))} "
                     f"{'counts' if len(codes) == 1 else 'count'} as missing in {listed(names)} "
@@ -126,13 +127,4 @@ class Table:
         return self.with_columns([self.column(column_name).with_missing_codes(codes)])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: list[str], joint: str = "and", most: int = 4) -> str:
-    """Quoted names for a sentence, cut short where there are many."""
-    parts = [f"“{name}”" for name in names[:most]]
-    if len(names) > most:
-        parts.append(f"{len(names) - most:,} more")
-    return f"{', '.join(parts[:-1])} {joint} {parts[-1]}" if len(parts) > 1 else parts[0]
+counted, listed = count, quoted_names

@@ -25,9 +25,8 @@ from nbfreq_desktop.tables.values.decimals import (
     signs_of,
 )
 from nbfreq_desktop.tables.values.parsing import Parsed, column_of
+from nbfreq_desktop.tables.vocabulary import is_date_name, may_name_codes
 
-_DATE_NAME = re.compile(r"(?i)(?!.*to.date)(?:\w+[ _.])?(?:date(?:.?time)?|datum|fecha)")
-_CODE_NAME = re.compile(r"(?i)id\b|code|zip|fips|plz|key|\bn[or]\b|number|batch|sample|subject")
 _TICKED = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 
 
@@ -87,7 +86,7 @@ class Interpreter:
         kind = draft.parsed.kind()
         if kind == "text" and self.headed and _is_padded(draft):
             return "number"
-        if kind == "number" and _DATE_NAME.fullmatch(draft.name):
+        if kind == "number" and is_date_name(draft.name):
             return "number" if _numbers_as_dates(draft) is None else "date"
         return kind
 
@@ -225,7 +224,7 @@ def _holds_clocks(draft: Draft) -> bool:
 def _is_padded(draft: Draft) -> bool:
     """Loggers pad every reading to one width, as in 00502; among codes only some start with 0."""
     cells = list(filter(None, draft.first_cells))
-    if len(set(cells)) < 5 or _CODE_NAME.search(draft.name) or draft.parsed.wordy:
+    if len(set(cells)) < 5 or may_name_codes(draft.name) or draft.parsed.wordy:
         return False
     padded = all(cell[0] == "0" and cell.isdecimal() for cell in cells)
     return padded and cells != sorted(cells)

@@ -1,0 +1,247 @@
+"""What a column's name says about it. Every list of such words in the app is here.
+
+These functions look at names only. `tables.roles` weighs a name together with the cells.
+"""
+
+import re
+
+# The words, in lower case, as alternatives of a regular expression.
+_COUNTER = "id|no|nr|index|row|#"
+_CODE = "ids|code|key|fips|geoid|zip|zipcode|postcode|plz|seq|seqn|serial|caseid|tract"
+_ROW_NUMBER = "row ?names?|row no|row number|unnamed 0"
+_SUBJECT = "subject|subj|patient|participant|person|respondent|individual|animal"
+_MATCHED_SET = "pair|block"
+_RECORDING = "series|trial|run|sensor|recording"
+_CLUSTER = (
+    "school|district|class|center|centre|site|station|plot|block|cluster|group|batch|trial|"
+    "rep|replicate|run|household|family|state|county|region|firm|sample"
+)
+_DATE = "date|datum|fecha"
+_CALENDAR = f"{_DATE}|timestamp|year|yr|jahr|année|annee|año|quarter|month|monat|week|day"
+_OCCASION = "time|wave|visit"
+_TIME_STEP = "t|time|timestamp|step|seconds?|ms|frame|day|year"
+_ORDERED = "second|minute|hour|decade|age|period|trial|session|cycle|dose|conc|temp|depth|distance"
+_COORDINATE = "lat|latitude|lon|long|lng|longitude|easting|northing|utm"
+_BEARING = "bearing|direction|dir|azimuth|heading|aspect|wd|wdir|winddir|windrichtung"
+_FREQUENCY = "freq|frequency|tally|häufigkeit|effectifs?|frecuencia"
+_SHARE = "percent|percentage|pct|share|proportion|fraction|relative|cum|cumulative|expected"
+_AMOUNT = "mass|weight|wt|retained|volume|vol|amount|population|area"
+_NOT_ADDITIVE = "mean|median|average|avg|rate|per|cum|cumulative|passing|finer"
+_GROUP = "group|grp|treat|treatment|trt|arm|condition|sex|gender|female|male"
+_CLASS = (
+    "label|class|category|species|group|target|outcome|condition|diagnosis|type|kind|digit|folder"
+)
+_LABEL = "name|label|country|state|region|city|site|station|sample|title"
+_HEADING = (
+    "rowname|country|countries|state|region|area|city|county|district|province|land|pays|país|geo|"
+    "site|station|sample|subject|group|category|item|species|gene|town|plot|patient|animal|"
+    "treatment|variable|indicator|series|year|dose|wavelength|age"
+)
+
+#: Units that are recognised at the end of a name, whatever their case.
+_UNIT = (
+    "nm|um|µm|mm|cm|m|km|ft|mg|ug|µg|g|kg|lb|lbs|oz|ml|ms|s|sec|hr|hrs|hours|days|years|yrs|"
+    "ha|m2|km2|kwh|mwh|kw|mph|kmh|ppm|ppb|pct|%|°c|°f|usd|eur|gbp|mmhg|bpm|kcal"
+)
+_BRACKETED_UNIT = re.compile(rf"(?i).+?[(\[]({_UNIT})[)\]]")
+_SUFFIXED_UNIT = re.compile(rf"(?i)(.+)[ _.]({_UNIT})")
+#: A cell that stands alone under a name can be more: "in" or "min" would be ambiguous in a name.
+_UNIT_CELL = re.compile(
+    rf"{_UNIT}|[(\[].*[)\]]|.{{0,8}}[%°‰µμ$€£²³].{{0,8}}|[A-Za-z]{{1,5}}\d?/[A-Za-z0-9 ]{{1,8}}|"
+    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|min|t|[KCF]|hPa|mbar|bar|ppt|Torr|atm|psi|"
+    r"cc|rpm|kWh|MWh|mmHg|dB|NTU|deg ?[CF]?|USD|EUR|GBP|in|yr|mo|"
+    r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
+)
+#: Anything short in brackets, a few small letters, or a ratio such as mg/L.
+_DESCRIBED_UNIT = re.compile(r"[(\[](.{1,14})[)\]]|([a-zµμ]{1,4}|[^\s\d]{0,6}[/%°‰]\S{0,7})")
+
+
+def name_words(name: str) -> str:
+    """A name as lower-case words with single spaces: "bodyMass_g" gives "body mass g"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def _is(words: str, name: str) -> bool:
+    return bool(re.fullmatch(words, name_words(name)))
+
+
+def _ends_with(words: str, name: str) -> bool:
+    return _is(f"(?:.* )?(?:{words})", name)
+
+
+def _contains(words: str, name: str) -> bool:
+    return _is(f"(?:.* )?(?:{words})(?: .*)?", name)
+
+
+# Row numbers, IDs and subjects
+
+
+def is_row_number_name(name: str) -> bool:
+    """What R and pandas call their row numbers: "rownames", "Unnamed: 0"."""
+    return _is(_ROW_NUMBER, name)
+
+
+def is_counter_name(name: str) -> bool:
+    """A name that says nothing of what is numbered: "No.", "#", "index", "Column 1"."""
+    return _is(f"{_COUNTER}|{_ROW_NUMBER}|n|number|column 1", name)
+
+
+def is_id_name(name: str) -> bool:
+    """A name for identifiers: "id", "tree_no", "ZIP code", "subject".
+
+    "Heat index" passes too, so look at the cells as well, or use `ends_with_id`.
+    """
+    return _ends_with(f"{_COUNTER}|{_CODE}", name) or _is(f"id .*|{_ROW_NUMBER}|{_SUBJECT}", name)
+
+
+def ends_with_id(name: str) -> bool:
+    """A name that can only be an identifier's: "ID", "patientId"."""
+    return _ends_with("id", name)
+
+
+def may_name_codes(name: str) -> bool:
+    """Whether digits under this name could be codes, whose leading zeros matter."""
+    anywhere = re.search(r"(?i)id\b|code|number|batch|sample", name)
+    return bool(anywhere) or _contains(f"{_COUNTER}|{_CODE}|{_SUBJECT}", name)
+
+
+def is_subject_name(name: str) -> bool:
+    """A name for who was measured, or for a matched set: "patient_id", "Animal", "pair"."""
+    return _contains(f"(?:{_SUBJECT}|{_MATCHED_SET})s?", name)
+
+
+def is_series_name(name: str) -> bool:
+    """A name for the series that a reading belongs to: "sensor", "run", "subject"."""
+    return _ends_with(f"id|{_SUBJECT}|{_RECORDING}", name)
+
+
+def is_cluster_name(name: str) -> bool:
+    """A name under which whole numbers say where a row was sampled: "school", "plot"."""
+    return _is(_CLUSTER, name)
+
+
+# Time and place
+
+
+def is_date_name(name: str) -> bool:
+    """A name for calendar dates: "Date", "birth_date", but not "sales to date"."""
+    return _ends_with(f"(?:{_DATE})(?: ?time)?", name) and not _contains("to date", name)
+
+
+def is_calendar_name(name: str) -> bool:
+    """A date or a part of one: "date", "Year", "month"."""
+    return _is(_CALENDAR, name)
+
+
+def is_time_name(name: str) -> bool:
+    """A name for when a row was measured: "year", "time", "visit"."""
+    return _is(f"{_CALENDAR}|{_OCCASION}", name)
+
+
+def is_time_axis_name(name: str) -> bool:
+    """A name for the time within a series of readings: a time, or "t", "frame", "time_s"."""
+    return is_time_name(name) or _is(f"(?:{_TIME_STEP})(?: .*)?", name)
+
+
+def is_ordered_name(name: str) -> bool:
+    """A name whose numbers are points on a scale, and not codes: "week", "Dose", "conc_mM"."""
+    return bool(re.search(f"(?i)(?<![a-z])(?:{_CALENDAR}|{_OCCASION}|{_ORDERED})", name))
+
+
+def is_index_name(name: str) -> bool:
+    """A name that says which row it is, or when or where, and not what was measured."""
+    qualifier = "(?:(?:decimal|start|end|sampling|survey) )?"
+    when_or_where = f"{qualifier}(?:{_CALENDAR}|{_COORDINATE})(?: [a-z]+)?|time"
+    return is_id_name(name) or _is(when_or_where, name)
+
+
+def is_bearing_name(name: str) -> bool:
+    """A name for compass directions: "wind_dir", "azimuth"."""
+    return _contains(_BEARING, name)
+
+
+def is_hour_name(name: str) -> bool:
+    """A name for the hour of the day."""
+    return _is("(?:hour|time) of (?:the )?day|hour", name)
+
+
+# Counts and amounts
+
+
+def is_frequency_name(name: str) -> bool:
+    """A name that only a frequency table uses. "count" and "n" can also be measurements."""
+    return _ends_with(_FREQUENCY, name)
+
+
+def is_count_name(name: str) -> bool:
+    """A name for how many cases a row stands for: "Freq", "n", "number of birds"."""
+    return _ends_with(f"counts?|anzahl|{_FREQUENCY}", name) or _is(
+        "n|f|number|cases|(?:number|no|n|count) of .*", name
+    )
+
+
+def is_share_name(name: str) -> bool:
+    """A name for percentages, or for other columns that are worked out from counts."""
+    return "%" in name or _contains(_SHARE, name)
+
+
+def is_amount_name(name: str) -> bool:
+    """A name for how much fell in a class: "mass retained", "population"."""
+    return _contains(_AMOUNT, name)
+
+
+def is_non_additive_name(name: str) -> bool:
+    """A name for numbers that make no sense when summed: "mean", "rate", "cumulative"."""
+    return _contains(_NOT_ADDITIVE, name)
+
+
+# Groups and labels
+
+
+def is_group_name(name: str) -> bool:
+    """A name for the groups of an experiment: "treatment", "arm", "sex"."""
+    return _contains(_GROUP, name)
+
+
+def is_class_name(name: str) -> bool:
+    """A name for the class that a model would predict: "species", "target", "cell_type"."""
+    return _ends_with(_CLASS, name)
+
+
+def is_label_name(name: str) -> bool:
+    """A name for what each row is called: "name", "Country", but not "country code"."""
+    return _contains(_LABEL, name) and not is_id_name(name)
+
+
+def is_heading(cell: str) -> bool:
+    """A word that often heads a column and seldom labels a row: "County", not "Orange County"."""
+    generic = "(?:[a-z]+[ _])?(?:name|id|label|code|date|time|value)"
+    return bool(re.fullmatch(f"(?i)(?:{generic}|{_HEADING})s?", cell))
+
+
+# Units
+
+
+def unit_in_name(name: str) -> str:
+    """The unit that ends a name, as in "body_mass_g" and "Length (mm)", or ""."""
+    if match := _BRACKETED_UNIT.fullmatch(name):
+        return match[1]
+    if not (match := _SUFFIXED_UNIT.fullmatch(name)):
+        return ""
+    stem, unit = match.groups()
+    # "price_per_kg" is not in kg, nor "speed_m_s" in s; the M of "height_M" may well be males.
+    is_denominator = _ends_with(f"per|{_UNIT}", stem) or "/" in stem
+    is_initial = len(unit) == 1 and unit.isupper()
+    return "" if is_denominator or is_initial else unit
+
+
+def unit_in_description(description: str) -> str:
+    """The unit that a header gives under a column's name, or ""."""
+    match = _DESCRIBED_UNIT.fullmatch(description.partition(";")[0].strip())
+    return "" if match is None else match[match.lastindex or 0]
+
+
+def is_unit(cell: str) -> bool:
+    """Whether a cell of a header holds a unit and nothing else."""
+    return bool(_UNIT_CELL.fullmatch(cell))
