@@ -145,8 +145,10 @@ def _print(member: ComparedSeries) -> None:
         return
     for sentence in summary.in_words(member.analysis):
         print(f"  {sentence}")
-    basic = summary.basic_figures(member.analysis)
-    network = {k: v for k, v in summary.key_figures(member.analysis).items() if k not in basic}
+    basic = summary.basic_statistics(member.analysis)
+    network = {
+        k: v for k, v in summary.network_statistics(member.analysis).items() if k not in basic
+    }
     for figures in (basic, network):
         print("  " + "; ".join(f"{TERMS[key].name} {text}" for key, text in figures.items()))
     print()

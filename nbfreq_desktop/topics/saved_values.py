@@ -16,7 +16,7 @@ from nbfreq_desktop.topics.compare.record import saved_figures
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.map.record import map_saved_values
 from nbfreq_desktop.topics.map.results import inputs
-from nbfreq_desktop.topics.shape.record import peak_figures, record
+from nbfreq_desktop.topics.shape.record import peak_values, record
 
 _RECORDED = (
     *("n", "mean", "median", "zeta", "mode", "homogeneity"),
@@ -32,7 +32,7 @@ _SAME_WITHIN = 1e-6
 
 def _of(analysis: Analysis) -> dict[str, float | None]:
     found = record(analysis)
-    return {key: found[key] for key in _RECORDED} | peak_figures(found)
+    return {key: found[key] for key in _RECORDED} | peak_values(found)
 
 
 def figures_to_record(session: Session, progress: Progress = silent) -> Figures:

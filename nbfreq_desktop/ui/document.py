@@ -20,8 +20,8 @@ from nbfreq_desktop.study.storage.file import Viewpoint
 from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.topics.report.outline import LOOKING, Focus
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
+from nbfreq_desktop.topics.shape.rotation import rows_between
 from nbfreq_desktop.topics.shape.summary import in_words
-from nbfreq_desktop.topics.shape.turning import rows_between
 from nbfreq_desktop.ui.tasks import TaskRunner
 
 P = ParamSpec("P")

@@ -22,7 +22,7 @@ from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.compare import curves
 from nbfreq_desktop.topics.shape import alternatives, methods, summary
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
-from nbfreq_desktop.topics.shape.pointing import nearest_row
+from nbfreq_desktop.topics.shape.hover import nearest_row
 from tests.helpers import DEGREES, HEIGHTS, normal_session, study_of, trees
 
 
@@ -181,7 +181,7 @@ def test_the_methods_paragraph_has_the_papers_numbers(shared_data):
     paragraph = methods.methods_paragraph(analysis)
     for fact in ("n = 198", "ζ = 1.176", "was 74.07", "degree 37", "D = 33", "Lavg = 9.764"):
         assert fact in paragraph
-    assert summary.best_linked(analysis) == "Sri Lanka (74.07) has the most neighbours."
+    assert summary.mode_sentence(analysis) == "Sri Lanka (74.07) has the most neighbours."
 
 
 @pytest.mark.parametrize(

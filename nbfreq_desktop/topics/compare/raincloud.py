@@ -11,7 +11,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.curves import shared_scene
 from nbfreq_desktop.topics.compare.scene import SeriesCurve, followed_on, peak_marks, spans
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.histogram import peak_in
+from nbfreq_desktop.topics.shape.histogram import max_height_in
 
 MOST_CLOUDS, _MOST_DROPS = 16, 400
 #: Within a group's row, which is 1 high: the cloud's height, and the middle and half height of the
@@ -73,7 +73,7 @@ def _raincloud(session: Session, progress: Progress) -> list[Chart]:
     curves, layers = scene.curves, list[Layer]()
     assert scene.x.limits is not None
     for row, curve in enumerate(curves):
-        stretch = _CLOUD / (peak_in(scene.x.limits, curve.x, curve.y) or 1)
+        stretch = _CLOUD / (max_height_in(scene.x.limits, curve.x, curve.y) or 1)
         layers += [*curve.layers(-row, stretch), *_box(curve, -row), _rain(curve, -row)]
     layers += peak_marks(curves, lambda row, _: 0.09 - row)
     layers += followed_on(curves, lambda row, _: _RAIN[0] - row)

@@ -19,7 +19,7 @@ from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, member_dashes, 
 from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, value_label, zeta_rule
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.orbits import naming_column, paths_of
-from nbfreq_desktop.topics.shape.histogram import density_curve, peak_in, value_chart
+from nbfreq_desktop.topics.shape.histogram import density_curve, max_height_in, value_chart
 from nbfreq_desktop.topics.shape.levels import levels_only, stems
 
 _PEAKS: dict[bool, tuple[str, Symbol]] = {
@@ -214,7 +214,9 @@ def scene_of(
 
     def axes() -> tuple[Window, float]:
         window = _window(session, framed, progress)
-        return window, max(peak_in(window, *_heights(each, window, levels)) for each in framed)
+        return window, max(
+            max_height_in(window, *_heights(each, window, levels)) for each in framed
+        )
 
     key = ([each.result for each in framed], session.setup.view, session.x_limits)
     window, top = comparison.cache.get("axes", key, axes, progress)

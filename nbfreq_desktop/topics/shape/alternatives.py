@@ -27,13 +27,13 @@ from nbfreq_desktop.study.model import BinRule, ShapeOptions
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.estimates import zeta_text
-from nbfreq_desktop.topics.shape.figures import PATHS, PG, bare_histogram
+from nbfreq_desktop.topics.shape.figures import PATHS, PG, unmarked_histogram
 from nbfreq_desktop.topics.shape.histogram import (
-    ZETA_IS,
+    ZETA_PREFIX,
     density_curve,
     histogram_window,
-    peak_in,
-    thinned,
+    max_height_in,
+    thin_values,
     value_chart,
     value_text,
 )
@@ -48,7 +48,7 @@ def grid_over(window: Window, log: bool) -> np.ndarray:
     return np.geomspace(*window, 500) if log else np.linspace(*window, 500)
 
 
-def on_own_scale(analysis: Analysis, x: np.ndarray, density: np.ndarray) -> np.ndarray:
+def density_on_scale(analysis: Analysis, x: np.ndarray, density: np.ndarray) -> np.ndarray:
     """A density per unit of the data, as one per factor of ten where the scale is by ratio."""
     return density * x * np.log(10) if analysis.result.log10 else density
 
@@ -63,16 +63,16 @@ def _observed(analysis: Analysis, window: Window) -> Line:
             shares = amount_within(sample, x, x) / sample.plain.total
             return stems(x, shares / widths, "data", "Observed")
     x, y = density_curve(result, window, analysis.log_x)
-    return Line(x, y, name=f"NB curve, {ZETA_IS}{zeta_text(analysis)}")
+    return Line(x, y, name=f"NB curve, {ZETA_PREFIX}{zeta_text(analysis)}")
 
 
 def density_chart(analysis: Analysis, others: list[Layer], observed: bool = True) -> Chart:
     """The NB curve over other estimates of the density."""
     window = histogram_window(analysis)
     line = _observed(analysis, window)
-    own = peak_in(window, line.x, line.y) if observed else 0
+    own = max_height_in(window, line.x, line.y) if observed else 0
     # An exponential's or a power law's spike at the edge must not flatten all else.
-    tops = [peak_in(window, other.x, other.y) for other in others if isinstance(other, Line)]
+    tops = [max_height_in(window, other.x, other.y) for other in others if isinstance(other, Line)]
     top = max(own, min(max(tops, default=0), 2 * own)) if own else max(tops, default=0)
     axis = axis_of(density_key(analysis.result), top_of(top))
     return value_chart(analysis, axis, [*others, *[line] * observed], window, analysis.log_x)
@@ -96,7 +96,7 @@ def _densities(session: Session, progress: Progress) -> list[Chart]:
         grid = grid_over(histogram_window(analysis), analysis.log_x)
         low, high = analysis.result.sample.bounds
         grid = np.unique(grid.clip(low, high))
-        density = on_own_scale(analysis, grid, analysis.result.kde(grid))
+        density = density_on_scale(analysis, grid, analysis.result.kde(grid))
         layers.append(Line(grid, density, "second", "Gaussian KDE", "dashed"))
     return [density_chart(analysis, layers)]
 
@@ -116,12 +116,12 @@ def _outlier_rules(session: Session, progress: Progress) -> list[Chart]:
         analysis, setup=session.study.changed_part(ShapeOptions, full_range=True).setup
     )
     window = histogram_window(everything)
-    values = thinned(analysis.result.sample.sorted, window, 400)
+    values = thin_values(analysis.result.sample.sorted, window, 400)
     layers: list[Layer] = []
     ticks = []
     for level, (name, result) in enumerate(_by_rule(analysis).items()):
         flagged = result.outlier_values
-        kept, shown = values[~np.isin(values, flagged)], thinned(flagged, window, 400)
+        kept, shown = values[~np.isin(values, flagged)], thin_values(flagged, window, 400)
         layers += [
             Points(kept, np.full(len(kept), -level), "muted", "Kept", weight=0.7),
             Points(shown, np.full(len(shown), -level), "outlier", "Outlier", "cross", 1.3),
@@ -136,7 +136,7 @@ def _figure_one(session: Session, progress: Progress) -> list[Chart]:
     zeta, rule = analysis.result.zeta, session.setup.view.bin_rule or "scott"
     bins = [renamed(layer) for layer in _bins(analysis, rule)]
     return [
-        *(bare_histogram(analysis, factor * zeta) for factor in (0.1, 1, 2)),
+        *(unmarked_histogram(analysis, factor * zeta) for factor in (0.1, 1, 2)),
         replace(
             density_chart(analysis, bins, observed=False), title=f"Histogram ({BIN_RULES[rule]})"
         ),
@@ -187,8 +187,8 @@ def section(session: Session, progress: Progress) -> Section:
             return f"above {last}" if low <= least else f"below {first}"
         return f"outside {first} to {last}"
 
-    sheet, ours = outliers_table(analysis), result.judged_by("network").outlier_count
-    caution = " On the ratio scale, all of these work on the logarithms." * result.log10
+    table, ours = outliers_table(analysis), result.judged_by("network").outlier_count
+    caution = " On the ratio scale, all of these work on the logarithms." if result.log10 else ""
     step, rule = result.sample.rounding.step, session.setup.view.bin_rule
     if step and rule and np.median(np.diff(result.histogram(rule).edges)) < step:
         caution += " The bins are narrower than the step between the values, which makes a comb."
@@ -204,5 +204,5 @@ def section(session: Session, progress: Progress) -> Section:
             f"them show does not depend on the method.{caution}"
         ),
         figures=[recipe.build(session, progress) for recipe in (DENSITIES, OUTLIER_RULES)],
-        tables=[sheet] if sheet.length else [],
+        tables=[table] if table.length else [],
     )

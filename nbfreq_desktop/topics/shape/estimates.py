@@ -35,7 +35,7 @@ def _rounded(x: float, step: float, notation: Notation) -> str:
         return wording.in_millions(x) or wording.number(x, 1, 10 * step)
     if decimals > _MOST_DECIMALS:
         return wording.number(x, 1, 10 * step)
-    return f"{x:{',' * (abs(x) >= 10_000)}.{decimals}f}"
+    return f"{x:,.{decimals}f}" if abs(x) >= 10_000 else f"{x:.{decimals}f}"
 
 
 def span(low: str, high: str) -> str:
@@ -60,9 +60,18 @@ def estimate(
     exact: bool = False,
     finer: bool = False,
 ) -> EstimateText:
-    """`exact` values are levels of the data, which are written as they are.
+    """Rounds a centre and its interval to the digits that the interval supports.
 
-    `finer` keeps about one more digit, for a difference, which may be small beside its interval.
+    Parameters
+    ----------
+    by_ratio
+        The values lie on the ratio scale, so the interval's relative width sets the digits.
+    period
+        The length of the circle, where the interval may run across its end.
+    exact
+        The values are levels of the data, and are written as they are.
+    finer
+        Keeps about one more digit, for a difference, which may be small beside its interval.
     """
     low, high = interval or (centre, centre)
     width = high - low + (period if period and low > high else 0)
@@ -104,4 +113,4 @@ def zeta_text(analysis: Analysis, zeta: float | None = None, ratio: bool = True)
     zeta = zeta or analysis.result.zeta
     if not analysis.result.log10:
         return wording.amount(zeta, analysis.series.column.notation)
-    return wording.number(zeta, 3) + f" ({ratio_text(zeta)})" * ratio
+    return wording.number(zeta, 3) + (f" ({ratio_text(zeta)})" if ratio else "")

@@ -11,10 +11,10 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 from nbfreq_desktop.topics.shape.histogram import (
-    ZETA_IS,
-    bare_chart,
+    ZETA_PREFIX,
     histogram_chart,
     histogram_window,
+    unmarked_chart,
 )
 from nbfreq_desktop.topics.shape.sweeps import metric_chart, paths_chart, pg_chart
 
@@ -34,7 +34,7 @@ def _paths(session: Session, progress: Progress) -> list[Chart]:
     return [paths_chart(analysis, session.setup.settings.zeta, analysis.sweep(progress))]
 
 
-def _metrics(key: str, title: str, *metrics: str) -> Recipe:
+def _sweep_recipe(key: str, title: str, *metrics: str) -> Recipe:
     def panels(session: Session, progress: Progress) -> list[Chart]:
         analysis = session.analysis(progress)
         sweep, zeta = analysis.sweep(progress), session.setup.settings.zeta
@@ -43,19 +43,19 @@ def _metrics(key: str, title: str, *metrics: str) -> Recipe:
     return Recipe(key, title, panels)
 
 
-def bare_histogram(analysis: Analysis, zeta: float) -> Chart:
+def unmarked_histogram(analysis: Analysis, zeta: float) -> Chart:
     """The curve alone, with its ζ as the title."""
-    chart, _ = bare_chart(analysis, histogram_window(analysis), zeta)
-    title = ZETA_IS + zeta_text(analysis, float(f"{zeta:.3g}"), ratio=False)
+    chart, _ = unmarked_chart(analysis, histogram_window(analysis), zeta)
+    title = ZETA_PREFIX + zeta_text(analysis, float(f"{zeta:.3g}"), ratio=False)
     return replace(chart, layers=[renamed(layer) for layer in chart.layers], title=title)
 
 
-def _contact_table(session: Session, progress: Progress) -> list[Chart]:
+def _contact_sheet(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.analysis(progress)
     zetas = analysis.selected.choice.zetas
     chosen = np.unique(np.linspace(0, len(zetas) - 1, MOST_CONTACT_PANELS).round().astype(int))
     panels = [
-        bare_histogram(analysis, zeta) for zeta, _ in stages(zetas[chosen].tolist(), progress)
+        unmarked_histogram(analysis, zeta) for zeta, _ in stages(zetas[chosen].tolist(), progress)
     ]
     return [replace(chart, y=replace(chart.y, label="Degree")) for chart in panels]
 
@@ -69,18 +69,18 @@ HISTOGRAM = Recipe("histogram", "NB histogram", _histogram, over_values=True)
 PG = Recipe("pg", "Largest cluster", _pg)
 PATHS = Recipe("paths", "Path lengths", _paths)
 MORE_SWEEPS = {
-    key: _metrics(f"sweep-{key}", f"{title} against ζ", key)
+    key: _sweep_recipe(f"sweep-{key}", f"{title} against ζ", key)
     for key, title in (
         ("mode", "Mode"),
         ("homogeneity", "Homogeneity"),
         ("giant_density", "Density"),
     )
 }
-ALL_METRICS = _metrics(
+ALL_METRICS = _sweep_recipe(
     "sweep-metrics",
     "The six sweep metrics",
     *("pg", "diameter", "avg_path_length", "mode", "homogeneity", "giant_density"),
 )
 CONTACT_SHEET = Recipe(
-    "contact-sheet", "The histogram across the sweep", _contact_table, shared=True, over_values=True
+    "contact-sheet", "The histogram across the sweep", _contact_sheet, shared=True, over_values=True
 )

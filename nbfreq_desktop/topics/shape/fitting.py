@@ -14,7 +14,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.alternatives import density_chart, grid_over, on_own_scale
+from nbfreq_desktop.topics.shape.alternatives import density_chart, density_on_scale, grid_over
 from nbfreq_desktop.topics.shape.estimates import estimate
 from nbfreq_desktop.topics.shape.headline import share_at
 from nbfreq_desktop.topics.shape.histogram import histogram_window
@@ -31,10 +31,10 @@ _TIPS = {
     "95% from": "From the curvature of the likelihood. It holds only if the family fits.",
 }
 #: From here on Student's t cannot be told from the normal.
-_NORMAL_FREEDOM = 1000
+_NORMAL_DEGREES_OF_FREEDOM = 1000
 
 
-def _chosen(analysis: Analysis, progress: Progress) -> Fit:
+def _shown_fit(analysis: Analysis, progress: Progress) -> Fit:
     """The family that the user picked, where it suits these data, or else the best."""
     fitted = [fit for fit in analysis.fits(progress) if fit.failure is None]
     if not fitted:
@@ -44,7 +44,7 @@ def _chosen(analysis: Analysis, progress: Progress) -> Fit:
 
 def _overlay(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.analysis()
-    fit = _chosen(analysis, progress)
+    fit = _shown_fit(analysis, progress)
     grid = grid_over(histogram_window(analysis), analysis.log_x)
     # The NB curve counts every row, so a fit to fewer is scaled to their share.
     result = analysis.result
@@ -52,13 +52,13 @@ def _overlay(session: Session, progress: Progress) -> list[Chart]:
     if not session.setup.view.fit_outliers:
         line = result.sample.plain
         share -= line.amounts[result.outliers[result.sample.order]].sum() / line.total
-    density = on_own_scale(analysis, grid, share * fit.pdf(grid))
+    density = density_on_scale(analysis, grid, share * fit.pdf(grid))
     return [density_chart(analysis, [Line(grid, density, "second", fit.family, "dashed")])]
 
 
 def _quantiles(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.analysis()
-    fit = _chosen(analysis, progress)
+    fit = _shown_fit(analysis, progress)
     expected, observed = fit.qq()
     log = analysis.result.log10 and bool(expected.min() > 0)
     ends = np.array([np.nanmin(expected), np.nanmax(expected)])
@@ -82,7 +82,7 @@ QUANTILES = Recipe("q-q", "Quantile–quantile (Q–Q) plot", _quantiles)
 def _parameter(fit: Fit, name: str, analysis: Analysis) -> str:
     value, interval = fit.parameters[name], fit.intervals.get(name)
     name = name.rstrip(" 123") if fit.parts > 1 else name
-    if name == "ν" and max(interval or (value,)) > _NORMAL_FREEDOM:
+    if name == "ν" and max(interval or (value,)) > _NORMAL_DEGREES_OF_FREEDOM:
         return "ν large (as good as normal)"
     if interval is None:
         return f"{name} {number(value, 4, analysis.selected.zeta)}"
@@ -98,11 +98,11 @@ def _parameters(fit: Fit, analysis: Analysis) -> str:
     return "; ".join(", ".join(texts[at : at + each]) for at in range(0, len(texts), each))
 
 
-def _called(fit: Fit) -> str:
+def _family_phrase(fit: Fit) -> str:
     return f"a {fit.family.lower()}" if fit.parts > 1 else fit.family
 
 
-def _verdict(analysis: Analysis, fits: Sequence[Fit]) -> str:
+def _headline(analysis: Analysis, fits: Sequence[Fit]) -> str:
     """Of `fits`, which are those that did not fail."""
     best = fits[0]
     if len(best.qq()[1]) <= len(best.parameters) + 1:
@@ -111,27 +111,31 @@ def _verdict(analysis: Analysis, fits: Sequence[Fit]) -> str:
     if best.verdict == "misses":
         if other := next((fit for fit in fits if fit.verdict != "misses"), None):
             return (
-                f"No family is clearly right: {_called(best)} ranks first, but {gap}; "
-                f"{_called(other)} keeps closer, at a worse rank."
+                f"No family is clearly right: {_family_phrase(best)} ranks first, but {gap}; "
+                f"{_family_phrase(other)} keeps closer, at a worse rank."
             )
         spike = any(peak.kind == "spike" for peak in analysis.result.modes)
-        why = " None can follow a spike of equal values." * spike
-        return f"None of these families fits. The least bad is {_called(best)}, and {gap}.{why}"
+        why = " None can follow a spike of equal values." if spike else ""
+        return (
+            f"None of these families fits. The least bad is {_family_phrase(best)}, and {gap}.{why}"
+        )
     if best.verdict == "close":
-        return f"No family fits exactly, but {_called(best)} comes close: {gap}."
-    return sentence_case(f"{_called(best)} fits best, and the data do not contradict it.")
+        return f"No family fits exactly, but {_family_phrase(best)} comes close: {gap}."
+    return sentence_case(f"{_family_phrase(best)} fits best, and the data do not contradict it.")
 
 
-def _words(analysis: Analysis, fits: Sequence[Fit], chosen: Fit) -> str:
+def _explanation(analysis: Analysis, fits: Sequence[Fit], chosen: Fit) -> str:
     best, result, words = fits[0], analysis.result, []
-    close = [_called(fit) for fit in fits[1:] if (fit.behind or 0) < 2 and fit.verdict != "misses"]
+    close = [
+        _family_phrase(fit) for fit in fits[1:] if (fit.behind or 0) < 2 and fit.verdict != "misses"
+    ]
     if close and best.verdict != "misses":
         words.append(
             f"{sentence_case(listing(close))} {'does' if len(close) == 1 else 'do'} about as well."
         )
     which = "The plots show" if chosen is not best else "The fit is"
-    intervals = ", with 95% intervals" * bool(chosen.intervals)
-    words.append(f"{which} {_called(chosen)}{intervals}: {_parameters(chosen, analysis)}.")
+    intervals = ", with 95% intervals" if chosen.intervals else ""
+    words.append(f"{which} {_family_phrase(chosen)}{intervals}: {_parameters(chosen, analysis)}.")
     if chosen.parts > 1:
         words.append("The parts of a mixture need not be real groups; a skewed peak takes two.")
     if best.rounded:
@@ -159,7 +163,7 @@ def _parameter_table(fits: Sequence[Fit]) -> ResultTable:
 
 def section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis()
-    fits, chosen = analysis.fits(progress), _chosen(analysis, progress)
+    fits, chosen = analysis.fits(progress), _shown_fit(analysis, progress)
     fitted = [fit for fit in fits if fit.failure is None]
     rows = [
         {
@@ -176,8 +180,8 @@ def section(session: Session, progress: Progress) -> Section:
     tables = ResultTable.of_rows("fits", "Fitted families", rows, _TIPS), _parameter_table(fitted)
     return Section(
         "Distribution",
-        _verdict(analysis, fitted),
-        _words(analysis, fitted, chosen),
+        _headline(analysis, fitted),
+        _explanation(analysis, fitted, chosen),
         figures=[recipe.build(session, progress) for recipe in (OVERLAY, QUANTILES)],
-        tables=[sheet.noted(analysis.caveat) for sheet in tables],
+        tables=[table.noted(analysis.caveat) for table in tables],
     )

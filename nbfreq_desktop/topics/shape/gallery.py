@@ -17,7 +17,7 @@ from nbfreq_desktop.topics.shape.headline import brief, peak_estimate
 from nbfreq_desktop.topics.shape.histogram import histogram_window
 
 
-def _all(session: Session, progress: Progress) -> list[tuple[Distribution, Analysis]]:
+def _analyse_samples(session: Session, progress: Progress) -> list[tuple[Distribution, Analysis]]:
     """Each sample whole and on the plain scale, since the true density is of nothing else."""
     settings = replace(session.setup.settings, zeta=None, zetas=None, log10=False)
     plain = session.study.changed(filters=(), group=None, settings=settings)
@@ -43,17 +43,17 @@ def _panel(truth: Distribution, analysis: Analysis) -> Chart:
     return replace(density_chart(analysis, shaded), title=truth.name)
 
 
-def _one(session: Session, progress: Progress) -> list[Chart]:
-    for truth, analysis in _all(session, progress):
+def _chosen_panel(session: Session, progress: Progress) -> list[Chart]:
+    for truth, analysis in _analyse_samples(session, progress):
         if truth.name == session.setup.column:
             chart = _panel(truth, replace(analysis, x_limits=session.x_limits))
             return [replace(chart, title=f"{truth.name} ({truth.parameters}), simulated")]
     raise UserError("This column is not one of the gallery's; choose another.")
 
 
-def _twelve(session: Session, progress: Progress) -> list[Chart]:
+def _all_panels(session: Session, progress: Progress) -> list[Chart]:
     panels = []
-    for truth, analysis in _all(session, progress):
+    for truth, analysis in _analyse_samples(session, progress):
         chart = _panel(truth, analysis)
         layers = [*chart.layers[:-1], renamed(chart.layers[-1], "NB curve")]
         x = replace(chart.x, label="Value")
@@ -61,8 +61,8 @@ def _twelve(session: Session, progress: Progress) -> list[Chart]:
     return panels
 
 
-ONE = Recipe("gallery-one", "Against the true density", _one, over_values=True)
-TWELVE = Recipe("gallery", "Twelve simulated distributions", _twelve, columns=3, of="table")
+ONE = Recipe("gallery-one", "Against the true density", _chosen_panel, over_values=True)
+TWELVE = Recipe("gallery", "Twelve simulated distributions", _all_panels, columns=3, of="table")
 
 
 def section(session: Session, progress: Progress) -> Section:
@@ -75,7 +75,7 @@ def section(session: Session, progress: Progress) -> Section:
             "95% interval": peak_estimate(analysis.result, lead).interval if lead.clear else None,
             "Most neighbours": analysis.result.mode,
         }
-        for truth, analysis in _all(session, progress)
+        for truth, analysis in _analyse_samples(session, progress)
         for lead in analysis.result.modes[:1]
     ]
     return Section(

@@ -1,4 +1,4 @@
-"""The NB histogram: neighbours against value, with its landmarks."""
+"""The NB histogram: degree against value, with its peaks, outliers and named rows marked."""
 
 from dataclasses import replace
 
@@ -27,23 +27,23 @@ from nbfreq_desktop.topics.shape.estimates import zeta_text
 from nbfreq_desktop.topics.shape.levels import (
     amounts_at,
     has_levels,
-    level_key,
     level_layers,
+    level_term,
     levels_only,
     stems,
 )
 from nbfreq_desktop.topics.shape.peak_marks import peak_marks
-from nbfreq_desktop.topics.shape.turning import turn_of, turned
+from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
 
 NAMED_OUTLIERS = 5
-ZETA_IS = "ζ = "
-POINTS = 1200
+ZETA_PREFIX = "ζ = "
+CURVE_POINTS = 1200
 _NAMED_ROWS = 12
 _RUG_TICKS = 600
 
 
-def thinned(values: np.ndarray, window: Window, most: int) -> np.ndarray:
-    """Those of the sorted values in the window; of too many, a fair draw by rank and by place."""
+def thin_values(values: np.ndarray, window: Window, most: int) -> np.ndarray:
+    """The sorted values in the window, cut to `most` that are spread by rank and by value."""
     values = values[
         np.searchsorted(values, window[0]) : np.searchsorted(values, window[1], "right")
     ]
@@ -80,7 +80,7 @@ def histogram_window(analysis: Analysis) -> Window:
 
 
 def density_curve(
-    result: Result, window: Window, log: bool = False, points: int = POINTS
+    result: Result, window: Window, log: bool = False, points: int = CURVE_POINTS
 ) -> tuple[np.ndarray, np.ndarray]:
     """The curve scaled to an area of 1, on which any n and any ζ compare fairly."""
     x, y = curve(result.sample, result.zeta, *window, points=points, log=log)
@@ -88,7 +88,8 @@ def density_curve(
     return x, degree_density(result, y)
 
 
-def peak_in(window: Window, x: np.ndarray, y: np.ndarray) -> float:
+def max_height_in(window: Window, x: np.ndarray, y: np.ndarray) -> float:
+    """The highest finite `y` whose `x` lies in the window."""
     return float(y[(x >= window[0]) & (x <= window[1]) & np.isfinite(y)].max(initial=0))
 
 
@@ -98,7 +99,7 @@ def value_chart(
     """A chart with the values across, which says what it leaves out."""
     series, sample = analysis.series, analysis.result.sample
     x = Axis(
-        series.title + ", ratio scale" * sample.log10,
+        series.title + (", ratio scale" if sample.log10 else ""),
         series.column.description,
         log,
         window,
@@ -113,12 +114,12 @@ def value_chart(
 
 
 def _least_height(analysis: Analysis) -> float:
-    """What a log axis takes for one row."""
+    """The height that stands for one row, which is where a log axis starts."""
     return analysis.selected.max_degree / 1000 if analysis.result.sample.plain.weighted else 1.0
 
 
 def heights_at(analysis: Analysis, values: np.ndarray) -> np.ndarray:
-    """Where rows are drawn. On a log axis, one with no neighbour sits at the foot."""
+    """The curve's height at each value. On a log axis, a degree of 0 is raised to the foot."""
     sample, zeta = analysis.result.sample, analysis.result.zeta
     heights = (
         amounts_at(sample, values) if levels_only(analysis) else degrees_at(sample, zeta, values)
@@ -126,18 +127,20 @@ def heights_at(analysis: Analysis, values: np.ndarray) -> np.ndarray:
     return np.maximum(heights, 0.8 * _least_height(analysis) * analysis.setup.view.log_y)
 
 
-def bare_chart(analysis: Analysis, window: Window, zeta: float | None) -> tuple[Chart, float]:
-    """The curve at `zeta` with no landmark, or for None the plain counts; and its highest point."""
+def unmarked_chart(analysis: Analysis, window: Window, zeta: float | None) -> tuple[Chart, float]:
+    """The curve at `zeta` (for None, the plain counts) with no marks, and its highest point."""
     view, sample = analysis.setup.view, analysis.result.sample
-    x, y = curve(sample, zeta or analysis.result.zeta, *window, points=POINTS, log=analysis.log_x)
+    x, y = curve(
+        sample, zeta or analysis.result.zeta, *window, points=CURVE_POINTS, log=analysis.log_x
+    )
     least = _least_height(analysis) if view.log_y else 0.0
     foot, key = 0.7 * least, degree_key(analysis.result)
     layers: list[Layer] = []
     if zeta is None:
-        y, key = amounts_at(sample, x), level_key(sample)
+        y, key = amounts_at(sample, x), level_term(sample)
         layers += level_layers(sample, x, y, foot)
     else:
-        name = ZETA_IS + zeta_text(analysis, zeta)
+        name = ZETA_PREFIX + zeta_text(analysis, zeta)
         if view.points:
             layers.append(Points(x, y, name=name, states_zeta=True))
         else:
@@ -148,11 +151,11 @@ def bare_chart(analysis: Analysis, window: Window, zeta: float | None) -> tuple[
                 Line(edge_x, edge_y, name=name, states_zeta=True),
             ]
         if has_levels(analysis.result):
-            name = TERMS[level_key(sample)].name
+            name = TERMS[level_term(sample)].name
             layers.append(stems(x, amounts_at(sample, x), "second", name, foot))
         if view.rug:
-            layers.append(Rug(thinned(sample.sorted, window, _RUG_TICKS)))
-    top = peak_in(window, x, y)
+            layers.append(Rug(thin_values(sample.sorted, window, _RUG_TICKS)))
+    top = max_height_in(window, x, y)
     limits = (foot, 2 * max(top, least)) if view.log_y else top_of(top)
     height = axis_of(key, limits, view.log_y)
     return value_chart(analysis, height, layers, window, analysis.log_x), top
@@ -161,17 +164,17 @@ def bare_chart(analysis: Analysis, window: Window, zeta: float | None) -> tuple[
 def histogram_chart(
     analysis: Analysis, window: Window | None = None, preview_zeta: float | None = None
 ) -> Chart:
-    """With `preview_zeta`, the curve at that ζ without its rows, which is quick at any size."""
-    if turn := turn_of(analysis):
+    """The NB histogram. `preview_zeta` draws that ζ without row marks, which is much quicker."""
+    if circle := rotated_scale(analysis):
         whole = _marked_chart(analysis, frame(analysis.selected), preview_zeta)
-        return turned(analysis, turn, whole, window)
+        return rotate_chart(analysis, circle, whole, window)
     return _marked_chart(analysis, window or histogram_window(analysis), preview_zeta)
 
 
 def _marked_chart(analysis: Analysis, window: Window, preview_zeta: float | None) -> Chart:
     view, sample = analysis.setup.view, analysis.result.sample
     zeta = preview_zeta or (None if levels_only(analysis) else analysis.result.zeta)
-    chart, top = bare_chart(analysis, window, zeta)
+    chart, top = unmarked_chart(analysis, window, zeta)
     behind, marks = peak_marks(analysis, window, top)
     if view.centres:
         marks += [
@@ -183,7 +186,7 @@ def _marked_chart(analysis: Analysis, window: Window, preview_zeta: float | None
             ),
         ]
     if preview_zeta is None:
-        marks += _marked_rows(analysis, window)
+        marks += _row_marks(analysis, window)
     chart = replace(chart, layers=[*behind, *chart.layers, *marks])
     return _with_cumulative_share(chart, sample, window, top) if view.cumulative else chart
 
@@ -196,7 +199,7 @@ def _with_cumulative_share(chart: Chart, sample: Sample, window: Window, top: fl
     def height(shares: np.ndarray) -> np.ndarray:
         return foot * max(top / foot, 2) ** shares if chart.y.log else (top or 1) * shares
 
-    x = np.unique([*window, *curve(sample, 1.0, *window, points=POINTS, log=chart.x.log)[0]])
+    x = np.unique([*window, *curve(sample, 1.0, *window, points=CURVE_POINTS, log=chart.x.log)[0]])
     shares = np.column_stack([sample.share_below(x), sample.share_below(x, "right")])
     line = Line(x.repeat(2), height(shares.ravel()), "text", "Cumulative share", weight=0.7)
     marks = np.linspace(0, 1, 5)
@@ -221,14 +224,14 @@ def row_names(analysis: Analysis, rows: np.ndarray, length: int) -> list[str]:
 
 
 def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
-    """Who has the most neighbours; nothing where rows have no names or too many share it."""
+    """The names of the rows at the mode; empty where rows have no names or too many share it."""
     rows = analysis.mode_rows
     if analysis.setup.label is None or not 0 < len(rows) <= 20:
         return ""
     return listing(row_names(analysis, rows[:most], length), len(rows))
 
 
-def _marked_rows(analysis: Analysis, window: Window) -> list[Layer]:
+def _row_marks(analysis: Analysis, window: Window) -> list[Layer]:
     result = analysis.result
     layers: list[Layer] = []
     if not levels_only(analysis) and result.form == "peaks" and result.mode >= window[0]:
@@ -242,7 +245,7 @@ def _marked_rows(analysis: Analysis, window: Window) -> list[Layer]:
             layers.append(Note(result.mode, float(y[0]), names))
     layers += named_rows(analysis, analysis.followed_rows, "text", marked=True)
     if result.outlier_count:
-        x = thinned(result.outlier_values, window, POINTS)
+        x = thin_values(result.outlier_values, window, CURVE_POINTS)
         y = heights_at(analysis, x)
         layers.append(Points(x, y, "outlier", count(result.outlier_count, "outlier"), "cross", 1.3))
         if analysis.setup.label is not None:
@@ -251,8 +254,8 @@ def _marked_rows(analysis: Analysis, window: Window) -> list[Layer]:
 
 
 def named_rows(analysis: Analysis, rows: np.ndarray, ink: Ink, marked: bool = False) -> list[Layer]:
-    """A name that several rows share is written once."""
-    rows = rows[:POINTS]
+    """A label for each of the rows, and with `marked` a dot. A shared name is written once."""
+    rows = rows[:CURVE_POINTS]
     x = analysis.values_of(rows)
     y = heights_at(analysis, x)
     notes: dict[str, Layer] = {}

@@ -13,17 +13,18 @@ _CROWDED = 40
 
 
 def has_levels(result: Result) -> bool:
+    """Whether the values are ratings, small counts or classes."""
     return result.discrete or result.sample.by_class
 
 
 def levels_only(analysis: Analysis) -> bool:
-    """Such data show no curve unasked: adding up three steps blurs them."""
+    """Whether plain counts replace the NB curve, which blurs levels and is drawn only if asked."""
     asked = analysis.result is not analysis.selected or analysis.setup.view.points
     automatic = analysis.setup.settings.preset == "automatic"
     return has_levels(analysis.result) and automatic and not asked
 
 
-def level_key(sample: Sample) -> str:
+def level_term(sample: Sample) -> str:
     """What `amounts_at` gives, as a key of `TERMS`."""
     return (
         f"{'class' if sample.by_class else 'level'}_{'share' if sample.plain.weighted else 'rows'}"
@@ -39,16 +40,16 @@ def widths_at(sample: Sample, x: np.ndarray) -> np.ndarray:
     return high - low
 
 
-def usual_width(sample: Sample) -> float:
+def median_width(sample: Sample) -> float:
     widths = widths_at(sample, sample.distinct[0])
     known = widths[~np.isnan(widths)]  # a zero has no width on the ratio scale
     return float(np.median(known)) if len(known) else 1.0
 
 
 def amount_within(sample: Sample, low: ArrayLike, high: ArrayLike) -> np.ndarray:
-    """From `low` to `high` and a hair beyond, since in a computed column 1.1 − 0.8 ≠ 0.3."""
-    hair = 0.0 if sample.log10 else sample.rounding.value_counts.noise
-    return sample.plain.amount_between(np.subtract(low, hair), np.add(high, hair))
+    """The amount from `low` to `high`, allowing for float error: 1.1 − 0.8 is not quite 0.3."""
+    tolerance = 0.0 if sample.log10 else sample.rounding.value_counts.noise
+    return sample.plain.amount_between(np.subtract(low, tolerance), np.add(high, tolerance))
 
 
 def amounts_at(sample: Sample, x: np.ndarray) -> np.ndarray:
@@ -61,7 +62,7 @@ def amounts_at(sample: Sample, x: np.ndarray) -> np.ndarray:
     if not sample.by_class:
         return amounts
     widths = widths_at(sample, x)
-    return amounts * np.divide(usual_width(sample), widths, np.ones(len(x)), where=widths > 0)
+    return amounts * np.divide(median_width(sample), widths, np.ones(len(x)), where=widths > 0)
 
 
 def stems(x: np.ndarray, heights: np.ndarray, ink: Ink, name: str, foot: float = 0.0) -> Line:

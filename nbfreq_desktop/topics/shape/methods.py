@@ -6,7 +6,15 @@ from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.charts.model import ResultTable, Section
 from nbfreq_desktop.charts.terms import TERMS
-from nbfreq_desktop.charts.wording import amount, count, listing, number, percent, whole_percent
+from nbfreq_desktop.charts.wording import (
+    amount,
+    count,
+    listing,
+    number,
+    percent,
+    whole_percent,
+    with_unit,
+)
 from nbfreq_desktop.engine import Peak, clear_peaks
 from nbfreq_desktop.engine.outliers import GROUP_ROWS
 from nbfreq_desktop.engine.peaks.reading import CLEAR
@@ -22,14 +30,19 @@ from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.shape.alternatives import outliers_table
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM, PATHS, PG
-from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_estimate, whole_of, with_unit
+from nbfreq_desktop.topics.shape.headline import has_a_shape, headline, peak_estimate, whole_of
 from nbfreq_desktop.topics.shape.histogram import value_text
 from nbfreq_desktop.topics.shape.record import record
-from nbfreq_desktop.topics.shape.summary import basic_figures, in_words, key_figures
+from nbfreq_desktop.topics.shape.summary import (
+    basic_statistics,
+    explanation,
+    how_zeta_was_chosen,
+    network_statistics,
+)
 
 _METHOD = f"network-based frequency analysis (Derrible and Ahmad, 2015) in {APP_NAME} {__version__}"
 # Series of one quantity are rounded alike, so the first few tell how the peaks of all were read.
-_LOOKED_AT = 50
+_SERIES_SAMPLED = 50
 _CHOICES = {
     "plateau": "the first of {sweep} at which the largest cluster held at least {least} of "
     "{whole} and its share (pg) was stable for {window} steps",
@@ -88,7 +101,7 @@ def _data_sentences(analysis: Analysis) -> list[str]:
         period = amount(sample.period, series.column.notation)
         words.append(f"The values were treated as circular, with a period of {period}.")
     if result.log10:
-        zeros = f"; the {count(sample.zeros, 'zero')} stood apart" * (sample.min == 0)
+        zeros = f"; the {count(sample.zeros, 'zero')} stood apart" if sample.min == 0 else ""
         words.append(f"Values were analysed on a log scale, and are given in their units{zeros}.")
     return words
 
@@ -109,36 +122,38 @@ def _network_sentences(analysis: Analysis) -> list[str]:
     link = f"they differed by at most ζ = {zeta}"
     if result.log10:
         link = f"their log10 differed by at most ζ = {zeta} ({ratio_text(result.zeta)})"
-    figures = [f"pg = {number(result.pg)}", f"diameter D = {result.diameter:,}"]
+    facts = [f"pg = {number(result.pg)}", f"diameter D = {result.diameter:,}"]
     if result.avg_path_length is not None:
-        figures.append(f"mean shortest path Lavg = {number(result.avg_path_length)}")
+        facts.append(f"mean shortest path Lavg = {number(result.avg_path_length)}")
     if result.homogeneity is not None:
-        figures.append(f"homogeneity H = {number(result.homogeneity, 3)}")
+        facts.append(f"homogeneity H = {number(result.homogeneity, 3)}")
     weighted = result.sample.plain.weighted
     degree = f"{percent(result.max_degree)} of the weight" if weighted else f"{result.max_degree:,}"
     mode = "most frequent value" if analysis.result.mode_is_commonest else "value of highest degree"
     return [
         f"Two values were linked when {link}, which was {how} (preset “{preset}”).",
-        f"The network had {listing(figures)}.",
+        f"The network had {listing(facts)}.",
         f"The mode, the {mode}, was {value_text(analysis, result.mode)}, and the highest degree "
         f"{degree}.",
     ]
 
 
-def _described(analysis: Analysis, peak: Peak) -> str:
+def _peak_phrase(analysis: Analysis, peak: Peak) -> str:
     result = analysis.result
     found = peak_estimate(result, peak, analysis.series.column.notation)
-    facts = [f"95% interval {found.interval}"] * bool(found.interval)
+    facts = [f"95% interval {found.interval}"] if found.interval else []
     if len(result.modes) > 1:
         facts.append(f"{whole_percent(peak.share)} of {whole_of(result)}")
     if not peak.clear:
         facts.append(f"tentative, probability {whole_percent(peak.probability)}")
     kind = _KINDS["peak" if result.discrete else peak.kind]
-    return f"{kind} at {with_unit(found.centre, analysis)}" + f" ({'; '.join(facts)})" * bool(facts)
+    return f"{kind} at {with_unit(found.centre, analysis.series.column)}" + (
+        f" ({'; '.join(facts)})" if facts else ""
+    )
 
 
 def _how_peaks_were_read(discrete: bool) -> str:
-    levels = " at each level, taken as equally far apart," * discrete
+    levels = " at each level, taken as equally far apart," if discrete else ""
     return (
         f"Peaks and their 95% intervals were read from draws of a smooth curve, fitted to the "
         f"counts{levels} with penalised B-splines (Eilers and Marx, 1996); a peak was called clear "
@@ -162,7 +177,7 @@ def _peak_sentences(analysis: Analysis) -> list[str]:
     if result.form == "flat":
         return [*words, "The distribution was flat, with no peak."]
     peaks = [*clear_peaks(result), *(p for p in result.modes if not p.clear and p.kind != "flat")]
-    found = listing([_described(analysis, peak) for peak in peaks])
+    found = listing([_peak_phrase(analysis, peak) for peak in peaks])
     return [*words, f"There was {found}."] if has_a_shape(result) else []
 
 
@@ -171,7 +186,7 @@ def _outlier_sentence(analysis: Analysis) -> str:
     rule = _OUTLIERS[settings.outlier_rule]
     if settings.outlier_rule == "network":
         rule += f" of {GROUP_ROWS} or more"
-        rule += " and did not continue a tail" * (settings.preset == "automatic")
+        rule += " and did not continue a tail" if settings.preset == "automatic" else ""
     elif result.log10:
         rule += ", on the logarithmic scale"
     found = {0: "there was none", 1: "there was one"}.get(
@@ -187,8 +202,8 @@ def methods_paragraph(analysis: Analysis) -> str:
     )
 
 
-def of_several(analyses: Sequence[Analysis]) -> str:
-    """What was done to each series of a comparison."""
+def methods_for_several(analyses: Sequence[Analysis]) -> str:
+    """The methods paragraph for the series of a comparison."""
     first, setup = analyses[0], analyses[0].setup
     names = list(dict.fromkeys(each.series.column.name for each in analyses))
     quantity = first.series.quantity if len(names) == 1 else count(len(names), "column")
@@ -207,46 +222,45 @@ def of_several(analyses: Sequence[Analysis]) -> str:
             f"ζ was chosen from the growth of the largest cluster "
             f"(preset “{setup.settings.preset}”)."
         )
-    kinds = dict.fromkeys(each.selected.discrete for each in analyses[:_LOOKED_AT])
+    kinds = dict.fromkeys(each.selected.discrete for each in analyses[:_SERIES_SAMPLED])
     return " ".join([*words, *map(_how_peaks_were_read, kinds)])
 
 
-def figures_in_a_line(analysis: Analysis) -> ResultTable:
-    """As a paper tabulates them."""
-    sample, basic, network = analysis.result.sample, basic_figures(analysis), key_figures(analysis)
-    figures = {"n": basic["n"]} if sample.effective_n is not None else {}
-    figures |= {
+def key_values_table(analysis: Analysis) -> ResultTable:
+    """The main statistics in one row, as a paper would print them."""
+    sample = analysis.result.sample
+    basic, network = basic_statistics(analysis), network_statistics(analysis)
+    row = {"n": basic["n"]} if sample.effective_n is not None else {}
+    row |= {
         "Lowest": value_text(analysis, sample.min),
         "Median": basic["median"],
         "Highest": value_text(analysis, sample.max),
         "Mean": value_text(analysis, sample.mean),
         "SD": basic["std"],
         "Mode": value_text(analysis, analysis.result.mode),
+        "ζ": network["zeta"],
+        "pg": network["pg"],
+        "D": network["diameter"],
+        "Lavg": network["avg_path_length"],
+        "H": network["homogeneity"],
     }
-    symbols = {
-        "ζ": "zeta",
-        "pg": "pg",
-        "D": "diameter",
-        "Lavg": "avg_path_length",
-        "H": "homogeneity",
-    }
-    figures |= {symbol: network[key] for symbol, key in symbols.items()}
-    return ResultTable.of_rows("main-figures", "Key figures", [figures], {})
+    return ResultTable.of_rows("main-figures", "Key figures", [row], {})
 
 
 def result_section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis()
-    figures, (headline, *words) = record(analysis), in_words(analysis)
+    values = record(analysis)
     rows = [
-        {"Figure": TERMS[key].name, "Value": figures[key], "Meaning": TERMS[key].tip}
-        for key in figures
+        {"Figure": TERMS[key].name, "Value": values[key], "Meaning": TERMS[key].tip}
+        for key in values
         if key in TERMS
     ]
     outliers = outliers_table(analysis, chosen_only=True)
     return Section(
         "Result",
-        headline,
-        " ".join(words),
+        headline(analysis),
+        explanation(analysis),
+        details=how_zeta_was_chosen(analysis),
         figures=[
             recipe.build(session, each) for recipe, each in stages((HISTOGRAM, PG, PATHS), progress)
         ],

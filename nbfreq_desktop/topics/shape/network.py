@@ -34,7 +34,7 @@ _TIPS = {
 #: Up to this many rows, all are named.
 _ALL_NAMED = 60
 #: Successive multiples of it fill the range from 0 to 1 as evenly as any can.
-_GOLDEN = (5**0.5 - 1) / 2
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def _refusal(analysis: Analysis, limit: graph.Limit) -> str | None:
@@ -43,7 +43,7 @@ def _refusal(analysis: Analysis, limit: graph.Limit) -> str | None:
 
 
 def _at_ranks(sample: Sample, ranks: np.ndarray) -> np.ndarray:
-    """The places of the rows of these ranks. A row with a count takes up that many."""
+    """The rows at these ranks. A row with a count takes up that many ranks."""
     below = sample.plain.cumulative
     if sample.weighting == "counts" and below is not None:
         ranks = below.searchsorted(ranks, "right") - 1
@@ -72,8 +72,8 @@ def _drawn_size(analysis: Analysis) -> int:
     return int(min(limit.rows, result.n, np.sqrt(2 * limit.links / (result.density or 1e-300))))
 
 
-def _names(analysis: Analysis, rows: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[Layer]:
-    """Those that matter most come first, since a name is dropped where it has no room."""
+def _row_labels(analysis: Analysis, rows: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[Layer]:
+    """Labels for the notable rows, most important first, since those with no room are dropped."""
     wanted = [analysis.followed_rows]
     if analysis.setup.label is not None:
         wanted += [analysis.mode_rows[:2], analysis.farthest_outliers(NAMED_OUTLIERS)]
@@ -92,7 +92,9 @@ def _drawing(session: Session, progress: Progress) -> list[Chart]:
     x, rows = sample.values[places], analysis.series.rows_at(places)
     placed = (x > 0) | (not analysis.log_x)
     degrees = degrees_at(sample, result.zeta, x) * placed
-    y = (2 * ((np.arange(size) * _GOLDEN + 0.5) % 1) - 1) * (0.1 + degrees / (degrees.max() or 1))
+    y = (2 * ((np.arange(size) * _GOLDEN_RATIO + 0.5) % 1) - 1) * (
+        0.1 + degrees / (degrees.max() or 1)
+    )
     links = graph.edges(_nodes(sample, places), result.zeta)
     if sample.period is not None:
         links = links[np.abs(np.diff(x[links])[:, 0]) <= sample.period / 2]
@@ -106,7 +108,7 @@ def _drawing(session: Session, progress: Progress) -> list[Chart]:
         layer = Points(x[own], y[own], "muted", "In no peak", weight=weight, rows=rows[own])
         if number:
             found = peak_estimate(result, result.modes[number - 1], analysis.series.column.notation)
-            name = f"Peak at {found.centre}" * (len(result.modes) > 1)
+            name = f"Peak at {found.centre}" if len(result.modes) > 1 else ""
             # The second colour of the categories is that of the outliers.
             layer = replace(layer, ink=number if number > 1 else 0, name=name)
         layers.append(layer)
@@ -114,11 +116,11 @@ def _drawing(session: Session, progress: Progress) -> list[Chart]:
         layers.append(
             Points(x[outlier], y[outlier], "outlier", "Outlier", "cross", 1.3, rows[outlier])
         )
-    layers += _names(analysis, rows, x, y)
+    layers += _row_labels(analysis, rows, x, y)
     height = Axis(tip="Height only keeps the rows apart.", limits=(-1.3, 1.3), ticks=())
     chart = value_chart(analysis, height, layers, histogram_window(analysis), analysis.log_x)
-    sampled = f"an even sample of {size:,} of the {sample.n:,} rows" * (size < sample.n)
-    cut = "links across the end of the circle are not drawn" * bool(sample.period)
+    sampled = f"an even sample of {size:,} of the {sample.n:,} rows" if size < sample.n else ""
+    cut = "links across the end of the circle are not drawn" if sample.period else ""
     return [replace(chart, caption=caption(sampled, cut, chart.caption))]
 
 
@@ -133,15 +135,15 @@ def centrality_table(analysis: Analysis, progress: Progress) -> ResultTable:
     find = partial(graph.centralities, nodes, result.zeta)
     if nodes.n * result.links > _WORTH_A_PROCESS:
         find = partial(in_child, progress, find)
-    figures = analysis.cache.get("centralities", result, find, progress)
+    found = analysis.cache.get("centralities", result, find, progress)
     places, first = np.unique(places, return_index=True)
     columns = {
         "Row": analysis.labels(analysis.series.rows_at(places)),
         "Value": analysis.series.values[places],
         TERMS[degree_key(result)].name: result.degrees[places],
-        "Clustering": figures.clustering[first],
-        "Closeness": figures.closeness[first],
-        "Betweenness": figures.betweenness[first],
+        "Clustering": found.clustering[first],
+        "Closeness": found.closeness[first],
+        "Betweenness": found.betweenness[first],
     }
     return ResultTable("centralities", "Each row in the network", columns, _TIPS).noted(
         analysis.caveat

@@ -13,8 +13,8 @@ _NAMES = {"peak": "Peak", "edge": "Pile-up", "spike": "Spike"}
 _MOST_LABELLED = 8
 
 
-def _stretches(sample: Sample, peak: Peak) -> list[tuple[float, float]]:
-    """The interval: in two pieces across the end of a circle, and around a rating's stems."""
+def _interval_spans(sample: Sample, peak: Peak) -> list[tuple[float, float]]:
+    """The x ranges to shade: two across the end of a circle, wider around a rating's stems."""
     if peak.interval is None or peak.kind == "spike":
         return []
     low, high = peak.interval
@@ -26,7 +26,7 @@ def _stretches(sample: Sample, peak: Peak) -> list[tuple[float, float]]:
     return [(low, high)] if low < high else []
 
 
-def _zeros(analysis: Analysis, window: Window, top: float) -> list[Layer]:
+def _zero_layers(analysis: Analysis, window: Window, top: float) -> list[Layer]:
     """Zero has no place on a ratio scale, so its rows stand apart, in the margin on the left."""
     sample = analysis.result.sample
     if not (sample.log10 and sample.min == 0 < sample.max):
@@ -46,10 +46,10 @@ def _zeros(analysis: Analysis, window: Window, top: float) -> list[Layer]:
 
 
 def peak_marks(analysis: Analysis, window: Window, top: float) -> tuple[list[Layer], list[Layer]]:
-    """What goes behind a curve that rises to `top`, and what goes over it."""
+    """The layers that go behind a curve which rises to `top`, and those that go over it."""
     result, notation = analysis.result, analysis.series.column.notation
     behind: list[Layer] = []
-    over = _zeros(analysis, window, top)
+    over = _zero_layers(analysis, window, top)
     peaks = [p for p in result.modes if p.kind in _NAMES and (p.centre > 0 or not analysis.log_x)]
     for place, peak in enumerate(peaks if has_a_shape(result) else ()):
         name = _NAMES["peak" if result.discrete else peak.kind] if peak.clear else "Tentative peak"
@@ -59,9 +59,13 @@ def peak_marks(analysis: Analysis, window: Window, top: float) -> tuple[list[Lay
                 VerticalLine(peak.centre, "mode", name, "solid" if peak.clear else "dashdot")
             )
         opacity = 0.18 if peak.clear else 0.07
-        label = f"{name} (95% interval)" if result.discrete else "95% interval" * peak.clear
-        behind += [Span(*ends, "mode", label, opacity) for ends in _stretches(result.sample, peak)]
+        label = (
+            f"{name} (95% interval)" if result.discrete else ("95% interval" if peak.clear else "")
+        )
+        behind += [
+            Span(*ends, "mode", label, opacity) for ends in _interval_spans(result.sample, peak)
+        ]
         if place < _MOST_LABELLED:
             centre = peak_estimate(result, peak, notation).centre
-            over.append(Note(peak.centre, top, centre + "?" * (not peak.clear), "mode"))
+            over.append(Note(peak.centre, top, centre + ("?" if not peak.clear else ""), "mode"))
     return behind, over

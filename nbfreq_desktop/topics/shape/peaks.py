@@ -17,7 +17,7 @@ from nbfreq_desktop.charts.model import (
     Span,
 )
 from nbfreq_desktop.charts.terms import TERMS, degree_key
-from nbfreq_desktop.charts.wording import listing, number, sentence_case, whole_percent
+from nbfreq_desktop.charts.wording import listing, number, p_text, sentence_case, whole_percent
 from nbfreq_desktop.engine import Dip, clear_peaks, curve
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
@@ -27,19 +27,19 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import grid_over
 from nbfreq_desktop.topics.shape.figures import MORE_SWEEPS
-from nbfreq_desktop.topics.shape.headline import has_a_shape, how_many
+from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_count_text
 from nbfreq_desktop.topics.shape.histogram import (
-    bare_chart,
     histogram_window,
+    max_height_in,
     outline,
-    peak_in,
+    unmarked_chart,
     value_chart,
 )
-from nbfreq_desktop.topics.shape.levels import levels_only, usual_width, widths_at
+from nbfreq_desktop.topics.shape.levels import levels_only, median_width, widths_at
 from nbfreq_desktop.topics.shape.peak_marks import peak_marks
-from nbfreq_desktop.topics.shape.summary import lesser_peaks
+from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
+from nbfreq_desktop.topics.shape.summary import minor_peaks_sentence
 from nbfreq_desktop.topics.shape.sweeps import zeta_axis
-from nbfreq_desktop.topics.shape.turning import turn_of, turned
 
 _TIPS = {
     "Peak": TERMS["peak"].tip,
@@ -78,7 +78,7 @@ def _fitted_layers(
     x = grid_over(window, analysis.log_x)
     density = np.where((density := result.fitted.density(x)) > 0, density, np.nan)
     if levels_only(analysis):
-        return [Line(x, density * usual_width(sample) * rows, "text", "Fitted curve", "dashed")]
+        return [Line(x, density * median_width(sample) * rows, "text", "Fitted curve", "dashed")]
     sure = analysis.uncertainty(progress)
     (at, low), (_, high) = (
         outline(sample, result.zeta, sure.values, side) for side in (sure.band_low, sure.band_high)
@@ -89,12 +89,12 @@ def _fitted_layers(
     ]
 
 
-def _modes(session: Session, progress: Progress) -> list[Chart]:
+def _peaks_chart(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.on(session.study.changed_part(ShapeOptions, log_y=False)).analysis(progress)
-    turn = turn_of(analysis)
-    window = frame(analysis.selected) if turn else histogram_window(analysis)
+    circle = rotated_scale(analysis)
+    window = frame(analysis.selected) if circle else histogram_window(analysis)
     zeta = None if levels_only(analysis) else analysis.result.zeta
-    chart, top = bare_chart(analysis, window, zeta)
+    chart, top = unmarked_chart(analysis, window, zeta)
     own = [layer for layer in chart.layers if not isinstance(layer, Area)]
     fitted = (
         _fitted_layers(analysis, window, progress) if analysis.result.form != "constant" else []
@@ -102,11 +102,11 @@ def _modes(session: Session, progress: Progress) -> list[Chart]:
     for layer in fitted:
         heights = layer.high if isinstance(layer, Area) else layer.y
         # At an edge the fitted curve is twice the NB curve, and may be far more.
-        top = max(top, min(peak_in(window, layer.x, heights), 2 * top))
+        top = max(top, min(max_height_in(window, layer.x, heights), 2 * top))
     behind, over = peak_marks(analysis, window, top)
     y = replace(chart.y, limits=top_of(top))
     chart = replace(chart, y=y, layers=[*behind, *own, *fitted, *over])
-    return [turned(analysis, turn, chart, None) if turn else chart]
+    return [rotate_chart(analysis, circle, chart, None) if circle else chart]
 
 
 def _heat_map(session: Session, progress: Progress) -> list[Chart]:
@@ -132,11 +132,11 @@ def _heat_map(session: Session, progress: Progress) -> list[Chart]:
     ]
 
 
-MODES = Recipe("modes", "Peaks and their uncertainty", _modes, over_values=True)
+PEAKS = Recipe("modes", "Peaks and their uncertainty", _peaks_chart, over_values=True)
 HEAT_MAP = Recipe("heat-map", "Peaks that last as ζ grows", _heat_map, over_values=True)
 
 
-def modes_table(analysis: Analysis) -> ResultTable:
+def peaks_table(analysis: Analysis) -> ResultTable:
     degree = TERMS[degree_key(analysis.result)]
     rows = [
         {
@@ -160,9 +160,8 @@ def modes_table(analysis: Analysis) -> ResultTable:
     return ResultTable.of_rows("modes", "Peaks", rows, tips).noted(analysis.caveat)
 
 
-def dip_figures(dip: Dip) -> str:
-    p = "p < 0.001" if dip.p_value < 0.001 else f"p = {number(dip.p_value, 2)}"
-    return f"dip = {number(dip.statistic, 3)}, {p}"
+def dip_text(dip: Dip) -> str:
+    return f"dip = {number(dip.statistic, 3)}, {p_text(dip.p_value)}"
 
 
 def _dip_sentence(analysis: Analysis) -> str:
@@ -173,7 +172,7 @@ def _dip_sentence(analysis: Analysis) -> str:
         return "Hartigan's dip test needs at least four observations that are not all equal."
     several = dip.p_value < 0.05
     verdict = "more than one peak" if several else "no evidence of more than one peak"
-    notes = [dip_figures(dip)]
+    notes = [dip_text(dip)]
     if dip.ties_spread:
         notes.append("rounded values spread over their step")
     if dip.rows < result.n:
@@ -200,7 +199,7 @@ def _dip_table(analysis: Analysis) -> ResultTable:
     return ResultTable.of_rows("dip", "Dip test", [row], tips).noted(analysis.caveat)
 
 
-def _how_sure(analysis: Analysis) -> str:
+def _certainty_sentence(analysis: Analysis) -> str:
     result, clear = analysis.result, clear_peaks(analysis.result)
     if not has_a_shape(result):
         return "There is no peak to weigh."
@@ -211,7 +210,7 @@ def _how_sure(analysis: Analysis) -> str:
         return f"No peak is clear: the likeliest has a probability of {chance}, and 80% is needed."
     # The draws are too few to tell 100% from 99.5%.
     chances = ["over 99%" if p.probability > 0.99 else whole_percent(p.probability) for p in clear]
-    many = sentence_case(how_many(clear))
+    many = sentence_case(peak_count_text(clear))
     if len(clear) == 1:
         return f"One peak is clear, with a probability of {chances[0]}."
     if len(set(chances)) == 1:
@@ -221,12 +220,12 @@ def _how_sure(analysis: Analysis) -> str:
 
 def section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis()
-    recipes = MODES, HEAT_MAP, MORE_SWEEPS["mode"]
-    parts = (lesser_peaks, _dip_sentence)
+    recipes = PEAKS, HEAT_MAP, MORE_SWEEPS["mode"]
+    parts = (minor_peaks_sentence, _dip_sentence)
     return Section(
         "Peaks",
-        _how_sure(analysis),
+        _certainty_sentence(analysis),
         " ".join(filter(None, (each(analysis) for each in parts))),
         figures=[recipe.build(session, each) for recipe, each in stages(recipes, progress)],
-        tables=[modes_table(analysis), _dip_table(analysis)],
+        tables=[peaks_table(analysis), _dip_table(analysis)],
     )

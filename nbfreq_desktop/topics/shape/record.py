@@ -1,4 +1,4 @@
-"""One analysis as a record of figures, and row by row."""
+"""One analysis as a record of named values, and as a table of its rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.topics.shape.headline import headline
 
 MOST_MODE_LABELS = 100
-_MODE_FIELDS = (
+_PEAK_FIELDS = (
     *("kind", "centre", "interval", "probability", "clear", "rows", "share", "low", "high"),
     *("value", "degree", "at_edge"),
 )
@@ -21,7 +21,7 @@ _CHUNK = 50_000
 
 
 def record(analysis: Analysis) -> dict[str, Any]:
-    """Every figure of the analysis, as `nbfreq analyze --json` prints it."""
+    """Every result of the analysis, as `nbfreq analyze --json` prints it."""
     result, sample = analysis.result, analysis.result.sample
     return {
         "column": analysis.series.column.name,
@@ -52,7 +52,7 @@ def record(analysis: Analysis) -> dict[str, Any]:
         "outliers": result.outlier_count,
         "outlier_rule": result.settings.outlier_rule,
         "separate_groups": len(result.groups),
-        "modes": [{name: getattr(mode, name) for name in _MODE_FIELDS} for mode in result.modes],
+        "modes": [{name: getattr(mode, name) for name in _PEAK_FIELDS} for mode in result.modes],
         "log10": result.log10,
         "transform": "log10" if result.log10 else None,
         "weighting": sample.weighting,
@@ -73,23 +73,23 @@ def failed_record(series: Series, reason: str, like: Sequence[str]) -> dict[str,
     )
 
 
-def peak_figures(found: dict[str, Any]) -> dict[str, float | None]:
-    """A record's clear peaks as single figures, numbered as in its `modes`."""
-    figures: dict[str, float | None] = {}
+def peak_values(found: dict[str, Any]) -> dict[str, float | None]:
+    """A record's clear peaks as flat names and values, numbered as in its `modes`."""
+    values: dict[str, float | None] = {}
     for place, mode in enumerate(found["modes"], 1):
         if mode["clear"]:
             low, high = mode["interval"] or (None, None)
             own = {"centre": mode["centre"], "from": low, "to": high, "share": mode["share"]}
-            figures |= {f"peak_{place}_{name}": figure for name, figure in own.items()}
-    return figures
+            values |= {f"peak_{place}_{name}": value for name, value in own.items()}
+    return values
 
 
 def summary_table(records: Sequence[dict[str, Any]]) -> ResultTable:
     """One row for each record, which ends with as many peaks as any of them has."""
-    peaks = [peak_figures(each) for each in records]
+    peaks = [peak_values(each) for each in records]
     widest = max(peaks, key=len)
     rows = [
-        {key: figure for key, figure in each.items() if not isinstance(figure, list)}
+        {key: value for key, value in each.items() if not isinstance(value, list)}
         | {"mode_labels": "; ".join(each["mode_labels"])}
         | dict.fromkeys(widest)
         | own

@@ -29,12 +29,12 @@ _REASONS = {
     "user": "was set by you",
 }
 #: A rise in pg that the eye takes for a jump.
-_JUMP = 0.05
+_VISIBLE_JUMP = 0.05
 _MOST_LISTED = 3
 
 
-def best_linked(analysis: Analysis) -> str:
-    """The paper's mode, by name. Nothing where it would only repeat the headline."""
+def mode_sentence(analysis: Analysis) -> str:
+    """The paper's mode, with its rows' names. Empty where it would only repeat the headline."""
     result = analysis.result
     value, names = value_text(analysis, result.mode), mode_names(analysis)
     if not has_a_shape(result) or result.sample.by_class:
@@ -42,16 +42,17 @@ def best_linked(analysis: Analysis) -> str:
     if analysis.result.mode_is_commonest:
         said = any(peak.centre == result.mode for peak in clear_peaks(result))
         return "" if said else f"The commonest value is {value}."
-    most = "neighbours" if whole_of(result) == "rows" else "weight around"
-    rows = analysis.mode_rows
+    weighted, rows = whole_of(result) != "rows", analysis.mode_rows
+    them = "them" if names and len(rows) > 1 else "it"
+    most = f"weight around {them}" if weighted else "neighbours"
     if not names:
-        return f"The value with the most {most}{' it' * (most != 'neighbours')} is {value}."
-    mean = "mean " * bool(np.ptp(analysis.values_of(rows)))
-    verb, them = ("has", " it") if len(rows) == 1 else ("have", " them")
-    return f"{names} ({mean}{value}) {verb} the most {most}{them * (most != 'neighbours')}."
+        return f"The value with the most {most} is {value}."
+    if np.ptp(analysis.values_of(rows)):
+        value = f"mean {value}"
+    return f"{names} ({value}) {'has' if len(rows) == 1 else 'have'} the most {most}."
 
 
-def lesser_peaks(analysis: Analysis) -> str:
+def minor_peaks_sentence(analysis: Analysis) -> str:
     """Tentative peaks, and separate groups that are too small to count as peaks."""
     result, notation = analysis.result, analysis.series.column.notation
     sentences = []
@@ -84,8 +85,10 @@ def how_values_were_taken(analysis: Analysis) -> str:
     sentences = []
     peaks = clear_peaks(result)
     if has_a_shape(result) and len(peaks) > 1 and any(p.kind != "spike" for p in peaks):
-        ranges = "Ranges are 95% intervals, and " * any(
-            peak_estimate(result, p).interval for p in peaks
+        ranges = (
+            "Ranges are 95% intervals, and "
+            if any(peak_estimate(result, p).interval for p in peaks)
+            else ""
         )
         sentences.append(sentence_case(f"{ranges}a peak's share runs from valley to valley."))
     if result.log10 and analysis.setup.settings.log10 is None:
@@ -99,7 +102,7 @@ def how_values_were_taken(analysis: Analysis) -> str:
 
 
 def how_zeta_was_chosen(analysis: Analysis) -> str:
-    """What it says of the largest cluster is read from the plot's own points."""
+    """The reason for ζ, and the next jump in pg that the plot shows, if there is one."""
     result = analysis.result
     sentence = f"The link range ζ = {zeta_text(analysis)} {_REASONS[result.reason]}."
     if result.reason in ("user", "steps", "constant"):
@@ -108,7 +111,7 @@ def how_zeta_was_chosen(analysis: Analysis) -> str:
     shown = (choice.zetas >= result.zeta) & (choice.zetas <= zeta_limit(analysis))
     zetas, pg = choice.zetas[shown], choice.pg[shown]
     rises = np.diff(pg, prepend=pg[0])
-    if rises.max() < _JUMP:
+    if rises.max() < _VISIBLE_JUMP:
         return sentence
     jump = rises.argmax()
     return (
@@ -118,7 +121,7 @@ def how_zeta_was_chosen(analysis: Analysis) -> str:
     )
 
 
-def outliers_found(analysis: Analysis) -> str:
+def outliers_sentence(analysis: Analysis) -> str:
     result, rule = analysis.result, analysis.setup.settings.outlier_rule
     there = "there" if rule == "network" else f"by the {OUTLIER_RULES[rule].name} rule, there"
     if not result.outlier_count:
@@ -133,17 +136,20 @@ def outliers_found(analysis: Analysis) -> str:
     return sentence_case(f"{there} {verb} {found}: {listing(names, len(result.outlier_values))}.")
 
 
+def explanation(analysis: Analysis) -> str:
+    """The sentences that stand under the headline."""
+    parts = (how_values_were_taken, mode_sentence, minor_peaks_sentence, outliers_sentence)
+    return " ".join(sentence for part in parts if (sentence := part(analysis)))
+
+
 def in_words(analysis: Analysis) -> list[str]:
-    """The headline first."""
-    parts = (
-        *(headline, how_values_were_taken, best_linked),
-        *(lesser_peaks, outliers_found, how_zeta_was_chosen),
-    )
-    return [sentence for part in parts if (sentence := part(analysis))]
+    """The headline, its explanation, and how ζ was chosen, as paragraphs."""
+    parts = (headline, explanation, how_zeta_was_chosen)
+    return [paragraph for part in parts if (paragraph := part(analysis))]
 
 
-def basic_figures(analysis: Analysis) -> dict[str, str]:
-    """The figures that any reader knows, by their key in `TERMS`."""
+def basic_statistics(analysis: Analysis) -> dict[str, str]:
+    """n, median, SD and the number of outliers as text, by their key in `TERMS`."""
     result, sample = analysis.result, analysis.result.sample
     return {
         "n": f"{result.n:,}",
@@ -153,8 +159,8 @@ def basic_figures(analysis: Analysis) -> dict[str, str]:
     }
 
 
-def key_figures(analysis: Analysis) -> dict[str, str]:
-    """The network's figures, by their key in `TERMS`."""
+def network_statistics(analysis: Analysis) -> dict[str, str]:
+    """The network's statistics as text, by their key in `TERMS`."""
     result = analysis.result
     return {
         "n": f"{result.n:,}",

@@ -1,4 +1,4 @@
-"""The network's figures against ζ."""
+"""Plots of the network's statistics against ζ."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -64,7 +64,7 @@ def _chart(analysis: Analysis, zeta: float | None, y: Axis, layers: list[Layer])
 
 
 def _trace(x: np.ndarray, y: np.ndarray, ink: Ink = "text", name: str = "") -> Layer:
-    """In a neutral ink, since beside these plots the colours stand for the data and its groups."""
+    """A line in a neutral colour, since the other colours stand for the data and its groups."""
     # One point makes no line.
     return (Line if np.count_nonzero(np.isfinite(y)) > 1 else Points)(x, y, ink, name)
 

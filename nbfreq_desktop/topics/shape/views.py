@@ -18,7 +18,7 @@ from nbfreq_desktop.topics.view import View, by_id
 def _main_tables(session: Session, progress: Progress) -> Section:
     analysis = session.analysis(progress)
     outliers = alternatives.outliers_table(analysis, chosen_only=True)
-    return Section("", tables=[methods.figures_in_a_line(analysis), outliers])
+    return Section("", tables=[methods.key_values_table(analysis), outliers])
 
 
 VIEWS = by_id(
@@ -72,7 +72,7 @@ VIEWS = by_id(
         "Every peak, and how sure it is.",
         peaks.section,
         figures={
-            peaks.MODES: "The distribution with its 95% band, and each peak with its 95% interval.",
+            peaks.PEAKS: "The distribution with its 95% band, and each peak with its 95% interval.",
             peaks.HEAT_MAP: (
                 "Each line of the map is the degree against value, relative to its highest, as "
                 "the link range ζ grows."

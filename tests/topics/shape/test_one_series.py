@@ -21,9 +21,9 @@ from nbfreq_desktop.topics.shape import alternatives, fitting, peaks
 from nbfreq_desktop.topics.shape.estimates import estimate, zeta_text
 from nbfreq_desktop.topics.shape.headline import brief, headline
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
+from nbfreq_desktop.topics.shape.hover import share_between
 from nbfreq_desktop.topics.shape.methods import methods_paragraph
 from nbfreq_desktop.topics.shape.network import edge_table
-from nbfreq_desktop.topics.shape.pointing import share_between
 from nbfreq_desktop.topics.shape.record import record, rows_table, summary_table
 from nbfreq_desktop.topics.shape.summary import how_zeta_was_chosen, in_words
 from tests.helpers import study_of, trees

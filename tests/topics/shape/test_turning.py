@@ -4,8 +4,8 @@ from nbfreq_desktop.charts.model import Line
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.results.structure import found_groups
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
-from nbfreq_desktop.topics.shape.pointing import nearest_row, share_between
-from nbfreq_desktop.topics.shape.turning import rows_between
+from nbfreq_desktop.topics.shape.hover import nearest_row, share_between
+from nbfreq_desktop.topics.shape.rotation import rows_between
 from tests.helpers import study_of
 
 OFFSETS = np.random.default_rng(0).normal(0, 25, 200).round(1)

@@ -33,7 +33,7 @@ def _name(study: Study) -> str:
 
 def _text(session: Session, progress: Progress) -> AnalysisText:
     analysis = session.analysis(progress)
-    result, basic = analysis.result, summary.basic_figures(analysis)
+    result, basic = analysis.result, summary.basic_statistics(analysis)
     headline, *words = summary.in_words(analysis)
     words = [each for each in words if each != summary.how_zeta_was_chosen(analysis)]
     has_sample_size = result.sample.effective_n is not None

@@ -80,7 +80,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         phrases.caveat_of(comparison),
     )
     methods_text = (
-        f"{methods.of_several(comparison.analyses)} {statement.methods(session, progress)}"
+        f"{methods.methods_for_several(comparison.analyses)} {statement.methods(session, progress)}"
     )
     return AnalysisText(non_empty(*words), facts, methods_text)
 

@@ -38,7 +38,7 @@ class ShapeViewPage(SectionPage):
         super().__init__(document, view.section, view.figures)
 
 
-class _AnswerFirst(ShapeViewPage):
+class TableFirstPage(ShapeViewPage):
     """The first table is the answer, so it does not wait below all the figures."""
 
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
@@ -67,7 +67,7 @@ class AlternativesPage(ShapeViewPage):
 
 
 @dataclass(frozen=True, eq=False)
-class _Fits(Section):
+class _FitSection(Section):
     #: Those that could be fitted.
     families: tuple[str, ...] = ()
 
@@ -75,10 +75,10 @@ class _Fits(Section):
 def _fit_section(session: Session, progress: Progress) -> Section:
     section = fitting.section(session, progress)
     fitted = (fit.family for fit in session.analysis().fits() if fit.failure is None)
-    return _Fits(**vars(section), families=tuple(fitted))
+    return _FitSection(**vars(section), families=tuple(fitted))
 
 
-class FitPage(_AnswerFirst):
+class FitPage(TableFirstPage):
     def __init__(self, document: Document, view: View) -> None:
         super().__init__(document, replace(view, section=_fit_section))
         self.family = ComboBox(
@@ -96,7 +96,7 @@ class FitPage(_AnswerFirst):
         self.outliers.setChecked(self.document.setup.view.fit_outliers)
 
     def follow_section(self, section: Section) -> None:
-        assert isinstance(section, _Fits)
+        assert isinstance(section, _FitSection)
         names = section.families
         self.family.offer({None: "The best fit"} | {name: name for name in names})
         chosen = self.document.setup.view.family
@@ -153,7 +153,7 @@ class GalleryPage(ShapeViewPage):
 
 #: By the id of their view.
 PAGES: dict[str, type[ShapeViewPage]] = {
-    "evidence": _AnswerFirst,
+    "evidence": TableFirstPage,
     "methods": AlternativesPage,
     "fit": FitPage,
     "network": NetworkPage,

@@ -11,8 +11,8 @@ from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.study.model import ShapeOptions
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
-from nbfreq_desktop.topics.shape.pointing import nearest_row, selection_layer, share_between
-from nbfreq_desktop.topics.shape.turning import places_of, turn_of
+from nbfreq_desktop.topics.shape.hover import nearest_row, selection_layer, share_between
+from nbfreq_desktop.topics.shape.rotation import plot_positions, rotated_scale
 from nbfreq_desktop.ui.document import NO_ROWS, Document
 from nbfreq_desktop.ui.plots.plot import HoverText
 from nbfreq_desktop.ui.plots.views import FigureView
@@ -160,7 +160,9 @@ class HistogramView(FigureView):
         values = self._selected_values
         if analysis and len(values):
             self.plot.set_overlay([selection_layer(analysis, values, window)])
-            places = np.sort(places_of(analysis, values)) if turn_of(analysis) else values
+            places = (
+                np.sort(plot_positions(analysis, values)) if rotated_scale(analysis) else values
+            )
             self.share.setText(share_between(analysis, places[0], places[-1]))
         else:
             self.plot.set_overlay([])

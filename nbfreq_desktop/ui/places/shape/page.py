@@ -69,7 +69,7 @@ class ShapePage(QWidget):
             if isinstance(page, SectionPage) and page.controls:
                 page.controls.setVisible(name == view)
         self._stack.setCurrentWidget(self.views[view])
-        self.summary.set_manner(view != "curve", self._about_groups if view == "groups" else "")
+        self.summary.set_wording(view != "curve", self._about_groups if view == "groups" else "")
 
     def _add_view(self, view: str) -> None:
         page: SectionPage

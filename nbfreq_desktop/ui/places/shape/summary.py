@@ -1,4 +1,4 @@
-"""One column's answer in words, with its everyday figures and the choices that change them."""
+"""One column's headline, with its basic statistics and the choices that change them."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -6,7 +6,8 @@ from functools import partial
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.model import ShapeOptions
-from nbfreq_desktop.topics.shape.summary import basic_figures, in_words
+from nbfreq_desktop.topics.shape.headline import headline
+from nbfreq_desktop.topics.shape.summary import basic_statistics, explanation
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.shape.scale import OutlierRule, ScaleBox
 from nbfreq_desktop.ui.widgets.answer import WAITING, Answer, Named
@@ -23,13 +24,13 @@ from nbfreq_desktop.ui.widgets.fold import Fold
 SEEDS = (0, 999_999)
 
 
-def named(keys: Iterable[str]) -> Named:
+def term_labels(keys: Iterable[str]) -> Named:
     return {key: (TERMS[key].name, TERMS[key].tip) for key in keys}
 
 
 class Summary(Answer):
     def __init__(self, document: Document) -> None:
-        super().__init__(named(("n", "median", "std", "outliers")))
+        super().__init__(term_labels(("n", "median", "std", "outliers")))
         self.document = document
         tip = "Leave the outliers out and analyse again."
         self.exclude = tool_button("Exclude", tip, partial(document.run, "exclude_outliers"))
@@ -53,14 +54,14 @@ class Summary(Answer):
         self.figures.flow.add_last(boxed(row(self.scale, self.more.toggle)))
         self.lines.insertWidget(2, self.more.content)
         self._shown: Analysis | None = None
-        self._brief, self._lead = False, ""
-        document.edited.connect(self._withdraw)
+        self._brief, self._groups_headline = False, ""
+        document.edited.connect(self._clear_if_stale)
         document.analysed.connect(self._show)
 
-    def set_manner(self, brief: bool, lead: str = "") -> None:
-        """`brief` drops the further words. A `lead` about groups takes the headline's place."""
-        if (brief, lead) != (self._brief, self._lead):
-            self._brief, self._lead = brief, lead
+    def set_wording(self, brief: bool, groups_headline: str = "") -> None:
+        """`brief` hides the explanation. A `groups_headline` replaces the usual one."""
+        if (brief, groups_headline) != (self._brief, self._groups_headline):
+            self._brief, self._groups_headline = brief, groups_headline
             self._release_heights()
             if not self.document.pending:
                 self._show()
@@ -69,8 +70,8 @@ class Summary(Answer):
         for label in (self.headline, self.words):
             label.setMinimumHeight(0)
 
-    def _withdraw(self) -> None:
-        """No figure stays on show for a ζ or a column that it does not belong to."""
+    def _clear_if_stale(self) -> None:
+        """Blanks the text and statistics once they no longer belong to the present ζ and column."""
         shown, document = self._shown, self.document
         set_quietly(self.seed, document.setup.view.seed)
         if shown and not (document.same_series and shown.setup.settings == document.setup.settings):
@@ -87,11 +88,10 @@ class Summary(Answer):
             return
         if earlier is None or earlier.series is not analysis.series:
             self._release_heights()
-        # The last sentence is about ζ, and stands with its slider.
-        headline, *rest, _ = in_words(analysis)
-        if self._lead:
-            self.say(self._lead, f"The figures are for all groups together. {headline}")
+        shape = headline(analysis)
+        if self._groups_headline:
+            self.say(self._groups_headline, f"The figures are for all groups together. {shape}")
         else:
-            self.say(headline, "" if self._brief else " ".join(rest))
-        self.fill(basic_figures(analysis))
+            self.say(shape, "" if self._brief else explanation(analysis))
+        self.fill(basic_statistics(analysis))
         self.exclude.setVisible(analysis.result.outlier_count > 0)

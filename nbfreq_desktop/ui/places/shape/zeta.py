@@ -20,10 +20,10 @@ from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.zeta_lists import read_zetas, typed_zetas
 from nbfreq_desktop.tables.model.notation import PLAIN
 from nbfreq_desktop.topics.shape.estimates import ratio_text
-from nbfreq_desktop.topics.shape.summary import how_zeta_was_chosen, key_figures
+from nbfreq_desktop.topics.shape.summary import how_zeta_was_chosen, network_statistics
 from nbfreq_desktop.topics.shape.sweeps import zeta_limit
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.shape.summary import named
+from nbfreq_desktop.ui.places.shape.summary import term_labels
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.answer import Banner, Figures
@@ -60,7 +60,7 @@ _FIELDS = {
     "min_pg": ("Least share pg", f"A plateau counts only from here up. {TERMS['pg'].tip}"),
 }
 _NOTCHES = 200
-_FIGURES = ("pg", "diameter", "avg_path_length", "homogeneity")
+_STATISTICS = ("pg", "diameter", "avg_path_length", "homogeneity")
 
 
 class ZetaPanel(QFrame):
@@ -84,7 +84,7 @@ class ZetaPanel(QFrame):
         title.setToolTip(tooltip(TERMS["zeta"].tip))
         self.ratio = plain_label(wrap=False, muted=True)
         self.ratio.setToolTip(tooltip("On the ratio scale, ζ is a distance between logarithms."))
-        self.figures = Figures(named(_FIGURES), stacked=True)
+        self.figures = Figures(term_labels(_STATISTICS), stacked=True)
         self.typed.setFixedWidth(5 * self.fontMetrics().height())
         layout = column(
             row(title, None, self.typed, self.back),
@@ -126,7 +126,7 @@ class ZetaPanel(QFrame):
         if analysis and zeta and not self.slider.isSliderDown():
             self.slider.setValue(round(min(zeta / zeta_limit(analysis), 1) * _NOTCHES))
 
-        # No figure stays on show for a ζ or a column that it does not belong to.
+        # No statistic stays on show for a ζ or a column that it does not belong to.
         current = analysis if analysis and analysis.setup.settings == settings else None
         if current is None:
             self._runner.discard()
@@ -135,7 +135,7 @@ class ZetaPanel(QFrame):
         elif current is not self._measured:
             self._runner.run(
                 "",
-                lambda _: key_figures(current),
+                lambda _: network_statistics(current),
                 self.figures.fill,
                 lambda _: None,
                 document.large,
@@ -144,9 +144,9 @@ class ZetaPanel(QFrame):
         self._measured = current
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_reason()
+        self._show_reason_if_it_fits()
 
-    def _fit_reason(self) -> None:
+    def _show_reason_if_it_fits(self) -> None:
         """It shows where there is room for all of it, and is a tooltip in any case."""
         width = self._room.width()
         self._why.setGeometry(0, 4, width, self._why.heightForWidth(width))
@@ -154,7 +154,7 @@ class ZetaPanel(QFrame):
 
     def _explain(self, why: str) -> None:
         self._why.setText(why)
-        self._fit_reason()
+        self._show_reason_if_it_fits()
         for control in (self.slider, self.typed):
             control.setToolTip(tooltip(f"{TERMS['zeta'].tip}\n{why}"))
 
