@@ -83,15 +83,15 @@ def _check(session: Session, options: argparse.Namespace) -> None:
         raise UserError("No column names the same subjects once in each group, so none is paired.")
 
 
-def _print_sheet(sheet: ResultTable) -> None:
+def _print_table(table: ResultTable) -> None:
     def text(entry: object) -> str:
         return number(float(entry), 4) if isinstance(entry, float | np.floating) else cell(entry)
 
-    shown = sheet.take(np.arange(min(sheet.length, _MOST_PRINTED)))
+    shown = table.take(np.arange(min(table.length, _MOST_PRINTED)))
     columns = [[name, *map(text, cells)] for name, cells in shown.columns.items()]
     for line in zip(*([t.ljust(max(map(len, own))) for t in own] for own in columns), strict=True):
         print("  ".join(line).rstrip())
-    if rest := sheet.length - shown.length:
+    if rest := table.length - shown.length:
         print(f"… and {rest:,} more; --json and --out give all.")
     print()
 
@@ -101,8 +101,8 @@ def _print(session: Session) -> None:
     words = [*verdict.findings(comparison, tested), *verdict.warnings(comparison, tested)]
     print(verdict.headline(comparison, tested))
     print(textwrap.fill(" ".join(words), 100), end="\n\n")
-    _print_sheet(tables.groups_table(comparison, silent))
-    _print_sheet(tables.differences_table(comparison, tested))
+    _print_table(tables.groups_table(comparison, silent))
+    _print_table(tables.differences_table(comparison, tested))
     print(statement.results_sentence(comparison, tested))
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 import nbfreq_desktop as nb
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import RAINCLOUD
+from nbfreq_desktop.topics.compare.raincloud import RAINCLOUD
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.sections import groups_section
 from tests.benchmarks import samples

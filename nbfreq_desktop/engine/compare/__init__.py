@@ -4,12 +4,11 @@ from nbfreq_desktop.engine.compare.contrasts import ALPHA, Contrasts
 from nbfreq_desktop.engine.compare.distributions import Overall
 from nbfreq_desktop.engine.compare.estimates import (
     FEWEST_ROWS,
-    STATISTICS,
-    Statistic,
     row_weights,
 )
 from nbfreq_desktop.engine.compare.factors import Effect, two_factor_effects
 from nbfreq_desktop.engine.compare.matching import Matching
+from nbfreq_desktop.engine.compare.statistics import MEAN, STATISTICS, Statistic
 from nbfreq_desktop.engine.compare.testing import (
     Differences,
     compare,
@@ -20,6 +19,7 @@ from nbfreq_desktop.engine.compare.testing import (
 __all__ = [
     "ALPHA",
     "FEWEST_ROWS",
+    "MEAN",
     "STATISTICS",
     "Contrasts",
     "Differences",

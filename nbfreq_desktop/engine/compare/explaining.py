@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.common import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Each row is judged by the other rows alone, so that many small categories gain nothing."""
+    """How categories predict peaks, scored leave-one-out so that tiny categories gain nothing."""
 
     #: From 0, no better than knowing nothing, to 1: Goodman and Kruskal's τ.
     score: float

@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.common import Floats, Ints, lazy
 from nbfreq_desktop.engine.compare.contrasts import ALPHA, t_test
 from nbfreq_desktop.engine.compare.estimates import (
     FEWEST_ROWS,
-    evidence_of,
+    effective_size,
     mean_estimate,
     row_weights,
     wrapped,
@@ -27,7 +27,15 @@ _UNTESTED: Change = (np.nan,) * 4
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """Series × subjects. A subject that is not in a series has no value and no weight there."""
+    """The values of several series, aligned by subject.
+
+    Attributes
+    ----------
+    samples
+        The series.
+    values, weights
+        Arrays of series × subjects. A subject that a series lacks has NaN and weight 0 there.
+    """
 
     samples: Sequence[Sample]
     values: Floats
@@ -35,13 +43,16 @@ class Matching:
 
     @classmethod
     def of(cls, samples: Sequence[Sample], subjects: Sequence[Ints]) -> "Matching":
-        """`subjects` numbers each sample's input rows from 0, none twice in one sample."""
-        shape = len(samples), max(int(own.max()) for own in subjects) + 1
+        """Align the samples. `subjects` has each input row's subject, from 0, once per sample."""
+        shape = len(samples), max(int(numbers.max()) for numbers in subjects) + 1
         values, weights = np.full(shape, np.nan), np.zeros(shape)
-        for index, (sample, own) in enumerate(zip(samples, subjects, strict=True)):
+        for index, (sample, numbers) in enumerate(zip(samples, subjects, strict=True)):
             weight = row_weights(sample)
             used = weight > 0
-            values[index, own[used]], weights[index, own[used]] = sample.values[used], weight[used]
+            values[index, numbers[used]], weights[index, numbers[used]] = (
+                sample.values[used],
+                weight[used],
+            )
         return cls(samples, values, weights)
 
     @property
@@ -56,7 +67,7 @@ class Matching:
 
     @lazy
     def shares(self) -> Floats:
-        """The share of each series that one subject is."""
+        """Each subject's weight as a share of its series."""
         totals = self.weights.sum(axis=1, keepdims=True)
         return self.weights / totals / np.maximum(self.copies, 1)
 
@@ -68,59 +79,75 @@ class Matching:
         fewest = min(self.samples[first].n, self.samples[second].n)
         return self.overlap(first, second) >= max(LEAST_OVERLAP * fewest, MIN_VALUES)
 
-    def _sample(self, figures: Floats, weights: Floats) -> Sample:
+    def _sample(self, values: Floats, weights: Floats) -> Sample:
         kind = self.samples[0].weighting
-        return Sample(figures, **({kind: weights} if kind else {}))  # type: ignore[arg-type]
+        return Sample(values, **({kind: weights} if kind else {}))  # type: ignore[arg-type]
+
+    def _complete_pairs(self, first: int, second: int) -> tuple[Floats, Floats, Floats]:
+        """Of the subjects in both series: the value in each, and the mean of the two weights."""
+        both = (self.weights[first] > 0) & (self.weights[second] > 0)
+        weights = self.weights[first, both] / 2 + self.weights[second, both] / 2
+        return self.values[first, both], self.values[second, both], weights
+
+    def _changes(self, first: int, second: int) -> Sample:
+        """Each subject's change from the first series to the second, on the working scale."""
+        scale = self.samples[first]
+        before, after, weights = self._complete_pairs(first, second)
+        changes = wrapped(scale.to_position(after) - scale.to_position(before), scale.period)
+        return self._sample(changes, weights)
 
     @np.errstate(all="ignore")
-    def changes(self, first: int, second: int, geometric: bool) -> tuple[Change, Change]:
-        """The median and the mean change on the working scale, over the subjects in both."""
-        scale = self.samples[first]
-        both = (self.weights[first] > 0) & (self.weights[second] > 0)
-        before, after = self.values[first, both], self.values[second, both]
-        weights = self.weights[first, both] / 2 + self.weights[second, both] / 2
-        steps = wrapped(scale.to_position(after) - scale.to_position(before), scale.period)
-        steps_sample = self._sample(steps, weights)
-        if scale.log10 and not geometric:
-            # Zeros have no logarithm, so the ratio of the means is tested by its linear part.
+    def median_change(self, first: int, second: int) -> Change:
+        """The median change within subjects, by the sign test."""
+        return _sign_test(self._changes(first, second))
+
+    @np.errstate(all="ignore")
+    def mean_change(self, first: int, second: int, geometric: bool) -> Change:
+        """The mean change within subjects, by the paired t-test."""
+        if self.samples[first].log10 and not geometric:
+            # Zeros have no logarithm, so the ratio of the means is tested by the delta method.
+            before, after, weights = self._complete_pairs(first, second)
             a, b = np.average(before, weights=weights), np.average(after, weights=weights)
             if not a * b:
-                return _sign_test(steps_sample), _UNTESTED
+                return _UNTESTED
             linear = np.log10(b / a) + (after / b - before / a) / np.log(10)
             mean = mean_estimate(self._sample(linear, weights), False)
         else:
-            mean = mean_estimate(steps_sample, False)
+            mean = mean_estimate(self._changes(first, second), False)
         low, high, p = map(float, t_test(*np.array([mean.centre, mean.error, mean.freedom])))
-        return _sign_test(steps_sample), (mean.centre, low, high, p)
+        return mean.centre, low, high, p
 
     @np.errstate(all="ignore")
-    def pull(self, index: int, mode: Peak) -> Floats:
-        """How each subject pulls on a peak, scaled so that two pulls multiply to a correlation.
+    def influence(self, index: int, peak: Peak) -> Floats:
+        """Each subject's influence on a peak's position, as a vector of length 1.
 
-        Rows beside a peak draw it their way, and rows far off do not move it.
+        The dot product of two series' influences estimates the correlation of their peaks. Rows
+        beside a peak draw it their way, and distant rows do not move it.
         """
         sample, weights = self.samples[index], self.weights[index]
-        offsets = sample.to_position(self.values[index]) - sample.to_position(mode.centre)
+        offsets = sample.to_position(self.values[index]) - sample.to_position(peak.centre)
         offsets = np.nan_to_num(wrapped(offsets, sample.period))
-        # The half of its rows that lie nearest set the reach.
-        reach = np.quantile(np.abs(offsets), mode.share / 2, weights=weights, method="inverted_cdf")
-        pulls = np.nan_to_num(offsets / reach * np.exp(-((offsets / reach) ** 2) / 2))
-        pulls = (pulls - np.average(pulls, weights=weights)) * self.shares[index]
-        pulls *= np.sqrt(self.copies)
-        return np.nan_to_num(pulls / np.linalg.norm(pulls))
+        # The kernel's bandwidth takes in the nearer half of the peak's rows.
+        bandwidth = np.quantile(
+            np.abs(offsets), peak.share / 2, weights=weights, method="inverted_cdf"
+        )
+        influences = np.nan_to_num(offsets / bandwidth * np.exp(-((offsets / bandwidth) ** 2) / 2))
+        influences = (influences - np.average(influences, weights=weights)) * self.shares[index]
+        influences *= np.sqrt(self.copies)
+        return np.nan_to_num(influences / np.linalg.norm(influences))
 
 
-def _sign_test(steps: Sample) -> Change:
+def _sign_test(changes: Sample) -> Change:
     """The exact test and interval for a median. A change of zero counts against a difference."""
     from scipy.special import bdtrik, betainc
 
-    rows = evidence_of(steps)
+    rows = effective_size(changes)
     if not rows >= FEWEST_ROWS:
-        return steps.median, np.nan, np.nan, np.nan
-    against = rows * min(float(steps.share_below(0, "right")), 1 - float(steps.share_below(0)))
+        return changes.median, np.nan, np.nan, np.nan
+    against = rows * min(float(changes.share_below(0, "right")), 1 - float(changes.share_below(0)))
     p = min(1.0, 2 * betainc(max(rows - against, 0), against + 1, 0.5))
     outside = np.floor(bdtrik(ALPHA / 2, rows, 0.5)) + 0.5
-    low, high = steps.scaled.at_rank(
-        np.array([outside, rows - outside]) * (steps.scaled.total / rows)
+    low, high = changes.scaled.at_rank(
+        np.array([outside, rows - outside]) * (changes.scaled.total / rows)
     )
-    return steps.median, low, high, p
+    return changes.median, low, high, p

@@ -13,43 +13,49 @@ from nbfreq_desktop.engine.result import Result
 
 @dataclass(frozen=True, eq=False)
 class Track:
+    """One peak, followed through the periods."""
+
     #: The peak in each period; None where it is not there.
     modes: list[Peak | None]
 
-    def figures(self, name: str) -> Floats:
-        return np.array([mode and getattr(mode, name) for mode in self.modes], float)
+    def values_of(self, name: str) -> Floats:
+        """One attribute of the peak in each period; NaN where the peak is absent."""
+        return np.array([peak and getattr(peak, name) for peak in self.modes], float)
 
     @property
     def intervals(self) -> Floats:
-        return np.array([(mode and mode.interval) or (None, None) for mode in self.modes], float).T
+        return np.array([(peak and peak.interval) or (None, None) for peak in self.modes], float).T
 
 
 def track_peaks(results: Sequence[Result | None]) -> list[Track]:
-    """In ascending order of value. A bump that is never clear, nor a series' first, is left out."""
+    """Link each period's peaks to the nearest earlier ones, and sort the tracks by value.
+
+    A track is left out if its peak is never clear and never the leading one of its period.
+    """
     from scipy.optimize import linear_sum_assignment
 
     tracks: list[Track] = []
     latest: list[float] = []
     notable: set[int] = set()
     for index, result in enumerate(results):
-        modes = [mode for mode in result.modes if mode.kind != "flat"] if result else []
+        modes = [peak for peak in result.modes if peak.kind != "flat"] if result else []
         if result is None or not modes:
             continue
-        places = result.sample.to_position([mode.centre for mode in modes])
-        gaps = wrapped(places[:, None] - np.array(latest), result.sample.period)
-        # Squares make it cheapest for peaks to keep their order.
+        centres = result.sample.to_position([peak.centre for peak in modes])
+        gaps = wrapped(centres[:, None] - np.array(latest), result.sample.period)
+        # With squared distances, the best assignment keeps the peaks in their order.
         costs = (gaps / (np.abs(gaps).max(initial=0) or 1)) ** 2
-        owners = dict(zip(*linear_sum_assignment(costs), strict=True))
-        for rank, (mode, place) in enumerate(zip(modes, places, strict=True)):
-            if (owner := owners.get(rank, len(tracks))) == len(tracks):
+        track_of = dict(zip(*linear_sum_assignment(costs), strict=True))
+        for rank, (peak, centre) in enumerate(zip(modes, centres, strict=True)):
+            if (track_index := track_of.get(rank, len(tracks))) == len(tracks):
                 tracks.append(Track([None] * len(results)))
-                latest.append(place)
-            tracks[owner].modes[index], latest[owner] = mode, place
-            if mode.clear or rank == 0:
-                notable.add(owner)
-    return sorted((tracks[k] for k in notable), key=lambda t: np.nanmedian(t.figures("centre")))
+                latest.append(centre)
+            tracks[track_index].modes[index], latest[track_index] = peak, centre
+            if peak.clear or rank == 0:
+                notable.add(track_index)
+    return sorted((tracks[k] for k in notable), key=lambda t: np.nanmedian(t.values_of("centre")))
 
 
 def main_track(tracks: Sequence[Track]) -> Track | None:
     """The peak that holds most rows over all the periods."""
-    return max(tracks, key=lambda track: np.nansum(track.figures("share")), default=None)
+    return max(tracks, key=lambda track: np.nansum(track.values_of("share")), default=None)

@@ -1,7 +1,8 @@
-"""The colour of each group, which is the same in every figure and whatever is filtered out."""
+"""The colour and the dashes of each compared series."""
 
+from nbfreq_desktop.charts.group_colours import group_inks
 from nbfreq_desktop.charts.model import DASHES, Dash
-from nbfreq_desktop.charts.palette import Hex, Ink
+from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.topics.compare.results.comparison import (
     ComparedSeries,
@@ -9,20 +10,9 @@ from nbfreq_desktop.topics.compare.results.comparison import (
     compared_columns,
 )
 
-#: Never the green that marks a peak.
-INKS = (0, 1, 3, 4, 5, 7, 6)
 MOST_FOLLOWED = 6
 #: This many of those differ in greyscale too, with no dashes.
 _TOLD_BY_SHADE = 3
-
-
-def group_inks(study: Study, column: str | None, ordered: bool = False) -> dict[str, Ink]:
-    """For each group of `column`, or for None each compared column. Many take a ramp."""
-    names = study.table.column(column).groups()[1] if column else compared_columns(study)
-    inks: dict[str, Ink] = dict(zip(names, INKS, strict=False))
-    if ordered or len(names) > len(INKS):
-        inks = {name: index / max(len(names) - 1, 1) for index, name in enumerate(names)}
-    return inks | {name: Hex(own) for name, own in study.setup.comparing.colours.items()}
 
 
 def coloured_factor(comparison: Comparison) -> int:
@@ -33,8 +23,12 @@ def coloured_factor(comparison: Comparison) -> int:
 
 def level_inks(study: Study, comparison: Comparison) -> dict[str, Ink]:
     factor, timeline = coloured_factor(comparison), comparison.timeline
-    column = comparison.factors[factor] if comparison.factors else None
-    inks = group_inks(study, column, timeline is not None and timeline.factor == factor)
+    if comparison.factors:
+        names = study.table.column(comparison.factors[factor]).groups()[1]
+    else:
+        names = compared_columns(study)
+    ordered = timeline is not None and timeline.factor == factor
+    inks = group_inks(names, study.setup.comparing.colours, ordered)
     return {level: inks.get(level, "muted") for level in comparison.levels(factor)}
 
 

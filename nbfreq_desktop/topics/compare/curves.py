@@ -17,7 +17,7 @@ from nbfreq_desktop.topics.compare.scene import (
     SeriesCurve,
     evenly_chosen,
     followed_on,
-    peak_marks,
+    peak_symbols,
     scene_of,
     shown_members,
 )
@@ -37,7 +37,7 @@ def shared_scene(session: Session, most: int, progress: Progress) -> Scene:
 def _single(scene: Scene, curve: SeriesCurve) -> Chart:
     result, notation = curve.analysis.selected, curve.analysis.series.column.notation
     above = min(curve.y.max(initial=0), scene.top) + 0.05 * scene.top
-    layers = [*curve.layers(opacity=0.2), *peak_marks([curve], lambda *_: above)]
+    layers = [*curve.layers(opacity=0.2), *peak_symbols([curve], lambda *_: above)]
     for peak in curve.peaks:
         share = f" ({whole_percent(peak.share)})" * (len(curve.peaks) > 1)
         layers.append(
@@ -96,7 +96,7 @@ def _overlay(session: Session, progress: Progress) -> list[Chart]:
     def on_curve(index: int, x: np.ndarray) -> np.ndarray:
         return curves[index].height_at(x)
 
-    return [scene.chart([*layers, *peak_marks(curves, on_curve), *followed_on(curves, on_curve)])]
+    return [scene.chart([*layers, *peak_symbols(curves, on_curve), *followed_on(curves, on_curve)])]
 
 
 def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
@@ -110,7 +110,7 @@ def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
         if not curve.levels:
             layers.append(Area(curve.x, base, base + curve.y * stretch, "paper", opacity=0.8))
         layers += curve.layers(-level, stretch)
-    layers += [*peak_marks(curves, lambda row, _: -row), *followed_on(curves, lambda row, _: -row)]
+    layers += [*peak_symbols(curves, lambda row, _: -row), *followed_on(curves, lambda row, _: -row)]
     top = max(min(c.y.max(initial=0), scene.top) * stretch - row for row, c in enumerate(curves))
     return [scene.stacked(layers, (0.6 - len(curves), top + 0.3))]
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
+from nbfreq_desktop.charts.group_colours import INKS, group_inks
 from nbfreq_desktop.charts.model import Area, Axis, Bars, Cells, Chart, Layer, ResultTable, Section
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import listing, shorten, whole_percent
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.colours import INKS, group_inks
 from nbfreq_desktop.topics.compare.results.explanations import (
     MOST_ROWS,
     Explained,
@@ -58,7 +58,7 @@ def _make_up_chart(session: Session, progress: Progress) -> list[Chart]:
     names, shares = _make_up(best)
     inks: dict[str, Ink] = {name: index / len(names) for index, name in enumerate(names)}
     if not best.banded:
-        own = group_inks(session.study, best.column.name)
+        own = group_inks(best.column.groups()[1], session.setup.comparing.colours)
         # Shades of a ramp would not tell a few of many categories apart.
         spare = dict(zip(names, INKS, strict=False))
         inks = {
@@ -103,7 +103,8 @@ MAKE_UP = Recipe("peaks-make-up", "What the peaks are made of", _make_up_chart)
 RANKING = Recipe("peaks-explained", "What explains the peaks", _ranking_chart)
 
 
-def _words(explained: Explained) -> list[str]:
+def _answer(explained: Explained) -> tuple[str, str]:
+    """The headline and its explanation."""
     best, analysis = best_of(explained), explained.analysis
     name, values, score = (
         shorten(best.column.name),
@@ -111,25 +112,27 @@ def _words(explained: Explained) -> list[str]:
         best.found.score,
     )
     if score < HELPS:
-        return [f"No other column explains the peaks of {values}."]
+        return f"No other column explains the peaks of {values}.", ""
     names, shares = _make_up(best)
     parts = [
         f"the peak at {at} is {whole_percent(own.max())} {shorten(names[own.argmax()])}"
         for at, own in zip(_peak_names(explained), shares.T, strict=True)
     ]
     verb = "go with" if best.banded else "are split by"
-    made_of = f": {listing(parts)}" * (
-        len(parts) <= 3 and not best.banded and len(names) <= len(INKS)
-    )
+    headline = f"The peaks of {values} {verb} {name}"
+    if score < _SPLITS:
+        headline += ", in part"
+    if len(parts) <= 3 and not best.banded and len(names) <= len(INKS):
+        headline += f": {listing(parts)}"
     totals = best.found.table.sum(axis=0)
-    return [
-        f"The peaks of {values} {verb} {name}{', in part' * (score < _SPLITS)}{made_of}.",
+    explanation = (
         f"Knowing {name} places {whole_percent(best.found.right)} of {whole_of(analysis.selected)} "
         f"in the right peak, against {whole_percent(totals.max() / totals.sum())} without it. That "
         "shows a link, and not its cause."
-        + f" {MOST_ROWS:,} rows were drawn at random."
-        * explained.sampled,
-    ]
+    )
+    if explained.sampled:
+        explanation += f" {MOST_ROWS:,} rows were drawn at random."
+    return f"{headline}.", explanation
 
 
 def section(session: Session, progress: Progress) -> Section:
@@ -153,7 +156,8 @@ def section(session: Session, progress: Progress) -> Section:
             for at, own in zip(_peak_names(explained), shares.T, strict=True)
         }
         tables.insert(0, ResultTable("peaks-make-up", "Make-up of the peaks", columns))
-    tables = [sheet.noted(explained.analysis.caveat) for sheet in tables]
+    tables = [table.noted(explained.analysis.caveat) for table in tables]
     recipes = (MAKE_UP, RANKING) if best.found.score >= HELPS else (RANKING,)
     figures = [recipe.build(session, progress) for recipe in recipes]
-    return Section("What explains the peaks", *_words(explained), figures=figures, tables=tables)
+    headline, explanation = _answer(explained)
+    return Section("What explains the peaks", headline=headline, explanation=explanation, figures=figures, tables=tables)

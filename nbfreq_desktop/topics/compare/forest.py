@@ -1,5 +1,7 @@
 """The differences between pairs with their intervals, one pair under another."""
 
+from itertools import cycle
+
 import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
@@ -16,7 +18,9 @@ from nbfreq_desktop.topics.compare.scene import evenly_chosen, spans
 from nbfreq_desktop.topics.recipe import Recipe
 
 _MOST_PAIRS = 21
-#: Colours stand for groups, so these differ by symbol and shade.
+#: The share of a pair's row that its statistics take up.
+_PAIR_HEIGHT = 0.72
+#: Colours stand for groups, so the statistics differ by symbol and shade.
 _STYLES: tuple[tuple[Symbol, Ink], ...] = (
     ("diamond", "text"),
     ("square", "muted"),
@@ -33,7 +37,7 @@ def _shown(tested: Tested, timed: bool) -> tuple[np.ndarray, str]:
         return first[
             evenly_chosen(len(first), _MOST_PAIRS)
         ], f"of {total:,} pairs, some against the first"
-    least = np.fmin.reduce([found[statistic].p for statistic in STATISTICS])
+    least = np.fmin.reduce([found[statistic.name].p for statistic in STATISTICS])
     surest = np.sort(np.argsort(least, kind="stable")[:_MOST_PAIRS])
     return surest, f"of {total:,} pairs, the {_MOST_PAIRS} with the smallest p"
 
@@ -46,9 +50,10 @@ def _forest(session: Session, progress: Progress) -> list[Chart]:
     layers: list[Layer] = [
         Line(np.full(2, float(ratio)), np.array(limits), "muted", dash="dashed", weight=0.5)
     ]
-    for turn, (statistic, (symbol, ink)) in enumerate(zip(STATISTICS, _STYLES, strict=True)):
-        own, y = found[statistic], rows + 0.24 * (1 - turn)
-        name = "Geometric mean" if statistic == "mean" and found.geometric else statistic.title()
+    spacing = _PAIR_HEIGHT / len(STATISTICS)
+    for turn, (statistic, (symbol, ink)) in enumerate(zip(STATISTICS, cycle(_STYLES))):
+        own, y = found[statistic.name], rows + spacing * ((len(STATISTICS) - 1) / 2 - turn)
+        name = statistic.label(found).capitalize()
         if not np.isnan(own.difference[pairs]).all():
             layers.append(spans(own.low[pairs], own.high[pairs], y, ink, 0.7))
             layers.append(

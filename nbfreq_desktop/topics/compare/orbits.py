@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
+from nbfreq_desktop.charts.group_colours import INKS
 from nbfreq_desktop.charts.model import (
     DASHES,
     Axis,
@@ -23,7 +24,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.model import CompareOptions
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.colours import INKS, MOST_FOLLOWED
+from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_words
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
 from nbfreq_desktop.topics.compare.results.orbits import Orbits, naming_column, orbits_of
@@ -146,14 +147,14 @@ PATHS = Recipe("orbit-paths", "Position relative to the peak", _paths, of="compa
 POLAR = Recipe("orbits", "Orbits", _polar, of="comparison")
 
 
-def _sheet(comparison: Comparison, orbits: Orbits, first: list[str]) -> ResultTable:
+def _table(comparison: Comparison, orbits: Orbits, first: list[str]) -> ResultTable:
     names = [f"{name} (series)" if name in ("Row", "Speed") else name for name in comparison.names]
     columns: dict[str, Cells] = {"Row": orbits.names, "Speed": orbits.speeds}
     columns |= dict(zip(names, orbits.positions.T, strict=True))
     tips = dict.fromkeys(names, _position(comparison)) | {"Speed": _SPEED}
     order = np.argsort([name not in first for name in orbits.names], kind="stable")
-    sheet = ResultTable("orbits", "Speed and positions", columns, tips)
-    return sheet.take(order).noted(caveat_of(comparison))
+    table = ResultTable("orbits", "Speed and positions", columns, tips)
+    return table.take(order).noted(caveat_of(comparison))
 
 
 def _headline(comparison: Comparison, orbits: Orbits) -> str:
@@ -194,10 +195,10 @@ def section(session: Session, progress: Progress) -> Section:
     explanation = " ".join([_position(comparison), _SPEED, *remarks])
     return Section(
         "Orbits",
-        _headline(comparison, orbits),
-        explanation,
+        headline=_headline(comparison, orbits),
+        explanation=explanation,
         figures=figures,
-        tables=[_sheet(comparison, orbits, drawn)],
+        tables=[_table(comparison, orbits, drawn)],
     )
 
 

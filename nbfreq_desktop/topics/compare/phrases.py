@@ -6,26 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import amount, number, shorten
-from nbfreq_desktop.engine.compare import Statistic
+from nbfreq_desktop.charts.wording import with_unit, amount, listing, number, shorten
+from nbfreq_desktop.engine.compare import STATISTICS, Contrasts, Statistic
 from nbfreq_desktop.tables import period_of
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 from nbfreq_desktop.topics.compare.results.differences import Tested
-from nbfreq_desktop.topics.compare.results.units import unit_of
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate, ratio_text
 
+#: As in "peak, median or mean".
+ANY_STATISTIC = listing([each.name for each in STATISTICS], conjunction="or")
+#: As in "peak, median and mean".
+ALL_STATISTICS = listing([each.name for each in STATISTICS])
+#: Levels that need their column's name beside them to mean anything.
 _ANSWERS = frozenset(("yes", "no", "true", "false", "low", "medium", "high", "none", "other"))
-
-
-def p_text(p: float) -> str:
-    """As journals print it, and never rounded across 0.05."""
-    if p < 0.001:
-        return "p < 0.001"
-    if p > 0.99:
-        return "p > 0.99"
-    digits = 4 if 0.0495 <= p < 0.05 else 3 if p < 0.1 else 2
-    return f"p = {min(p, 0.0499) if digits == 4 else p:.{digits}f}"
 
 
 def _speaks_for_itself(level: str) -> bool:
@@ -56,7 +50,7 @@ def kind_of(comparison: Comparison) -> str:
 
 
 def notation_of(comparison: Comparison) -> Notation:
-    return comparison.analyses[0].series.column.notation
+    return comparison.column.notation
 
 
 def gap_notation(comparison: Comparison) -> Notation:
@@ -64,20 +58,9 @@ def gap_notation(comparison: Comparison) -> Notation:
     return Notation("duration" if notation_of(comparison).clock and not comparison.log10 else None)
 
 
-def with_unit(text: str, comparison: Comparison, gap: bool = False) -> str:
-    """A `gap` is a difference between values."""
-    column = comparison.analyses[0].series.column
-    unit = unit_of(column)
-    if not unit or column.clock or text.endswith(")"):
-        return text
-    if unit in ("%", "pct"):
-        return f"{text} percentage points" if gap else f"{text}%"
-    return f"{text}{' ' * (unit != '°')}{unit}"
-
-
 def quantity_of(comparison: Comparison) -> str:
     series = comparison.analyses[0].series
-    unit = unit_of(series.column)
+    unit = series.column.unit
     return series.quantity if comparison.factors else f"Value ({unit})" if unit else "Value"
 
 
@@ -110,14 +93,18 @@ class Gap:
     statistic: Statistic
     pair: int
 
+    @property
+    def _contrasts(self) -> Contrasts:
+        return self.tested.found[self.statistic.name]
+
     @cached_property
     def _figures(self) -> np.ndarray:
-        found = self.tested.found[self.statistic]
-        return np.array([found.difference[self.pair], found.low[self.pair], found.high[self.pair]])
+        contrasts, pair = self._contrasts, self.pair
+        return np.array([contrasts.difference[pair], contrasts.low[pair], contrasts.high[pair]])
 
     @property
     def p(self) -> float:
-        return float(self.tested.found[self.statistic].p_adjusted[self.pair])
+        return float(self._contrasts.p_adjusted[self.pair])
 
     @property
     def _falls(self) -> bool:
@@ -138,17 +125,12 @@ class Gap:
 
     @property
     def within_rows(self) -> bool:
-        return self.statistic != "peak" and bool(self.tested.found.paired[self.pair])
+        return self.statistic.paired_test is not None and bool(self.tested.found.paired[self.pair])
 
     @property
     def noun(self) -> str:
         found = self.tested.found
-        if self.statistic == "peak":
-            results = [found.results[index] for index in found.couples[self.pair]]
-            several = found.tracked or any(len(each.modes) > 1 for each in results)
-            return "main peak" if several else "peak"
-        geometric = "geometric " * (self.statistic == "mean" and found.geometric)
-        return f"{geometric}{self.statistic}"
+        return self.statistic.label(found, found.couples[self.pair])
 
     @property
     def size(self) -> EstimateText:
@@ -163,7 +145,7 @@ class Gap:
             centre, low, high = -centre, -high + 0.0, -low + 0.0
         notation = gap_notation(self.comparison)
         # Steps between ratings are written as they are.
-        levels = self.statistic != "mean" and all(2 * x % 1 == 0 for x in (centre, low, high))
+        levels = self.statistic.falls_on_levels and all(2 * x % 1 == 0 for x in (centre, low, high))
         interval = None if math.isnan(low) else (low, high)
         # By ratio, so that a limit just above zero is not rounded to it.
         found = estimate(centre, interval, notation, by_ratio=low > 0, exact=levels, finer=True)
@@ -179,7 +161,7 @@ class Gap:
         if self.within_rows:
             subject, verb = "values", "were" if past else "are"
             facts.insert(0, f"{self.noun} {'ratio' if ratio else 'change'}")
-        gap = with_unit(size.centre, self.comparison, gap=True)
+        gap = with_unit(size.centre, self.comparison.column, difference=True)
         if ratio:
             claim = f"{size.centre} times as high for {one} as for {other}"
         elif self._figures[0] == 0:

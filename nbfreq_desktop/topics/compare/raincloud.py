@@ -9,7 +9,7 @@ from nbfreq_desktop.charts.model import Area, Chart, Layer, Line, Points
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.curves import shared_scene
-from nbfreq_desktop.topics.compare.scene import SeriesCurve, followed_on, peak_marks, spans
+from nbfreq_desktop.topics.compare.scene import SeriesCurve, followed_on, peak_symbols, spans
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.histogram import max_height_in
 
@@ -75,7 +75,7 @@ def _raincloud(session: Session, progress: Progress) -> list[Chart]:
     for row, curve in enumerate(curves):
         stretch = _CLOUD / (max_height_in(scene.x.limits, curve.x, curve.y) or 1)
         layers += [*curve.layers(-row, stretch), *_box(curve, -row), _rain(curve, -row)]
-    layers += peak_marks(curves, lambda row, _: 0.09 - row)
+    layers += peak_symbols(curves, lambda row, _: 0.09 - row)
     layers += followed_on(curves, lambda row, _: _RAIN[0] - row)
     thinned = any(curve.analysis.result.n > _MOST_DROPS for curve in curves)
     boxed = curves[0].analysis.result.sample.period is None

@@ -54,10 +54,8 @@ def saved_figures(
     for pair, (first, second) in enumerate(found.couples[:_MOST_SAVED_PAIRS]):
         figures = saved[f"{found.names[second]} against {found.names[first]}"] = {}
         for statistic in STATISTICS:
-            own, gap = (
-                found[statistic],
-                f"{'ratio' if found.log10 else 'difference'}_in_{statistic}",
-            )
+            own = found[statistic.name]
+            gap = f"{'ratio' if found.log10 else 'difference'}_in_{statistic.name}"
             figures[gap] = float(own.difference[pair])
             figures[f"lower_limit_of_the_{gap}"] = float(own.low[pair])
             figures[f"upper_limit_of_the_{gap}"] = float(own.high[pair])

@@ -121,7 +121,7 @@ class Scene:
         )
 
 
-def peak_marks(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
+def peak_symbols(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
     """Every peak. One that is not clear has no interval, unless its series has no other."""
     bars: list[tuple[float, float, float]] = []
     dots: dict[bool, list[tuple[float, float]]] = {True: [], False: []}

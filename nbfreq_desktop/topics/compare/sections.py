@@ -33,14 +33,14 @@ def usual_drawing(comparison: Comparison) -> Recipe:
     return curves.RIDGELINE if many and comparison.timeline else RAINCLOUD
 
 
-def _answer(session: Session, progress: Progress) -> list[str]:
-    """The headline, and the words after it."""
+def _answer(session: Session, progress: Progress) -> tuple[str, str]:
+    """The headline and its explanation."""
     comparison = compare(session)
     try:
         tested = tests_of(session, progress)
     except UserError as refusal:
-        return [str(refusal), " ".join(verdict.left_out(comparison))]
-    return [verdict.headline(comparison, tested), " ".join(verdict.findings(comparison, tested))]
+        return str(refusal), " ".join(verdict.left_out(comparison))
+    return verdict.headline(comparison, tested), " ".join(verdict.findings(comparison, tested))
 
 
 def groups_section(
@@ -48,26 +48,28 @@ def groups_section(
 ) -> Section:
     """`early` gives what needs no more peaks than are drawn, to show while the rest are found."""
     comparison = compare(session, part(progress, 0, 0.1))
-    words = [f"Comparing {len(comparison.members):,} series…", "Their peaks and tests will follow."]
-    if not early:
-        words = _answer(session, part(progress, 0.1, 0.9))
+    if early:
+        headline = f"Comparing {len(comparison.members):,} series…"
+        explanation = "Their peaks and tests will follow."
+    else:
+        headline, explanation = _answer(session, part(progress, 0.1, 0.9))
     recipe = recipe or usual_drawing(comparison)
     figure = (recipe if comparison.alike else curves.SEPARATE).build(
         session, part(progress, 0.9, 0.95)
     )
-    sheet = comparison.cache.get(
-        "groups sheet",
+    table = comparison.cache.get(
+        "groups table",
         early,
         lambda: tables.groups_table(comparison, part(progress, 0.95, 1), not early),
     )
-    return Section(TITLE, *words, figures=[figure], tables=[sheet])
+    return Section(TITLE, headline=headline, explanation=explanation, figures=[figure], tables=[table])
 
 
 def differences_section(session: Session, progress: Progress) -> Section:
     tested, comparison = tests_of(session, progress), compare(session)
     return Section(
         TITLE,
-        verdict.headline(comparison, tested),
+        headline=verdict.headline(comparison, tested),
         statement=results_sentence(comparison, tested),
         figures=[DIFFERENCES.build(session)],
         tables=[tables.differences_table(comparison, tested)],
@@ -77,16 +79,16 @@ def differences_section(session: Session, progress: Progress) -> Section:
 def trends_section(session: Session, progress: Progress) -> Section:
     comparison = compare(session, part(progress, 0, 0.1))
     comparison.require_alike()
-    words = trends.in_words(comparison, part(progress, 0.1, 0.5)) or _answer(
-        session, part(progress, 0.5, 0.6)
-    )
+    headline, explanation = trends.headline(comparison, part(progress, 0.1, 0.5)), ""
+    if not headline:
+        headline, explanation = _answer(session, part(progress, 0.5, 0.6))
     figures = [
         trends.TRENDS.build(session),
         trends.NETWORK.build(session, part(progress, 0.6, 0.9)),
     ]
     rest = part(progress, 0.9, 1)
     listed = [tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)]
-    return Section(TITLE, *words, figures=figures, tables=listed)
+    return Section(TITLE, headline=headline, explanation=explanation, figures=figures, tables=listed)
 
 
 def series_tables(session: Session, progress: Progress) -> Section:

@@ -4,12 +4,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import listing, number, sentence_case
-from nbfreq_desktop.engine.compare import ALPHA, STATISTICS, Statistic
+from nbfreq_desktop.charts.wording import listing, number, p_text, sentence_case
+from nbfreq_desktop.engine.compare import ALPHA, MEAN, STATISTICS, Differences, Statistic
+from nbfreq_desktop.engine.compare.statistics import MethodsText
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.phrases import Gap, kind_of, name_of, p_text, zeta_rule
+from nbfreq_desktop.topics.compare.phrases import Gap, kind_of, name_of, zeta_rule
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
 from nbfreq_desktop.topics.compare.results.differences import Tested, tests_of
 from nbfreq_desktop.topics.compare.verdict import clear_pairs, how_paired, leading_gap
@@ -23,7 +24,7 @@ _NULLS = {
 
 
 def _made(tested: Tested) -> list[Statistic]:
-    return [each for each in STATISTICS if not np.isnan(tested.found[each].p).all()]
+    return [each for each in STATISTICS if not np.isnan(tested.found[each.name].p).all()]
 
 
 def _who(comparison: Comparison) -> str:
@@ -54,7 +55,7 @@ def results_sentence(comparison: Comparison, tested: Tested) -> str:
             f"{p_text(each.p)}"
             for name, each in zip(names, tested.effects, strict=True)
         ]
-        words.append(f"Effects on the {'geometric ' * found.geometric}mean: {'; '.join(tests)}.")
+        words.append(f"Effects on the {MEAN.label(found)}: {'; '.join(tests)}.")
     if lead is None:
         return " ".join(words)
     pairs, gaps = len(found.couples), [lead]
@@ -67,7 +68,7 @@ def results_sentence(comparison: Comparison, tested: Tested) -> str:
             p = [] if np.isnan(gap.p) else ["adjusted " * (pairs > 1) + p_text(gap.p)]
             words.append(f"{sentence_case(gap.told(*p, past=True))}.")
     if pairs > _MOST_LISTED and overall is not None:
-        clear = [f"{found[each].clear.sum():,} for the {each}" for each in _made(tested)]
+        clear = [f"{found[each.name].clear.sum():,} for the {each.name}" for each in _made(tested)]
         words.append(
             f"Of the {pairs:,} pairs, the number with an adjusted p < {ALPHA} was {listing(clear)}."
             if clear_pairs(tested).any()
@@ -76,51 +77,49 @@ def results_sentence(comparison: Comparison, tested: Tested) -> str:
     return " ".join(words)
 
 
+def _combined_limits_sentence(found: Differences, texts: dict[str, MethodsText]) -> str:
+    """The methods of the statistics whose intervals were combined from those of two series."""
+    sources = "".join(
+        f", which for {name}s came from {text.limits_from}"
+        for name, text in texts.items()
+        if text.limits_from
+    )
+    return (
+        f"Intervals for {'ratios' if found.log10 else 'differences'} of "
+        f"{listing([f'{name}s' for name in texts])} were combined from those of the two series "
+        f"(Zou and Donner, 2008){sources}, and p was the level at which the interval just reached "
+        "no difference."
+    )
+
+
+def _paired_sentence(tested: Tested, texts: dict[str, MethodsText]) -> str:
+    """How the series were paired, and which test each statistic then had."""
+    tests: list[str] = []
+    for statistic in STATISTICS:
+        if test := statistic.methods(tested.found).paired_test:
+            tests.append(f"the {statistic.name} change {'by' if tests else 'was tested by'} {test}")
+    allowances = [text.paired_allowance for text in texts.values() if text.paired_allowance]
+    clauses = ", and ".join([" and ".join(tests), *allowances])
+    series = "Series" if tested.found.paired.all() else "Series with the same subjects"
+    return f"{series} were paired {how_paired(tested)}: over complete pairs, {clauses}."
+
+
 def _test_methods(comparison: Comparison, tested: Tested) -> list[str]:
     found, sample = tested.found, comparison.analyses[0].result.sample
     if found.overall is None:
         return ["Amounts give no sample size, so differences have no interval and no test."]
-    made = _made(tested)
     words = [
         "Distributions were compared by the k-sample Anderson–Darling statistic with midranks "
         f"(Scholz and Stephens, 1987), with p from {_NULLS[found.overall.null]}."
     ]
-    if "peak" in made:
-        if found.tracked:
-            words.append("Of several peaks, the one that held most rows over time was compared.")
-        elif any(len(result.modes) > 1 for result in found.results):
-            words.append(
-                "Of several peaks the main one was compared, or corresponding ones where none "
-                "clearly held most rows."
-            )
-        words.append("For their differences, limits allowed for few rows and for unlike skew.")
-    independent = not found.paired.all()
-    combined = [f"{each}s" for each in made if each == "peak" or (each == "median" and independent)]
-    if combined:
-        words.append(
-            f"Intervals for {'ratios' if found.log10 else 'differences'} of {listing(combined)} "
-            "were combined from those of the two series (Zou and Donner, 2008)"
-            + ", which for medians came from order statistics" * ("medians" in combined)
-            + ", and p was the level at which the interval just reached no difference."
-        )
-    mean = "geometric means" if found.geometric else "circular means" if found.period else "means"
-    how = (
-        " on logarithms"
-        if found.geometric
-        else ", with the delta method for their ratio"
-        if found.log10
-        else ""
-    )
-    if independent and "mean" in made:
-        words.append(f"{sentence_case(mean)} were compared by Welch's t-test{how}.")
+    made = {each.name: each.methods(found) for each in _made(tested)}
+    words += [remark for text in made.values() for remark in text.remarks]
+    if combined := {name: text for name, text in made.items() if text.combines_limits}:
+        words.append(_combined_limits_sentence(found, combined))
+    if not found.paired.all():
+        words += [text.unpaired_test for text in made.values() if text.unpaired_test]
     if found.paired.any():
-        words.append(
-            f"{'Series with the same subjects' if independent else 'Series'} were paired "
-            f"{how_paired(tested)}: over complete pairs, the median change was tested by the sign "
-            f"test and the mean change by the paired t-test{how}"
-            + ", and the correlation between peaks was allowed for" * ("peak" in made)
-            + "."
-        )
+        words.append(_paired_sentence(tested, made))
     if tested.effects:
         words.append(
             "The two factors and their interaction were tested on the means by the ANOVA-type "

@@ -89,22 +89,22 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
 def differences_table(comparison: Comparison, tested: Tested) -> ResultTable:
     found = tested.found
     pairs, each = found.pairs, len(STATISTICS)
-    names = {"mean": "geometric mean"} if found.geometric else {}
+    names = {statistic.name: statistic.label(found) for statistic in STATISTICS}
     columns: dict[str, Cells] = {
         "First": pairs["first"].tolist(),
         "Second": pairs["second"].tolist(),
-        "In": [names.get(name, name) for name in pairs["statistic"]],
+        "In": [names[name] for name in pairs["statistic"]],
     }
     figures = {"Ratio" if found.log10 else "Difference": "difference", "Low": "low", "High": "high"}
     figures |= {"p": "p"} | ({"Adjusted p": "p_adjusted"} if len(found.couples) > 1 else {})
     columns |= {name: pairs[key].to_numpy() for name, key in figures.items()}
-    clear = np.column_stack([found[statistic].clear for statistic in STATISTICS]).ravel()
+    clear = np.column_stack([found[statistic.name].clear for statistic in STATISTICS]).ravel()
     columns["Clear"] = np.where(pairs["p"].isna(), None, clear).tolist()  # type: ignore[call-overload]
     if found.matching is not None and found.paired.any():
         shared = np.array([found.matching.overlap(*couple) for couple in found.couples])
         columns["Pairs"] = np.repeat(np.where(found.paired, shared, np.nan), each)
-    sheet = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
-    return sheet.take(np.flatnonzero(pairs["difference"].notna())).noted(caveat_of(comparison))
+    table = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
+    return table.take(np.flatnonzero(pairs["difference"].notna())).noted(caveat_of(comparison))
 
 
 def series_table(comparison: Comparison, progress: Progress) -> ResultTable:

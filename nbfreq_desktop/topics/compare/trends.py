@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
+from nbfreq_desktop.charts.group_colours import INKS
 from nbfreq_desktop.charts.model import DASHES, SYMBOLS, Axis, Chart, Layer, Line, Points
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS, axis_of
-from nbfreq_desktop.charts.wording import sentence_case, shorten, whole_percent
+from nbfreq_desktop.charts.wording import with_unit, sentence_case, shorten, whole_percent
 from nbfreq_desktop.engine.compare.tracks import Track
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import period_of
-from nbfreq_desktop.topics.compare.colours import INKS, coloured_factor, level_inks
+from nbfreq_desktop.topics.compare.colours import coloured_factor, level_inks
 from nbfreq_desktop.topics.compare.phrases import (
     caveat_of,
     name_of,
     notation_of,
     value_label,
-    with_unit,
     zeta_rule,
     zeta_words,
 )
@@ -106,8 +106,8 @@ def _lines(
 def _peak_layers(
     comparison: Comparison, times: np.ndarray, track: Track, ink: Ink, name: str, style: int
 ) -> list[Layer]:
-    centres, (low, high) = track.figures("centre"), track.intervals
-    clear = track.figures("clear") == 1
+    centres, (low, high) = track.values_of("centre"), track.intervals
+    clear = track.values_of("clear") == 1
     bars = np.column_stack([low, np.where(high < low, np.nan, high), np.full(len(times), np.nan)])
     layers: list[Layer] = [Line(np.repeat(times, 3), bars.ravel(), ink, weight=0.5)]
     if comparison.timeline is not None:
@@ -128,7 +128,7 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
     for strand, own_ink, own_name in lines:
         main = strand.main
         # A lone peak has all the rows, and a line up to that would claim a sudden change.
-        split = np.sum([np.isfinite(each.figures("share")) for each in strand.tracks], axis=0) > 1
+        split = np.sum([np.isfinite(each.values_of("share")) for each in strand.tracks], axis=0) > 1
         for index, track in enumerate(strand.tracks):
             ink, name, style = own_ink, own_name * (track is main), int(track is not main)
             if ink is None:
@@ -139,7 +139,7 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
                 comparison, strand.times, track, ink, name * (timed or not index), style
             )
             if timed and split.any():
-                share = np.where(split, 100 * track.figures("share"), np.nan)
+                share = np.where(split, 100 * track.values_of("share"), np.nan)
                 shares += trace(comparison, strand.times, share, ink, "", style)
     if len(lines) == 1:
         keys = ["median", "mean"] + ["mode"] * (not is_automatic(comparison))
@@ -209,11 +209,11 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
     return panels
 
 
-def in_words(comparison: Comparison, progress: Progress) -> list[str]:
-    """Where each peak starts and ends; nothing unless one strand runs through time."""
+def headline(comparison: Comparison, progress: Progress) -> str:
+    """Where each peak starts and ends. Empty unless the series form one sequence in time."""
     strands = strands_of(comparison, progress)
     if comparison.timeline is None or len(strands) > 1:
-        return []
+        return ""
     (strand,), notation, parts = strands, notation_of(comparison), []
     for index, track in enumerate(strand.tracks[:3]):
         there = [(m, mode) for m, mode in zip(strand.members, track.modes, strict=True) if mode]
@@ -221,7 +221,7 @@ def in_words(comparison: Comparison, progress: Progress) -> list[str]:
         for member, mode in dict.fromkeys((there[0], there[-1])):
             assert member.analysis is not None
             centre = with_unit(
-                peak_estimate(member.analysis.selected, mode, notation).centre, comparison
+                peak_estimate(member.analysis.selected, mode, notation).centre, comparison.column
             )
             share = f" ({whole_percent(mode.share)})" * (len(strand.tracks) > 1)
             word = "in" if period_of(member.series.name) else "for"
@@ -234,7 +234,7 @@ def in_words(comparison: Comparison, progress: Progress) -> list[str]:
             if ends[1:]
             else f"{subject} is there only at {ends[0]}"
         )
-    return [f"{sentence_case('; '.join(parts))}."] if parts else []
+    return f"{sentence_case('; '.join(parts))}." if parts else ""
 
 
 def methods(comparison: Comparison, progress: Progress) -> list[str]:

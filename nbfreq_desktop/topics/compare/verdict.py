@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import count, listing, number, sentence_case, shorten
+from nbfreq_desktop.charts.wording import with_unit, count, listing, number, p_text, sentence_case, shorten
 from nbfreq_desktop.engine import Peak, Result, clear_peaks
-from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, STATISTICS, Statistic
+from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, MEAN, STATISTICS, Statistic
 from nbfreq_desktop.topics.compare.curves import MOST_CURVES
 from nbfreq_desktop.topics.compare.phrases import (
+    ANY_STATISTIC,
     Gap,
     caveat_of,
     kind_of,
     name_of,
     notation_of,
-    p_text,
-    with_unit,
 )
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 from nbfreq_desktop.topics.compare.results.differences import Tested
@@ -24,22 +23,16 @@ from nbfreq_desktop.topics.shape.headline import peak_estimate
 
 #: A sentence names this many groups or pairs, and counts the rest.
 _MOST_NAMED = 3
-#: With fewer, a peak's interval takes in most of the values.
-_ROWS_FOR_A_PEAK = 30
 
 
-def _in_order(tested: Tested) -> tuple[Statistic, ...]:
-    """The peak leads where it tells most: not among a few levels or rows, nor several tracks."""
-    results = tested.found.results
-    rows = np.median([result.sample.effective_n or np.inf for result in results])
-    if rows < _ROWS_FOR_A_PEAK or all(result.discrete for result in results):
-        return "mean", "median", "peak"
-    return ("median", "mean", "peak") if tested.found.tracked else STATISTICS
+def _in_order(tested: Tested) -> list[Statistic]:
+    """The statistics, with the one that the headline should prefer first."""
+    return sorted(STATISTICS, key=lambda statistic: statistic.headline_rank(tested.found))
 
 
 def clear_pairs(tested: Tested) -> np.ndarray:
     """Those that clearly differ in any statistic."""
-    return np.any([tested.found[statistic].clear for statistic in STATISTICS], axis=0)
+    return np.any([tested.found[statistic.name].clear for statistic in STATISTICS], axis=0)
 
 
 def leading_gap(comparison: Comparison, tested: Tested) -> Gap | None:
@@ -49,16 +42,18 @@ def leading_gap(comparison: Comparison, tested: Tested) -> Gap | None:
     if comparison.timeline and len(comparison.factors) < 2 and ends in found.couples:
         pair = found.couples.index(ends)
         for statistic in order:
-            if found[statistic].clear[pair]:
+            if found[statistic.name].clear[pair]:
                 return Gap(comparison, tested, statistic, pair)
+    preferred = [(each, found[each.name]) for each in order]
+    fallback = [(each, found[each.name]) for each in reversed(STATISTICS)]
     # An interval of no width, as between two spikes, tells least.
-    usable = [(each, found[each].clear & (found[each].low < found[each].high)) for each in order]
-    usable += [(each, found[each].clear) for each in order]
-    usable += [(each, ~np.isnan(found[each].p)) for each in STATISTICS[::-1]]
-    usable += [(each, ~np.isnan(found[each].difference)) for each in STATISTICS[::-1]]
+    usable = [(each, own.clear & (own.low < own.high)) for each, own in preferred]
+    usable += [(each, own.clear) for each, own in preferred]
+    usable += [(each, ~np.isnan(own.p)) for each, own in fallback]
+    usable += [(each, ~np.isnan(own.difference)) for each, own in fallback]
     for statistic, among in usable:
         if among.any():
-            sizes = found[statistic].difference[among]
+            sizes = found[statistic.name].difference[among]
             largest = np.abs(np.log(sizes) if found.log10 else sizes).argmax()
             return Gap(comparison, tested, statistic, int(np.flatnonzero(among)[largest]))
     return None
@@ -75,7 +70,7 @@ def _the_rest(comparison: Comparison, tested: Tested, told: Statistic) -> str:
     clear, couples = clear_pairs(tested), tested.found.couples
     if len(couples) == 1:
         return ""
-    how = " in peak, median or mean" * bool((clear != tested.found[told].clear).any())
+    how = f" in {ANY_STATISTIC}" if (clear != tested.found[told.name].clear).any() else ""
     if clear.all():
         every = "both" if len(couples) == 2 else f"all {len(couples):,}"
         return f"; {every} pairs clearly differ{how}"
@@ -98,7 +93,7 @@ def effects_words(comparison: Comparison, tested: Tested) -> str:
     ]
     depends = "depends" if both.p < ALPHA else "does not clearly depend"
     return (
-        f"The {'geometric ' * tested.found.geometric}mean {parts[0]} and {parts[1]}; the effect of "
+        f"The {MEAN.label(tested.found)} {parts[0]} and {parts[1]}; the effect of "
         f"{b} {depends} on {a} ({p_text(both.p)})."
     )
 
@@ -108,7 +103,7 @@ def _gap_words(comparison: Comparison, tested: Tested) -> str:
     if gap is not None and overall is None:
         return f"{sentence_case(gap.told())}; amounts have no sample size, so nothing is tested."
     if gap is not None and overall is not None and gap.p < ALPHA:
-        # The best of three tests would pass by chance too often.
+        # The best of several tests would pass by chance too often.
         if overall.p >= ALPHA and gap.p >= ALPHA / len(STATISTICS):
             return f"There is only weak evidence of a difference: {gap.told()}."
         return f"{sentence_case(gap.told())}{_the_rest(comparison, tested, gap.statistic)}."
@@ -116,7 +111,7 @@ def _gap_words(comparison: Comparison, tested: Tested) -> str:
         which = "no pair clearly differs" if len(tested.found.couples) > 1 else "not clearly"
         return (
             f"The distributions of {_everyone(comparison)} differ ({p_text(overall.p)}), but "
-            f"{which} in peak, median or mean."
+            f"{which} in {ANY_STATISTIC}."
         )
     return f"No clear difference between {_everyone(comparison)}."
 
@@ -136,8 +131,11 @@ def _overall_words(comparison: Comparison, tested: Tested) -> list[str]:
     if gap is not None and gap.p >= ALPHA:
         at_most = "At the widest, " if len(found.couples) > 1 else "In these data "
         words.append(f"{at_most}{gap.told()}; a real difference is not ruled out.")
-    elif gap is not None and _in_order(tested)[0] == "peak" and not found["peak"].clear.any():
-        words += ["The peaks do not clearly differ."] * (not np.isnan(found["peak"].p).all())
+    elif gap is not None:
+        preferred = _in_order(tested)[0]
+        own = found[preferred.name]
+        if not own.clear.any() and not np.isnan(own.p).all():
+            words.append(preferred.note_if_unclear)
     return words
 
 
@@ -174,7 +172,9 @@ def findings(comparison: Comparison, tested: Tested) -> list[str]:
     )
     if small:
         few = f"{count(small, 'group')} with under {FEWEST_ROWS} rows"
-        words.append(f"For {few}, only the mean is tested.")
+        names = [each.name for each in STATISTICS if each.tests_small_groups]
+        verb = "is" if len(names) == 1 else "are"
+        words.append(f"For {few}, only the {listing(names)} {verb} tested.")
     return [*filter(None, words), *left_out(comparison)]
 
 
@@ -217,7 +217,7 @@ def in_words(comparison: Comparison) -> str:
         centres = [
             peak_estimate(places[member], peak, notation_of(comparison)).centre for peak in peaks
         ]
-        return f"{with_unit(listing(centres), comparison)} for {name_of(comparison, member)}"
+        return f"{with_unit(listing(centres), comparison.column)} for {name_of(comparison, member)}"
 
     if not places:
         said = f"No clear peak in {_everyone(comparison)}"

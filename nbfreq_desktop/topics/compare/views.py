@@ -11,6 +11,7 @@ from nbfreq_desktop.topics.compare import (
     sections,
     trends,
 )
+from nbfreq_desktop.topics.compare.phrases import ALL_STATISTICS
 from nbfreq_desktop.topics.compare.results.comparison import is_compared
 from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
 from nbfreq_desktop.topics.view import View, by_id
@@ -54,10 +55,10 @@ VIEWS = by_id(
     _comparison_view(
         "differences",
         "Differences",
-        "Each pair's difference in peak, median and mean.",
+        f"Each pair's difference in {ALL_STATISTICS}.",
         sections.differences_section,
         figures={
-            forest.DIFFERENCES: "How each pair differs in peak, median and mean.",
+            forest.DIFFERENCES: f"How each pair differs in {ALL_STATISTICS}.",
         },
         tables={
             "differences": (

@@ -10,6 +10,7 @@ from nbfreq_desktop.charts.model import Line, Points
 from nbfreq_desktop.charts.palette import GREY
 from nbfreq_desktop.charts.styling import preset_sizes, styled
 from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.wording import p_text
 from nbfreq_desktop.engine import AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
@@ -26,7 +27,6 @@ from nbfreq_desktop.topics.compare import (
     trends,
     verdict,
 )
-from nbfreq_desktop.topics.compare.phrases import p_text
 from nbfreq_desktop.topics.compare.results import differences
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.views import VIEWS

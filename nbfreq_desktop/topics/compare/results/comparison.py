@@ -1,5 +1,6 @@
 """Many series analysed side by side: the columns of a wide table, or the groups of a long one."""
 
+from nbfreq_desktop.tables.vocabulary import is_ordered_name
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -20,12 +21,6 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column, period_of
 from nbfreq_desktop.topics.compare.results.units import in_one_unit
 
-#: Other numbers are as likely to be codes, through which a line would claim an order.
-_ORDERED = re.compile(
-    r"(?<![a-z])(?:time|second|minute|hour|day|week|month|quarter|year|yr|decade|age|period|wave|"
-    r"visit|trial|session|cycle|dose|conc|temp|depth|distance)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +78,11 @@ class Comparison:
         return [member.series.name for member in self.members]
 
     @property
+    def column(self) -> Column:
+        """The first analysed series' column, whose unit and notation are used for all."""
+        return self.analyses[0].series.column
+
+    @property
     def log10(self) -> bool:
         return self.alike and self.analyses[0].result.log10
 
@@ -132,7 +132,8 @@ def _times(names: list[str]) -> dict[str, float]:
 
 
 def _numbers(column: Column, names: list[str]) -> dict[str, float]:
-    if column.kind != "number" or len(names) < 2 or not _ORDERED.search(column.name):
+    # Numbers under any other name may be codes, and a line through those would claim an order.
+    if column.kind != "number" or len(names) < 2 or not is_ordered_name(column.name):
         return {}
     try:
         return {name: float(name) for name in names}

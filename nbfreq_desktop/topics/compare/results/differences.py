@@ -78,7 +78,7 @@ def _test(session: Session, comparison: Comparison, progress: Progress) -> Teste
     names = [member.series.name for member in comparison.analysed]
     tracked = tracked_peaks(comparison, part(progress, 0.05, 0.5))
     found = Differences(names, results, couples, matching, tracked)
-    found.work_out(part(progress, 0.5 if comparison.timeline else 0.05, 0.95))
+    found.run_tests(part(progress, 0.5 if comparison.timeline else 0.05, 0.95))
     _ = found.overall
     effects: tuple[Effect, ...] = ()
     if len(comparison.factors) == 2:

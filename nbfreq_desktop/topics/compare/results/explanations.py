@@ -16,7 +16,7 @@ from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column
-from nbfreq_desktop.tables.guess import numbers_rows
+from nbfreq_desktop.tables.roles.columns import is_row_number
 
 #: A share is known to half a per cent from this many rows.
 MOST_ROWS = 50_000
@@ -94,7 +94,7 @@ def _explained(analysis: Analysis, progress: Progress) -> Explained:
     taken = {series.column.name, setup.weighting and setup.weighting.column}
     candidates = []
     for column, _ in stages(
-        [c for c in series.table.columns if c.name not in taken and not numbers_rows(c)], progress
+        [c for c in series.table.columns if c.name not in taken and not is_row_number(c)], progress
     ):
         # A column that is made from the values would only tell them over again.
         if series.column.name not in names_in(tuple(steps_behind(setup.steps, [column.name]))):

@@ -10,7 +10,8 @@ from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.tables import Column
-from nbfreq_desktop.tables.guess import is_time, name_words
+from nbfreq_desktop.tables.roles.columns import is_time
+from nbfreq_desktop.tables.vocabulary import is_subject_name
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
 
 #: How many rows and columns are looked at before a column is read in full.
@@ -27,9 +28,6 @@ _NOTABLE_EXCESS = 1.25
 _CHANCE = 0.01
 #: Names such as 7, s1 and B, which each run or treatment may give out afresh.
 _SERIAL = re.compile(r"\D*\d+(?:\.0)?|\w")
-_SUBJECT = re.compile(
-    r"\b(?:subject|subj|patient|participant|person|respondent|individual|animal|pair|block)s?\b"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +120,7 @@ def _names_subjects(comparison: Comparison, pairing: Pairing) -> bool:
     first = comparison.analyses[0].series
     names = first.table.column(pairing.column).texts(_rows(first)[:_GLANCE])
     serial = all(map(_SERIAL.fullmatch, filter(None, names)))
-    declared = _SUBJECT.search(name_words(pairing.column))
+    declared = is_subject_name(pairing.column)
     panel = any(is_time(first.table.column(name)) for name in comparison.factors)
     return bool(not serial or declared or panel or _go_together(comparison, pairing))
 

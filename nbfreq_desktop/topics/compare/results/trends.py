@@ -47,7 +47,7 @@ def strands_of(comparison: Comparison, progress: Progress = silent) -> list[Stra
         times, members = zip(*sorted(line, key=lambda each: each[0]), strict=True)
         results = [member.analysis and member.analysis.selected for member in members]
         tracks = track_peaks(results)
-        usable = [t for t in tracks if not (comparison.log10 and 0 in t.figures("centre"))]
+        usable = [t for t in tracks if not (comparison.log10 and 0 in t.values_of("centre"))]
         strands.append(Strand(list(members), np.array(times), tracks, main_track(usable)))
     return strands
 
@@ -82,7 +82,7 @@ def landmarks(comparison: Comparison, progress: Progress = silent) -> np.ndarray
     found = dict(zip(comparison.members, comparison.figures("median"), strict=True))
     for strand in strands_of(comparison, progress):
         if (track := strand.main) is not None:
-            centres = track.figures("centre")
+            centres = track.values_of("centre")
             known = np.isfinite(centres)
             filled = np.interp(strand.times, strand.times[known], centres[known])
             found |= {m: at for m, at in zip(strand.members, filled, strict=True) if m.analysis}

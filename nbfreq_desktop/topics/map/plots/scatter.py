@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from nbfreq_desktop.charts.group_colours import INKS, group_inks
 from nbfreq_desktop.charts.model import Chart, Heat, Layer, Line, Note, Points, Symbol, renamed
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import shorten, value
@@ -14,7 +15,6 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column
-from nbfreq_desktop.topics.compare.colours import INKS, group_inks
 from nbfreq_desktop.topics.map.description import noun
 from nbfreq_desktop.topics.map.plots.axes import TSNE_CAVEAT, Plane, plane
 from nbfreq_desktop.topics.map.results import inputs, structure
@@ -42,7 +42,9 @@ class _Colours:
 
 def inks_of(session: Session, column: str, names: Sequence[str]) -> list[Ink]:
     """Those that Compare gives these classes, unless they are so many that it shades them."""
-    inks = group_inks(session.study, column)
+    inks = group_inks(
+        session.study.table.column(column).groups()[1], session.setup.comparing.colours
+    )
     return [k if isinstance(inks[name], float) else inks[name] for k, name in enumerate(names)]
 
 
