@@ -110,7 +110,10 @@ def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
         if not curve.levels:
             layers.append(Area(curve.x, base, base + curve.y * stretch, "paper", opacity=0.8))
         layers += curve.layers(-level, stretch)
-    layers += [*peak_symbols(curves, lambda row, _: -row), *followed_on(curves, lambda row, _: -row)]
+    layers += [
+        *peak_symbols(curves, lambda row, _: -row),
+        *followed_on(curves, lambda row, _: -row),
+    ]
     top = max(min(c.y.max(initial=0), scene.top) * stretch - row for row, c in enumerate(curves))
     return [scene.stacked(layers, (0.6 - len(curves), top + 0.3))]
 

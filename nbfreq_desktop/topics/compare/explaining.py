@@ -160,4 +160,10 @@ def section(session: Session, progress: Progress) -> Section:
     recipes = (MAKE_UP, RANKING) if best.found.score >= HELPS else (RANKING,)
     figures = [recipe.build(session, progress) for recipe in recipes]
     headline, explanation = _answer(explained)
-    return Section("What explains the peaks", headline=headline, explanation=explanation, figures=figures, tables=tables)
+    return Section(
+        "What explains the peaks",
+        headline=headline,
+        explanation=explanation,
+        figures=figures,
+        tables=tables,
+    )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import with_unit, amount, listing, number, shorten
+from nbfreq_desktop.charts.wording import amount, listing, number, shorten, with_unit
 from nbfreq_desktop.engine.compare import STATISTICS, Contrasts, Statistic
 from nbfreq_desktop.tables import period_of
 from nbfreq_desktop.tables.model.notation import Notation

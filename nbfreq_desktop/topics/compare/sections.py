@@ -62,7 +62,9 @@ def groups_section(
         early,
         lambda: tables.groups_table(comparison, part(progress, 0.95, 1), not early),
     )
-    return Section(TITLE, headline=headline, explanation=explanation, figures=[figure], tables=[table])
+    return Section(
+        TITLE, headline=headline, explanation=explanation, figures=[figure], tables=[table]
+    )
 
 
 def differences_section(session: Session, progress: Progress) -> Section:
@@ -88,7 +90,9 @@ def trends_section(session: Session, progress: Progress) -> Section:
     ]
     rest = part(progress, 0.9, 1)
     listed = [tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)]
-    return Section(TITLE, headline=headline, explanation=explanation, figures=figures, tables=listed)
+    return Section(
+        TITLE, headline=headline, explanation=explanation, figures=figures, tables=listed
+    )
 
 
 def series_tables(session: Session, progress: Progress) -> Section:

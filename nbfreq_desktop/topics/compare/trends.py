@@ -9,7 +9,7 @@ from nbfreq_desktop.charts.group_colours import INKS
 from nbfreq_desktop.charts.model import DASHES, SYMBOLS, Axis, Chart, Layer, Line, Points
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS, axis_of
-from nbfreq_desktop.charts.wording import with_unit, sentence_case, shorten, whole_percent
+from nbfreq_desktop.charts.wording import sentence_case, shorten, whole_percent, with_unit
 from nbfreq_desktop.engine.compare.tracks import Track
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import with_unit, count, listing, number, p_text, sentence_case, shorten
+from nbfreq_desktop.charts.wording import (
+    count,
+    listing,
+    number,
+    p_text,
+    sentence_case,
+    shorten,
+    with_unit,
+)
 from nbfreq_desktop.engine import Peak, Result, clear_peaks
 from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, MEAN, STATISTICS, Statistic
 from nbfreq_desktop.topics.compare.curves import MOST_CURVES

@@ -7,8 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.readable import writer_for
-from nbfreq_desktop.charts.wording import cell, printable, shorten
-from nbfreq_desktop.topics.compare.phrases import p_text
+from nbfreq_desktop.charts.wording import cell, p_text, printable, shorten
 from nbfreq_desktop.topics.report.model import TEXT_WIDTH_MM, PrintedTable
 
 _MOST_COLUMNS = 24

@@ -58,7 +58,7 @@ def words(study):
     comparison = compare(session)
     said += verdict.warnings(comparison, tested)
     if comparison.timeline is not None and comparison.alike:
-        said += trends.in_words(comparison, silent)
+        said.append(trends.headline(comparison, silent))
     with suppress(UserError):
         said += sections.reported_orbits(session, silent).paragraphs
     return said

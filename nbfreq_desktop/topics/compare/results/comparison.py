@@ -1,7 +1,5 @@
 """Many series analysed side by side: the columns of a wide table, or the groups of a long one."""
 
-from nbfreq_desktop.tables.vocabulary import is_ordered_name
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,8 +17,8 @@ from nbfreq_desktop.study.data.series import Series, series_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column, period_of
+from nbfreq_desktop.tables.vocabulary import is_ordered_name
 from nbfreq_desktop.topics.compare.results.units import in_one_unit
-
 
 
 @dataclass(frozen=True, eq=False)

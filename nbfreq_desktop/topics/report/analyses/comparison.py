@@ -63,11 +63,11 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     if (
         comparison.timeline is not None
         and comparison.alike
-        and (trend := trends.in_words(comparison, progress))
+        and (trend := trends.headline(comparison, progress))
     ):
         # The trend becomes the headline. The old one is dropped, as the next sentence repeats it.
         rest = words if tested is None else words[1:]
-        words = [trend[0], " ".join(trend[1:]), *rest]
+        words = [trend, "", *rest]
     sizes = [each.result.n for each in comparison.analyses]
     low, high = min(sizes), max(sizes)
     size_range = f"{low:,} to {high:,}" if high > low else f"{low:,}"
