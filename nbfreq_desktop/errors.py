@@ -1,4 +1,4 @@
-"""The one kind of error that is the user's to fix rather than ours."""
+"""The error for problems that the user can fix, as opposed to bugs."""
 
 
 class UserError(ValueError):

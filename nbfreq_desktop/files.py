@@ -1,4 +1,4 @@
-"""Writing files so that a failure never damages what was there."""
+"""Atomic file writes, which a failure cannot damage, and safe file names."""
 
 import errno
 import os
@@ -14,12 +14,12 @@ from typing import BinaryIO
 from nbfreq_desktop.errors import UserError
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
-_DRAFT = re.compile(r"\.nbfreq-[0-9a-f]{12}\.tmp")
-_OUR_DRAFTS = f".nbfreq-{secrets.token_hex(3)}"
+_TEMPORARY_NAME = re.compile(r"\.nbfreq-[0-9a-f]{12}\.tmp")
+_OWN_PREFIX = f".nbfreq-{secrets.token_hex(3)}"
 
 
 def _lock(file: BinaryIO) -> None:
-    """Until the file is closed or its process dies. Windows guards an open file unasked."""
+    """Locks the file until it is closed or the process ends. Windows does that by itself."""
     if sys.platform != "win32":
         import fcntl
 
@@ -27,44 +27,50 @@ def _lock(file: BinaryIO) -> None:
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
-    """Those of a process that was killed while it wrote."""
+    """Deletes the temporary files that a killed process left in `folder`."""
     with suppress(OSError):
-        for draft in folder.glob(".nbfreq-*.tmp"):
-            if _DRAFT.fullmatch(draft.name) and not draft.name.startswith(_OUR_DRAFTS):
+        for temporary in folder.glob(".nbfreq-*.tmp"):
+            if _TEMPORARY_NAME.fullmatch(temporary.name) and not temporary.name.startswith(
+                _OWN_PREFIX
+            ):
                 with suppress(OSError):
-                    with draft.open("r+b") as file:
+                    with temporary.open("r+b") as file:
                         _lock(file)
-                    draft.unlink()
+                    temporary.unlink()
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole and on the disk."""
+    """Opens a temporary file that replaces `path` once it is complete and flushed to disk.
+
+    Raises `UserError` if writing fails, and then leaves `path` as it was.
+    """
     target = Path(os.path.realpath(path))
     remove_abandoned_drafts(target.parent)
-    draft = target.with_name(f"{_OUR_DRAFTS}{secrets.token_hex(3)}.tmp")
+    temporary = target.with_name(f"{_OWN_PREFIX}{secrets.token_hex(3)}.tmp")
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError
-        with draft.open("x+b") as file:
+        with temporary.open("x+b") as file:
             with suppress(OSError):  # some network drives have no locks
                 _lock(file)
             if target.exists():
-                # Before any data is written, so that a private file never has a public draft.
+                # Before writing, so that private data is never readable by others.
                 with suppress(OSError):
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     except OSError as error:
         raise write_failure(path, error) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def write_failure(path: Path, error: OSError) -> UserError:
+    """Turns an `OSError` into a sentence that gives the cause and what to do."""
     if error.errno in (errno.ENOSPC, errno.EFBIG):
         cause = "the disk is full; free some space or choose another place"
     elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
@@ -77,11 +83,11 @@ def write_failure(path: Path, error: OSError) -> UserError:
 
 
 def legible(text: str) -> str:
-    """With a mark in place of each byte of a file's name that is no character."""
+    """Replaces surrogates, which stand for undecodable bytes in a file name, with U+FFFD."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def safe_name(text: str) -> str:
-    """A user's text as part of a file name that is valid, and no path, on every system."""
+    """Turns any text into a file name stem that is valid on every system and has no folders."""
     name = re.sub(r"[^\w+-]+", "_", text).encode()[:80].decode(errors="ignore").strip("_-")
     return f"{name}_" if _RESERVED_ON_WINDOWS.fullmatch(name) else name or "data"

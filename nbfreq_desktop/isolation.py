@@ -13,17 +13,25 @@ T = TypeVar("T")
 
 
 def in_child(progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
-    """`function(*arguments)`, all picklable. Cancelling through `progress` kills the child."""
+    """Returns `function(*arguments)`, computed in a child process.
+
+    Parameters
+    ----------
+    progress : Progress
+        Called while waiting. If it raises, the child is killed.
+    function, *arguments
+        The call to make. They and the result must be picklable.
+    """
     context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    child = context.Process(target=_serve, args=(theirs,), daemon=True)
+    parent_end, child_end = context.Pipe()
+    child = context.Process(target=_run_call, args=(child_end,), daemon=True)
     child.start()
-    theirs.close()
+    child_end.close()
     try:
-        ours.send((function, arguments))
-        while not ours.poll(0.03):
+        parent_end.send((function, arguments))
+        while not parent_end.poll(0.03):
             progress(0.0)
-        failed, outcome = ours.recv()
+        failed, outcome = parent_end.recv()
     except (EOFError, ConnectionError) as error:
         raise UserError(
             "The work stopped early, most likely for lack of memory; try it on fewer rows."
@@ -31,13 +39,13 @@ def in_child(progress: Progress, function: Callable[..., T], *arguments: Any) ->
     finally:
         child.kill()
         child.join()
-        ours.close()
+        parent_end.close()
     if failed:
         raise outcome
     return outcome
 
 
-def _serve(pipe: Any) -> None:
+def _run_call(pipe: Any) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     function, arguments = pipe.recv()
     try:

@@ -1,4 +1,4 @@
-"""The software that the product is built on, and under which terms."""
+"""The third-party packages that the app uses, and their licences."""
 
 from importlib import metadata
 
@@ -16,7 +16,7 @@ _LONGEST_NAME = 80
 
 
 def licence_texts() -> str:
-    """A bundle's licence file; from source, a list of what is installed."""
+    """The bundle's licence file or, when run from source, a list of the installed dependencies."""
     if BUNDLED.is_file():
         return BUNDLED.read_text(encoding="utf-8")
     return "\n".join([GPL_NOTICE, "", *map(headline, dependencies())])
@@ -37,7 +37,7 @@ def dependencies() -> list[metadata.Distribution]:
 
 
 def headline(distribution: metadata.Distribution) -> str:
-    """Name, version and licence. Packages state the last in one of three ways."""
+    """One line with a package's name, version and licence, from whichever field states it."""
     fields = distribution.metadata
     classified = [
         line.rpartition(" :: ")[2]

@@ -1,4 +1,4 @@
-"""How long work reports its progress. A callback that raises cancels the work."""
+"""Progress callbacks, which take a fraction from 0 to 1. One that raises cancels the task."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -12,12 +12,12 @@ def silent(fraction: float) -> None:
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of one stage that fills `start` to `end` of the whole."""
+    """A callback for one stage, which maps its 0 to 1 onto `start` to `end` of the whole."""
     return lambda fraction: progress(start + (end - start) * fraction)
 
 
 def stages(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
-    """Each item with its equal share of the progress."""
+    """Yields each item with a callback for its equal share of the whole."""
     for index, item in enumerate(items):
         progress(index / len(items))
         yield item, part(progress, index / len(items), (index + 1) / len(items))

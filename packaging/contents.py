@@ -1,4 +1,4 @@
-"""What a bundle holds beyond, or short of, what PyInstaller finds by itself."""
+"""Additions to, and removals from, the files that PyInstaller collects by itself."""
 
 import re
 import sys
@@ -31,13 +31,13 @@ _GL_DISPATCHERS = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so
 
 
 def unwanted_modules() -> list[str]:
-    """Libraries import test tools and the like where they find them; no bundle should vary so."""
+    """Installed modules that are not dependencies, but that libraries would import if present."""
     wanted = {each.name for each in dependencies()} | {"nbfreq-desktop", "pyinstaller"}
     owners = metadata.packages_distributions()
-    strangers = [
+    unrelated = [
         name for name in owners if name.isidentifier() and not wanted.intersection(owners[name])
     ]
-    return [*strangers, *_UNUSED_MODULES]
+    return [*unrelated, *_UNUSED_MODULES]
 
 
 def trimmed(binaries: Entries, datas: Entries) -> tuple[Entries, Entries]:
@@ -59,7 +59,7 @@ def _still_linked(binaries: Entries) -> Entries:
     def is_optional(place: str) -> bool:
         return place.startswith(("lib", "PySide6/Qt/lib/")) and not place.startswith("libpython")
 
-    # The names are of indirect needs too.
+    # get_imports also lists indirect dependencies.
     needed = {
         name
         for place, source, _ in binaries

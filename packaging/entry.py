@@ -1,4 +1,4 @@
-"""What both programs of a bundle run. Each knows its job by its own name."""
+"""The entry point of both programs in a bundle. The executable's name decides which runs."""
 
 import sys
 from pathlib import Path

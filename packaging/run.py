@@ -1,13 +1,14 @@
 """Starts, tests or builds NBFreq Desktop, and first sets up all that this takes.
 
 python3 packaging/run.py [FILE]              start the app
-python3 packaging/run.py test [ARGS...]        run the tests; ARGS go to pytest
+python3 packaging/run.py test [ARGS...]        run the tests on all cores; ARGS go to pytest
 python3 packaging/run.py lint                check style, types and the borders between packages
 python3 packaging/run.py build               build this system's download in dist/ and self-test it
 python3 packaging/run.py benchmark [NAME...]   measure speed and accuracy
 python3 packaging/run.py screenshots         remake the pictures in docs/
 """
 
+import os
 import subprocess
 import sys
 
@@ -16,10 +17,19 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 from environment import PYTHON, ROOT, call, prepare, with_display
 
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
 
 def test(*arguments: str) -> None:
     prepare("test")
-    call(PYTHON, "-m", "pytest", *arguments)
+    # One worker for each core, so threads inside BLAS would only compete with each other.
+    one_thread = dict.fromkeys(_THREAD_VARIABLES, "1")
+    call(PYTHON, "-m", "pytest", "-n", "logical", *arguments, env=os.environ | one_thread)
 
 
 def lint() -> None:

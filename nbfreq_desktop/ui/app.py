@@ -1,4 +1,4 @@
-"""The `nbfreq-desktop` program. Qt loads inside `main`, which spares child processes the cost."""
+"""The `nbfreq-desktop` program. Qt is imported inside `main`, so child processes skip it."""
 
 import argparse
 import multiprocessing
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def start_application(profile: Path | None = None) -> "QApplication":
-    """With `profile`, settings go to that folder, and the user's own files are left alone."""
+    """Creates the QApplication. With `profile`, settings and logs go to that folder instead."""
     from PySide6.QtCore import QSettings, Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
@@ -42,8 +42,8 @@ def start_application(profile: Path | None = None) -> "QApplication":
     theme.install()
     problems.catch_unexpected_errors()
     collect_garbage_on_this_thread(app)
-    # Qt calls back into Python hundreds of times a frame, and waits this long for a busy worker
-    # each time.
+    # Qt calls into Python hundreds of times a frame, and each call waits this long for the GIL
+    # while a worker is busy.
     sys.setswitchinterval(0.0002)
     if getattr(sys, "frozen", False):
         # A bundle would otherwise list the system's fonts anew at every launch.

@@ -1,4 +1,4 @@
-"""The open study as widgets see it: every edit goes through here, and they follow its signals."""
+"""The open study as widgets see it: they edit it through a `Document` and follow its signals."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -26,11 +26,15 @@ from nbfreq_desktop.ui.tasks import TaskRunner
 
 P = ParamSpec("P")
 NO_ROWS = np.empty(0, np.intp)
-_LARGE = 50_000
+_LARGE_ROWS = 50_000
 CANCELLED = "You cancelled this calculation."
 
 
-def _changer(fields: Callable[P, Setup]) -> Callable[Concatenate["Document", str, P], None]:
+def _typed_change_method(
+    fields: Callable[P, Setup],
+) -> Callable[Concatenate["Document", str, P], None]:
+    """Builds `Document.change`, so that mypy checks its keywords against `Setup`'s fields."""
+
     def change(document: "Document", name: str, /, *_: P.args, **changes: P.kwargs) -> None:
         document.edit(name, document.study.changed(**changes))  # type: ignore[arg-type]
 
@@ -38,23 +42,63 @@ def _changer(fields: Callable[P, Setup]) -> Callable[Concatenate["Document", str
 
 
 class Document(QObject):
+    """One open study, with its undo history, current analysis and selection.
+
+    Parameters
+    ----------
+    study : Study
+        The study to start from.
+    path, fingerprint, viewpoint : optional
+        As the attributes below.
+    unsaved : bool
+        Whether the study counts as modified from the start, as pasted or recovered data do.
+    pasted : str
+        The clipboard text that the data came from, kept so that it can be read again.
+
+    Attributes
+    ----------
+    history : History
+        The undo and redo stacks.
+    session : Session
+        The current study with its cache of results. Each edit replaces it, so a worker can safely
+        keep the one that it was given.
+    path : Path or None
+        The study file, or None if there is none yet.
+    fingerprint : str or None
+        Identifies that file's content when it was last read or written here, so that saving can
+        notice changes made elsewhere.
+    viewpoint : Viewpoint
+        The place and views on display. Widgets start from it and update it. It is not part of the
+        undo history.
+    analysis : Analysis or None
+        The last finished analysis of the chosen column. It is out of date while `pending`.
+    problem : str
+        Why there is no analysis, as a message for the user; otherwise empty.
+    selection : ndarray of int
+        The indices of the selected rows, shared by all plots and tables.
+    """
+
+    #: The study has changed, by an edit, an undo or a redo.
     edited = Signal()
-    #: Why an edit was not made.
+    #: An edit was rejected. Carries the message for the user.
     refused = Signal(str)
-    #: `analysis` or `problem` now belongs to the study as it stands.
+    #: `analysis` or `problem` is now up to date with the study.
     analysed = Signal()
-    #: With the widget that made the selection.
+    #: `selection` has changed. Carries the widget that changed it, or None.
     selected = Signal(object)
+    #: `modified`, `path` or `fingerprint` may have changed without an edit, as after a save.
     stored = Signal()
-    #: A request to export or to copy a figure: its `Recipe`, and the zoomed range of x or None.
+    #: Requests to export or to copy a figure. They carry its `Recipe`, and the zoomed range of x
+    #: or None.
     export_wanted = Signal(object, object)
     copy_wanted = Signal(object, object)
-    #: The same, to add a figure or a `ResultTable` to the report.
+    #: A request to add a figure or a `ResultTable` to the report, with the same arguments.
     pin_wanted = Signal(object, object)
-    #: A request to save a composed `Drawing`, and the window that asks.
+    #: A request to save a figure of several panels. Carries it, and the window that asks.
     save_wanted = Signal(object, object)
-    #: The viewpoint has moved to another place or view.
+    #: `viewpoint` names another place or view, which the window should now show.
     place_wanted = Signal()
+    #: A request to run the menu command with this id.
     command_wanted = Signal(str)
 
     def __init__(
@@ -66,18 +110,15 @@ class Document(QObject):
         unsaved: bool = False,
         pasted: str = "",
     ) -> None:
-        """`fingerprint` is that of the file at `path`, as it was last read or written here."""
         super().__init__()
-        self._analysing, self._selecting = TaskRunner(self), TaskRunner(self)
-        self._analysing.cancelled.connect(lambda: self._fail(CANCELLED))
+        self._analysis_runner, self._selection_runner = TaskRunner(self), TaskRunner(self)
+        self._analysis_runner.cancelled.connect(lambda: self._fail(CANCELLED))
         self.history = History(study)
         self.session = Session(study)
         self.path, self.fingerprint = path, fingerprint
-        #: Widgets keep it up to date, and start from it.
         self.viewpoint = viewpoint or Viewpoint()
         self._pasted = pasted
-        self._saved = None if unsaved else study
-        #: The last analysis that landed. It is out of date while `pending`.
+        self._saved_study = None if unsaved else study
         self.analysis: Analysis | None = None
         self._analysed_session: Session | None = None
         self.problem = ""
@@ -102,16 +143,17 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.study != self._saved
+        return self.study != self._saved_study
 
     @property
     def large(self) -> bool:
-        """Whether exact results take long enough that they should wait for a drag to rest."""
-        return self.study.table.rows > _LARGE
+        """Whether the table is so long that analysis should wait until a drag pauses."""
+        return self.study.table.rows > _LARGE_ROWS
 
     @property
     def pending(self) -> bool:
-        return self._analysing.busy
+        """Whether a new analysis is being computed."""
+        return self._analysis_runner.busy
 
     @property
     def same_series(self) -> bool:
@@ -121,13 +163,13 @@ class Document(QObject):
 
     @property
     def focus(self) -> Focus:
-        """What the user looks at, or last did, of all that a report can be about."""
+        """The place and view that the report is about: the current or the last reportable one."""
         place, views = self.viewpoint.place, self.viewpoint.views
         place = place if place in LOOKING else views.get("report", "shape")
         return Focus(place, views.get(place))
 
     def go(self, place: str, view: str | None = None) -> None:
-        """Shows a place of `places.PLACES`, and perhaps one of its views."""
+        """Shows a place of `places.registry.PLACES`, and optionally one of its views."""
         if self.viewpoint.place in LOOKING:
             self.viewpoint.views["report"] = self.viewpoint.place
         self.viewpoint.place = place
@@ -140,52 +182,63 @@ class Document(QObject):
         self.command_wanted.emit(command)
 
     def expect_file(self) -> None:
-        """The user wants a study file, so the study is unsaved until there is one."""
+        """Called as a save begins: a study without a file counts as modified until it has one."""
         if self.path is None or not self.path.exists():
-            self._saved = None
+            self._saved_study = None
             self.stored.emit()
 
     def mark_saved(self, study: Study, path: Path, fingerprint: str) -> None:
-        self._saved, self.path, self.fingerprint = study, path, fingerprint
+        self._saved_study, self.path, self.fingerprint = study, path, fingerprint
         self.stored.emit()
 
     def edit(self, name: str, study: Study, gesture: object = None) -> None:
-        """The one way to change the study. `name` completes "Undo …"."""
+        """Replaces the study, as one undoable step. Every change goes through here.
+
+        Parameters
+        ----------
+        name : str
+            Completes the menu text "Undo …".
+        study : Study
+            The study after the edit.
+        gesture : object, optional
+            Identifies a drag. Consecutive edits with the same gesture make one undo step.
+        """
         try:
-            if stale := without_stale(study)[1]:  # as from a dialog that the data changed under
+            if stale := without_stale(study)[1]:  # e.g. a dialog offered a column now gone
                 raise UserError(stale[0])
             changed = self.history.record(name, study, gesture)
         except UserError as refusal:
-            self.edited.emit()  # the controls go back to what holds
+            self.edited.emit()  # resets the controls to the unchanged study
             self.refused.emit(str(refusal))
             return
         if changed:
             self.refresh(dragging=gesture is not None)
 
     def guess(self, name: str, study: Study) -> None:
-        """An edit that the app makes unasked. It can be undone, and alone is not worth saving."""
+        """Makes an automatic edit, which can be undone but does not mark the study as modified."""
         untouched = not self.modified
         self.edit(name, study)
         if untouched:
-            self._saved = self.study
+            self._saved_study = self.study
             self.stored.emit()
 
-    #: An edit of the set-up, as in `change("naming of rows", followed=())`.
-    change = _changer(Setup)
+    #: Edits fields of the `Setup`, as in `change("naming of rows", followed=())`.
+    change = _typed_change_method(Setup)
 
     def change_part(
         self, name: str, part: Callable[P, object], /, *_: P.args, **changes: P.kwargs
     ) -> None:
+        """Edits fields of the part of the `Setup` whose class is `part`."""
         self.edit(name, self.study.changed_part(part, *_, **changes))
 
     def set_zeta(self, zeta: float | None, gesture: object = None) -> None:
-        """A ζ has its meaning on the scale in use, so that scale is then kept."""
+        """Fixes ζ, or makes it automatic with None. Fixing ζ also fixes the scale it refers to."""
         study, settings = self.study, self.setup.settings
-        open_choice = settings.log10 is None and settings.preset == "automatic"
-        if zeta is not None and open_choice and self.same_series:
+        scale_is_automatic = settings.log10 is None and settings.preset == "automatic"
+        if zeta is not None and scale_is_automatic and self.same_series:
             assert self.analysis is not None and self._analysed_session is not None
             study = study.changed_part(Settings, log10=self.analysis.result.log10)
-            # The numbers on show are still the chosen ones, so a drag goes on unbroken.
+            # The displayed values are unchanged, so a drag in progress can continue.
             self._analysed_session = self._analysed_session.on(study)
         self.edit("change of ζ", edits.set_zeta(study, zeta), gesture)
 
@@ -198,36 +251,40 @@ class Document(QObject):
         self.refresh()
 
     def refresh(self, dragging: bool = False) -> None:
+        """Switches to the history's current study, starts its analysis and emits `edited`."""
         table = self.study.table
         session = self.session = self.session.on(self.history.study)
-        self._analysing.run(
+        self._analysis_runner.run(
             "Analysing",
             lambda progress: _analyse(session, progress),
-            lambda analysis: self._land(session, analysis, ""),
+            lambda analysis: self._set_analysis(session, analysis, ""),
             self._fail,
             wait=self.large and dragging,
         )
-        # Only now, or those who follow the selection would take the old analysis for current.
+        # After starting the task, so that slots of `selected` see that the analysis is pending.
         if session.study.table.source_rows is not table.source_rows:
             self.select(NO_ROWS)
         self.edited.emit()
 
     def _fail(self, problem: str) -> None:
-        self._land(None, None, problem)
+        self._set_analysis(None, None, problem)
 
-    def _land(self, session: Session | None, analysis: Analysis | None, problem: str) -> None:
+    def _set_analysis(
+        self, session: Session | None, analysis: Analysis | None, problem: str
+    ) -> None:
         self._analysed_session, self.analysis, self.problem = session, analysis, problem
         self.analysed.emit()
 
     def select(self, rows: np.ndarray, origin: object = None) -> None:
-        self._selecting.discard()
+        """Selects rows. `origin` is the widget that asks, so that it can ignore the signal."""
+        self._selection_runner.discard()
         if len(rows) or len(self.selection):
             self.selection = rows
             self.selected.emit(origin)
 
     def select_between(self, low: float, high: float) -> None:
         if (analysis := self.analysis) is not None:
-            self._selecting.run(
+            self._selection_runner.run(
                 "Selecting",
                 lambda _: rows_between(analysis, low, high),
                 self.select,
@@ -237,7 +294,7 @@ class Document(QObject):
 
 def _analyse(session: Session, progress: Progress) -> Analysis:
     analysis = session.analysis(progress)
-    # Results are lazy. Asking once here leaves the GUI thread nothing to compute.
+    # Results are computed on first use. Doing that here keeps it off the GUI thread.
     for fraction, ask in ((0.6, histogram_chart), (0.8, in_words)):
         progress(fraction)
         ask(analysis)

@@ -1,4 +1,4 @@
-"""What the parts of one window share, so that none of them needs to know the window."""
+"""Holds a window's open document, so that opening and saving need not know the window's class."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 class DocumentManager(QObject):
     """Holds the open document. Each study gets its own, so no edit can reach another study."""
 
-    #: `document` is about to give way to another, or to none.
+    #: `document` is about to be replaced or closed.
     leaving = Signal()
+    #: `document` is now another one, or None.
     replaced = Signal()
     #: The document was replaced, edited or saved.
     changed = Signal()
@@ -32,12 +33,13 @@ class DocumentManager(QObject):
         super().__init__(window)
         self.window = window
         self.document: Document | None = None
-        self._waiting: Callable[[], object] | None = None
-        self._watch = QTimer(self, interval=50)
-        self._watch.timeout.connect(self._go_on)
-        activity().changed.connect(self._go_on)
+        self._deferred: Callable[[], object] | None = None
+        self._poll_timer = QTimer(self, interval=50)
+        self._poll_timer.timeout.connect(self._run_if_free)
+        activity().changed.connect(self._run_if_free)
 
     def put(self, document: "Document | None") -> None:
+        """Makes `document` the open one, without asking about unsaved changes. None closes it."""
         self.leaving.emit()
         self.document = document
         self.replaced.emit()
@@ -49,20 +51,23 @@ class DocumentManager(QObject):
         self.changed.emit()
 
     @property
-    def finishing(self) -> bool:
+    def must_wait(self) -> bool:
         """Whether a save, an export or an edit is under way."""
         return any(runner.must_finish for runner in activity().runners(self.window))
 
     def when_free(self, proceed: Callable[[], object]) -> None:
-        """Goes on once that work is done and no dialog or menu is open. The latest wish wins."""
-        self._waiting = proceed
-        self._watch.start()
-        self._go_on()
+        """Calls `proceed` once `must_wait` is false and no dialog or menu is open.
 
-    def _go_on(self) -> None:
-        if self._waiting is None or self.finishing or QApplication.activePopupWidget():
+        A later call replaces one that is still waiting.
+        """
+        self._deferred = proceed
+        self._poll_timer.start()
+        self._run_if_free()
+
+    def _run_if_free(self) -> None:
+        if self._deferred is None or self.must_wait or QApplication.activePopupWidget():
             return
         if not any(d.isModal() and d.isVisible() for d in self.window.findChildren(QDialog)):
-            proceed, self._waiting = self._waiting, None
-            self._watch.stop()
+            proceed, self._deferred = self._deferred, None
+            self._poll_timer.stop()
             proceed()

@@ -1,4 +1,4 @@
-"""Making edits of the data, which may take long, on a worker and in their order."""
+"""A queue of slow edits to the data, applied on a worker thread in the order of their requests."""
 
 from collections import deque
 from collections.abc import Callable
@@ -26,9 +26,9 @@ class Editor(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.document = document
-        self._waiting: deque[_Request] = deque()
+        self._queue: deque[_Request] = deque()
         self._runner = TaskRunner(self, must_finish=True)
-        self._runner.cancelled.connect(self._waiting.clear)
+        self._runner.cancelled.connect(self._queue.clear)
 
     def apply(
         self,
@@ -37,28 +37,28 @@ class Editor(QObject):
         failed: Callable[[str], object],
         done: Callable[[], object] | None = None,
     ) -> None:
-        """`name` completes "Undo …"."""
-        self._waiting.append(_Request(name, edit, done, failed))
-        self._next()
+        """Queues an edit. `name` completes "Undo …", and `failed` gets an error message."""
+        self._queue.append(_Request(name, edit, done, failed))
+        self._start_next()
 
-    def _next(self) -> None:
-        if self._runner.busy or not self._waiting:
+    def _start_next(self) -> None:
+        if self._runner.busy or not self._queue:
             return
-        request, before = self._waiting[0], self.document.study
+        request, before = self._queue[0], self.document.study
 
-        def land(study: Study) -> None:
-            if self.document.study is before:  # or else it is made again, of the newer study
-                self._waiting.popleft()
+        def commit(study: Study) -> None:
+            if self.document.study is before:  # otherwise it is retried on the newer study
+                self._queue.popleft()
                 self.document.edit(request.name, study)
                 if len(study.setup.filters) < len(before.setup.filters):
                     self.document.refused.emit(_FILTER_OFF)
                 if request.done is not None:
                     request.done()
-            self._next()
+            self._start_next()
 
         def fail(problem: str) -> None:
-            self._waiting.popleft()
+            self._queue.popleft()
             request.failed(problem)
-            self._next()
+            self._start_next()
 
-        self._runner.run("Changing the data", lambda p: request.edit(before, p), land, fail)
+        self._runner.run("Changing the data", lambda p: request.edit(before, p), commit, fail)

@@ -1,4 +1,4 @@
-"""Work on QThreads, with progress and cancel. A newer request supersedes an older one."""
+"""Background tasks on QThreads, with progress and cancellation."""
 
 import gc
 import os
@@ -11,15 +11,15 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from nbfreq_desktop.progress import Progress
 
-_WAIT_MS = 120
+_DEBOUNCE_MS = 120
 
 
 class _CancelledError(BaseException):
     """Not an Exception, so that no library's broad handler swallows it."""
 
 
-def _give_way_to_the_window() -> None:
-    if sys.platform == "linux":  # where Qt's priorities do nothing, and niceness is a thread's own
+def _lower_thread_priority() -> None:
+    if sys.platform == "linux":  # Qt's priorities do nothing there, but niceness is per thread
         os.nice(5)
     else:
         QThread.currentThread().setPriority(QThread.Priority.LowPriority)
@@ -39,7 +39,7 @@ def _error_message(error: Exception) -> str:
 
 
 class Task(QThread):
-    """One call on its own thread."""
+    """One function call on its own thread. `TaskRunner` creates it and delivers its result."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Task(QThread):
         self.error: Exception | None = None
 
     def run(self) -> None:
-        _give_way_to_the_window()
+        _lower_thread_priority()
         try:
             self.outcome = self.compute(self._report)
         except _CancelledError:
@@ -71,7 +71,7 @@ class Task(QThread):
 
 
 class Activity(QObject):
-    """Every running task of the process, so that exit can wait for them."""
+    """The registry of all running tasks, for the progress bar and for waiting at exit."""
 
     changed = Signal()
 
@@ -81,21 +81,21 @@ class Activity(QObject):
 
     def launch(self, task: Task, runner: "TaskRunner") -> None:
         self.running[task] = runner
-        task.finished.connect(self._collect)
+        task.finished.connect(self._on_finished)
         task.start()
         self.changed.emit()
 
-    def _collect(self) -> None:
+    def _on_finished(self) -> None:
         task = self.sender()
         if isinstance(task, Task) and task in self.running:
             task.wait()
             try:
-                self.running.pop(task).land(task)
+                self.running.pop(task).deliver(task)
             finally:
                 self.changed.emit()
 
     def runners(self, owner: QObject) -> list["TaskRunner"]:
-        """The busy lanes that belong to `owner` or to anything inside it."""
+        """The busy task runners that belong to `owner` or to one of its descendants."""
         return [
             runner for runner in self.running.values() if runner.busy and runner.belongs_to(owner)
         ]
@@ -110,19 +110,26 @@ class Activity(QObject):
 
 @cache
 def activity() -> Activity:
+    """The process's one `Activity`."""
     return Activity()
 
 
 class TaskRunner(QObject):
-    """Runs one task at a time for its parent, and only ever delivers the latest.
+    """Runs one background task at a time. A new task cancels the previous one.
 
-    `done` gets the outcome and `failed` a sentence for the user, both on the GUI thread.
+    Only the result of the latest task is ever delivered.
+
+    Parameters
+    ----------
+    parent : QObject
+        The owner. Destroying it cancels the task.
+    must_finish : bool
+        Whether closing or replacing the study has to wait for the task, as for a save.
     """
 
     cancelled = Signal()
 
     def __init__(self, parent: QObject, must_finish: bool = False) -> None:
-        """With `must_finish`, the study is not closed or replaced while the lane is busy."""
         super().__init__(parent)
         self.must_finish = must_finish
         self.latest: Task | None = None
@@ -147,41 +154,52 @@ class TaskRunner(QObject):
         failed: Callable[[str], object],
         wait: bool = False,
     ) -> None:
-        """An empty `title` keeps the task out of the progress bar.
+        """Starts a task in place of the current one.
 
-        With `wait`, heavy work first lets the window paint, and a next request take its place.
+        Parameters
+        ----------
+        title : str
+            Shown beside the progress bar. A task with an empty title gets no bar.
+        compute : callable
+            Runs on the worker thread, and is passed a progress callback.
+        done, failed : callable
+            Called on the GUI thread, with the result or with an error message for the user.
+        wait : bool
+            Delays the start briefly, so that the window can repaint and a newer request can replace
+            this one.
         """
 
-        def waited(progress: Progress) -> Any:
-            for _ in range(_WAIT_MS // 10):
+        def debounced(progress: Progress) -> Any:
+            for _ in range(_DEBOUNCE_MS // 10):
                 QThread.msleep(10)
                 progress(0.0)
             return compute(progress)
 
         self.discard()
-        self.latest = Task(title, waited if wait else compute, done, failed)
+        self.latest = Task(title, debounced if wait else compute, done, failed)
         self._start_latest()
 
     def discard(self) -> None:
-        """Stop the work at its next report, and drop its result."""
+        """Stops the task at its next progress report, and drops its result."""
         if self.latest is not None:
             self.latest.cancelled = True
             self.latest = None
 
-    def wait_out(self) -> None:
-        """Discards the work, and returns once its thread has ended."""
+    def discard_and_wait(self) -> None:
+        """Discards the task, and blocks until its thread has ended."""
         self.discard()
         if self._running is not None:
             self._running.wait()
 
     def cancel(self) -> None:
-        """Discard at the user's wish, so that the owner can offer to start again."""
+        """Discards the task and emits `cancelled`, so that the owner can offer to start again."""
         if self.busy:
             self.discard()
             self.cancelled.emit()
             activity().changed.emit()
 
-    def land(self, task: Task) -> None:
+    def deliver(self, task: Task) -> None:
+        """Passes on a finished task's result or, if it was replaced, starts its replacement."""
         self._running = None
         if task is not self.latest:
             self._start_latest()
@@ -199,7 +217,10 @@ class TaskRunner(QObject):
 
 
 def collect_garbage_on_this_thread(parent: QObject) -> None:
-    """A collection that began on a worker could destroy GUI objects there."""
+    """Runs Python's garbage collector from a timer on the GUI thread, and nowhere else.
+
+    A collection triggered on a worker thread could destroy Qt objects there, which crashes.
+    """
 
     def collect() -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 10), strict=True)]

@@ -36,7 +36,7 @@ OUR_WINDOW = """
 import os, pathlib, sys
 from nbfreq_desktop.ui.app import start_application
 app = start_application(pathlib.Path(sys.argv[1]))
-from nbfreq_desktop.ui.launch import open_first_window
+from nbfreq_desktop.ui.shell.launch import open_first_window
 watched = open_first_window(app, None).start.open
 """
 BARE_WINDOW = """

@@ -20,6 +20,7 @@ from tests.benchmarks import samples
 from tests.benchmarks.measure import Row, race
 from tests.benchmarks.stage import at_rest, run_until, staged, watch
 from tests.helpers import study_of
+from tests.ui.driving import show_study
 
 FRAMES, STALL = 60, 0.1
 
@@ -89,7 +90,7 @@ def _kept_for_undo() -> Row:
 
 
 def _show(window: MainWindow, study: Study) -> None:
-    window.show_study(study)
+    show_study(window, study)
     run_until(at_rest())
 
 

@@ -27,6 +27,7 @@ from tests.benchmarks import samples
 from tests.benchmarks.measure import Row, best
 from tests.benchmarks.stage import at_rest, run_until, staged, watch
 from tests.helpers import study_of
+from tests.ui.driving import show_study, shows_content
 
 FRAMES, STALL = 90, 0.1
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -45,7 +46,7 @@ def _plotted(window: MainWindow) -> Callable[[], bool]:
     def plotted() -> bool:
         document = window.document
         return bool(
-            document and document.history is not old and window.workspace.shape.body.revealed
+            document and document.history is not old and shows_content(window.workspace.shape.body)
         )
 
     return plotted
@@ -152,12 +153,12 @@ def _every_view(window: MainWindow, place: str, data: str) -> Iterator[Row]:
 
 def _other_work(window: MainWindow, scratch: Path) -> Iterator[Row]:
     for name, study in (("53 years", samples.years()), ("1,000 groups", samples.groups())):
-        yield _step(f"opening {name}", partial(window.show_study, study))
+        yield _step(f"opening {name}", partial(show_study, window, study))
         yield from _every_view(window, "compare", name)
     rows = outputs.csv_writer(window.document.session, "rows")
     write = window.workspace.exporter.write
     yield _step("1M rows as CSV", partial(write, scratch / "a.csv", rows))
-    watch(partial(window.show_study, simulated.two_peaks()))
+    watch(partial(show_study, window, simulated.two_peaks()))
     yield _step("drawing a network of 600 rows", partial(window.document.go, "shape", "network"))
     for name in ("dark", "system"):
         yield _step(f"changing to the {name} theme", partial(theme.use_theme, name))

@@ -1,5 +1,8 @@
+import sys
+
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.shell.window import MainWindow
@@ -23,13 +26,54 @@ def private_profile(qapp, tmp_path):
     assert not leaked
 
 
+@pytest.fixture(autouse=True)
+def no_unanswered_dialogs(qapp, monkeypatch):
+    """Fails a test that leaves a blocking dialog, or the box for an unexpected error, open."""
+
+    def exec_briefly(dialog):
+        timer = QTimer(singleShot=True, interval=1000)
+        timer.timeout.connect(dialog.reject)
+        what = dialog.text() if isinstance(dialog, QMessageBox) else dialog.windowTitle()
+        timer.timeout.connect(lambda: unanswered.append(what))
+        timer.start()
+        result = QDialog.exec(dialog)
+        timer.stop()
+        assert not unanswered, "nothing answered this dialog"
+        return result
+
+    unanswered = []
+    for kind in (QMessageBox, QFileDialog):
+        monkeypatch.setattr(kind, "exec", exec_briefly)
+    yield
+    boxes = [w for w in qapp.topLevelWidgets() if w.objectName() == "unexpected" and w.isVisible()]
+    errors = [box.detailedText() for box in boxes]
+    for box in boxes:
+        box.close()
+    assert not errors, "an unexpected error was shown"
+
+
 @pytest.fixture
-def settle(qtbot):
+def uncaught_errors(monkeypatch):
+    """The exceptions raised in slots and workers so far. pytest-qt fails the test for them."""
+    errors, report = [], sys.excepthook
+
+    def record(kind, error, trace):
+        errors.append(error)
+        report(kind, error, trace)
+
+    monkeypatch.setattr(sys, "excepthook", record)
+    return errors
+
+
+@pytest.fixture
+def settle(qtbot, uncaught_errors):
     """Waits until no worker is left, including those that finished ones start."""
 
     def idle():
         pages = (page for each in MainWindow._open for page in each.findChildren(SectionPage))
-        return not activity().running and not any(page.busy for page in pages)
+        # A page whose slot has raised stays busy for ever.
+        filling = not uncaught_errors and any(page.busy for page in pages)
+        return not activity().running and not filling
 
     def wait():
         for _ in range(2):

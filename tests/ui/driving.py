@@ -4,7 +4,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QMessageBox
 
+from nbfreq_desktop.ui.document import Document
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def show_study(window, study):
+    window.documents.put(Document(study))
+
+
+def shows_content(body):
+    """Whether a `ContentOrNotice` shows its content."""
+    return body.currentWidget() is body.content
 
 
 def click(widget):

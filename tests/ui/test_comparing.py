@@ -10,13 +10,13 @@ from nbfreq_desktop.study import edits
 from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
 from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
 from tests.helpers import study_of
-from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, shown, type_in
+from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, show_study, shown, type_in
 
 
 @pytest.fixture
 def visit(window, settle, qtbot):
     def go(study):
-        window.show_study(study)
+        show_study(window, study)
         page = window.workspace.show_place("compare")
         wait(page)
         return page
@@ -87,7 +87,7 @@ def test_a_colour_is_picked_and_ridges_are_spaced(window, visit):
 def test_many_groups_are_drawn_before_they_are_tested(window, qtbot):
     x = np.random.default_rng(0).normal(size=2100)
     study = study_of(x=x, g=[f"group {index % 70}" for index in range(2100)])
-    window.show_study(edits.compare_by(study.changed(column="x"), "g"))
+    show_study(window, edits.compare_by(study.changed(column="x"), "g"))
     page, seen = window.workspace.show_place("compare"), []
     follow = page.follow_section
     page.follow_section = lambda section: (seen.append(section), follow(section))

@@ -10,7 +10,18 @@ from nbfreq_desktop.ui.places.data.column_dialog import ColumnDialog
 from nbfreq_desktop.ui.places.data.formula_dialog import FormulaDialog
 from nbfreq_desktop.ui.places.data.merge_dialog import MergeDialog
 from tests.helpers import study_of, write_csv
-from tests.ui.driving import LEFT, PLAIN, click, command, listed, pick, press, shown, type_in
+from tests.ui.driving import (
+    LEFT,
+    PLAIN,
+    click,
+    command,
+    listed,
+    pick,
+    press,
+    show_study,
+    shown,
+    type_in,
+)
 
 BIRDS = "name,sex,mass,length\nAnn,F,12.4o,2\nBea,f,8,2\nCy,M,9,3\nDi,female,4,0\nEd,male,6,1\n"
 
@@ -154,7 +165,7 @@ def test_the_overview_finds_the_two_peaked_column(window, settle):
     random = np.random.default_rng(0)
     columns = {f"v{place}": random.normal(0, 1, 300) for place in range(8)}
     columns["v5"][:150] += 9
-    window.show_study(study_of(**columns))
+    show_study(window, study_of(**columns))
     page = window.workspace.show_place("data", "overview")
     settle()
     assert "Several peaks in v5." in page.answer.text

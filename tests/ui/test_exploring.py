@@ -30,14 +30,16 @@ from tests.ui.driving import (
     pick,
     pixel,
     press,
+    show_study,
     shown,
+    shows_content,
     type_in,
 )
 
 
 @pytest.fixture
 def workspace(window, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     settle()
     return window.workspace
 
@@ -153,7 +155,7 @@ def test_sorting_searching_and_copying_rows(workspace, settle):
 
 def test_a_search_does_not_outlive_its_study(window, workspace, settle):
     QTest.keyClicks(workspace.rows.search, "A")
-    window.show_study(trees())
+    show_study(window, trees())
     settle()
     assert listed(window.workspace, 2) == ["1", "3", "2", "3", "1", "0", ""]
 
@@ -209,14 +211,16 @@ def test_unticking_a_row(workspace, settle):
 
 
 def test_too_few_values_get_an_explanation_and_a_way_back(window, settle):
-    window.show_study(study_of(a=[1.0, 2, 2, 5], b=[1, np.nan, np.nan, np.nan]).changed(column="a"))
+    show_study(
+        window, study_of(a=[1.0, 2, 2, 5], b=[1, np.nan, np.nan, np.nan]).changed(column="a")
+    )
     pick(window.workspace.bar.values, "b")
     settle()
     body = window.workspace.shape.body
     assert "3" in body.text.text()
     click(body.button)
     settle()
-    assert body.revealed
+    assert shows_content(body)
 
 
 def test_entries_below_a_limit_are_asked_about(window, user, settle):
@@ -282,7 +286,7 @@ def stuck(monkeypatch):
 
 
 def test_progress_cancel_and_starting_again(window, stuck, qtbot, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     qtbot.waitUntil(window.busy.isVisible)
     assert window.busy.bar.value() == 50
     click(window.busy.cancel_button)
@@ -295,7 +299,7 @@ def test_progress_cancel_and_starting_again(window, stuck, qtbot, settle):
 
 
 def test_only_the_newest_request_lands(window, stuck, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     landed = []
     window.document.analysed.connect(lambda: landed.append(window.document.analysis.result.zeta))
     for zeta in (2, 3, 4):
@@ -306,7 +310,7 @@ def test_only_the_newest_request_lands(window, stuck, settle):
 
 
 def test_closing_in_the_middle_of_a_run(window, stuck, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     assert window.close()
     settle()
     assert not stuck.is_set()
@@ -316,7 +320,7 @@ def test_an_unexpected_error_is_shown_and_logged(window, workspace, settle, monk
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(logging.getLogger("nbfreq_desktop"), "handlers", [])
     problems.catch_unexpected_errors()
-    with monkeypatch.documents() as broken:
+    with monkeypatch.context() as broken:
         broken.setattr(Session, "analysis", lambda *_: 1 / 0)
         window.document.set_zeta(2)
         settle()
@@ -325,7 +329,7 @@ def test_an_unexpected_error_is_shown_and_logged(window, workspace, settle, monk
     logging.getLogger("nbfreq_desktop").handlers[0].close()
     window.document.set_zeta(3)
     settle()
-    assert workspace.shape.body.revealed
+    assert shows_content(workspace.shape.body)
 
 
 def test_the_plots_follow_the_theme(window, workspace, settle):
@@ -345,14 +349,14 @@ def test_the_layout_is_remembered(window, workspace, settle):
     window.close()
     again = MainWindow()
     again.show()
-    again.show_study(trees())
+    show_study(again, trees())
     settle()
     assert again.workspace.shape.splitter.sizes()[1] == 0
     again.close()
 
 
 def test_large_numbers_are_shown_whole_and_can_be_typed_as_shown(window, settle):
-    window.show_study(study_of(x=np.random.default_rng(0).normal(2e10, 3e8, 50)))
+    show_study(window, study_of(x=np.random.default_rng(0).normal(2e10, 3e8, 50)))
     settle()
     workspace = window.workspace
     view = workspace.rows.view
@@ -366,7 +370,7 @@ def test_large_numbers_are_shown_whole_and_can_be_typed_as_shown(window, settle)
 
 def test_a_typed_zeta_keeps_its_scale_when_a_filter_would_change_it(window, settle):
     values = np.random.default_rng(0).lognormal(0, 2, 300)
-    window.show_study(study_of(x=values))
+    show_study(window, study_of(x=values))
     settle()
     document = window.document
     type_in(window.workspace.shape.zeta.typed, "0.2")

@@ -10,7 +10,7 @@ from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.shell.start import picture_path
 from nbfreq_desktop.ui.widgets import theme
 from tests.helpers import study_of, trees, write_csv
-from tests.ui.driving import click, command, listed, pick, type_in
+from tests.ui.driving import click, command, listed, pick, show_study, type_in
 
 
 def two_groups():
@@ -22,7 +22,7 @@ def two_groups():
 @pytest.fixture
 def show(window, settle):
     def shown(study):
-        window.show_study(study)
+        show_study(window, study)
         settle()
         return window.workspace
 

@@ -13,12 +13,12 @@ from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
 from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.widgets import problems
 from tests.helpers import trees
-from tests.ui.driving import click, command, message, pick, shown, type_in
+from tests.ui.driving import click, command, message, pick, show_study, shown, type_in
 
 
 @pytest.fixture
 def edited(window, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     window.document.set_zeta(2.0)
     settle()
     return window
@@ -129,13 +129,14 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from nbfreq_desktop.ui.app import start_application
 app = start_application(Path(sys.argv[1]))
-from nbfreq_desktop.ui import recovery
-from nbfreq_desktop.ui.window import MainWindow
+from nbfreq_desktop.ui.files import recovery
+from nbfreq_desktop.ui.shell.window import MainWindow
 from tests.helpers import trees
+from tests.ui.driving import show_study
 recovery.DELAY_MS = 0
 for zeta in (7.0, 8.0):
     window = MainWindow()
-    window.show_study(trees())
+    show_study(window, trees())
     window.document.set_zeta(zeta)
 app.exec()
 """

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from nbfreq_desktop.ui.places.map.page import MapPage
 from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+from tests.ui.driving import shows_content
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -216,7 +217,7 @@ def test_a_choice_that_cannot_work_says_why_and_can_be_changed(hand):
     hand.choose(hand.page.panel.label, "Person")
     assert "at most 50" in hand.page.results.body.text.text()
     hand.choose(hand.page.panel.label, "Home")
-    assert hand.page.results.body.revealed
+    assert shows_content(hand.page.results.body)
     weights = hand.page.results.figures["pca-weights"].figure.panels[0]
     assert "Travels by = car" in [name for _, name in weights.y.ticks]
 

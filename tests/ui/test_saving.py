@@ -21,7 +21,7 @@ from nbfreq_desktop.ui.widgets import dialogs, problems
 from nbfreq_desktop.ui.widgets.dialogs import ask_save_path
 from tests.helpers import normal_session, trees, trees_csv, write_csv
 from tests.study.test_store import rewritten
-from tests.ui.driving import click, command, message, pick, press, shown, type_in
+from tests.ui.driving import click, command, message, pick, press, show_study, shown, type_in
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def heat_map(window, settle):
 
 
 def test_a_study_saves_after_a_zoomed_heat_map_was_exported(window, user, settle, tmp_path):
-    window.show_study(normal_session().study)
+    show_study(window, normal_session().study)
     view = heat_map(window, settle)
     wheel(view.plot)
     click(view.export_button)

@@ -9,13 +9,13 @@ from PySide6.QtTest import QTest
 from nbfreq_desktop.charts.model import Line
 from nbfreq_desktop.study.model import ShapeOptions
 from tests.helpers import study_of, trees
-from tests.ui.driving import LEFT, PLAIN, click, drag, pick, pixel
+from tests.ui.driving import LEFT, PLAIN, click, drag, pick, pixel, show_study
 
 
 @pytest.fixture
 def visit(window, settle, qtbot):
     def go(study, name):
-        window.show_study(study)
+        show_study(window, study)
         if name == "compare":
             page = window.workspace.show_place(name)
         else:
@@ -64,7 +64,7 @@ def test_an_edge_peak_is_told_in_words(visit, window):
 
 
 def test_the_ratio_scale_is_chosen_and_undone_in_one_click(window, settle):
-    window.show_study(study_of(x=np.random.default_rng(0).lognormal(3, 2, 500)))
+    show_study(window, study_of(x=np.random.default_rng(0).lognormal(3, 2, 500)))
     settle()
     shape = window.workspace.shape
     assert shape.summary.scale.isChecked()
@@ -77,7 +77,7 @@ def test_the_ratio_scale_is_chosen_and_undone_in_one_click(window, settle):
 
 
 def test_the_outlier_rule_and_the_share_of_a_selection(window, settle):
-    window.show_study(trees())
+    show_study(window, trees())
     settle()
     shape = window.workspace.shape
     pick(shape.summary.rule, "By the z-score rule")

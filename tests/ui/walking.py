@@ -260,7 +260,7 @@ class Walk:
     def _add_to_report(self):
         buttons = self._shown(Widgets.QAbstractButton)
         if pins := [each for each in buttons if "to report" in self._name_of(each)]:
-            self._session(self.chance.choice(pins))
+            self._operate(self.chance.choice(pins))
 
     def _save_and_reopen(self):
         self._command(["save"])
@@ -300,7 +300,7 @@ class Walk:
             self.trail.append(f"close {type(dialog).__name__}")
             dialog.close()
         elif roll < 0.25 and main:
-            self._session(main[0])
+            self._operate(main[0])
         else:
             self._work_inside(dialog)
 
@@ -313,7 +313,7 @@ class Walk:
                 / (1 + self.tried[self._name_of(each)])
                 for each in found
             ]
-            self._session(self.chance.choices(found, weights)[0])
+            self._operate(self.chance.choices(found, weights)[0])
 
     def _way_of(self, widget):
         for kind, way in (
@@ -335,7 +335,7 @@ class Walk:
         name = "" if isinstance(widget, Canvas) else text or widget.accessibleName()
         return f"{type(widget).__name__} “{name}”"
 
-    def _session(self, widget):
+    def _operate(self, widget):
         self.trail.append(self._name_of(widget))
         self.tried[self.trail[-1]] += 1
         if not widget.isActiveWindow():  # there is no window manager to do it

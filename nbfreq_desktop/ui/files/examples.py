@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 class Example:
     #: Also the name of the function that makes it.
     id: str
-    #: What it shows, and in which data.
+    #: What it demonstrates.
     title: str
+    #: A short name for its data.
     data: str
+    #: The place and view at which it opens.
     place: str
     view: str | None = None
-    #: Whose data they are; None where they are simulated.
+    #: The authors of the data; None for simulated data.
     credit: str | None = None
     #: Whether the start screen has a picture of it.
     pictured: bool = True

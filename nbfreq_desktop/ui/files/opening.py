@@ -1,4 +1,4 @@
-"""Getting a study into the window. Until one has been read whole, the open work stays as it is."""
+"""Opening files, pasted text and examples. The open study stays until the new one is read."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,13 +17,13 @@ from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.problems import tell
 
-# The rest of the product loads on a worker, so that the start screen need not wait for it.
+# Imported on first use, so that the start screen appears quickly.
 if TYPE_CHECKING:
     from nbfreq_desktop.study.model import Study
     from nbfreq_desktop.study.storage.file import Opened
     from nbfreq_desktop.tables import Table
 
-_MOST_LINES = 12
+_MAX_MESSAGE_LINES = 12
 
 
 class Opener(Reader):
@@ -56,51 +56,53 @@ class Opener(Reader):
 
     def ask_for_folder(self) -> None:
         if path := dialogs.ask_folder(self._window, "Choose a folder of data files"):
-            self.read(path.absolute(), None, partial(self._begin, path.absolute()))
+            self.read(path.absolute(), None, partial(self._start_study, path.absolute()))
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        """Several are stacked."""
+        """Opens one file, or stacks the rows of several data files into one table."""
         stack = tuple(path.absolute() for path in paths)
         if len(stack) == 1:
             self.open_file(stack[0])
         elif any(path.suffix.lower() == ".nbfreq" for path in stack):
             tell(self._window, "A study opens alone; choose one, or choose data files to stack.")
         else:
-            self.read(stack, None, partial(self._begin, stack))
+            self.read(stack, None, partial(self._start_study, stack))
 
-    def ask_for_features(self) -> None:
+    def ask_for_map_data(self) -> None:
         from nbfreq_desktop.tables import FILE_PATTERNS
 
         patterns = f"Data ({' '.join(FILE_PATTERNS)})"
         if path := dialogs.ask_open_path(self._window, "Open text, series or categories", patterns):
-            self.open_file(path, in_features=True)
+            self.open_file(path, in_map=True)
 
     def ask_for_images(self) -> None:
         if path := dialogs.ask_folder(self._window, "Choose a folder of images or recordings"):
-            self.open_file(path, in_features=True)
+            self.open_file(path, in_map=True)
 
-    def open_file(self, path: Path, in_features: bool = False) -> None:
+    def open_file(self, path: Path, in_map: bool = False) -> None:
         path = path.absolute()
         if path.suffix.lower() != ".nbfreq":
-            begin = self._begin_features if in_features else self._begin
-            self.read(path, None, partial(begin, path), blocks=in_features)
+            begin = self._start_map_study if in_map else self._start_study
+            self.read(path, None, partial(begin, path), blocks=in_map)
             return
-        self.read_study(path, lambda opened: self._in_turn(partial(self._reopen, path, opened)))
+        self.read_study(
+            path, lambda opened: self._when_replaceable(partial(self._reopen, path, opened))
+        )
 
-    def read_study(self, path: Path, arrived: Callable[["Opened"], object]) -> None:
+    def read_study(self, path: Path, on_read: Callable[["Opened"], object]) -> None:
         def load(progress: Progress) -> "Opened":
             from nbfreq_desktop.study.storage.file import open_study
 
             return open_study(path, progress)
 
-        self.run(f"Opening {path.name}", load, arrived)
+        self.run(f"Opening {path.name}", load, on_read)
 
     def paste(self) -> None:
         content = QGuiApplication.clipboard().mimeData()
         if content and content.hasUrls() and content.urls()[0].isLocalFile():
             self.open_files([Path(u.toLocalFile()) for u in content.urls() if u.isLocalFile()])
         elif (text := QGuiApplication.clipboard().text()).strip():
-            self.read(text, None, partial(self._begin, text))
+            self.read(text, None, partial(self._start_study, text))
         else:
             tell(self._window, "The clipboard holds no text; copy some cells or numbers first.")
 
@@ -117,22 +119,22 @@ class Opener(Reader):
         self.run(
             "Opening the example",
             lambda _: example.make(),
-            lambda study: self._in_turn(partial(show, study)),
+            lambda study: self._when_replaceable(partial(show, study)),
         )
 
-    def _begin(self, source: Source, table: "Table") -> None:
+    def _start_study(self, source: Source, table: "Table") -> None:
         from nbfreq_desktop.study.model import Study
         from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 
         def offer(problem: str) -> None:
             answer = dialogs.choose(self._window, problem, ["Open in Map", "Import settings…"])
             if answer == 0:
-                self._begin_features(source, table)
+                self._start_map_study(source, table)
             elif answer == 1:
-                self.ask_settings(source, table.requested, partial(self._begin, source))
+                self.ask_settings(source, table.requested, partial(self._start_study, source))
 
         if holds_signals(table):
-            self._begin_features(source, table)
+            self._start_map_study(source, table)
             return
         self.run(
             "Choosing columns",
@@ -141,7 +143,7 @@ class Opener(Reader):
             offer,
         )
 
-    def _begin_features(self, source: Source, table: "Table") -> None:
+    def _start_map_study(self, source: Source, table: "Table") -> None:
         from nbfreq_desktop.topics.map.opening import begin
 
         self.run(
@@ -150,8 +152,8 @@ class Opener(Reader):
             partial(self._show, source),
         )
 
-    def _in_turn(self, show: Callable[[], object]) -> None:
-        """What the user has begun on the open study is finished there, and then saved or not."""
+    def _when_replaceable(self, show: Callable[[], object]) -> None:
+        """Calls `show` once running edits have finished and unsaved changes are dealt with."""
         self._documents.when_free(partial(self._saver.when_safe, show))
 
     def _show(self, source: Source | None, study: "Study") -> None:
@@ -163,7 +165,7 @@ class Opener(Reader):
             if isinstance(source, Path):
                 self._documents.used.emit(source)
 
-        self._in_turn(show)
+        self._when_replaceable(show)
 
     def _reopen(self, path: Path, opened: "Opened") -> None:
         from nbfreq_desktop.study.storage.file import fingerprint_of
@@ -173,7 +175,7 @@ class Opener(Reader):
 
         here = self._documents.document
         if here and here.fingerprint == fingerprint_of(path) != opened.fingerprint:
-            self.open_file(path)  # it was saved on the way here
+            self.open_file(path)  # this window saved it after it was read
             return
         viewpoint = last_viewpoint(opened.fingerprint) or opened.context.viewpoint
         document = Document(opened.study, path, opened.fingerprint, viewpoint)
@@ -182,7 +184,11 @@ class Opener(Reader):
 
         def report(moved: list[str]) -> None:
             lines = [*opened.notices, *moved]
-            tell(self._window, "\n".join(lines[:_MOST_LINES]), "\n".join(lines[_MOST_LINES:]))
+            tell(
+                self._window,
+                "\n".join(lines[:_MAX_MESSAGE_LINES]),
+                "\n".join(lines[_MAX_MESSAGE_LINES:]),
+            )
 
         check = partial(moved_figures, opened, document.session)
         TaskRunner(document).run("", check, report, lambda _: report([]))

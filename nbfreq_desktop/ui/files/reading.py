@@ -1,4 +1,4 @@
-"""Reading a data file for a window, with the questions that this can raise."""
+"""Reading a data file in the background, and asking the user where it is ambiguous."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,18 +13,20 @@ from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.problems import tell
 
-# The rest of the product loads on a worker, so that the start screen need not wait for it.
+# Imported on first use, so that the start screen appears quickly.
 if TYPE_CHECKING:
     from nbfreq_desktop.tables import ImportOptions, Table
 
 #: A data file or folder, several to stack, or pasted text.
 Source = Path | tuple[Path, ...] | str
-Arrived = Callable[["Table"], object]
+TableCallback = Callable[["Table"], object]
 
 
 class Reader(QObject):
+    """The base of `Opener` and `Reloader`."""
+
     #: A file that is gone or empty.
-    missed = Signal(Path)
+    not_found = Signal(Path)
 
     def __init__(self, parent: QObject, window: QWidget, must_finish: bool = False) -> None:
         super().__init__(parent)
@@ -44,10 +46,23 @@ class Reader(QObject):
         self,
         source: Source,
         options: "ImportOptions | None",
-        arrived: Arrived,
+        on_read: TableCallback,
         blocks: bool | None = None,
     ) -> None:
-        """`blocks` says how readily to see labelled blocks in a file: at once, if clear, never."""
+        """Reads a table on a worker thread.
+
+        Parameters
+        ----------
+        source : Source
+            What to read.
+        options : ImportOptions or None
+            None guesses every setting.
+        on_read : callable
+            Gets the table, once the user has answered any questions about it.
+        blocks : bool or None
+            Whether a file is read as labelled blocks of readings, for the Map: True wherever it can
+            be, False only if it clearly is such a file, and None never.
+        """
 
         def read(progress: Progress) -> "Table":
             from nbfreq_desktop.study.data.opening import holds_tables, read_aside
@@ -65,33 +80,35 @@ class Reader(QObject):
         self.run(
             f"Reading {source.name if isinstance(source, Path) else others}",
             read,
-            partial(self._settle_doubts, source, arrived),
-            partial(self._offer_settings, source, options, arrived),
+            partial(self._resolve_ambiguities, source, on_read),
+            partial(self._offer_settings, source, options, on_read),
         )
 
-    def _settle_doubts(self, source: Source, arrived: Arrived, table: "Table") -> None:
+    def _resolve_ambiguities(self, source: Source, on_read: TableCallback, table: "Table") -> None:
         if not table.ambiguities:
-            arrived(table)
+            on_read(table)
             return
-        doubt = table.ambiguities[0]
-        answer = dialogs.choose(self._window, doubt.question, [text for text, _ in doubt.readings])
+        ambiguity = table.ambiguities[0]
+        answer = dialogs.choose(
+            self._window, ambiguity.question, [text for text, _ in ambiguity.readings]
+        )
         if answer is not None:
-            self.read(source, doubt.readings[answer][1], arrived)
+            self.read(source, ambiguity.readings[answer][1], on_read)
 
     def _offer_settings(
-        self, source: Source, options: "ImportOptions | None", arrived: Arrived, problem: str
+        self, source: Source, options: "ImportOptions | None", on_read: TableCallback, problem: str
     ) -> None:
         if isinstance(source, tuple):
             tell(self._window, problem)
         elif isinstance(source, Path) and not (source.is_file() and source.stat().st_size):
             if not source.is_dir():
-                self.missed.emit(source)
+                self.not_found.emit(source)
             tell(self._window, problem)
         elif dialogs.choose(self._window, problem, ["Import settings…"], "OK") == 0:
-            self.ask_settings(source, options, arrived)
+            self.ask_settings(source, options, on_read)
 
     def ask_settings(
-        self, source: Source, options: "ImportOptions | None", arrived: Arrived
+        self, source: Source, options: "ImportOptions | None", on_read: TableCallback
     ) -> None:
         from nbfreq_desktop.tables import ImportOptions
         from nbfreq_desktop.tables.stacking import data_files
@@ -102,11 +119,11 @@ class Reader(QObject):
             shown = next(iter(data_files(shown)), shown)
 
         def accepted() -> None:
-            """Of a stack, the first file stands for them all."""
+            # When files are stacked, the settings chosen for the first apply to all.
             if dialog.table is not None and shown == source:
-                arrived(dialog.table)
+                on_read(dialog.table)
             elif dialog.table is not None:
-                self.read(source, dialog.table.requested, arrived)
+                self.read(source, dialog.table.requested, on_read)
 
         dialog = ImportDialog(shown, options or ImportOptions(), self._window)
         dialog.accepted.connect(accepted)

@@ -1,6 +1,6 @@
 """Autosave, and recovery after a crash.
 
-Each window keeps its own file under its own lock. One whose lock nobody holds is from a crash.
+Each window locks its own autosave file. A file that is not locked was left by a crash.
 """
 
 import secrets
@@ -40,20 +40,20 @@ def _take_lock(path: Path) -> QLockFile | None:
 
 class Autosave(QObject):
     def __init__(
-        self, documents: DocumentManager, opener: Opener, vacant: Callable[[], "Autosave"]
+        self, documents: DocumentManager, opener: Opener, free_autosave: Callable[[], "Autosave"]
     ) -> None:
-        """`vacant` gives the autosave of a window that holds no study."""
+        """`free_autosave` gives the autosave of a window that holds no study."""
         super().__init__(documents)
-        self._documents, self._opener, self._vacant = documents, opener, vacant
+        self._documents, self._opener, self._free_autosave = documents, opener, free_autosave
         self.path = _folder()
         self._lock: QLockFile | None = None
         self._runner = TaskRunner(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
         documents.leaving.connect(self._discard)
-        documents.changed.connect(self._follow)
+        documents.changed.connect(self._schedule)
 
-    def _follow(self) -> None:
+    def _schedule(self) -> None:
         document = self._documents.document
         if document is None or not document.modified:
             self._discard()
@@ -95,7 +95,7 @@ class Autosave(QObject):
     def _discard(self) -> None:
         self._timer.stop()
         if self._lock is not None:
-            self._runner.wait_out()
+            self._runner.discard_and_wait()
             with suppress(OSError):
                 self.path.unlink()
             self._lock.unlock()
@@ -121,7 +121,7 @@ class Autosave(QObject):
             if answer == 1:
                 path.unlink(missing_ok=True)
             elif answer == 0:
-                self._vacant().recover(path, lock)
+                self._free_autosave().recover(path, lock)
                 continue
             lock.unlock()
 

@@ -29,23 +29,23 @@ class Reloader(Reader):
         self.reread(self._document.study.base.requested, "reload")
 
     def reread(self, options: ImportOptions, name: str = "change of import settings") -> None:
-        if source := self._found_source():
+        if source := self._locate_source():
             blocks = holds_signals(self._document.study.base) or None
-            self.read(source, options, partial(self._carry, name, source), blocks)
+            self.read(source, options, partial(self._apply_to_study, name, source), blocks)
 
     def add_files(self) -> None:
-        """Stacks them under the study's own, and keeps its steps and settings."""
+        """Appends the rows of more files, keeping the study's steps and settings."""
         patterns = f"Data ({' '.join(FILE_PATTERNS)})"
-        source = self._found_source()
+        source = self._locate_source()
         if isinstance(source, Path | tuple) and (
             more := dialogs.ask_open_paths(self._window, "Add files", patterns)
         ):
             paths = (*(source if isinstance(source, tuple) else [source]), *more)
-            arrived = partial(self._carry, "adding of files", paths)
-            self.read(paths, self._document.study.base.requested, arrived)
+            on_read = partial(self._apply_to_study, "adding of files", paths)
+            self.read(paths, self._document.study.base.requested, on_read)
 
     def change_settings(self) -> None:
-        source = self._found_source()
+        source = self._locate_source()
         if (
             isinstance(source, Path)
             and source.is_dir()
@@ -53,11 +53,11 @@ class Reloader(Reader):
         ):
             tell(self._window, "This kind of folder has no import settings; reload it instead.")
         elif source:
-            arrived = partial(self._carry, "change of import settings", source)
-            self.ask_settings(source, self._document.study.base.requested, arrived)
+            on_read = partial(self._apply_to_study, "change of import settings", source)
+            self.ask_settings(source, self._document.study.base.requested, on_read)
 
-    def _found_source(self) -> Source | None:
-        """Asks where the data file is, if it has moved."""
+    def _locate_source(self) -> Source | None:
+        """The study's source. If the file has moved, asks the user where it is now."""
         source = self._document.source
         if not isinstance(source, Path) or source.exists():
             return source
@@ -72,20 +72,21 @@ class Reloader(Reader):
             return dialogs.ask_folder(self._window, title)
         return dialogs.ask_open_path(self._window, title, f"Data ({' '.join(FILE_PATTERNS)})")
 
-    def _carry(self, name: str, source: Source, table: Table) -> None:
+    def _apply_to_study(self, name: str, source: Source, table: Table) -> None:
+        """Replaces the study's table with `table`, keeping its steps and settings."""
         document, before = self._document, self._document.study
 
-        def land(outcome: tuple[Study, list[str]]) -> None:
-            # A dialog offers the columns that there were when it opened.
+        def commit(outcome: tuple[Study, list[str]]) -> None:
+            # An open dialog lists the old columns, so wait until it closes.
             if isinstance(QApplication.activeModalWidget(), dialogs.Dialog):
-                QTimer.singleShot(50, self, partial(land, outcome))
+                QTimer.singleShot(50, self, partial(commit, outcome))
                 return
             if document.study != before:
-                self._carry(name, source, table)
+                self._apply_to_study(name, source, table)
                 return
             study, lost = outcome
             document.edit(name, study if isinstance(source, str) else replace(study, source=source))
             self.finished.emit(f"Read {table.name} again and kept the settings.")
             tell(self._window, " ".join(lost))
 
-        self.run("Applying the settings", partial(carry_over, before, table), land)
+        self.run("Applying the settings", partial(carry_over, before, table), commit)

@@ -1,4 +1,4 @@
-"""Saving the study, and never leaving unsaved work behind without asking."""
+"""Saving the study, and asking about unsaved changes before it is closed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,23 +24,23 @@ class Saver(QObject):
         super().__init__(documents)
         self._documents = documents
         self._runner = TaskRunner(self, must_finish=True)
-        self._again: Callable[[], object] | None = None
-        self._runner.cancelled.connect(lambda: setattr(self, "_again", None))
+        self._queued_save: Callable[[], object] | None = None
+        self._runner.cancelled.connect(lambda: setattr(self, "_queued_save", None))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
-        """`then` runs only if the study is safely on the disk."""
+        """Saves the study, asking for a path if `ask` is set. `then` runs only after success."""
         from nbfreq_desktop.ui.editor import Editor
 
         document, runners = self._documents.document, activity().runners(self._documents.window)
         if self._runner.busy:
-            self._again = partial(self.save, ask, then)
+            self._queued_save = partial(self.save, ask, then)
         elif document and any(isinstance(runner.parent(), Editor) for runner in runners):
-            # A cell that was typed just now belongs in the file.
+            # Wait for a cell edit that is still being applied, so that the file includes it.
             QTimer.singleShot(20, document, partial(self.save, ask, then))
-        elif document and (target := self._target(document, ask)):
+        elif document and (target := self._choose_target(document, ask)):
             self._write(document, *target, then)
 
-    def _target(self, document: "Document", ask: bool) -> tuple[Path, str | None] | None:
+    def _choose_target(self, document: "Document", ask: bool) -> tuple[Path, str | None] | None:
         """Where to save, and the fingerprint of what the user has agreed to replace there."""
         from nbfreq_desktop.study.storage.file import fingerprint_of
 
@@ -50,15 +50,17 @@ class Saver(QObject):
             path = dialogs.ask_save_path(window, "Save the study", name, "nbfreq")
         if path is None:
             return None
-        there = fingerprint_of(path)
-        if path != document.path or there in (None, document.fingerprint):
-            return path, there
+        on_disk = fingerprint_of(path)
+        if path != document.path or on_disk in (None, document.fingerprint):
+            return path, on_disk
         question = (
             f"{path.name} has changed since this window read it, perhaps in another window. "
             "Replacing it loses those changes."
         )
         answer = dialogs.choose(window, question, ["Save under another name…", "Replace it"])
-        return self._target(document, True) if answer == 0 else (path, there) if answer else None
+        if answer == 0:
+            return self._choose_target(document, ask=True)
+        return None if answer is None else (path, on_disk)
 
     def _write(
         self,
@@ -80,23 +82,23 @@ class Saver(QObject):
             document.mark_saved(session.study, path, fingerprint)
             self._documents.used.emit(path)
             self._documents.said.emit(f"Saved {path}")
-            again, self._again = self._again, None
-            if again is not None:
-                again()
+            queued, self._queued_save = self._queued_save, None
+            if queued is not None:
+                queued()
             if then is not None:
                 self.when_safe(then)
 
         def failed(problem: str) -> None:
-            self._again = None
+            self._queued_save = None
             tell(self._documents.window, problem)
 
         document.expect_file()
         self._runner.run(f"Saving {path.name}", write, saved, failed)
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
-        """Goes on once all writing has ended, and the open study is saved or given up."""
+        """Calls `proceed` once all writing has ended and any changes are saved or discarded."""
         finish_typing(self._documents.window)
-        if self._documents.finishing:
+        if self._documents.must_wait:
             self._documents.when_free(partial(self.when_safe, proceed))
             return
         document = self._documents.document

@@ -1,4 +1,7 @@
-"""Where each recent study was left, since looking around is no reason to save its file again."""
+"""The place and views at which each recent study was left.
+
+They are kept in QSettings, so that merely looking around does not modify a study file.
+"""
 
 from contextlib import suppress
 
@@ -8,7 +11,7 @@ from PySide6.QtCore import QSettings
 from nbfreq_desktop.study.storage.encoding import to_json
 from nbfreq_desktop.study.storage.file import Viewpoint
 
-_KEY, _MOST = "viewpoints", 30
+_KEY, _MAX_STUDIES = "viewpoints", 30
 
 
 def _remembered() -> dict[str, Viewpoint]:
@@ -23,4 +26,6 @@ def last_viewpoint(fingerprint: str) -> Viewpoint | None:
 
 def remember_viewpoint(fingerprint: str, viewpoint: Viewpoint) -> None:
     others = [each for each in _remembered().items() if each[0] != fingerprint]
-    QSettings().setValue(_KEY, to_json(dict([(fingerprint, viewpoint), *others][:_MOST])).decode())
+    QSettings().setValue(
+        _KEY, to_json(dict([(fingerprint, viewpoint), *others][:_MAX_STUDIES])).decode()
+    )

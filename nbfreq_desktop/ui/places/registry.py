@@ -10,20 +10,22 @@ from PySide6.QtWidgets import QWidget
 if TYPE_CHECKING:
     from nbfreq_desktop.ui.document import Document
 
-#: The controls of the shared bar, apart from the filters, which hold everywhere.
-Shared = Literal["values", "groups", "weight"]
+#: The controls of the shared bar, apart from the filters, which apply in every place.
+BarControl = Literal["values", "groups", "weight"]
 
 
 @dataclass(frozen=True)
 class Place:
+    """A top-level page of the window. `make` builds its widget at the first visit."""
+
     id: str
     title: str
     icon: str
     tip: str
     make: Callable[["Document"], QWidget]
-    #: What it heeds in the bar. One that heeds the values needs a column of numbers.
-    heeds: tuple[Shared, ...] = ("values", "groups", "weight")
-    #: Whether the list of rows stands beside it.
+    #: The controls of the bar that apply to it. With "values", it needs a column of numbers.
+    uses: tuple[BarControl, ...] = ("values", "groups", "weight")
+    #: Whether the list of rows is shown beside it.
     rows: bool = True
 
 
@@ -66,19 +68,19 @@ PLACES = {
             "table",
             "The sheet, and every column at a glance.",
             _data,
-            heeds=("weight",),
+            uses=("weight",),
             rows=False,
         ),
         Place("shape", "Shape", "shape", "One column: its peaks, spread and outliers.", _shape),
         Place("compare", "Compare", "compare", "Groups, years or columns side by side.", _compare),
-        Place("map", "Map", "map", "Several columns, texts, traces or pictures.", _map, heeds=()),
+        Place("map", "Map", "map", "Several columns, texts, traces or pictures.", _map, uses=()),
         Place(
             "report",
             "Report",
             "report",
             "What will be exported, for Word, as PDF or as a web page.",
             _report,
-            heeds=(),
+            uses=(),
             rows=False,
         ),
     )

@@ -1,4 +1,4 @@
-"""A tab that shows one `Section`, worked out in the background while the tab is in view."""
+"""A tab that shows one `Section`, computed in the background while the tab is visible."""
 
 from collections.abc import Iterable
 
@@ -30,16 +30,28 @@ from nbfreq_desktop.ui.widgets.pin import pin_button
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
-# Pixels. In a tall window, the next figure shows that there is more.
-_TALLEST = 520
-#: Past this many lines, a figure names only some of its rows.
-_MOST_LINES = 80
+#: In pixels. In a tall window, the top of the next figure then shows that there is more.
+_MAX_FIGURE_HEIGHT = 520
+#: A figure grows to fit at most this many row labels.
+_MAX_LABEL_LINES = 80
 
 
 class SectionPage(QWidget):
-    """Subclasses put their controls in with `set_controls`, and override the hooks they need."""
+    """Shows a section's text, figures and tables, and rebuilds them after each edit.
 
-    #: Inside Shape, which has the headline and the margins.
+    Subclasses add their controls with `set_controls`, and override the hooks that they need.
+
+    Parameters
+    ----------
+    document : Document
+        The open study.
+    build : SectionBuilder
+        Computes the section, on a worker thread.
+    recipes : iterable of Recipe
+        One for each figure that the section can hold, used to export it.
+    """
+
+    #: Whether the page is a tab inside Shape, which supplies the headline and the margins.
     nested = False
 
     def __init__(
@@ -52,38 +64,38 @@ class SectionPage(QWidget):
         self.tables: dict[str, ResultTableView] = {}
         self._recipes = {recipe.key: recipe for recipe in recipes}
         self._asked: object = None
-        self._waiting: list[Figure | ResultTable] = []
-        self._placed = 0
+        self._items_to_add: list[Figure | ResultTable] = []
+        self._items_added = 0
         self._runner = TaskRunner(self)
-        self._runner.cancelled.connect(self._offer_again)
+        self._runner.cancelled.connect(self._on_cancelled)
         self.answer = Answer(nested=self.nested)
         # Inside Shape there is little height, so only one sentence comes before the first figure.
         self.more_words = plain_label(muted=True)
         self.controls: QWidget | None = None
-        self._heights: dict[str, int] = {}
+        self._min_heights: dict[str, int] = {}
         self._stack = column(self.answer, self.more_words, None)
         self.scroller = scrolling(self._stack)
         self.body = ContentOrNotice(self.scroller)
         self._layout = column() if self.nested else page_margins(column())
         self._layout.addWidget(self.body, 1)
         self.setLayout(self._layout)
-        # Old figures may stand in for a moment, which spares a flicker, but no longer.
+        # The old figures stay this long before "Working…" replaces them, which avoids flicker.
         self._slow = QTimer(self, singleShot=True, interval=200)
         self._slow.timeout.connect(lambda: self.body.notify("Working…"))
-        self._filling = QTimer(self, singleShot=True, interval=0)
-        self._filling.timeout.connect(self._show_next)
+        self._add_timer = QTimer(self, singleShot=True, interval=0)
+        self._add_timer.timeout.connect(self._add_next_item)
         document.edited.connect(self.refresh)
 
     @property
     def busy(self) -> bool:
-        return self._runner.busy or bool(self._waiting)
+        return self._runner.busy or bool(self._items_to_add)
 
     @property
     def text(self) -> str:
         return f"{self.answer.text} {self.more_words.text()}".strip()
 
     def set_controls(self, controls: QLayout) -> None:
-        """Shape puts those of a nested page beside its tabs."""
+        """Adds controls above the page. A nested page's are placed by Shape, beside its tabs."""
         self.controls = boxed(controls)
         if not self.nested:
             self._layout.insertWidget(0, self.controls)
@@ -113,10 +125,10 @@ class SectionPage(QWidget):
         """Hook: a figure's view has just been made."""
 
     def prepare_table(self, key: str, view: ResultTableView) -> None:
-        """Hook: a sheet's view has just been made."""
+        """Hook: a table's view has just been made."""
 
     def refresh(self, again: bool = False) -> None:
-        """With `again`, also where the study is as it was, such as after a change of `build`."""
+        """Rebuilds the section if the study has changed, or in any case with `again`."""
         if not self.isVisible():
             return
         self.follow_setup()
@@ -139,22 +151,22 @@ class SectionPage(QWidget):
             self._runner.discard()
             self._asked = None
 
-    def _offer_again(self) -> None:
+    def _on_cancelled(self) -> None:
         self._slow.stop()
         self.body.notify(CANCELLED, "Start again", lambda: self.refresh(again=True))
 
     def _fail(self, problem: str) -> None:
         self._slow.stop()
-        self.section, self._waiting = None, []
+        self.section, self._items_to_add = None, []
         self.show_problem(problem)
 
     def _show(self, section: Section) -> None:
         self._slow.stop()
         self.section = section
         self.show_text(section)
-        self._waiting, self._placed = self.arranged(section), 0
-        self._heights = {
-            f.key: self._heights[f.key] for f in section.figures if f.key in self._heights
+        self._items_to_add, self._items_added = self.arranged(section), 0
+        self._min_heights = {
+            f.key: self._min_heights[f.key] for f in section.figures if f.key in self._min_heights
         }
         figures, tables = (
             {each.key for each in kind} for kind in (section.figures, section.tables)
@@ -164,27 +176,29 @@ class SectionPage(QWidget):
         for key, table in self.tables.items():
             table.parentWidget().setVisible(key in tables)  # type: ignore[union-attr]
         self.follow_section(section)
-        self._show_next()
+        self._add_next_item()
         self.body.reveal()
 
-    def _show_next(self) -> None:
-        """One figure or table for each turn of the event loop."""
-        if not self._waiting or self.section is None:
+    def _add_next_item(self) -> None:
+        """Adds one figure or table per turn of the event loop, to keep the window responsive."""
+        if not self._items_to_add or self.section is None:
             self._fit_heights()
             return
-        shown = self._placed = self._placed + 1
-        place = shown + (shown > 1)
-        item = self._waiting.pop(0)
-        widget = self._figure_view(item) if isinstance(item, Figure) else self._sheet_view(item)
+        self._items_added += 1
+        is_first = self._items_added == 1
+        # The layout holds the answer, the first item, `more_words`, and then the other items.
+        place = 1 if is_first else self._items_added + 1
+        item = self._items_to_add.pop(0)
+        widget = self._figure_view(item) if isinstance(item, Figure) else self._table_view(item)
         if self._stack.indexOf(widget) != place:
             self._stack.removeWidget(widget)
             self._stack.insertWidget(place, widget)
-        if shown == 1 and self._stack.indexOf(self.more_words) != 2:
+        if is_first and self._stack.indexOf(self.more_words) != 2:
             self._stack.removeWidget(self.more_words)
             self._stack.insertWidget(2, self.more_words)
         widget.show()
         self._fit_heights()
-        self._filling.start()
+        self._add_timer.start()
 
     def _figure_view(self, figure: Figure) -> QWidget:
         if figure.key not in self.figures:
@@ -192,34 +206,36 @@ class SectionPage(QWidget):
             self.prepare_figure(self.figures[figure.key])
         view, first = self.figures[figure.key], figure.panels[0]
         rows = -(-len(figure.panels) // figure.columns)
-        named = round(min(first.lines_needed, _MOST_LINES) * self.fontMetrics().height()) + 50
-        self._heights[figure.key] = 60 + max(named, 160) * rows
+        labels_height = (
+            round(min(first.lines_needed, _MAX_LABEL_LINES) * self.fontMetrics().height()) + 50
+        )
+        self._min_heights[figure.key] = 60 + max(labels_height, 160) * rows
         view.show_figure(figure)
         return view
 
     def _fit_heights(self) -> None:
-        """A figure fills the view, so that none needs scrolling unless its content does."""
-        above = min((self.figures[key].y() for key in self._heights), default=0)
+        """Makes each figure fill the visible height, or taller if its labels need more."""
+        above = min((self.figures[key].y() for key in self._min_heights), default=0)
         room = self.body.height() - above
-        most = room if len(self._heights) == 1 else min(room, _TALLEST)
-        for key, least in self._heights.items():
+        most = room if len(self._min_heights) == 1 else min(room, _MAX_FIGURE_HEIGHT)
+        for key, least in self._min_heights.items():
             self.figures[key].setFixedHeight(max(least, most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_heights()
 
-    def _sheet_view(self, sheet: ResultTable) -> QWidget:
-        if sheet.key not in self.tables:
-            view = self.tables[sheet.key] = ResultTableView()
+    def _table_view(self, table: ResultTable) -> QWidget:
+        if table.key not in self.tables:
+            view = self.tables[table.key] = ResultTableView()
             copy = tool_button(
                 "Copy", "Copy for Word or Excel, as a table.", view.copy_action.trigger, icon="copy"
             )
-            pin = pin_button(sheet.title, lambda: self.document.pin_wanted.emit(sheet, None))
-            frame = card(column(row(heading(sheet.title), None, pin, copy), view))
-            pin.setVisible(can_pin(sheet))
+            pin = pin_button(table.title, lambda: self.document.pin_wanted.emit(table, None))
+            frame = card(column(row(heading(table.title), None, pin, copy), view))
+            pin.setVisible(can_pin(table))
             frame.setParent(self)
             frame.show()
-            self.prepare_table(sheet.key, view)
-        view = self.tables[sheet.key]
-        view.show_table(sheet)
+            self.prepare_table(table.key, view)
+        view = self.tables[table.key]
+        view.show_table(table)
         return view.parentWidget() or view

@@ -1,4 +1,4 @@
-"""`--self-test`: uses every part that loads late, since those are what a bundle can lose."""
+"""`--self-test`: exercises everything that is imported lazily, which a bundle could omit."""
 
 import faulthandler
 import platform
@@ -16,7 +16,7 @@ from nbfreq_desktop.assets import APP_NAME
 #: Windowed builds have no stdout, so the outcome of each check goes to this file.
 REPORT = "self-test.txt"
 #: A check that hangs ends the program, with its stack in the report.
-_MOST_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 
 Check = Callable[[Path], None]
 
@@ -43,13 +43,13 @@ def self_test(folder: Path) -> int:
 
 
 def _checks() -> list[Check]:
-    from nbfreq_desktop.ui.self_test import feature_kinds, on_screen, parts
+    from nbfreq_desktop.ui.self_test import map_kinds, on_screen, parts
 
-    return [*on_screen.CHECKS, *parts.CHECKS, *feature_kinds.CHECKS]
+    return [*on_screen.CHECKS, *parts.CHECKS, *map_kinds.CHECKS]
 
 
 def _passes(name: str, check: Callable[[], object], report: TextIO) -> bool:
-    with _watched(report) as errors:
+    with _collecting_errors(report) as errors:
         try:
             check()
         except Exception as error:
@@ -61,11 +61,11 @@ def _passes(name: str, check: Callable[[], object], report: TextIO) -> bool:
 
 
 @contextmanager
-def _watched(report: TextIO) -> Iterator[list[BaseException]]:
-    """Gathers the errors of Qt's slots and of workers, which reach no `except`."""
+def _collecting_errors(report: TextIO) -> Iterator[list[BaseException]]:
+    """Collects exceptions raised in slots and workers, which no `except` would catch."""
     errors: list[BaseException] = []
     before, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: errors.append(error)
-    faulthandler.dump_traceback_later(_MOST_SECONDS, file=report, exit=True)
+    faulthandler.dump_traceback_later(_TIMEOUT_SECONDS, file=report, exit=True)
     try:
         yield errors
     finally:

@@ -1,4 +1,4 @@
-"""How a check fails. Not by `assert`, which an optimised Python leaves out."""
+"""Assertions for the self-test. They avoid `assert`, which `python -O` removes."""
 
 import numpy as np
 from numpy.typing import ArrayLike

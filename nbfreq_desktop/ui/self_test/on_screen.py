@@ -35,7 +35,7 @@ def _settle() -> None:
 
 @contextmanager
 def _window() -> Iterator[MainWindow]:
-    """A window in which any message to the user is a failure, and which closes unasked."""
+    """A window in which any message box fails the check. It closes without asking to save."""
     window, messages = MainWindow(), []
 
     def dismiss() -> None:

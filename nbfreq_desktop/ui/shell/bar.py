@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.registry import Shared
+from nbfreq_desktop.ui.places.registry import BarControl
 from nbfreq_desktop.ui.shell.filters import FilterChips
 from nbfreq_desktop.ui.shell.menus import Menus
 from nbfreq_desktop.ui.widgets.controls import (
@@ -52,10 +52,10 @@ class Bar(QFrame):
         self.weight_kind.setAccessibleName("Kind of weight")
         for choice in (self.values, self.groups, self.weight):
             choice.setMinimumWidth(4 * self.fontMetrics().height())
-        self._shared: dict[Shared, QWidget] = {
-            "values": self._slot("V&alues", self.values, 19),
-            "groups": self._slot("&Group by", self.groups, 15),
-            "weight": self._slot("&Weight", self.weight, 12),
+        self._shared: dict[BarControl, QWidget] = {
+            "values": self._labelled_box("V&alues", self.values, 19),
+            "groups": self._labelled_box("&Group by", self.groups, 15),
+            "weight": self._labelled_box("&Weight", self.weight, 12),
         }
         self.filter = button(
             "Filter", lambda: menus.run("filter"), "Keep only some of the rows.", icon="filter"
@@ -69,8 +69,8 @@ class Bar(QFrame):
         tools = row(*(self.tools[name] for name in _TOOLS), self.tools["rows"])
         tools.setSpacing(2)
         top = row()
-        for slot in self._shared.values():
-            top.addWidget(slot, 100)
+        for box in self._shared.values():
+            top.addWidget(box, 100)
         top.addWidget(self.weight_kind)
         top.addWidget(self.filter)
         top.addStretch(1)
@@ -80,22 +80,22 @@ class Bar(QFrame):
         layout = column(top, self.filters)
         layout.setContentsMargins(16, 7, 12, 7)
         self.setLayout(layout)
-        document.edited.connect(self._follow)
+        document.edited.connect(self._update_controls)
 
-    def _slot(self, name: str, choice: ComboBox, lines: int) -> QWidget:
-        """At most as wide as so many lines of text are high."""
+    def _labelled_box(self, name: str, choice: ComboBox, lines: int) -> QWidget:
+        """A combo box with its label, at most `lines` line heights wide."""
         layout = labelled(name, choice, beside=True)
         layout.setStretch(1, 1)
-        slot = boxed(layout)
-        slot.setMaximumWidth(lines * self.fontMetrics().height())
-        return slot
+        box = boxed(layout)
+        box.setMaximumWidth(lines * self.fontMetrics().height())
+        return box
 
-    def offer(self, heeded: Collection[Shared]) -> None:
-        """The others are greyed and not hidden, so that nothing moves from place to place."""
+    def enable_only(self, controls: Collection[BarControl]) -> None:
+        """Disables the other controls. Hiding them would shift the layout between places."""
         setup = self.document.setup
-        for name, slot in self._shared.items():
-            slot.setEnabled(name in heeded and setup.column is not None)
-        self.weight_kind.setEnabled("weight" in heeded)
+        for name, box in self._shared.items():
+            box.setEnabled(name in controls and setup.column is not None)
+        self.weight_kind.setEnabled("weight" in controls)
         self.weight_kind.setVisible(setup.weighting is not None)
 
     def _choose_values(self, name: str) -> None:
@@ -107,7 +107,7 @@ class Bar(QFrame):
     def _choose_weight(self, name: str | None, kind: WeightKind | None = None) -> None:
         self.document.edit("choice of weight", edits.weigh_by(self.document.study, name, kind))
 
-    def _follow(self) -> None:
+    def _update_controls(self) -> None:
         study, setup = self.document.study, self.document.setup
         self.values.offer({name: name for name in study.number_columns})
         self.values.set(setup.column)

@@ -1,4 +1,4 @@
-"""Every command: its id, and where and how it is offered. What it does is bound elsewhere."""
+"""The menus and their commands: ids, titles and shortcuts. `Menus.bind` attaches the handlers."""
 
 from dataclasses import dataclass
 

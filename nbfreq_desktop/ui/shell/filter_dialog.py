@@ -30,10 +30,10 @@ class FilterDialog(Dialog):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent, "Filter rows")
         self.document, self._table = document, document.study.table
-        self.columns = ComboBox({}, self._offer_tests)
+        self.columns = ComboBox({}, self._on_column_chosen)
         self.columns.offer({each.name: each.name for each in self._table.columns})
         self.columns.set(document.setup.column or self._table.columns[0].name)
-        self.test, self.typed = ComboBox({}, self._offer_answer), QLineEdit()
+        self.test, self.typed = ComboBox({}, self._on_test_chosen), QLineEdit()
         self.test.setAccessibleName("Test")
         self.typed.setAccessibleName("Value")
         self.test.setMinimumContentsLength(14)
@@ -49,18 +49,18 @@ class FilterDialog(Dialog):
         layout.addLayout(column(None, self.problem, buttons))
         self.setLayout(layout)
         self.setMinimumWidth(420)
-        self._listing = TaskRunner(self)
-        self._offer_tests(self.columns.value)
+        self._runner = TaskRunner(self)
+        self._on_column_chosen(self.columns.value)
 
-    def _offer_tests(self, name: str) -> None:
+    def _on_column_chosen(self, name: str) -> None:
         kind = self._table.column(name).kind
         self.test.offer(_ONE_OF | _TEXT_TESTS if kind == "text" else _RELATIONS | _ONE_OF)
         self.test.set("one of" if kind == "text" else "≥")
         example = {"date": "2020-12-31", "number": "a number"}.get(kind, "text")
         self.typed.setPlaceholderText("h:mm:ss" if self._table.column(name).clock else example)
-        self._offer_answer(self.test.value)
+        self._on_test_chosen(self.test.value)
 
-    def _offer_answer(self, test: str) -> None:
+    def _on_test_chosen(self, test: str) -> None:
         self.problem.say("")
         self.typed.setVisible(test != "one of")
         self.categories.setVisible(test == "one of")
@@ -75,11 +75,9 @@ class FilterDialog(Dialog):
             return [*names, ""] if (codes < 0).any() else names
 
         self.categories.offer((), ())
-        self._listing.run(
-            "Listing", names, lambda n: self.categories.offer(n, ()), self.problem.say
-        )
+        self._runner.run("Listing", names, lambda n: self.categories.offer(n, ()), self.problem.say)
 
-    def _filter(self) -> Filter:
+    def _build_filter(self) -> Filter:
         name, test, text = self.columns.value, self.test.value, self.typed.text().strip()
         if test == "one of":
             kept, dropped = self.categories.having(True), self.categories.having(False)
@@ -97,7 +95,9 @@ class FilterDialog(Dialog):
 
     def accept(self) -> None:
         try:
-            self.document.edit("filter", edits.add_filter(self.document.study, self._filter()))
+            self.document.edit(
+                "filter", edits.add_filter(self.document.study, self._build_filter())
+            )
         except ValueError as error:
             self.problem.say(str(error))
         else:

@@ -1,4 +1,4 @@
-"""The filters in force, always in view, and the ways to add one."""
+"""The active filters, shown as removable chips under the bar, and the commands that add one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,9 +44,9 @@ class FilterChips(QWidget):
         self.setLayout(self._chips)
         self._shown: object = None
         self._runner = TaskRunner(self)
-        document.edited.connect(self._follow)
+        document.edited.connect(self._update_chips)
 
-    def _follow(self) -> None:
+    def _update_chips(self) -> None:
         document, setup = self.document, self.document.setup
         if self._shown == (setup.filters, setup.group):
             return
@@ -76,7 +76,7 @@ class FilterChips(QWidget):
     def exclude_outliers(self) -> None:
         session = self.document.session
 
-        def land(study: Study) -> None:
+        def commit(study: Study) -> None:
             if self.document.study == session.study:
                 self.document.edit("exclusion of outliers", study)
             else:
@@ -87,4 +87,4 @@ class FilterChips(QWidget):
                 raise UserError("There are no outliers to exclude.")
             return edits.exclude_outliers(session.study, rows)
 
-        self._runner.run("Excluding outliers", exclude, land, partial(tell, self))
+        self._runner.run("Excluding outliers", exclude, commit, partial(tell, self))

@@ -31,13 +31,12 @@ def open_first_window(app: QApplication, file: Path | None) -> MainWindow:
     if app.platformName() == "cocoa":
         app.installEventFilter(_FinderRequests(app))
 
-    def go_on() -> None:
+    def after_first_paint() -> None:
         if file is not None:
             window.opener.open_file(file)
         else:
             TaskRunner(app).run("", lambda _: load_workspace(), lambda _: None, window.say)
         window.autosave.offer_recovery()
 
-    # After the first paint.
-    QTimer.singleShot(30, window, go_on)
+    QTimer.singleShot(30, window, after_first_paint)
     return window

@@ -1,4 +1,4 @@
-"""The menu bar's actions, by the ids of their commands. One with nothing bound to it is off."""
+"""The menu bar's QActions, by command id. An action without a handler is disabled."""
 
 from collections.abc import Callable, Mapping
 
@@ -50,13 +50,13 @@ class Menus(QObject):
         return action
 
     def bind(self, handlers: Handlers) -> None:
-        """Replaces what the commands do. One that is in no menu can still be `run`."""
+        """Replaces all handlers. A command that is in no menu can still be called with `run`."""
         self._handlers = handlers
         for name, action in self.actions.items():
             action.setEnabled(name in handlers)
 
     def run(self, command: str) -> None:
         finish_typing(self._window)
-        # What was typed may have put the command off, as an edit does Redo.
+        # Committing the typed text may have disabled the command, as an edit disables Redo.
         if handler := self._handlers.get(command):
             handler()

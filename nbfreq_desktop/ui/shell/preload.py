@@ -1,4 +1,4 @@
-"""Loading the bulk of the product on a worker, while the start screen is already usable."""
+"""Importing most of the app on a worker thread, while the start screen is already usable."""
 
 import gc
 from threading import Lock
@@ -15,6 +15,6 @@ def load_workspace() -> None:
 
             import nbfreq_desktop.ui.shell.workspace  # noqa: F401
 
-            # Modules live for good, so no collection need ever look at them again.
+            # Modules are never freed, so the garbage collector can skip them from now on.
             gc.freeze()
             _loaded = True

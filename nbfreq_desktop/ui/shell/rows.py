@@ -1,4 +1,4 @@
-"""The rows with their results: searched, sorted, ticked, and selected together with the plots."""
+"""The side panel that lists the rows with their results. It shares the plots' selection."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,10 +43,10 @@ _HEADERS = [
     ("Weight", "Its count, weight or amount."),
 ]
 _PEAK, _WEIGHT = 5, 6
-_MOST_COPIED = 50_000
-# The least that the column of values has room for.
-_VALUE = "-0.000"
-# As wide as the box before a name.
+_MAX_COPIED_ROWS = 50_000
+# The column of values is at least as wide as this text.
+_SHORTEST_VALUE = "-0.000"
+# Text as wide as the check box before a name.
 _TICK_BOX = "000"
 _LONGEST_NAME = 14
 
@@ -57,7 +57,7 @@ def _value_text(analysis: Analysis, value: float) -> str:
 
 
 def _peak_names(analysis: Analysis) -> list[str]:
-    """Each peak is known by its centre, as in the headline."""
+    """Names each peak by its centre, as the headline does."""
     result, notation = analysis.result, analysis.series.column.notation
     return [
         "" if peak.kind == "flat" else peak_estimate(result, peak, notation).centre
@@ -70,7 +70,7 @@ class RowsModel(PagedModel):
         super().__init__(parent)
         self.document, self.headers = document, _HEADERS
         self.listing: Listing | None = None
-        #: Whether the listed degrees and clusters are those of the ζ in force.
+        #: Whether the listed degrees and clusters are up to date with ζ.
         self.current = False
         self.peaks: list[str] = []
         self._cells: Callable[[int], tuple[object, ...]] = lambda _: ()
@@ -123,7 +123,7 @@ class RowsView(TableView):
         self._panel = panel
 
     def selectAll(self) -> None:
-        """All that are listed, not just the pages that have been scrolled to."""
+        """Selects every listed row, including those that the model has not fetched yet."""
         self._panel.document.select(self._panel.model.rows, self)
 
 
@@ -162,15 +162,15 @@ class RowsPanel(QFrame):
             action.triggered.connect(command)
         self.view.addActions(self.row_actions)
         self._runner = TaskRunner(self)
-        self._first, self._echo = NO_ROWS, False
-        self._listed: object = None
-        self._fitted: Callable[[], object] = lambda: None
-        self.view.selectionModel().selectionChanged.connect(self._take_selection)
+        self._rows_on_top, self._syncing_selection = NO_ROWS, False
+        self._listed_key: object = None
+        self._sized_sample: Callable[[], object] = lambda: None
+        self.view.selectionModel().selectionChanged.connect(self._send_selection)
         self.model.rowsInserted.connect(self._show_selection)
-        document.edited.connect(self._withdraw)
-        document.place_wanted.connect(self._choose_columns)
+        document.edited.connect(self._on_edited)
+        document.place_wanted.connect(self._update_visible_columns)
         document.analysed.connect(self._list_if_changed)
-        document.selected.connect(self._follow_selection)
+        document.selected.connect(self._on_selected)
 
     def _size_columns(self) -> None:
         header = self.view.horizontalHeader()
@@ -184,17 +184,17 @@ class RowsPanel(QFrame):
         )
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for index, text in enumerate(
-            ("0" * _LONGEST_NAME, _VALUE, *(name for name, _ in _HEADERS[2:]))
+            ("0" * _LONGEST_NAME, _SHORTEST_VALUE, *(name for name, _ in _HEADERS[2:]))
         ):
             self._fit_column(index, text)
-        # A row's peak, and whether it is an outlier, matter most where not all have room.
+        # Peak and Outlier move to the front, since the last columns may be out of view.
         header.moveSection(5, 2)
         header.moveSection(5, 3)
         header.moveSection(_WEIGHT, 2)
         header.hideSection(_WEIGHT)
 
-    def wanted_width(self) -> int:
-        """Room for every column, in whatever font the system has."""
+    def preferred_width(self) -> int:
+        """The width at which every column fits, in the current font."""
         scroll_bar = self.view.verticalScrollBar().sizeHint().width()
         return self.view.horizontalHeader().length() + scroll_bar + 24
 
@@ -203,10 +203,10 @@ class RowsPanel(QFrame):
         self.view.setColumnWidth(index, width + 10)
 
     def _fit_numbers(self, analysis: Analysis) -> None:
-        """A number that is cut short reads as another number."""
+        """Widens the columns of numbers, since a truncated number would be misread."""
         sample = analysis.result.sample
         ends = (sample.min, sample.median, sample.max)
-        self._fit_column(1, _VALUE, *(_value_text(analysis, end) + "0" for end in ends))
+        self._fit_column(1, _SHORTEST_VALUE, *(_value_text(analysis, end) + "0" for end in ends))
         self._fit_column(2, "Degree", number(analysis.result.n))
         self._fit_column(_PEAK, "Peak", *self.model.peaks)
         self._fit_names()
@@ -218,7 +218,7 @@ class RowsPanel(QFrame):
         self._fit_column(
             0, *(f"{_TICK_BOX}{shorten(name, _LONGEST_NAME)}" for name in ("Row", *names))
         )
-        # The names take up the slack, so that the panel's edge cuts through no number.
+        # Widen the names until the panel's edge falls between two columns.
         header, bar = self.view.horizontalHeader(), self.view.verticalScrollBar()
         room = self.view.maximumViewportSize().width() - bar.sizeHint().width()
         ends = (header.sectionPosition(i) + header.sectionSize(i) for i in range(header.count()))
@@ -229,66 +229,72 @@ class RowsPanel(QFrame):
         self._fit_names()
 
     def _reorder(self, **changes: Any) -> None:
-        self.order, self._first = replace(self.order, **changes), NO_ROWS
-        self._list()
+        self.order, self._rows_on_top = replace(self.order, **changes), NO_ROWS
+        self._start_listing()
         self.view.scrollToTop()
 
     @property
-    def _wanted(self) -> object:
+    def _listing_key(self) -> object:
+        """What the listing depends on. It is rebuilt when this changes."""
         session = self.document.session
         return session.series_key, session.setup.settings, session.setup.label
 
-    def _choose_columns(self) -> None:
-        """Where no one column is analysed, the rows' names, which may be texts, have all room."""
+    def _update_visible_columns(self) -> None:
+        """Hides the columns that do not apply. If no column is analysed, only names remain."""
         place = PLACES.get(self.document.viewpoint.place or "")
-        bare = self.document.setup.column is None or bool(place and "values" not in place.heeds)
+        names_only = self.document.setup.column is None or bool(
+            place and "values" not in place.uses
+        )
         setup = self.document.setup
-        # The results are of all rows together, and would contradict the groups' own beside them.
+        # Per-row results come from all groups pooled, and would contradict the groups' own.
         pooled = setup.comparing.by is not None and setup.group is None
         for index in range(1, self.model.columnCount()):
-            hidden = bare or (not setup.weighting if index == _WEIGHT else pooled and index > 1)
+            hidden = names_only or (
+                not setup.weighting if index == _WEIGHT else pooled and index > 1
+            )
             if hidden != self.view.isColumnHidden(index):
                 self.view.setColumnHidden(index, hidden)
-                self.view.horizontalHeader().setStretchLastSection(bare)
+                self.view.horizontalHeader().setStretchLastSection(names_only)
                 self._fit_names()
         # Names that are cut short often begin alike, as in “Census Tract 8904”.
         elide = Qt.TextElideMode
-        self.view.setTextElideMode(elide.ElideRight if bare else elide.ElideMiddle)
+        self.view.setTextElideMode(elide.ElideRight if names_only else elide.ElideMiddle)
 
-    def _withdraw(self) -> None:
+    def _on_edited(self) -> None:
+        """Blanks the results that an edit has made stale, until the new analysis arrives."""
         listing, study = self.model.listing, self.document.study
         self.labels.offer({None: "Row number"} | {c.name: c.name for c in study.table.columns})
         self.labels.set(study.setup.label)
-        self._choose_columns()
-        if self._wanted != self._listed:
+        self._update_visible_columns()
+        if self._listing_key != self._listed_key:
             self._runner.discard()
-            self._listed = None
+            self._listed_key = None
             if (
                 listing
                 and listing.session.study.table.source_rows
                 is not self.document.study.table.source_rows
             ):
-                self._first = NO_ROWS
+                self._rows_on_top = NO_ROWS
                 self.model.show_listing(None)
             if self.model.current:
                 self.model.current = False
                 self.view.viewport().update()
-        self._describe()
+        self._update_status()
 
     def _list_if_changed(self) -> None:
-        if self._wanted != self._listed:
-            self._list()
+        if self._listing_key != self._listed_key:
+            self._start_listing()
 
-    def _list(self) -> None:
+    def _start_listing(self) -> None:
         document = self.document
         if not document.pending:
             session, analysis, order, first = (
                 document.session,
                 document.analysis,
                 self.order,
-                self._first,
+                self._rows_on_top,
             )
-            self._listed = self._wanted
+            self._listed_key = self._listing_key
             self._runner.run(
                 "",
                 lambda progress: list_rows(session, analysis, order, first, progress),
@@ -296,37 +302,42 @@ class RowsPanel(QFrame):
                 lambda _: self._show(None),
                 wait=document.large,
             )
-            self._describe()
+            self._update_status()
 
     def _show(self, listing: Listing | None) -> None:
         place, line = self.view.verticalScrollBar().value(), self.view.currentIndex().row()
         self.model.show_listing(listing)
-        if listing and listing.analysis and listing.analysis.result.sample is not self._fitted():
-            self._fitted = ref(listing.analysis.result.sample)
+        if (
+            listing
+            and listing.analysis
+            and listing.analysis.result.sample is not self._sized_sample()
+        ):
+            self._sized_sample = ref(listing.analysis.result.sample)
             self._fit_numbers(listing.analysis)
         keep = QItemSelectionModel.SelectionFlag.NoUpdate
         self.view.selectionModel().setCurrentIndex(self.model.index(line, 0), keep)
         self.view.verticalScrollBar().setValue(place)
         self._show_selection()
 
-    def _take_selection(self) -> None:
-        if not self._echo:
+    def _send_selection(self) -> None:
+        """Passes the user's selection in the view on to the document."""
+        if not self._syncing_selection:
             ranges = self.view.selectionModel().selection()
             lines = [np.arange(each.top(), each.bottom() + 1) for each in ranges]  # type: ignore[attr-defined]
             self.document.select(
                 self.model.rows[np.unique(np.concatenate([NO_ROWS, *lines]))], self
             )
 
-    def _follow_selection(self, origin: object) -> None:
+    def _on_selected(self, origin: object) -> None:
         if origin is self:
-            self._describe()
+            self._update_status()
         elif origin is self.view:
             self._show_selection()
         else:
             # Rows picked in a plot are scattered through the table, so they are brought to the top.
-            self._first = self.document.selection
+            self._rows_on_top = self.document.selection
             self.view.scrollToTop()
-            self._list()
+            self._start_listing()
 
     def _show_selection(self) -> None:
         loaded = self.model.rows[: self.model.rowCount()]
@@ -335,19 +346,21 @@ class RowsPanel(QFrame):
         selection = QItemSelection()
         for start, end in edges.reshape(-1, 2).tolist():
             selection.select(self.model.index(start, 0), self.model.index(end - 1, len(FIELDS) - 1))
-        self._echo = True
+        self._syncing_selection = True
         self.view.selectionModel().select(
             selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
-        self._echo = False
-        self._describe()
+        self._syncing_selection = False
+        self._update_status()
 
-    def _describe(self) -> None:
+    def _update_status(self) -> None:
         selected = len(self.document.selection)
         text = count(self.model.total, "row") + (" found" if self.order.search else "")
         if selected:
             text += f", {selected:,} selected. Right-click to name or untick them."
-        self.status.setText(text if self.model.listing else "Listing the rows…" * self._runner.busy)
+        if not self.model.listing:
+            text = "Listing the rows…" if self._runner.busy else ""
+        self.status.setText(text)
         for action in self.row_actions:
             action.setEnabled(selected > 0)
         self.row_actions[1].setEnabled(bool(self.document.setup.followed))
@@ -359,16 +372,18 @@ class RowsPanel(QFrame):
         document.change("naming of rows", followed=followed)
 
     def to_copy(self) -> Callable[[Progress], ResultTable]:
+        """Returns the task that builds a table of the selected rows, or of all if none is."""
         listing, selection, peaks = self.model.listing, self.document.selection, self.model.peaks
 
         def make(progress: Progress) -> ResultTable:
             rows = NO_ROWS if listing is None else listing.rows
             rows = rows[np.isin(rows, selection)] if len(selection) else rows
-            if listing is None or not 0 < len(rows) <= _MOST_COPIED:
-                raise UserError(f"Select from 1 to {_MOST_COPIED:,} rows, or export them as CSV.")
-            names = [
-                name for name, _ in _HEADERS[: _WEIGHT + bool(listing.session.setup.weighting)]
-            ]
+            if listing is None or not 0 < len(rows) <= _MAX_COPIED_ROWS:
+                raise UserError(
+                    f"Select from 1 to {_MAX_COPIED_ROWS:,} rows, or export them as CSV."
+                )
+            headers = _HEADERS if listing.session.setup.weighting else _HEADERS[:_WEIGHT]
+            names = [name for name, _ in headers]
             lines = [
                 dict(zip(names, listing.cells(row), strict=False))
                 for row, _ in stages(rows.tolist(), progress)

@@ -33,9 +33,9 @@ from nbfreq_desktop.ui.widgets.text import (
     set_type,
 )
 
-_MOST_RECENT = 6
+_MAX_RECENT = 6
 _COLUMNS = 4
-#: As a share of its width.
+#: The height of an example's picture, as a fraction of its width.
 _PICTURE_HEIGHT = 0.7
 
 
@@ -45,11 +45,11 @@ def recent_files() -> list[Path]:
 
 
 def set_recent(paths: list[Path]) -> None:
-    QSettings().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT])
+    QSettings().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MAX_RECENT])
 
 
 def picture_path(example: str, dark: bool) -> Path:
-    """tests/screenshots.py makes them from the examples' own plots."""
+    """An example's thumbnail, which tests/screenshots.py makes from its plot."""
     return RESOURCES / "examples" / "pictures" / f"{example}-{'dark' if dark else 'light'}.png"
 
 
@@ -105,13 +105,13 @@ class StartScreen(QWidget):
         super().__init__()
         self._menus, self._open_file = menus, open_file
         self.recent: list[QPushButton] = []
-        layout = row(self._side())
+        layout = row(self._side_panel())
         layout.addWidget(self._gallery(), 1)
         layout.setSpacing(0)
         self.setLayout(layout)
         self.list_recent()
 
-    def _side(self) -> QWidget:
+    def _side_panel(self) -> QWidget:
         run = self._menus.run
         logo = QLabel()
         logo.setPixmap(QIcon(str(ICON)).pixmap(44))

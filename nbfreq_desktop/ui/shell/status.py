@@ -1,4 +1,4 @@
-"""The status bar's progress and Cancel, for whatever work the window has running."""
+"""The status bar's progress bar and Cancel button, for the window's running tasks."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -7,7 +7,7 @@ from nbfreq_desktop.ui.tasks import TaskRunner, activity
 from nbfreq_desktop.ui.widgets.controls import button, row
 from nbfreq_desktop.ui.widgets.text import plain_label
 
-_EVERY_MS = 120
+_UPDATE_MS = 120
 
 
 class BusyIndicator(QWidget):
@@ -24,20 +24,20 @@ class BusyIndicator(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
         self.hide()
-        # Work that ends before the first tick never shows, which spares a flicker.
-        self._timer = QTimer(self, interval=_EVERY_MS)
+        # A task that ends before the first tick is never shown, which avoids flicker.
+        self._timer = QTimer(self, interval=_UPDATE_MS)
         self._timer.timeout.connect(self._update)
-        activity().changed.connect(self._follow)
+        activity().changed.connect(self._start_or_stop)
 
     def _runners(self) -> list[TaskRunner]:
-        """Those with a title, the newest last."""
+        """The window's runners whose task has a title, the newest last."""
         return [
             runner
             for runner in activity().runners(self._window)
             if runner.latest and runner.latest.title
         ]
 
-    def _follow(self) -> None:
+    def _start_or_stop(self) -> None:
         if not self._runners():
             self._timer.stop()
             self.hide()
@@ -45,7 +45,7 @@ class BusyIndicator(QWidget):
             self._timer.start()
 
     def _update(self) -> None:
-        self._follow()
+        self._start_or_stop()
         if (runners := self._runners()) and (task := runners[-1].latest):
             self.title.setText(
                 self.fontMetrics().elidedText(task.title, Qt.TextElideMode.ElideMiddle, 320)
@@ -55,6 +55,6 @@ class BusyIndicator(QWidget):
             self.show()
 
     def cancel(self) -> None:
-        """Stops the work that the bar names; any other then takes its place."""
+        """Cancels the task on display. The bar then shows the next one, if there is one."""
         if runners := self._runners():
             runners[-1].cancel()

@@ -26,7 +26,6 @@ from nbfreq_desktop.ui.widgets.focus import order_tab_stops
 from nbfreq_desktop.ui.widgets.text import button_text
 
 if TYPE_CHECKING:
-    from nbfreq_desktop.study.model import Study
     from nbfreq_desktop.ui.document import Document
     from nbfreq_desktop.ui.shell.workspace import Workspace
 
@@ -37,7 +36,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        theme.dress(self)
+        theme.apply_style_sheet(self)
         self.setAcceptDrops(True)
         self._open.add(self)
         self.workspace: Workspace | None = None
@@ -48,10 +47,10 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(documents, opener, lambda: self.free_window().autosave)
         documents.leaving.connect(self._drop_workspace)
         documents.replaced.connect(self._make_workspace)
-        documents.changed.connect(self._follow)
+        documents.changed.connect(self._update_title_and_menus)
         documents.said.connect(self.say)
         documents.used.connect(self.note_recent)
-        opener.missed.connect(self._forget_recent)
+        opener.not_found.connect(self._forget_recent)
         self.menus = menus = Menus(self.menuBar())
         self.start = StartScreen(menus, opener.open_file)
         self._screens = QStackedWidget()
@@ -63,19 +62,14 @@ class MainWindow(QMainWindow):
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self.busy.cancel)
         menus.actions[f"theme.{theme.chosen_theme()}"].setChecked(True)
         menus.menus["recent"].aboutToShow.connect(self._list_recent)
-        # Less room for the title bar and frame, which the system adds later.
+        # Leave room for the title bar and frame, which the system adds later.
         self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1400, 880)))
         self.restoreGeometry(QSettings().value("layout/window", b""))  # type: ignore[arg-type]
-        self._follow()
+        self._update_title_and_menus()
 
     @property
     def document(self) -> "Document | None":
         return self.documents.document
-
-    def show_study(self, study: "Study") -> None:
-        from nbfreq_desktop.ui.document import Document
-
-        self.documents.put(Document(study))
 
     def close_study(self) -> None:
         self.saver.when_safe(partial(self.documents.put, None))
@@ -85,13 +79,13 @@ class MainWindow(QMainWindow):
             from nbfreq_desktop.ui.shell.workspace import Workspace
 
             self.workspace = workspace = Workspace(document, self.menus, self.width())
-            document.place_wanted.connect(self._follow)
+            document.place_wanted.connect(self._update_title_and_menus)
             workspace.exporter.finished.connect(self.say)
             workspace.reloader.finished.connect(self.say)
             self._screens.addWidget(workspace)
             self._screens.setCurrentWidget(workspace)
-            self._tallies = boxed(row(workspace.account.recall, workspace.account.tally))
-            self.statusBar().addPermanentWidget(self._tallies)
+            self._row_counts = boxed(row(workspace.account.recall, workspace.account.tally))
+            self.statusBar().addPermanentWidget(self._row_counts)
             workspace.bar.values.setFocus()
 
     def _drop_workspace(self) -> None:
@@ -99,11 +93,11 @@ class MainWindow(QMainWindow):
             workspace.leave()
             self.workspace = None
             self._screens.removeWidget(workspace)
-            self.statusBar().removeWidget(self._tallies)
-            self._tallies.deleteLater()
+            self.statusBar().removeWidget(self._row_counts)
+            self._row_counts.deleteLater()
             workspace.deleteLater()
 
-    def _follow(self) -> None:
+    def _update_title_and_menus(self) -> None:
         document = self.document
         # "[*]" is where Qt marks unsaved changes; doubled, it is plain text.
         name = f"{document.title.replace('[*]', '[*][*]')}[*] – " if document else ""
@@ -121,7 +115,7 @@ class MainWindow(QMainWindow):
         always: Handlers = {
             "open": opener.ask_for_file,
             "open.folder": opener.ask_for_folder,
-            "open.features": opener.ask_for_features,
+            "open.features": opener.ask_for_map_data,
             "open.images": opener.ask_for_images,
             "paste": opener.paste,
             "new_window": self.new_window,
@@ -208,5 +202,5 @@ class MainWindow(QMainWindow):
 
     def _allow_close(self) -> None:
         self._may_close = True
-        # Where a save came first, the close that asked for it is long over.
+        # If a save ran first, the original close event was ignored, so close again.
         QTimer.singleShot(0, self, self.close)

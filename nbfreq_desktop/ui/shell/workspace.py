@@ -27,8 +27,8 @@ from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row
 from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
 
-#: In a window narrower than so many lines of text are high, the rows start folded away.
-_ROOM_FOR_ROWS = 70
+#: In line heights. In a narrower window, the list of rows starts hidden.
+_MIN_WIDTH_FOR_ROWS = 70
 
 
 class Workspace(QWidget):
@@ -49,38 +49,38 @@ class Workspace(QWidget):
         self.shape = shape
         self.hints = HintsPanel(document)
         for panel in (self.hints, self.account):
-            panel.cell_wanted.connect(lambda name, row: self._data().correct_cell(name, row))
+            panel.cell_wanted.connect(lambda name, row: self._go_to_data().correct_cell(name, row))
         middle = column(self.account, self.hints)
         middle.addWidget(self.body, 1)
-        self._columns = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._columns.addWidget(boxed(middle))
-        self._columns.addWidget(self.rows)
-        self._columns.setStretchFactor(0, 1)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(boxed(middle))
+        self._splitter.addWidget(self.rows)
+        self._splitter.setStretchFactor(0, 1)
         right = column(self.bar)
-        right.addWidget(self._columns, 1)
+        right.addWidget(self._splitter, 1)
         layout = row(self.rail, right)
         for each in (middle, right, layout):
             each.setSpacing(0)
         self.setLayout(layout)
-        self._columns.splitterMoved.connect(
+        self._splitter.splitterMoved.connect(
             lambda: QSettings().setValue("layout/rows", self.rows.width())
         )
         shape.size_parts()
         shape.splitter.restoreState(QSettings().value("layout/curve", b""))  # type: ignore[arg-type]
-        roomy = width >= _ROOM_FOR_ROWS * self.fontMetrics().height()
-        menus.actions["rows"].setChecked(bool(QSettings().value("layout/listed", roomy, bool)))
+        is_wide = width >= _MIN_WIDTH_FOR_ROWS * self.fontMetrics().height()
+        menus.actions["rows"].setChecked(bool(QSettings().value("layout/listed", is_wide, bool)))
         if document.viewpoint.place not in PLACES:
             document.viewpoint.place = "map" if document.setup.features else "shape"
-        document.place_wanted.connect(self._arrange)
+        document.place_wanted.connect(self._show_current_place)
         document.command_wanted.connect(menus.run)
-        document.edited.connect(self._arrange)
+        document.edited.connect(self._show_current_place)
 
     @property
     def place(self) -> str:
         return self.document.viewpoint.place or "shape"
 
     def commands(self) -> Handlers:
-        """Those that apply to the study as it stands."""
+        """The handlers of the commands that apply to the current study and place."""
         document, history = self.document, self.document.history
         commands: dict[str, Callable[[], object]] = {
             **{f"place.{name}": partial(document.go, name) for name in PLACES},
@@ -88,10 +88,10 @@ class Workspace(QWidget):
             **{f"export.{k}": partial(self.exporter.export_report, k) for k in exporter.REPORTS},
             "export.figure": self.export_shown_figure,
             "export.everything": self.exporter.export_everything,
-            "decimal_comma": self._switch_comma,
+            "decimal_comma": self._toggle_decimal_comma,
             "filter": self.bar.filters.ask_for_filter,
             "reset_layout": self.reset_layout,
-            "new_column": lambda: self._data().ask_for_formula(),
+            "new_column": lambda: self._go_to_data().ask_for_formula(),
             "edit_column": self._edit_column,
         }
         for applies, more in (
@@ -99,8 +99,8 @@ class Workspace(QWidget):
             (history.redo_name is not None, {"redo": document.redo}),
             (document.setup.settings.zeta, {"reset_zeta": partial(document.set_zeta, None)}),
             (can_take_files(document.study), {"add_files": self.reloader.add_files}),
-            (self.place == "data", {"find": lambda: self._data().search.setFocus()}),
-            (PLACES[self.place].rows, {"rows": self._fold_rows, "find": self._find}),
+            (self.place == "data", {"find": lambda: self._go_to_data().search.setFocus()}),
+            (PLACES[self.place].rows, {"rows": self._toggle_rows, "find": self._find}),
             (
                 document.source is not None,
                 {"import_settings": self.reloader.change_settings, "reload": self.reloader.reload},
@@ -118,31 +118,31 @@ class Workspace(QWidget):
                 commands |= more
         return commands
 
-    def _data(self) -> DataPage:
+    def _go_to_data(self) -> DataPage:
         page = self.show_place("data")
         assert isinstance(page, DataPage)
         return page
 
     def _edit_column(self) -> None:
         name = None if self.place == "data" else self.document.setup.column
-        self._data().ask_about_column(name)
+        self._go_to_data().ask_about_column(name)
 
-    def _switch_comma(self) -> None:
+    def _toggle_decimal_comma(self) -> None:
         comma = self.document.setup.figures.decimal_comma
         self.document.change_part("choice of CSV", FigureOptions, decimal_comma=not comma)
 
-    def _fold_rows(self) -> None:
+    def _toggle_rows(self) -> None:
         QSettings().setValue("layout/listed", self._menus.actions["rows"].isChecked())
-        self._arrange()
+        self._show_current_place()
 
     def _find(self) -> None:
         self._menus.actions["rows"].setChecked(True)
-        self._arrange()
+        self._show_current_place()
         self.rows.search.setFocus()
 
     def reset_layout(self) -> None:
         self._menus.actions["rows"].setChecked(True)
-        self._fold_rows()
+        self._toggle_rows()
         QSettings().remove("layout/rows")
         self._size_rows()
         self.shape.size_parts()
@@ -152,12 +152,12 @@ class Workspace(QWidget):
         self._size_rows()
 
     def _size_rows(self) -> None:
-        wanted = QSettings().value("layout/rows", self.rows.wanted_width(), int)
+        wanted = QSettings().value("layout/rows", self.rows.preferred_width(), int)
         width = min(wanted, self.rows.maximumWidth())  # type: ignore[call-overload]
-        self._columns.setSizes([self.width() - self.rail.width() - width, width])
+        self._splitter.setSizes([self.width() - self.rail.width() - width, width])
 
     def leave(self) -> None:
-        """Ends all that belongs to this study, and remembers how it was left."""
+        """Cancels the study's tasks, and saves the layout and the viewpoint."""
         document = self.document
         document.blockSignals(True)
         for runner in activity().runners(self):
@@ -176,13 +176,13 @@ class Workspace(QWidget):
             self._stack.addWidget(self.pages[place])
         return self.pages[place]
 
-    def _arrange(self) -> None:
+    def _show_current_place(self) -> None:
         place = PLACES[self.place]
         self.rail.buttons[place.id].setChecked(True)
-        self.bar.offer(place.heeds)
+        self.bar.enable_only(place.uses)
         self.rows.setVisible(place.rows and self._menus.actions["rows"].isChecked())
         self._stack.setCurrentWidget(self._page(place.id))
-        if "values" in place.heeds and self.document.setup.column is None:
+        if "values" in place.uses and self.document.setup.column is None:
             self.body.notify(
                 f"{place.title} needs a column of numbers. Map can make some from these data.",
                 "Go to Map",
@@ -195,7 +195,7 @@ class Workspace(QWidget):
         self.shown_figure().export_button.click()
 
     def shown_figure(self) -> FigureView:
-        """The topmost that is in view, apart from the small plots against ζ."""
+        """The topmost visible figure, apart from the small plots against ζ."""
         views = self.pages[self.place].findChildren(FigureView)
         shown = [v for v in views if not (v.plot.compact or v.visibleRegion().isEmpty())]
         topmost = min(shown, key=lambda view: view.mapTo(self, QPoint()).y(), default=None)

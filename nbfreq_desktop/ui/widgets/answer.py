@@ -1,4 +1,4 @@
-"""How a place speaks: its answer first, and warnings and notes that are never cut short."""
+"""The answer at the top of each place, and banners for warnings and notes."""
 
 from collections.abc import Callable, Mapping
 from typing import Literal
@@ -74,6 +74,8 @@ class Answer(QWidget):
 
 
 class Symbol(QWidget):
+    """A fixed-size icon in one of the colours of the theme."""
+
     def __init__(self, name: str, ink: str, side: int = 16) -> None:
         super().__init__()
         self._icon = icon(name, ink)
@@ -85,7 +87,10 @@ class Symbol(QWidget):
 
 
 class Banner(QFrame):
-    """Hidden while it has nothing to say. `line` takes further controls."""
+    """A warning or note with an optional button, hidden while its text is empty.
+
+    Further controls can be added to the layout `line`.
+    """
 
     def __init__(self, kind: Literal["warning", "note"] = "warning") -> None:
         super().__init__()
@@ -104,6 +109,7 @@ class Banner(QFrame):
         self.say("")
 
     def say(self, text: str, step: str = "", act: Callable[[], object] | None = None) -> None:
+        """Shows `text`, with a button labelled `step` if there is an `act` for it to call."""
         self._act = act
         self.text.setText(text)
         self.button.setText(button_text(step))

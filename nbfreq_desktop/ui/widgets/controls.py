@@ -28,13 +28,13 @@ from nbfreq_desktop.ui.widgets.text import tooltip
 
 # In `row` and `column`, None is a stretch.
 Part = QWidget | QLayout | None
-#: Between neighbours, and around a page.
+#: In pixels: between neighbouring widgets, and around a page.
 GAP, MARGIN = 8, 16
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 
 def styled(widget: AnyWidget, kind: str) -> AnyWidget:
-    """Gives it one of the variants in resources/style.qss."""
+    """Sets the `kind` property, by which resources/style.qss selects a style."""
     widget.setProperty("kind", kind)
     return widget
 
@@ -66,6 +66,7 @@ class ComboBox(QComboBox):
         return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
 
     def offer(self, options: Mapping[Any, str]) -> None:
+        """Replaces the options, unless they are unchanged."""
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
@@ -98,7 +99,7 @@ def button(
     icon: str | None = None,
     primary: bool = False,
 ) -> QPushButton:
-    """At most one on a screen is `primary`."""
+    """A push button. `primary` highlights it; use that for at most one on a screen."""
     made = styled(QPushButton(text), "primary" if primary else "")
     if icon is not None:
         made.setIcon(icons.icon(icon, None if primary else "muted"))
@@ -150,7 +151,7 @@ def page_margins(layout: QBoxLayout) -> QBoxLayout:
 
 
 def labelled(text: str, control: QWidget, beside: bool = False) -> QBoxLayout:
-    """The control under its name, or beside it. An ampersand in the name gives it a key."""
+    """The control with a label above or beside it. An ampersand in `text` sets a mnemonic."""
     label = QLabel(text)
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setBuddy(control)
@@ -162,7 +163,7 @@ def labelled(text: str, control: QWidget, beside: bool = False) -> QBoxLayout:
 
 
 def spin_box(limits: tuple[int, int], changed: Callable[[int], object], tip: str = "") -> QSpinBox:
-    """Set it with `set_quietly`."""
+    """A spin box. Set it from code with `set_quietly`, which does not call `changed`."""
     box = QSpinBox(minimum=limits[0], maximum=limits[1])
     box.setKeyboardTracking(False)
     box.setToolTip(tooltip(tip))
@@ -178,7 +179,7 @@ def set_quietly(box: QSpinBox | QSlider, value: int) -> None:
 def tool_button(
     text: str, tip: str, clicked: Callable[[], object] | None = None, *, icon: str | None = None
 ) -> QToolButton:
-    """Without text, its tooltip is its name."""
+    """A flat button. If it has only an icon, its tooltip is also its accessible name."""
     tool = QToolButton(autoRaise=True)
     tool.setText(text)
     if icon is not None:

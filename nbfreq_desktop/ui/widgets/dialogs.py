@@ -1,4 +1,4 @@
-"""The small questions that the app asks."""
+"""Modal questions and file dialogs."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +20,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def showEvent(self, event: QShowEvent) -> None:
-        # On Linux, Qt gives OK and Cancel pictures in a style that is not ours.
+        # On Linux, Qt gives OK and Cancel icons that do not match our style.
         for box in self.findChildren(QDialogButtonBox):
             for each in box.buttons():
                 each.setIcon(QIcon())
@@ -30,11 +30,14 @@ class Dialog(QDialog):
 def choose(
     parent: QWidget, question: str, answers: Sequence[str], dismiss: str = "Cancel"
 ) -> int | None:
-    """The index of the answer given. The first is the default, unless `dismiss` is "OK"."""
+    """Asks a question, and returns the index of the answer, or None if it is dismissed.
+
+    The first answer is the default button, unless `dismiss` is "OK".
+    """
     box = message_box(parent, question, QMessageBox.Icon.Question)
     buttons = [box.addButton(button_text(a), QMessageBox.ButtonRole.AcceptRole) for a in answers]
-    nothing = box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(nothing if dismiss == "OK" else buttons[0])
+    dismiss_button = box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(dismiss_button if dismiss == "OK" else buttons[0])
     given: list[int] = []
     for index, each in enumerate(buttons):
         each.clicked.connect(lambda _=False, index=index: given.append(index))
@@ -42,7 +45,7 @@ def choose(
     return given[0] if given else None
 
 
-def _ask_all(dialog: QFileDialog) -> list[Path]:
+def _exec_for_paths(dialog: QFileDialog) -> list[Path]:
     accepted = dialog.exec()
     dialog.deleteLater()
     paths = [Path(name) for name in dialog.selectedFiles()] if accepted else []
@@ -51,11 +54,11 @@ def _ask_all(dialog: QFileDialog) -> list[Path]:
     return paths
 
 
-def _ask(dialog: QFileDialog) -> Path | None:
-    return next(iter(_ask_all(dialog)), None)
+def _exec_for_path(dialog: QFileDialog) -> Path | None:
+    return next(iter(_exec_for_paths(dialog)), None)
 
 
-def _dialog(parent: QWidget, title: str, patterns: str = "") -> QFileDialog:
+def _file_dialog(parent: QWidget, title: str, patterns: str = "") -> QFileDialog:
     return QFileDialog(parent, title, str(QSettings().value("folder", str(Path.home()))), patterns)
 
 
@@ -64,34 +67,34 @@ def remember_folder(path: Path) -> None:
 
 
 def ask_open_path(parent: QWidget, title: str, patterns: str) -> Path | None:
-    dialog = _dialog(parent, title, f"{patterns};;All files (*)")
+    dialog = _file_dialog(parent, title, f"{patterns};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _ask(dialog)
+    return _exec_for_path(dialog)
 
 
 def ask_open_paths(parent: QWidget, title: str, patterns: str) -> list[Path]:
-    dialog = _dialog(parent, title, f"{patterns};;All files (*)")
+    dialog = _file_dialog(parent, title, f"{patterns};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    return _ask_all(dialog)
+    return _exec_for_paths(dialog)
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
-    dialog = _dialog(parent, title)
+    dialog = _file_dialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    return _ask(dialog)
+    return _exec_for_path(dialog)
 
 
 def ask_save_path(parent: QWidget, title: str, name: str, suffix: str, *others: str) -> Path | None:
-    """A path that ends in one of the suffixes. Nothing is replaced without the user's yes."""
+    """Asks for a path that ends in one of the suffixes, and confirms before overwriting."""
     offered = f"{name}.{suffix}"
     while True:
-        dialog = _dialog(parent, title, f"{suffix.upper()} file (*.{suffix})")
+        dialog = _file_dialog(parent, title, f"{suffix.upper()} file (*.{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # A system's dialog checks the name as typed, and we must check the name that is written.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.selectFile(offered)
-        if (path := _ask(dialog)) is None:
+        if (path := _exec_for_path(dialog)) is None:
             return None
         if path.suffix.lower()[1:] not in (suffix, *others):
             path = path.with_name(f"{path.name}.{suffix}")

@@ -15,7 +15,7 @@ class Flow(QLayout):
             self.addWidget(widget)
 
     def add_last(self, widget: QWidget) -> None:
-        """It keeps to the right."""
+        """Adds a widget that is aligned to the right edge."""
         self._last = widget
         self.addWidget(widget)
 
@@ -35,7 +35,7 @@ class Flow(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((spot.bottom() + 1 for _, spot in self._spots(width)), default=0)
+        return max((rect.bottom() + 1 for _, rect in self._place_items(width)), default=0)
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
@@ -45,17 +45,17 @@ class Flow(QLayout):
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, spot in self._spots(area.width()):
-            item.setGeometry(spot.translated(area.topLeft()))
+        for item, rect in self._place_items(area.width()):
+            item.setGeometry(rect.translated(area.topLeft()))
 
-    def _spots(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
-        spots, x, y, line = [], 0, 0, self.minimumSize().height()
+    def _place_items(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        placed, x, y, line = [], 0, 0, self.minimumSize().height()
         for item in self._items:
             if not item.isEmpty():
                 size = QSize(min(item.sizeHint().width(), width), line)
                 if x and x + size.width() > width:
                     x, y = 0, y + line + 4
                 x = width - size.width() if item.widget() is self._last else x
-                spots.append((item, QRect(QPoint(x, y), size)))
+                placed.append((item, QRect(QPoint(x, y), size)))
                 x += size.width() + self._gap
-        return spots
+        return placed

@@ -1,4 +1,4 @@
-"""Tab visits controls in the order in which they are read, and leaving one enters its text."""
+"""Keyboard focus: the tab order, and committing text that is still being typed."""
 
 from collections.abc import Iterator
 from functools import cmp_to_key
@@ -14,7 +14,7 @@ def _reading_order(first: QWidget, second: QWidget) -> int:
     return a.top() - b.top() if a.bottom() < b.top() or b.bottom() < a.top() else a.x() - b.x()
 
 
-def _stops(parent: QWidget) -> Iterator[QWidget]:
+def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
     children = (each for each in parent.children() if isinstance(each, QWidget))
     shown = (each for each in children if each.isVisible() and not each.isWindow())
     for child in sorted(shown, key=cmp_to_key(_reading_order)):
@@ -22,16 +22,17 @@ def _stops(parent: QWidget) -> Iterator[QWidget]:
         if stop and not isinstance(child, QTabWidget):
             yield child
         if not stop or isinstance(child, QScrollArea | QTabWidget):
-            yield from _stops(child)
+            yield from _tab_stops(child)
 
 
 def order_tab_stops(top: QWidget) -> None:
-    for first, second in pairwise(_stops(top)):
+    """Sets the tab order of the visible widgets inside `top` to their reading order."""
+    for first, second in pairwise(_tab_stops(top)):
         QWidget.setTabOrder(first, second)
 
 
 def finish_typing(window: QWidget) -> None:
-    """A shortcut, a menu or closing leaves the focus in a field, and so its text unentered."""
+    """Commits the focused field's text, which a shortcut, a menu or closing would not do."""
     if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
         field.clearFocus()
         if field.isVisible():

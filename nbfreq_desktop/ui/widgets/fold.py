@@ -1,4 +1,4 @@
-"""Settings that few need, out of the way until asked for."""
+"""A collapsible panel, for settings that are rarely needed."""
 
 from PySide6.QtWidgets import QLayout, QWidget
 

@@ -1,4 +1,4 @@
-"""Line icons, from resources/icons/line, in the colours of the theme in force."""
+"""Line icons from resources/icons/line, in the colours of the current theme."""
 
 from functools import cache
 
@@ -14,7 +14,7 @@ from nbfreq_desktop.ui.widgets import theme
 def _picture(name: str, colour: str, width: int, height: int) -> QPixmap:
     drawing = (RESOURCES / "icons" / "line" / f"{name}.svg").read_bytes()
     picture = QPixmap(width, height)
-    # A wider space leaves a gap before the text, which Qt has no setting for.
+    # A pixmap wider than the icon leaves a gap before the text, which Qt has no setting for.
     square = QRectF(0, 0, min(width, height), min(width, height))
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -42,5 +42,5 @@ class _Engine(QIconEngine):
 
 @cache
 def icon(name: str, ink: str | None = "muted") -> QIcon:
-    """`ink` names one of the theme's colours; None is white, for use on the accent."""
+    """The icon `name`. `ink` is a key of `theme.COLOURS`, or None for white."""
     return QIcon(_Engine(name, ink))

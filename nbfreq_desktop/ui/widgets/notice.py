@@ -1,4 +1,4 @@
-"""What stands in for content that is not there: why, and the next step."""
+"""A placeholder for content that is missing, with the reason and a next step."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,8 @@ from nbfreq_desktop.ui.widgets.text import plain_label
 
 
 class ContentOrNotice(QStackedWidget):
+    """Shows either `content` or a centred message with an optional button."""
+
     def __init__(self, content: QWidget) -> None:
         super().__init__()
         self.content, self.text = content, plain_label()
@@ -22,6 +24,7 @@ class ContentOrNotice(QStackedWidget):
         self.notify("")
 
     def notify(self, text: str, step: str = "", act: Callable[[], object] | None = None) -> None:
+        """Shows `text` instead of the content, and a button `step` if there is an `act` to call."""
         self.text.setText(text)
         self.button.setText(step)
         self.button.setVisible(act is not None)
@@ -29,8 +32,5 @@ class ContentOrNotice(QStackedWidget):
         self.setCurrentWidget(self._notice)
 
     def reveal(self) -> None:
+        """Shows the content."""
         self.setCurrentWidget(self.content)
-
-    @property
-    def revealed(self) -> bool:
-        return self.currentWidget() is self.content

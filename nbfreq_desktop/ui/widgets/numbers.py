@@ -13,7 +13,10 @@ from nbfreq_desktop.ui.widgets.text import tooltip
 
 
 class NumberField(QLineEdit):
-    """A typed number of any size; empty is None. A ValueError from `entered` refuses it."""
+    """A field that passes its number, or None if empty, to `entered`.
+
+    If that raises a ValueError, its message is shown and the previous text is restored.
+    """
 
     def __init__(self, entered: Callable[[Any], object], tip: str = "") -> None:
         super().__init__()
@@ -24,7 +27,7 @@ class NumberField(QLineEdit):
 
     def set(self, value: float | None, digits: int = 12, notation: Notation = PLAIN) -> None:
         shown = "" if value is None else amount(value, notation, digits).replace(",", "")
-        # A result that lands while the user types must not wipe the typing.
+        # A result that arrives while the user types must not wipe the typing.
         if not (self.hasFocus() and self.isModified()):
             self.setText(shown)
         self._shown = shown

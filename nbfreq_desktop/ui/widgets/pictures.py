@@ -1,4 +1,4 @@
-"""Pictures at the sharpness of the screen that shows them."""
+"""Scaling pixmaps for the screen's device pixel ratio."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 
 def fitted(picture: QPixmap, widget: QWidget) -> QPixmap:
-    """As large as fits the widget, in its own proportions."""
+    """Scales `picture` to fit `widget`, keeping its aspect ratio."""
     ratio = widget.devicePixelRatioF()
     scaled = picture.scaled(
         widget.size() * ratio,

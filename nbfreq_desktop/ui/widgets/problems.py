@@ -1,4 +1,4 @@
-"""Telling the user what went wrong, and logging what we did not expect."""
+"""Message boxes for errors, and the log of unexpected exceptions."""
 
 import logging
 import sys
@@ -36,6 +36,7 @@ def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QM
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:
+    """Shows a warning box without blocking. Does nothing if `text` is empty."""
     if text:
         box = message_box(parent, text, QMessageBox.Icon.Warning)
         box.setDetailedText(details)
@@ -43,6 +44,7 @@ def tell(parent: QWidget, text: str, details: str = "") -> None:
 
 
 def catch_unexpected_errors() -> None:
+    """Sends uncaught exceptions to the log file and to a message box."""
     log_path().parent.mkdir(parents=True, exist_ok=True)
     handler = RotatingFileHandler(
         log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True

@@ -27,8 +27,10 @@ from nbfreq_desktop.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-#: Qt's views slow down with the number of rows that they know of, so they learn a page at a time.
-PAGE = 500
+#: Qt's views slow down with the model's row count, so rows are fetched this many at a time.
+_PAGE_ROWS = 500
+#: Measuring every column of a very wide table would freeze the window.
+_MAX_FITTED_COLUMNS = 100
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
@@ -36,7 +38,10 @@ _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 
 
 class PagedModel(QAbstractTableModel):
-    """Subclasses set `headers` (name and tooltip) and `total`, and give each `value`."""
+    """A table model that fetches rows as the view scrolls.
+
+    Subclasses set `headers`, a name and a tooltip for each column, and implement `value`.
+    """
 
     headers: list[tuple[str, str]]
     total = 0
@@ -45,9 +50,10 @@ class PagedModel(QAbstractTableModel):
     def value(self, line: int, column: int) -> object:
         raise NotImplementedError
 
-    def restart(self, total: int, loaded: int = PAGE) -> None:
+    def restart(self, total: int, loaded: int = _PAGE_ROWS) -> None:
+        """Resets the model to `total` rows, of which the first `loaded` are fetched at once."""
         self.beginResetModel()
-        self.total, self._loaded = total, min(total, max(loaded, PAGE))
+        self.total, self._loaded = total, min(total, max(loaded, _PAGE_ROWS))
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -60,7 +66,7 @@ class PagedModel(QAbstractTableModel):
         return self._loaded < self.total
 
     def fetchMore(self, parent: Index) -> None:
-        more = min(PAGE, self.total - self._loaded)
+        more = min(_PAGE_ROWS, self.total - self._loaded)
         self.beginInsertRows(ROOT, self._loaded, self._loaded + more - 1)
         self._loaded += more
         self.endInsertRows()
@@ -87,7 +93,10 @@ class PagedModel(QAbstractTableModel):
 
 
 class TableView(QTableView):
-    """`to_copy` is called at Ctrl+C, and returns the work that makes the sheet to copy."""
+    """A table view in the app's style.
+
+    `to_copy` is called at Ctrl+C, and returns a task that builds the `ResultTable` to copy.
+    """
 
     def __init__(
         self, to_copy: Callable[[], Callable[[Progress], ResultTable]] | None = None
@@ -118,19 +127,26 @@ class TableView(QTableView):
             self.addAction(self.copy_action)
 
 
+def fit_columns(view: QTableView, widest: int) -> None:
+    """Resizes the columns to their contents, up to `widest` pixels each."""
+    for index in range(min(view.model().columnCount(), _MAX_FITTED_COLUMNS)):
+        view.resizeColumnToContents(index)
+        view.setColumnWidth(index, min(view.columnWidth(index) + 8, widest))
+
+
 def _copy(parent: QWidget, runner: TaskRunner, make: Callable[[Progress], ResultTable]) -> None:
-    def put(forms: tuple[str, str]) -> None:
+    def set_clipboard(forms: tuple[str, str]) -> None:
         content = QMimeData()
         content.setText(forms[0])
         content.setHtml(forms[1])
         QGuiApplication.clipboard().setMimeData(content)
 
-    # What is pasted is read in the way of this machine's spreadsheet.
+    # Use the decimal mark that a spreadsheet on this computer expects.
     comma = QLocale.system().decimalPoint() == ","
     runner.run(
         "Copying",
         lambda progress: for_clipboard(make(progress), comma, progress),
-        put,
+        set_clipboard,
         lambda problem: tell(parent, problem),
     )
 
@@ -140,14 +156,14 @@ class ResultTableModel(PagedModel):
         super().__init__(parent)
         self.sheet = ResultTable("", "", {})
         self.headers = []
-        #: The sheet's row for each line shown.
+        #: For each displayed line, the index of its row in the table.
         self.order = np.empty(0, np.intp)
         self._columns: list[Any] = []
         self._writers: dict[int, Callable[[float], str]] = {}
 
-    def show_table(self, sheet: ResultTable) -> None:
-        self.sheet, self._columns = sheet, list(sheet.columns.values())
-        self.headers = [(name, sheet.tips.get(name, "")) for name in sheet.columns]
+    def show_table(self, table: ResultTable) -> None:
+        self.sheet, self._columns = table, list(table.columns.values())
+        self.headers = [(name, table.tips.get(name, "")) for name in table.columns]
         self._writers = {}
         self.sort(-1)
 
@@ -176,20 +192,20 @@ class ResultTableView(TableView):
         self.setSortingEnabled(True)
         styled(self, "results").setShowGrid(False)
 
-    def show_table(self, sheet: ResultTable) -> None:
+    def show_table(self, table: ResultTable) -> None:
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.table_model.show_table(sheet)
-        self.setAccessibleName(sheet.title)
-        for index in range(min(len(sheet.columns), 20)):
+        self.table_model.show_table(table)
+        self.setAccessibleName(table.title)
+        for index in range(min(len(table.columns), 20)):
             self.resizeColumnToContents(index)
             self.setColumnWidth(index, min(self.columnWidth(index), 420))
-        lines = min(sheet.length, self._most_lines) * self.verticalHeader().defaultSectionSize()
+        lines = min(table.length, self._most_lines) * self.verticalHeader().defaultSectionSize()
         bars = (self.horizontalHeader(), self.horizontalScrollBar())
         self.setFixedHeight(lines + sum(bar.sizeHint().height() for bar in bars) + 4)
 
     def _to_copy(self) -> Callable[[Progress], ResultTable]:
         """The selected lines, or all of them where at most one is selected."""
-        sheet, order = self.table_model.sheet, self.table_model.order
+        table, order = self.table_model.sheet, self.table_model.order
         lines = sorted(index.row() for index in self.selectionModel().selectedRows())
         rows = order[lines] if 1 < len(lines) < self.table_model.rowCount() else order
-        return lambda _: as_shown(sheet.take(rows))
+        return lambda _: as_shown(table.take(rows))

@@ -11,7 +11,7 @@ from nbfreq_desktop.ui.widgets.text import tooltip
 
 
 class ViewTabs(QTabBar):
-    """A tab for each view. It starts where the study was left."""
+    """A tab for each view of a place, kept in step with the document's viewpoint."""
 
     chosen = Signal(str)
 
@@ -21,9 +21,9 @@ class ViewTabs(QTabBar):
         self.setAccessibleName("Views")
         for view in views.values():
             self.setTabToolTip(self.addTab(view.title), tooltip(view.tip))
-        self._follow()
-        self.currentChanged.connect(self._note)
-        document.place_wanted.connect(self._follow)
+        self._show_viewpoint()
+        self.currentChanged.connect(self._on_current_changed)
+        document.place_wanted.connect(self._show_viewpoint)
 
     @property
     def current(self) -> str:
@@ -33,15 +33,16 @@ class ViewTabs(QTabBar):
         self.setCurrentIndex(self._ids.index(view))
 
     def offer(self, view: str, offered: bool) -> None:
-        # Told twice, a QTabBar forgets to lay itself out.
+        """Shows or hides a view's tab."""
+        # QTabBar skips its layout if a tab is given the visibility that it already has.
         if self.isTabVisible(index := self._ids.index(view)) != offered:
             self.setTabVisible(index, offered)
             self.updateGeometry()
 
-    def _follow(self) -> None:
+    def _show_viewpoint(self) -> None:
         if (view := self._viewpoint.views.get(self._place)) in self._ids:
             self.choose(view)
 
-    def _note(self) -> None:
+    def _on_current_changed(self) -> None:
         self._viewpoint.views[self._place] = self.current
         self.chosen.emit(self.current)

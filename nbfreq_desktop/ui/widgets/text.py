@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
-#: The type scale, in multiples of the body text.
+#: Font sizes, as multiples of the body text.
 SMALL, BODY, TITLE, HEADLINE, DISPLAY = 0.88, 1.0, 1.12, 1.38, 2.2
 
 
 def set_type(widget: QWidget, scale: float, strong: bool = False) -> None:
+    """Scales a widget's font, and makes it semibold if `strong`."""
     font = widget.font()
     font.setPointSizeF(font.pointSizeF() * scale)
     font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)

@@ -18,7 +18,7 @@ SCHEMES = {
     "light": Qt.ColorScheme.Light,
     "dark": Qt.ColorScheme.Dark,
 }
-#: Each colour in the light and in the dark. `surface` is the plots' paper.
+#: Each colour in the light and in the dark theme. `surface` is the plots' background.
 COLOURS = {
     "window": ("#f4f6f8", "#141618"),
     "surface": ("#ffffff", "#1c1e21"),
@@ -55,8 +55,8 @@ _ROLES = {
     "accent": (_Role.Link, _Role.Accent),
     "fill": (_Role.Highlight,),
 }
-_TYPEFACE, _LEAST_PIXELS = "Inter", 13
-_DRESSED = "dressed"
+_TYPEFACE, _MIN_FONT_PIXELS = "Inter", 13
+_HAS_STYLE_SHEET = "has_style_sheet"
 
 
 def chosen_theme() -> str:
@@ -87,20 +87,22 @@ def install() -> None:
     system, screen = QApplication.font(), QGuiApplication.primaryScreen()
     font = QFont([_TYPEFACE, system.family()])
     # Text that the user has enlarged in the system's settings stays large.
-    font.setPointSizeF(max(system.pointSizeF(), _LEAST_PIXELS * 72 / screen.logicalDotsPerInch()))
+    font.setPointSizeF(
+        max(system.pointSizeF(), _MIN_FONT_PIXELS * 72 / screen.logicalDotsPerInch())
+    )
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     QApplication.setFont(font)
     use_theme(chosen_theme())
-    QGuiApplication.styleHints().colorSchemeChanged.connect(_paint)
+    QGuiApplication.styleHints().colorSchemeChanged.connect(_apply_colours)
 
 
 def use_theme(name: str) -> None:
     QSettings().setValue("theme", name)
     QGuiApplication.styleHints().setColorScheme(SCHEMES[name])
-    _paint()
+    _apply_colours()
 
 
-def _paint() -> None:
+def _apply_colours() -> None:
     chosen, system = chosen_theme(), QGuiApplication.styleHints().colorScheme()
     dark = chosen == "dark" or (chosen == "system" and system == Qt.ColorScheme.Dark)
     colours = {name: pair[dark] for name, pair in COLOURS.items()}
@@ -113,18 +115,18 @@ def _paint() -> None:
     palette.setColor(_Role.HighlightedText, QColor("white"))
     QApplication.setPalette(palette)
     for window in QApplication.topLevelWidgets():
-        if window.property(_DRESSED):
-            dress(window)
+        if window.property(_HAS_STYLE_SHEET):
+            apply_style_sheet(window)
 
 
-def dress(window: QWidget) -> None:
+def apply_style_sheet(window: QWidget) -> None:
     """Gives a window, with its dialogs, the style sheet, now and after each change of theme.
 
-    On the whole application it would restyle a page at each step of its building, which takes
-    four times as long.
+    Setting it on the QApplication would restyle a page at each step of its construction, which
+    takes four times as long.
     """
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     colours = {name: pair[is_dark()] for name, pair in COLOURS.items()}
     pictures = (RESOURCES / "icons" / "style").as_posix()
-    window.setProperty(_DRESSED, True)
+    window.setProperty(_HAS_STYLE_SHEET, True)
     window.setStyleSheet(sheet.substitute(colours, pictures=pictures))

@@ -16,7 +16,7 @@ def check_state(ticked: bool) -> Qt.CheckState:
     return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
 
 
-class _Names(PagedModel):
+class _NamesModel(PagedModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.headers = [("", "")]
@@ -46,10 +46,10 @@ class TickList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.names: Sequence[str] = ()
-        self.model = _Names(self)
+        self.model = _NamesModel(self)
         self.model.dataChanged.connect(self.changed)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.textChanged.connect(self._narrow)
+        self.search.textChanged.connect(self._apply_search)
         self.view = TableView()
         self.search.setAccessibleName("Search the list")
         self.view.setAccessibleName("Names to tick")
@@ -62,19 +62,21 @@ class TickList(QWidget):
         self.setLayout(column(row(self.search, self.all, self.none), self.view))
 
     def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        """Replaces the names, and ticks those in `ticked`."""
         self.names = names
         self.search.clear()
         self.tick(ticked)
 
     def tick(self, names: Collection[str]) -> None:
         self.model.ticked = set(names)
-        self._narrow()
+        self._apply_search()
         self.changed.emit()
 
     def having(self, ticked: bool) -> tuple[str, ...]:
+        """The names that are ticked, or those that are not, in their listed order."""
         return tuple(name for name in self.names if (name in self.model.ticked) == ticked)
 
-    def _narrow(self) -> None:
+    def _apply_search(self) -> None:
         text = self.search.text().casefold()
         self.model.shown = [n for n in self.names if text in n.casefold()] if text else self.names
         self.model.restart(len(self.model.shown))

@@ -5,12 +5,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTabWidget, QWidget
 
 from nbfreq_desktop.tables import ImportOptions, Limits, State, Table, guess_label_column
-from nbfreq_desktop.ui.files.importing.codes import parse_codes, spell_codes
+from nbfreq_desktop.ui.files.importing.codes import format_codes, parse_codes
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
-from nbfreq_desktop.ui.files.importing.views import fit_columns
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
 from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
-from nbfreq_desktop.ui.widgets.tables import PagedModel, TableView
+from nbfreq_desktop.ui.widgets.tables import PagedModel, TableView, fit_columns
 from nbfreq_desktop.ui.widgets.text import heading, plain_label, tooltip
 
 
@@ -151,7 +150,7 @@ class AccountDialog(QDialog):
         else:
             self.cells.notify("Every cell of this column is used as it stands.")
         self._codes_box.setVisible(cells.kind == "number")
-        self.codes.setText(spell_codes(cells.missing_codes))
+        self.codes.setText(format_codes(cells.missing_codes))
         self.apply_button.setEnabled(False)
         self.problem.hide()
 

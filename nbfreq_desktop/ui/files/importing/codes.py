@@ -6,7 +6,7 @@ from nbfreq_desktop.tables import parse_numbers
 from nbfreq_desktop.tables.model.column import number_text
 
 
-def spell_codes(codes: Iterable[float]) -> str:
+def format_codes(codes: Iterable[float]) -> str:
     return "; ".join(map(number_text, codes))
 
 

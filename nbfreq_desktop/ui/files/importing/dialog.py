@@ -17,14 +17,13 @@ from nbfreq_desktop.ui.files.importing.models import KIND_NAMES, ParsedModel, Ra
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
 from nbfreq_desktop.ui.files.importing.questions import Questions
 from nbfreq_desktop.ui.files.importing.settings import ImportSettingsForm
-from nbfreq_desktop.ui.files.importing.views import fit_columns
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
 from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
-from nbfreq_desktop.ui.widgets.tables import TableView
+from nbfreq_desktop.ui.widgets.tables import TableView, fit_columns
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
-_PAUSE_MS = 200
+_DEBOUNCE_MS = 200
 
 
 class ImportDialog(QDialog):
@@ -38,15 +37,15 @@ class ImportDialog(QDialog):
         self.table: Table | None = None
         self._raw: Raw | None = None
         self._runner = TaskRunner(self)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._read)
+        self._debounce = QTimer(self, singleShot=True, interval=_DEBOUNCE_MS)
+        self._debounce.timeout.connect(self._read)
         self.setWindowTitle(f"Import: {source.name if isinstance(source, Path) else PASTED}")
 
-        self.settings = ImportSettingsForm(self._change, self._refuse)
+        self.settings = ImportSettingsForm(self._change, self._invalidate)
         self.settings.show_typed(options)
         self.questions = Questions(self._change)
         self.notices = NoticeList()
-        self.notices.reread.connect(self._adopt)
+        self.notices.reread.connect(self._set_options)
         self.status = plain_label()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -80,9 +79,9 @@ class ImportDialog(QDialog):
         self.parsed_model, self.parsed_view = ParsedModel(self), TableView()
         self.parsed_view.setModel(self.parsed_model)
         self.parsed_view.setAccessibleName("The table as it is read")
-        self.parsed_view.selectionModel().currentChanged.connect(self._follow)
+        self.parsed_view.selectionModel().currentChanged.connect(self._on_current_cell)
         self.parsed_view.horizontalHeader().sectionClicked.connect(self._pick_column)
-        self.column_choice = ComboBox({}, self._reveal_column, "The column whose type to set.")
+        self.column_choice = ComboBox({}, self._scroll_to_column, "The column whose type to set.")
         self.kind_choice = ComboBox({}, self._set_kind, "Text is for labels and groups.")
         self.column_choice.setAccessibleName("Column")
         self.kind_choice.setAccessibleName("Type of the column")
@@ -104,12 +103,12 @@ class ImportDialog(QDialog):
                 self.options, first_row=None, header_rows=None, last_row=None, column_types=()
             )
             self.settings.show_typed(self.options)
-        self._refuse("Reading…")
-        self._pause.start()
+        self._invalidate("Reading…")
+        self._debounce.start()
 
-    def _refuse(self, why: str) -> None:
-        """What is on show no longer answers to the settings."""
-        self._pause.stop()
+    def _invalidate(self, why: str) -> None:
+        """Marks the preview as out of date, disables Import and shows the reason."""
+        self._debounce.stop()
         self._runner.discard()
         self.table = None
         self.notices.setEnabled(False)
@@ -117,23 +116,23 @@ class ImportDialog(QDialog):
         self.status.setText(why)
 
     def _reset(self) -> None:
-        self._adopt(ImportOptions())
+        self._set_options(ImportOptions())
 
-    def _adopt(self, options: ImportOptions) -> None:
+    def _set_options(self, options: ImportOptions) -> None:
         self.options = options
         self.settings.show_typed(self.options)
         self._read()
 
     def _read(self) -> None:
-        self._refuse("Reading…")
+        self._invalidate("Reading…")
         source, options, raw = self.source, self.options, self._raw
 
-        def session(progress: Progress) -> Preview:
+        def read_preview(progress: Progress) -> Preview:
             if isinstance(source, Path) and holds_interpreter(source):
                 return in_child(progress, preview, source, options, raw)
             return preview(source, options, raw, progress)
 
-        self._runner.run("", session, self._show, self._show_problem)
+        self._runner.run("", read_preview, self._show, self._show_problem)
 
     def _show(self, result: Preview) -> None:
         table = self.table = result.table
@@ -160,11 +159,11 @@ class ImportDialog(QDialog):
         self.status.setText("Answer the question above to go on." if table.ambiguities else size)
 
     def _show_raw(self, raw: Raw, table: Table | None) -> None:
-        fresh = self._raw is None or self._raw.origin != raw.origin
-        self._raw = raw if fresh or self._raw is None else self._raw
+        is_new = self._raw is None or self._raw.origin != raw.origin
+        self._raw = raw if is_new or self._raw is None else self._raw
         self.raw_model.show_rows(self._raw, table)
         self._raw_pane.setVisible(bool(raw.rows))
-        if fresh:
+        if is_new:
             fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
             self.raw_view.setFont(fixed if raw.form == "text" else self.font())
             self.raw_view.horizontalHeader().setFont(self.font())
@@ -183,8 +182,8 @@ class ImportDialog(QDialog):
         self.notices.show_notices(())
         self.status.setText("")
 
-    def _follow(self, current: QModelIndex) -> None:
-        """Points at the raw row, and the column, of the cell that the user is on."""
+    def _on_current_cell(self, current: QModelIndex) -> None:
+        """Selects the current cell's column, and its row in the raw file."""
         table = self.parsed_model.table
         if table is not None and current.isValid():
             self._pick_column(current.column())
@@ -195,7 +194,7 @@ class ImportDialog(QDialog):
         if shown and self.parsed_model.table is not None:
             self._show_column(self.parsed_model.table.columns[shown - 1].name)
 
-    def _reveal_column(self, name: str) -> None:
+    def _scroll_to_column(self, name: str) -> None:
         self._show_column(name)
         top = max(self.parsed_view.rowAt(0), 0)
         shown = self.column_choice.currentIndex() + 1
@@ -220,7 +219,7 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         if result and not self.import_button.isEnabled():
             return
-        self._pause.stop()
+        self._debounce.stop()
         self._runner.discard()
         if not result:
             self.table = None

@@ -16,7 +16,7 @@ KIND_NAMES = {"number": "Numbers", "text": "Text", "date": "Dates"}
 #: In pixels. The whole name is in its tooltip.
 _WIDEST_NAME = 200
 _Role = Qt.ItemDataRole
-_MOST_RAW_COLUMNS = 200
+_MAX_RAW_COLUMNS = 200
 _USED = (State.VALUE, State.FLAGGED)
 _SHORT_REASONS = {
     State.MARK: "missing",
@@ -33,22 +33,22 @@ def _muted() -> Any:
     return QGuiApplication.palette().brush(QPalette.ColorRole.PlaceholderText)
 
 
-def _letters(place: int) -> str:
+def _column_letters(index: int) -> str:
     """A spreadsheet's name for a column: A, B, … AA."""
-    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+    return (_column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 class RawModel(PagedModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.headers = []
-        #: The file's number for each line shown; 0 stands for those left out of the preview.
+        #: The row number in the file of each line shown; 0 marks a gap in the preview.
         self.numbers: list[int] = []
         self._raw = Raw("text", {})
-        self._uses: dict[int, str] = {}
+        self._row_roles: dict[int, str] = {}
 
     def show_rows(self, raw: Raw, table: Table | None) -> None:
-        self._uses = _uses(raw, table) if table else {}
+        self._row_roles = _row_roles(raw, table) if table else {}
         if raw is self._raw:
             self.dataChanged.emit(
                 self.index(0, 0), self.index(self.total - 1, len(self.headers) - 1)
@@ -57,8 +57,8 @@ class RawModel(PagedModel):
         self._raw, self.numbers = raw, []
         for number in raw.rows:
             self.numbers += [number] if number - 1 in raw.rows or number == 1 else [0, number]
-        width = min(max(map(len, raw.rows.values()), default=1), _MOST_RAW_COLUMNS)
-        names = ["Text"] if raw.form == "text" else list(map(_letters, range(width)))
+        width = min(max(map(len, raw.rows.values()), default=1), _MAX_RAW_COLUMNS)
+        names = ["Text"] if raw.form == "text" else list(map(_column_letters, range(width)))
         self.headers = [
             ("Row", "The line of the file, or the row of the sheet."),
             ("Read as", "Whether the row is header, data or skipped."),
@@ -70,34 +70,35 @@ class RawModel(PagedModel):
         number = self.numbers[line]
         if not number:
             return "…"
-        cells = [str(number), self._uses.get(number, ""), *self._raw.rows[number]]
+        cells = [str(number), self._row_roles.get(number, ""), *self._raw.rows[number]]
         return cells[column].replace("\t", " → ") if column < len(cells) else ""
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        use = self._uses.get(self.numbers[index.row()])
-        if role == _Role.ForegroundRole and (use == "skipped" or index.column() == 0):
+        row_role = self._row_roles.get(self.numbers[index.row()])
+        if role == _Role.ForegroundRole and (row_role == "skipped" or index.column() == 0):
             return _muted()
-        if role == _Role.FontRole and use == "header":
+        if role == _Role.FontRole and row_role == "header":
             font = QFont()
             font.setBold(True)
             return font
         return super().data(index, role)
 
 
-def _uses(raw: Raw, table: Table) -> dict[int, str]:
+def _row_roles(raw: Raw, table: Table) -> dict[int, str]:
+    """Labels each raw row, by its number, as "header", "data" or "skipped"."""
     first, headers = table.options.first_row or 1, table.options.header_rows or 0
     numbers = list(raw.rows)
     places = np.searchsorted(table.source_rows, numbers).clip(max=table.rows - 1)
-    uses, use, in_quotes = {}, "skipped", False
+    roles, row_role, in_quotes = {}, "skipped", False
     for number, is_data in zip(numbers, table.source_rows[places] == numbers, strict=True):
-        # A line that goes on with a quoted cell is part of the row above.
+        # A line that continues a quoted cell is part of the row above.
         if is_data or number == first or not in_quotes:
-            use = "data" if is_data else "header" if number >= first and headers else "skipped"
-            headers -= use == "header"
+            row_role = "data" if is_data else "header" if number >= first and headers else "skipped"
+            headers -= row_role == "header"
             in_quotes = False
-        uses[number] = use
+        roles[number] = row_role
         in_quotes ^= raw.form == "text" and raw.rows[number][0].count('"') % 2 == 1
-    return uses
+    return roles
 
 
 def _shortened(name: str) -> str:
@@ -106,7 +107,7 @@ def _shortened(name: str) -> str:
 
 
 class ParsedModel(PagedModel):
-    """The first column shown is the row's place in the file."""
+    """The first column shown is the row's number in the file."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

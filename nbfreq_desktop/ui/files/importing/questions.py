@@ -1,4 +1,7 @@
-"""The readings of an ambiguous file. An answered question stays, so that both can be tried."""
+"""Questions about a file that can be read in several ways.
+
+An answered question stays visible, so that the user can try the other answer.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +13,7 @@ from nbfreq_desktop.ui.widgets.controls import row
 from nbfreq_desktop.ui.widgets.text import button_text, heading
 
 
-def _field(ambiguity: Ambiguity) -> str:
+def _differing_field(ambiguity: Ambiguity) -> str:
     """The one setting in which the readings differ."""
     first, second = (vars(options) for _, options in ambiguity.readings[:2])
     return next(field for field in first if first[field] != second[field])
@@ -20,7 +23,7 @@ class _Question(QFrame):
     def __init__(self, ambiguity: Ambiguity, answered: Callable[[str, Any], object]) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.text, field = ambiguity.question, _field(ambiguity)
+        self.text, field = ambiguity.question, _differing_field(ambiguity)
         self._group = QButtonGroup(self)
         self._buttons = {}
         for description, options in ambiguity.readings:
@@ -49,7 +52,7 @@ class Questions(QWidget):
         self.hide()
 
     def show_questions(self, ambiguities: tuple[Ambiguity, ...], options: ImportOptions) -> None:
-        unanswered = {_field(ambiguity): ambiguity for ambiguity in reversed(ambiguities)}
+        unanswered = {_differing_field(ambiguity): ambiguity for ambiguity in reversed(ambiguities)}
         for field, question in list(self._asked.items()):
             current = field in unanswered and unanswered[field].question == question.text
             if not current and getattr(options, field) is None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from nbfreq_desktop.tables import ImportOptions
 from nbfreq_desktop.tables.formats.separators import SEPARATORS
 from nbfreq_desktop.tables.preview import Preview
-from nbfreq_desktop.ui.files.importing.codes import parse_codes, spell_codes
+from nbfreq_desktop.ui.files.importing.codes import format_codes, parse_codes
 from nbfreq_desktop.ui.widgets.controls import ComboBox
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
@@ -59,11 +59,11 @@ _LABELS = {
         "Type “none” to count every number.",
     ),
 }
-_ACROSS = 4
+_GRID_COLUMNS = 4
 
 
 class ImportSettingsForm(QWidget):
-    """Calls `changed(field, value)`, or `refused(sentence)` for typing that makes no sense."""
+    """Calls `changed(field, value)` on an edit, or `refused(message)` for invalid text."""
 
     def __init__(
         self, changed: Callable[[str, Any], object], refused: Callable[[str], object]
@@ -72,8 +72,8 @@ class ImportSettingsForm(QWidget):
         self._changed, self._refused = changed, refused
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self.choices = {field: self._choice(field) for field in _CHOICES}
-        self.lines = {field: self._line(field) for field in _LABELS if field not in _CHOICES}
+        self.choices = {field: self._combo_box(field) for field in _CHOICES}
+        self.lines = {field: self._line_edit(field) for field in _LABELS if field not in _CHOICES}
         self._controls: dict[str, QWidget] = {**self.choices, **self.lines}
         self._labels = {field: plain_label(_LABELS[field][0], wrap=False) for field in _LABELS}
         for field, control in self._controls.items():
@@ -86,18 +86,18 @@ class ImportSettingsForm(QWidget):
         self._shown: list[str] = []
         self._tables: Mapping[Any, str] = {}
 
-    def _choice(self, field: str) -> ComboBox:
+    def _combo_box(self, field: str) -> ComboBox:
         return ComboBox({}, lambda value: self._changed(field, value))
 
-    def _line(self, field: str) -> QLineEdit:
+    def _line_edit(self, field: str) -> QLineEdit:
         line = QLineEdit()
         if field != "missing_codes":
             digits = r"\d{0,3}" if field == "header_rows" else r"([1-9]\d{0,8})?"
             line.setValidator(QRegularExpressionValidator(QRegularExpression(digits), line))
-        line.textEdited.connect(lambda text: self._typed(field, text))
+        line.textEdited.connect(lambda text: self._on_text_edited(field, text))
         return line
 
-    def _typed(self, field: str, text: str) -> None:
+    def _on_text_edited(self, field: str, text: str) -> None:
         parse = parse_codes if field == "missing_codes" else int
         try:
             value = parse(text) if text.strip() else None
@@ -107,17 +107,17 @@ class ImportSettingsForm(QWidget):
             self._changed(field, value)
 
     def show_typed(self, options: ImportOptions) -> None:
-        """Fills the typed fields. Results never do, so that they cannot disturb typing."""
+        """Sets the text fields. A new preview never does, so that it cannot disturb typing."""
         for field, line in self.lines.items():
             value = getattr(options, field)
             if isinstance(value, tuple):
-                value = spell_codes(value) or "none"
+                value = format_codes(value) or "none"
             line.setText("" if value is None else str(value))
 
     def show_preview(self, preview: Preview, options: ImportOptions, pasted: bool) -> None:
         table = preview.table
         guessed = table.options if table else ImportOptions()
-        # With a first row set, or no table read, the last list still holds.
+        # Keep the previous list of tables if a first row is set, or if no table was read.
         if table and (table.offers or options.first_row is None):
             self._tables = {at: f"{at}. {offer}" for at, offer in enumerate(table.offers, 1)}
         found: dict[str, Mapping[Any, str]]
@@ -133,7 +133,7 @@ class ImportSettingsForm(QWidget):
             guess = getattr(guessed, field)
             if field == "missing_codes" and table:
                 codes = sorted({code for column in table.columns for code in column.missing_codes})
-                guess = spell_codes(codes) or "none"
+                guess = format_codes(codes) or "none"
             line.setPlaceholderText(_automatic("" if guess is None else str(guess)))
         form = preview.raw.form
         applies = {
@@ -156,17 +156,17 @@ class ImportSettingsForm(QWidget):
             for widget in (control, self._labels[field]):
                 self._grid.removeWidget(widget)
                 widget.setVisible(field in fields)
-        widest = _ACROSS
-        for down, group in ((0, set(self.choices)), (2, set(self.lines))):
-            across = 0
+        widest = _GRID_COLUMNS
+        for grid_row, group in ((0, set(self.choices)), (2, set(self.lines))):
+            grid_column = 0
             for field in filter(group.__contains__, fields):
                 span = 2 if field in ("sheet", "table") else 1
-                self._grid.addWidget(self._labels[field], down, across, 1, span)
-                self._grid.addWidget(self._controls[field], down + 1, across, 1, span)
-                across += span
-            widest = max(widest, across)
-        for across in range(self._grid.columnCount()):
-            self._grid.setColumnStretch(across, across < widest)
+                self._grid.addWidget(self._labels[field], grid_row, grid_column, 1, span)
+                self._grid.addWidget(self._controls[field], grid_row + 1, grid_column, 1, span)
+                grid_column += span
+            widest = max(widest, grid_column)
+        for grid_column in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(grid_column, grid_column < widest)
 
 
 def _automatic(guess: str) -> str:

@@ -1,4 +1,4 @@
-"""Checks of features: each kind of data, from vectors to a classifier."""
+"""Checks of the Map: each kind of data, from vectors to a classifier."""
 
 import wave
 from dataclasses import replace
