@@ -29,7 +29,7 @@ from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.sections import odd_rows, prediction
 from nbfreq_desktop.topics.map.sections.groups import agreement, headline, marked_by
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 _SAME_NAME = (
     "channels series_by time width weighting more_than stop_words language phrases token_size "
@@ -205,7 +205,7 @@ def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list
         "kind": choices.kind,
         "label": choices.label,
         "classes": {name: size for name, size in zip(items.classes, sizes, strict=True) if size},
-        "words": items.content.single_words if isinstance(items.content, Bag) else None,
+        "words": items.content.single_word_count if isinstance(items.content, BagOfWords) else None,
         "standardised": choices.standardised,
         "explained_variance": explained.tolist(),
         **_map_record(session),

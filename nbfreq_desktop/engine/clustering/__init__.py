@@ -1,1 +1,1 @@
-"""The steps behind `find_groups`."""
+"""`find_groups`, and its steps: the neighbour network, the test for a valley, and joining."""

@@ -1,7 +1,8 @@
-"""Groups of rows in several dimensions: the network's peaks, and the valleys between them.
+"""Density-based clustering of rows in several dimensions.
 
-Each row is linked to its nearest neighbours and climbs to the nearest if that is denser, which
-leaves many small basins. The best-linked basins are then joined, pair by pair, unless a valley
+Each row is linked to its nearest neighbours, and points to the nearest one if the data are denser
+there. Rows that lead to the same local maximum of the density form a *basin*, and there are many
+small ones. The best-linked basins are then joined, pair by pair, unless a *valley* of low density
 lies between them. docs/features.md has the rule and its limits.
 """
 
@@ -10,60 +11,80 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.clustering.joining import levels_of, supported_groups, voted
-from nbfreq_desktop.engine.clustering.neighbours import SMALLEST, nearest, network_of, searched_rows
+from nbfreq_desktop.engine.clustering.joining import (
+    groupings_by_count,
+    supported_groups,
+    weighted_vote,
+)
+from nbfreq_desktop.engine.clustering.neighbours import (
+    MIN_GROUP_SIZE,
+    build_network,
+    nearest,
+    searched_rows,
+)
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Progress, lazy, report
 
 #: Farther principal components hold mostly noise, which blurs who is near whom.
 MOST_DIMENSIONS = 30
-# A row is in no group if its neighbours are this many times as far as is usual at the group's rim.
-_STRAY = 4.0
+# A row is in no group if its neighbours are this many times as far away as those of the rows at the
+# group's edge (its 90th percentile).
+_OUTLIER_DISTANCE_RATIO = 4.0
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """The groups of some rows: as many as the evidence supports, or another number by `at`."""
+    """The result of `find_groups`. `at` gives the same rows in fewer or more groups.
+
+    The search runs on a sample of the rows. Every row then takes the group that its nearest sampled
+    rows vote for.
+    """
 
     #: The number of groups that the evidence supports.
     found: int
-    #: The number that was asked for.
+    #: The number that was asked for with `at`; otherwise the same as `found`.
     wanted: int
-    #: Line `n - 1` has the group of each searched row when there are `n`.
-    _levels: Ints = field(repr=False)
-    #: Of each row that has no missing number: its nearest searched rows, and the say of each.
+    #: Row `n - 1` holds the group of each sampled row when there are `n` groups.
+    _groupings: Ints = field(repr=False)
+    #: For each complete row, its nearest sampled rows, and the weight of each one's vote.
     _neighbours: Ints = field(repr=False)
-    _nearness: Floats = field(repr=False)
-    #: How far each row's neighbours are; NaN where it has a missing number.
-    _loneliness: Floats = field(repr=False)
-    #: The searched rows' usual distance from their mean. No row is a stray at less than that.
-    _spread: float = field(default=0.0, repr=False)
+    _vote_weights: Floats = field(repr=False)
+    #: Each row's distance to its `MIN_GROUP_SIZE`-th neighbour; NaN where it has a missing number.
+    _neighbour_distance: Floats = field(repr=False)
+    #: The sampled rows' median distance from their mean. A row with neighbours nearer than this is
+    #: never left out of a group.
+    _radius: float = field(default=0.0, repr=False)
 
     @property
     def most(self) -> int:
         """The largest number of groups that `at` can give."""
-        return len(self._levels)
+        return len(self._groupings)
 
     @lazy
     def labels(self) -> Ints:
         """Each row's group, from 1 and the largest first; 0 for a row in no group."""
-        groups = voted(self._levels[self.wanted - 1][self._neighbours], self._nearness)
-        whole = ~np.isnan(self._loneliness)
-        labels, lonely = np.zeros(len(whole), np.intp), self._loneliness[whole]
+        groups = weighted_vote(
+            self._groupings[self.wanted - 1][self._neighbours], self._vote_weights
+        )
+        complete = ~np.isnan(self._neighbour_distance)
+        labels, distances = np.zeros(len(complete), np.intp), self._neighbour_distance[complete]
         for group in np.unique(groups):
-            own = groups == group
-            far = max(_STRAY * np.quantile(lonely[own], 0.9), self._spread)
-            groups[own & (lonely > far)] = -1
+            in_group = groups == group
+            cutoff = max(
+                _OUTLIER_DISTANCE_RATIO * np.quantile(distances[in_group], 0.9), self._radius
+            )
+            groups[in_group & (distances > cutoff)] = -1
         order = np.argsort(-np.bincount(groups + 1)[1:], kind="stable")
-        labels[whole] = np.r_[np.argsort(order) + 1, 0][groups]
+        labels[complete] = np.r_[np.argsort(order) + 1, 0][groups]
         return labels
 
     @property
     def sizes(self) -> Ints:
-        """The rows in each group."""
+        """The number of rows in each group."""
         return np.bincount(self.labels)[1:]
 
     @property
     def count(self) -> int:
+        """The number of groups in `labels`."""
         return int(self.labels.max())
 
     def at(self, count: int) -> "Groups":
@@ -71,14 +92,18 @@ class Groups:
         return replace(self, wanted=min(max(int(count), 1), self.most))
 
 
-def _unrounded(points: Floats) -> Floats:
-    """Each value spread over the step that it was rounded to, or every level would be a group."""
+def _jittered(points: Floats) -> Floats:
+    """Add uniform noise as wide as each column's rounding step.
+
+    Without it, every level of a rounded column would be a dense line, and so a group.
+    """
     gaps = np.diff(np.sort(points, axis=0), axis=0)
-    steps = [np.quantile(own[own > 0], 0.25) if own.any() else 0.0 for own in gaps.T]
+    steps = [np.quantile(column[column > 0], 0.25) if column.any() else 0.0 for column in gaps.T]
     return points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
 
 
-def _checked(vectors: ArrayLike) -> Floats:
+def _as_matrix(vectors: ArrayLike) -> Floats:
+    """The input as a 2-D array of floats, or an `AnalysisError` that says what is wrong."""
     try:
         points = np.asarray(vectors.toarray() if hasattr(vectors, "toarray") else vectors, float)
     except (TypeError, ValueError) as error:
@@ -92,39 +117,89 @@ def _checked(vectors: ArrayLike) -> Floats:
 def find_groups(
     vectors: ArrayLike, *, standardise: bool = False, progress: Progress | None = None
 ) -> Groups:
-    """The groups among rows of numbers. Their number is found, and may be one.
+    """Find groups among rows of numbers. Their number is found too, and may be one.
 
-    `vectors` is rows by columns. Distances are Euclidean, so pass `standardise=True` where the
-    columns have different units. A row with a missing or infinite number is in no group. Groups
-    that overlap so far that no valley lies between them are found as one; `at` parts them.
+    Dense regions of a nearest-neighbour network are joined unless a valley of low density lies
+    between them. Groups that overlap so far that there is no valley are found as one; `Groups.at`
+    splits them. The result is the same on every run.
+
+    Parameters
+    ----------
+    vectors : array-like of shape (n_rows, n_columns) or (n_rows,)
+        An array, a DataFrame or a sparse matrix. A row with a missing or infinite number is put
+        in no group. More than 30 columns are reduced to 30 principal components, and of more
+        than 4,000 rows a sample of that many is searched.
+    standardise : bool, default=False
+        Scale each column to a standard deviation of 1 first. Distances are Euclidean, so use it
+        where the columns have different units.
+    progress : callable, default=None
+        Called now and then with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Groups
+        Its `labels`, of shape (n_rows,), number the groups from 1, the largest first; 0 is a row
+        in no group. `count` is the number of groups, and `sizes` has shape (count,).
+
+    Raises
+    ------
+    AnalysisError
+        If `vectors` is not a table of numbers with at least one complete row.
+
+    Notes
+    -----
+    Climbing to density peaks along a neighbour graph follows [1]_, and weighting links by shared
+    neighbours follows [2]_. The test for a valley, its thresholds and the order of joining are
+    this package's own and were tuned; they are not a published method.
+
+    References
+    ----------
+    .. [1] W. L. G. Koontz, P. M. Narendra and K. Fukunaga, "A graph-theoretic approach to
+       nonparametric cluster analysis", IEEE Transactions on Computers C-25(9), 936-944, 1976.
+    .. [2] R. A. Jarvis and E. A. Patrick, "Clustering using a similarity measure based on shared
+       near neighbors", IEEE Transactions on Computers C-22(11), 1025-1034, 1973.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import nbfreq_desktop as nb
+    >>> rows = np.random.default_rng(0).normal(size=(150, 2))
+    >>> rows[100:] += 10
+    >>> groups = nb.find_groups(rows)
+    >>> groups.sizes.tolist()
+    [100, 50]
+    >>> groups.at(1).count
+    1
     """
     from sklearn.utils.extmath import randomized_svd
 
-    points = _checked(vectors)
-    whole = np.isfinite(points).all(axis=1)
-    points = points[whole]
+    points = _as_matrix(vectors)
+    complete = np.isfinite(points).all(axis=1)
+    points = points[complete]
+    # Centre and scale to at most 1, so that squares neither overflow nor vanish.
     points -= np.median(points, axis=0)
     points /= np.maximum(abs(points).max(axis=0 if standardise else None), 1e-300)
     if standardise:
         points /= np.maximum(points.std(axis=0), 1e-300)
-    loneliness = np.where(whole, 0.0, np.nan)
+    neighbour_distance = np.where(complete, 0.0, np.nan)
     sample = points[searched_rows(points)]
-    if len(sample) < 2 * SMALLEST or not np.ptp(sample, axis=0).any():
-        first = np.zeros((len(points), 1), np.intp)
-        return Groups(1, 1, first[:1], first, np.ones(1), loneliness)
-    spread = _unrounded(sample)
+    if len(sample) < 2 * MIN_GROUP_SIZE or not np.ptp(sample, axis=0).any():
+        # Too few rows, or all alike: one group.
+        zeros = np.zeros((len(points), 1), np.intp)
+        return Groups(1, 1, zeros[:1], zeros, np.ones(1), neighbour_distance)
+    jittered = _jittered(sample)
     if points.shape[1] > MOST_DIMENSIONS:
         axes = randomized_svd(sample - sample.mean(axis=0), MOST_DIMENSIONS, random_state=0)[2].T
-        points, spread = points @ axes, spread @ axes
+        points, jittered = points @ axes, jittered @ axes
     report(progress, 0.1)
-    network = network_of(spread)
+    network = build_network(jittered)
     supported = supported_groups(network)
     report(progress, 0.4)
-    found, levels = int(supported.max()) + 1, levels_of(network, supported)
+    found, groupings = int(supported.max()) + 1, groupings_by_count(network, supported)
     distances, neighbours = nearest(
-        points, spread, network.links.shape[1], lambda done: report(progress, 0.5 + done / 2)
+        points, jittered, network.links.shape[1], lambda done: report(progress, 0.5 + done / 2)
     )
-    loneliness[whole] = distances[:, SMALLEST - 1]
-    nearness = ((distances[:, :1] + 1e-12) / (distances + 1e-12)) ** 4
-    radius = float(np.median(np.linalg.norm(spread - spread.mean(axis=0), axis=1)))
-    return Groups(found, found, levels, neighbours, nearness, loneliness, radius)
+    neighbour_distance[complete] = distances[:, MIN_GROUP_SIZE - 1]
+    vote_weights = ((distances[:, :1] + 1e-12) / (distances + 1e-12)) ** 4
+    radius = float(np.median(np.linalg.norm(jittered - jittered.mean(axis=0), axis=1)))
+    return Groups(found, found, groupings, neighbours, vote_weights, neighbour_distance, radius)

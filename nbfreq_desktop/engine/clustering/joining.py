@@ -1,4 +1,7 @@
-"""From basins to groups: joined where no valley parts them, and cut where one does."""
+"""From basins to groups: join clusters with no valley between them, and split those with one.
+
+The thresholds here are tuned, and not taken from a published method.
+"""
 
 import heapq
 from collections import Counter
@@ -7,57 +10,73 @@ from itertools import combinations
 
 import numpy as np
 
-from nbfreq_desktop.engine.clustering.neighbours import SMALLEST, Network
-from nbfreq_desktop.engine.clustering.valleys import valley, valley_within
+from nbfreq_desktop.engine.clustering.neighbours import MIN_GROUP_SIZE, Network
+from nbfreq_desktop.engine.clustering.valleys import best_valley_within, valley_statistic
 from nbfreq_desktop.engine.common import Floats, Ints
 
 MOST_GROUPS = 50
-#: The least share of the rows in a group that has links to others.
-SMALLEST_SHARE = 0.01
-#: The evidence that a valley needs. One normal cloud reaches it in 1 or 2 samples of 100.
-CLEAR = 2.0
-# One that is sought within a group needs more, and more still along all its axes, evened out.
-_CLEAR_WITHIN = {False: 2.2, True: 3.5}
-# Among more groups, more valleys are there by chance: the evidence needed grows as this power.
-_STRICTER = 0.2
-# Two sets are apart whatever their shapes, as rings are, where the links between them are fewer
-# than this share of those across the middle of either.
-_NECK = 0.27
+# A cluster with less than this share of the rows is a group only if nothing links it to another.
+_MIN_GROUP_SHARE = 0.01
+#: The value of `valley_statistic` that keeps two clusters apart. A single normal cloud reaches it
+#: in 1 or 2 samples of 100.
+MIN_VALLEY_STATISTIC = 2.0
+# Searching a group for a valley tries several directions, so it needs a higher statistic, and
+# higher still on whitened axes. The key is whether the axes are whitened.
+_MIN_STATISTIC_TO_SPLIT = {False: 2.2, True: 3.5}
+# Among more groups, more valleys arise by chance, so the threshold grows with their number to this
+# power.
+_MULTIPLICITY_EXPONENT = 0.2
+# Two clusters are separate whatever their shapes (nested rings, say) if the links between them are
+# fewer than this share of the links across the middle of either.
+_MAX_BOTTLENECK = 0.27
 # Rows lie on a line if their variance across it is under this share of that along it.
-_STRAIGHT = 0.05
-_VOTES = 3
+_COLLINEAR_VARIANCE_SHARE = 0.05
+_VOTING_ROUNDS = 3
 
 
-def voted(ballots: Ints, weights: Floats) -> Ints:
-    """The entry with most weight in each line. No group is voted out of existence."""
-    groups, lines = ballots.max() + 1, np.arange(len(ballots))
+def weighted_vote(ballots: Ints, weights: Floats) -> Ints:
+    """The label with the most weight in each row of `ballots`, which is rows by voters.
+
+    If a label would keep fewer than half of the rows where it is the first voter's, those rows keep
+    it, so that a small group is not voted out of existence.
+    """
+    groups, rows = ballots.max() + 1, np.arange(len(ballots))
     votes = np.zeros((len(ballots), groups), np.float32)
     for column, weight in zip(ballots.T, np.broadcast_to(weights, ballots.shape).T, strict=True):
-        votes[lines, column] += weight
+        votes[rows, column] += weight
     winners = votes.argmax(axis=1)
     losing = np.bincount(winners, minlength=groups) < np.bincount(ballots[:, 0], None, groups) / 2
     return np.where(losing[ballots[:, 0]], ballots[:, 0], winners)
 
 
-class _Sets:
-    """The searched rows in sets, which are joined two at a time."""
+class _Clusters:
+    """A partition of the network's rows, whose clusters are merged two at a time.
 
-    def __init__(self, network: Network, start: Ints) -> None:
+    A merged cluster gets a new id. `members` holds each present cluster's rows, `link_weights` the
+    total weight of the links between two clusters, and `volumes` the weight of all of a cluster's
+    links.
+    """
+
+    def __init__(self, network: Network, initial_labels: Ints) -> None:
         from scipy import sparse
 
         self.network, self.points = network, network.points
-        start = np.unique(start, return_inverse=True)[1]
-        inside = sparse.csr_array((np.ones(len(start)), (np.arange(len(start)), start)))
-        between = (inside.T @ network.weights @ inside).tocoo()
-        self.members = {k: np.flatnonzero(start == k) for k in range(start.max() + 1)}
+        initial_labels = np.unique(initial_labels, return_inverse=True)[1]
+        membership = sparse.csr_array(
+            (np.ones(len(initial_labels)), (np.arange(len(initial_labels)), initial_labels))
+        )
+        between = (membership.T @ network.weights @ membership).tocoo()
+        self.members = {
+            k: np.flatnonzero(initial_labels == k) for k in range(initial_labels.max() + 1)
+        }
         self.volumes = between.sum(axis=1).tolist()
-        self.ties: dict[int, Counter[int]] = {k: Counter() for k in self.members}
+        self.link_weights: dict[int, Counter[int]] = {k: Counter() for k in self.members}
         for first, second, weight in zip(*between.coords, between.data, strict=True):
             if first != second:
-                self.ties[int(first)][int(second)] = weight
-        #: Each row's set, by the number of sets that were left, once those are few enough.
-        self.levels: dict[int, Ints] = {}
-        self._record()
+                self.link_weights[int(first)][int(second)] = weight
+        #: Each row's cluster at each stage, by the number of clusters, from `MOST_GROUPS` down.
+        self.labels_by_count: dict[int, Ints] = {}
+        self._record_labels()
 
     def labels(self) -> Ints:
         labels = np.empty(len(self.points), np.intp)
@@ -65,122 +84,162 @@ class _Sets:
             labels[rows] = label
         return labels
 
-    def _record(self) -> None:
+    def _record_labels(self) -> None:
         if len(self.members) <= MOST_GROUPS:
-            self.levels[len(self.members)] = self.labels()
+            self.labels_by_count[len(self.members)] = self.labels()
 
     def join(self, first: int, second: int) -> int:
+        """Merge two clusters, and return the id of the new one."""
         new = len(self.volumes)
         self.members[new] = np.r_[self.members.pop(first), self.members.pop(second)]
         self.volumes.append(self.volumes[first] + self.volumes[second])
-        ties = self.ties[new] = self.ties.pop(first) + self.ties.pop(second)
-        del ties[first], ties[second]
-        for other, weight in ties.items():
-            del self.ties[other][first], self.ties[other][second]
-            self.ties[other][new] = weight
-        self._record()
+        link_weights = self.link_weights[new] = self.link_weights.pop(
+            first
+        ) + self.link_weights.pop(second)
+        del link_weights[first], link_weights[second]
+        for other, weight in link_weights.items():
+            del self.link_weights[other][first], self.link_weights[other][second]
+            self.link_weights[other][new] = weight
+        self._record_labels()
         return new
 
     def closeness(self, first: int, second: int) -> float:
-        return self.ties[first][second] / (self.volumes[first] * self.volumes[second])
+        """The weight of the links between two clusters, relative to their volumes."""
+        return self.link_weights[first][second] / (self.volumes[first] * self.volumes[second])
 
     def _halves(self, rows: Ints) -> list[Ints]:
-        """A set, cut across the middle of its longest axis."""
-        own = self.points[rows] - self.points[rows].mean(axis=0)
-        return np.array_split(rows[np.argsort(own @ np.linalg.eigh(own.T @ own)[1][:, -1])], 2)
+        """These rows in two halves, cut at the median of their first principal axis."""
+        centred = self.points[rows] - self.points[rows].mean(axis=0)
+        return np.array_split(
+            rows[np.argsort(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1])], 2
+        )
 
-    def _crossing(self, links: Ints, first: Ints, second: Ints) -> int:
+    def _links_between(self, links: Ints, first: Ints, second: Ints) -> int:
         side = np.zeros(len(self.points), np.int8)
         side[first], side[second] = 1, -1
         return int((side[links[first]] < 0).sum() + (side[links[second]] > 0).sum())
 
-    def apartness(self, first: int, second: int) -> float:
-        """The evidence for a valley, less where more links cross it than cross either set."""
+    def separation(self, first: int, second: int) -> float:
+        """How clearly two clusters are separate, on the scale of `valley_statistic`.
+
+        The statistic is lowered where more links join the two than cross the middle of either, and
+        raised where very few do.
+        """
         pair, links = (self.members[first], self.members[second]), self.network.links
-        fewest = min(map(len, pair))
-        if fewest < SMALLEST or (
-            fewest < SMALLEST_SHARE * len(self.points) and self._crossing(links, *pair)
+        smaller_size = min(map(len, pair))
+        if smaller_size < MIN_GROUP_SIZE or (
+            smaller_size < _MIN_GROUP_SHARE * len(self.points) and self._links_between(links, *pair)
         ):
             return 0.0
-        waist = min(self._crossing(links, *self._halves(rows)) for rows in pair)
-        neck = (self._crossing(links, *pair) + 2) / max(waist, 1)
-        evidence = valley(self.points[pair[0]], self.points[pair[1]]) / max(neck, 1)
-        evidence = self.network.unbent(evidence, *pair)
-        lengths = np.linalg.eigvalsh(np.atleast_2d(np.cov(self.points[np.r_[pair]].T)))
-        # On a straight line, chance leaves gaps that no link spans, and the valley says it all.
-        straight = lengths[:-1].sum() < _STRAIGHT * lengths[-1]
-        return evidence if straight else max(evidence, CLEAR * _NECK / neck)
+        links_within = min(self._links_between(links, *self._halves(rows)) for rows in pair)
+        bottleneck = (self._links_between(links, *pair) + 2) / max(links_within, 1)
+        statistic = valley_statistic(self.points[pair[0]], self.points[pair[1]]) / max(
+            bottleneck, 1
+        )
+        statistic = self.network.limit_by_path_distance(statistic, *pair)
+        variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(self.points[np.r_[pair]].T)))
+        # Along a straight line, chance leaves gaps that no link spans, so few links prove nothing.
+        collinear = variances[:-1].sum() < _COLLINEAR_VARIANCE_SHARE * variances[-1]
+        return (
+            statistic
+            if collinear
+            else max(statistic, MIN_VALLEY_STATISTIC * _MAX_BOTTLENECK / bottleneck)
+        )
 
 
-def _join_linked(sets: _Sets, may_join: Callable[[int, int], bool]) -> None:
-    """The best-linked pair first. A pair that is kept apart is judged again when either grows."""
-    pairs = [(a, b) for a, ties in sets.ties.items() for b in ties if a < b]
-    waiting = sorted((-sets.closeness(*pair), *pair) for pair in pairs)
+def _join_linked(clusters: _Clusters, may_join: Callable[[int, int], bool]) -> None:
+    """Join linked clusters where `may_join` agrees, the best-linked pair first.
+
+    A pair that is kept apart is tested again when either cluster grows.
+    """
+    pairs = [
+        (a, b) for a, link_weights in clusters.link_weights.items() for b in link_weights if a < b
+    ]
+    waiting = sorted((-clusters.closeness(*pair), *pair) for pair in pairs)
     while waiting:
         _, first, second = heapq.heappop(waiting)
-        if sets.members.keys() >= {first, second} and may_join(first, second):
-            new = sets.join(first, second)
-            for other in sets.ties[new]:
-                heapq.heappush(waiting, (-sets.closeness(other, new), other, new))
+        if clusters.members.keys() >= {first, second} and may_join(first, second):
+            new = clusters.join(first, second)
+            for other in clusters.link_weights[new]:
+                heapq.heappush(waiting, (-clusters.closeness(other, new), other, new))
 
 
-def _join_least_apart(sets: _Sets, enough: Callable[[float], bool]) -> None:
-    """Across the slightest valley first, then the nearest unlinked sets, until one is `enough`."""
+def _join_least_separated(clusters: _Clusters, stop_at: Callable[[float], bool]) -> None:
+    """Join the least separated pair, again and again, until `stop_at` accepts a separation.
+
+    Clusters with no link between them come last, the nearest centres first.
+    """
     centres: dict[int, Floats] = {}
 
     def cost(first: int, second: int) -> tuple[float, float, int, int]:
-        if second in sets.ties[first]:
-            return sets.apartness(first, second), 0.0, first, second
+        if second in clusters.link_weights[first]:
+            return clusters.separation(first, second), 0.0, first, second
         for each in {first, second} - centres.keys():
-            centres[each] = sets.points[sets.members[each]].mean(axis=0)
+            centres[each] = clusters.points[clusters.members[each]].mean(axis=0)
         return np.inf, float(np.linalg.norm(centres[first] - centres[second])), first, second
 
-    waiting = sorted(cost(*pair) for pair in combinations(sets.members, 2))
+    waiting = sorted(cost(*pair) for pair in combinations(clusters.members, 2))
     while waiting:
-        apartness, _, first, second = heapq.heappop(waiting)
-        if sets.members.keys() >= {first, second}:
-            if len(sets.members) <= MOST_GROUPS and enough(apartness):
+        separation, _, first, second = heapq.heappop(waiting)
+        if clusters.members.keys() >= {first, second}:
+            if len(clusters.members) <= MOST_GROUPS and stop_at(separation):
                 return
-            new = sets.join(first, second)
-            for other in sets.members.keys() - {new}:
+            new = clusters.join(first, second)
+            for other in clusters.members.keys() - {new}:
                 heapq.heappush(waiting, cost(other, new))
 
 
 def supported_groups(network: Network) -> Ints:
-    """Each searched row's group."""
-    sets = _Sets(network, network.basins)
-    _join_linked(sets, lambda first, second: sets.apartness(first, second) < CLEAR)
-    _join_least_apart(sets, lambda found: found >= CLEAR * (len(sets.members) - 1) ** _STRICTER)
-    labels = sets.labels()
-    # A basin may reach across a valley, so the rows at each border go by their neighbours.
-    for _ in range(_VOTES):
-        labels = voted(labels[network.links], 1 + 0.5 * (np.arange(network.links.shape[1]) == 0))
+    """The group of each of the network's rows, from 0, with as many groups as the data support."""
+    clusters = _Clusters(network, network.basins)
+    _join_linked(
+        clusters, lambda first, second: clusters.separation(first, second) < MIN_VALLEY_STATISTIC
+    )
+    _join_least_separated(
+        clusters,
+        lambda found: (
+            found >= MIN_VALLEY_STATISTIC * (len(clusters.members) - 1) ** _MULTIPLICITY_EXPONENT
+        ),
+    )
+    labels = clusters.labels()
+    # A basin may reach across a valley, so rows at a border take their neighbours' group.
+    for _ in range(_VOTING_ROUNDS):
+        labels = weighted_vote(
+            labels[network.links], 1 + 0.5 * (np.arange(network.links.shape[1]) == 0)
+        )
     labels = np.unique(labels, return_inverse=True)[1]
+    # Split any group that still has a valley inside it.
     waiting = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]
     while waiting and (count := labels.max() + 1) < MOST_GROUPS:
         rows = waiting.pop(0)
-        for evened, needed in _CLEAR_WITHIN.items():
-            evidence, side = valley_within(network.points[rows], evened)
-            if not evened:
-                evidence = network.unbent(evidence, rows[side], rows[~side])
-            if evidence >= needed * count**0.5:
+        for whitened, needed in _MIN_STATISTIC_TO_SPLIT.items():
+            statistic, side = best_valley_within(network.points[rows], whitened)
+            if not whitened:
+                statistic = network.limit_by_path_distance(statistic, rows[side], rows[~side])
+            if statistic >= needed * count**0.5:
                 labels[rows[side]] = count
                 waiting += [rows[side], rows[~side]]
                 break
     return labels
 
 
-def levels_of(network: Network, supported: Ints) -> Ints:
-    """Line `n - 1` has each searched row's group when there are `n`. One line is `supported`."""
-    sets = _Sets(network, network.basins * MOST_GROUPS + supported)
+def groupings_by_count(network: Network, supported: Ints) -> Ints:
+    """Coarser and finer groupings: row `n - 1` has each row's group when there are `n` groups.
 
-    def together(first: int, second: int) -> bool:
-        return bool(supported[sets.members[first][0]] == supported[sets.members[second][0]])
+    They are nested, and `supported` is one of them.
+    """
+    # Start from the basins, cut wherever they cross the border of a supported group.
+    clusters = _Clusters(network, network.basins * MOST_GROUPS + supported)
 
-    _join_linked(sets, together)
+    def in_same_group(first: int, second: int) -> bool:
+        return bool(supported[clusters.members[first][0]] == supported[clusters.members[second][0]])
+
+    _join_linked(clusters, in_same_group)
     for group in range(supported.max() + 1):
-        first, *unlinked = (k for k, rows in sets.members.items() if supported[rows[0]] == group)
+        first, *unlinked = (
+            k for k, rows in clusters.members.items() if supported[rows[0]] == group
+        )
         for other in unlinked:
-            first = sets.join(first, other)
-    _join_least_apart(sets, lambda _: False)
-    return np.array([sets.levels[count] for count in sorted(sets.levels)])
+            first = clusters.join(first, other)
+    _join_least_separated(clusters, lambda _: False)
+    return np.array([clusters.labels_by_count[count] for count in sorted(clusters.labels_by_count)])

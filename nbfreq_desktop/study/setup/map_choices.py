@@ -1,4 +1,4 @@
-"""What the user chooses about features, and the limits of those choices."""
+"""What the user chooses on the Map, and the limits of those choices."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,25 +9,29 @@ from nbfreq_desktop.engine.clustering.joining import MOST_GROUPS
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model.limits import MAX_MAP_NUMBERS
 
-#: "series" has one series in each row; "long" has one time step in each.
+#: What one row of the table holds. "series" is a whole time series, and "long" one time step.
 Kind = Literal["table", "text", "series", "long", "images"]
 Weighting = Literal["presence", "count", "tfidf"]
-#: "map" leaves them off the map and out of the groups, and lets the classifier use them.
+#: "map" leaves stop words off the map and out of the groups, but lets the classifier use them.
 StopWords = Literal["map", "drop", "keep"]
 Model = Literal["logistic", "svm"]
 
+#: How many principal components are computed.
 COMPONENTS = 5
 MOST_CLASSES = 50
 MOST_TOKENS = 200
 MOST_TOKEN_SIZE = 2_000
 MOST_FEATURES = 200_000
 MOST_SEED = 999_999
-USUAL_TOKENS = 12
+DEFAULT_TOKENS = 12
 
 
 @dataclass(frozen=True)
-class Picked:
-    """A token cut from a series or an image, whose corner lay at `top` and `left`."""
+class PickedToken:
+    """A token that the user cut from a series or an image.
+
+    `top` and `left` are the channel or pixel row, and the step or pixel column, where it began.
+    """
 
     values: tuple[tuple[float, ...], ...]
     top: int = 0
@@ -45,12 +49,15 @@ class Look:
     """How the map is drawn. None of it changes a result."""
 
     layout: Literal["pca", "tsne"] = "pca"
-    #: A component, counted from 1, or a column of numbers. None suits it to the data.
+    #: The horizontal and vertical axes: a component's number from 1, or the name of a column of
+    #: numbers. None chooses automatically.
     across: int | str | None = None
     up: int | str | None = None
-    #: A column. None is the label, or the groups where `by_groups` is set or there is no label.
+    #: The column to colour by. None means the label, or the groups if there is no label.
     colour: str | None = None
+    #: Whether to colour by the groups that were found, whatever `colour` says.
     by_groups: bool = False
+    #: Whether to draw the features as arrows, as in a biplot.
     arrows: bool = False
 
     def __post_init__(self) -> None:
@@ -60,43 +67,61 @@ class Look:
 
 @dataclass(frozen=True)
 class MapChoices:
+    """How the table becomes vectors, and what the Map does with them.
+
+    A *feature* is one number of a vector. A *token* is a short snippet of a series or a small patch
+    of an image. The names of the fields are part of the study file format.
+    """
+
     kind: Kind = "table"
     #: The columns that give the numbers, categories, text, readings or pixels.
     columns: tuple[str, ...] = ()
+    #: The column of known classes, which colours the map and which the classifier learns.
     label: str | None = None
+    #: The classes whose rows are left out.
     hidden: tuple[str, ...] = ()
-    #: Of "series": into how many equal runs the columns fall.
+    #: For "series": the number of channels, which lie end to end in equally many columns each.
     channels: int = 1
-    #: Of "long": the column that tells the series apart, and the time (None is the row order).
+    #: For "long": the column that says which series a row belongs to.
     series_by: str | None = None
+    #: For "long": the column of times. None uses the order of the rows.
     time: str | None = None
-    #: Of "images": pixels in a line. None is a square.
+    #: For "images": the width in pixels. None means that the images are square.
     width: int | None = None
+    #: For "text": what a word's feature holds.
     weighting: Weighting = "presence"
+    #: A word becomes a feature only if it occurs more often than this.
     more_than: int = 5
     stop_words: StopWords = "map"
-    #: Of the stop words, as an ISO 639-1 code. None is the one that the texts use most.
+    #: The ISO 639-1 code of the stop words' language. None detects it.
     language: str | None = None
+    #: Whether pairs of neighbouring words are features too.
     phrases: bool = False
+    #: Whether series or images are described by how well they match tokens, not by raw values.
     tokens: bool = False
-    learned: int = USUAL_TOKENS
-    #: Steps of a learned token, or the side of a patch. None suits it to the data.
+    #: How many tokens to learn from the data, beside those that are `picked`.
+    learned: int = DEFAULT_TOKENS
+    #: The steps in a learned token, or the side of a patch. None chooses automatically.
     token_size: int | None = None
-    picked: tuple[Picked, ...] = ()
-    #: Whether tokens match windows less their mean. None does so where the level is high.
+    picked: tuple[PickedToken, ...] = ()
+    #: Whether to subtract the mean from tokens and windows before matching them. None does so where
+    #: the signals have a large constant offset.
     remove_level: bool | None = None
     #: None standardises all but words and pixels, which share one unit already.
     standardise: bool | None = None
     #: Whether a column that spans powers of ten is mapped by its logarithm.
     ratios: bool = True
-    #: Whether categories place a row on the map. None lets them unless measurements are as many.
+    #: Whether categories affect where a row lies on the map. None lets them, unless at least two
+    #: columns, and at least half of all, are measurements.
     categories: bool | None = None
     #: How many groups to show. None is as many as are found.
     groups: int | None = None
+    #: Whether the user has asked for a classifier.
     classify: bool = False
     model: Model = "logistic"
     #: Whether each class weighs the same in training, however rare.
     balanced: bool = False
+    #: Seeds the cross-validation folds, the learning of tokens and t-SNE.
     seed: int = 0
     look: Look = field(default_factory=Look)
 
@@ -116,15 +141,17 @@ class MapChoices:
 
     @property
     def standardised(self) -> bool:
+        """`standardise`, with its default filled in."""
         if self.standardise is not None:
             return self.standardise
         return self.kind != "text" and (self.kind != "images" or self.tokens)
 
     @property
     def has_signals(self) -> bool:
+        """Whether the items are series or images."""
         return self.kind in ("series", "long", "images")
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """The columns that describe a row, and so are never among its features."""
+        """The columns that label, identify or order the rows, and so are never features."""
         return tuple(name for name in (self.label, self.series_by, self.time) if name is not None)

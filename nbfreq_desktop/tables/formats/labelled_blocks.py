@@ -13,36 +13,44 @@ from nbfreq_desktop.tables.formats import source
 from nbfreq_desktop.tables.model.limits import MAX_COLUMNS, check_map_size
 
 NAME, LABEL = "Block", "Label"
+#: Matches the names that `read_blocks` gives to the columns of readings.
 READING = re.compile(r"Channel (\d+), step \d+")
-_START = 1 << 16
-_GAPS = ("?", "na", "n/a")
+_SNIFF_BYTES = 1 << 16
+_MISSING_MARKS = ("?", "na", "n/a")
+#: The line number of a block's label, the label, and the readings of each time step.
 Block = tuple[int, str, list[list[float]]]
 
 
-def _bare(line: str) -> str:
+def _stripped(line: str) -> str:
+    """The line without blanks and separators at its ends; empty for a comment."""
     return "" if line.lstrip().startswith("#") else line.strip(" \t\r,;")
 
 
-def _readings(line: str) -> list[float] | None:
-    """Commas are decimal marks where something else separates the numbers."""
+def _parse_readings(line: str) -> list[float] | None:
+    """The numbers in a line, or None if it holds other text.
+
+    Commas are taken as decimal marks where something else separates the numbers.
+    """
     cells = line.replace(";", " ").split()
     if len(cells) == 1 or any(cell.endswith(",") for cell in cells):
         cells = line.replace(",", " ").split()
     try:
-        return [np.nan if c.lower() in _GAPS else float(c.replace(",", ".")) for c in cells]
+        return [
+            np.nan if c.lower() in _MISSING_MARKS else float(c.replace(",", ".")) for c in cells
+        ]
     except ValueError:
         return None
 
 
-def _blocks(lines: list[str], progress: Progress) -> list[Block]:
-    """Each block's line number, label and readings; none if readings come before any label."""
+def _parse_blocks(lines: list[str], progress: Progress) -> list[Block]:
+    """The blocks in these lines; none if they start with readings, or have a run of labels."""
     blocks: list[Block] = []
     for number, line in enumerate(lines, 1):
         if not number % 2000:
             progress(number / len(lines))
-        if not (line := _bare(line)):
+        if not (line := _stripped(line)):
             continue
-        if (readings := _readings(line)) is None:
+        if (readings := _parse_readings(line)) is None:
             if len(blocks) > 1 and not blocks[-1][2] and not blocks[-2][2]:
                 return []
             blocks.append((number, line, []))
@@ -54,7 +62,7 @@ def _blocks(lines: list[str], progress: Progress) -> list[Block]:
 
 
 def _first_lines(path: Path, size: int) -> tuple[list[str], bool]:
-    """The lines, if the file is plain text, and whether it goes on after them."""
+    """The lines in the first `size` bytes of a plain text file, and whether the file goes on."""
     with suppress(OSError, UserError):
         if path.is_file():
             with path.open("rb") as file:
@@ -66,28 +74,31 @@ def _first_lines(path: Path, size: int) -> tuple[list[str], bool]:
 
 
 def holds_blocks(path: Path, eager: bool) -> bool:
-    """Judged by the file's start.
+    """Whether the start of a file looks like labelled blocks.
 
-    Unless `eager`, it takes several channels and a first label that comes again, which rules out
-    a header above a column of numbers with words among them.
+    `eager` says that the user expects blocks. Otherwise there must be several channels, and the
+    first label must recur. That rules out a header above a column of numbers with stray words.
     """
-    lines, cut = _first_lines(path, _START * (16 if eager else 1))
-    filled = [text for line in lines if (text := _bare(line))]
+    lines, truncated = _first_lines(path, _SNIFF_BYTES * (16 if eager else 1))
+    filled = [text for line in lines if (text := _stripped(line))]
     if not filled or not (eager or filled[0] in filled[1:]):
         return False
-    blocks = _blocks(lines, silent)[: -1 if cut else None]
+    blocks = _parse_blocks(lines, silent)[: -1 if truncated else None]
     if len(blocks) < 3 or any(len(steps) < 2 for _, _, steps in blocks):
         return False
     labels, channels = {label for _, label, _ in blocks}, len(blocks[0][2][0])
     # A header that is printed again on every page, or a row with a stray word, is no label.
     cells = (re.split(r"[,;\t]" if channels < 3 else r"[,;\s]+", label) for label in labels)
-    stray = any(len(own) == channels > 1 and any(map(_readings, own)) for own in cells)
-    return len(labels) > 1 and not stray and (eager or channels > 1)
+    is_table_row = any(
+        len(label_cells) == channels > 1 and any(map(_parse_readings, label_cells))
+        for label_cells in cells
+    )
+    return len(labels) > 1 and not is_table_row and (eager or channels > 1)
 
 
 def read_blocks(path: Path, progress: Progress = silent) -> Table:
-    """One row for each block, its channels laid end to end."""
-    blocks = _blocks(read_text(path).split("\n"), progress)
+    """Read the file as a table with one row for each block, its channels laid end to end."""
+    blocks = _parse_blocks(read_text(path).split("\n"), progress)
     if not blocks or not blocks[0][2]:
         raise UserError(f"{path.name} has lines of text among its blocks; remove them.")
     channels = len(blocks[0][2][0])

@@ -10,10 +10,10 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables.guess import numbers_rows
 from nbfreq_desktop.topics.map.results import columns as feature_columns
 from nbfreq_desktop.topics.map.results import inputs, structure
-from nbfreq_desktop.topics.map.vectors.building import level_of
+from nbfreq_desktop.topics.map.vectors.building import centring_for
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES, language_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 WEIGHTINGS = {"presence": "presence", "count": "count", "tfidf": "tf-idf"}
 _NOUNS = {"table": "row", "text": "text", "images": "image"}
@@ -44,18 +44,18 @@ def called(session: Session, items: np.ndarray) -> list[str]:
 
 def set_aside(session: Session) -> str:
     items = inputs.items(session)
-    what = "no text" if isinstance(items.content, Bag) else "nothing measured"
+    what = "no text" if isinstance(items.content, BagOfWords) else "nothing measured"
     return f"Set aside: {count(items.set_aside, 'row')} with {what}." * bool(items.set_aside)
 
 
 def level_note(session: Session) -> str:
     content = inputs.items(session).content
-    if isinstance(content, Signals) and level_of(content, inputs.choices(session)):
+    if isinstance(content, Signals) and centring_for(content, inputs.choices(session)):
         return "The level is taken away from each window and token, so only their shapes count."
     return ""
 
 
-def _stop_words(session: Session, bag: Bag) -> list[str]:
+def _stop_words(session: Session, bag: BagOfWords) -> list[str]:
     choices = inputs.choices(session)
     if choices.stop_words == "keep":
         return []
@@ -69,7 +69,7 @@ def _stop_words(session: Session, bag: Bag) -> list[str]:
 def _on_the_map(session: Session) -> list[str]:
     """How the map departs from the vectors."""
     content, made = inputs.items(session).content, structure.mapped(session)
-    if isinstance(content, Bag):
+    if isinstance(content, BagOfWords):
         return _stop_words(session, content)
     if isinstance(content, Signals):
         return [level_note(session)] * (inputs.vectors(session).matches is not None)
@@ -95,7 +95,7 @@ def in_words(session: Session) -> list[str]:
         inputs.vectors(session),
     )
     content, made = items.content, count(len(vectors.names), "feature")
-    if isinstance(content, Bag):
+    if isinstance(content, BagOfWords):
         how = (
             f"the words{' and two-word phrases' * choices.phrases} that occur more than "
             f"{count(choices.more_than, 'time')} (of {len(content.words):,} in all), "
@@ -103,10 +103,10 @@ def in_words(session: Session) -> list[str]:
         )
     elif not isinstance(content, Signals):
         how = "one for each column of numbers, and a 0 or 1 for each category"
-        how = how if not content.gaps.all() else "one for each column"
+        how = how if not content.marks_missing.all() else "one for each column"
     elif vectors.matches is not None:
         how = "the resonance with each token"
-        how += "" if content.equal else ", since the series differ in length"
+        how += "" if content.equal_lengths else ", since the series differ in length"
     elif content.channels:
         how = f"{count(len(content.channels), 'channel')} of {count(content.lengths[0], 'step')}"
     else:

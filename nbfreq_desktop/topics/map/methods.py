@@ -2,8 +2,8 @@
 
 from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.engine.clustering.groups import MOST_DIMENSIONS
-from nbfreq_desktop.engine.clustering.joining import CLEAR
-from nbfreq_desktop.engine.clustering.neighbours import LINKS, MOST_SEARCHED
+from nbfreq_desktop.engine.clustering.joining import MIN_VALLEY_STATISTIC
+from nbfreq_desktop.engine.clustering.neighbours import LINKS_PER_ROW, MOST_SEARCHED
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map import description
@@ -13,7 +13,7 @@ from nbfreq_desktop.topics.map.plots import axes
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.sections.groups import rand_index
 from nbfreq_desktop.topics.map.vectors.records import Records
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 
 def _layout(session: Session, progress: Progress) -> str:
@@ -36,10 +36,10 @@ def _groups(session: Session) -> list[str]:
         searched = min(space.points.shape[1], MOST_DIMENSIONS)
         words.append(f"The first {count(searched, 'principal component')} were searched.")
     words.append(
-        f"Groups were found without a label. Each row was linked to up to {LINKS} nearest "
+        f"Groups were found without a label. Each row was linked to up to {LINKS_PER_ROW} nearest "
         "neighbours, and the best-linked sets of rows were joined unless few links ran between "
         "them or, along the line that best told them apart, two normal peaks fitted better than "
-        f"one peak of flexible shape (likelihood-ratio statistic ≥ {CLEAR**2:.1f}, and more "
+        f"one peak of flexible shape (likelihood-ratio statistic ≥ {MIN_VALLEY_STATISTIC**2:.1f}, and more "
         "among many groups). Each group was then searched for such a valley along its main axes."
     )
     if space.placed.sum() > MOST_SEARCHED:
@@ -56,7 +56,7 @@ def _groups(session: Session) -> list[str]:
 
 def _odd_rows(session: Session) -> str:
     measure = "its distance to the third nearest row"
-    if isinstance(inputs.items(session).content, Bag):
+    if isinstance(inputs.items(session).content, BagOfWords):
         measure = "the rarity of its words, allowing for their number,"
     elif structure.odd_space(session).whiten:
         measure = "its Mahalanobis distance to the third nearest row (pooled within groups)"

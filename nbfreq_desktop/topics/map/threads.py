@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For runs of small products, over which NumPy's and SciPy's thread pools fight.
+    """Limit BLAS and OpenMP to one thread, as a context manager or a decorator.
 
-    Only libraries that are loaded already are held to it.
+    Many small matrix products run slower when NumPy's and SciPy's thread pools compete. Only
+    libraries that are already loaded are limited, so import first.
     """
     from threadpoolctl import threadpool_limits
 

@@ -61,7 +61,7 @@ def test_without_its_level_a_resonance_is_the_best_correlation():
     random = np.random.default_rng(0)
     series, token = 500 + random.normal(size=40), 20 + random.normal(size=6)
     best = max(np.corrcoef(series[k : k + 6], token)[0, 1] for k in range(35))
-    found = match([series[None], np.full((1, 9), 0.1)], [token[None]], level="lines")
+    found = match([series[None], np.full((1, 9), 0.1)], [token[None]], centring="per channel")
     assert found.resonance[:, 0] == pytest.approx([best, 0])
 
 

@@ -52,7 +52,7 @@ def test_resonance_equals_a_direct_loop(signals, patches):
 
 
 def test_blocks_of_windows_join_up(monkeypatch):
-    monkeypatch.setattr(tokens, "_BLOCK", 300)
+    monkeypatch.setattr(tokens, "_NUMBERS_PER_BLOCK", 300)
     random = np.random.default_rng(0)
     signals = [*random.normal(size=(2, 2, 400)), *random.normal(size=(9, 2, 14))]
     patches = list(random.normal(size=(3, 2, 5)))

@@ -92,7 +92,7 @@ def test_irregular_time_stamps_are_resampled_and_the_user_is_told():
     np.testing.assert_allclose(np.array(items.content.arrays)[:, 0], expected)
     assert "averaged" in items.notes[0]
     assert "1 series was resampled to a step of 1" in items.notes[1]
-    assert (items.rows.tolist(), items.owners[:6].tolist()) == ([0, 1, 6], [0, 1, 0, 1, 0, 1])
+    assert (items.rows.tolist(), items.item_of_row[:6].tolist()) == ([0, 1, 6], [0, 1, 0, 1, 0, 1])
 
 
 def test_calendar_months_are_regular():

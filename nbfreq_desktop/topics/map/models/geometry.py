@@ -22,7 +22,7 @@ from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.languages import are_stop_words
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 #: Up to so many features are searched as they are, and can each be the reason for an odd row.
 MOST_PLAIN = 100
@@ -126,24 +126,24 @@ def _of_records(records: Records, choices: MapChoices, periods: Mapping[str, flo
         scaler = StandardScaler().fit(numbers)
         numbers = _estimated(scaler.transform(numbers))
         numbers = numbers if choices.standardised else scaler.inverse_transform(numbers)
-    matrix, kept = numbers, np.flatnonzero(~records.gaps)
+    matrix, kept = numbers, np.flatnonzero(~records.marks_missing)
     if len(kept):
-        flags = records.flags[:, kept] * (_CATEGORY if choices.standardised else 1)
-        matrix = sparse.hstack([sparse.csr_array(numbers), flags], format="csr")
-    every = names + [records.flag_names[k] for k in kept]
+        indicators = records.indicators[:, kept] * (_CATEGORY if choices.standardised else 1)
+        matrix = sparse.hstack([sparse.csr_array(numbers), indicators], format="csr")
+    every = names + [records.indicator_names[k] for k in kept]
     # Each mix of categories would be a group of its own, which tells nobody anything.
     alone = records.mostly_measured if choices.categories is None else not choices.categories
     placing = records.measured if alone and len(records.measured) else np.arange(len(every))
     return Mapped(matrix, every, len(names), placing, tuple(names[k] for k in logged))
 
 
-def _of_words(bag: Bag, vectors: Vectors, choices: MapChoices) -> Mapped:
+def _of_words(bag: BagOfWords, vectors: Vectors, choices: MapChoices) -> Mapped:
     from scipy import sparse
     from sklearn.feature_extraction.text import TfidfTransformer
 
-    if choices.stop_words == "keep" or vectors.places is None:
+    if choices.stop_words == "keep" or vectors.source_indices is None:
         return Mapped.of_all(vectors.matrix, vectors.names, 0)
-    kept = np.flatnonzero(~are_stop_words(bag, vectors.places, choices.language))
+    kept = np.flatnonzero(~are_stop_words(bag, vectors.source_indices, choices.language))
     weighing = TfidfTransformer(norm=None, use_idf=choices.weighting != "tfidf")
     matrix = sparse.csr_array(weighing.fit_transform(vectors.matrix[:, kept]))
     lengths = np.sqrt((matrix * matrix).sum(axis=1))
@@ -157,7 +157,7 @@ def mapped(
 ) -> Mapped:
     if isinstance(items.content, Records):
         return _of_records(items.content, choices, periods)
-    if isinstance(items.content, Bag):
+    if isinstance(items.content, BagOfWords):
         return _of_words(items.content, vectors, choices)
     return Mapped.of_all(vectors.matrix, vectors.names, len(vectors.names))
 
@@ -181,7 +181,7 @@ def space_of(items: Items, made: Mapped, features: np.ndarray, progress: Progres
     if isinstance(content, Records) and features.max() < made.amounts:
         placed = ~np.isnan(content.numbers[:, features]).all(axis=1)
         placed |= not placed.any()
-    elif isinstance(content, Bag):
+    elif isinstance(content, BagOfWords):
         return Space(_subjects(matrix, progress), np.diff(matrix.indptr) > 0, None)
     if len(features) > MOST_PLAIN:
         return replace(_reduced(matrix, progress), placed=placed)

@@ -8,7 +8,7 @@ import numpy as np
 from nbfreq_desktop.engine.clustering.neighbours import nearest, searched_rows
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.topics.map.models.geometry import Space
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 #: A row is judged by its distance to the third nearest, so that two slips do not hide each other.
 NEIGHBOUR = 3
@@ -99,7 +99,7 @@ def oddness(space: Space, labels: np.ndarray, progress: Progress = silent) -> Od
     return Oddness(scores, residuals, precision)
 
 
-def text_oddness(bag: Bag) -> Oddness:
+def text_oddness(bag: BagOfWords) -> Oddness:
     """By how much rarer a text's words are than as many words usually are."""
     present = bag.counts.sign()
     lengths, surprise = present.sum(axis=1), -np.log(present.mean(axis=0))
@@ -110,7 +110,7 @@ def text_oddness(bag: Bag) -> Oddness:
     return Oddness(scores)
 
 
-def rarest_words(bag: Bag, item: int, most: int) -> list[str]:
+def rarest_words(bag: BagOfWords, item: int, most: int) -> list[str]:
     own = [k for k in bag.counts[[item]].indices if " " not in bag.words[k]]
     return [bag.words[k] for k in sorted(own, key=bag.totals.__getitem__)[:most]]
 

@@ -70,9 +70,9 @@ def as_columns(session: Session, source: str, progress: Progress = silent) -> li
     items = inputs.items(session)
     for name, values in made.items():
         if values.dtype == object:
-            columns.append(Column.of_texts(name, np.append(values, "")[items.owners]))
+            columns.append(Column.of_texts(name, np.append(values, "")[items.item_of_row]))
             continue
-        cells = np.full(len(items.owners), np.nan)
+        cells = np.full(len(items.item_of_row), np.nan)
         cells[items.rows] = values
         columns.append(Column.of_numbers(name, cells))
     return columns

@@ -87,7 +87,7 @@ def of_file(
         inputs.items(session),
     )
     other = _read(session, path, part(progress, 0.3, 0.6))
-    labelled = np.r_[items.labels >= 0, False][items.owners]
+    labelled = np.r_[items.labels >= 0, False][items.item_of_row]
     rows, scores = predict_table(
         session.study.table,
         labelled,

@@ -12,7 +12,7 @@ from nbfreq_desktop.topics.map.models.projection import Projection, project
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.threads import one_thread
 from nbfreq_desktop.topics.map.vectors.records import Records
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 
 def mapped(session: Session, progress: Progress = silent) -> geometry.Mapped:
@@ -79,7 +79,7 @@ def odd_rows(session: Session, progress: Progress = silent) -> oddness.Oddness:
     content = inputs.items(session).content
 
     def make() -> oddness.Oddness:
-        if isinstance(content, Bag):
+        if isinstance(content, BagOfWords):
             return oddness.text_oddness(content)
         return oddness.oddness(odd_space(session), found.labels, rest)
 

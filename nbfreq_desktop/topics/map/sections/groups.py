@@ -14,7 +14,7 @@ from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.topics.recipe import Recipe
 
 _COUNTS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
@@ -76,14 +76,14 @@ def marked_by(session: Session, profile: Profile) -> str:
         return ""
     words = [
         ("high " if higher else "low ") * (feature < made.amounts) + made.names[feature]
-        for feature, higher in profile.marks[: None if isinstance(content, Bag) else 3]
+        for feature, higher in profile.marks[: None if isinstance(content, BagOfWords) else 3]
     ]
     return ", ".join(shorten(word, 40) for word in words) or "nothing in particular"
 
 
 def _typical(session: Session, profile: Profile) -> str:
     items = inputs.items(session)
-    if isinstance(items.content, Bag):
+    if isinstance(items.content, BagOfWords):
         return shorten(items.content.texts[profile.typical[0]][:1000], 160)
     return "; ".join(shorten(name) for name in called(session, profile.typical[:3]))
 

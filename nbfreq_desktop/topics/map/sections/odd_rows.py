@@ -13,7 +13,7 @@ from nbfreq_desktop.topics.map.plots.signals import signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.topics.recipe import Recipe
 
 _FEWEST_LISTED, _MOST_LISTED, _MOST_DRAWN, _ALIKE = 10, 500, 6, 5
@@ -100,7 +100,7 @@ def _by_neighbours(session: Session, item: int) -> str:
 
 def reasons(session: Session, some: np.ndarray) -> list[str]:
     content = inputs.items(session).content
-    if isinstance(content, Bag):
+    if isinstance(content, BagOfWords):
         rare = (oddness.rarest_words(content, item, 3) for item in some)
         return [f"has rare words: {', '.join(shorten(w, 24) for w in words)}" for words in rare]
     pixels = isinstance(content, Signals) and not content.channels

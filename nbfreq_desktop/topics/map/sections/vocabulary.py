@@ -9,21 +9,21 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.languages import are_stop_words
-from nbfreq_desktop.topics.map.vectors.words import Bag, in_context, terms_of
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords, in_context, terms_of
 
 _MOST_CONTEXTS, _AROUND = 200, 45
 
 
-def _bag(session: Session, progress: Progress = silent) -> Bag:
+def _bag(session: Session, progress: Progress = silent) -> BagOfWords:
     content = inputs.items(session, progress).content
-    if not isinstance(content, Bag):
+    if not isinstance(content, BagOfWords):
         raise UserError("Words are counted in texts; say that each row is a text.")
     return content
 
 
 def counts_table(session: Session, progress: Progress) -> ResultTable:
     """The commonest first, and stop words after all the others."""
-    places, bag = inputs.vectors(session, progress).places, _bag(session)
+    places, bag = inputs.vectors(session, progress).source_indices, _bag(session)
     items, choices = inputs.items(session), inputs.choices(session)
     assert places is not None
     if choices.stop_words == "map":
@@ -69,6 +69,6 @@ def section(session: Session, progress: Progress) -> Section:
     return Section(
         "Words",
         f"The commonest words{stops} are {listing(top)}.",
-        f"{sheet.length:,} words or phrases are features, of {_bag(session).single_words:,} words.",
+        f"{sheet.length:,} words or phrases are features, of {_bag(session).single_word_count:,} words.",
         tables=[sheet],
     )

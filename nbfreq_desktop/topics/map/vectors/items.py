@@ -14,31 +14,34 @@ from nbfreq_desktop.tables.model.table import counted
 from nbfreq_desktop.topics.map.vectors import signals
 from nbfreq_desktop.topics.map.vectors.records import (
     Records,
-    anything_measured,
-    number_grid,
+    number_matrix,
     records_of,
-    unused_notes,
+    reinterpretation_notes,
+    rows_with_data,
 )
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag, bag_of
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords, count_words
 
 NO_LABEL = "(no label)"
-FEWEST = 3
+_FEWEST_ITEMS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Items:
-    content: Records | Bag | Signals
-    #: The table row that stands for each item: of a long series, its first.
+    """The things that the Map shows as dots, with their data and their classes."""
+
+    content: Records | BagOfWords | Signals
+    #: The table row that stands for each item. For a series of a long table, it is the first.
     rows: np.ndarray
-    #: The item that each table row belongs to, or -1.
-    owners: np.ndarray
-    #: Each item's place in `classes`, or -1. Hidden classes keep their places, and so colours.
+    #: For each table row, the index of its item, or -1 if it is left out.
+    item_of_row: np.ndarray
+    #: Each item's index in `classes`, or -1 if it has no label.
     labels: np.ndarray
+    #: The names of the classes. Hidden ones stay listed, so that the others keep their colours.
     classes: list[str]
-    #: What the user should know of how the data were taken.
+    #: Sentences for the user about how the data were read.
     notes: list[str]
-    #: Rows with nothing measured, or with no text.
+    #: The number of rows that were left out for having no measurement or no text.
     set_aside: int = 0
 
     def __len__(self) -> int:
@@ -49,7 +52,7 @@ class Items:
 
 
 def classes_of(table: Table, label: str | None, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Each of these rows' class or -1, and the classes that occur."""
+    """Each of these rows' class as an index (-1 for none), and the names of those that occur."""
     if label is None:
         return np.full(len(rows), -1), []
     codes, names = table.column(label).groups()
@@ -69,59 +72,70 @@ def items_of(
     limits: Limits = "omit",
     progress: Progress = silent,
 ) -> Items:
-    """`kept` masks the rows that pass the filters."""
-    named = {column.name: column for column in table.columns}
-    columns = [named.get(n) or table.column(n) for n in choices.columns if n not in choices.roles]
+    """Turn a table into items, as `choices` says. `kept` masks the rows that pass the filters."""
+    by_name = {column.name: column for column in table.columns}
+    columns = [by_name.get(n) or table.column(n) for n in choices.columns if n not in choices.roles]
     if not columns:
         raise UserError("No column that suits this kind of data is chosen; choose some columns.")
     rows = np.arange(table.rows) if kept is None else np.flatnonzero(kept)
     labels, classes = classes_of(table, choices.label, rows)
     notes: list[str] = []
     if choices.kind == "long":
-        rows, members, labels = _long_members(table, choices, rows, labels, notes)
+        rows, item_indices, labels = _split_into_series(table, choices, rows, labels, notes)
     else:
-        members = np.arange(len(rows))
-    shown = np.array([name not in choices.hidden for name in (*classes, NO_LABEL)])[labels]
-    rows, members, labels = _keeping(shown, rows, members, labels)
+        item_indices = np.arange(len(rows))
+    visible = np.array([name not in choices.hidden for name in (*classes, NO_LABEL)])[labels]
+    rows, item_indices, labels = _keep_items(visible, rows, item_indices, labels)
 
-    content: Records | Bag | Signals
-    filled = np.ones(0, bool)
+    content: Records | BagOfWords | Signals
+    has_data = np.ones(0, bool)
     if choices.kind == "table":
         check_map_size(len(rows) * len(columns))
-        filled = anything_measured(columns, rows, limits)
-        rows, members, labels = _keeping(filled, rows, members, labels)
-        content, more = records_of(columns, rows, limits, progress)
+        has_data = rows_with_data(columns, rows, limits)
+        rows, item_indices, labels = _keep_items(has_data, rows, item_indices, labels)
+        content, content_notes = records_of(columns, rows, limits, progress)
     elif choices.kind == "text":
         texts = [" ".join(t) for t in zip(*(c.texts(rows) for c in columns), strict=True)]
-        filled = np.array([bool(text.strip()) for text in texts])
-        rows, members, labels = _keeping(filled, rows, members, labels)
-        content, more = bag_of(list(compress(texts, filled)), progress, choices.phrases), []
+        has_data = np.array([bool(text.strip()) for text in texts])
+        rows, item_indices, labels = _keep_items(has_data, rows, item_indices, labels)
+        content, content_notes = (
+            count_words(list(compress(texts, has_data)), progress, choices.phrases),
+            [],
+        )
     else:
-        arrays, more = _arrays(table, choices, columns, rows, members, limits, progress)
-        whole = np.array([array is not None for array in arrays])
-        if lost := int((~whole).sum()):
+        arrays, content_notes = _signal_arrays(
+            table, choices, columns, rows, item_indices, limits, progress
+        )
+        complete = np.array([array is not None for array in arrays])
+        if lost := int((~complete).sum()):
             what = "image with a missing pixel" if choices.kind == "images" else "empty series"
-            more.append(f"Left out: each {what} ({lost:,}).")
-        rows, members, labels = _keeping(whole, rows, members, labels)
+            content_notes.append(f"Left out: each {what} ({lost:,}).")
+        rows, item_indices, labels = _keep_items(complete, rows, item_indices, labels)
         content = _signals([array for array in arrays if array is not None], choices, columns)
-    owners = np.full(table.rows, -1)
-    owners[rows] = members
-    first = np.flatnonzero(np.diff(members, prepend=-1))
-    firsts, blank = np.minimum.reduceat(rows, first), int((~filled).sum())
-    return Items(content, firsts, owners, labels, classes, notes + more, blank)
+    item_of_row = np.full(table.rows, -1)
+    item_of_row[rows] = item_indices
+    starts = np.flatnonzero(np.diff(item_indices, prepend=-1))
+    first_rows, set_aside = np.minimum.reduceat(rows, starts), int((~has_data).sum())
+    return Items(
+        content, first_rows, item_of_row, labels, classes, notes + content_notes, set_aside
+    )
 
 
-def _keeping(
-    kept: np.ndarray, rows: np.ndarray, members: np.ndarray, labels: np.ndarray
+def _keep_items(
+    kept: np.ndarray, rows: np.ndarray, item_indices: np.ndarray, labels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Drops items. `members` is the item of each of the `rows`, ascending."""
-    if kept.sum() < FEWEST:
+    """The rows, their items' new indices and the labels that remain when only `kept` items stay.
+
+    `kept` and `labels` have an entry for each item. `item_indices` has the item of each of the
+    `rows`, in ascending order.
+    """
+    if kept.sum() < _FEWEST_ITEMS:
         raise UserError(
-            f"A map needs at least {FEWEST} rows or series and has {kept.sum()}; show more "
+            f"A map needs at least {_FEWEST_ITEMS} rows or series and has {kept.sum()}; show more "
             "classes, remove a filter or choose other columns."
         )
-    staying = kept[members]
-    return rows[staying], (np.cumsum(kept) - 1)[members[staying]], labels[kept]
+    staying = kept[item_indices]
+    return rows[staying], (np.cumsum(kept) - 1)[item_indices[staying]], labels[kept]
 
 
 def _times(table: Table, choices: MapChoices, rows: np.ndarray) -> np.ndarray:
@@ -132,56 +146,63 @@ def _times(table: Table, choices: MapChoices, rows: np.ndarray) -> np.ndarray:
     return column.numbers()[rows]
 
 
-def _long_members(
+def _split_into_series(
     table: Table, choices: MapChoices, rows: np.ndarray, labels: np.ndarray, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The rows by series and time, the series of each, and each series' label."""
+    """Sort a long table's rows by series and time.
+
+    Returns those rows, the series of each, and each series' label. Adds to `notes`.
+    """
     if choices.series_by is None:
         raise UserError("A long table needs a column that tells its series apart; choose one.")
     codes = table.column(choices.series_by).groups()[0][rows]
     times = rows if choices.time is None else _times(table, choices, rows)
-    placed = np.flatnonzero((codes >= 0) & ~np.isnan(times))
-    if lost := len(rows) - len(placed):
+    usable = np.flatnonzero((codes >= 0) & ~np.isnan(times))
+    if lost := len(rows) - len(usable):
         notes.append(f"Left out: {counted(lost, 'row')} with no series or no time.")
-    order = placed[np.lexsort((times[placed], codes[placed]))]
-    distinct, members = np.unique(codes[order], return_inverse=True)
-    labels, own = labels[order], np.full(len(distinct), -1)
-    np.maximum.at(own, members, labels)
-    if (mixed := (labels >= 0) & (labels != own[members])).any():
+    order = usable[np.lexsort((times[usable], codes[usable]))]
+    distinct, item_indices = np.unique(codes[order], return_inverse=True)
+    labels, series_labels = labels[order], np.full(len(distinct), -1)
+    np.maximum.at(series_labels, item_indices, labels)
+    if (mixed := (labels >= 0) & (labels != series_labels[item_indices])).any():
         name = table.column(choices.series_by).texts(rows[order][mixed][:1])[0]
         raise UserError(
             f"“{choices.label}” changes within the series “{name}”, so it cannot be its label; "
             "choose another label column, or none."
         )
-    return rows[order], members, own
+    return rows[order], item_indices, series_labels
 
 
-def _arrays(
+def _signal_arrays(
     table: Table,
     choices: MapChoices,
     columns: list[Column],
     rows: np.ndarray,
-    members: np.ndarray,
+    item_indices: np.ndarray,
     limits: Limits,
     progress: Progress,
 ) -> tuple[list[np.ndarray | None], list[str]]:
+    """An array for each series or image (None if it is unusable), and notes for the user."""
     if choices.kind == "images":
-        # A bright pixel is no missing-value code.
+        # A pixel value such as 99 must not be read as a code for "missing".
         columns = [column.with_missing_codes(()) for column in columns]
-    grid, rest = number_grid(columns, rows, limits, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    matrix, rest = (
+        number_matrix(columns, rows, limits, part(progress, 0, 0.5)),
+        part(progress, 0.5, 1),
+    )
     if choices.kind == "images":
-        broken = np.isnan(grid).any(axis=1)
-        images = signals.images_of(grid, choices.width)
+        broken = np.isnan(matrix).any(axis=1)
+        images = signals.images_of(matrix, choices.width)
         return [None if gap else image for gap, image in zip(broken, images, strict=True)], []
     if choices.kind == "series":
-        arrays, notes = signals.wide_series(grid, choices.channels, rest)
+        arrays, notes = signals.wide_series(matrix, choices.channels, rest)
     else:
-        lines = np.arange(len(rows))
-        times = lines if choices.time is None else _times(table, choices, rows)
+        positions = np.arange(len(rows))
+        times = positions if choices.time is None else _times(table, choices, rows)
         time = None if choices.time is None else table.column(choices.time)
-        each = np.split(lines, np.flatnonzero(np.diff(members)) + 1)
-        arrays, notes = signals.long_series(grid, times, each, time, rest)
-    return arrays, unused_notes(columns, rows, limits) + notes
+        rows_by_series = np.split(positions, np.flatnonzero(np.diff(item_indices)) + 1)
+        arrays, notes = signals.long_series(matrix, times, rows_by_series, time, rest)
+    return arrays, reinterpretation_notes(columns, rows, limits) + notes
 
 
 def _signals(arrays: list[np.ndarray], choices: MapChoices, columns: list[Column]) -> Signals:

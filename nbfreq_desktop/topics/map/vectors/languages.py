@@ -6,7 +6,7 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.values.prose import words_of
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 _NAMES = (
     "af Afrikaans ar Arabic hy Armenian eu Basque bn Bengali br Breton bg Bulgarian ca Catalan "
@@ -17,48 +17,61 @@ _NAMES = (
     "ro Romanian ru Russian sk Slovak sl Slovenian so Somali st Sotho es Spanish sw Swahili "
     "sv Swedish tl Tagalog th Thai tr Turkish uk Ukrainian ur Urdu vi Vietnamese yo Yoruba zu Zulu"
 )
-#: By ISO 639-1 code.
+#: Each language's name, by its ISO 639-1 code.
 LANGUAGES = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
 # Prose is a third to a half stop words. Below this share the texts are keywords or codes.
-_LEAST_SHARE = 0.08
-_COMMONEST = 300
+_MIN_STOP_WORD_SHARE = 0.08
+# The language is detected from this many of the commonest words.
+_WORDS_CHECKED = 300
 
 
 @cache
-def _listed(language: str) -> frozenset[str]:
+def _stop_words(language: str) -> frozenset[str]:
+    """A language's stop words, cleaned in the same way as the words of a text."""
     from stopwordsiso import stopwords
 
     if language not in LANGUAGES:
         raise UserError(f"There are no stop words for “{language}”; give a code such as en or de.")
-    listed = stopwords(language)
+    words = stopwords(language)
     if language == "en":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         # The long English list has words of substance, such as "free", "problem" and "work".
-        short = {word for word in listed if "'" in word or len(word) == 1}
-        listed = (ENGLISH_STOP_WORDS & listed | short | {"did", "does", "just"}) - {
+        short = {word for word in words if "'" in word or len(word) == 1}
+        words = (ENGLISH_STOP_WORDS & words | short | {"did", "does", "just"}) - {
             *("bill", "call", "computer", "cry", "fire", "interest", "mill", "system"),
         }
-    return frozenset(each[0] for each in map(words_of, listed) if len(each) == 1)
+    return frozenset(each[0] for each in map(words_of, words) if len(each) == 1)
 
 
-def language_of(bag: Bag, chosen: str | None = None) -> str | None:
-    """The chosen one, or that whose stop words make up most of the texts; None if none does."""
+def language_of(bag: BagOfWords, chosen: str | None = None) -> str | None:
+    """The `chosen` language, or else the one whose stop words are commonest in the texts.
+
+    None if no language's stop words are common enough.
+    """
     if chosen is not None:
         return chosen
-    singles = {w: n for w, n in zip(bag.words, bag.totals.tolist(), strict=True) if " " not in w}
-    common = sorted(singles, key=singles.__getitem__)[-_COMMONEST:]
+    word_totals = {
+        w: n for w, n in zip(bag.words, bag.totals.tolist(), strict=True) if " " not in w
+    }
+    common = sorted(word_totals, key=word_totals.__getitem__)[-_WORDS_CHECKED:]
     common = [word for word in common if not word.isdigit()]
     counts = {
-        code: sum(singles[w] for w in _listed(code).intersection(common)) for code in LANGUAGES
+        code: sum(word_totals[w] for w in _stop_words(code).intersection(common))
+        for code in LANGUAGES
     }
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] > _LEAST_SHARE * sum(singles.values()) else None
+    return best if counts[best] > _MIN_STOP_WORD_SHARE * sum(word_totals.values()) else None
 
 
-def are_stop_words(bag: Bag, places: np.ndarray, chosen: str | None) -> np.ndarray:
-    """Of some words of the bag. A phrase is one if both its words are. They are never all."""
+def are_stop_words(bag: BagOfWords, word_indices: np.ndarray, chosen: str | None) -> np.ndarray:
+    """A mask of which of these words are stop words. A phrase is one if both its words are.
+
+    If all of them are, none is marked, so that something is left to map.
+    """
     language = language_of(bag, chosen)
-    listed = _listed(language) if language else frozenset()
-    stops = np.array([listed.issuperset(bag.words[place].split()) for place in places], bool)
-    return stops & ~stops.all()
+    stop_words = _stop_words(language) if language else frozenset()
+    is_stop_word = np.array(
+        [stop_words.issuperset(bag.words[index].split()) for index in word_indices], bool
+    )
+    return np.zeros_like(is_stop_word) if is_stop_word.all() else is_stop_word

@@ -1,4 +1,4 @@
-"""Rows of numbers and categories."""
+"""Ordinary rows of a table, as a matrix of numbers and one-hot indicators of categories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,24 +20,26 @@ _FEW_LEVELS = 3
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    #: NaN where a number is missing.
+    """The content of items that are rows of numbers and categories."""
+
+    #: Rows by columns of numbers; NaN where a number is missing.
     numbers: np.ndarray
     number_names: list[str]
-    #: Sparse, 0 or 1: each category, and each gap in a column of numbers.
-    flags: Any
-    flag_names: list[str]
-    #: Which flags only say that something is missing.
-    gaps: np.ndarray
-    #: The numbers that have more than a few levels.
+    #: Sparse, 0 or 1: a column for each category, and one for each column with missing values.
+    indicators: Any
+    indicator_names: list[str]
+    #: A mask of the indicators that only say that a value is missing.
+    marks_missing: np.ndarray
+    #: The indices of the columns of `numbers` that are measurements: those with many levels.
     measured: np.ndarray
-    #: Whether those are at least two, and half of the columns.
+    #: Whether measurements make up at least two of the columns, and at least half.
     mostly_measured: bool
 
 
-def number_grid(
+def number_matrix(
     columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
 ) -> np.ndarray:
-    """Rows by columns."""
+    """These rows of these columns as a matrix of numbers, with NaN for missing values."""
     check_map_size(len(rows) * len(columns))
     grid = np.empty((len(columns), len(rows)))
     for index, _ in stages(range(len(columns)), progress):
@@ -47,8 +49,10 @@ def number_grid(
     return np.ascontiguousarray(grid.T)
 
 
-def unused_notes(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> list[str]:
-    """Of cells that are not taken as written."""
+def reinterpretation_notes(
+    columns: Sequence[Column], rows: np.ndarray, limits: Limits
+) -> list[str]:
+    """Sentences about cells that are not taken as written: missing-value codes, and limits."""
     notes = []
     coded = [c for c in columns if c.missing_codes and (c.cell_states[rows] == State.CODE).any()]
     if coded:
@@ -66,15 +70,19 @@ def _is_measurement(values: np.ndarray) -> bool:
     return len(np.unique(values[:: len(values) // 5_000 + 1])) > _FEW_LEVELS
 
 
-def _enough(measurements: int, columns: int) -> bool:
+def _mostly_measurements(measurements: int, columns: int) -> bool:
     return measurements >= max(2, columns / 2)
 
 
-def anything_measured(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> np.ndarray:
-    """Which rows have something to map. A site and a year do not make up for every measurement."""
+def rows_with_data(columns: Sequence[Column], rows: np.ndarray, limits: Limits) -> np.ndarray:
+    """A mask of the rows that have something to map.
+
+    In a table that is mostly measurements, a row needs at least one of them: a site and a year
+    alone are not enough.
+    """
     numbers = (column.numbers(limits)[rows] for column in columns if column.kind != "text")
     known = [~np.isnan(values) for values in numbers if _is_measurement(values)]
-    if not _enough(len(known), len(columns)):
+    if not _mostly_measurements(len(known), len(columns)):
         known = [column.used(limits)[rows] for column in columns]
     return np.any(known, axis=0)
 
@@ -82,16 +90,17 @@ def anything_measured(columns: Sequence[Column], rows: np.ndarray, limits: Limit
 def records_of(
     columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
 ) -> tuple[Records, list[str]]:
+    """These rows as `Records`, with notes for the user on how their cells were read."""
     from scipy import sparse
 
     check_map_size(len(rows) * len(columns))
     numeric = [column for column in columns if column.kind != "text"]
-    numbers = number_grid(numeric, rows, limits, progress)
-    gaps = np.isnan(numbers)
-    gappy = np.flatnonzero(gaps.any(axis=0))
-    blocks = [sparse.csr_array(gaps[:, gappy], dtype=float)]
-    names = [f"{numeric[index].name} is missing" for index in gappy]
-    gap_flags = list(range(len(names)))
+    numbers = number_matrix(numeric, rows, limits, progress)
+    missing = np.isnan(numbers)
+    incomplete = np.flatnonzero(missing.any(axis=0))
+    blocks = [sparse.csr_array(missing[:, incomplete], dtype=float)]
+    names = [f"{numeric[index].name} is missing" for index in incomplete]
+    missing_indicators = list(range(len(names)))
     for column, _ in stages([column for column in columns if column.kind == "text"], progress):
         codes, values = column.groups()
         present, codes = np.unique(codes[rows], return_inverse=True)
@@ -100,21 +109,27 @@ def records_of(
                 f"With “{column.name}” there are more than the {MOST_FEATURES:,} categories that "
                 "the Map can hold; leave it out."
             )
-        gap_flags += [len(names)] * bool(present[0] < 0)
+        if present[0] < 0:
+            missing_indicators.append(len(names))
         names += [
             f"{column.name} = {values[code]}" if code >= 0 else f"{column.name} is missing"
             for code in present
         ]
         blocks.append(sparse.csr_array((np.ones(len(rows)), codes, np.arange(len(rows) + 1))))
-    notes = unused_notes(numeric, rows, limits)
-    if len(gappy):
+    notes = reinterpretation_notes(numeric, rows, limits)
+    if len(incomplete):
         notes.append(
-            f"Missing numbers ({counted(int(gaps.sum()), 'cell')}) are estimated from the rest of "
-            "the row for the map. For the classifier each takes its column’s mean, and one more "
+            f"Missing numbers ({counted(int(missing.sum()), 'cell')}) are estimated from the rest "
+            "of the row for the map. For the classifier each takes its column’s mean, and one more "
             "feature records that it was missing."
         )
-    flags = sparse.hstack(blocks, format="csr")
+    indicators = sparse.hstack(blocks, format="csr")
     measured = np.flatnonzero([_is_measurement(values) for values in numbers.T])
-    only_gaps, number_names = np.isin(np.arange(len(names)), gap_flags), [c.name for c in numeric]
-    mostly = _enough(len(measured), len(columns))
-    return Records(numbers, number_names, flags, names, only_gaps, measured, mostly), notes
+    marks_missing, number_names = (
+        np.isin(np.arange(len(names)), missing_indicators),
+        [c.name for c in numeric],
+    )
+    mostly_measured = _mostly_measurements(len(measured), len(columns))
+    return Records(
+        numbers, number_names, indicators, names, marks_missing, measured, mostly_measured
+    ), notes

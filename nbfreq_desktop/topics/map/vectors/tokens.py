@@ -1,7 +1,8 @@
-"""Tokens and their resonance, for series and images alike.
+"""Learning tokens, and matching them against series and images.
 
-A *signal* is a 2-D array: channels by time, or lines by pixels. A token is a smaller one. That of
-a series spans every channel, so it slides along time only.
+A *signal* is a 2-D array: channels by time steps, or an image. A *token* is a smaller one, used as
+a template. A series' token spans every channel, so it slides along time only. A token's *resonance*
+with a signal is its highest cosine similarity with any window of the signal.
 """
 
 from collections import defaultdict
@@ -17,46 +18,50 @@ from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.topics.map.threads import one_thread
 
 # Numbers in one block of windows: few enough to stay in the processor's cache.
-_BLOCK = 1 << 18
+_NUMBERS_PER_BLOCK = 1 << 18
+# Limits on the random windows that tokens are learned from.
 _MOST_SNIPPETS, _MOST_SNIPPET_NUMBERS = 4_000, 500_000
+# Sums of squares outside this range are about to underflow or overflow.
 _SAFE_SQUARES = 1e-280, 1e280
-#: The mean that windows and tokens lose before they are compared: each channel's, or a patch's.
-Level = Literal["lines", "whole"] | None
+#: Which mean is subtracted from windows and tokens before they are compared.
+Centring = Literal["per channel", "overall"] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """Arrays of signals by tokens. A signal smaller than the token has the resonance NaN."""
+    """Each token's best match in each signal. The arrays are signals by tokens."""
 
     tokens: Sequence[np.ndarray]
+    #: NaN where the signal is smaller than the token.
     resonance: np.ndarray
+    #: The first row and the first column of the window that matches best.
     top: np.ndarray
     left: np.ndarray
 
 
 def _to_unit_length(columns: np.ndarray) -> np.ndarray:
-    """In place. A column of zeros stays as it is."""
+    """Scale each column to length 1, in place. A column of zeros stays as it is."""
     squares = np.einsum("ij,ij->j", columns, columns)
-    if (odd := (squares < _SAFE_SQUARES[0]) | (squares > _SAFE_SQUARES[1])).any():
-        extreme = columns[:, odd]
+    if (unsafe := (squares < _SAFE_SQUARES[0]) | (squares > _SAFE_SQUARES[1])).any():
+        extreme = columns[:, unsafe]
         largest = abs(extreme).max(axis=0)
-        columns[:, odd] = extreme = extreme / np.where(largest > 0, largest, 1)
-        squares[odd] = np.maximum(np.einsum("ij,ij->j", extreme, extreme), 1)
+        columns[:, unsafe] = extreme = extreme / np.where(largest > 0, largest, 1)
+        squares[unsafe] = np.maximum(np.einsum("ij,ij->j", extreme, extreme), 1)
     columns *= 1 / np.sqrt(squares)
     return columns
 
 
-def _less_level(blocks: np.ndarray, level: Level) -> np.ndarray:
-    """`blocks` has lines and then steps as its first two axes."""
-    if level is None:
+def _centred(blocks: np.ndarray, centring: Centring) -> np.ndarray:
+    """Subtract the mean from each window. The first two axes of `blocks` are a window's."""
+    if centring is None:
         return blocks
-    # Taking one reading away first leaves a flat window exactly zero.
-    blocks = blocks - (blocks[:, :1] if level == "lines" else blocks[:1, :1])
-    blocks -= blocks.mean(axis=1 if level == "lines" else (0, 1), keepdims=True)
+    # Subtracting one reading first leaves a flat window exactly zero, with no rounding error.
+    blocks = blocks - (blocks[:, :1] if centring == "per channel" else blocks[:1, :1])
+    blocks -= blocks.mean(axis=1 if centring == "per channel" else (0, 1), keepdims=True)
     return blocks
 
 
-def _by_shape(arrays: Sequence[np.ndarray]) -> list[list[int]]:
+def _indices_by_shape(arrays: Sequence[np.ndarray]) -> list[list[int]]:
     groups = defaultdict(list)
     for index, array in enumerate(arrays):
         groups[array.shape].append(index)
@@ -68,85 +73,101 @@ def match(
     signals: Sequence[np.ndarray],
     tokens: Sequence[np.ndarray],
     progress: Progress = silent,
-    level: Level = None,
+    centring: Centring = None,
 ) -> Matches:
     """The highest cosine of each token with any window of each signal, and where it is."""
     resonance = np.full((len(signals), len(tokens)), np.nan)
     top, left = np.zeros((2, *resonance.shape), np.int32)
-    groups = _by_shape(signals)
-    for alike, each in stages(_by_shape(tokens), progress):
-        height, width = tokens[alike[0]].shape
-        blocks = _less_level(np.stack([tokens[k] for k in alike], axis=2, dtype=float), level)
-        units = _to_unit_length(blocks.reshape(height * width, -1)).T
+    signal_batches = _indices_by_shape(signals)
+    for token_indices, token_progress in stages(_indices_by_shape(tokens), progress):
+        height, width = tokens[token_indices[0]].shape
+        blocks = _centred(
+            np.stack([tokens[k] for k in token_indices], axis=2, dtype=float), centring
+        )
+        unit_tokens = _to_unit_length(blocks.reshape(height * width, -1)).T
         done = 0
-        for group in groups:
-            lines, length = signals[group[0]].shape
-            if lines < height or length < width:
+        for signal_indices in signal_batches:
+            signal_height, length = signals[signal_indices[0]].shape
+            if signal_height < height or length < width:
                 continue
-            per_place = max(height * width, len(alike)) * (lines - height + 1)
-            step = max(1, _BLOCK // (per_place * (length - width + 1)))
-            for start in range(0, len(group), step):
-                some = group[start : start + step]
-                stack = np.array([signals[index] for index in some], float)
-                here = part(each, done / len(signals), (done + len(some)) / len(signals))
-                cells = np.ix_(some, alike)
-                resonance[cells], top[cells], left[cells] = _best(
-                    stack, units, (height, width), max(64, _BLOCK // per_place), level, here
+            numbers_per_position = max(height * width, len(token_indices)) * (
+                signal_height - height + 1
+            )
+            batch_size = max(1, _NUMBERS_PER_BLOCK // (numbers_per_position * (length - width + 1)))
+            for start in range(0, len(signal_indices), batch_size):
+                batch = signal_indices[start : start + batch_size]
+                stack = np.array([signals[index] for index in batch], float)
+                batch_progress = part(
+                    token_progress, done / len(signals), (done + len(batch)) / len(signals)
                 )
-                done += len(some)
+                cells = np.ix_(batch, token_indices)
+                resonance[cells], top[cells], left[cells] = _best_windows(
+                    stack,
+                    unit_tokens,
+                    (height, width),
+                    max(64, _NUMBERS_PER_BLOCK // numbers_per_position),
+                    centring,
+                    batch_progress,
+                )
+                done += len(batch)
     return Matches(tokens, np.clip(resonance, -1, 1), top, left)
 
 
-def _inverse_lengths(stack: np.ndarray, shape: tuple[int, int]) -> np.ndarray | None:
-    """1 over each window's length; None where squares would overflow or vanish."""
+def _inverse_window_norms(stack: np.ndarray, shape: tuple[int, int]) -> np.ndarray | None:
+    """1 over the Euclidean norm of each window; None if squares would overflow or underflow."""
     with np.errstate(over="ignore", under="ignore"):
         sums = stack**2
     if sums.max() > _SAFE_SQUARES[1] or stack[sums < _SAFE_SQUARES[0]].any():
         return None
     for size in reversed(shape):
-        # Runs that double in length: a running total would lose a faint window after a loud one.
-        places = sums.shape[-1] - size + 1
-        runs, sums, done = sums, np.zeros((*sums.shape[:-1], places)), 0
+        # Sum each window from runs of 1, 2, 4… squares, by the bits of its size. Differences of a
+        # cumulative sum would lose a faint window that follows a loud one.
+        positions = sums.shape[-1] - size + 1
+        runs, sums, done = sums, np.zeros((*sums.shape[:-1], positions)), 0
         for bit in range(size.bit_length()):
             if bit:
                 runs = runs[..., : -(1 << bit - 1)] + runs[..., 1 << bit - 1 :]
             if size >> bit & 1:
-                sums += runs[..., done : done + places]
+                sums += runs[..., done : done + positions]
                 done += 1 << bit
         sums = sums.swapaxes(1, 2)
     return 1 / np.sqrt(np.where(sums > 0, sums, 1))
 
 
-def _best(
+def _best_windows(
     stack: np.ndarray,
-    units: np.ndarray,
+    unit_tokens: np.ndarray,
     shape: tuple[int, int],
-    stretch: int,
-    level: Level,
+    positions_per_block: int,
+    centring: Centring,
     progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """All windows against all tokens as one matrix product, `stretch` places at a time."""
+    """Each token's highest cosine with each signal of `stack`, and that window's top and left.
+
+    A block of windows is compared with all the tokens in one matrix product.
+    """
     windows = sliding_window_view(stack, shape, axis=(1, 2)).transpose(3, 4, 0, 1, 2)
-    best = np.full((len(units), len(stack)), -np.inf)
+    best = np.full((len(unit_tokens), len(stack)), -np.inf)
     top, left = np.zeros((2, *best.shape), np.int32)
-    inverse = None if level else _inverse_lengths(stack, shape)
-    for start, _ in stages(range(0, windows.shape[-1], stretch), progress):
-        block = _less_level(windows[..., start : start + stretch].copy(), level)
-        columns = block.reshape(units.shape[1], -1)
-        if inverse is None:
-            cosines = units @ _to_unit_length(columns)
-        elif len(columns) < len(units):
-            columns *= inverse[..., start : start + stretch].ravel()
-            cosines = units @ columns
+    inverse_norms = None if centring else _inverse_window_norms(stack, shape)
+    for start, _ in stages(range(0, windows.shape[-1], positions_per_block), progress):
+        block = _centred(windows[..., start : start + positions_per_block].copy(), centring)
+        columns = block.reshape(unit_tokens.shape[1], -1)
+        if inverse_norms is None:
+            cosines = unit_tokens @ _to_unit_length(columns)
+        elif len(columns) < len(unit_tokens):
+            # Normalise the windows or the products, whichever has fewer numbers.
+            columns *= inverse_norms[..., start : start + positions_per_block].ravel()
+            cosines = unit_tokens @ columns
         else:
-            cosines = units @ columns
-            cosines *= inverse[..., start : start + stretch].ravel()
+            cosines = unit_tokens @ columns
+            cosines *= inverse_norms[..., start : start + positions_per_block].ravel()
         cosines = cosines.reshape(*best.shape, -1)
-        place = cosines.argmax(axis=2)
-        found = np.take_along_axis(cosines, place[..., None], 2)[..., 0]
-        better = found > best
-        line, step = np.divmod(place[better], block.shape[-1])
-        best[better], top[better], left[better] = found[better], line, start + step
+        position = cosines.argmax(axis=2)
+        highest = np.take_along_axis(cosines, position[..., None], 2)[..., 0]
+        better = highest > best
+        row, column = np.divmod(position[better], block.shape[-1])
+        best[better], top[better], left[better] = highest[better], row, start + column
     return best.T, top.T, left.T
 
 
@@ -155,27 +176,27 @@ def learn(
     shape: tuple[int, int],
     count: int,
     seed: int,
-    level: Level = None,
+    centring: Centring = None,
 ) -> list[np.ndarray]:
-    """Up to `count` tokens: the centres of clusters of snippets, the weightiest first."""
+    """Learn up to `count` tokens by k-means on random windows, the largest cluster first."""
     from sklearn.cluster import KMeans
 
-    roomy = [s for s in signals if s.shape[0] >= shape[0] and s.shape[1] >= shape[1]]
-    if not roomy:
+    large_enough = [s for s in signals if s.shape[0] >= shape[0] and s.shape[1] >= shape[1]]
+    if not large_enough:
         raise UserError("The tokens are larger than every series or image; make them smaller.")
     random = np.random.default_rng(seed)
     wanted = min(_MOST_SNIPPETS, max(4 * count, _MOST_SNIPPET_NUMBERS // (shape[0] * shape[1])))
-    chosen = [roomy[index] for index in random.integers(len(roomy), size=wanted)]
+    chosen = [large_enough[index] for index in random.integers(len(large_enough), size=wanted)]
     corners = random.integers(np.array([s.shape for s in chosen]) - shape + 1).tolist()
-    cut = [
+    windows = [
         signal[top : top + shape[0], left : left + shape[1]]
         for signal, (top, left) in zip(chosen, corners, strict=True)
     ]
-    snippets = _less_level(np.stack(cut, axis=2, dtype=float), level).reshape(-1, wanted).T
+    snippets = _centred(np.stack(windows, axis=2, dtype=float), centring).reshape(-1, wanted).T
     snippets = snippets[snippets.any(axis=1)]
     if not len(snippets):
         raise UserError("No token can be learned from flat readings; choose other columns.")
-    # Quiet stretches are the commonest, so they count for less, or no token would be an event.
+    # Quiet windows are the commonest. They weigh less, or no token would capture an event.
     peaks = abs(snippets).max(axis=1)
     weights = np.minimum(peaks / np.quantile(peaks, 0.9), 1) ** 2 + 1e-6
     snippets = _to_unit_length(snippets.T).T

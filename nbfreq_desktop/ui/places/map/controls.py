@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from nbfreq_desktop.engine import Groups
-from nbfreq_desktop.study.setup.map_choices import USUAL_TOKENS, MapChoices
+from nbfreq_desktop.study.setup.map_choices import DEFAULT_TOKENS, MapChoices
 from nbfreq_desktop.topics.map.plots import scatter
 from nbfreq_desktop.topics.map.plots.axes import COMPONENT, TSNE_CAVEAT, Plane
 from nbfreq_desktop.topics.map.results import inputs
@@ -42,7 +42,7 @@ def revise(document: Document, name: str, gesture: object = None, **changes: Any
             new.kind == "long" and new.columns != choices.columns
         ):
             # A token spans the channels that it was picked from.
-            new = replace(new, picked=(), learned=new.learned or USUAL_TOKENS)
+            new = replace(new, picked=(), learned=new.learned or DEFAULT_TOKENS)
         if new.columns != choices.columns:
             new = replace(new, groups=None)
         document.edit(name, document.study.changed(features=new), gesture)

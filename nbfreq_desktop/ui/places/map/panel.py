@@ -14,12 +14,12 @@ from nbfreq_desktop.study.setup import map_choices as limits
 from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE
-from nbfreq_desktop.topics.map.vectors.building import level_of
+from nbfreq_desktop.topics.map.vectors.building import centring_for
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.map.controls import named, revise
 from nbfreq_desktop.ui.tasks import TaskRunner
@@ -56,7 +56,7 @@ class ChoicesPanel(QWidget):
         super().__init__()
         self.document, self._runner = document, TaskRunner(self)
         #: What was last shown, which says what "automatic" comes to.
-        self.content: Records | Bag | Signals | None = None
+        self.content: Records | BagOfWords | Signals | None = None
         self._shown_for: list[tuple[QWidget, Callable[[MapChoices], bool]]] = []
         self._numbers: dict[str, QSpinBox] = {}
         self._offered: object = None
@@ -206,14 +206,18 @@ class ChoicesPanel(QWidget):
 
     @property
     def _unequal(self) -> bool:
-        return self.signals is not None and not self.signals.equal
+        return self.signals is not None and not self.signals.equal_lengths
 
     @property
     def _mixed(self) -> bool:
         records = self.content
         if not isinstance(records, Records):
             return False
-        return 0 < len(records.measured) < len(records.number_names) + int((~records.gaps).sum())
+        return (
+            0
+            < len(records.measured)
+            < len(records.number_names) + int((~records.marks_missing).sum())
+        )
 
     @property
     def signals(self) -> Signals | None:
@@ -255,13 +259,13 @@ class ChoicesPanel(QWidget):
         self.categories.setChecked(usual if choices.categories is None else choices.categories)
         self.phrases.setChecked(choices.phrases)
         self.ratios.setChecked(choices.ratios)
-        self.remove_level.setChecked(bool(self.signals and level_of(self.signals, choices)))
+        self.remove_level.setChecked(bool(self.signals and centring_for(self.signals, choices)))
         for widget, shown in self._shown_for:
             widget.setVisible(shown(choices))
 
     def use_tokens(self, on: bool) -> None:
         choices = inputs.choices(self.document.session)
-        learned = choices.learned or (0 if choices.picked else limits.USUAL_TOKENS)
+        learned = choices.learned or (0 if choices.picked else limits.DEFAULT_TOKENS)
         revise(self.document, "change of the vectors", tokens=on, learned=learned)
 
     def _choose_label(self, name: str | None) -> None:

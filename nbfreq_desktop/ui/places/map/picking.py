@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.model import Section
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.map_choices import MOST_TOKEN_SIZE, USUAL_TOKENS
+from nbfreq_desktop.study.setup.map_choices import DEFAULT_TOKENS, MOST_TOKEN_SIZE
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections import token_matches
 from nbfreq_desktop.topics.map.vectors.signals import Signals
@@ -42,7 +42,7 @@ class TokenPicker(QWidget):
         self.token = spin_box((1, 1), self._move, "The token whose best match is marked.")
         self.learn = button(
             "Learn tokens",
-            lambda: revise(document, "learning of tokens", tokens=True, learned=USUAL_TOKENS),
+            lambda: revise(document, "learning of tokens", tokens=True, learned=DEFAULT_TOKENS),
             "Find typical snippets by clustering.",
         )
         self.remove = button("Remove this token", self._remove, "For tokens that you picked.")

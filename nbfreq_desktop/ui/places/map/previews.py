@@ -12,7 +12,7 @@ from nbfreq_desktop.topics.map.plots.signals import outline, shades
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.signals import Signals
-from nbfreq_desktop.topics.map.vectors.words import Bag
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.ui.widgets.theme import chart_palette
 
 _WIDTH, _HEIGHT, _MOST_LINES = 200, 96, 8
@@ -21,7 +21,7 @@ _WIDTH, _HEIGHT, _MOST_LINES = 200, 96, 8
 def preview(session: Session, items: Items, item: int, ratio: float) -> tuple[str, QPixmap | None]:
     """`ratio` is the screen's pixel ratio."""
     content, label = items.content, shorten(items.class_of(item))
-    if isinstance(content, Bag):
+    if isinstance(content, BagOfWords):
         return "\n".join(filter(None, (label, shorten(content.texts[item][:2000], 280)))), None
     name = shorten(names_of(session, items.rows[[item]])[0], 60)
     lines = [name if label in name else f"{name} ({label})"]

@@ -44,7 +44,7 @@ class MapContent(Section):
 
     def rows_of(self, items: ArrayLike) -> np.ndarray:
         """Their table rows, and so whole series."""
-        return np.flatnonzero(np.isin(self.items.owners, items))
+        return np.flatnonzero(np.isin(self.items.item_of_row, items))
 
 
 class Results(SectionPage):
@@ -165,7 +165,7 @@ class Results(SectionPage):
     def items_at(self, rows: ArrayLike) -> np.ndarray:
         if (shown := self.shown) is None or not self._current(shown):
             return NO_ROWS
-        items = np.unique(shown.items.owners[np.asarray(rows, np.intp)])
+        items = np.unique(shown.items.item_of_row[np.asarray(rows, np.intp)])
         return items[items >= 0]
 
     def _select(self, rows: np.ndarray) -> None:
