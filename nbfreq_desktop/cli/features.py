@@ -22,7 +22,7 @@ from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices, Model, Stop
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Table, read_table
 from nbfreq_desktop.tables.formats.signal_tables import read_signals
-from nbfreq_desktop.tables.model.table import listed
+from nbfreq_desktop.wording import quoted_names
 from nbfreq_desktop.topics.map import description, opening
 from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
 from nbfreq_desktop.topics.map.results import inputs, structure
@@ -114,7 +114,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     if options.hide:
         classes = classes_of(table, choices.label, np.arange(table.rows))[1]
         if unknown := [name for name in options.hide if name not in (*classes, NO_LABEL)]:
-            raise UserError(f"There is no class {listed(unknown)} to hide; check --label.")
+            raise UserError(f"There is no class {quoted_names(unknown)} to hide; check --label.")
     return replace(choices, classify=choices.label is not None)
 
 
@@ -147,7 +147,7 @@ def _map_record(session: Session) -> dict[str, Any]:
         structure.groups(session),
         structure.odd_rows(session),
     )
-    some = odd_rows.listed(session, silent)[: found.count]
+    some = odd_rows.items_to_list(session, silent)[: found.count]
     names = description.names_of(session, items.rows[some])
     reasons = odd_rows.reasons(session, some) if len(some) else []
     return {
@@ -192,10 +192,10 @@ def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list
     explained, words = structure.projection(session).explained, description.in_words(session)
     used = {*choices.columns, *choices.roles}
     if unused := [c.name for c in session.study.table.columns if c.name not in used]:
-        words.append(f"Columns not used: {listed(unused)}.")
+        words.append(f"Columns not used: {quoted_names(unused)}.")
     words.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
     words += filter(None, (description.set_aside(session), headline(session)))
-    words += filter(None, (agreement(session), odd_rows.brief(session)))
+    words += filter(None, (agreement(session), odd_rows.count_sentence(session)))
     sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()
     record: dict[str, Any] = {
         "rows": len(items),

@@ -13,7 +13,7 @@ from nbfreq_desktop.export.sheets import CELLS_AT_A_TIME, Rows, cell_texts, writ
 from nbfreq_desktop.progress import Progress, part, stages
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables.model.limits import MAX_MAP_NUMBERS
-from nbfreq_desktop.topics.map.description import leading_columns
+from nbfreq_desktop.topics.map.description import identifying_columns
 from nbfreq_desktop.topics.map.results import inputs
 
 
@@ -22,14 +22,14 @@ def _without_zeros(session: Session) -> ResultTable:
     vectors = inputs.vectors(session)
     entries = vectors.matrix.tocoo()
     columns = {"Vector": entries.row + 1}
-    columns |= {k: np.array(v, object)[entries.row] for k, v in leading_columns(session).items()}
+    columns |= {k: np.array(v, object)[entries.row] for k, v in identifying_columns(session).items()}
     columns |= {"Feature": np.array(vectors.names, object)[entries.col], "Value": entries.data}
     return ResultTable("vectors", "Vectors", columns)
 
 
 def _text_rows(session: Session, progress: Progress) -> Iterator[Rows]:
     """Row by row: `write_csv` goes by columns, which is slow for thousands of them."""
-    vectors, leading = inputs.vectors(session), leading_columns(session)
+    vectors, leading = inputs.vectors(session), identifying_columns(session)
     (length, width), decimal = vectors.matrix.shape, ".,"[session.setup.figures.decimal_comma]
     yield [cell_texts([*leading, *vectors.names], decimal)]
     step = max(1, CELLS_AT_A_TIME // width)

@@ -1,5 +1,6 @@
-"""A first guess at what a table holds, so that a plot appears without a question."""
+"""A first guess at the Map's choices for a table, so that a plot appears without a question."""
 
+from nbfreq_desktop.tables import vocabulary
 import math
 import re
 from collections.abc import Sequence
@@ -11,168 +12,188 @@ from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, MapChoice
 from nbfreq_desktop.tables import Column, Table, period_of
 from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders, recordings
 from nbfreq_desktop.tables.formats.recordings import time_column
-from nbfreq_desktop.tables.guess import counts_rows, name_words, numbers_rows
+from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_number
 from nbfreq_desktop.tables.values.prose import words_of
 
-_SAMPLE = 2_000
-_LABEL = re.compile(
-    r"(?i)(.*[\W_])?(label|class|category|species|group|target|outcome|condition|diagnosis|type|"
-    r"kind|digit|folder)"
-)
-_ID = re.compile(r"(?i)(.*[\W_])?(id|no|nr|number|index|row)|#|column 1|unnamed.*")
-_ONLY_ID = re.compile(r"(.* )?id")
-_ROW_NAMES = re.compile(r"row ?names?|row (no|number)|unnamed 0")
-_SERIES = re.compile(r"(?i)(.*[\W_])?(id|series|subject|trial|run|sensor|recording|participant)")
-_STEP = re.compile(r"(?i)(t|time|step|sample|day|week|frame)?[\W_]*\d+([.,]\d+)?")
-_UNNAMED = re.compile(r"(?i)(column|pixel|px|p)[\W_]*\d+")
+_SAMPLED_CELLS = 2_000
+# The name of a column that is one time step of a series: "t1", "Day 3", "0.5".
+_STEP_NAME = re.compile(r"(?i)(t|time|step|sample|day|week|frame)?[\W_]*\d+([.,]\d+)?")
+# The name of a column that could be one pixel: "pixel12", "Column 7".
+_NUMBERED_NAME = re.compile(r"(?i)(column|pixel|px|p)[\W_]*\d+")
 
 
-def _sample(column: Column) -> list[str]:
-    return [text for text in column.texts(slice(None, None, len(column) // _SAMPLE + 1)) if text]
+def _sampled_texts(column: Column) -> list[str]:
+    return [text for text in column.texts(slice(None, None, len(column) // _SAMPLED_CELLS + 1)) if text]
 
 
-def _wordiness(column: Column) -> float:
+def _words_per_cell(column: Column) -> float:
     """The mean number of words in a text column whose cells mostly differ, or else 0."""
-    texts = _sample(column) if column.kind == "text" else []
+    texts = _sampled_texts(column) if column.kind == "text" else []
     if len(set(texts)) <= min(MOST_CLASSES, len(texts) / 2):
         return 0
     return float(np.mean([len(words_of(text[:500])) for text in texts[:200]]))
 
 
-def _names_rows(column: Column) -> bool:
+def _identifies_rows(column: Column) -> bool:
+    """Whether a column holds names, IDs or row numbers.
+
+    These make no features, and in a table that is sorted by class they would leak the label.
+    """
     if column.kind == "text":
-        texts = _sample(column)
+        texts = _sampled_texts(column)
         return len(texts) > 5 and len(set(texts)) > 0.9 * len(texts)
     values = column.numbers()
-    if numbers_rows(column) or (_ID.fullmatch(column.name) and counts_rows(values)):
+    has_id_name = vocabulary.is_id_name(column.name) or vocabulary.is_counter_name(column.name)
+    if is_row_number(column) or (has_id_name and is_regular_sequence(values)):
         return True
-    if _ROW_NAMES.fullmatch(name_words(column.name)):
+    if vocabulary.is_row_number_name(column.name):
         return True
     if len(values) < 8 or (values % 1).any():
         return False
     steps = np.diff(values)
-    thinned = 0 <= values[0] <= 10 and steps.min() > 0 and np.mean(steps == 1) >= 0.8
-    # Row numbers that were since sorted or thinned, and IDs in any order, leak the label as well.
+    # Row numbers count even if some rows have since been removed, or all were reordered.
+    with_gaps = 0 <= values[0] <= 10 and steps.min() > 0 and np.mean(steps == 1) >= 0.8
     shuffled = len(values) >= 20 and np.ptp(values) == len(values) - 1 and values.min() in (0, 1)
-    named = _ONLY_ID.fullmatch(name_words(column.name))
-    return bool(named or thinned or (shuffled and len(np.unique(values)) == len(values)))
+    named = vocabulary.ends_with_id(column.name)
+    return bool(named or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
 
 
 def _is_categorical(column: Column) -> bool:
-    texts = _sample(column)
+    texts = _sampled_texts(column)
     return column.kind != "date" and 2 <= len(set(texts)) <= min(MOST_CLASSES, len(texts) / 2)
 
 
-def _label(columns: Sequence[Column]) -> str | None:
-    """By its name, or else as the last column, or else the text with the fewest categories."""
-    named = [column for column in columns if _LABEL.fullmatch(column.name)]
+def _guess_label(columns: Sequence[Column]) -> str | None:
+    """The likeliest column of classes.
+
+    One that is named like a label comes first, then the last or first column of the table, and then
+    the text column with the fewest categories.
+    """
+    named = [column for column in columns if vocabulary.is_class_name(column.name)]
     texts = [column for column in columns if column.kind == "text"]
-    ends = [c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_code(c, columns)]
-    fewest = sorted(texts[:50], key=lambda column: len(set(_sample(column))))
+    ends = [c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)]
+    fewest = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
     return next((c.name for c in (*named, *ends, *fewest) if _is_categorical(c)), None)
 
 
-def _is_code(column: Column, columns: Sequence[Column]) -> bool:
-    """Whole numbers at one end of a table without a header."""
+def _is_class_code(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column of a table without a header holds whole numbers that may be classes.
+
+    Not so where the columns could all be the pixels of a square image.
+    """
     unnamed = (
         column.name.startswith("Column ") and not math.sqrt(max(len(columns), 63)).is_integer()
     )
     return unnamed and not (np.nan_to_num(column.numbers()) % 1).any()
 
 
-def _long_layout(columns: Sequence[Column], sure: bool) -> tuple[str | None, str | None]:
-    """The columns of series and of time, where together they tell the rows apart."""
+def _series_and_time(columns: Sequence[Column], known_long: bool) -> tuple[str | None, str | None]:
+    """The columns that name the series and give the time, if the table is a long one.
+
+    With `known_long` the best candidates are returned even if they fit badly.
+    """
     time = time_column(columns)
-    if time is None and not sure:
+    if time is None and not known_long:
         return None, None
-    others = [
-        c for c in columns if c is not time and (c.kind == "text" or _SERIES.fullmatch(c.name))
+    candidates = [
+        c for c in columns if c is not time and (c.kind == "text" or vocabulary.is_series_name(c.name))
     ]
-    others.sort(key=lambda column: not _SERIES.fullmatch(column.name))
-    for column in others[:10]:
+    candidates.sort(key=lambda column: not vocabulary.is_series_name(column.name))
+    for column in candidates[:10]:
         codes, names = column.groups()
         if 3 <= len(names) <= len(column) / 5:
             if time is None:
                 return column.name, None
-            # Series follow one another in time; events that merely have a date need not.
-            own = time.numbers()[codes == 0]
-            steps = np.diff(own)
+            # The rows of a series are in order of time. Events that merely have a date need not be.
+            times = time.numbers()[codes == 0]
+            steps = np.diff(times)
             if max((steps > 0).sum(), (steps < 0).sum()) > 0.9 * len(steps):
                 return column.name, time.name
-    return others[0].name if sure and others else None, time.name if sure and time else None
+    return candidates[0].name if known_long and candidates else None, time.name if known_long and time else None
 
 
-def _kind(columns: Sequence[Column], rows_only: bool) -> Kind:
-    numbers = [column for column in columns if column.kind == "number" and not _names_rows(column)]
+def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
+    numbers = [column for column in columns if column.kind == "number" and not _identifies_rows(column)]
     if numbers and all(picture_folders.PIXEL.fullmatch(column.name) for column in numbers):
         return "images"
     if numbers and all(labelled_blocks.READING.fullmatch(column.name) for column in numbers):
         return "series"
-    prose = [column for column in columns[:100] if _wordiness(column) >= 4]
+    prose = [column for column in columns[:100] if _words_per_cell(column) >= 4]
     if prose and len(numbers) <= (0 if rows_only else 3):
-        rest = [c for c in columns if c not in prose and not _names_rows(c)]
+        rest = [c for c in columns if c not in prose and not _identifies_rows(c)]
         if not (rows_only and rest):
             return "text"
-    if not rows_only and _long_layout(columns, sure=False)[0] and numbers:
+    if not rows_only and _series_and_time(columns, known_long=False)[0] and numbers:
         return "long"
-    if rows_only and any(c.kind != "number" and not _names_rows(c) for c in columns):
+    if rows_only and any(c.kind != "number" and not _identifies_rows(c) for c in columns):
         return "table"
-    unnamed = len(numbers) >= 64 and all(_UNNAMED.fullmatch(column.name) for column in numbers)
+    unnamed = len(numbers) >= 64 and all(_NUMBERED_NAME.fullmatch(column.name) for column in numbers)
     if unnamed and math.sqrt(len(numbers)).is_integer():
         middle = numbers[len(numbers) // 2].numbers()
         if (middle >= 0).all():
             return "images"
-    stepped = all(_STEP.fullmatch(c.name) or period_of(c.name) is not None for c in numbers)
-    return "series" if len(numbers) >= 8 and stepped and not rows_only else "table"
+    named_as_steps = all(_STEP_NAME.fullmatch(c.name) or period_of(c.name) is not None for c in numbers)
+    return "series" if len(numbers) >= 8 and named_as_steps and not rows_only else "table"
 
 
 def guess_choices(table: Table, kind: Kind | None = None, rows_only: bool = False) -> MapChoices:
-    """With `rows_only`, every row stays one item and no column of data is passed over."""
-    choices = guess_choices_with_label(table, _label(_own_columns(table)), kind, rows_only)
-    # The only column that could be mapped is no label.
+    """Guess what a row of this table is, which columns make its vector, and the label.
+
+    Parameters
+    ----------
+    table
+        The data.
+    kind
+        What a row is, if the user has said so.
+    rows_only
+        Keep every row as one item, and pass over no column of data, as the command line does.
+    """
+    choices = guess_choices_with_label(table, _guess_label(_original_columns(table)), kind, rows_only)
+    # If the guessed label is the only usable column, map it and do without a label.
     usable = set(choices.columns) - set(choices.roles)
     return choices if usable else guess_choices_with_label(table, None, kind, rows_only)
 
 
-def _own_columns(table: Table) -> list[Column]:
+def _original_columns(table: Table) -> list[Column]:
+    """The columns that came from the file, and not from a step of the study."""
     return [column for column in table.columns if not column.made]
 
 
 def guess_choices_with_label(
     table: Table, label: str | None, kind: Kind | None = None, rows_only: bool = False
 ) -> MapChoices:
-    """The rest of the guess, once the label is known."""
-    every = _own_columns(table)
-    columns = [column for column in every if column.name != label and column.used("limit").any()]
-    recorded = bool(every) and every[0].name == recordings.RECORDING
-    if kind is None and recorded:
+    """As `guess_choices`, where the label (or that there is none) is already decided."""
+    original = _original_columns(table)
+    columns = [column for column in original if column.name != label and column.used("limit").any()]
+    from_recordings = bool(original) and original[0].name == recordings.RECORDING
+    if kind is None and from_recordings:
         kind = "long"
     elif kind is None:
-        long = not rows_only and _kind(every, rows_only) == "long"
-        kind = "long" if long else _kind(columns, rows_only)
+        long = not rows_only and _guess_kind(original, rows_only) == "long"
+        kind = "long" if long else _guess_kind(columns, rows_only)
     choices = MapChoices(kind, label=label)
     if kind == "text":
         texts = [column for column in columns if column.kind == "text"]
-        return replace(choices, columns=tuple(c.name for c in sorted(texts, key=_wordiness)[-1:]))
+        return replace(choices, columns=tuple(c.name for c in sorted(texts, key=_words_per_cell)[-1:]))
     if kind == "long":
-        series_by, time = _long_layout(every, sure=True)
-        series_by = recordings.RECORDING if recorded else series_by
+        series_by, time = _series_and_time(original, known_long=True)
+        series_by = recordings.RECORDING if from_recordings else series_by
         choices = replace(choices, series_by=series_by, time=time)
-        if series_by is not None and not _labels_series(table, label, series_by):
-            fitting = [c for c in every if _labels_series(table, c.name, series_by)]
-            choices = replace(choices, label=_label(fitting))
+        if series_by is not None and not _is_constant_within_series(table, label, series_by):
+            fitting = [c for c in original if _is_constant_within_series(table, c.name, series_by)]
+            choices = replace(choices, label=_guess_label(fitting))
     elif kind == "table":
         # The label is listed, though unused, so that it joins in when another takes its place.
-        columns = [column for column in every if column.used("limit").any()]
+        columns = [column for column in original if column.used("limit").any()]
     else:
         # An empty column still has its place in a run of steps or pixels.
-        end = every.index(columns[-1]) + 1 if columns else 0
-        columns = [column for column in every[:end] if column.name != label]
+        end = original.index(columns[-1]) + 1 if columns else 0
+        columns = [column for column in original[:end] if column.name != label]
     names = tuple(
         column.name
         for column in columns
         if (kind == "table" or (column.kind == "number" and column.name not in choices.roles))
-        and not _names_rows(column)
+        and not _identifies_rows(column)
     )
     last = names[-1] if names else ""
     if kind == "images" and (pixel := picture_folders.PIXEL.fullmatch(last)):
@@ -180,7 +201,7 @@ def guess_choices_with_label(
     if kind == "series" and (reading := labelled_blocks.READING.fullmatch(last)):
         choices = replace(choices, channels=int(reading[1]))
     # Sounds are never in step with one another, so their readings cannot be compared one by one.
-    tokens = _differ_in_length(table, choices, names) or (recorded and last == recordings.SOUND)
+    tokens = _differ_in_length(table, choices, names) or (from_recordings and last == recordings.SOUND)
     return replace(choices, columns=names, tokens=tokens)
 
 
@@ -192,8 +213,8 @@ def _differ_in_length(table: Table, choices: MapChoices, names: tuple[str, ...])
     return False
 
 
-def _labels_series(table: Table, label: str | None, series_by: str) -> bool:
-    """Whether a column is another than that of the series, and constant within each."""
+def _is_constant_within_series(table: Table, label: str | None, series_by: str) -> bool:
+    """Whether `label` is a column of categories, other than `series_by`, with one to a series."""
     if label is None or label == series_by or not _is_categorical(table.column(label)):
         return False
     series, classes = table.column(series_by).groups()[0], table.column(label).groups()[0]

@@ -11,7 +11,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.tables import Column, Notice, Skipped, Table
 from nbfreq_desktop.tables.formats import recordings
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.wording import count
 
 MOST_IMAGES, MOST_SIDE, MOST_IMAGE_PIXELS = 20_000, 48, 80_000_000
 #: The names of the columns for each picture's file and subfolder.
@@ -123,7 +123,7 @@ def read_folder(
     remarks = [f"Each picture is held in shades of grey at {width} × {height} pixels."]
     if skipped:
         remarks.append(
-            f"{counted(len(skipped), 'file')} could not be read, such as {skipped[0].where}."
+            f"{count(len(skipped), 'file')} could not be read, such as {skipped[0].where}."
         )
     columns = [Column.of_texts(NAME, images)]
     # The folder that a picture lies in, so that train/cat and test/cat are one class.

@@ -1,5 +1,6 @@
 """A folder with one CSV or WAV file for each recording, as a long table of traces."""
 
+from nbfreq_desktop.tables.vocabulary import is_time_axis_name
 import re
 import warnings
 from collections import Counter
@@ -12,7 +13,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.tables import Column, Notice, Skipped, Table, read_table
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.wording import count
 
 #: The names of the columns that are made here.
 RECORDING, LABEL, TIME, SOUND = "Recording file", "Folder", "Time (s)", "Sound"
@@ -20,14 +21,15 @@ SOUND_SUFFIXES, TABLE_SUFFIXES = {".wav"}, {".csv", ".tsv", ".txt"}
 MOST_READINGS, MOST_BYTES = 2_000_000, 500_000_000
 #: The columns of one file: its times, if it has any, and then its channels.
 Recording = tuple[Column, ...]
-_TIME = re.compile(r"(?i)(t|time|timestamp|time stamp|step|seconds?|ms|frame|day|year)([\W_].*)?")
+
 
 
 def time_column(columns: Sequence[Column]) -> Column | None:
-    timed = (
-        c for c in columns if c.kind == "date" or (c.kind == "number" and _TIME.fullmatch(c.name))
-    )
-    return next(timed, None)
+    """The first column of dates, or of numbers whose name says that they are times."""
+    for column in columns:
+        if column.kind == "date" or (column.kind == "number" and is_time_axis_name(column.name)):
+            return column
+    return None
 
 
 def _read_sound(path: Path) -> tuple[int, np.ndarray]:
@@ -135,7 +137,7 @@ def read_recordings(folder: Path, files: dict[str, Path], progress: Progress) ->
         del columns_by_file[name]
     if skipped:
         first = skipped[0]
-        notes.append(f"Left out: {counted(len(skipped), 'file')}, such as {first.where}.")
+        notes.append(f"Left out: {count(len(skipped), 'file')}, such as {first.where}.")
     file_of_row = np.repeat(
         np.arange(len(columns_by_file)),
         [len(columns_of_file[common_names[0]]) for columns_of_file in columns_by_file.values()],
@@ -156,7 +158,7 @@ def read_recordings(folder: Path, files: dict[str, Path], progress: Progress) ->
                 title, [columns_of_file[name] for columns_of_file in columns_by_file.values()]
             )
         )
-    notes.insert(0, f"Each of {counted(len(columns_by_file), 'file')} is one recording.")
+    notes.insert(0, f"Each of {count(len(columns_by_file), 'file')} is one recording.")
     remarks = tuple(Notice("recordings", note) for note in notes)
     rows = np.arange(1, len(file_of_row) + 1)
     return Table(folder.name, tuple(columns), rows, skipped=tuple(skipped), remarks=remarks)

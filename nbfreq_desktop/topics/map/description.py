@@ -1,4 +1,4 @@
-"""How the vectors were made, in words, and their numbers for each row."""
+"""Names for the items, and sentences on how the vectors were made."""
 
 import numpy as np
 
@@ -7,8 +7,8 @@ from nbfreq_desktop.charts.wording import count, listing, shorten
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.tables.guess import numbers_rows
-from nbfreq_desktop.topics.map.results import columns as feature_columns
+from nbfreq_desktop.tables.roles.columns import is_row_number
+from nbfreq_desktop.topics.map.results.columns import all_item_values
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.building import centring_for
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES, language_of
@@ -19,7 +19,8 @@ WEIGHTINGS = {"presence": "presence", "count": "count", "tfidf": "tf-idf"}
 _NOUNS = {"table": "row", "text": "text", "images": "image"}
 
 
-def noun(session: Session, how_many: int) -> str:
+def count_of_items(session: Session, how_many: int) -> str:
+    """A count of items in the word for their kind: "3 rows", "1 text", "12 series"."""
     word = _NOUNS.get(inputs.choices(session).kind)
     return count(how_many, word) if word else f"{how_many:,} series"
 
@@ -31,73 +32,73 @@ def names_of(session: Session, rows: np.ndarray) -> list[str]:
     return row_labels(session.study.table, label, rows)
 
 
-def called(session: Session, items: np.ndarray) -> list[str]:
-    """Their names for a sentence or a list, where a bare number would be taken for a value."""
+def readable_names(session: Session, items: np.ndarray) -> list[str]:
+    """These items' names for a sentence. A bare number gets a prefix, as in "row 12"."""
     table, choices = session.study.table, inputs.choices(session)
     names = names_of(session, inputs.items(session).rows[items])
     label = choices.series_by if choices.kind == "long" else session.setup.label
     if label is None or table.column(label).kind != "number":
         return names
-    prefix = "row" if numbers_rows(table.column(label)) else shorten(label, 16)
+    prefix = "row" if is_row_number(table.column(label)) else shorten(label, 16)
     return [name if name[:1].isalpha() else f"{prefix} {name}" for name in names]
 
 
 def set_aside(session: Session) -> str:
+    """A sentence on the rows that had nothing to map; empty if there are none."""
     items = inputs.items(session)
     what = "no text" if isinstance(items.content, BagOfWords) else "nothing measured"
-    return f"Set aside: {count(items.set_aside, 'row')} with {what}." * bool(items.set_aside)
+    return f"Set aside: {count(items.set_aside, 'row')} with {what}." if items.set_aside else ""
 
 
-def level_note(session: Session) -> str:
+def centring_note(session: Session) -> str:
     content = inputs.items(session).content
     if isinstance(content, Signals) and centring_for(content, inputs.choices(session)):
         return "The level is taken away from each window and token, so only their shapes count."
     return ""
 
 
-def _stop_words(session: Session, bag: BagOfWords) -> list[str]:
+def _stop_word_notes(session: Session, bag: BagOfWords) -> list[str]:
     choices = inputs.choices(session)
     if choices.stop_words == "keep":
         return []
-    words = ["On the map, rarer words weigh more and long texts are scaled down."]
+    sentences = ["On the map, rarer words weigh more and long texts are scaled down."]
     if language := language_of(bag, choices.language):
         where = "left off the map" if choices.stop_words == "map" else "left out"
-        words.insert(0, f"{LANGUAGES[language]} stop words are {where}.")
-    return words
+        sentences.insert(0, f"{LANGUAGES[language]} stop words are {where}.")
+    return sentences
 
 
-def _on_the_map(session: Session) -> list[str]:
-    """How the map departs from the vectors."""
-    content, made = inputs.items(session).content, structure.mapped(session)
+def _map_adjustments(session: Session) -> list[str]:
+    """Sentences on how the map's features differ from the plain vectors."""
+    content, features = inputs.items(session).content, structure.mapped(session)
     if isinstance(content, BagOfWords):
-        return _stop_words(session, content)
+        return _stop_word_notes(session, content)
     if isinstance(content, Signals):
-        return [level_note(session)] * (inputs.vectors(session).matches is not None)
-    words = []
-    if made.logged:
-        logged = listing([shorten(name) for name in made.logged[:5]], len(made.logged))
-        words.append(f"Mapped on a ratio scale, for spanning powers of ten: {logged}.")
-    measured = [shorten(made.names[k]) for k in content.measured[:5]]
+        return [] if inputs.vectors(session).matches is None else [centring_note(session)]
+    sentences = []
+    if features.log_scaled:
+        log_scaled = listing([shorten(name) for name in features.log_scaled[:5]], len(features.log_scaled))
+        sentences.append(f"Mapped on a ratio scale, for spanning powers of ten: {log_scaled}.")
+    measured = [shorten(features.names[k]) for k in content.measured[:5]]
     alone = f"the measurements alone: {listing(measured, len(content.measured))}."
-    if len(made.placing) < len(made.names):
-        return [*words, f"Rows are placed by {alone}"]
-    if len(made.names) > made.amounts and inputs.choices(session).standardised:
-        words.append("On the map, another category counts as much as one SD of a number.")
-    if 2 <= len(content.measured) < len(made.names):
-        words.append(f"Odd rows are sought in {alone}")
-    return words
+    if len(features.layout_features) < len(features.names):
+        return [*sentences, f"Rows are placed by {alone}"]
+    if len(features.names) > features.numeric_count and inputs.choices(session).standardised:
+        sentences.append("On the map, another category counts as much as one SD of a number.")
+    if 2 <= len(content.measured) < len(features.names):
+        sentences.append(f"Odd rows are sought in {alone}")
+    return sentences
 
 
 def in_words(session: Session) -> list[str]:
-    choices, items, vectors = (
-        inputs.choices(session),
-        inputs.items(session),
-        inputs.vectors(session),
-    )
-    content, made = items.content, count(len(vectors.names), "feature")
+    """Sentences that say what the items are, and how they became vectors."""
+    choices, items = inputs.choices(session), inputs.items(session)
+    vectors = inputs.vectors(session)
+    content, feature_count = items.content, count(len(vectors.names), "feature")
     if isinstance(content, BagOfWords):
+        terms = "words and two-word phrases" if choices.phrases else "words"
         how = (
-            f"the words{' and two-word phrases' * choices.phrases} that occur more than "
+            f"the {terms} that occur more than "
             f"{count(choices.more_than, 'time')} (of {len(content.words):,} in all), "
             f"by {WEIGHTINGS[choices.weighting]}"
         )
@@ -112,20 +113,20 @@ def in_words(session: Session) -> list[str]:
     else:
         how = f"{content.lengths[0]} × {len(content.arrays[0])} pixels"
     scaled = ", standardised" if choices.standardised else ", unscaled"
-    words = [f"{noun(session, len(items))} with {made}{scaled}: {how}.", *items.notes]
-    words += filter(None, _on_the_map(session))
-    if vectors.matches is not None and (small := np.isnan(vectors.matches.resonance)).any():
-        words.append(
+    sentences = [f"{count_of_items(session, len(items))} with {feature_count}{scaled}: {how}.", *items.notes]
+    sentences += filter(None, _map_adjustments(session))
+    if vectors.matches is not None and (too_short := np.isnan(vectors.matches.resonance)).any():
+        sentences.append(
             f"Too short for a token, and given its mean resonance: "
-            f"{noun(session, int(small.any(axis=1).sum()))}."
+            f"{count_of_items(session, int(too_short.any(axis=1).sum()))}."
         )
     if hidden := choices.hidden:
-        words.append(f"Hidden: {listing([shorten(name) for name in hidden[:5]], len(hidden))}.")
-    return words
+        sentences.append(f"Hidden: {listing([shorten(name) for name in hidden[:5]], len(hidden))}.")
+    return sentences
 
 
-def leading_columns(session: Session) -> dict[str, Cells]:
-    """What tells the items apart in an exported table."""
+def identifying_columns(session: Session) -> dict[str, Cells]:
+    """The first columns of an exported table: each item's name, and its label."""
     items = inputs.items(session)
     columns: dict[str, Cells] = {"Row": names_of(session, items.rows)}
     if items.classes:
@@ -133,8 +134,8 @@ def leading_columns(session: Session) -> dict[str, Cells]:
     return columns
 
 
-def derived_table(session: Session, progress: Progress) -> ResultTable:
-    numbers = feature_columns.all_derived(session, progress)
+def item_values_table(session: Session, progress: Progress) -> ResultTable:
+    numbers = all_item_values(session, progress)
     return ResultTable(
-        "feature-scores", "Scores of each row", {**leading_columns(session), **numbers}
+        "feature-scores", "Scores of each row", {**identifying_columns(session), **numbers}
     )

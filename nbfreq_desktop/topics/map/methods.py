@@ -17,41 +17,42 @@ from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 
 def _layout(session: Session, progress: Progress) -> str:
-    shown, choices = axes.plane(session, progress).shown, inputs.choices(session)
-    if shown is None:
+    axis_sources, choices = axes.plane(session, progress).axis_sources, inputs.choices(session)
+    if axis_sources is None:
         return (
             f"The map is a t-SNE layout (van der Maaten and Hinton, 2008) of up to "
             f"{embedding.MOST_LAID_OUT:,} rows, with a perplexity of at most "
             f"{embedding.PERPLEXITY} and the seed {choices.seed}; any other rows were placed "
             "beside their nearest neighbours."
         )
-    across, up = (f"principal component {k}" if isinstance(k, int) else k for k in shown)
+    across, up = (f"principal component {k}" if isinstance(k, int) else k for k in axis_sources)
     return f"The map shows {up} against {across}."
 
 
 def _groups(session: Session) -> list[str]:
     space, groups = structure.space(session), structure.groups(session)
-    words = []
+    sentences = []
     if space.features is None or len(space.features) > MOST_DIMENSIONS:
         searched = min(space.points.shape[1], MOST_DIMENSIONS)
-        words.append(f"The first {count(searched, 'principal component')} were searched.")
-    words.append(
+        sentences.append(f"The first {count(searched, 'principal component')} were searched.")
+    sentences.append(
         f"Groups were found without a label. Each row was linked to up to {LINKS_PER_ROW} nearest "
         "neighbours, and the best-linked sets of rows were joined unless few links ran between "
         "them or, along the line that best told them apart, two normal peaks fitted better than "
-        f"one peak of flexible shape (likelihood-ratio statistic ≥ {MIN_VALLEY_STATISTIC**2:.1f}, and more "
-        "among many groups). Each group was then searched for such a valley along its main axes."
+        "one peak of flexible shape (likelihood-ratio statistic ≥ "
+        f"{MIN_VALLEY_STATISTIC**2:.1f}, and more among many groups). Each group was then "
+        "searched for such a valley along its main axes."
     )
     if space.placed.sum() > MOST_SEARCHED:
-        words.append(
+        sentences.append(
             f"A random {MOST_SEARCHED:,} rows were searched, and the others took the group "
             "of their nearest neighbours."
         )
-    chosen = f", and {groups.count} were chosen by hand" * (groups.wanted != groups.found)
-    words.append(f"That gave {count(groups.found, 'group')}{chosen}.")
+    chosen = f", and {groups.count} were chosen by hand" if groups.wanted != groups.found else ""
+    sentences.append(f"That gave {count(groups.found, 'group')}{chosen}.")
     if (index := rand_index(session)) is not None:
-        words.append(f"Their adjusted Rand index with the label was {index:.2f}.")
-    return words
+        sentences.append(f"Their adjusted Rand index with the label was {index:.2f}.")
+    return sentences
 
 
 def _odd_rows(session: Session) -> str:
@@ -61,7 +62,7 @@ def _odd_rows(session: Session) -> str:
     elif structure.odd_space(session).whiten:
         measure = "its Mahalanobis distance to the third nearest row (pooled within groups)"
     return (
-        f"A row was called odd if {measure} was at least {oddness.ODD:g} robust standard "
+        f"A row was called odd if {measure} was at least {oddness.ODD_THRESHOLD:g} robust standard "
         "deviations above the median, up to a tenth of the rows."
     )
 
@@ -80,9 +81,10 @@ def _classifier(session: Session) -> list[str]:
         if isinstance(inputs.items(session).content, Records)
         else "The features"
     )
+    weighted = ", with classes weighted equally" if choices.balanced else ""
     return [
         f"“{choices.label}” was predicted by {model} in scikit-learn (Pedregosa et al., 2011)"
-        f"{', with classes weighted equally' * choices.balanced}, and tested by stratified "
+        f"{weighted}, and tested by stratified "
         f"{FOLDS}-fold cross-validation (seed {choices.seed}). {learned} were learned from the "
         "training rows alone. Intervals are 95%: Wilson’s for shares, combined by MOVER (Zou and "
         "Donner, 2008) for the balanced accuracy, and from DeLong’s variance for the AUC."
@@ -90,13 +92,14 @@ def _classifier(session: Session) -> list[str]:
 
 
 def paragraph(session: Session, progress: Progress) -> str:
+    """The layout, the groups, the odd rows and any classifier, with their settings."""
     structure.groups(session, progress)
-    words = [
+    sentences = [
         *description.in_words(session),
         description.set_aside(session),
         _layout(session, progress),
     ]
-    words[0] = f"The map was made of {words[0]}"
+    sentences[0] = f"The map was made of {sentences[0]}"
     return " ".join(
-        filter(None, [*words, *_groups(session), _odd_rows(session), *_classifier(session)])
+        filter(None, [*sentences, *_groups(session), _odd_rows(session), *_classifier(session)])
     )

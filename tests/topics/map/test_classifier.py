@@ -73,7 +73,7 @@ def test_the_source_of_a_picked_token_is_never_tested():
 @pytest.mark.parametrize("in_rounds", [False, True])
 def test_scores_are_those_of_a_cross_validated_pipeline(classes, in_rounds, monkeypatch):
     if in_rounds:
-        monkeypatch.setattr(classifier, "_ROUND", 1)
+        monkeypatch.setattr(classifier, "_COST_PER_ROUND", 1)
     columns, labels = columns_from(0), list(classes * 20)
     validation = verdict_on(columns, MapChoices("table", NAMES[4:]), labels)
     chances = cross_val_predict(

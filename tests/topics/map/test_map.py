@@ -21,7 +21,7 @@ from nbfreq_desktop.topics.map.opening import begin
 from nbfreq_desktop.topics.map.plots import axes
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.results.columns import with_columns
-from nbfreq_desktop.topics.map.sections import groups as grouping
+from nbfreq_desktop.topics.map.sections.groups import groups_table, headline
 from nbfreq_desktop.topics.map.sections import main_view, odd_rows, vocabulary
 from nbfreq_desktop.topics.saved_values import figures_to_record
 
@@ -82,14 +82,14 @@ def test_gaps_and_rare_categories_make_neither_a_component_nor_a_group(penguins)
 
 def test_groups_say_what_marks_them_and_become_a_column(penguins):
     session = of_frame(penguins)
-    gentoo = {name: cells[1] for name, cells in grouping.sheet(session).columns.items()}
+    gentoo = {name: cells[1] for name, cells in groups_table(session).columns.items()}
     assert (gentoo["Size"], gentoo["Commonest class"]) == (123, "Gentoo (100%)")
     assert {"high flipper_length_mm", "low bill_depth_mm"} < set(gentoo["Marked by"].split(", "))
     study = with_columns(session, "groups")
     made = study.table.column(study.setup.comparing.by).texts()
     assert ((made == "Group 2") == (penguins.species == "Gentoo") * (made != "")).all()
     assert (
-        grouping.headline(revised(session, groups=2))
+        headline(revised(session, groups=2))
         == "Two groups, as you chose: 219 and 123 rows."
     )
 
@@ -143,7 +143,7 @@ def test_the_look_of_the_map_changes_no_result(penguins):
 def test_pixels_weights_are_pictures():
     figure = main_view.section(Session(simulated_maps.pictures()), silent).figures[1]
     (picture,) = figure.panels[0].layers
-    assert isinstance(picture, Heat) and picture.shades.shape == (16, 16)
+    assert isinstance(picture, Heat) and picture.grey_levels.shape == (16, 16)
 
 
 @pytest.mark.parametrize(

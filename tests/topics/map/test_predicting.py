@@ -25,7 +25,7 @@ from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections import main_view, prediction
 
 
-def work_of(frame, **changes):
+def session_of(frame, **changes):
     study = begin(read_pasted(frame.to_csv(index=False)))
     return Session(study.changed(features=replace(study.setup.features, **changes)))
 
@@ -41,7 +41,7 @@ def iris():
 
 
 def test_the_headline_does_not_hide_a_missed_class(defaults):
-    session = work_of(defaults)
+    session = session_of(defaults)
     validation = inputs.cross_validation(session)
     scores, truth, given = scores_of(validation), validation.truth, validation.predicted
     yes, found = scores.classes[1], int((truth & given).sum())
@@ -55,12 +55,12 @@ def test_the_headline_does_not_hide_a_missed_class(defaults):
     assert f"{333 - found} of the 333 “Yes” are missed" in headline and "97" not in headline
     assert len(prediction.cell_items(session, 1, 0)[0]) == 333 - found
     assert (
-        scores_of(inputs.cross_validation(work_of(defaults, balanced=True))).balanced.value > 0.85
+        scores_of(inputs.cross_validation(session_of(defaults, balanced=True))).balanced.value > 0.85
     )
 
 
 def test_the_interval_of_the_auc_is_that_of_a_bootstrap(defaults):
-    validation = inputs.cross_validation(work_of(defaults[:3000]))
+    validation = inputs.cross_validation(session_of(defaults[:3000]))
     draws = np.random.default_rng(0).integers(3000, size=(150, 3000))
     areas = [metrics.roc_auc_score(validation.truth[k], validation.scores[k, 1]) for k in draws]
     assert scores_of(validation).auc[1:] == pytest.approx(
@@ -69,14 +69,14 @@ def test_the_interval_of_the_auc_is_that_of_a_bootstrap(defaults):
 
 
 def test_a_bar_has_the_colour_of_the_class_that_it_pushes_towards(defaults):
-    session = work_of(defaults[:2000])
+    session = session_of(defaults[:2000])
     dots = [each for each in main_view.SCATTER.build(session).legend if isinstance(each, Points)]
     bars = prediction.WEIGHTS.build(session).legend
     assert {bar.name: bar.ink for bar in bars} == {f"Towards {d.name}": d.ink for d in dots}
 
 
 def test_a_support_vector_machine_gives_sound_probabilities(defaults):
-    validation = inputs.cross_validation(work_of(defaults, model="svm"))
+    validation = inputs.cross_validation(session_of(defaults, model="svm"))
     assert probabilities(validation.scores)[:, 1].mean() == pytest.approx(0.0333, abs=0.01)
     assert scores_of(validation).auc.value > 0.94
 
@@ -84,25 +84,25 @@ def test_a_support_vector_machine_gives_sound_probabilities(defaults):
 def test_a_support_vector_machine_refuses_numbers_that_would_overflow(iris):
     iris["Sepal.Width"] *= 1e90
     with pytest.raises(UserError, match="standardise"):
-        inputs.cross_validation(work_of(iris, model="svm", standardise=False))
+        inputs.cross_validation(session_of(iris, model="svm", standardise=False))
 
 
 def test_blank_labels_and_a_second_file_get_scikit_learns_predictions(iris, tmp_path):
     new, known = iris[::10], iris.drop(iris.index[::10])
     model = make_pipeline(StandardScaler(), LogisticRegression())
     expected = model.fit(known.iloc[:, :4], known.Species).predict_proba(new.iloc[:, :4])
-    blanks = prediction.section(work_of(pd.concat([known, new.iloc[:, :4]])), silent).tables[1]
+    blanks = prediction.section(session_of(pd.concat([known, new.iloc[:, :4]])), silent).tables[1]
     # Other order of columns, and labels that are wrong: neither may matter.
     new.assign(Species="setosa").iloc[:, ::-1].to_csv(path := tmp_path / "new.csv", index=False)
-    for sheet in (blanks, prediction.predicted_file(work_of(known), path, silent)[1]):
-        assert list(sheet.columns["Predicted"]) == list(model.predict(new.iloc[:, :4]))
-        np.testing.assert_allclose(sheet.columns["Probability"], expected.max(axis=1), atol=2e-3)
+    for table in (blanks, prediction.predicted_file(session_of(known), path, silent)[1]):
+        assert list(table.columns["Predicted"]) == list(model.predict(new.iloc[:, :4]))
+        np.testing.assert_allclose(table.columns["Probability"], expected.max(axis=1), atol=2e-3)
 
 
 def test_a_second_file_without_a_column_is_refused(iris, tmp_path):
     iris.drop(columns="Petal.Width").to_csv(path := tmp_path / "new.csv", index=False)
     with pytest.raises(UserError, match=r"new\.csv lacks “Petal\.Width”"):
-        prediction.predicted_file(work_of(iris), path, silent)
+        prediction.predicted_file(session_of(iris), path, silent)
 
 
 def test_series_of_a_second_file_may_have_the_names_of_the_first(tmp_path):
@@ -111,6 +111,6 @@ def test_series_of_a_second_file_may_have_the_names_of_the_first(tmp_path):
     some = frame[frame.Recording < "Pump 005"]
     renamed = some.assign(Recording=some.Recording.map(lambda n: f"Pump 00{5 - int(n[-1])}"))
     renamed.drop(columns="Condition").to_csv(path := tmp_path / "new.csv", index=False)
-    sheet = prediction.predicted_file(Session(study), path, silent)[1]
-    assert sheet.columns["Row"] == ["Pump 004", "Pump 003", "Pump 002", "Pump 001"]
-    assert list(sheet.columns["Predicted"]) == list(some.Condition.unique())
+    table = prediction.predicted_file(Session(study), path, silent)[1]
+    assert table.columns["Row"] == ["Pump 004", "Pump 003", "Pump 002", "Pump 001"]
+    assert list(table.columns["Predicted"]) == list(some.Condition.unique())

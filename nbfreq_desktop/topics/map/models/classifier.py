@@ -17,33 +17,40 @@ from nbfreq_desktop.topics.map.vectors.signals import Signals
 
 FOLDS = 5
 FEWEST_LABELLED = 10
-_MOST_ITERATIONS, _FEW_WEIGHTS = 1_000, 400
-# Multiplications between two reports of progress.
-_ROUND = 1e8
-# Numbers times classes that a support vector machine fits in a second or two.
-_SVM_AT_ONCE = 5e6
-# Beyond these, its solver's squares overflow or vanish, and it never returns.
+_MOST_ITERATIONS, _MOST_NEWTON_WEIGHTS = 1_000, 400
+# Roughly how many multiplications a fit may do between two reports of progress.
+_COST_PER_ROUND = 1e8
+# Up to this many numbers times classes, a support vector machine fits in a second or two. A larger
+# one is fitted in a child process.
+_SVM_IN_PROCESS = 5e6
+# Outside this range the solver's squares overflow or underflow, and it never returns.
 _SVM_SMALLEST, _SVM_LARGEST = 1e-30, 1e30
+#: In the place of a fold: an item that is only ever trained on, and one without a label.
 NEVER_TESTED, UNLABELLED = -1, -2
 
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """The 80/20 split is the first of the five folds. Its model gives the `weights`."""
+    """The result of stratified five-fold cross-validation.
+
+    Fold 0 doubles as the 80/20 split, and the model that was tested on it gives the `weights`.
+    """
 
     classes: list[str]
     #: Each item's fold, or `NEVER_TESTED` or `UNLABELLED`.
     folds: np.ndarray
-    #: Each item's place in `classes`; -1 where it has none.
+    #: Each item's index in `classes`; -1 if it has no label.
     truth: np.ndarray
     #: Items by classes: the log-odds from a model that did not see the item, or NaN.
     scores: np.ndarray
     #: Classes by features.
     weights: np.ndarray
+    #: The names of the features.
     names: list[str]
-    settled: bool
-    #: What turns the model's margins into log-odds.
-    sharpness: float = 1.0
+    #: Whether every fit converged.
+    converged: bool
+    #: The factor that turns the model's margins into log-odds; 1 for logistic regression.
+    margin_scale: float = 1.0
 
     @property
     def predicted(self) -> np.ndarray:
@@ -51,7 +58,7 @@ class CrossValidation:
         scores = np.nan_to_num(self.scores, nan=-np.inf)
         return np.where(np.isnan(self.scores).all(axis=1), -1, scores.argmax(axis=1))
 
-    def taken_for(self, true: int, predicted: int) -> np.ndarray:
+    def items_in_cell(self, true: int, predicted: int) -> np.ndarray:
         """The items in one cell of the confusion matrix."""
         return np.flatnonzero((self.truth == true) & (self.predicted == predicted))
 
@@ -73,10 +80,12 @@ class CrossValidation:
 
     @property
     def commonest(self) -> int:
+        """The index of the largest class among the tested items."""
         return int(np.bincount(self.truth[self.folds >= 0]).argmax())
 
     @property
     def training_rows(self) -> int:
+        """The number of items that the 80/20 split trains on."""
         return int(np.count_nonzero((self.folds != 0) & (self.folds != UNLABELLED)))
 
     @property
@@ -85,23 +94,27 @@ class CrossValidation:
 
 
 def folds_of(items: Items, choices: MapChoices) -> np.ndarray:
-    """Each class is dealt evenly over the folds. A picked token's source only ever trains."""
+    """Each item's fold, with every class spread evenly over the folds.
+
+    An item that a token was picked from matches that token perfectly, so it is never tested.
+    """
     folds = np.where(items.labels < 0, UNLABELLED, 0)
     if isinstance(items.content, Signals) and uses_tokens(items, choices):
         for source in map(items.content.source_of, choices.picked):
             if source is not None and folds[source] == 0:
                 folds[source] = NEVER_TESTED
-    dealt = np.random.default_rng(choices.seed).permutation(np.flatnonzero(folds == 0))
-    if len(dealt) < FEWEST_LABELLED or (np.bincount(items.labels[dealt]) > 1).sum() < 2:
+    shuffled = np.random.default_rng(choices.seed).permutation(np.flatnonzero(folds == 0))
+    if len(shuffled) < FEWEST_LABELLED or (np.bincount(items.labels[shuffled]) > 1).sum() < 2:
         raise UserError(
             f"Classifying needs at least {FEWEST_LABELLED} labelled rows, with two classes that "
             "each occur twice; choose another label column, or show more classes."
         )
-    folds[dealt[np.argsort(items.labels[dealt], kind="stable")]] = np.arange(len(dealt)) % FOLDS
+    folds[shuffled[np.argsort(items.labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % FOLDS
     return folds
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
+    """Log-odds as probabilities. NaN gives 0."""
     return np.exp(-np.logaddexp(0, -np.nan_to_num(scores, nan=-np.inf)))
 
 
@@ -111,7 +124,7 @@ class _Trained:
     margins: np.ndarray
     weights: np.ndarray
     names: list[str]
-    settled: bool
+    converged: bool
 
 
 def _classes(items: Items) -> tuple[list[str], np.ndarray]:
@@ -122,59 +135,68 @@ def _classes(items: Items) -> tuple[list[str], np.ndarray]:
 
 
 def _train(
-    items: Items, choices: MapChoices, train: np.ndarray, progress: Progress, shown: bool = False
+    items: Items, choices: MapChoices, train: np.ndarray, progress: Progress, use_displayed_vectors: bool = False
 ) -> _Trained:
-    """With `shown`, on the vectors that the user sees, which were learned from every item."""
+    """Fit a model to the items `train`, and score every item with it.
+
+    The vectors are learned from the training items. With `use_displayed_vectors` they are instead
+    those that the user sees, which were learned from all items.
+    """
     classes, truth = _classes(items)
-    vectors = vectors_of(items, choices, None if shown else train, part(progress, 0, 0.4))
+    vectors = vectors_of(items, choices, None if use_displayed_vectors else train, part(progress, 0, 0.4))
     matrix = vectors.matrix
     if not vectors.sparse:
         # Centring changes only the intercept, and spares the solver many steps.
         matrix = matrix - matrix[train].mean(axis=0)
     fit = _fit_svm if choices.model == "svm" else _fit_logistic
-    model, settled = fit(matrix[train], truth[train], choices, part(progress, 0.4, 1))
+    model, converged = fit(matrix[train], truth[train], choices, part(progress, 0.4, 1))
     margins = np.full((len(items), len(classes)), -np.inf)
-    weights, found = np.zeros((len(classes), len(vectors.names))), model.decision_function(matrix)
-    two = len(model.classes_) == 2
-    margins[:, model.classes_] = np.c_[-found, found] / 2 if two else found
-    weights[model.classes_] = np.r_[-model.coef_, model.coef_] if two else model.coef_
-    return _Trained(margins, weights, vectors.names, settled)
+    weights, decisions = np.zeros((len(classes), len(vectors.names))), model.decision_function(matrix)
+    is_binary = len(model.classes_) == 2
+    margins[:, model.classes_] = np.c_[-decisions, decisions] / 2 if is_binary else decisions
+    weights[model.classes_] = np.r_[-model.coef_, model.coef_] if is_binary else model.coef_
+    return _Trained(margins, weights, vectors.names, converged)
 
 
 def classify(items: Items, choices: MapChoices, progress: Progress = silent) -> CrossValidation:
-    """Items without a label are scored by a model that learned from all the others."""
+    """Cross-validate the chosen classifier on the labelled items.
+
+    Items without a label are scored by a model that is trained on all the labelled ones.
+    """
     if choices.label is None:
         raise UserError("A classifier learns to tell classes apart; choose a label column first.")
     folds, (classes, truth) = folds_of(items, choices), _classes(items)
-    margins, settled = np.full((len(items), len(classes)), -np.inf), True
-    # The split comes last, and so leaves its model behind.
-    tests = [*[UNLABELLED] * bool((truth < 0).any()), *range(FOLDS)[::-1]]
-    for fold, each in stages(tests, part(progress, 0, 0.9)):
+    margins, converged = np.full((len(items), len(classes)), -np.inf), True
+    # Fold 0 comes last, so that `trained` ends as the model of the 80/20 split.
+    tests = list(reversed(range(FOLDS)))
+    if (truth < 0).any():
+        tests.insert(0, UNLABELLED)
+    for fold, fold_progress in stages(tests, part(progress, 0, 0.9)):
         train = np.flatnonzero((folds != fold) & (truth >= 0))
-        trained = _train(items, choices, train, each)
+        trained = _train(items, choices, train, fold_progress)
         margins[folds == fold] = trained.margins[folds == fold]
-        settled &= trained.settled
+        converged &= trained.converged
     if uses_tokens(items, choices) and choices.learned:
         # Each fold learns tokens of its own, and their weights would mean nothing to the user.
-        trained = _train(items, choices, train, part(progress, 0.9, 1), shown=True)
+        trained = _train(items, choices, train, part(progress, 0.9, 1), use_displayed_vectors=True)
     tested = folds >= 0
-    sharpness = _sharpness(margins[tested], truth[tested]) if choices.model == "svm" else 1.0
-    scores, weights = _log_odds(sharpness * margins), sharpness * trained.weights
+    margin_scale = _fit_margin_scale(margins[tested], truth[tested]) if choices.model == "svm" else 1.0
+    scores, weights = _log_odds(margin_scale * margins), margin_scale * trained.weights
     return CrossValidation(
-        classes, folds, truth, scores, weights, trained.names, settled, sharpness
+        classes, folds, truth, scores, weights, trained.names, converged, margin_scale
     )
 
 
 def predict(
-    items: Items, choices: MapChoices, sharpness: float, progress: Progress = silent
+    items: Items, choices: MapChoices, margin_scale: float, progress: Progress = silent
 ) -> np.ndarray:
     """Items by classes: the log-odds from a model that learned from every labelled item."""
     trained = _train(items, choices, np.flatnonzero(items.labels >= 0), progress)
-    return _log_odds(sharpness * trained.margins)
+    return _log_odds(margin_scale * trained.margins)
 
 
-def _quieten() -> None:
-    """Not `catch_warnings`, which is unsafe among threads."""
+def _ignore_convergence_warnings() -> None:
+    """Set the filters for good, since `warnings.catch_warnings` is not thread-safe."""
     from scipy.linalg import LinAlgWarning
     from sklearn.exceptions import ConvergenceWarning
 
@@ -185,23 +207,26 @@ def _quieten() -> None:
 def _fit_logistic(
     matrix: Any, truth: np.ndarray, choices: MapChoices, progress: Progress
 ) -> tuple[Any, bool]:
-    """The model, and whether it converged. A large one is fitted in rounds, for Cancel's sake."""
+    """The fitted model, and whether it converged.
+
+    A large one is fitted a few iterations at a time, so that the user can cancel in between.
+    """
     from sklearn.linear_model import LogisticRegression
 
-    lines = len(np.unique(truth))
-    lines = 1 if lines == 2 else lines
-    cost, solver, least, most = max(matrix.size, 1) * lines, "lbfgs", 10, _MOST_ITERATIONS
-    if not choices.standardised and (weights := lines * matrix.shape[1]) <= _FEW_WEIGHTS:
-        # Newton's method takes dearer steps, but is not slowed by features of unlike size.
-        cost, solver, least, most = cost * weights / 8, "newton-cholesky", 2, 100
-    iterations = int(np.clip(_ROUND / cost, least, most))
-    shares = "balanced" if choices.balanced else None
+    class_count = len(np.unique(truth))
+    weight_rows = 1 if class_count == 2 else class_count
+    cost, solver, min_iterations, max_iterations = max(matrix.size, 1) * weight_rows, "lbfgs", 10, _MOST_ITERATIONS
+    if not choices.standardised and (weights := weight_rows * matrix.shape[1]) <= _MOST_NEWTON_WEIGHTS:
+        # Each step of Newton's method costs more, but unscaled features do not slow it down.
+        cost, solver, min_iterations, max_iterations = cost * weights / 8, "newton-cholesky", 2, 100
+    iterations = int(np.clip(_COST_PER_ROUND / cost, min_iterations, max_iterations))
+    class_weight = "balanced" if choices.balanced else None
     model = LogisticRegression(
-        solver=solver, max_iter=iterations, warm_start=True, class_weight=shares
+        solver=solver, max_iter=iterations, warm_start=True, class_weight=class_weight
     )
-    _quieten()
+    _ignore_convergence_warnings()
     with one_thread():
-        for done in range(most // iterations):
+        for done in range(max_iterations // iterations):
             progress(1 - 0.7**done)
             if model.fit(matrix, truth).n_iter_.max() < iterations:
                 return model, True
@@ -211,49 +236,50 @@ def _fit_logistic(
 def _fit_svm(
     matrix: Any, truth: np.ndarray, choices: MapChoices, progress: Progress
 ) -> tuple[Any, bool]:
+    """The fitted linear support vector machine, and whether it converged."""
     from scipy import sparse
     from sklearn.svm import LinearSVC
 
-    shares = "balanced" if choices.balanced else None
+    class_weight = "balanced" if choices.balanced else None
     values = matrix.data if sparse.issparse(matrix) else matrix
     if abs(values).max(initial=0) > _SVM_LARGEST:
         raise UserError(
             "These numbers are too large for a support vector machine; standardise them."
         )
     values[abs(values) < _SVM_SMALLEST] = 0
-    model = LinearSVC(dual=False, max_iter=_MOST_ITERATIONS, class_weight=shares)
+    model = LinearSVC(dual=False, max_iter=_MOST_ITERATIONS, class_weight=class_weight)
     if sparse.issparse(matrix):
         matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix)
-    _quieten()
+    _ignore_convergence_warnings()
     progress(0.0)
-    if matrix.size * len(np.unique(truth)) > _SVM_AT_ONCE:
-        # One call does it all, and only a child process can be cancelled within it.
+    if matrix.size * len(np.unique(truth)) > _SVM_IN_PROCESS:
+        # The fit is a single call, so it runs in a process that Cancel can end.
         model = in_child(progress, model.fit, matrix, truth)
     else:
         model.fit(matrix, truth)
     return model, model.n_iter_ < _MOST_ITERATIONS
 
 
-def _sharpness(margins: np.ndarray, truth: np.ndarray) -> float:
-    """The factor that makes unseen rows' margins the best log-odds (temperature scaling)."""
+def _fit_margin_scale(margins: np.ndarray, truth: np.ndarray) -> float:
+    """The factor that turns held-out margins into the best log-odds (temperature scaling)."""
     from scipy.optimize import minimize_scalar
     from scipy.special import log_softmax
 
-    whole = np.isfinite(margins).all(axis=1)
-    if not whole.any():
+    complete = np.isfinite(margins).all(axis=1)
+    if not complete.any():
         return 1.0
-    # As in Platt's method, a little doubt keeps the factor finite where no row is wrong.
-    doubt, size = 1 / (whole.sum() + 2), margins.shape[1]
-    targets = np.eye(size)[truth[whole]] * (1 - doubt) + doubt / size
+    # As in Platt scaling, smoothed targets keep the factor finite when no row is misclassified.
+    smoothing, size = 1 / (complete.sum() + 2), margins.shape[1]
+    targets = np.eye(size)[truth[complete]] * (1 - smoothing) + smoothing / size
 
     def loss(factor: float) -> float:
-        return -np.sum(targets * log_softmax(factor * margins[whole], axis=1))
+        return -np.sum(targets * log_softmax(factor * margins[complete], axis=1))
 
     return float(minimize_scalar(loss, bounds=(0.01, 100), method="bounded").x)
 
 
 def _log_odds(margins: np.ndarray) -> np.ndarray:
-    """Of each class against all the others; NaN where there is no margin."""
+    """The log-odds of each class against all the others; NaN where there is no margin."""
     others = (np.delete(margins, k, axis=1) for k in range(margins.shape[1]))
     rest = np.column_stack([np.logaddexp.reduce(each, axis=1) for each in others])
     return np.where(np.isfinite(margins), margins, np.nan) - rest

@@ -1,4 +1,4 @@
-"""t-SNE: a layout that keeps neighbours together, and no longer distance."""
+"""t-SNE: a layout that keeps neighbours together, but does not preserve distances."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.isolation import in_child
 from nbfreq_desktop.progress import Progress
 
-#: Rows that are laid out. Each of the others is put beside the nearest of them.
+#: t-SNE runs on a sample of this many rows. Each other row is put beside the nearest of them.
 MOST_LAID_OUT = 2_500
 PERPLEXITY = 30
 _FEWEST = 10
@@ -23,14 +23,16 @@ def _lay_out(points: np.ndarray, seed: int) -> np.ndarray:
 
 
 def tsne(points: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+    """Each point's position in two dimensions."""
     sample = np.unique(points[searched_rows(points, MOST_LAID_OUT)], axis=0)
     if len(sample) < _FEWEST:
         raise UserError(f"t-SNE needs {_FEWEST} different rows; choose the other layout.")
-    # It reports no progress, and only a child process can be cancelled within it.
-    places = in_child(progress, _lay_out, sample, seed)
+    # scikit-learn's t-SNE reports no progress, so it runs in a process that Cancel can end.
+    positions = in_child(progress, _lay_out, sample, seed)
     distances, neighbours = nearest(points, sample, 2, progress)
-    first, second = places[neighbours.T]
-    # Towards the second nearest, but never so far as into the void between two clumps.
+    first, second = positions[neighbours.T]
+    # Move from the nearest sampled row towards the second nearest, by at most one unit, so that no
+    # row lands in the empty space between two clumps.
     step = (second - first) * (
         distances[:, :1] / np.maximum(distances.sum(axis=1), 1e-300)[:, None]
     )

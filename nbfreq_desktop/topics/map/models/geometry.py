@@ -1,8 +1,8 @@
-"""Where rows lie for the map, its groups and its odd rows.
+"""The features as the map, its groups and its odd rows use them.
 
-A classifier learns what each feature is worth, but a map takes every distance at face value. So
-whatever would outweigh the data is toned down here: gaps, rare categories, stop words, the length
-of a text, and the few largest values of a column that spans powers of ten.
+A classifier learns how much each feature matters, but a map takes every distance at face value. So
+whatever would dominate the distances is toned down here: missing values, rare categories, stop
+words, the length of a text, and the largest values of a column that spans powers of ten.
 """
 
 from collections.abc import Mapping
@@ -24,55 +24,60 @@ from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
-#: Up to so many features are searched as they are, and can each be the reason for an odd row.
-MOST_PLAIN = 100
-# Two rows of different categories are then as far apart as one SD of a number makes them.
-_CATEGORY = 0.5**0.5
-_ROUNDS = 8
-_MOST_SUBJECTS = 12
-# Texts of so many words or more are brought to one length. A bare "OK" would otherwise lie far out.
-_FULL_TEXT = 12
+# Up to this many features are searched as they are. More are reduced to principal components, and
+# then no single one can be named as the reason for an odd row.
+_MOST_UNREDUCED = 100
+# With this weight on each indicator, two rows of different categories are as far apart as two rows
+# that differ by one SD in a number.
+_CATEGORY_WEIGHT = 0.5**0.5
+_IMPUTATION_ROUNDS = 8
+_MOST_TOPICS = 12
+# Texts with at least this many words are scaled to length 1. Shorter ones are scaled as if they had
+# this many, or a bare "OK" would lie far out.
+_FULL_TEXT_WORDS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Mapped:
+class MapFeatures:
+    """The vectors, adjusted so that distances between them make sense."""
     #: Items by features, dense or sparse.
     matrix: Any
     names: list[str]
-    #: So many features at the front are amounts. The others are there or not: categories, words.
-    amounts: int
-    #: The features that place a row. The others only describe the groups.
-    placing: np.ndarray
-    #: The columns that are mapped by their logarithm.
-    logged: tuple[str, ...] = ()
+    #: The first this many features are numbers. The rest say that a category or word is present.
+    numeric_count: int
+    #: The indices of the features that decide where an item lies. The rest only describe groups.
+    layout_features: np.ndarray
+    #: The names of the columns that are mapped by their logarithm.
+    log_scaled: tuple[str, ...] = ()
 
     @classmethod
-    def of_all(cls, matrix: Any, names: list[str], amounts: int) -> "Mapped":
-        return cls(matrix, names, amounts, np.arange(len(names)))
+    def using_all(cls, matrix: Any, names: list[str], numeric_count: int) -> "Mapped":
+        return cls(matrix, names, numeric_count, np.arange(len(names)))
 
     @property
-    def placing_names(self) -> list[str]:
-        return [self.names[k] for k in self.placing]
+    def layout_feature_names(self) -> list[str]:
+        return [self.names[k] for k in self.layout_features]
 
-    def of(self, features: np.ndarray) -> Any:
-        """The matrix of some features, dense where they are all amounts."""
+    def submatrix(self, features: np.ndarray) -> Any:
+        """The columns of these features, as a dense array if they are all numeric."""
         some = self.matrix if len(features) == len(self.names) else self.matrix[:, features]
-        dense = isinstance(some, np.ndarray) or features.max() >= self.amounts
+        dense = isinstance(some, np.ndarray) or features.max() >= self.numeric_count
         return some if dense else some.toarray()
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class SearchSpace:
     """The dense coordinates in which groups and odd rows are sought."""
 
+    #: Items by coordinates.
     points: np.ndarray
-    #: False for an item with nothing to place it by.
+    #: A mask of the items that have a position. One with no known value has none.
     placed: np.ndarray
-    #: The feature of `Mapped` that each coordinate is; None where they are components.
+    #: Each coordinate's index among the `MapFeatures`; None if the coordinates are components.
     features: np.ndarray | None
-    #: Each item's distance from the space of the components.
-    rest: np.ndarray | None = None
-    #: Whether a small change counts much where little varies. In pixels, that would be noise.
+    #: Each item's distance from the subspace of the components, if the features were reduced.
+    residual_distance: np.ndarray | None = None
+    #: Whether oddness uses Mahalanobis distances. Not for pixels, where it would magnify noise.
     whiten: bool = False
 
 
@@ -82,24 +87,24 @@ def needs_logarithm(values: np.ndarray) -> bool:
     return bool(len(values) and values[0] > 0) and spans_powers_of_ten(SortedValues(values))
 
 
-def _estimated(units: np.ndarray) -> np.ndarray:
-    """Standard scores, each gap filled by regression on the rest of its row.
+def _imputed(z_scores: np.ndarray) -> np.ndarray:
+    """Fill each missing z-score by ridge regression on the rest of its row.
 
-    The mean would put such rows on a line of their own, which looks like a group.
+    Filling in the mean would put such rows on a line of their own, which looks like a group.
     """
-    gaps, units = np.isnan(units), np.nan_to_num(units)
-    width = units.shape[1]
-    for _ in range(_ROUNDS if gaps.any() and width <= 4 * MOST_PLAIN else 0):
-        ridge = (0.01 + width / len(units)) * np.eye(width)
-        precision = np.linalg.inv(units.T @ units / len(units) + ridge)
-        for column in np.flatnonzero(gaps.any(axis=0)):
-            rows = gaps[:, column]
-            units[rows, column] -= units[rows] @ precision[column] / precision[column, column]
-    return units
+    missing, z_scores = np.isnan(z_scores), np.nan_to_num(z_scores)
+    width = z_scores.shape[1]
+    for _ in range(_IMPUTATION_ROUNDS if missing.any() and width <= 4 * _MOST_UNREDUCED else 0):
+        ridge = (0.01 + width / len(z_scores)) * np.eye(width)
+        precision = np.linalg.inv(z_scores.T @ z_scores / len(z_scores) + ridge)
+        for column in np.flatnonzero(missing.any(axis=0)):
+            rows = missing[:, column]
+            z_scores[rows, column] -= z_scores[rows] @ precision[column] / precision[column, column]
+    return z_scores
 
 
-def _unrolled(values: np.ndarray, period: float) -> np.ndarray:
-    """A circle cut open at its widest gap, so that 359° lies beside 1°."""
+def _unwrapped(values: np.ndarray, period: float) -> np.ndarray:
+    """Cut circular values open at their widest gap, so that 359° can lie beside 1°."""
     values = values % period
     known = np.sort(values[~np.isnan(values)])
     if not len(known):
@@ -108,83 +113,91 @@ def _unrolled(values: np.ndarray, period: float) -> np.ndarray:
     return np.where(values < start, values + period, values)
 
 
-def _of_records(records: Records, choices: MapChoices, periods: Mapping[str, float]) -> Mapped:
+def _record_features(records: Records, choices: MapChoices, periods: Mapping[str, float]) -> MapFeatures:
     from scipy import sparse
     from sklearn.preprocessing import StandardScaler
 
     numbers, names = records.numbers.copy(), records.number_names
     ratios = choices.ratios and choices.standardised
-    logged = []
+    log_scaled = []
     for k, name in enumerate(names):
         if name in periods:
-            numbers[:, k] = _unrolled(numbers[:, k], periods[name])
+            numbers[:, k] = _unwrapped(numbers[:, k], periods[name])
         elif ratios and needs_logarithm(numbers[:, k]):
-            logged.append(k)
-    numbers[:, logged] = np.log10(numbers[:, logged])
+            log_scaled.append(k)
+    numbers[:, log_scaled] = np.log10(numbers[:, log_scaled])
     numbers[:, np.isnan(numbers).all(axis=0)] = 0
     if numbers.size:
         scaler = StandardScaler().fit(numbers)
-        numbers = _estimated(scaler.transform(numbers))
+        numbers = _imputed(scaler.transform(numbers))
         numbers = numbers if choices.standardised else scaler.inverse_transform(numbers)
     matrix, kept = numbers, np.flatnonzero(~records.marks_missing)
     if len(kept):
-        indicators = records.indicators[:, kept] * (_CATEGORY if choices.standardised else 1)
+        indicators = records.indicators[:, kept] * (_CATEGORY_WEIGHT if choices.standardised else 1)
         matrix = sparse.hstack([sparse.csr_array(numbers), indicators], format="csr")
-    every = names + [records.indicator_names[k] for k in kept]
-    # Each mix of categories would be a group of its own, which tells nobody anything.
-    alone = records.mostly_measured if choices.categories is None else not choices.categories
-    placing = records.measured if alone and len(records.measured) else np.arange(len(every))
-    return Mapped(matrix, every, len(names), placing, tuple(names[k] for k in logged))
+    all_names = names + [records.indicator_names[k] for k in kept]
+    # With categories in the layout, each combination of them would form a group of its own.
+    measurements_only = records.mostly_measured if choices.categories is None else not choices.categories
+    layout_features = records.measured if measurements_only and len(records.measured) else np.arange(len(all_names))
+    return MapFeatures(matrix, all_names, len(names), layout_features, tuple(names[k] for k in log_scaled))
 
 
-def _of_words(bag: BagOfWords, vectors: Vectors, choices: MapChoices) -> Mapped:
+def _word_features(bag: BagOfWords, vectors: Vectors, choices: MapChoices) -> MapFeatures:
+    """Drop stop words, weigh rare words more, and even out the lengths of the texts."""
     from scipy import sparse
     from sklearn.feature_extraction.text import TfidfTransformer
 
     if choices.stop_words == "keep" or vectors.source_indices is None:
-        return Mapped.of_all(vectors.matrix, vectors.names, 0)
+        return MapFeatures.using_all(vectors.matrix, vectors.names, 0)
     kept = np.flatnonzero(~are_stop_words(bag, vectors.source_indices, choices.language))
     weighing = TfidfTransformer(norm=None, use_idf=choices.weighting != "tfidf")
     matrix = sparse.csr_array(weighing.fit_transform(vectors.matrix[:, kept]))
     lengths = np.sqrt((matrix * matrix).sum(axis=1))
-    least = np.sqrt(_FULL_TEXT * np.mean(matrix.data**2)) * (choices.weighting != "tfidf")
-    matrix.data /= np.repeat(np.maximum(lengths, least), np.diff(matrix.indptr))
-    return Mapped.of_all(matrix, [vectors.names[k] for k in kept], 0)
+    least_length = np.sqrt(_FULL_TEXT_WORDS * np.mean(matrix.data**2))
+    if choices.weighting == "tfidf":
+        least_length = 0.0
+    matrix.data /= np.repeat(np.maximum(lengths, least_length), np.diff(matrix.indptr))
+    return MapFeatures.using_all(matrix, [vectors.names[k] for k in kept], 0)
 
 
-def mapped(
+def map_features(
     items: Items, vectors: Vectors, choices: MapChoices, periods: Mapping[str, float]
-) -> Mapped:
+) -> MapFeatures:
+    """Adjust the vectors for the map. `periods` has the period of each circular column."""
     if isinstance(items.content, Records):
-        return _of_records(items.content, choices, periods)
+        return _record_features(items.content, choices, periods)
     if isinstance(items.content, BagOfWords):
-        return _of_words(items.content, vectors, choices)
-    return Mapped.of_all(vectors.matrix, vectors.names, len(vectors.names))
+        return _word_features(items.content, vectors, choices)
+    return MapFeatures.using_all(vectors.matrix, vectors.names, len(vectors.names))
 
 
-def _reduced(matrix: Any, progress: Progress) -> Space:
+def _reduced_space(matrix: Any, progress: Progress) -> SearchSpace:
     projection, mean = project(matrix, progress, MOST_DIMENSIONS), matrix.mean(axis=0)
     squares = (matrix * matrix).sum(axis=1) - 2 * (matrix @ mean) + mean @ mean
-    rest = np.sqrt(np.maximum(squares - (projection.scores**2).sum(axis=1), 0))
-    return Space(projection.scores, np.ones(len(rest), bool), None, rest)
+    residual_distance = np.sqrt(np.maximum(squares - (projection.scores**2).sum(axis=1), 0))
+    return SearchSpace(projection.scores, np.ones(len(residual_distance), bool), None, residual_distance)
 
 
-def _subjects(matrix: Any, progress: Progress) -> np.ndarray:
-    """Texts' components up to the steepest fall. Later ones follow single words and set phrases."""
-    projection = project(matrix, progress, _MOST_SUBJECTS)
+def _topic_scores(matrix: Any, progress: Progress) -> np.ndarray:
+    """The texts' principal components, up to the steepest drop in explained variance.
+
+    Those tend to be topics. Later components follow single words and set phrases.
+    """
+    projection = project(matrix, progress, _MOST_TOPICS)
     falls = projection.explained[1:-1] / projection.explained[2:]
     return projection.scores[:, : 2 + falls.argmax()] if len(falls) else projection.scores
 
 
-def space_of(items: Items, made: Mapped, features: np.ndarray, progress: Progress) -> Space:
-    content, matrix, placed = items.content, made.of(features), np.ones(len(items), bool)
-    if isinstance(content, Records) and features.max() < made.amounts:
+def space_of(items: Items, adjusted: MapFeatures, features: np.ndarray, progress: Progress) -> SearchSpace:
+    """The coordinates in which to search these `features` for groups or odd rows."""
+    content, matrix, placed = items.content, adjusted.submatrix(features), np.ones(len(items), bool)
+    if isinstance(content, Records) and features.max() < adjusted.numeric_count:
         placed = ~np.isnan(content.numbers[:, features]).all(axis=1)
         placed |= not placed.any()
     elif isinstance(content, BagOfWords):
-        return Space(_subjects(matrix, progress), np.diff(matrix.indptr) > 0, None)
-    if len(features) > MOST_PLAIN:
-        return replace(_reduced(matrix, progress), placed=placed)
+        return SearchSpace(_topic_scores(matrix, progress), np.diff(matrix.indptr) > 0, None)
+    if len(features) > _MOST_UNREDUCED:
+        return replace(_reduced_space(matrix, progress), placed=placed)
     points = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     pixels = isinstance(content, Signals) and not content.channels
-    return Space(points, placed, features, whiten=not pixels)
+    return SearchSpace(points, placed, features, whiten=not pixels)

@@ -1,5 +1,6 @@
 """Principal components, of dense and sparse vectors alike."""
 
+from nbfreq_desktop.errors import UserError
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -12,11 +13,14 @@ from nbfreq_desktop.study.setup.map_choices import COMPONENTS
 from nbfreq_desktop.topics.map.threads import one_thread
 
 # With no more rows or features than this for each component, a full decomposition is the quicker.
-_NARROW = 4
+_FULL_SVD_RATIO = 4
+# A component whose singular value is below this share of the largest is only rounding error.
+_NEGLIGIBLE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
+    """The result of a principal component analysis (PCA)."""
     #: Items by components.
     scores: np.ndarray
     #: Components by features. Each has length 1, and its largest weight is positive.
@@ -26,51 +30,59 @@ class Projection:
 
 
 def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) -> Projection:
+    """The first `most` principal components of a matrix of items by features, dense or sparse."""
+    from sklearn.decomposition import PCA
     from sklearn.utils.sparsefuncs import mean_variance_axis
 
-    narrow = min(matrix.shape) <= _NARROW * most
-    if narrow and not isinstance(matrix, np.ndarray):
+    is_small = min(matrix.shape) <= _FULL_SVD_RATIO * most
+    if is_small and not isinstance(matrix, np.ndarray):
         matrix = matrix.toarray()
     if isinstance(matrix, np.ndarray):
-        # Taking the first row away first leaves a constant feature exactly zero.
+        # Subtracting the first row first leaves a constant feature exactly zero.
         matrix = matrix - matrix[0]
         matrix -= matrix.mean(axis=0)
-        mean, total = np.zeros(matrix.shape[1]), np.einsum("ij,ij->", matrix, matrix)
+        mean, sum_of_squares = np.zeros(matrix.shape[1]), np.einsum("ij,ij->", matrix, matrix)
     else:
         mean, variances = mean_variance_axis(matrix, axis=0)
-        total = variances[variances > 1e-24 * mean**2].sum() * matrix.shape[0]
-    if not total > 0:
+        sum_of_squares = variances[variances > 1e-24 * mean**2].sum() * matrix.shape[0]
+    if not sum_of_squares > 0:
         raise UserError(
             "All rows have the same vector, so there is no shape; choose other columns."
         )
-    if narrow:
-        _, lengths, weights = np.linalg.svd(matrix, full_matrices=False)
+    if is_small:
+        pca = PCA(svd_solver="full").fit(matrix)
+        singular_values, weights = pca.singular_values_, pca.components_
     else:
-        lengths, weights = _leading(matrix, mean, np.sqrt(total), most, progress)
-    order = np.argsort(-lengths)[:most]
-    order = order[lengths[order] > 1e-7 * lengths.max()]
-    weights = weights[order]
-    weights *= np.sign(np.take_along_axis(weights, abs(weights).argmax(axis=1)[:, None], 1))
-    return Projection(matrix @ weights.T - weights @ mean, weights, lengths[order] ** 2 / total)
+        singular_values, weights = _leading_components(matrix, mean, np.sqrt(sum_of_squares), most, progress)
+    kept = np.argsort(-singular_values)[:most]
+    kept = kept[singular_values[kept] > _NEGLIGIBLE * singular_values.max()]
+    weights, explained = weights[kept], singular_values[kept] ** 2 / sum_of_squares
+    return Projection(matrix @ weights.T - weights @ mean, weights, explained)
 
 
-def _leading(
-    matrix: Any, mean: np.ndarray, size: float, most: int, progress: Progress
+def _leading_components(
+    matrix: Any, mean: np.ndarray, norm: float, most: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Centres inside each product, which keeps a matrix sparse and lets Cancel be heard."""
+    """The largest singular values of the centred matrix, and their components, by ARPACK.
+
+    scikit-learn's PCA can do the same, but cannot be cancelled. Here each matrix product reports
+    progress, and also does the centring, so that a sparse matrix stays sparse.
+    """
     from scipy.sparse.linalg import LinearOperator, svds
+    from sklearn.utils.extmath import svd_flip
 
     calls = count()
 
     def times(vector: np.ndarray) -> np.ndarray:
         progress(1 - 0.97 ** next(calls))
-        return (matrix @ vector.ravel() - mean @ vector.ravel()) / size
+        return (matrix @ vector.ravel() - mean @ vector.ravel()) / norm
 
     def transposed_times(vector: np.ndarray) -> np.ndarray:
-        return (vector.ravel() @ matrix - mean * vector.sum()) / size
+        return (vector.ravel() @ matrix - mean * vector.sum()) / norm
 
     centred = LinearOperator(matrix.shape, times, transposed_times, dtype=float)
     start = np.random.default_rng(0).normal(size=min(matrix.shape))
     with one_thread():
-        _, lengths, weights = svds(centred, most, tol=1e-5, v0=start)
-    return lengths * size, weights
+        _, singular_values, weights = svds(centred, most, tol=1e-5, v0=start)
+    # The same rule for signs as scikit-learn's PCA has.
+    return singular_values * norm, svd_flip(None, weights, u_based_decision=False)[1]

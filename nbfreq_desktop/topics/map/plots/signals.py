@@ -12,8 +12,11 @@ _MOST_CHANNELS, _MOST_STEPS = 12, 2_000
 _HIDDEN = Axis(visible=False)
 
 
-def outline(readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Steps from 1 and readings to draw: of a long channel, each stretch's lowest and highest."""
+def decimated(readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The steps (from 1) and readings to draw for one channel.
+
+    A long channel is cut into stretches, and only the lowest and highest of each are kept.
+    """
     steps = np.arange(len(readings))
     if len(readings) > _MOST_STEPS:
         size = -(-2 * len(readings) // _MOST_STEPS)
@@ -23,20 +26,23 @@ def outline(readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return steps + 1.0, readings[steps]
 
 
-def shades(image: np.ndarray) -> np.ndarray:
+def grey_levels(image: np.ndarray) -> np.ndarray:
+    """The values rescaled to run from 0 to 1."""
     return (image - image.min()) / (np.ptp(image) or 1)
 
 
-def signal_chart(signals: Signals, array: np.ndarray, marks: list[Layer], title: str = "") -> Chart:
+def signal_chart(signals: Signals, array: np.ndarray, overlays: list[Layer], title: str = "") -> Chart:
+    """An image, or a line for each channel of a series, together with the `overlays`."""
     if not signals.channels:
         height, width = array.shape
-        picture = Heat(shades(array)[::-1], (0, width), (-height, 0), grey=True)
-        return Chart(_HIDDEN, _HIDDEN, [picture, *marks], title, equal_aspect=True)
-    several = len(signals.channels) > 1
+        picture = Heat(grey_levels(array)[::-1], (0, width), (-height, 0), grey=True)
+        return Chart(_HIDDEN, _HIDDEN, [picture, *overlays], title, equal_aspect=True)
+    # A single channel needs no legend.
+    names = [shorten(name) for name in signals.channels] if len(signals.channels) > 1 else [""]
     lines: list[Layer] = [
-        Line(*outline(readings), ink, shorten(signals.channels[ink]) * several, weight=0.7)
+        Line(*decimated(readings), ink, names[ink], weight=0.7)
         for ink, readings in enumerate(array[:_MOST_CHANNELS])
     ]
     across = Axis("Step", "Time, counted in readings.")
     caption = f"The first {_MOST_CHANNELS} channels" if len(array) > _MOST_CHANNELS else ""
-    return Chart(across, Axis("Reading"), [*marks, *lines], title, caption)
+    return Chart(across, Axis("Reading"), [*overlays, *lines], title, caption)

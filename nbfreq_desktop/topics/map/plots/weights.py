@@ -13,26 +13,26 @@ from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 
 #: The colour and the legend of the bars below zero, and of those above.
-Sides = Sequence[tuple[Ink, str]]
-_PLAIN: Sides = (("muted", ""), ("muted", ""))
+BarStyles = Sequence[tuple[Ink, str]]
+_PLAIN: BarStyles = (("muted", ""), ("muted", ""))
 
 
-def as_bars(
-    names: list[str], weights: np.ndarray, axis: Axis, title: str = "", sides: Sides = _PLAIN
+def weight_bars(
+    names: list[str], weights: np.ndarray, axis: Axis, title: str = "", styles: BarStyles = _PLAIN
 ) -> Chart:
     """One bar for each name, from the top down."""
-    places = -np.arange(len(names), dtype=float)
-    ticks = tuple(zip(places.tolist(), names, strict=True))
+    positions = -np.arange(len(names), dtype=float)
+    ticks = tuple(zip(positions.tolist(), names, strict=True))
     layers = [
-        Bars(weights[side], places[side], ink, name)
-        for side, (ink, name) in zip((weights < 0, weights >= 0), sides, strict=True)
+        Bars(weights[side], positions[side], ink, name)
+        for side, (ink, name) in zip((weights < 0, weights >= 0), styles, strict=True)
         if side.any()
     ]
     return Chart(axis, Axis(ticks=ticks), layers, title)
 
 
-def as_signal(session: Session, weights: np.ndarray, title: str) -> Chart | None:
-    """None unless the features are single pixels or readings."""
+def weights_as_signal(session: Session, weights: np.ndarray, title: str) -> Chart | None:
+    """The weights as an image or traces; None unless the features are pixels or readings."""
     content = inputs.items(session).content
     if not isinstance(content, Signals) or inputs.vectors(session).matches is not None:
         return None
@@ -41,6 +41,6 @@ def as_signal(session: Session, weights: np.ndarray, title: str) -> Chart | None
     picture = chart.layers[0]
     if not isinstance(picture, Heat):
         return replace(chart, y=Axis("Weight"))
-    shades = 0.5 + 0.5 * array[::-1] / (abs(array).max() or 1)
+    grey_levels = 0.5 + 0.5 * array[::-1] / (abs(array).max() or 1)
     caption = "Lighter than mid-grey is a weight above zero, and darker is one below"
-    return replace(chart, layers=[replace(picture, shades=shades)], caption=caption)
+    return replace(chart, layers=[replace(picture, grey_levels=grey_levels)], caption=caption)

@@ -19,11 +19,11 @@ from nbfreq_desktop.tables import Column
 from nbfreq_desktop.topics.map.models.classifier import probabilities
 from nbfreq_desktop.topics.map.results import inputs, structure
 
-Source = Literal["components", "resonances", "scores", "groups", "oddness", "predictions"]
+ColumnSource = Literal["components", "resonances", "scores", "groups", "oddness", "predictions"]
 
 
-def derived(session: Session, source: Source, progress: Progress = silent) -> dict[str, np.ndarray]:
-    """One number or text for each item, by name."""
+def item_values(session: Session, source: ColumnSource, progress: Progress = silent) -> dict[str, np.ndarray]:
+    """The results of one kind, by column name. Each array has a number or a text for each item."""
     if source == "components":
         scores = structure.projection(session, progress).scores
         return {f"Component {k + 1}": values for k, values in enumerate(scores.T)}
@@ -39,36 +39,41 @@ def derived(session: Session, source: Source, progress: Progress = silent) -> di
         return {f"Resonance {k + 1}": values for k, values in enumerate(matches.resonance.T)}
     validation = inputs.cross_validation(session, progress)
     if source == "predictions":
-        chances = np.where(
+        probability = np.where(
             validation.predicted < 0, np.nan, probabilities(validation.scores).max(axis=1)
         )
         classes = np.array([*validation.classes, ""], object)[validation.predicted]
         label = inputs.choices(session).label
-        return {f"Predicted {label}": classes, f"Probability of predicted {label}": chances}
+        return {f"Predicted {label}": classes, f"Probability of predicted {label}": probability}
     # Of two classes, one score is the other's negative.
-    first = int(len(validation.classes) == 2)
+    first = 1 if len(validation.classes) == 2 else 0
     names = [f"Score for {name}" for name in validation.classes]
     return dict(zip(names[first:], validation.scores.T[first:], strict=True))
 
 
-def all_derived(session: Session, progress: Progress = silent) -> dict[str, np.ndarray]:
-    sources: list[Source] = ["components", "groups", "oddness", "resonances"]
+def all_item_values(session: Session, progress: Progress = silent) -> dict[str, np.ndarray]:
+    """Every kind of result that these data and choices can give."""
+    sources: list[ColumnSource] = ["components", "groups", "oddness", "resonances"]
     if inputs.choices(session).classify:
         sources += ["scores", "predictions"]
-    made = derived(session, "components")
+    by_name = item_values(session, "components")
     for source, each in stages(sources, progress):
         with suppress(UserError):
-            made |= derived(session, source, each)
-    return made
+            by_name |= item_values(session, source, each)
+    return by_name
 
 
 def as_columns(session: Session, source: str, progress: Progress = silent) -> list[Column]:
-    """A long series has its number in its first row only, and so counts once; a text, in all."""
-    if source not in get_args(Source):
+    """The results of one kind as columns of the table.
+
+    For a series of a long table, a number goes in its first row only, so that it is counted once. A
+    text goes in all of its rows.
+    """
+    if source not in get_args(ColumnSource):
         raise UserError("This version of the app does not know how it was made.")
-    made, columns = derived(session, cast(Source, source), progress), []
+    by_name, columns = item_values(session, cast(ColumnSource, source), progress), []
     items = inputs.items(session)
-    for name, values in made.items():
+    for name, values in by_name.items():
         if values.dtype == object:
             columns.append(Column.of_texts(name, np.append(values, "")[items.item_of_row]))
             continue
@@ -78,19 +83,20 @@ def as_columns(session: Session, source: str, progress: Progress = silent) -> li
     return columns
 
 
-def with_columns(session: Session, source: Source, progress: Progress = silent) -> Study:
-    """The study with a step that makes these columns, the first chosen to analyse or group by.
+def with_columns(session: Session, source: ColumnSource, progress: Progress = silent) -> Study:
+    """The study with a step that makes these columns, and the first chosen for analysis.
 
-    No column is ever replaced, since a filter may rest on it.
+    Groups become the column to compare by. An identical earlier step is reused. No column is ever
+    replaced, since a filter may depend on it.
     """
     choices = inputs.choices(session)
     study, columns = session.study.changed(features=choices), as_columns(session, source, progress)
-    recipe = source, replace(choices, look=Look()), filters_in_force(study), study.setup.limits
+    settings = source, replace(choices, look=Look()), filters_in_force(study), study.setup.limits
     earlier = (each for each in study.setup.steps if isinstance(each, FromFeatures))
-    step = next((each for each in earlier if each == FromFeatures(each.makes, *recipe)), None)
+    step = next((each for each in earlier if each == FromFeatures(each.makes, *settings)), None)
     if step is None:
         names = editing.free_names(study.table, [column.name for column in columns])
-        step = FromFeatures(names, *recipe)
+        step = FromFeatures(names, *settings)
         study = editing.add_finding(study, step, columns)
     if source == "groups":
         return edits.compare_by(study, step.makes[0])

@@ -1,4 +1,4 @@
-"""A study's features, each stage remembered for as long as what it rests on stays the same."""
+"""A study's choices, items, vectors and cross-validation, each cached until its inputs change."""
 
 from dataclasses import replace
 
@@ -17,28 +17,33 @@ from nbfreq_desktop.topics.map.vectors.items import Items, items_of
 
 
 def known_choices(session: Session) -> MapChoices | None:
-    """The user's choices, or the guess if the Map has made one. Never waits."""
-    return session.setup.features or session.cache.peek("feature guess", session.study.table)
+    """The user's choices, or the guess if one has been made. It computes nothing."""
+    return session.setup.features or session.cache.peek("map choices", session.study.table)
 
 
 def choices(session: Session) -> MapChoices:
+    """The user's choices, or else a guess, which is made now if need be."""
     table = session.study.table
     return session.setup.features or session.cache.get(
-        "feature guess", table, lambda: guess_choices(table)
+        "map choices", table, lambda: guess_choices(table)
     )
 
 
-def _kept(session: Session) -> np.ndarray | None:
-    """A derived number stands in one row of a long series, but a filter on it is of them all."""
-    table, chosen, read = session.study.table, choices(session), session.setup.limits or "omit"
+def _filtered_rows(session: Session) -> np.ndarray | None:
+    """A mask of the rows that pass the filters; None if there are none.
+
+    A number that the Map made for a series of a long table stands in the series' first row only. A
+    filter on it must keep or drop the whole series.
+    """
+    table, chosen, limit_rule = session.study.table, choices(session), session.setup.limits or "omit"
     filters = list(filters_in_force(session.study))
     if chosen.kind == "long" and chosen.series_by is not None:
         series = table.column(chosen.series_by).groups()[0]
         derived = {c.name: c for c in table.columns if c.made}
-        for index, each in enumerate(filters):
-            if (name := each.outliers_of if isinstance(each, LeftOut) else each.column) in derived:
-                keeps = each.keeps(table, read)
-                if isinstance(each, LeftOut):
+        for index, row_filter in enumerate(filters):
+            if (name := row_filter.outliers_of if isinstance(row_filter, LeftOut) else row_filter.column) in derived:
+                keeps = row_filter.keeps(table, limit_rule)
+                if isinstance(row_filter, LeftOut):
                     filters[index] = LeftOut.of(np.isin(series, series[~keeps]))
                 else:
                     passed = series[keeps & derived[name].used()]
@@ -47,12 +52,19 @@ def _kept(session: Session) -> np.ndarray | None:
 
 
 def limits(session: Session) -> Limits:
-    """Unasked, `<0.8` is taken as 0.8 here: its column's mean would be far further off."""
+    """How to read an entry such as `<0.8`.
+
+    Unless the user has chosen, it counts as 0.8. As a missing value it would be filled with an
+    estimate that is much further off.
+    """
     return session.setup.limits or "limit"
 
 
 def _items_key(session: Session) -> object:
-    """It holds columns rather than the table, so that adding a derived one repeats nothing."""
+    """All that the items depend on.
+
+    It holds the columns in use and not the table, so that adding a column recomputes nothing.
+    """
     filters, chosen = filters_in_force(session.study), choices(session)
     used = {*chosen.columns, *chosen.roles, *(getattr(f, "column", None) for f in filters)}
     return (
@@ -64,8 +76,9 @@ def _items_key(session: Session) -> object:
 
 
 def known_items(session: Session) -> Items | None:
+    """The items if they are already cached. It computes nothing."""
     return (
-        session.cache.peek("feature items", _items_key(session)) if known_choices(session) else None
+        session.cache.peek("map items", _items_key(session)) if known_choices(session) else None
     )
 
 
@@ -73,27 +86,28 @@ def items(session: Session, progress: Progress = silent) -> Items:
     table = session.study.table
 
     def make() -> Items:
-        return items_of(table, choices(session), _kept(session), limits(session), progress)
+        return items_of(table, choices(session), _filtered_rows(session), limits(session), progress)
 
-    return session.cache.get("feature items", _items_key(session), make, progress)
+    return session.cache.get("map items", _items_key(session), make, progress)
 
 
-def _key(session: Session, progress: Progress) -> tuple[Items, MapChoices]:
-    """Without the choices that only the map heeds."""
+def _items_and_choices(session: Session, progress: Progress) -> tuple[Items, MapChoices]:
+    """The items, and the choices with those reset that affect neither vectors nor classifier."""
     plain = replace(choices(session), ratios=True, categories=None, groups=None, look=Look())
     return items(session, progress), replace(plain, classify=False)
 
 
 def vectors(session: Session, progress: Progress = silent) -> Vectors:
-    (found, chosen), rest = _key(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    (found, chosen), remaining = _items_and_choices(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
     key = found, replace(chosen, model="logistic", balanced=False)
-    return session.cache.get("vectors", key, lambda: vectors_of(*key, None, rest), rest)
+    return session.cache.get("vectors", key, lambda: vectors_of(*key, None, remaining), remaining)
 
 
 def cross_validation(session: Session, progress: Progress = silent) -> CrossValidation:
-    key, rest = _key(session, part(progress, 0, 0.1)), part(progress, 0.1, 1)
-    return session.cache.get("verdict", key, lambda: classify(*key, rest), rest)
+    key, remaining = _items_and_choices(session, part(progress, 0, 0.1)), part(progress, 0.1, 1)
+    return session.cache.get("cross-validation", key, lambda: classify(*key, remaining), remaining)
 
 
 def is_classified(session: Session) -> bool:
+    """Whether the user has asked for a classifier."""
     return session.setup.features is not None and session.setup.features.classify

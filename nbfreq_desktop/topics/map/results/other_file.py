@@ -1,4 +1,4 @@
-"""The classifier of a study, turned on the rows of another file."""
+"""Predicting the classes of the rows of another file, with a study's classifier."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -12,14 +12,18 @@ from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, ImportOptions, Limits, Table, read_table
 from nbfreq_desktop.tables.formats.picture_folders import read_folder
 from nbfreq_desktop.tables.formats.signal_tables import holds_signals, read_signals
-from nbfreq_desktop.tables.model.table import listed
+from nbfreq_desktop.wording import quoted_names
 from nbfreq_desktop.topics.map.models.classifier import predict
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, items_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 
 
-def _joined(first: Column, second: Column, choices: MapChoices, limits: Limits) -> Column:
+def _stacked(first: Column, second: Column, choices: MapChoices, limits: Limits) -> Column:
+    """One column of the study's table with that of the other file below it.
+
+    The other file's series are renamed, so that none merges with a series of the same name.
+    """
     name = first.name
     if name == choices.series_by:
         return Column.of_texts(
@@ -39,37 +43,39 @@ def _joined(first: Column, second: Column, choices: MapChoices, limits: Limits) 
 
 def predict_table(
     table: Table,
-    learn_from: np.ndarray,
+    training_rows: np.ndarray,
     other: Table,
     choices: MapChoices,
     limits: Limits,
-    sharpness: float,
+    margin_scale: float,
     progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of `other` that stand for its items, and their log-odds. Its labels are not read.
+    """The rows of `other` that stand for its items, and their log-odds by class.
 
-    `learn_from` masks the rows of `table`.
+    The model is trained on the rows of `table` that `training_rows` masks. The two tables are
+    stacked, so that both become vectors in the same way. Any labels in `other` are ignored.
     """
-    theirs = {column.name: column for column in other.columns if column.name != choices.label}
+    other_columns = {column.name: column for column in other.columns if column.name != choices.label}
     names = list(dict.fromkeys((*choices.columns, *choices.roles)))
-    lacking = [name for name in names if name not in theirs and name != choices.label]
+    missing = [name for name in names if name not in other_columns and name != choices.label]
     # A shorter series simply has fewer columns.
-    if lacking and (choices.kind != "series" or names[0] in lacking):
-        raise UserError(f"{other.name} lacks {listed(lacking)}; give it the columns of this table.")
+    if missing and (choices.kind != "series" or names[0] in missing):
+        raise UserError(f"{other.name} lacks {quoted_names(missing)}; give it the columns of this table.")
     blank = Column.of_texts("", [""] * other.rows)
-    columns = [_joined(table.column(n), theirs.get(n, blank), choices, limits) for n in names]
+    columns = [_stacked(table.column(n), other_columns.get(n, blank), choices, limits) for n in names]
     both = Table(other.name, tuple(columns), np.arange(table.rows + other.rows))
     choices = replace(choices, hidden=tuple(set(choices.hidden) - {NO_LABEL}))
-    kept = np.r_[learn_from, np.ones(other.rows, bool)]
+    kept = np.r_[training_rows, np.ones(other.rows, bool)]
     items = items_of(both, choices, kept, limits, part(progress, 0, 0.4))
     if not (new := items.rows >= table.rows).any():
         raise UserError(f"{other.name} has no row with anything to predict from.")
-    scores = predict(items, choices, sharpness, part(progress, 0.4, 1))[new]
+    scores = predict(items, choices, margin_scale, part(progress, 0.4, 1))[new]
     order = np.argsort(items.rows[new])
     return items.rows[new][order] - table.rows, scores[order]
 
 
-def _read(session: Session, path: Path, progress: Progress) -> Table:
+def _read_like_study(session: Session, path: Path, progress: Progress) -> Table:
+    """Read a file or folder. Pictures are resized to the size of the study's."""
     content = inputs.items(session).content
     if path.is_dir():
         pictures = isinstance(content, Signals) and not content.channels
@@ -78,7 +84,7 @@ def _read(session: Session, path: Path, progress: Progress) -> Table:
     return blocks or read_table(path, progress=progress)
 
 
-def of_file(
+def predict_file(
     session: Session, path: Path, progress: Progress
 ) -> tuple[Table, np.ndarray, np.ndarray]:
     """The file's table, the rows that stand for its items, and their log-odds by class."""
@@ -86,7 +92,7 @@ def of_file(
         inputs.cross_validation(session, part(progress, 0, 0.3)),
         inputs.items(session),
     )
-    other = _read(session, path, part(progress, 0.3, 0.6))
+    other = _read_like_study(session, path, part(progress, 0.3, 0.6))
     labelled = np.r_[items.labels >= 0, False][items.item_of_row]
     rows, scores = predict_table(
         session.study.table,
@@ -94,7 +100,7 @@ def of_file(
         other,
         inputs.choices(session),
         inputs.limits(session),
-        validation.sharpness,
+        validation.margin_scale,
         part(progress, 0.6, 1),
     )
     return other, rows, scores

@@ -1,4 +1,4 @@
-"""A study's map: where its rows lie, their groups and the odd ones, each stage remembered."""
+"""Where a study's items lie, their groups and the odd ones. Each step is cached."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from nbfreq_desktop.engine import Groups, find_groups
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.models import embedding, geometry, oddness
-from nbfreq_desktop.topics.map.models import profiles as marks
+from nbfreq_desktop.topics.map.models.profiles import Profile, group_profiles
 from nbfreq_desktop.topics.map.models.geometry import space_of
 from nbfreq_desktop.topics.map.models.projection import Projection, project
 from nbfreq_desktop.topics.map.results import inputs
@@ -15,80 +15,84 @@ from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 
-def mapped(session: Session, progress: Progress = silent) -> geometry.Mapped:
+def mapped(session: Session, progress: Progress = silent) -> geometry.MapFeatures:
     vectors, choices = inputs.vectors(session, progress), inputs.choices(session)
 
-    def make() -> geometry.Mapped:
-        return geometry.mapped(inputs.items(session), vectors, choices, session.setup.periods)
+    def make() -> geometry.MapFeatures:
+        return geometry.map_features(inputs.items(session), vectors, choices, session.setup.periods)
 
     key = vectors, choices.ratios, choices.categories, session.setup.periods
     return session.cache.get("mapped", key, make, progress)
 
 
 def projection(session: Session, progress: Progress = silent) -> Projection:
-    made, rest = mapped(session, part(progress, 0, 0.6)), part(progress, 0.6, 1)
-    return session.cache.get("projection", made, lambda: project(made.of(made.placing), rest), rest)
+    features, remaining = mapped(session, part(progress, 0, 0.6)), part(progress, 0.6, 1)
+    return session.cache.get("projection", features, lambda: project(features.submatrix(features.layout_features), remaining), remaining)
 
 
-def space(session: Session, progress: Progress = silent) -> geometry.Space:
-    made, rest = mapped(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+def space(session: Session, progress: Progress = silent) -> geometry.SearchSpace:
+    features, remaining = mapped(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
     items = inputs.items(session)
-    return session.cache.get("space", made, lambda: space_of(items, made, made.placing, rest), rest)
+    return session.cache.get("space", features, lambda: space_of(items, features, features.layout_features, remaining), remaining)
 
 
-def odd_space(session: Session, progress: Progress = silent) -> geometry.Space:
-    """A rare mix of categories is seldom a slip, so any two measurements are searched alone."""
-    items, made = inputs.items(session), mapped(session)
+def odd_space(session: Session, progress: Progress = silent) -> geometry.SearchSpace:
+    """The space in which odd rows are sought.
+
+    A rare combination of categories is seldom an error, so with two or more measurements only those
+    are used.
+    """
+    items, features = inputs.items(session), mapped(session)
     content = items.content
-    if not isinstance(content, Records) or not 2 <= len(content.measured) < len(made.placing):
+    if not isinstance(content, Records) or not 2 <= len(content.measured) < len(features.layout_features):
         return space(session, progress)
     return session.cache.get(
-        "odd space", made, lambda: space_of(items, made, content.measured, progress)
+        "odd space", features, lambda: space_of(items, features, content.measured, progress)
     )
 
 
 def found_groups(session: Session, progress: Progress = silent) -> Groups:
-    """As many as the evidence supports."""
-    within, rest = space(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    """The groups that the data support, whatever number the user has asked for."""
+    search_space, remaining = space(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
 
     def make() -> Groups:
         with one_thread():
-            points = np.where(within.placed[:, None], within.points, np.nan)
-            return find_groups(points, progress=rest)
+            points = np.where(search_space.placed[:, None], search_space.points, np.nan)
+            return find_groups(points, progress=remaining)
 
-    return session.cache.get("found groups", within, make, rest)
+    return session.cache.get("found groups", search_space, make, remaining)
 
 
 def groups(session: Session, progress: Progress = silent) -> Groups:
-    """As many as the user has asked for."""
+    """The groups on display: as many as the user has asked for, or else as were found."""
     found, wanted = found_groups(session, progress), inputs.choices(session).groups
     if wanted is None:
         return found
     return session.cache.get("chosen groups", (found, wanted), lambda: found.at(wanted), progress)
 
 
-def profiles(session: Session, progress: Progress = silent) -> list[marks.Profile]:
-    shown = groups(session, progress)
-    made, within = mapped(session), space(session)
-    return session.cache.get("profiles", shown, lambda: marks.profiles(shown.labels, made, within))
+def profiles(session: Session, progress: Progress = silent) -> list[Profile]:
+    chosen = groups(session, progress)
+    features, search_space = mapped(session), space(session)
+    return session.cache.get("profiles", chosen, lambda: group_profiles(chosen.labels, features, search_space))
 
 
 def odd_rows(session: Session, progress: Progress = silent) -> oddness.Oddness:
-    """Within the groups that were found, so that the slider does not change who is odd."""
-    found, rest = found_groups(session, part(progress, 0, 0.7)), part(progress, 0.7, 1)
+    """Each item's oddness. It uses `found_groups`, so that the slider does not change it."""
+    found, remaining = found_groups(session, part(progress, 0, 0.7)), part(progress, 0.7, 1)
     content = inputs.items(session).content
 
     def make() -> oddness.Oddness:
         if isinstance(content, BagOfWords):
             return oddness.text_oddness(content)
-        return oddness.oddness(odd_space(session), found.labels, rest)
+        return oddness.oddness(odd_space(session), found.labels, remaining)
 
-    return session.cache.get("odd rows", found, make, rest)
+    return session.cache.get("odd rows", found, make, remaining)
 
 
 def tsne(session: Session, progress: Progress = silent) -> np.ndarray:
-    within, seed = space(session, part(progress, 0, 0.1)), inputs.choices(session).seed
-    rest = part(progress, 0.1, 1)
+    search_space, seed = space(session, part(progress, 0, 0.1)), inputs.choices(session).seed
+    remaining = part(progress, 0.1, 1)
     return session.cache.get(
-        "t-SNE", (within, seed), lambda: embedding.tsne(within.points, seed, rest), rest
+        "t-SNE", (search_space, seed), lambda: embedding.tsne(search_space.points, seed, remaining), remaining
     )

@@ -1,4 +1,4 @@
-"""How well a classifier tells the classes apart, by what, and what it predicts."""
+"""The Predict view: how well the classes are told apart, by what, and the predictions."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Table, guess_label_column
-from nbfreq_desktop.topics.map.description import names_of, noun
+from nbfreq_desktop.topics.map.description import names_of, count_of_items
 from nbfreq_desktop.topics.map.models.classifier import (
     FOLDS,
     NEVER_TESTED,
@@ -20,8 +20,8 @@ from nbfreq_desktop.topics.map.models.classifier import (
     probabilities,
 )
 from nbfreq_desktop.topics.map.models.scoring import Rate, Scores, scores_of
-from nbfreq_desktop.topics.map.plots.scatter import inks_of
-from nbfreq_desktop.topics.map.plots.weights import Sides, as_bars, as_signal
+from nbfreq_desktop.topics.map.plots.scatter import class_inks
+from nbfreq_desktop.topics.map.plots.weights import BarStyles, weight_bars, weights_as_signal
 from nbfreq_desktop.topics.map.results import inputs, other_file
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.recipe import Recipe
@@ -30,7 +30,7 @@ MODELS = {"logistic": "Logistic regression", "svm": "Support vector machine"}
 _MOST_SHOWN = 12
 # A class is named in the headline when its recall is this far below the mean of all.
 _LAGGING = 0.15
-_WEIGHT = "How much one unit of the feature adds to the log-odds of the class."
+_WEIGHT_TIP = "How much one unit of the feature adds to the log-odds of the class."
 _TIPS = {
     "Recall (%)": "Of the rows of this class, the share that was found.",
     "Precision (%)": "Of the rows that were given this class, the share that belongs to it.",
@@ -42,14 +42,14 @@ _TIPS = {
 }
 
 
-def _span(rate: Rate, scale: int = 100, places: int = 1) -> str:
+def _interval_text(rate: Rate, scale: int = 100, places: int = 1) -> str:
     if np.isnan(rate.value):
         return UNDEFINED
     return f"{scale * rate.low:.{places}f}–{scale * rate.high:.{places}f}"
 
 
 def headline(session: Session, scores: Scores) -> str:
-    """By the mean of the classes' recalls, which a large class cannot carry alone."""
+    """The answer, as balanced accuracy, which one large class cannot inflate."""
     label, rate = shorten(inputs.choices(session).label or "", 60), scores.balanced
     chance = percent(scores.chance)
     if rate.low <= scores.chance:
@@ -58,46 +58,49 @@ def headline(session: Session, scores: Scores) -> str:
             f"{percent(rate.value)}, where guessing gets {chance}."
         )
     worst = min(scores.classes, key=lambda each: each.recall.value)
-    said = f"“{label}” is predicted with a balanced accuracy of {percent(rate.value)}"
+    start = f"“{label}” is predicted with a balanced accuracy of {percent(rate.value)}"
     if worst.recall.value > rate.value - _LAGGING:
-        return f"{said}, where guessing gets {chance}."
+        return f"{start}, where guessing gets {chance}."
     missed = round(worst.rows * (1 - worst.recall.value))
-    some = "all" if missed == worst.rows else f"{missed:,} of the"
-    return f"{said}, but {some} {worst.rows:,} “{shorten(worst.name)}” are missed."
+    how_many = "all" if missed == worst.rows else f"{missed:,} of the"
+    return f"{start}, but {how_many} {worst.rows:,} “{shorten(worst.name)}” are missed."
 
 
 def in_words(session: Session, validation: CrossValidation) -> list[str]:
-    """The answer, what it rests on, and then the details."""
-    choices, test = inputs.choices(session), int(np.count_nonzero(validation.folds == 0))
+    """The headline, then the measures behind it, and then sentences of detail."""
+    choices, tested_rows = inputs.choices(session), int(np.count_nonzero(validation.folds == 0))
     scores = scores_of(validation)
-    words = [
+    sentences = [
         headline(session, scores),
         f"That is the share of each class found among unseen rows, averaged (95% interval "
-        f"{_span(scores.balanced)}%). AUC {scores.auc.value:.3f} ({_span(scores.auc, 1, 3)}). "
-        f"Plain accuracy is {percent(validation.accuracy())}; always guessing "
-        f"“{shorten(validation.classes[validation.commonest])}” gets {percent(validation.baseline())}.",
+        f"{_interval_text(scores.balanced)}%). AUC {scores.auc.value:.3f} "
+        f"({_interval_text(scores.auc, 1, 3)}). Plain accuracy is "
+        f"{percent(validation.accuracy())}; always guessing "
+        f"“{shorten(validation.classes[validation.commonest])}” gets "
+        f"{percent(validation.baseline())}.",
     ]
     if validation.too_many_features:
-        words[1] += (
+        sentences[1] += (
             f" There are more features ({len(validation.names):,}) than rows to learn from "
-            f"({validation.training_rows:,}), so overfitting is likely: do not trust single weights."
+            f"({validation.training_rows:,}), so overfitting is likely: do not trust single "
+            "weights."
         )
-    if not validation.settled:
-        words[1] += " The fit did not settle; standardising the features usually helps."
-    words.append(
+    if not validation.converged:
+        sentences[1] += " The fit did not settle; standardising the features usually helps."
+    sentences.append(
         f"{MODELS[choices.model]}, tested by {FOLDS}-fold cross-validation. In the 80/20 split "
         f"(seed {choices.seed}) it learned from {validation.training_rows:,} rows and got "
-        f"{percent(validation.accuracy(0))} of the other {test:,} right."
+        f"{percent(validation.accuracy(0))} of the other {tested_rows:,} right."
     )
     if choices.balanced:
-        words.append("Probabilities are as if all classes were equally common.")
+        sentences.append("Probabilities are as if all classes were equally common.")
     if unlabelled := int(np.count_nonzero(validation.folds == UNLABELLED)):
-        words.append(f"Predicted, for lack of a label: {count(unlabelled, 'row')}.")
+        sentences.append(f"Predicted, for lack of a label: {count(unlabelled, 'row')}.")
     if sources := int(np.count_nonzero(validation.folds == NEVER_TESTED)):
-        words.append(f"Never tested, since a token was picked from it: {count(sources, 'row')}.")
+        sentences.append(f"Never tested, since a token was picked from it: {count(sources, 'row')}.")
     if uses_tokens(inputs.items(session), choices) and choices.learned:
-        words.append("Each test learned its own tokens; the weights are for those under Tokens.")
-    return words
+        sentences.append("Each test learned its own tokens; the weights are for those under Tokens.")
+    return sentences
 
 
 def _confusion(session: Session, progress: Progress) -> list[Chart]:
@@ -110,39 +113,40 @@ def _confusion(session: Session, progress: Progress) -> list[Chart]:
             Note(x + 0.5, -y - 0.5, f"{counts[y, x]:,}", "paper" if share > 0.6 else "text", True)
             for (y, x), share in np.ndenumerate(shares)
         ]
-    names = below = [shorten(name, 18) for name in validation.classes]
+    names = short_names = [shorten(name, 18) for name in validation.classes]
+    # Names that would not fit side by side under the matrix are replaced by numbers there.
     if size * max(map(len, names)) > 33:
-        below = [str(k + 1) for k in range(size)]
-        names = [f"{name} ({number})" for name, number in zip(names, below, strict=True)]
-    across = Axis("Predicted class", ticks=tuple((k + 0.5, text) for k, text in enumerate(below)))
+        short_names = [str(k + 1) for k in range(size)]
+        names = [f"{name} ({number})" for name, number in zip(names, short_names, strict=True)]
+    across = Axis("Predicted class", ticks=tuple((k + 0.5, text) for k, text in enumerate(short_names)))
     up = Axis("True class", ticks=tuple((-k - 0.5, text) for k, text in enumerate(names)))
     caption = "Rows counted over all folds, and shaded by their share of the true class"
     return [Chart(across, up, layers, caption=caption)]
 
 
-def _each_way(weights: np.ndarray, most: int) -> np.ndarray:
+def _largest_each_way(weights: np.ndarray, most: int) -> np.ndarray:
     """The largest weights above zero and below it, in descending order."""
     order = np.argsort(-weights, kind="stable")
     return np.r_[order[weights[order] > 0][:most], order[weights[order] < 0][-most:]]
 
 
 def _weights(session: Session, progress: Progress) -> list[Chart]:
-    validation, axis = inputs.cross_validation(session, progress), Axis("Weight", _WEIGHT)
-    two, names = len(validation.classes) == 2, [shorten(name) for name in validation.classes]
-    # A bar has the colour that the class it pushes towards has on the map.
-    every = inputs.items(session).classes
-    on_the_map = inks_of(session, inputs.choices(session).label or "", every)
-    inks = [on_the_map[every.index(name)] for name in validation.classes]
+    validation, axis = inputs.cross_validation(session, progress), Axis("Weight", _WEIGHT_TIP)
+    is_binary, names = len(validation.classes) == 2, [shorten(name) for name in validation.classes]
+    # Each bar has the map's colour for the class that it favours.
+    all_classes = inputs.items(session).classes
+    map_inks = class_inks(session, inputs.choices(session).label or "", all_classes)
+    inks = [map_inks[all_classes.index(name)] for name in validation.classes]
     charts = []
-    for index in [1] if two else range(len(names))[:_MOST_SHOWN]:
+    for index in [1] if is_binary else range(len(names))[:_MOST_SHOWN]:
         weights = validation.weights[index]
-        sides: Sides = [("faint", "Away from the class"), (inks[index], "")]
-        if two:
-            sides = [(ink, f"Towards {name}") for ink, name in zip(inks, names, strict=True)]
-        top = _each_way(weights, 8 if two else 3)
-        heavy = [shorten(validation.names[k], 40 if two else 18) for k in top]
-        bars = as_bars(heavy, weights[top], axis, "" if two else names[index], sides)
-        charts.append(as_signal(session, weights, f"Towards {names[index]}") or bars)
+        styles: BarStyles = [("faint", "Away from the class"), (inks[index], "")]
+        if is_binary:
+            styles = [(ink, f"Towards {name}") for ink, name in zip(inks, names, strict=True)]
+        top = _largest_each_way(weights, 8 if is_binary else 3)
+        top_names = [shorten(validation.names[k], 40 if is_binary else 18) for k in top]
+        bars = weight_bars(top_names, weights[top], axis, "" if is_binary else names[index], styles)
+        charts.append(weights_as_signal(session, weights, f"Towards {names[index]}") or bars)
     return charts
 
 
@@ -152,23 +156,23 @@ WEIGHTS = Recipe("class-weights", "What weighs most each way", _weights, of="tab
 
 def _classes_table(scores: Scores) -> ResultTable:
     def share(rate: Rate) -> str:
-        return UNDEFINED if np.isnan(rate.value) else f"{100 * rate.value:.1f} ({_span(rate)})"
+        return UNDEFINED if np.isnan(rate.value) else f"{100 * rate.value:.1f} ({_interval_text(rate)})"
 
-    lines = [
+    table_rows = [
         {
             "Class": each.name,
             "Rows": each.rows,
             "Recall (%)": share(each.recall),
             "Precision (%)": share(each.precision),
-            "AUC": f"{each.auc.value:.3f} ({_span(each.auc, 1, 3)})",
+            "AUC": f"{each.auc.value:.3f} ({_interval_text(each.auc, 1, 3)})",
         }
         for each in scores.classes
     ]
-    return ResultTable.of_rows("class-scores", "Each class, with 95% intervals", lines, _TIPS)
+    return ResultTable.of_rows("class-scores", "Each class, with 95% intervals", table_rows, _TIPS)
 
 
 def _intervals_table(scores: Scores) -> ResultTable:
-    lines = [
+    table_rows = [
         {"Class": each.name, "Figure": name, "Value": value, "From": low, "To": high}
         for each in scores.classes
         for name, (value, low, high) in (
@@ -177,65 +181,66 @@ def _intervals_table(scores: Scores) -> ResultTable:
             ("AUC", each.auc),
         )
     ]
-    return ResultTable.of_rows("class-intervals", "Each class’s figures as numbers", lines, {})
+    return ResultTable.of_rows("class-intervals", "Each class’s figures as numbers", table_rows, {})
 
 
-def _predicted(title: str, names: list[str], classes: list[str], scores: np.ndarray) -> ResultTable:
-    chances = probabilities(scores)
+def _predictions_table(title: str, names: list[str], classes: list[str], scores: np.ndarray) -> ResultTable:
+    class_probabilities = probabilities(scores)
     columns: dict[str, Cells] = {
         "Row": names,
-        "Predicted": np.array(classes, object)[chances.argmax(axis=1)],
-        "Probability": chances.max(axis=1, initial=0).round(4),
+        "Predicted": np.array(classes, object)[class_probabilities.argmax(axis=1)],
+        "Probability": class_probabilities.max(axis=1, initial=0).round(4),
     }
     if len(classes) > 2:
         columns |= {
-            f"Of {name}": own.round(4) for name, own in zip(classes, chances.T, strict=True)
+            f"Of {name}": of_class.round(4) for name, of_class in zip(classes, class_probabilities.T, strict=True)
         }
     return ResultTable("predictions", title, columns)
 
 
-def predicted_items(session: Session, some: np.ndarray, title: str) -> ResultTable:
+def predicted_items(session: Session, item_indices: np.ndarray, title: str) -> ResultTable:
     validation, names = (
         inputs.cross_validation(session),
-        names_of(session, inputs.items(session).rows[some]),
+        names_of(session, inputs.items(session).rows[item_indices]),
     )
-    return _predicted(title, names, validation.classes, validation.scores[some])
+    return _predictions_table(title, names, validation.classes, validation.scores[item_indices])
 
 
 def cell_items(session: Session, true: int, predicted: int) -> tuple[np.ndarray, ResultTable]:
     """The items in a cell of the confusion matrix, the most confident first."""
     validation = inputs.cross_validation(session)
-    some = validation.taken_for(true, predicted)
-    some = some[np.argsort(-validation.scores[some, predicted], kind="stable")]
+    item_indices = validation.items_in_cell(true, predicted)
+    item_indices = item_indices[np.argsort(-validation.scores[item_indices, predicted], kind="stable")]
     was, given = (shorten(validation.classes[k]) for k in (true, predicted))
     how = "rightly found" if true == predicted else f"taken for “{given}”"
-    return some, predicted_items(session, some, f"{noun(session, len(some))} of “{was}”, {how}")
+    return item_indices, predicted_items(session, item_indices, f"{count_of_items(session, len(item_indices))} of “{was}”, {how}")
 
 
 def predicted_file(session: Session, path: Path, progress: Progress) -> tuple[Table, ResultTable]:
-    """The file as it was read, and a line for each of its items."""
-    other, rows, scores = other_file.of_file(session, path, progress)
+    """Another file as it was read, and a table of the predictions for its items."""
+    other, rows, scores = other_file.predict_file(session, path, progress)
     choices = inputs.choices(session)
-    own = choices.series_by if choices.kind == "long" else session.setup.label
-    shared = own != choices.label and any(column.name == own for column in other.columns)
-    names = row_labels(other, own if shared else guess_label_column(other), rows)
-    title = f"Predictions for {noun(session, len(rows))} of {other.name}"
-    sheet = _predicted(title, names, inputs.cross_validation(session).classes, scores)
-    lines = {"Row in the file": other.source_rows[rows]}
-    return other, ResultTable("predictions-for-file", title, {**lines, **sheet.columns})
+    names_column = choices.series_by if choices.kind == "long" else session.setup.label
+    has_names_column = names_column != choices.label and any(column.name == names_column for column in other.columns)
+    names = row_labels(other, names_column if has_names_column else guess_label_column(other), rows)
+    title = f"Predictions for {count_of_items(session, len(rows))} of {other.name}"
+    table = _predictions_table(title, names, inputs.cross_validation(session).classes, scores)
+    table_rows = {"Row in the file": other.source_rows[rows]}
+    return other, ResultTable("predictions-for-file", title, {**table_rows, **table.columns})
 
 
-def tables_in_full(session: Session) -> list[ResultTable]:
-    """What the figures show, as numbers."""
+def _tables_for_export(session: Session) -> list[ResultTable]:
+    """The numbers behind the figures: intervals, the confusion matrix and every weight."""
     validation = inputs.cross_validation(session)
     confusion: dict[str, Cells] = {"True class": validation.classes}
     for name, counts in zip(validation.classes, validation.confusion().T, strict=True):
         confusion[f"Predicted {name}"] = counts
-    first = int(len(validation.classes) == 2)
+    # With two classes, one's weights are the negatives of the other's.
+    first = 1 if len(validation.classes) == 2 else 0
     order = np.argsort(-abs(validation.weights).max(axis=0), kind="stable")
     weights: dict[str, Cells] = {"Feature": np.array(validation.names, object)[order]}
-    for name, own in zip(validation.classes[first:], validation.weights[first:], strict=True):
-        weights[f"Towards {name}"] = own[order].round(4)
+    for name, class_weights in zip(validation.classes[first:], validation.weights[first:], strict=True):
+        weights[f"Towards {name}"] = class_weights[order].round(4)
     return [
         _intervals_table(scores_of(validation)),
         ResultTable("confusion", "Confusion matrix as a table", confusion),
@@ -273,4 +278,4 @@ def section(session: Session, progress: Progress) -> Section:
 def exported_section(session: Session, progress: Progress) -> Section:
     """The section with the long tables that the window leaves out."""
     on_screen = section(session, progress)
-    return replace(on_screen, tables=[*on_screen.tables, *tables_in_full(session)])
+    return replace(on_screen, tables=[*on_screen.tables, *_tables_for_export(session)])

@@ -10,7 +10,7 @@ from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, MapChoices
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.model.limits import check_map_size
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.wording import count
 from nbfreq_desktop.topics.map.vectors import signals
 from nbfreq_desktop.topics.map.vectors.records import (
     Records,
@@ -159,7 +159,7 @@ def _split_into_series(
     times = rows if choices.time is None else _times(table, choices, rows)
     usable = np.flatnonzero((codes >= 0) & ~np.isnan(times))
     if lost := len(rows) - len(usable):
-        notes.append(f"Left out: {counted(lost, 'row')} with no series or no time.")
+        notes.append(f"Left out: {count(lost, 'row')} with no series or no time.")
     order = usable[np.lexsort((times[usable], codes[usable]))]
     distinct, item_indices = np.unique(codes[order], return_inverse=True)
     labels, series_labels = labels[order], np.full(len(distinct), -1)

@@ -12,7 +12,7 @@ from nbfreq_desktop.study.setup.map_choices import MOST_FEATURES
 from nbfreq_desktop.tables import Column, Limits, State
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.limits import check_map_size
-from nbfreq_desktop.tables.model.table import counted, listed
+from nbfreq_desktop.wording import count, quoted_names
 
 # A column with no more levels than this, such as a 0 or 1 or the year, is a category in effect.
 _FEW_LEVELS = 3
@@ -57,11 +57,11 @@ def reinterpretation_notes(
     coded = [c for c in columns if c.missing_codes and (c.cell_states[rows] == State.CODE).any()]
     if coded:
         codes = sorted({code for column in coded for code in column.missing_codes})
-        names = listed([column.name for column in coded])
+        names = quoted_names([column.name for column in coded])
         notes.append(f"In {names}, {' or '.join(map(number_text, codes))} is read as “missing”.")
     if limited := [column.name for column in columns if column.limited]:
         read = {"omit": "as missing", "limit": "as the limit", "half": "as half of the limit"}
-        notes.append(f"In {listed(limited)}, entries such as <0.8 count {read[limits]}.")
+        notes.append(f"In {quoted_names(limited)}, entries such as <0.8 count {read[limits]}.")
     return notes
 
 
@@ -119,7 +119,7 @@ def records_of(
     notes = reinterpretation_notes(numeric, rows, limits)
     if len(incomplete):
         notes.append(
-            f"Missing numbers ({counted(int(missing.sum()), 'cell')}) are estimated from the rest "
+            f"Missing numbers ({count(int(missing.sum()), 'cell')}) are estimated from the rest "
             "of the row for the map. For the classifier each takes its column’s mean, and one more "
             "feature records that it was missing."
         )

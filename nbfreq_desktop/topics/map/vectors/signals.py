@@ -12,7 +12,7 @@ from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.setup.map_choices import PickedToken
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.tables.model.limits import check_map_size
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.wording import count
 
 _SECONDS_PER_DAY = 86_400
 # Time stamps that are off by less than this share of a step are regular, and merely rounded.
@@ -99,7 +99,7 @@ def _interpolated(readings: np.ndarray, times: np.ndarray, wanted: np.ndarray) -
 
 
 def _gap_notes(gaps: int) -> list[str]:
-    return [f"{counted(gaps, 'missing reading')} filled in from the neighbours."] if gaps else []
+    return [f"{count(gaps, 'missing reading')} filled in from the neighbours."] if gaps else []
 
 
 def wide_series(
@@ -173,7 +173,7 @@ def long_series(
         series.append(_interpolated(readings, stamps, wanted))
     notes = _gap_notes(gaps)
     if repeated:
-        notes.append(f"Readings with one time stamp were averaged ({counted(repeated, 'repeat')}).")
+        notes.append(f"Readings with one time stamp were averaged ({count(repeated, 'repeat')}).")
     if resampled:
         every = f"{step:.4g}"
         if dated:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from nbfreq_desktop.engine import Groups
 from nbfreq_desktop.study.setup.map_choices import DEFAULT_TOKENS, MapChoices
 from nbfreq_desktop.topics.map.plots import scatter
-from nbfreq_desktop.topics.map.plots.axes import COMPONENT, TSNE_CAVEAT, Plane
+from nbfreq_desktop.topics.map.plots.axes import COMPONENT_TIP, TSNE_CAVEAT, Plane
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections.prediction import MODELS
 from nbfreq_desktop.ui.document import Document
@@ -59,7 +59,7 @@ class LookControls(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        tip = f"A column, or a component. {COMPONENT}"
+        tip = f"A column, or a component. {COMPONENT_TIP}"
         self.across = ComboBox({}, lambda which: self._change(across=which), tip)
         self.up = ComboBox({}, lambda which: self._change(up=which), tip)
         self.colour = ComboBox(
@@ -91,14 +91,14 @@ class LookControls(QWidget):
         self.arrows.setChecked(choices.look.arrows)
 
     def follow_plane(self, plane: Plane) -> None:
-        axes = {k: k if isinstance(k, str) else f"Component {k}" for k in plane.offered}
+        axes = {k: k if isinstance(k, str) else f"Component {k}" for k in plane.available_sources}
         for box, choice, which in zip(
-            self._axes, (self.across, self.up), plane.shown or (None, None), strict=True
+            self._axes, (self.across, self.up), plane.axis_sources or (None, None), strict=True
         ):
             box.setVisible(which is not None)
             choice.offer(axes)
             choice.set(which)
-        self.arrows.setVisible(all(isinstance(k, int) for k in plane.shown or [None]))
+        self.arrows.setVisible(all(isinstance(k, int) for k in plane.axis_sources or [None]))
 
 
 class GroupControls(QWidget):

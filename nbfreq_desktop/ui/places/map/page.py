@@ -9,7 +9,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables.formats.signal_tables import came_from_folder
 from nbfreq_desktop.topics.map.results import columns, inputs
-from nbfreq_desktop.topics.map.results.columns import Source
+from nbfreq_desktop.topics.map.results.columns import ColumnSource
 from nbfreq_desktop.topics.map.sections import prediction, vocabulary
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.views import VIEWS
@@ -29,7 +29,7 @@ from nbfreq_desktop.ui.widgets.tabs import ViewTabs
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 #: What each view can add to the table: its source, the button's text, and its tooltip.
-_MAKES: dict[str, tuple[Source, str, str]] = {
+_MAKES: dict[str, tuple[ColumnSource, str, str]] = {
     "look": ("components", "Make columns", "Add the components, and open the first in Shape."),
     "groups": ("groups", "Make column", "Add each row's group, and compare the groups."),
     "odd": ("oddness", "Make column", "Add each row's oddness, and open it in Shape."),
@@ -177,7 +177,7 @@ class MapPage(QWidget):
                 "Predicting", lambda p: (None, prediction.predicted_file(session, path, p)[1]), path
             )
 
-    def make_columns(self, source: Source) -> None:
+    def make_columns(self, source: ColumnSource) -> None:
         session = self.document.session
 
         def land(study: Study) -> None:

@@ -13,7 +13,7 @@ from nbfreq_desktop.study.data.map_guess import guess_choices, guess_choices_wit
 from nbfreq_desktop.study.setup import map_choices as limits
 from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices
 from nbfreq_desktop.topics.map.results import inputs
-from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE
+from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE_TIP
 from nbfreq_desktop.topics.map.vectors.building import centring_for
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES
@@ -154,7 +154,7 @@ class ChoicesPanel(QWidget):
         return [self._only(lambda c: c.kind == "text", *each) for each in named_controls]
 
     def _vector_controls(self) -> list[QWidget]:
-        self.method = ComboBox({False: ""}, self.use_tokens, RESONANCE)
+        self.method = ComboBox({False: ""}, self.use_tokens, RESONANCE_TIP)
         self.learned = self._number(
             "learned", (0, limits.MOST_TOKENS), "So many are found by clustering snippets."
         )

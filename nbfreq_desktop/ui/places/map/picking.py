@@ -54,7 +54,7 @@ class TokenPicker(QWidget):
         series = bool(token_matches.signals_of(session, progress).channels)
         how = "Drag across a stretch of the series" if series else "Click a patch of the image"
         words = f"{how} to make it a token."
-        rest = Section("Tokens", "No tokens are in use yet.", token_matches.RESONANCE)
+        rest = Section("Tokens", "No tokens are in use yet.", token_matches.RESONANCE_TIP)
         if token_matches.has_tokens(session):
             rest = token_matches.section(session, progress)
         figures = [self.recipe.build(session, progress), *rest.figures]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.description import names_of
-from nbfreq_desktop.topics.map.plots.signals import outline, shades
+from nbfreq_desktop.topics.map.plots.signals import decimated, grey_levels
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.signals import Signals
@@ -36,7 +36,7 @@ def preview(session: Session, items: Items, item: int, ratio: float) -> tuple[st
 
 
 def _image(pixels: np.ndarray, ratio: float) -> QPixmap:
-    grey = np.ascontiguousarray(255 * shades(pixels), np.uint8)
+    grey = np.ascontiguousarray(255 * grey_levels(pixels), np.uint8)
     height, width = grey.shape
     image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
     size = round(_WIDTH * ratio), round(_HEIGHT * ratio)
@@ -48,8 +48,8 @@ def _trace(channels: np.ndarray, ratio: float) -> QPixmap:
     picture.fill(chart_palette().colour("paper"))
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for ink, levels in enumerate(shades(channels[:_MOST_LINES])):
-            steps, levels = outline(levels)
+        for ink, levels in enumerate(grey_levels(channels[:_MOST_LINES])):
+            steps, levels = decimated(levels)
             x = (steps - 1) / max(channels.shape[1] - 1, 1) * picture.width()
             painter.setPen(pg.mkPen(chart_palette().colour(ink)))
             painter.drawPath(pg.arrayToQPath(x, (0.95 - 0.9 * levels) * picture.height()))

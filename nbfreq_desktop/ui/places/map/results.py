@@ -82,7 +82,7 @@ class Results(SectionPage):
             if view == "groups":
                 lines["map-groups"] = [profile.members for profile in structure.profiles(session)]
             elif view == "odd":
-                lines["odd-rows"] = odd_rows.listed(session, progress).tolist()
+                lines["odd-rows"] = odd_rows.items_to_list(session, progress).tolist()
             elif view == "classify":
                 lines["predictions"] = np.flatnonzero(inputs.items(session).labels < 0).tolist()
             return MapContent(
@@ -180,6 +180,6 @@ class Results(SectionPage):
     def _mark_selection(self) -> None:
         if (shown := self.shown) and shown.plane is not None:
             chosen = shown.plane.points[self.items_at(self.document.selection)]
-            x, y = chosen[scatter.thinned(chosen, np.zeros(len(chosen), int))].T
+            x, y = chosen[scatter.points_to_draw(chosen, np.zeros(len(chosen), int))].T
             for view in filter(None, (self.figures.get(recipe.key) for recipe in _MAPS)):
                 view.plot.set_overlay([Points(x, y, "second", weight=1.7)])
