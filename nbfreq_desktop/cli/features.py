@@ -22,7 +22,6 @@ from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices, Model, Stop
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Table, read_table
 from nbfreq_desktop.tables.formats.signal_tables import read_signals
-from nbfreq_desktop.wording import quoted_names
 from nbfreq_desktop.topics.map import description, opening
 from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
 from nbfreq_desktop.topics.map.results import inputs, structure
@@ -30,6 +29,7 @@ from nbfreq_desktop.topics.map.sections import odd_rows, prediction
 from nbfreq_desktop.topics.map.sections.groups import agreement, headline, marked_by
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
+from nbfreq_desktop.wording import quoted_names
 
 _SAME_NAME = (
     "channels series_by time width weighting more_than stop_words language phrases token_size "

@@ -22,7 +22,9 @@ def _without_zeros(session: Session) -> ResultTable:
     vectors = inputs.vectors(session)
     entries = vectors.matrix.tocoo()
     columns = {"Vector": entries.row + 1}
-    columns |= {k: np.array(v, object)[entries.row] for k, v in identifying_columns(session).items()}
+    columns |= {
+        k: np.array(v, object)[entries.row] for k, v in identifying_columns(session).items()
+    }
     columns |= {"Feature": np.array(vectors.names, object)[entries.col], "Value": entries.data}
     return ResultTable("vectors", "Vectors", columns)
 

@@ -1,6 +1,5 @@
 """A first guess at the Map's choices for a table, so that a plot appears without a question."""
 
-from nbfreq_desktop.tables import vocabulary
 import math
 import re
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, MapChoices
-from nbfreq_desktop.tables import Column, Table, period_of
+from nbfreq_desktop.tables import Column, Table, period_of, vocabulary
 from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders, recordings
 from nbfreq_desktop.tables.formats.recordings import time_column
 from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_number
@@ -23,7 +22,9 @@ _NUMBERED_NAME = re.compile(r"(?i)(column|pixel|px|p)[\W_]*\d+")
 
 
 def _sampled_texts(column: Column) -> list[str]:
-    return [text for text in column.texts(slice(None, None, len(column) // _SAMPLED_CELLS + 1)) if text]
+    return [
+        text for text in column.texts(slice(None, None, len(column) // _SAMPLED_CELLS + 1)) if text
+    ]
 
 
 def _words_per_cell(column: Column) -> float:
@@ -71,7 +72,9 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
     """
     named = [column for column in columns if vocabulary.is_class_name(column.name)]
     texts = [column for column in columns if column.kind == "text"]
-    ends = [c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)]
+    ends = [
+        c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)
+    ]
     fewest = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
     return next((c.name for c in (*named, *ends, *fewest) if _is_categorical(c)), None)
 
@@ -96,7 +99,9 @@ def _series_and_time(columns: Sequence[Column], known_long: bool) -> tuple[str |
     if time is None and not known_long:
         return None, None
     candidates = [
-        c for c in columns if c is not time and (c.kind == "text" or vocabulary.is_series_name(c.name))
+        c
+        for c in columns
+        if c is not time and (c.kind == "text" or vocabulary.is_series_name(c.name))
     ]
     candidates.sort(key=lambda column: not vocabulary.is_series_name(column.name))
     for column in candidates[:10]:
@@ -109,11 +114,15 @@ def _series_and_time(columns: Sequence[Column], known_long: bool) -> tuple[str |
             steps = np.diff(times)
             if max((steps > 0).sum(), (steps < 0).sum()) > 0.9 * len(steps):
                 return column.name, time.name
-    return candidates[0].name if known_long and candidates else None, time.name if known_long and time else None
+    return candidates[
+        0
+    ].name if known_long and candidates else None, time.name if known_long and time else None
 
 
 def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
-    numbers = [column for column in columns if column.kind == "number" and not _identifies_rows(column)]
+    numbers = [
+        column for column in columns if column.kind == "number" and not _identifies_rows(column)
+    ]
     if numbers and all(picture_folders.PIXEL.fullmatch(column.name) for column in numbers):
         return "images"
     if numbers and all(labelled_blocks.READING.fullmatch(column.name) for column in numbers):
@@ -127,12 +136,16 @@ def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
         return "long"
     if rows_only and any(c.kind != "number" and not _identifies_rows(c) for c in columns):
         return "table"
-    unnamed = len(numbers) >= 64 and all(_NUMBERED_NAME.fullmatch(column.name) for column in numbers)
+    unnamed = len(numbers) >= 64 and all(
+        _NUMBERED_NAME.fullmatch(column.name) for column in numbers
+    )
     if unnamed and math.sqrt(len(numbers)).is_integer():
         middle = numbers[len(numbers) // 2].numbers()
         if (middle >= 0).all():
             return "images"
-    named_as_steps = all(_STEP_NAME.fullmatch(c.name) or period_of(c.name) is not None for c in numbers)
+    named_as_steps = all(
+        _STEP_NAME.fullmatch(c.name) or period_of(c.name) is not None for c in numbers
+    )
     return "series" if len(numbers) >= 8 and named_as_steps and not rows_only else "table"
 
 
@@ -148,7 +161,9 @@ def guess_choices(table: Table, kind: Kind | None = None, rows_only: bool = Fals
     rows_only
         Keep every row as one item, and pass over no column of data, as the command line does.
     """
-    choices = guess_choices_with_label(table, _guess_label(_original_columns(table)), kind, rows_only)
+    choices = guess_choices_with_label(
+        table, _guess_label(_original_columns(table)), kind, rows_only
+    )
     # If the guessed label is the only usable column, map it and do without a label.
     usable = set(choices.columns) - set(choices.roles)
     return choices if usable else guess_choices_with_label(table, None, kind, rows_only)
@@ -174,7 +189,9 @@ def guess_choices_with_label(
     choices = MapChoices(kind, label=label)
     if kind == "text":
         texts = [column for column in columns if column.kind == "text"]
-        return replace(choices, columns=tuple(c.name for c in sorted(texts, key=_words_per_cell)[-1:]))
+        return replace(
+            choices, columns=tuple(c.name for c in sorted(texts, key=_words_per_cell)[-1:])
+        )
     if kind == "long":
         series_by, time = _series_and_time(original, known_long=True)
         series_by = recordings.RECORDING if from_recordings else series_by
@@ -201,7 +218,9 @@ def guess_choices_with_label(
     if kind == "series" and (reading := labelled_blocks.READING.fullmatch(last)):
         choices = replace(choices, channels=int(reading[1]))
     # Sounds are never in step with one another, so their readings cannot be compared one by one.
-    tokens = _differ_in_length(table, choices, names) or (from_recordings and last == recordings.SOUND)
+    tokens = _differ_in_length(table, choices, names) or (
+        from_recordings and last == recordings.SOUND
+    )
     return replace(choices, columns=names, tokens=tokens)
 
 

@@ -1,7 +1,5 @@
 """A folder with one CSV or WAV file for each recording, as a long table of traces."""
 
-from nbfreq_desktop.tables.vocabulary import is_time_axis_name
-import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +11,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.tables import Column, Notice, Skipped, Table, read_table
+from nbfreq_desktop.tables.vocabulary import is_time_axis_name
 from nbfreq_desktop.wording import count
 
 #: The names of the columns that are made here.
@@ -21,7 +20,6 @@ SOUND_SUFFIXES, TABLE_SUFFIXES = {".wav"}, {".csv", ".tsv", ".txt"}
 MOST_READINGS, MOST_BYTES = 2_000_000, 500_000_000
 #: The columns of one file: its times, if it has any, and then its channels.
 Recording = tuple[Column, ...]
-
 
 
 def time_column(columns: Sequence[Column]) -> Column | None:
@@ -72,7 +70,8 @@ def _resample_to_common_rate(
         recordings[name] = Column.of_numbers(TIME, times), Column.of_numbers(SOUND, samples)
     note = f"Each sound is held as one channel of {new_rate:,} readings a second"
     if new_rate < commonest_rate:
-        note += f", to stay within {MOST_READINGS:,} readings; tones above {new_rate // 2:,} Hz are lost"
+        note += f", to stay within {MOST_READINGS:,} readings; "
+        note += f"tones above {new_rate // 2:,} Hz are lost"
     return recordings, f"{note}."
 
 

@@ -8,8 +8,8 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables.roles.columns import is_row_number
-from nbfreq_desktop.topics.map.results.columns import all_item_values
 from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.results.columns import all_item_values
 from nbfreq_desktop.topics.map.vectors.building import centring_for
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES, language_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
@@ -77,7 +77,9 @@ def _map_adjustments(session: Session) -> list[str]:
         return [] if inputs.vectors(session).matches is None else [centring_note(session)]
     sentences = []
     if features.log_scaled:
-        log_scaled = listing([shorten(name) for name in features.log_scaled[:5]], len(features.log_scaled))
+        log_scaled = listing(
+            [shorten(name) for name in features.log_scaled[:5]], len(features.log_scaled)
+        )
         sentences.append(f"Mapped on a ratio scale, for spanning powers of ten: {log_scaled}.")
     measured = [shorten(features.names[k]) for k in content.measured[:5]]
     alone = f"the measurements alone: {listing(measured, len(content.measured))}."
@@ -113,7 +115,10 @@ def in_words(session: Session) -> list[str]:
     else:
         how = f"{content.lengths[0]} × {len(content.arrays[0])} pixels"
     scaled = ", standardised" if choices.standardised else ", unscaled"
-    sentences = [f"{count_of_items(session, len(items))} with {feature_count}{scaled}: {how}.", *items.notes]
+    sentences = [
+        f"{count_of_items(session, len(items))} with {feature_count}{scaled}: {how}.",
+        *items.notes,
+    ]
     sentences += filter(None, _map_adjustments(session))
     if vectors.matches is not None and (too_short := np.isnan(vectors.matches.resonance)).any():
         sentences.append(

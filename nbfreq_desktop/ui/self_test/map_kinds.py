@@ -27,7 +27,7 @@ def features_of_each_kind(_: Path) -> None:
         study = example()
         chosen = replace(inputs.choices(Session(study)), tokens=tokens, classify=True)
         session, name = Session(study.changed(features=chosen)), example.__name__
-        matrix = (made := structure.mapped(session)).of(made.placing)
+        matrix = (made := structure.mapped(session)).submatrix(made.layout_features)
         matrix = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
         variances = np.linalg.svd(matrix - matrix.mean(axis=0), compute_uv=False) ** 2
         share = structure.projection(session).explained[0]

@@ -21,8 +21,8 @@ from nbfreq_desktop.topics.map.opening import begin
 from nbfreq_desktop.topics.map.plots import axes
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.results.columns import with_columns
-from nbfreq_desktop.topics.map.sections.groups import groups_table, headline
 from nbfreq_desktop.topics.map.sections import main_view, odd_rows, vocabulary
+from nbfreq_desktop.topics.map.sections.groups import groups_table, headline
 from nbfreq_desktop.topics.saved_values import figures_to_record
 
 
@@ -88,10 +88,7 @@ def test_groups_say_what_marks_them_and_become_a_column(penguins):
     study = with_columns(session, "groups")
     made = study.table.column(study.setup.comparing.by).texts()
     assert ((made == "Group 2") == (penguins.species == "Gentoo") * (made != "")).all()
-    assert (
-        headline(revised(session, groups=2))
-        == "Two groups, as you chose: 219 and 123 rows."
-    )
+    assert headline(revised(session, groups=2)) == "Two groups, as you chose: 219 and 123 rows."
 
 
 def test_an_odd_row_has_its_reason():
@@ -143,7 +140,7 @@ def test_the_look_of_the_map_changes_no_result(penguins):
 def test_pixels_weights_are_pictures():
     figure = main_view.section(Session(simulated_maps.pictures()), silent).figures[1]
     (picture,) = figure.panels[0].layers
-    assert isinstance(picture, Heat) and picture.grey_levels.shape == (16, 16)
+    assert isinstance(picture, Heat) and picture.shades.shape == (16, 16)
 
 
 @pytest.mark.parametrize(
@@ -193,6 +190,6 @@ def test_the_methods_and_saved_figures_are_of_this_map(penguins):
 
 
 def test_a_study_of_version_1_keeps_its_plain_choices():
-    path = Path(__file__).parents[1] / "study" / "samples" / "version-1-features.nbfreq"
+    path = Path(__file__).parents[2] / "study" / "samples" / "version-1-features.nbfreq"
     choices = load_study(path).setup.features
     assert (choices.stop_words, choices.remove_level, choices.ratios) == ("keep", False, False)

@@ -55,7 +55,8 @@ def test_the_headline_does_not_hide_a_missed_class(defaults):
     assert f"{333 - found} of the 333 “Yes” are missed" in headline and "97" not in headline
     assert len(prediction.cell_items(session, 1, 0)[0]) == 333 - found
     assert (
-        scores_of(inputs.cross_validation(session_of(defaults, balanced=True))).balanced.value > 0.85
+        scores_of(inputs.cross_validation(session_of(defaults, balanced=True))).balanced.value
+        > 0.85
     )
 
 

@@ -109,7 +109,9 @@ def folds_of(items: Items, choices: MapChoices) -> np.ndarray:
             f"Classifying needs at least {FEWEST_LABELLED} labelled rows, with two classes that "
             "each occur twice; choose another label column, or show more classes."
         )
-    folds[shuffled[np.argsort(items.labels[shuffled], kind="stable")]] = np.arange(len(shuffled)) % FOLDS
+    folds[shuffled[np.argsort(items.labels[shuffled], kind="stable")]] = (
+        np.arange(len(shuffled)) % FOLDS
+    )
     return folds
 
 
@@ -135,7 +137,11 @@ def _classes(items: Items) -> tuple[list[str], np.ndarray]:
 
 
 def _train(
-    items: Items, choices: MapChoices, train: np.ndarray, progress: Progress, use_displayed_vectors: bool = False
+    items: Items,
+    choices: MapChoices,
+    train: np.ndarray,
+    progress: Progress,
+    use_displayed_vectors: bool = False,
 ) -> _Trained:
     """Fit a model to the items `train`, and score every item with it.
 
@@ -143,7 +149,9 @@ def _train(
     those that the user sees, which were learned from all items.
     """
     classes, truth = _classes(items)
-    vectors = vectors_of(items, choices, None if use_displayed_vectors else train, part(progress, 0, 0.4))
+    vectors = vectors_of(
+        items, choices, None if use_displayed_vectors else train, part(progress, 0, 0.4)
+    )
     matrix = vectors.matrix
     if not vectors.sparse:
         # Centring changes only the intercept, and spares the solver many steps.
@@ -151,7 +159,10 @@ def _train(
     fit = _fit_svm if choices.model == "svm" else _fit_logistic
     model, converged = fit(matrix[train], truth[train], choices, part(progress, 0.4, 1))
     margins = np.full((len(items), len(classes)), -np.inf)
-    weights, decisions = np.zeros((len(classes), len(vectors.names))), model.decision_function(matrix)
+    weights, decisions = (
+        np.zeros((len(classes), len(vectors.names))),
+        model.decision_function(matrix),
+    )
     is_binary = len(model.classes_) == 2
     margins[:, model.classes_] = np.c_[-decisions, decisions] / 2 if is_binary else decisions
     weights[model.classes_] = np.r_[-model.coef_, model.coef_] if is_binary else model.coef_
@@ -180,7 +191,9 @@ def classify(items: Items, choices: MapChoices, progress: Progress = silent) -> 
         # Each fold learns tokens of its own, and their weights would mean nothing to the user.
         trained = _train(items, choices, train, part(progress, 0.9, 1), use_displayed_vectors=True)
     tested = folds >= 0
-    margin_scale = _fit_margin_scale(margins[tested], truth[tested]) if choices.model == "svm" else 1.0
+    margin_scale = (
+        _fit_margin_scale(margins[tested], truth[tested]) if choices.model == "svm" else 1.0
+    )
     scores, weights = _log_odds(margin_scale * margins), margin_scale * trained.weights
     return CrossValidation(
         classes, folds, truth, scores, weights, trained.names, converged, margin_scale
@@ -215,8 +228,16 @@ def _fit_logistic(
 
     class_count = len(np.unique(truth))
     weight_rows = 1 if class_count == 2 else class_count
-    cost, solver, min_iterations, max_iterations = max(matrix.size, 1) * weight_rows, "lbfgs", 10, _MOST_ITERATIONS
-    if not choices.standardised and (weights := weight_rows * matrix.shape[1]) <= _MOST_NEWTON_WEIGHTS:
+    cost, solver, min_iterations, max_iterations = (
+        max(matrix.size, 1) * weight_rows,
+        "lbfgs",
+        10,
+        _MOST_ITERATIONS,
+    )
+    if (
+        not choices.standardised
+        and (weights := weight_rows * matrix.shape[1]) <= _MOST_NEWTON_WEIGHTS
+    ):
         # Each step of Newton's method costs more, but unscaled features do not slow it down.
         cost, solver, min_iterations, max_iterations = cost * weights / 8, "newton-cholesky", 2, 100
     iterations = int(np.clip(_COST_PER_ROUND / cost, min_iterations, max_iterations))

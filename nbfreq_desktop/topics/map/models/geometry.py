@@ -40,6 +40,7 @@ _FULL_TEXT_WORDS = 12
 @dataclass(frozen=True, eq=False)
 class MapFeatures:
     """The vectors, adjusted so that distances between them make sense."""
+
     #: Items by features, dense or sparse.
     matrix: Any
     names: list[str]
@@ -51,7 +52,7 @@ class MapFeatures:
     log_scaled: tuple[str, ...] = ()
 
     @classmethod
-    def using_all(cls, matrix: Any, names: list[str], numeric_count: int) -> "Mapped":
+    def using_all(cls, matrix: Any, names: list[str], numeric_count: int) -> "MapFeatures":
         return cls(matrix, names, numeric_count, np.arange(len(names)))
 
     @property
@@ -113,7 +114,9 @@ def _unwrapped(values: np.ndarray, period: float) -> np.ndarray:
     return np.where(values < start, values + period, values)
 
 
-def _record_features(records: Records, choices: MapChoices, periods: Mapping[str, float]) -> MapFeatures:
+def _record_features(
+    records: Records, choices: MapChoices, periods: Mapping[str, float]
+) -> MapFeatures:
     from scipy import sparse
     from sklearn.preprocessing import StandardScaler
 
@@ -137,9 +140,17 @@ def _record_features(records: Records, choices: MapChoices, periods: Mapping[str
         matrix = sparse.hstack([sparse.csr_array(numbers), indicators], format="csr")
     all_names = names + [records.indicator_names[k] for k in kept]
     # With categories in the layout, each combination of them would form a group of its own.
-    measurements_only = records.mostly_measured if choices.categories is None else not choices.categories
-    layout_features = records.measured if measurements_only and len(records.measured) else np.arange(len(all_names))
-    return MapFeatures(matrix, all_names, len(names), layout_features, tuple(names[k] for k in log_scaled))
+    measurements_only = (
+        records.mostly_measured if choices.categories is None else not choices.categories
+    )
+    layout_features = (
+        records.measured
+        if measurements_only and len(records.measured)
+        else np.arange(len(all_names))
+    )
+    return MapFeatures(
+        matrix, all_names, len(names), layout_features, tuple(names[k] for k in log_scaled)
+    )
 
 
 def _word_features(bag: BagOfWords, vectors: Vectors, choices: MapChoices) -> MapFeatures:
@@ -175,7 +186,9 @@ def _reduced_space(matrix: Any, progress: Progress) -> SearchSpace:
     projection, mean = project(matrix, progress, MOST_DIMENSIONS), matrix.mean(axis=0)
     squares = (matrix * matrix).sum(axis=1) - 2 * (matrix @ mean) + mean @ mean
     residual_distance = np.sqrt(np.maximum(squares - (projection.scores**2).sum(axis=1), 0))
-    return SearchSpace(projection.scores, np.ones(len(residual_distance), bool), None, residual_distance)
+    return SearchSpace(
+        projection.scores, np.ones(len(residual_distance), bool), None, residual_distance
+    )
 
 
 def _topic_scores(matrix: Any, progress: Progress) -> np.ndarray:
@@ -188,7 +201,9 @@ def _topic_scores(matrix: Any, progress: Progress) -> np.ndarray:
     return projection.scores[:, : 2 + falls.argmax()] if len(falls) else projection.scores
 
 
-def space_of(items: Items, adjusted: MapFeatures, features: np.ndarray, progress: Progress) -> SearchSpace:
+def space_of(
+    items: Items, adjusted: MapFeatures, features: np.ndarray, progress: Progress
+) -> SearchSpace:
     """The coordinates in which to search these `features` for groups or odd rows."""
     content, matrix, placed = items.content, adjusted.submatrix(features), np.ones(len(items), bool)
     if isinstance(content, Records) and features.max() < adjusted.numeric_count:

@@ -41,6 +41,7 @@ class Reason:
 @dataclass(frozen=True, eq=False)
 class Oddness:
     """An outlier score for each item."""
+
     #: A robust z-score of the distance to the item's neighbours; NaN if the item has no position.
     scores: np.ndarray
     #: Each item minus its group's mean, and the inverse covariance of those; None for texts.
@@ -55,7 +56,9 @@ class Oddness:
     @property
     def count(self) -> int:
         """The number of odd items: those over the threshold, up to a tenth of all."""
-        return min(int((self.scores >= ODD_THRESHOLD).sum()), max(int(_MOST_SHARE * len(self.scores)), 1))
+        return min(
+            int((self.scores >= ODD_THRESHOLD).sum()), max(int(_MOST_SHARE * len(self.scores)), 1)
+        )
 
 
 def _robust_z_scores(values: np.ndarray, min_scale: float) -> np.ndarray:
@@ -81,7 +84,9 @@ def _robust_precision(residuals: np.ndarray, whiten: bool) -> np.ndarray:
         precision = np.linalg.inv(covariance + np.diag((0.01 + width / len(kept) / 4) * floor))
         squared_distances = np.einsum("ij,ij->i", residuals @ precision, residuals)
         cutoff = np.median(squared_distances) * chi2.ppf(0.99, width) / chi2.median(width)
-        kept = residuals[squared_distances <= max(cutoff, np.quantile(squared_distances, _LEAST_KEPT))]
+        kept = residuals[
+            squared_distances <= max(cutoff, np.quantile(squared_distances, _LEAST_KEPT))
+        ]
     return precision
 
 
@@ -90,7 +95,11 @@ def oddness(space: SearchSpace, labels: np.ndarray, progress: Progress = silent)
 
     Distances allow for the correlations between columns, and for each group's own spread.
     """
-    points = space.points if space.rest is None else np.c_[space.points, space.rest]
+    points = (
+        space.points
+        if space.residual_distance is None
+        else np.c_[space.points, space.residual_distance]
+    )
     points = (points - points.mean(axis=0)) * (np.ptp(points, axis=0) > 0)
     means = np.array([points[labels == k].mean(axis=0) for k in range(1, labels.max() + 1)])
     groups = np.where(labels > 0, labels - 1, nearest(points, means, 1)[1][:, 0])
@@ -105,7 +114,9 @@ def oddness(space: SearchSpace, labels: np.ndarray, progress: Progress = silent)
         overall_median = np.median(isolation)
         for group in np.unique(groups):
             group_median = np.median(isolation[groups == group])
-            isolation[groups == group] /= max(group_median / overall_median, 1) if overall_median else 1
+            isolation[groups == group] /= (
+                max(group_median / overall_median, 1) if overall_median else 1
+            )
         # With few rows for each column, the covariance is itself uncertain.
         small_sample_factor = 1 + 1.5 * whitened.shape[1] / len(whitened) if space.whiten else 1
         scores[space.placed] = _robust_z_scores(isolation, _MIN_SCALE) / small_sample_factor
@@ -118,7 +129,9 @@ def text_oddness(bag: BagOfWords) -> Oddness:
     lengths, surprisal = present.sum(axis=1), -np.log(present.mean(axis=0))
     sums, scores = present @ surprisal, np.full(len(lengths), np.nan)
     if (has_words := lengths > 0).any():
-        excess = (sums - lengths * sums.sum() / lengths.sum())[has_words] / np.sqrt(lengths[has_words])
+        excess = (sums - lengths * sums.sum() / lengths.sum())[has_words] / np.sqrt(
+            lengths[has_words]
+        )
         scores[has_words] = _robust_z_scores(excess, 1.0)
     return Oddness(scores)
 
@@ -129,7 +142,9 @@ def rarest_words(bag: BagOfWords, item: int, most: int) -> list[str]:
     return [bag.words[k] for k in sorted(words, key=bag.totals.__getitem__)[:most]]
 
 
-def reasons(space: SearchSpace, result: Oddness, items: np.ndarray, known: np.ndarray) -> list[Reason]:
+def reasons(
+    space: SearchSpace, result: Oddness, items: np.ndarray, known: np.ndarray
+) -> list[Reason]:
     """For each of the `items`, the feature that the rest of its row predicts worst.
 
     `known` is a mask of items by coordinates, which is false where a value must not be named.
@@ -138,19 +153,29 @@ def reasons(space: SearchSpace, result: Oddness, items: np.ndarray, known: np.nd
     points = space.points - space.points.mean(axis=0)
     points /= np.maximum(points.std(axis=0), 1e-300)
     correlations = np.clip(points.T @ points / len(points), -0.995, 0.995)
-    conditional_z_scores = result.residuals[items] @ result.precision / np.sqrt(result.precision.diagonal())
+    conditional_z_scores = (
+        result.residuals[items] @ result.precision / np.sqrt(result.precision.diagonal())
+    )
     explained = []
-    for row, conditional_z, mask in zip(points[items], conditional_z_scores, known[items], strict=True):
+    for row, conditional_z, mask in zip(
+        points[items], conditional_z_scores, known[items], strict=True
+    ):
         # Where two features contradict each other, name the more extreme one.
         feature = int((abs(conditional_z) * (1 + 0.1 * abs(row)) * mask).argmax())
         sign, size = np.sign(conditional_z[feature]), float(abs(conditional_z[feature]))
         marginal_z = sign * row[feature]
-        pairwise_z = sign * (row[feature] - correlations[feature] * row) / np.sqrt(1 - correlations[feature] ** 2)
+        pairwise_z = (
+            sign
+            * (row[feature] - correlations[feature] * row)
+            / np.sqrt(1 - correlations[feature] ** 2)
+        )
         pairwise_z[feature] = 0
         other_feature = int((pairwise_z * mask).argmax())
         # Give the simplest comparison that accounts for most of the deviation.
         compared_with: Literal["all", "one", "rest"] = "rest"
-        if marginal_z >= min(3, 0.9 * size) or (marginal_z >= 2 and marginal_z >= 0.8 * pairwise_z[other_feature]):
+        if marginal_z >= min(3, 0.9 * size) or (
+            marginal_z >= 2 and marginal_z >= 0.8 * pairwise_z[other_feature]
+        ):
             compared_with = "all"
         elif pairwise_z[other_feature] >= max(1.5, 1.1 * marginal_z):
             compared_with = "one"

@@ -14,6 +14,7 @@ _MIN_SHIFT = 0.5
 
 class Trait(NamedTuple):
     """A feature in which a group is higher or lower than the other items."""
+
     #: Its index in `MapFeatures.names`.
     feature: int
     higher: bool
@@ -22,6 +23,7 @@ class Trait(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Profile:
     """One group: its items, what sets it apart, and its most typical items."""
+
     members: np.ndarray
     #: The strongest first. A category or a word is a trait only if present, never if absent.
     traits: list[Trait]

@@ -1,6 +1,5 @@
 """Principal components, of dense and sparse vectors alike."""
 
-from nbfreq_desktop.errors import UserError
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -21,6 +20,7 @@ _NEGLIGIBLE = 1e-7
 @dataclass(frozen=True, eq=False)
 class Projection:
     """The result of a principal component analysis (PCA)."""
+
     #: Items by components.
     scores: np.ndarray
     #: Components by features. Each has length 1, and its largest weight is positive.
@@ -53,7 +53,9 @@ def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) ->
         pca = PCA(svd_solver="full").fit(matrix)
         singular_values, weights = pca.singular_values_, pca.components_
     else:
-        singular_values, weights = _leading_components(matrix, mean, np.sqrt(sum_of_squares), most, progress)
+        singular_values, weights = _leading_components(
+            matrix, mean, np.sqrt(sum_of_squares), most, progress
+        )
     kept = np.argsort(-singular_values)[:most]
     kept = kept[singular_values[kept] > _NEGLIGIBLE * singular_values.max()]
     weights, explained = weights[kept], singular_values[kept] ** 2 / sum_of_squares

@@ -21,6 +21,7 @@ class Rate(NamedTuple):
 @dataclass(frozen=True)
 class ClassScore:
     """How well one class is told from all the others."""
+
     name: str
     rows: int
     #: The share of the class that was found.

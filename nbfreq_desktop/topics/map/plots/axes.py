@@ -9,7 +9,7 @@ from nbfreq_desktop.charts.model import Axis
 from nbfreq_desktop.charts.wording import number, percent, shorten
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.models.geometry import spans_powers_of_ten
+from nbfreq_desktop.topics.map.models.geometry import needs_logarithm
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 
@@ -27,6 +27,7 @@ TSNE_CAVEAT = (
 @dataclass(frozen=True, eq=False)
 class Plane:
     """The map's two axes, and where the items lie on them."""
+
     #: Items by two; NaN where an item has no value on an axis.
     points: np.ndarray
     axes: tuple[Axis, Axis]
@@ -83,7 +84,7 @@ def _positions_on(session: Session, source: int | str) -> tuple[np.ndarray, Axis
         column, name = session.study.table.column(source), shorten(source, 60)
         if column.kind == "date":
             return 1970 + values / (365.2425 * 86_400), Axis(f"{name} (year)")
-        if choices.ratios and spans_powers_of_ten(values):
+        if choices.ratios and needs_logarithm(values):
             logs = np.log10(values)
             return logs, Axis(f"{name} (ratio scale)", ticks=_ratio_ticks(logs))
         return values, Axis(name, notation=column.notation)

@@ -64,7 +64,9 @@ def _colours_by_column(session: Session, column: Column, rows: np.ndarray) -> _C
         new_codes[kept] = np.arange(len(kept))
         other_name = "(others)" if sizes.sum() > sizes[kept].sum() else "(missing)"
         names = [names[k] for k in kept]
-        return _Colours(new_codes[codes], names, other_name, class_inks(session, column.name, names))
+        return _Colours(
+            new_codes[codes], names, other_name, class_inks(session, column.name, names)
+        )
     values = column.numbers("limit")[rows]
     known = np.flatnonzero(~np.isnan(values))
     order = known[np.argsort(values[known])]
@@ -92,7 +94,9 @@ def _colours(session: Session, by: str | None) -> _Colours:
         inks = INKS if groups.count <= len(INKS) else range(groups.count)
         return _Colours(groups.labels - 1, names if groups.count > 1 else [""], "In no group", inks)
     if by == inputs.choices(session).label:
-        return _Colours(items.labels, items.classes, NO_LABEL, class_inks(session, by, items.classes))
+        return _Colours(
+            items.labels, items.classes, NO_LABEL, class_inks(session, by, items.classes)
+        )
     return _colours_by_column(session, session.study.table.column(by), items.rows)
 
 
@@ -133,7 +137,9 @@ def _dots(points: np.ndarray, rows: np.ndarray, colours: _Colours) -> list[Layer
             name, symbol = colours.other_name, "cross"
         elif colours.ordered:
             symbol = "circle"
-        layers.append(Points(points[members, 0], points[members, 1], ink, name, symbol, weight, rows[members]))
+        layers.append(
+            Points(points[members, 0], points[members, 1], ink, name, symbol, weight, rows[members])
+        )
     return layers
 
 
@@ -144,7 +150,9 @@ def _density_shading(points: np.ndarray, has_margins: bool) -> Heat:
     pad = 0.04 * np.ptp(points, axis=0)
     beyond = pad + (_GAP + _MARGIN) * np.ptp(points, axis=0) if has_margins else pad
     limits = np.c_[points.min(axis=0) - pad, points.max(axis=0) + beyond]
-    counts = gaussian_filter(np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS, limits)[0].T, 2)
+    counts = gaussian_filter(
+        np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS, limits)[0].T, 2
+    )
     # Only the lighter half of the colour ramp, or the dots could not be seen against it.
     return Heat(0.45 * np.sqrt(counts / counts.max()), tuple(limits[0]), tuple(limits[1]))
 
@@ -169,7 +177,10 @@ def _marginal_curves(points: np.ndarray, axis_sources: tuple[int | str, int | st
 
 def _arrows(session: Session, points: np.ndarray, axis_sources: tuple[int, int]) -> list[Layer]:
     """Biplot arrows for the features that load most on these two components."""
-    projection, names = structure.projection(session), structure.mapped(session).layout_feature_names
+    projection, names = (
+        structure.projection(session),
+        structure.mapped(session).layout_feature_names,
+    )
     components = np.array(axis_sources) - 1
     tips = (projection.weights[components] * np.sqrt(projection.explained[components])[:, None]).T
     top, span = np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS], np.ptp(points, axis=0)
@@ -177,7 +188,9 @@ def _arrows(session: Session, points: np.ndarray, axis_sources: tuple[int, int])
     layers: list[Layer] = []
     for feature, tip in zip(top, tips, strict=True):
         direction = complex(*(tip / span))
-        barbs = direction - 0.025 * direction / (abs(direction) or 1) * np.exp(np.array([0.4j, -0.4j]))
+        barbs = direction - 0.025 * direction / (abs(direction) or 1) * np.exp(
+            np.array([0.4j, -0.4j])
+        )
         path = np.array([0, direction, barbs[0], direction, barbs[1]])
         layers.append(Line(path.real * span[0], path.imag * span[1], "text", weight=0.6))
         layers.append(Note(tip[0], tip[1], shorten(names[feature], 24)))
@@ -190,7 +203,9 @@ def _group_labels(session: Session, points: np.ndarray) -> list[Layer]:
     for group in range(1, groups.count + 1) if groups.count > 1 else ():
         members = points[(groups.labels == group) & np.isfinite(points).all(axis=1)]
         if len(members):
-            offsets = (members - np.median(members, axis=0)) / np.maximum(np.ptp(members, axis=0), 1e-300)
+            offsets = (members - np.median(members, axis=0)) / np.maximum(
+                np.ptp(members, axis=0), 1e-300
+            )
             x, y = members[np.hypot(*offsets.T).argmin()]
             notes.append(
                 Note(x, y, f"Group {group}" if groups.count <= _MOST_NAMED else str(group))
@@ -235,7 +250,9 @@ def chart(session: Session, by: str | None, progress: Progress) -> Chart:
         captions.insert(0, f"Coloured by {shorten(by, 60)}")
     if len(points) > MOST_DRAWN:
         all_items = count_of_items(session, len(points))
-        captions.append(f"Drawn: a random {_RANDOM_SAMPLE:,} of the {all_items}, and any that stand apart")
+        captions.append(
+            f"Drawn: a random {_RANDOM_SAMPLE:,} of the {all_items}, and any that stand apart"
+        )
     if undrawn := len(items) - len(points):
         captions.append(f"Not drawn, for lack of a value: {count_of_items(session, undrawn)}")
     layers = [*below, *dots, *above, *(_group_labels(session, layout.points) if by is None else ())]

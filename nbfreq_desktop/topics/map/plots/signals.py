@@ -31,7 +31,9 @@ def grey_levels(image: np.ndarray) -> np.ndarray:
     return (image - image.min()) / (np.ptp(image) or 1)
 
 
-def signal_chart(signals: Signals, array: np.ndarray, overlays: list[Layer], title: str = "") -> Chart:
+def signal_chart(
+    signals: Signals, array: np.ndarray, overlays: list[Layer], title: str = ""
+) -> Chart:
     """An image, or a line for each channel of a series, together with the `overlays`."""
     if not signals.channels:
         height, width = array.shape

@@ -43,4 +43,4 @@ def weights_as_signal(session: Session, weights: np.ndarray, title: str) -> Char
         return replace(chart, y=Axis("Weight"))
     grey_levels = 0.5 + 0.5 * array[::-1] / (abs(array).max() or 1)
     caption = "Lighter than mid-grey is a weight above zero, and darker is one below"
-    return replace(chart, layers=[replace(picture, grey_levels=grey_levels)], caption=caption)
+    return replace(chart, layers=[replace(picture, shades=grey_levels)], caption=caption)

@@ -22,7 +22,9 @@ from nbfreq_desktop.topics.map.results import inputs, structure
 ColumnSource = Literal["components", "resonances", "scores", "groups", "oddness", "predictions"]
 
 
-def item_values(session: Session, source: ColumnSource, progress: Progress = silent) -> dict[str, np.ndarray]:
+def item_values(
+    session: Session, source: ColumnSource, progress: Progress = silent
+) -> dict[str, np.ndarray]:
     """The results of one kind, by column name. Each array has a number or a text for each item."""
     if source == "components":
         scores = structure.projection(session, progress).scores

@@ -35,13 +35,21 @@ def _filtered_rows(session: Session) -> np.ndarray | None:
     A number that the Map made for a series of a long table stands in the series' first row only. A
     filter on it must keep or drop the whole series.
     """
-    table, chosen, limit_rule = session.study.table, choices(session), session.setup.limits or "omit"
+    table, chosen, limit_rule = (
+        session.study.table,
+        choices(session),
+        session.setup.limits or "omit",
+    )
     filters = list(filters_in_force(session.study))
     if chosen.kind == "long" and chosen.series_by is not None:
         series = table.column(chosen.series_by).groups()[0]
         derived = {c.name: c for c in table.columns if c.made}
         for index, row_filter in enumerate(filters):
-            if (name := row_filter.outliers_of if isinstance(row_filter, LeftOut) else row_filter.column) in derived:
+            if (
+                name := row_filter.outliers_of
+                if isinstance(row_filter, LeftOut)
+                else row_filter.column
+            ) in derived:
                 keeps = row_filter.keeps(table, limit_rule)
                 if isinstance(row_filter, LeftOut):
                     filters[index] = LeftOut.of(np.isin(series, series[~keeps]))
@@ -77,9 +85,7 @@ def _items_key(session: Session) -> object:
 
 def known_items(session: Session) -> Items | None:
     """The items if they are already cached. It computes nothing."""
-    return (
-        session.cache.peek("map items", _items_key(session)) if known_choices(session) else None
-    )
+    return session.cache.peek("map items", _items_key(session)) if known_choices(session) else None
 
 
 def items(session: Session, progress: Progress = silent) -> Items:
@@ -98,7 +104,10 @@ def _items_and_choices(session: Session, progress: Progress) -> tuple[Items, Map
 
 
 def vectors(session: Session, progress: Progress = silent) -> Vectors:
-    (found, chosen), remaining = _items_and_choices(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    (found, chosen), remaining = (
+        _items_and_choices(session, part(progress, 0, 0.5)),
+        part(progress, 0.5, 1),
+    )
     key = found, replace(chosen, model="logistic", balanced=False)
     return session.cache.get("vectors", key, lambda: vectors_of(*key, None, remaining), remaining)
 

@@ -12,11 +12,11 @@ from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, ImportOptions, Limits, Table, read_table
 from nbfreq_desktop.tables.formats.picture_folders import read_folder
 from nbfreq_desktop.tables.formats.signal_tables import holds_signals, read_signals
-from nbfreq_desktop.wording import quoted_names
 from nbfreq_desktop.topics.map.models.classifier import predict
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, items_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.wording import quoted_names
 
 
 def _stacked(first: Column, second: Column, choices: MapChoices, limits: Limits) -> Column:
@@ -55,14 +55,20 @@ def predict_table(
     The model is trained on the rows of `table` that `training_rows` masks. The two tables are
     stacked, so that both become vectors in the same way. Any labels in `other` are ignored.
     """
-    other_columns = {column.name: column for column in other.columns if column.name != choices.label}
+    other_columns = {
+        column.name: column for column in other.columns if column.name != choices.label
+    }
     names = list(dict.fromkeys((*choices.columns, *choices.roles)))
     missing = [name for name in names if name not in other_columns and name != choices.label]
     # A shorter series simply has fewer columns.
     if missing and (choices.kind != "series" or names[0] in missing):
-        raise UserError(f"{other.name} lacks {quoted_names(missing)}; give it the columns of this table.")
+        raise UserError(
+            f"{other.name} lacks {quoted_names(missing)}; give it the columns of this table."
+        )
     blank = Column.of_texts("", [""] * other.rows)
-    columns = [_stacked(table.column(n), other_columns.get(n, blank), choices, limits) for n in names]
+    columns = [
+        _stacked(table.column(n), other_columns.get(n, blank), choices, limits) for n in names
+    ]
     both = Table(other.name, tuple(columns), np.arange(table.rows + other.rows))
     choices = replace(choices, hidden=tuple(set(choices.hidden) - {NO_LABEL}))
     kept = np.r_[training_rows, np.ones(other.rows, bool)]

@@ -6,8 +6,8 @@ from nbfreq_desktop.engine import Groups, find_groups
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.models import embedding, geometry, oddness
-from nbfreq_desktop.topics.map.models.profiles import Profile, group_profiles
 from nbfreq_desktop.topics.map.models.geometry import space_of
+from nbfreq_desktop.topics.map.models.profiles import Profile, group_profiles
 from nbfreq_desktop.topics.map.models.projection import Projection, project
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.threads import one_thread
@@ -27,13 +27,23 @@ def mapped(session: Session, progress: Progress = silent) -> geometry.MapFeature
 
 def projection(session: Session, progress: Progress = silent) -> Projection:
     features, remaining = mapped(session, part(progress, 0, 0.6)), part(progress, 0.6, 1)
-    return session.cache.get("projection", features, lambda: project(features.submatrix(features.layout_features), remaining), remaining)
+    return session.cache.get(
+        "projection",
+        features,
+        lambda: project(features.submatrix(features.layout_features), remaining),
+        remaining,
+    )
 
 
 def space(session: Session, progress: Progress = silent) -> geometry.SearchSpace:
     features, remaining = mapped(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
     items = inputs.items(session)
-    return session.cache.get("space", features, lambda: space_of(items, features, features.layout_features, remaining), remaining)
+    return session.cache.get(
+        "space",
+        features,
+        lambda: space_of(items, features, features.layout_features, remaining),
+        remaining,
+    )
 
 
 def odd_space(session: Session, progress: Progress = silent) -> geometry.SearchSpace:
@@ -44,7 +54,9 @@ def odd_space(session: Session, progress: Progress = silent) -> geometry.SearchS
     """
     items, features = inputs.items(session), mapped(session)
     content = items.content
-    if not isinstance(content, Records) or not 2 <= len(content.measured) < len(features.layout_features):
+    if not isinstance(content, Records) or not 2 <= len(content.measured) < len(
+        features.layout_features
+    ):
         return space(session, progress)
     return session.cache.get(
         "odd space", features, lambda: space_of(items, features, content.measured, progress)
@@ -74,7 +86,9 @@ def groups(session: Session, progress: Progress = silent) -> Groups:
 def profiles(session: Session, progress: Progress = silent) -> list[Profile]:
     chosen = groups(session, progress)
     features, search_space = mapped(session), space(session)
-    return session.cache.get("profiles", chosen, lambda: group_profiles(chosen.labels, features, search_space))
+    return session.cache.get(
+        "profiles", chosen, lambda: group_profiles(chosen.labels, features, search_space)
+    )
 
 
 def odd_rows(session: Session, progress: Progress = silent) -> oddness.Oddness:
@@ -94,5 +108,8 @@ def tsne(session: Session, progress: Progress = silent) -> np.ndarray:
     search_space, seed = space(session, part(progress, 0, 0.1)), inputs.choices(session).seed
     remaining = part(progress, 0.1, 1)
     return session.cache.get(
-        "t-SNE", (search_space, seed), lambda: embedding.tsne(search_space.points, seed, remaining), remaining
+        "t-SNE",
+        (search_space, seed),
+        lambda: embedding.tsne(search_space.points, seed, remaining),
+        remaining,
     )

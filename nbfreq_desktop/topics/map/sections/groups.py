@@ -7,7 +7,7 @@ from nbfreq_desktop.charts.wording import listing, number, percent, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.description import readable_names, count_of_items
+from nbfreq_desktop.topics.map.description import count_of_items, readable_names
 from nbfreq_desktop.topics.map.models.profiles import TYPICAL_ITEMS, Profile
 from nbfreq_desktop.topics.map.plots import scatter
 from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
@@ -130,8 +130,13 @@ def _medians_table(session: Session, records: Records) -> ResultTable:
     columns_shown = sorted(numeric[:_MOST_MEDIANS])
     columns: dict[str, Cells] = {"Column": [records.number_names[k] for k in columns_shown]}
     for group, profile in enumerate(profiles, 1):
-        known = (values[~np.isnan(values)] for values in records.numbers[profile.members][:, columns_shown].T)
-        columns[f"Group {group}"] = [float(np.median(values)) if len(values) else None for values in known]
+        known = (
+            values[~np.isnan(values)]
+            for values in records.numbers[profile.members][:, columns_shown].T
+        )
+        columns[f"Group {group}"] = [
+            float(np.median(values)) if len(values) else None for values in known
+        ]
     return ResultTable("map-medians", "Medians by group", columns)
 
 
@@ -156,9 +161,7 @@ def _scatter(session: Session, progress: Progress) -> list[Chart]:
     return [scatter.chart(session, None, progress)]
 
 
-SCATTER = Recipe(
-    "map-groups", "Map of the groups", _scatter, of="table"
-)
+SCATTER = Recipe("map-groups", "Map of the groups", _scatter, of="table")
 EXAMPLES = Recipe("map-typical", "Typical of each group", _examples, shared=True, of="table")
 
 
@@ -171,12 +174,18 @@ def section(session: Session, progress: Progress) -> Section:
             "Kinds of row that overlap are found as one; ask for finer groups to part them."
         )
     if ungrouped := int((groups.labels == 0).sum()):
-        sentences.append(f"In no group, being far from all or with nothing to go by: {number(ungrouped)}.")
+        sentences.append(
+            f"In no group, being far from all or with nothing to go by: {number(ungrouped)}."
+        )
     figures, tables = [SCATTER.build(session, part(progress, 0.6, 1))], [groups_table(session)]
     if isinstance(content, Signals):
         figures.append(EXAMPLES.build(session, progress))
     elif isinstance(content, Records) and content.number_names and groups.count > 1:
         tables.append(_medians_table(session, content))
     return Section(
-        "Groups", headline(session), " ".join(filter(None, sentences)), figures=figures, tables=tables
+        "Groups",
+        headline(session),
+        " ".join(filter(None, sentences)),
+        figures=figures,
+        tables=tables,
     )

@@ -8,7 +8,7 @@ from nbfreq_desktop.charts.model import Axis, Cells, Chart, ResultTable, Section
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.description import item_values_table, in_words, set_aside
+from nbfreq_desktop.topics.map.description import in_words, item_values_table, set_aside
 from nbfreq_desktop.topics.map.plots import axes, scatter
 from nbfreq_desktop.topics.map.plots.weights import weight_bars, weights_as_signal
 from nbfreq_desktop.topics.map.results import structure
@@ -38,7 +38,10 @@ def _weight_charts(session: Session, progress: Progress) -> list[Chart]:
         component_weights, title = weights[number - 1], f"Component {number}"
         top = np.argsort(-abs(component_weights), kind="stable")[:_MOST_BARS]
         top_names, axis = [shorten(names[k], 26) for k in top], Axis("Weight", axes.COMPONENT_TIP)
-        charts.append(weights_as_signal(session, component_weights, title) or weight_bars(top_names, component_weights[top], axis, title))
+        charts.append(
+            weights_as_signal(session, component_weights, title)
+            or weight_bars(top_names, component_weights[top], axis, title)
+        )
     return charts
 
 
@@ -74,7 +77,9 @@ def section(session: Session, progress: Progress) -> Section:
     variance_table = ResultTable(
         "pca-variance", "Explained variance", variance, {"Component": axes.COMPONENT_TIP}
     )
-    return replace(text, figures=[figure, WEIGHTS.build(session, progress)], tables=[variance_table])
+    return replace(
+        text, figures=[figure, WEIGHTS.build(session, progress)], tables=[variance_table]
+    )
 
 
 def exported_section(session: Session, progress: Progress) -> Section:

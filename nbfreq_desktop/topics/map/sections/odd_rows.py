@@ -7,7 +7,7 @@ from nbfreq_desktop.charts.wording import listing, sentence_case, shorten, value
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.description import readable_names, count_of_items
+from nbfreq_desktop.topics.map.description import count_of_items, readable_names
 from nbfreq_desktop.topics.map.models import oddness
 from nbfreq_desktop.topics.map.plots.signals import signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure

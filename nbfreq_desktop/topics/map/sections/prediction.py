@@ -11,7 +11,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Table, guess_label_column
-from nbfreq_desktop.topics.map.description import names_of, count_of_items
+from nbfreq_desktop.topics.map.description import count_of_items, names_of
 from nbfreq_desktop.topics.map.models.classifier import (
     FOLDS,
     NEVER_TESTED,
@@ -97,9 +97,13 @@ def in_words(session: Session, validation: CrossValidation) -> list[str]:
     if unlabelled := int(np.count_nonzero(validation.folds == UNLABELLED)):
         sentences.append(f"Predicted, for lack of a label: {count(unlabelled, 'row')}.")
     if sources := int(np.count_nonzero(validation.folds == NEVER_TESTED)):
-        sentences.append(f"Never tested, since a token was picked from it: {count(sources, 'row')}.")
+        sentences.append(
+            f"Never tested, since a token was picked from it: {count(sources, 'row')}."
+        )
     if uses_tokens(inputs.items(session), choices) and choices.learned:
-        sentences.append("Each test learned its own tokens; the weights are for those under Tokens.")
+        sentences.append(
+            "Each test learned its own tokens; the weights are for those under Tokens."
+        )
     return sentences
 
 
@@ -118,7 +122,9 @@ def _confusion(session: Session, progress: Progress) -> list[Chart]:
     if size * max(map(len, names)) > 33:
         short_names = [str(k + 1) for k in range(size)]
         names = [f"{name} ({number})" for name, number in zip(names, short_names, strict=True)]
-    across = Axis("Predicted class", ticks=tuple((k + 0.5, text) for k, text in enumerate(short_names)))
+    across = Axis(
+        "Predicted class", ticks=tuple((k + 0.5, text) for k, text in enumerate(short_names))
+    )
     up = Axis("True class", ticks=tuple((-k - 0.5, text) for k, text in enumerate(names)))
     caption = "Rows counted over all folds, and shaded by their share of the true class"
     return [Chart(across, up, layers, caption=caption)]
@@ -156,7 +162,11 @@ WEIGHTS = Recipe("class-weights", "What weighs most each way", _weights, of="tab
 
 def _classes_table(scores: Scores) -> ResultTable:
     def share(rate: Rate) -> str:
-        return UNDEFINED if np.isnan(rate.value) else f"{100 * rate.value:.1f} ({_interval_text(rate)})"
+        return (
+            UNDEFINED
+            if np.isnan(rate.value)
+            else f"{100 * rate.value:.1f} ({_interval_text(rate)})"
+        )
 
     table_rows = [
         {
@@ -184,7 +194,9 @@ def _intervals_table(scores: Scores) -> ResultTable:
     return ResultTable.of_rows("class-intervals", "Each class’s figures as numbers", table_rows, {})
 
 
-def _predictions_table(title: str, names: list[str], classes: list[str], scores: np.ndarray) -> ResultTable:
+def _predictions_table(
+    title: str, names: list[str], classes: list[str], scores: np.ndarray
+) -> ResultTable:
     class_probabilities = probabilities(scores)
     columns: dict[str, Cells] = {
         "Row": names,
@@ -193,7 +205,8 @@ def _predictions_table(title: str, names: list[str], classes: list[str], scores:
     }
     if len(classes) > 2:
         columns |= {
-            f"Of {name}": of_class.round(4) for name, of_class in zip(classes, class_probabilities.T, strict=True)
+            f"Of {name}": of_class.round(4)
+            for name, of_class in zip(classes, class_probabilities.T, strict=True)
         }
     return ResultTable("predictions", title, columns)
 
@@ -210,10 +223,14 @@ def cell_items(session: Session, true: int, predicted: int) -> tuple[np.ndarray,
     """The items in a cell of the confusion matrix, the most confident first."""
     validation = inputs.cross_validation(session)
     item_indices = validation.items_in_cell(true, predicted)
-    item_indices = item_indices[np.argsort(-validation.scores[item_indices, predicted], kind="stable")]
+    item_indices = item_indices[
+        np.argsort(-validation.scores[item_indices, predicted], kind="stable")
+    ]
     was, given = (shorten(validation.classes[k]) for k in (true, predicted))
     how = "rightly found" if true == predicted else f"taken for “{given}”"
-    return item_indices, predicted_items(session, item_indices, f"{count_of_items(session, len(item_indices))} of “{was}”, {how}")
+    return item_indices, predicted_items(
+        session, item_indices, f"{count_of_items(session, len(item_indices))} of “{was}”, {how}"
+    )
 
 
 def predicted_file(session: Session, path: Path, progress: Progress) -> tuple[Table, ResultTable]:
@@ -221,7 +238,9 @@ def predicted_file(session: Session, path: Path, progress: Progress) -> tuple[Ta
     other, rows, scores = other_file.predict_file(session, path, progress)
     choices = inputs.choices(session)
     names_column = choices.series_by if choices.kind == "long" else session.setup.label
-    has_names_column = names_column != choices.label and any(column.name == names_column for column in other.columns)
+    has_names_column = names_column != choices.label and any(
+        column.name == names_column for column in other.columns
+    )
     names = row_labels(other, names_column if has_names_column else guess_label_column(other), rows)
     title = f"Predictions for {count_of_items(session, len(rows))} of {other.name}"
     table = _predictions_table(title, names, inputs.cross_validation(session).classes, scores)
@@ -239,7 +258,9 @@ def _tables_for_export(session: Session) -> list[ResultTable]:
     first = 1 if len(validation.classes) == 2 else 0
     order = np.argsort(-abs(validation.weights).max(axis=0), kind="stable")
     weights: dict[str, Cells] = {"Feature": np.array(validation.names, object)[order]}
-    for name, class_weights in zip(validation.classes[first:], validation.weights[first:], strict=True):
+    for name, class_weights in zip(
+        validation.classes[first:], validation.weights[first:], strict=True
+    ):
         weights[f"Towards {name}"] = class_weights[order].round(4)
     return [
         _intervals_table(scores_of(validation)),

@@ -7,7 +7,7 @@ from nbfreq_desktop.charts.wording import count, number, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.description import centring_note, names_of, count_of_items
+from nbfreq_desktop.topics.map.description import centring_note, count_of_items, names_of
 from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
@@ -41,7 +41,9 @@ def _matches(session: Session, progress: Progress) -> Matches:
     return matches
 
 
-def _match_outline(signals: Signals, matches: Matches, item: int, token: int, name: str = "") -> Layer:
+def _match_outline(
+    signals: Signals, matches: Matches, item: int, token: int, name: str = ""
+) -> Layer:
     """A mark on the window of one item where a token matches best."""
     top, left = int(matches.top[item, token]), int(matches.left[item, token])
     height, width = matches.tokens[token].shape
@@ -122,7 +124,9 @@ def _tokens_table(session: Session, matches: Matches) -> ResultTable:
 def section(session: Session, progress: Progress) -> Section:
     matches, sentences = _matches(session, progress), [RESONANCE_TIP, centring_note(session)]
     if len(matches.tokens) > MOST_SHOWN:
-        sentences.append(f"The first {MOST_SHOWN} of {count(len(matches.tokens), 'token')} are drawn.")
+        sentences.append(
+            f"The first {MOST_SHOWN} of {count(len(matches.tokens), 'token')} are drawn."
+        )
     item_count = count_of_items(session, len(matches.resonance))
     answer = f"{count(len(matches.tokens), 'token')}, matched against {item_count}."
     figures = [recipe.build(session, progress) for recipe in (TOKENS, MATCHES)]

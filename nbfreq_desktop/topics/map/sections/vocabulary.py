@@ -27,7 +27,9 @@ def counts_table(session: Session, progress: Progress) -> ResultTable:
     items, choices = inputs.items(session), inputs.choices(session)
     assert word_indices is not None
     if choices.stop_words == "map":
-        word_indices = word_indices[np.argsort(are_stop_words(bag, word_indices, choices.language), kind="stable")]
+        word_indices = word_indices[
+            np.argsort(are_stop_words(bag, word_indices, choices.language), kind="stable")
+        ]
     counts = bag.counts[:, word_indices]
     columns: dict[str, Cells] = {
         "Word": [bag.words[index] for index in word_indices],

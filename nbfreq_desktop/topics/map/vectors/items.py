@@ -10,7 +10,6 @@ from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, MapChoices
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.model.limits import check_map_size
-from nbfreq_desktop.wording import count
 from nbfreq_desktop.topics.map.vectors import signals
 from nbfreq_desktop.topics.map.vectors.records import (
     Records,
@@ -21,6 +20,7 @@ from nbfreq_desktop.topics.map.vectors.records import (
 )
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords, count_words
+from nbfreq_desktop.wording import count
 
 NO_LABEL = "(no label)"
 _FEWEST_ITEMS = 3

@@ -23,7 +23,9 @@ from nbfreq_desktop.topics.shape import methods
 
 def _text(session: Session, progress: Progress) -> AnalysisText:
     paragraph, items = map_methods.paragraph(session, progress), inputs.items(session)
-    facts = non_empty(f"n = {description.noun(session, len(items))}", filters_fact(session))
+    facts = non_empty(
+        f"n = {description.count_of_items(session, len(items))}", filters_fact(session)
+    )
     used = [*inputs.choices(session).columns, *inputs.choices(session).roles]
     prepared = methods.preparation(session.setup, session.study.table, used)
     opening = f"{count(session.study.table.rows, 'row')} were analysed in {APP_NAME} {__version__}."
