@@ -15,7 +15,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureOptions, Format, ReportFormat
 from nbfreq_desktop.study.storage.file import SUFFIX, is_study, open_study
-from nbfreq_desktop.tables import ImportOptions, Kind, Table, parse_number, parse_numbers
+from nbfreq_desktop.tables import ImportOptions, Kind, Notice, Table, parse_number, parse_numbers
 
 
 def _formats(text: str) -> list[str]:
@@ -173,10 +173,17 @@ def with_output_options(study: Study, options: argparse.Namespace) -> Study:
     return study
 
 
+def print_notice(notice: Notice, table: Table) -> None:
+    """Prints it with its rule, and with the options that undo it if there are any."""
+    line = f"Note: {notice} [{notice.rule}]"
+    if notice.undo is not None and (flags := _flags(notice.undo, table.requested)):
+        line += f" {notice.action}: {flags}"
+    print(line, file=sys.stderr)
+
+
 def tell_of_guesses(table: Table) -> None:
     for notice in table.notices:
-        undo = notice.undo and f" {notice.action}: {_flags(notice.undo, table.requested)}"
-        print(f"Note: {notice} [{notice.rule}]{undo or ''}", file=sys.stderr)
+        print_notice(notice, table)
     if table.requested.table is None:
         for number, offer in enumerate(table.offers, 1):
             print(f"  --table {number}: {offer}", file=sys.stderr)

@@ -1,7 +1,6 @@
-"""From the files on the command line to a study, with its new columns, counts and circles."""
+"""From the files on the command line to a study, with its new columns, weights and periods."""
 
 import argparse
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.hints import hints
+from nbfreq_desktop.study.data.notices import study_notices
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Setup, Source, Study
@@ -21,7 +20,7 @@ from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table
 from nbfreq_desktop.tables.stacking import read_stack
 
 
-def _computed(text: str) -> tuple[str, str]:
+def _name_and_formula(text: str) -> tuple[str, str]:
     name, _, formula = text.partition("=")
     if not (name.strip() and formula.strip()):
         raise argparse.ArgumentTypeError('give a name and a formula, as in "bmi = kg / m^2"')
@@ -29,32 +28,32 @@ def _computed(text: str) -> tuple[str, str]:
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
-    """After `common.add_input_options`."""
+    """Adds the options that shape the data. Call it after `common.add_input_options`."""
     parser.add_argument(
         "more_files", nargs="*", type=Path, metavar="FILE", help="more files, to stack under it"
     )
     group = parser.add_argument_group("the data")
     group.add_argument(
         "--compute",
-        type=_computed,
+        type=_name_and_formula,
         action="append",
         default=[],
         metavar='"NAME = FORMULA"',
         help="a new column; repeatable",
     )
-    either = group.add_mutually_exclusive_group()
+    weight_options = group.add_mutually_exclusive_group()
     for kind, (_, meaning) in WEIGHT_KINDS.items():
-        either.add_argument(f"--{kind}", metavar="COLUMN", help=meaning)
+        weight_options.add_argument(f"--{kind}", metavar="COLUMN", help=meaning)
     group.add_argument("--period", type=common.number, metavar="360", help="the values go round")
 
 
-def _read(source: Source, reading: ImportOptions, asked: list[str]) -> Table:
-    """Digits such as 0950 pass for codes, unless their column is asked for as the values."""
+def _read(source: Source, reading: ImportOptions, value_columns: list[str]) -> Table:
+    """Reads the table. Digits such as 0950 are read as text, except in the `value_columns`."""
     read: Callable[..., Table] = (
         read_table if isinstance(source, Path) and not source.is_dir() else read_stack
     )
     table = read(source, reading)
-    texts = (column for column in table.columns if column.name in asked and column.kind == "text")
+    texts = (c for c in table.columns if c.name in value_columns and c.kind == "text")
     padded = [c.name for c in texts if "".join(c.texts(slice(100))).isdecimal()]
     types: dict[str, Kind] = dict.fromkeys(padded, "number")
     types |= reading.column_types
@@ -87,26 +86,31 @@ def read_study(options: argparse.Namespace, cache: Cache) -> Study:
 
 
 def with_period(study: Study, options: argparse.Namespace, columns: Iterable[str]) -> Study:
-    """Before any ζ is set, since a new scale drops it."""
+    """Applies `--period` to these columns. Call it before setting ζ, which a new scale resets."""
     for name in columns if options.period is not None else ():
         study = edits.set_period(study, name, options.period)
     return study
 
 
 def stop_if_ambiguous(study: Study, columns: Iterable[str]) -> None:
-    """Also where the doubt is about what a formula or the weights rest on."""
+    """Refuses to go on if these columns, their inputs or the weights can be read in two ways."""
     used = [*columns, *names_in(study.setup.weighting)]
     behind = names_in(tuple(steps_behind(study.setup.steps, used)))
     common.stop_if_ambiguous(study.base, [*used, *behind])
 
 
 def tell_of_guesses(study: Study, options: argparse.Namespace, columns: Iterable[str]) -> None:
+    """Prints the notices of the import, and those of the study about each of `columns`."""
     common.tell_of_guesses(study.table)
-    weighted = any(getattr(options, kind) for kind in WEIGHT_KINDS)
-    asked = {"round-data": options.period, "frequency-table": weighted, "case-weights": weighted}
-    found = {h.text: h for name in columns for h in hints(study.changed(column=name))}
-    for hint in found.values():
-        if hint.key == "totals" or not asked.get(hint.key, True):
-            guessed = hint.key in asked and not is_study(options.file)
-            undo = f" {hint.action}: --without {hint.key}" * guessed
-            print(f"Note: {hint.text} [{hint.key}]{undo}", file=sys.stderr)
+    # The import has told of unreadable cells, and what the user asked for is no guess.
+    skipped = {"unreadable"}
+    if options.period:
+        skipped.add("round-data")
+    if any(getattr(options, kind) for kind in WEIGHT_KINDS):
+        skipped |= {"frequency-table", "case-weights"}
+    found = (notice for name in columns for notice in study_notices(study.changed(column=name)))
+    for notice in dict.fromkeys(found):
+        if notice.rule not in skipped:
+            # A saved study is not read again, so no option can undo its guesses.
+            undo = None if is_study(options.file) else notice.undo
+            common.print_notice(replace(notice, undo=undo), study.table)

@@ -58,7 +58,7 @@ def click_header(view, place):
 
 
 def test_a_typo_leads_to_its_cell_and_is_corrected(window, birds, settle, tmp_path):
-    click(birds.hints.banners["unreadable"].button)
+    click(birds.account.notices.buttons["unreadable"])
     page = birds.pages["data"]
     field = shown(page.sheet, QLineEdit)
     assert field.text() == "12.4o"
@@ -66,7 +66,7 @@ def test_a_typo_leads_to_its_cell_and_is_corrected(window, birds, settle, tmp_pa
     settle()
     assert window.document.analysis.result.sample.max == 12.4
     assert page.steps.list.item(0).text() == "mass, row 2: “12.4o” changed to “12.4”"
-    assert not birds.hints.isVisible()
+    assert not birds.account.isVisible()
     assert not window.document.study.table.notices
     assert page.sheet.currentIndex().row() == 1
     assert (tmp_path / "birds.csv").read_text() == BIRDS

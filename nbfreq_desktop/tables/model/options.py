@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 Kind = Literal["number", "text", "date"]
+#: What becomes of an entry such as `<0.8`: it is left out, or taken as 0.8, or as 0.4.
 Limits = Literal["omit", "limit", "half"]
 #: The rules that `rules_off` can name. The others are undone by an option of their own.
 SWITCHES = (
@@ -16,7 +17,10 @@ SWITCHES = (
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """None means "guess". Rows count from 1, as an editor or a spreadsheet shows them."""
+    """The user's instructions for reading a file. An option that is None is guessed.
+
+    Rows count from 1, as an editor or a spreadsheet shows them.
+    """
 
     sheet: str | None = None
     encoding: str | None = None
@@ -41,12 +45,17 @@ class ImportOptions:
     rules_off: tuple[str, ...] = ()
 
     def without(self, *rules: str) -> Self:
+        """The same options, with these rules switched off too."""
         return replace(self, rules_off=(*self.rules_off, *rules))
 
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that the import decided, and that the user should know."""
+    """Something that the user should know about the data, and what they can do about it.
+
+    An import makes most of them, and saves them with its table, so these fields are part of the
+    study file's format. `study.data.notices` makes those that depend on the user's choices.
+    """
 
     #: The key of the rule, as in "summary-rows".
     rule: str
@@ -54,7 +63,7 @@ class Notice:
     text: str
     #: The requested options, changed so that reading again takes the decision back.
     undo: ImportOptions | None = None
-    #: What `undo` does, as in "Keep them".
+    #: The text of the button that undoes it or acts on it, as in "Keep them".
     action: str = "Undo"
     #: The columns concerned; none where it is the whole table.
     columns: tuple[str, ...] = ()
@@ -65,7 +74,7 @@ class Notice:
 
 @dataclass(frozen=True)
 class Offer:
-    """One of several tables in a file or sheet. Its place among them is `ImportOptions.table`."""
+    """One of several tables in a file or sheet. `ImportOptions.table` chooses it by its number."""
 
     title: str
     rows: int

@@ -1,13 +1,22 @@
-"""What became of the file's rows: the import's notices, entries such as <0.8, and the count."""
+"""What became of the file's rows: the notices, entries such as <0.8, and the count."""
+
+from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.tables import Limits
+from nbfreq_desktop.study.data.notices import (
+    WARNING_RULES,
+    apply_action,
+    study_notices,
+    unreadable_rows,
+)
+from nbfreq_desktop.tables import Limits, Notice
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
+from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.answer import Banner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, column, styled, tool_button
@@ -22,7 +31,12 @@ _NOTICE_LINES = 4
 
 
 class AccountPanel(QWidget):
-    """Banners, which take no room while empty. `tally` and `recall` go in the status bar."""
+    """The banners above every place, which take no room while they are empty.
+
+    One holds the notices of the import and of the study, and the other the choice for entries such
+    as `<0.8`. The window puts two buttons in its status bar: `tally`, which counts the rows used,
+    and `recall`, which brings dismissed notices back.
+    """
 
     #: The `ImportOptions` with which to read the file again.
     reread = Signal(object)
@@ -52,49 +66,89 @@ class AccountPanel(QWidget):
         layout = column(self._notes, self._limited)
         layout.setContentsMargins(16, 8, 12, 0)
         self.setLayout(layout)
-        self._dismissed: set[object] = set()
-        self._noticed: object = None
-        self._asked: object = None
-        document.edited.connect(self._follow)
-        document.analysed.connect(self._count)
+        self._runner = TaskRunner(self)
+        self._study_notices: list[Notice] = []
+        self._dismissed_texts: set[str] = set()
+        # Each key holds what something was last done for, so that it is not done at every edit.
+        self._import_notices_key: object = None
+        self._study_notices_key: object = None
+        self._limits_question_key: object = None
+        document.edited.connect(self._refresh)
+        document.analysed.connect(self._show_row_count)
 
-    def _follow(self) -> None:
-        table, setup = self.document.study.table, self.document.setup
-        if self._noticed != (table, setup.column):
-            self._noticed = (table, setup.column)
-            chosen = (each for each in table.columns if each.name == setup.column)
-            # Unreadable cells have a note of their own, which leads to them.
-            notices = [each for each in table.notices_about(chosen) if each.rule != "unreadable"]
-            self.notices.show_notices(notices, self.document.source is not None)
+    def _refresh(self) -> None:
+        study, setup = self.document.study, self.document.setup
+        table = study.table
+        if (key := (self.document.session.series_key, setup.label)) != self._study_notices_key:
+            self._study_notices_key = key
+            self._runner.run(
+                "",
+                lambda _: study_notices(study),
+                self._set_study_notices,
+                lambda _: self._set_study_notices([]),
+            )
+        if self._import_notices_key != (table, setup.column):
+            self._import_notices_key = (table, setup.column)
+            self._list_notices()
         limited = table.column(setup.column).limited if setup.column is not None else 0
-        base = self.document.study.base
         self.limits.set(setup.limits or "omit")
         self._limited.say(self._about_limits() if limited else "")
-        self._arrange()
+        self._update_visibility()
         self.tally.setEnabled(setup.column is not None)
         if not self.document.same_series:
             self.tally.setText(count(table.rows, "row"))
-        if limited and setup.limits is None and self._asked != (base, setup.column):
-            self._asked = (base, setup.column)
+        question_key = (study.base, setup.column)
+        if limited and setup.limits is None and self._limits_question_key != question_key:
+            self._limits_question_key = question_key
             QTimer.singleShot(0, self, self._ask_about_limits)
 
-    def _arrange(self) -> None:
+    def _set_study_notices(self, notices: list[Notice]) -> None:
+        if notices != self._study_notices:
+            self._study_notices = notices
+            self._list_notices()
+            self._update_visibility()
+
+    def _list_notices(self) -> None:
+        """Lists the study's notices, warnings first, and then the import's."""
+        table, name = self.document.study.table, self.document.setup.column
+        of_study = sorted(self._study_notices, key=lambda each: each.rule not in WARNING_RULES)
+        of_import = table.notices_about(each for each in table.columns if each.name == name)
+        self.notices.show_notices(
+            # The study has its own notice of unreadable cells, which leads to them.
+            [*of_study, *(each for each in of_import if each.rule != "unreadable")],
+            can_reread=self.document.source is not None,
+            actions={notice: partial(self._act_on, notice) for notice in of_study},
+        )
+        warns = any(notice.rule in WARNING_RULES for notice in of_study)
+        self._notes.set_kind("warning" if warns else "note")
+
+    def _act_on(self, notice: Notice) -> None:
+        if self._runner.busy:  # the notice is about the study as it was before the last edit
+            return
+        study = self.document.study
+        if notice.rule == "unreadable":
+            (name,) = notice.columns
+            self.cell_wanted.emit(name, int(unreadable_rows(study, name)[0]))
+        else:
+            self.document.edit(f"“{notice.action}”", apply_action(study, notice))
+
+    def _update_visibility(self) -> None:
         notices = self.notices.notices
-        unread = any(notice.text not in self._dismissed for notice in notices)
+        unread = any(notice.text not in self._dismissed_texts for notice in notices)
         self._notes.setVisible(unread)
-        self.recall.setText(f"{count(len(notices), 'note')} on the import")
+        self.recall.setText(f"{count(len(notices), 'note')} on the data")
         self.recall.setHidden(unread or not notices)
         self.setVisible(unread or not self._limited.isHidden())
 
     def _dismiss(self) -> None:
-        self._dismissed.update(notice.text for notice in self.notices.notices)
-        self._arrange()
+        self._dismissed_texts.update(notice.text for notice in self.notices.notices)
+        self._update_visibility()
 
     def _recall(self) -> None:
-        self._dismissed.clear()
-        self._arrange()
+        self._dismissed_texts.clear()
+        self._update_visibility()
 
-    def _count(self) -> None:
+    def _show_row_count(self) -> None:
         if self.document.analysis is not None:
             self.tally.setText(button_text(self.document.analysis.account))
 
@@ -109,7 +163,7 @@ class AccountPanel(QWidget):
 
     def _ask_about_limits(self) -> None:
         study = self.document.study
-        if self._asked != (study.base, study.setup.column):
+        if self._limits_question_key != (study.base, study.setup.column):
             return
         question = f"{self._about_limits()}\n\nWhat should become of them?"
         answer = dialogs.choose(self, question, list(_LIMITS.values()), dismiss="Later")

@@ -13,7 +13,6 @@ from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.exporting import exporter
 from nbfreq_desktop.ui.files.reloading import Reloader
 from nbfreq_desktop.ui.files.viewpoints import remember_viewpoint
-from nbfreq_desktop.ui.places.data.hints import HintsPanel
 from nbfreq_desktop.ui.places.data.page import DataPage
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.places.shape.page import ShapePage
@@ -47,10 +46,10 @@ class Workspace(QWidget):
         shape = self._page("shape")
         assert isinstance(shape, ShapePage)
         self.shape = shape
-        self.hints = HintsPanel(document)
-        for panel in (self.hints, self.account):
-            panel.cell_wanted.connect(lambda name, row: self._go_to_data().correct_cell(name, row))
-        middle = column(self.account, self.hints)
+        self.account.cell_wanted.connect(
+            lambda name, row: self._go_to_data().correct_cell(name, row)
+        )
+        middle = column(self.account)
         middle.addWidget(self.body, 1)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._splitter.addWidget(boxed(middle))

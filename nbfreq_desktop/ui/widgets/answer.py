@@ -94,19 +94,27 @@ class Banner(QFrame):
 
     def __init__(self, kind: Literal["warning", "note"] = "warning") -> None:
         super().__init__()
-        styled(self, kind)
         self.text = plain_label()
         self._act: Callable[[], object] | None = None
         self.button = button("", lambda: self._act and self._act())
-        symbol = Symbol("warning", "warning") if kind == "warning" else Symbol("info", "accent")
+        self._symbols = {"warning": Symbol("warning", "warning"), "note": Symbol("info", "accent")}
         self.line = row()
-        self.line.addWidget(symbol, 0, Qt.AlignmentFlag.AlignVCenter)
+        for symbol in self._symbols.values():
+            self.line.addWidget(symbol, 0, Qt.AlignmentFlag.AlignVCenter)
         self.line.addWidget(self.text, 1)
         self.line.addWidget(self.button)
         self.line.setContentsMargins(10, 4, 6, 4)
         self.line.setSpacing(8)
         self.setLayout(self.line)
+        self.set_kind(kind)
         self.say("")
+
+    def set_kind(self, kind: Literal["warning", "note"]) -> None:
+        """Sets the colour and the symbol."""
+        styled(self, kind)
+        for name, symbol in self._symbols.items():
+            symbol.setVisible(name == kind)
+        self.style().polish(self)  # Qt does not restyle a widget when a property changes
 
     def say(self, text: str, step: str = "", act: Callable[[], object] | None = None) -> None:
         """Shows `text`, with a button labelled `step` if there is an `act` for it to call."""

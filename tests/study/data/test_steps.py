@@ -10,8 +10,8 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.hints import hints
 from nbfreq_desktop.study.data.identity import same_rows
+from nbfreq_desktop.study.data.notices import study_notices, unreadable_rows
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.model import CompareOptions, Study
 from nbfreq_desktop.study.session import Session
@@ -53,9 +53,10 @@ def test_a_formula_follows_a_later_correction_and_the_data_as_read_stay():
 
 
 def test_an_unreadable_cell_is_pointed_to_until_it_is_corrected():
-    (hint,) = hints(Study.begin(read()))
-    assert hint.cell == ("mass", 0)
-    assert not hints(prepared())
+    study = Study.begin(read())
+    (notice,) = study_notices(study)
+    assert (*notice.columns, *unreadable_rows(study, "mass")) == ("mass", 0)
+    assert not study_notices(prepared())
 
 
 def test_a_cell_has_one_step_and_none_once_it_is_put_back():

@@ -5,7 +5,7 @@ import pytest
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.data.hints import hints
+from nbfreq_desktop.study.data.notices import apply_action, study_notices
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Condition
@@ -23,8 +23,8 @@ def test_a_frequency_table_opens_as_its_repeated_rows():
     counted, repeated = (Session(s).analysis() for s in (study, study_of(chest=CHESTS.repeat(MEN))))
     assert headline(counted) == headline(repeated)
     assert (counted.result.n, counted.result.zeta) == (5738, repeated.result.zeta)
-    (hint,) = hints(study)
-    assert Session(hint.edit(study)).analysis().result.n == 16
+    (notice,) = study_notices(study)
+    assert Session(apply_action(study, notice)).analysis().result.n == 16
 
 
 @pytest.mark.parametrize(
@@ -59,17 +59,17 @@ def test_a_north_wind_blows_from_the_north():
     study = study_of(wind_direction=bearings)
     result = Session(study).analysis().result
     assert [abs((m.centre + 180) % 360 - 180) < 10 for m in result.modes if m.clear] == [True]
-    assert Session(hints(study)[0].edit(study)).analysis().result.sample.mean == pytest.approx(
-        bearings.mean()
-    )
+    assert Session(
+        apply_action(study, study_notices(study)[0])
+    ).analysis().result.sample.mean == pytest.approx(bearings.mean())
     assert not study_of(aspect=np.linspace(1, 3, 50) ** 2).setup.periods
 
 
 def test_totals_are_one_click_away():
     study = study_of(country=["Chad", "Peru", "World", "Fiji", "Mali"], gdp=[1.0, 5, 10, 1.5, 2.5])
-    fewer = hints(study)[0].edit(study)
+    fewer = apply_action(study, study_notices(study)[0])
     assert Session(fewer).series().values.tolist() == [1, 5, 1.5, 2.5]
-    assert not hints(fewer)
+    assert not study_notices(fewer)
 
 
 def test_categories_written_as_numbers_are_groups_where_no_words_are():
