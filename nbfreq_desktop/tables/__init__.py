@@ -11,6 +11,7 @@ from nbfreq_desktop.tables.model.options import (
     Offer,
     Skipped,
 )
+from nbfreq_desktop.tables.model.periods import period_of
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.reading import (
     FILE_PATTERNS,
@@ -25,7 +26,6 @@ from nbfreq_desktop.tables.roles.defaults import (
     guess_label_column,
     guess_value_column,
 )
-from nbfreq_desktop.tables.values.periods import period_of
 from nbfreq_desktop.tables.values.typed import parse_date, parse_number, parse_numbers
 
 __all__ = [

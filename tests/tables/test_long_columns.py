@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.tables.formats import quoting
 from nbfreq_desktop.tables.model.column import text_array
+from nbfreq_desktop.tables.model.date_text import moments
 from nbfreq_desktop.tables.model.raw import RawColumn
-from nbfreq_desktop.tables.values.dates import moments, read_dates
+from nbfreq_desktop.tables.values.dates import read_dates
 
 SPELLINGS = ["%Y-%m-%d %H:%M:%S", "%Y/%m/%dT%H:%M:%S%z", "%d.%m.%Y %I:%M:%S %p", "%b %d, %Y %X"]
 

@@ -5,8 +5,8 @@ import pytest
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.storage.file import load_study, save_study
-from nbfreq_desktop.tables import ImportOptions, stacking
-from nbfreq_desktop.tables.stacking import read_stack
+from nbfreq_desktop.tables import ImportOptions
+from nbfreq_desktop.tables.stacking import read_stack, stack
 
 
 def stacked(folder, **texts):
@@ -56,8 +56,8 @@ def test_one_file_settles_the_dates_of_another(tmp_path):
 
 
 def test_too_many_files_are_refused_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr(stacking, "MAX_FILES", 2)
-    monkeypatch.setattr(stacking, "read_batches", None)
+    monkeypatch.setattr(stack, "MAX_FILES", 2)
+    monkeypatch.setattr(stack, "read_batches", None)
     with pytest.raises(UserError, match="At most 2 files"):
         stacked(tmp_path, a="x\n1", b="x\n1", c="x\n1")
 

@@ -17,8 +17,6 @@ from nbfreq_desktop.tables.model.raw import tidy
 
 #: A block is about this large, and larger for many columns, each of which costs time per block.
 _BLOCK_BYTES, _BYTES_PER_COLUMN = 1 << 20, 20_000
-#: So many lines from either end are found by stepping, which spares an index of all of them.
-_NEAR = 3_000
 #: Text with spaces between its cells is split line by line up to this size, and in blocks beyond.
 _SHORT_TEXT = 1 << 17
 #: Stands in for the separator of a file that has none.
@@ -32,9 +30,6 @@ class TextGrid(Grid):
         self.name, self.separator = name, separator
         self.ends_abruptly = not data.endswith(b"\n")
         self._lines: NDArray[np.int64] | None = None
-        #: Where the first lines start, and the last ones, counted back from the end.
-        self._from_top, self._from_end = [0], list[int]()
-        self._length: int | None = None
         self._alignment: Alignment | None = None
         if separator == " ":
             self._mark, self._data = "\t", data
@@ -55,20 +50,19 @@ class TextGrid(Grid):
 
     @cached_property
     def _line_ends(self) -> NDArray[np.intp]:
-        return np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
+        """The offset of every line feed, found in blocks so as not to double the memory."""
+        text = np.frombuffer(self._data, np.uint8)
+        starts = range(0, len(text) + 1, _BLOCK_BYTES)
+        return np.concatenate(
+            [np.flatnonzero(text[at : at + _BLOCK_BYTES] == ord("\n")) + at for at in starts]
+        )
 
     def _offset(self, index: int) -> int:
-        data, top, end = self._data, self._from_top, self._from_end
-        if index <= _NEAR:
-            while len(top) <= index:
-                top.append(self._after_line(top[-1]))
-            return top[index]
-        if self._length is not None and (back := max(self._length - index, 0)) <= _NEAR:
-            while len(end) <= back:
-                end.append(data.rfind(b"\n", 0, end[-1] - 1) + 1)
-            return end[back]
+        """Where a row starts in the data; past the last row, the length of the data."""
+        if index == 0:
+            return 0
         ends = self._line_ends
-        return int(ends[index - 1]) + 1 if index <= len(ends) else len(data)
+        return int(ends[index - 1]) + 1 if index <= len(ends) else len(self._data)
 
     def _after_line(self, offset: int) -> int:
         return self._data.find(b"\n", offset) + 1 or len(self._data)
@@ -106,10 +100,7 @@ class TextGrid(Grid):
         opening = [row for row in self.rows(start, 5) if any(row)]
         comments = plan.comments and sum(map(is_comment, opening)) < len(opening)
         parser = BlockParser(self._mark, self._alignment, width, plan._replace(comments=comments))
-        body = parser.body(self.name, blocks, done)
-        if stop is None and blocks:
-            self._length, self._from_end = start + len(body.columns[0]), [last]
-        return body
+        return parser.body(self.name, blocks, done)
 
     def _cuts(self, first: int, last: int, width: int) -> list[int]:
         """Line starts that share the work evenly among the threads."""

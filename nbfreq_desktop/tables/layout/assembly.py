@@ -1,4 +1,4 @@
-"""A grid of raw cells becomes a table: choose a block, sort its rows, and read its columns."""
+"""Turns a grid of raw cells into a table: chooses a block, filters its rows, reads its columns."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,43 +6,48 @@ from dataclasses import replace
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.layout import rules
-from nbfreq_desktop.tables.layout.account import Account, choice, title_of
-from nbfreq_desktop.tables.layout.blocks import Block, Survey
-from nbfreq_desktop.tables.layout.body import Loaded, Loader, may_be_split
-from nbfreq_desktop.tables.layout.lines import LayoutRows
-from nbfreq_desktop.tables.layout.rows import Sorter
+from nbfreq_desktop.tables.layout.account import Account, describe_choice, title_of
+from nbfreq_desktop.tables.layout.blocks import Block, TableFinder
+from nbfreq_desktop.tables.layout.body import LoadedBody, Loader, may_have_split_decimals
+from nbfreq_desktop.tables.layout.filtering import RowFilter
+from nbfreq_desktop.tables.layout.profiles import LayoutRows
+from nbfreq_desktop.tables.layout.side_by_side import Strip, are_unrelated, strips_of
 from nbfreq_desktop.tables.layout.start import find_start, start_at
-from nbfreq_desktop.tables.layout.strips import Strip, are_unrelated, strips_of
 from nbfreq_desktop.tables.model.grid import Grid
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
-from nbfreq_desktop.tables.model.table import Table, counted
+from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.values.interpreting import Draft, Interpreter
+from nbfreq_desktop.wording import count
 
 #: With more than this share of its rows too long, a file's commas are at fault, and not its rows.
 _MOST_UNEVEN = 0.2
 
 
 def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
+    """The main table of a grid, or the one that `options` choose, with its notices."""
     stop = None if options.last_row is None else grid.index(options.last_row + 1)
-    lines = LayoutRows(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
-    whole = lines if stop is None and lines.comments else LayoutRows(grid)
-    if rules.SIDE_BY_SIDE.key not in options.rules_off and (strips := strips_of(whole)):
+    file_rows = LayoutRows(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
+    all_rows = file_rows if stop is None and file_rows.comments else LayoutRows(grid)
+    if rules.SIDE_BY_SIDE.key not in options.rules_off and (strips := strips_of(all_rows)):
         guess = replace(options, table=None, first_row=None, header_rows=None, last_row=None)
         tables = []
         with suppress(UserError):
-            tables = [_table(LayoutRows(strip), guess, part(progress, 0, 0.5)) for strip in strips]
+            tables = [
+                _read_table(LayoutRows(strip), guess, part(progress, 0, 0.5)) for strip in strips
+            ]
         if tables and are_unrelated(tables):
-            return _one_beside_others(strips, tables, lines, options, part(progress, 0.5, 1))
-    return _table(lines, options, progress)
+            return _read_one_strip(strips, tables, file_rows, options, part(progress, 0.5, 1))
+    return _read_table(file_rows, options, progress)
 
 
-def _one_beside_others(
+def _read_one_strip(
     strips: list[Strip],
     tables: list[Table],
-    lines: LayoutRows,
+    file_rows: LayoutRows,
     options: ImportOptions,
-    done: Progress,
+    progress: Progress,
 ) -> Table:
+    """Reads one of several tables that stand side by side, and offers the others."""
     offers = tuple(
         Offer(
             title_of(column.name for column in table.columns),
@@ -53,72 +58,79 @@ def _one_beside_others(
         for strip, table in zip(strips, tables, strict=True)
     )
     sizes = [offer.rows * offer.columns for offer in offers]
-    at = _chosen(lines.grid, len(offers), options, sizes.index(max(sizes)))
-    own = LayoutRows(strips[at], lines.stop, lines.comments)
-    table = _table(own, options, done, only=True)
+    at = _chosen_index(file_rows.grid, len(offers), options, sizes.index(max(sizes)))
+    own = LayoutRows(strips[at], file_rows.stop, file_rows.comments)
+    table = _read_table(own, options, progress, is_strip=True)
     if options.table is None:
         undo = options.without(rules.SIDE_BY_SIDE.key)
-        told = Notice(rules.SIDE_BY_SIDE.key, choice(offers, at), undo, "Read as one")
-        table = table.noting(told)
+        notice = Notice(rules.SIDE_BY_SIDE.key, describe_choice(offers, at), undo, "Read as one")
+        table = table.noting(notice)
     resolved = replace(table.options, table=at + 1)
     return replace(table, options=resolved, offers=offers)
 
 
-def _chosen(grid: Grid, count: int, options: ImportOptions, largest: int) -> int:
-    if options.table is not None and not 1 <= options.table <= count:
+def _chosen_index(grid: Grid, total: int, options: ImportOptions, default: int) -> int:
+    if options.table is not None and not 1 <= options.table <= total:
         raise UserError(
-            f"{grid.name} holds {counted(count, 'table')}, so there is no table "
-            f"{options.table}; choose from 1 to {count}."
+            f"{grid.name} holds {count(total, 'table')}, so there is no table "
+            f"{options.table}; choose from 1 to {total}."
         )
-    return largest if options.table is None else options.table - 1
+    return default if options.table is None else options.table - 1
 
 
-def _table(
-    lines: LayoutRows, options: ImportOptions, progress: Progress, only: bool = False
+def _read_table(
+    file_rows: LayoutRows, options: ImportOptions, progress: Progress, is_strip: bool = False
 ) -> Table:
-    """If `only`, the lines hold one table, and `options.table` has chosen them."""
-    grid, stop = lines.grid, lines.stop
-    loader = Loader(lines, options, part(progress, 0, 0.9))
-    survey = Survey(lines, loader, options.rules_off)
-    block, tables, at = _choose(survey, replace(options, table=None) if only else options)
+    """Reads one table. With `is_strip`, `options.table` has already been used to pick the rows."""
+    grid, stop = file_rows.grid, file_rows.stop
+    loader = Loader(file_rows, options, part(progress, 0, 0.9))
+    finder = TableFinder(file_rows, loader, options.rules_off)
+    block, tables, at = _choose_block(finder, replace(options, table=None) if is_strip else options)
     start = block.start
     if rules.ABOVE.key in options.rules_off:
-        block = replace(block, start=start._replace(first=0, body=0, within=start.header))
+        block = replace(block, start=start._replace(first=0, body=0, header_in_body=start.header))
     as_text: frozenset[int] = frozenset()
     while True:
         loaded = loader.load(block.start, block.stop, as_text)
-        sorter = Sorter(lines, block, loaded, options)
-        _check_rows(grid, sorter, options)
+        row_filter = RowFilter(file_rows, block, loaded, options)
+        _check_rows(grid, row_filter, options)
         headed = block.start.names is not None
-        interpreter = Interpreter(_drafts(loaded, sorter), grid.separator, options, headed=headed)
+        interpreter = Interpreter(
+            _drafts(loaded, row_filter), grid.separator, options, headed=headed
+        )
         # The first rows promised plain numbers, but the whole column needs its text after all.
-        if grid.separator is None or not (again := interpreter.misjudged(loaded.plan) - as_text):
+        if grid.separator is None or not (
+            misjudged := interpreter.misjudged(loaded.plan) - as_text
+        ):
             break
-        as_text |= again
+        as_text |= misjudged
     if not (columns := interpreter.columns(part(progress, 0.9, 1))):
         raise _no_rows(grid)
 
-    account = Account(lines, options)
-    offers = tuple(map(account.offer, tables)) if len(tables) > 1 else ()
+    account = Account(file_rows, options)
+    offers = tuple(map(account.offer_of, tables)) if len(tables) > 1 else ()
     if offers and options.table is None:
-        account.other_tables(offers, at)
-    account.header(start)
-    account.notices += _about_names(loaded, options)
-    account.within(sorter)
-    account.outside(block, tables[:at] + tables[at + 1 :])
+        account.report_other_tables(offers, at)
+    account.report_header(start)
+    account.notices += _header_notices(loaded, options)
+    account.report_filtered_rows(row_filter)
+    account.report_surroundings(block, tables[:at] + tables[at + 1 :])
     if stop is not None:
-        account.past_the_last_row(stop)
-    empty = [Skipped(f"column {place + 1}", "", "empty") for place in interpreter.empty_places]
+        account.report_past_last_row(stop)
+    empty = [
+        Skipped(f"column {column_index + 1}", "", "empty")
+        for column_index in interpreter.empty_places
+    ]
     names = tuple(column.name for column in columns)
     numbers = grid.numbers(block.start.body, loaded.size)
-    numbers = numbers if sorter.kept.all() else numbers[sorter.kept]
+    numbers = numbers if row_filter.kept.all() else numbers[row_filter.kept]
     resolved = replace(
         options,
         separator=grid.separator,
         decimal=interpreter.decimal,
         day_first=interpreter.day_first,
         table=at + 1 if offers else options.table,
-        first_row=account.number(start.first),
+        first_row=account.row_number(start.first),
         header_rows=len(start.header),
         last_row=int(numbers[-1]),
         column_types=tuple((column.name, column.kind) for column in columns),
@@ -137,47 +149,49 @@ def _table(
     )
 
 
-def _choose(survey: Survey, options: ImportOptions) -> tuple[Block, list[Block], int]:
-    """The block to read, the tables on offer, and its place among them."""
-    lines, grid = survey.lines, survey.lines.grid
+def _choose_block(finder: TableFinder, options: ImportOptions) -> tuple[Block, list[Block], int]:
+    """The block to read, the tables on offer, and its index among them."""
+    file_rows, grid = finder.file_rows, finder.file_rows.grid
     tables: list[Block] = []
     if options.first_row is not None:
         top, at = grid.index(options.first_row), 0
-        found = find_start(lines, top)
+        found = find_start(file_rows, top)
         guessed = 0 if found is None or found.names is None else found.body - top
         rows = guessed if options.header_rows is None else options.header_rows
         start = (
-            found if found and (found.first, guessed) == (top, rows) else start_at(lines, top, rows)
+            found
+            if found and (found.first, guessed) == (top, rows)
+            else start_at(file_rows, top, rows)
         )
     else:
-        blocks = survey.blocks()
-        if not (tables := [block for block in blocks if not survey.is_settings(block)] or blocks):
+        blocks = finder.all_blocks()
+        if not (tables := [block for block in blocks if not finder.is_settings(block)] or blocks):
             raise _no_rows(grid)
-        at = _chosen(grid, len(tables), options, survey.main(tables))
+        at = _chosen_index(grid, len(tables), options, finder.main_block(tables))
         start, top = tables[at].start, tables[at].start.first
         if options.header_rows is not None:
-            start = start_at(lines, top, options.header_rows)
+            start = start_at(file_rows, top, options.header_rows)
         elif options.last_row is None:
             return tables[at], tables, at
-    block, _ = survey.block(start, top, whole=options.last_row is not None)
+    block, _ = finder.block_from(start, top, to_the_end=options.last_row is not None)
     if block.rows <= 0:
         raise _no_rows(grid)
     return block, tables if options.last_row is None else tables[: at + 1], at
 
 
-def _drafts(loaded: Loaded, sorter: Sorter) -> list[Draft]:
-    whole = bool(sorter.kept.all())
-    sample = [line for line in loaded.sample if line.index - sorter.first < sorter.size]
+def _drafts(loaded: LoadedBody, row_filter: RowFilter) -> list[Draft]:
+    whole = bool(row_filter.kept.all())
+    sample = [row for row in loaded.sample if row.index - row_filter.first < row_filter.size]
     return [
         Draft(
-            place,
-            loaded.names[place],
-            *loaded.titles[place],
-            column if whole else column.take(sorter.kept),
-            loaded.seen[place],
-            [line.cell(place) for line in sample],
+            column_index,
+            loaded.names[column_index],
+            *loaded.titles[column_index],
+            column if whole else column.take(row_filter.kept),
+            loaded.seen[column_index],
+            [row.cell(column_index) for row in sample],
         )
-        for place, column in enumerate(loaded.columns)
+        for column_index, column in enumerate(loaded.columns)
     ]
 
 
@@ -188,23 +202,26 @@ def _no_rows(grid: Grid) -> UserError:
     )
 
 
-def _check_rows(grid: Grid, sorter: Sorter, options: ImportOptions) -> None:
-    loaded = sorter.loaded
+def _check_rows(grid: Grid, row_filter: RowFilter, options: ImportOptions) -> None:
+    """Refuses a table with no rows, or one whose decimal commas were taken for separators."""
+    loaded = row_filter.loaded
     if grid.separator == "," and options.separator is None and not options.rules_off:
-        uneven = len(sorter.skipped.get(rules.UNEVEN, ())) > max(1, _MOST_UNEVEN * sorter.size)
-        if uneven or (loaded.outruns_header and may_be_split(loaded.full_rows)):
+        uneven = len(row_filter.skipped.get(rules.UNEVEN, ())) > max(
+            1, _MOST_UNEVEN * row_filter.size
+        )
+        if uneven or (loaded.is_wider_than_header and may_have_split_decimals(loaded.full_rows)):
             raise UserError(
                 f"Many rows of {grid.name} have more cells than its header, as when commas both "
                 "separate the cells and stand inside them; save it with semicolons or as xlsx."
             )
-    if not sorter.kept.any():
+    if not row_filter.kept.any():
         raise _no_rows(grid)
 
 
-def _about_names(loaded: Loaded, options: ImportOptions) -> list[Notice]:
-    if loaded.shifted:
+def _header_notices(loaded: LoadedBody, options: ImportOptions) -> list[Notice]:
+    if loaded.has_row_names:
         text = "The header is one cell short, so the first column was taken to hold row names."
         undo = options.without(rules.ROW_NAMES.key)
         return [Notice(rules.ROW_NAMES.key, text, undo, "Name from the left")]
     text = "The rows have more cells than the header has names; check the names of the columns."
-    return [Notice("long-rows", text)] if loaded.outruns_header else []
+    return [Notice("long-rows", text)] if loaded.is_wider_than_header else []

@@ -26,14 +26,14 @@ def is_annotation(row: Row) -> bool:
     if all(_FILLER.fullmatch(cell) for cell in cells):
         return True
     # The first cell may be a row's label, and n/a is no unit.
-    rest = [cell for cell in row[len(row) > 1 :] if read_cell(cell).state not in _NOTHING]
+    rest = [cell for cell in row[1:] or row if read_cell(cell).state not in _NOTHING]
     units = sum(is_unit(cell) for cell in rest)
     questions = any(cell.endswith("?") and len(cell) > 8 for cell in cells)
     return questions or units * 2 >= max(len(rest), 1)
 
 
-def name_columns(header: list[Row], main: int, width: int) -> list[tuple[str, str]]:
-    """(name, description) for each column, from the names in row `main`; they may be ""."""
+def name_columns(header: list[Row], names_row: int, width: int) -> list[tuple[str, str]]:
+    """(name, description) for each column, from the names in row `names_row`; they may be ""."""
     if not header:
         return [("", "")] * width
     rows = [[" ".join(cell.split()) for cell in row[:width]] for row in header]
@@ -41,26 +41,31 @@ def name_columns(header: list[Row], main: int, width: int) -> list[tuple[str, st
     for row in rows:
         if (mark := COMMENT.match(row[0])) and not row[0].startswith("# of "):
             row[0] = row[0][mark.end() :].strip() or row[0]
-    for row in rows[:main] + rows[main + 1 :]:
+    for row in rows[:names_row] + rows[names_row + 1 :]:
         row[:] = ["" if _FILLER.fullmatch(cell) else cell for cell in row]
-    groups = [_spread(row, rows[main]) for row in rows[:main]]
+    groups = [_fill_group_titles(row, rows[names_row]) for row in rows[:names_row]]
     names, notes = [], []
-    for place in range(width):
-        own = [row[place] for row in (rows[main], *rows[:main][::-1], *rows[main + 1 :])]
+    for column_index in range(width):
+        own = [
+            row[column_index]
+            for row in (rows[names_row], *rows[:names_row][::-1], *rows[names_row + 1 :])
+        ]
         names.append(next(filter(None, own), ""))
-        around = [row[place] for row in (*groups, *rows[main + 1 :])]
+        around = [row[column_index] for row in (*groups, *rows[names_row + 1 :])]
         notes.append([cell for cell in dict.fromkeys(around) if cell and cell != names[-1]])
     for group in reversed(groups):
         repeats = Counter(names)
         names = [
-            f"{over} {name}" if name and over and over != name and repeats[name] > 1 else name
-            for name, over in zip(names, group, strict=True)
+            f"{group_title} {name}"
+            if name and group_title and group_title != name and repeats[name] > 1
+            else name
+            for name, group_title in zip(names, group, strict=True)
         ]
     return [(name, "; ".join(note)) for name, note in zip(names, notes, strict=True)]
 
 
-def _spread(group: Row, names: Row) -> Row:
-    """A group's title stands over its first column only, and holds for the named ones after it."""
+def _fill_group_titles(group: Row, names: Row) -> Row:
+    """Repeats each group's title, which is written once, over the named columns after it."""
     spread, title = [], ""
     for cell, name in zip(group, names, strict=True):
         title = cell or (title if name else "")
@@ -74,8 +79,8 @@ def unique_names(names: list[str]) -> list[str]:
     taken: set[str] = set()
     copies: Counter[str] = Counter()
     unique = []
-    for place, name in enumerate(names, 1):
-        stem = candidate = name or f"Column {place}"
+    for column_index, name in enumerate(names, 1):
+        stem = candidate = name or f"Column {column_index}"
         while candidate in taken or (candidate != name and candidate in given):
             copies[stem] += 1
             candidate = f"{stem} ({copies[stem] + 1})"

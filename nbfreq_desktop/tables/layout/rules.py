@@ -4,22 +4,24 @@ from enum import IntEnum
 from typing import NamedTuple
 
 
-class Sure(IntEnum):
-    """How sure a guess is. What is only likely is told, and what is open is asked."""
+class Certainty(IntEnum):
+    """How certain a guess is. A likely one gets a notice, and an undecided one a question."""
 
     NO = 0
-    OPEN = 1
+    UNDECIDED = 1
     LIKELY = 2
-    PROOF = 3
+    CERTAIN = 3
 
 
 class Rule(NamedTuple):
+    """A reason to leave rows out. Its `key` turns it off in `ImportOptions.rules_off`."""
+
     key: str
-    #: What one such row is, and what several are.
+    #: How a notice describes one such row, and several.
     one: str
     many: str
     #: What is proven is "left out as" such rows, and what is likely is "taken for" them.
-    sure: Sure = Sure.LIKELY
+    certainty: Certainty = Certainty.LIKELY
 
 
 SIDE_BY_SIDE = Rule("side-by-side", "a table beside it", "tables beside it")
@@ -28,17 +30,22 @@ NUMBERS_AS_NAMES = Rule("numbers-as-names", "the names of the columns", "names")
 DESCRIPTIONS = Rule("description-rows", "part of the header", "part of the header")
 ROW_NAMES = Rule("row-names", "row names", "row names")
 REPEATS = Rule(
-    "repeated-headers", "the header again", "the header again and what leads up to it", Sure.PROOF
+    "repeated-headers",
+    "the header again",
+    "the header again and what leads up to it",
+    Certainty.CERTAIN,
 )
 OTHER_TABLES = Rule("other-tables", "another table", "another table")
 BELOW = Rule("below-the-table", "a note below the table", "notes below the table")
-COMMENTS = Rule("comments", "a comment", "comments", Sure.PROOF)
-EMPTY = Rule("empty-rows", "empty", "empty", Sure.PROOF)
+COMMENTS = Rule("comments", "a comment", "comments", Certainty.CERTAIN)
+EMPTY = Rule("empty-rows", "empty", "empty", Certainty.CERTAIN)
 _UNEVEN = "a stray separator or an absent value that shifts the cells"
 UNEVEN = Rule("uneven-rows", _UNEVEN, _UNEVEN)
 CUT_SHORT = Rule("cut-short", "a row cut short, since the file ends in the middle of it", "")
-SUMMARIES = Rule("summary-rows", "a total or summary", "totals or summaries", Sure.PROOF)
-#: Those that would take a row again which one of them was told to keep.
+SUMMARIES = Rule("summary-rows", "a total or summary", "totals or summaries", Certainty.CERTAIN)
+#: The rules to turn off too when the user keeps some rows, or these would drop them instead.
 KEEP_ALL = tuple(rule.key for rule in (OTHER_TABLES, COMMENTS, UNEVEN))
 #: No guess: the user set the first or the last row.
-CHOSEN = Rule("chosen-rows", "outside the chosen rows", "outside the chosen rows", Sure.PROOF)
+CHOSEN = Rule(
+    "chosen-rows", "outside the chosen rows", "outside the chosen rows", Certainty.CERTAIN
+)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nbfreq_desktop.tables.model.notation import Clock, Notation, clock_text
 from nbfreq_desktop.tables.model.options import Kind, Limits
+from nbfreq_desktop.tables.model.periods import natural_order
 from nbfreq_desktop.tables.vocabulary import unit_in_description, unit_in_name
 
 Floats = NDArray[np.float64]
@@ -239,9 +240,6 @@ class Column:
     @cached_property
     def _groups(self) -> tuple[NDArray[np.intp], list[str]]:
         import pandas as pd
-
-        # Here, since the parser of dates that it uses makes columns itself.
-        from nbfreq_desktop.tables.values.periods import natural_order
 
         if self.values is None:
             if isinstance(self.words, Coded):

@@ -16,7 +16,6 @@ STEP = 50_000
 SAMPLE = 200
 #: A table for so many distinct cells is quick to set up, and seldom has to grow.
 _USUAL = 300_000
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _NO_WORDS = text_array([""])
 
 
@@ -37,11 +36,6 @@ def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
     # Bytes are compared eight at a time, as numbers, which needs neither objects nor the GIL.
     eights = -(-cells.itemsize // 8)
     parts = cells.astype(f"S{8 * eights}", copy=False).view("u8").reshape(-1, eights)
-    if len(cells) > STEP:
-        # At random, since evenly spaced rows may all differ where labels come round in turn.
-        some = np.random.default_rng(0).choice(len(cells), STEP // 10, replace=False)
-        if _all_differ(parts[some]) and _all_differ(parts):
-            return np.arange(len(cells)), cells
     codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _USUAL)))
     if not (rest := list(filter(np.any, parts.T[1:]))):
         return codes, found.view("S8")
@@ -51,15 +45,6 @@ def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
     rows = np.empty(len(found), np.intp)
     rows[codes] = np.arange(len(codes))
     return codes, cells[rows]
-
-
-def _all_differ(parts: np.ndarray) -> bool:
-    """As the moments of a log do. Sorting a digest of each proves it sooner than a table can."""
-    digest = parts[:, 0].copy()
-    for part in parts.T[1:]:
-        digest = (digest ^ digest >> 29) * _SCRAMBLE + part
-    digest.sort()
-    return bool((digest[1:] != digest[:-1]).all())
 
 
 def decoded(cells: np.ndarray) -> Texts:

@@ -8,6 +8,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
+from nbfreq_desktop.tables.model.periods import period_of
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.roles.columns import (
     SAMPLED_ROWS,
@@ -15,7 +16,6 @@ from nbfreq_desktop.tables.roles.columns import (
     is_row_number,
     is_time,
 )
-from nbfreq_desktop.tables.values.periods import period_of
 
 #: A column names the rows if this share of its cells are distinct; a few namesakes are usual.
 _DISTINCT_SHARE = 0.8

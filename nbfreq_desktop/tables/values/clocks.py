@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.tables.model.column import Column, State
+from nbfreq_desktop.tables.model.date_text import Field, field_of, match_date
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import read_cell
-from nbfreq_desktop.tables.values.dates import match_date
 from nbfreq_desktop.tables.values.parsing import column_of, mostly
-from nbfreq_desktop.tables.values.patterns import Field, field_of, read_alike
+from nbfreq_desktop.tables.values.patterns import read_alike
 
 _CLOCK = re.compile(
     r"(?P<sign>[-−])?(?:(?P<days>\d{1,9}) ?(?:days?,?|d)? )?(?P<first>\d{1,6})"

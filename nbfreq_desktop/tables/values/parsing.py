@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.model.column import Coded, Column, Floats, State
+from nbfreq_desktop.tables.model.date_text import match_date
 from nbfreq_desktop.tables.model.options import Kind
 from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import MULTIPLIER, NUMERIC, Sign, read_cell
-from nbfreq_desktop.tables.values.dates import match_date
 
 _CELL = np.dtype([("state", "u1"), ("value", "f8"), ("sign", "u1"), ("unit", "O"), ("label", "O")])
 _EMPTY, _UNREAD = (np.array([(*read_cell(text), "")], _CELL) for text in ("", "word"))

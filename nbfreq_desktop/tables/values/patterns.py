@@ -8,26 +8,11 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.tables.model.column import Floats, Texts
+from nbfreq_desktop.tables.model.date_text import Field, field_of
 from nbfreq_desktop.tables.model.raw import STEP, distinct
 
-#: The number that a named group holds, or 0; of one text, or an array of those of many.
-Field = Callable[[str], Any]
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _LONGEST = 40
-
-
-def field_of(match: re.Match[str], digits: np.ndarray | None = None) -> Field:
-    """`digits` has a row for each place in the texts that are written like the matched one."""
-
-    def field(name: str) -> Any:
-        if name not in match.re.groupindex or not match[name]:
-            return 0
-        if digits is None:
-            return float(match[name])
-        start, stop = match.span(name)
-        return 10.0 ** np.arange(stop - start)[::-1] @ digits[start:stop]
-
-    return field
 
 
 def read_alike(
@@ -47,8 +32,6 @@ def read_alike(
             text = "".join(some if len(rows) == len(some) else words[rows].tolist())
             data = text.replace("−", "-").encode("ascii", "replace")
             zeroed = data.translate(_ZEROS)
-            # As a rule all are written alike, which one comparison shows.
-            zeroed = zeroed[:length] if zeroed[length:] == zeroed[:-length] else zeroed
             codes, patterns = distinct(np.frombuffer(zeroed, f"S{length}"))
             digits = np.frombuffer(data, np.uint8).reshape(-1, length) & 15
             for code, pattern in enumerate(patterns):

@@ -7,9 +7,9 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model.column import State
+from nbfreq_desktop.tables.model.date_text import moments
 from nbfreq_desktop.tables.values.cells import Sign, read_cell
 from nbfreq_desktop.tables.values.clocks import read_clock
-from nbfreq_desktop.tables.values.dates import moments
 
 
 def parse_number(text: str) -> float:

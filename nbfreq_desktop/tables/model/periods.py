@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from nbfreq_desktop.tables.model.date_text import MONTHS, moments
 from nbfreq_desktop.tables.model.notation import DAY
-from nbfreq_desktop.tables.values.dates import MONTHS, moments
 
 _YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
 _FORMS = [

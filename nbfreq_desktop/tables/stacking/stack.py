@@ -11,14 +11,14 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import legible
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.tables.batches import read_batches
 from nbfreq_desktop.tables.formats.source import EXTENSIONS
 from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_array
 from nbfreq_desktop.tables.model.limits import MAX_BYTES, MAX_FILES, check_bytes, check_shape
 from nbfreq_desktop.tables.model.options import ImportOptions, Kind, Notice, Skipped
+from nbfreq_desktop.tables.model.periods import natural_order
 from nbfreq_desktop.tables.model.table import Table, counted, listed
+from nbfreq_desktop.tables.stacking.batches import read_batches
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
-from nbfreq_desktop.tables.values.periods import natural_order
 from nbfreq_desktop.tables.values.retyping import retyped
 from nbfreq_desktop.tables.vocabulary import unit_in_description
 
