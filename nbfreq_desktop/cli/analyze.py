@@ -123,7 +123,7 @@ def _members(session: Session, every_column: bool) -> list[ComparedSeries]:
         analysis = session.analysis()
         return [ComparedSeries(analysis.series, analysis)]
     if not comparing.by:
-        return compare(session).members
+        return compare(session).all_series
     names = compared_columns(study) if every_column else [setup.column]
     members = []
     for name in names:
@@ -133,7 +133,7 @@ def _members(session: Session, every_column: bool) -> list[ComparedSeries]:
             members += analyse_each(groups, one, setup.settings)
         else:
             comparison = compare(session.on(one))
-            members += comparison.members + comparison.ungrouped
+            members += comparison.all_series + comparison.ungrouped
     return members
 
 

@@ -42,6 +42,7 @@ def add_command(commands: Any) -> None:
 
 
 def _study(options: argparse.Namespace, cache: Cache) -> Study:
+    """The study that the options describe."""
     factors, columns = list(dict.fromkeys(options.factors or ())), options.column or []
     if len(factors) > 2:
         raise UserError("Give --by at most twice.")
@@ -57,7 +58,7 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
         study = edits.split_again(study, study.table.column(factors[1]).name)
     if not is_compared(study):
         likely = guess_group_column(study.table, study.setup.column)
-        example = f', as in --by "{likely}"' * (likely is not None)
+        example = "" if likely is None else f', as in --by "{likely}"'
         raise UserError(
             f"Say what to compare: --by COLUMN{example}, or --column for each of several."
         )
@@ -70,16 +71,16 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
 
 
 def _check(session: Session, options: argparse.Namespace) -> None:
-    """What was asked for is done, or refused."""
-    if not compare(session).alike:
+    """Raise a UserError if an option cannot be honoured, so that none is silently ignored."""
+    if not compare(session).same_unit:
         raise UserError(
             "These columns do not seem to be in one unit, so they are not tested against each "
             "other; if they are, add --same-unit."
         )
-    tested = tests_of(session)
-    if options.reference not in (None, tested.reference):
+    tests = tests_of(session)
+    if options.reference not in (None, tests.reference):
         raise UserError(f"There is no group “{options.reference}” to be the reference.")
-    if options.paired and not tested.found.paired.any():
+    if options.paired and not tests.differences.paired.any():
         raise UserError("No column names the same subjects once in each group, so none is paired.")
 
 
@@ -97,13 +98,13 @@ def _print_table(table: ResultTable) -> None:
 
 
 def _print(session: Session) -> None:
-    tested, comparison = tests_of(session), compare(session)
-    words = [*verdict.findings(comparison, tested), *verdict.warnings(comparison, tested)]
-    print(verdict.headline(comparison, tested))
+    tests, comparison = tests_of(session), compare(session)
+    words = [*verdict.findings(comparison, tests), *verdict.warnings(comparison, tests)]
+    print(verdict.headline(comparison, tests))
     print(textwrap.fill(" ".join(words), 100), end="\n\n")
     _print_table(tables.groups_table(comparison, silent))
-    _print_table(tables.differences_table(comparison, tested))
-    print(statement.results_sentence(comparison, tested))
+    _print_table(tables.differences_table(comparison, tests))
+    print(statement.results_sentence(comparison, tests))
 
 
 def run(options: argparse.Namespace) -> None:

@@ -12,7 +12,7 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.storage.file import Figures, Opened
-from nbfreq_desktop.topics.compare.record import saved_figures
+from nbfreq_desktop.topics.compare.record import comparison_saved_values
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.map.record import map_saved_values
 from nbfreq_desktop.topics.map.results import inputs
@@ -43,13 +43,13 @@ def figures_to_record(session: Session, progress: Progress = silent) -> Figures:
             figures[_MAP] = map_saved_values(session, progress)
         figures[_SHOWN] = _of(session.analysis(progress))
         if is_compared(session.study):
-            members = compare(session, progress).members
+            members = compare(session, progress).all_series
             for member in members[:_MOST_SERIES]:
                 progress(1.0)
                 if member.analysis is not None:
                     figures[member.series.name] = _of(member.analysis)
             if len(members) <= _MOST_SERIES:
-                figures |= saved_figures(session, progress)
+                figures |= comparison_saved_values(session, progress)
     except (UserError, AnalysisError):
         pass
     except Exception:

@@ -24,6 +24,6 @@ def test_a_comparison_is_drawn_while_a_save_asks_for_it_under_another_setup():
     session = Session(
         edits.compare_by(study_of(x=[n**0.5 for n in range(40)], site=["A", "B"] * 20), "site")
     )
-    members = compare(session).members
+    members = compare(session).all_series
     compare(session.on(session.study.changed_part(FigureOptions, decimal_comma=True)))
     assert len(scene_of(session, members, silent).curves) == 2

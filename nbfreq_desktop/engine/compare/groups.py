@@ -27,7 +27,7 @@ class ComparedGroups:
         The name of each group.
     results
         The analysis of each group, all on one scale.
-    couples
+    pair_indices
         The pairs of groups to test, each as two indices.
     matching
         Which rows of different groups are the same subject; None if none are.
@@ -38,7 +38,7 @@ class ComparedGroups:
 
     names: Sequence[Hashable]
     results: Sequence[Result]
-    couples: Sequence[Pair]
+    pair_indices: Sequence[Pair]
     matching: Matching | None = None
     tracked: Sequence[Peak | None] | None = None
 
@@ -63,7 +63,9 @@ class ComparedGroups:
     def paired(self) -> Mask:
         """For each pair, whether it is tested within subjects."""
         matching = self.matching
-        return np.array([bool(matching and matching.are_paired(*each)) for each in self.couples])
+        return np.array(
+            [bool(matching and matching.are_paired(*each)) for each in self.pair_indices]
+        )
 
     @lazy
     def means(self) -> list[Mean]:
@@ -71,7 +73,9 @@ class ComparedGroups:
 
     def by_pair(self, per_group: Sequence[Any]) -> tuple[list[Any], list[Any]]:
         """Given an item for each group, those of every pair's first group and of its second."""
-        return [per_group[a] for a, _ in self.couples], [per_group[b] for _, b in self.couples]
+        return [per_group[a] for a, _ in self.pair_indices], [
+            per_group[b] for _, b in self.pair_indices
+        ]
 
     @lazy
     def smallest_possible_p(self) -> Floats:

@@ -50,8 +50,8 @@ def peak_contrasts(groups: ComparedGroups) -> Contrasts:
         candidates = [[peak] if peak else [] for peak in groups.tracked]
     estimates: dict[tuple[int, Peak], Estimate] = {}
     influences: dict[tuple[int, Peak], Floats] = {}
-    sides, correlation = [], np.zeros(len(groups.couples))
-    for index, (first, second) in enumerate(groups.couples):
+    sides, correlation = [], np.zeros(len(groups.pair_indices))
+    for index, (first, second) in enumerate(groups.pair_indices):
         peaks = _corresponding_peaks(candidates[first], candidates[second], groups.samples[0])
         if peaks is None:
             sides.append([Estimate.without_limits()] * 2)

@@ -136,7 +136,7 @@ PEAK = Statistic(
 
 def _median_contrasts(groups: ComparedGroups) -> Contrasts:
     firsts, seconds = groups.by_pair([median_estimate(sample) for sample in groups.samples])
-    uncorrelated = np.zeros(len(groups.couples))
+    uncorrelated = np.zeros(len(groups.pair_indices))
     contrasts = combine_limits(firsts, seconds, uncorrelated, period=None)
     return contrasts.with_p_at_least(groups.smallest_possible_p)
 

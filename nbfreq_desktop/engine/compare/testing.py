@@ -74,7 +74,7 @@ class Differences(ComparedGroups):
     """
 
     def __repr__(self) -> str:
-        return f"Differences(groups={len(self.names)}, pairs={len(self.couples)})"
+        return f"Differences(groups={len(self.names)}, pairs={len(self.pair_indices)})"
 
     @lazy
     def overall(self) -> Overall | None:
@@ -98,7 +98,7 @@ class Differences(ComparedGroups):
             report(progress, fitting + (1 - fitting) * done / len(paired))
             for statistic, each in contrasts.items():
                 if statistic.paired_test is not None:
-                    change = statistic.paired_test(self, self.matching, self.couples[index])
+                    change = statistic.paired_test(self, self.matching, self.pair_indices[index])
                     each.difference[index], each.low[index], each.high[index], each.p[index] = (
                         change
                     )

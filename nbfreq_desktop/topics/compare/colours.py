@@ -10,18 +10,20 @@ from nbfreq_desktop.topics.compare.results.comparison import (
     compared_columns,
 )
 
+#: How many rows can be marked in every view.
 MOST_FOLLOWED = 6
-#: This many of those differ in greyscale too, with no dashes.
-_TOLD_BY_SHADE = 3
+#: The first few group colours differ in greyscale too, and so need no dashes.
+_DISTINCT_IN_GREYSCALE = 3
 
 
 def coloured_factor(comparison: Comparison) -> int:
-    """The first, unless that is time and there is another."""
+    """The index of the factor that colours show: the first, unless that is time and one of two."""
     timeline = comparison.timeline
     return int(len(comparison.factors) > 1 and timeline is not None and timeline.factor == 0)
 
 
 def level_inks(study: Study, comparison: Comparison) -> dict[str, Ink]:
+    """The colour of each level of the coloured factor."""
     factor, timeline = coloured_factor(comparison), comparison.timeline
     if comparison.factors:
         names = study.table.column(comparison.factors[factor]).groups()[1]
@@ -32,16 +34,16 @@ def level_inks(study: Study, comparison: Comparison) -> dict[str, Ink]:
     return {level: inks.get(level, "muted") for level in comparison.levels(factor)}
 
 
-def member_inks(study: Study, comparison: Comparison) -> dict[ComparedSeries, Ink]:
+def series_inks(study: Study, comparison: Comparison) -> dict[ComparedSeries, Ink]:
     inks, factor = level_inks(study, comparison), coloured_factor(comparison)
-    return {member: inks[member.levels[factor]] for member in comparison.members}
+    return {compared: inks[compared.levels[factor]] for compared in comparison.all_series}
 
 
-def member_dashes(comparison: Comparison) -> dict[ComparedSeries, Dash]:
-    """By the factor that has no colour, or else in turn, so that curves differ in greyscale too."""
+def series_dashes(comparison: Comparison) -> dict[ComparedSeries, Dash]:
+    """Dashes that tell curves apart in greyscale. Of two factors, they show the uncoloured one."""
     factor = 1 - coloured_factor(comparison) if len(comparison.factors) > 1 else 0
     levels = comparison.levels(factor)
-    few = len(comparison.members) <= _TOLD_BY_SHADE
+    few = len(comparison.all_series) <= _DISTINCT_IN_GREYSCALE
     dashes = DASHES[:1] if few or len(levels) > 2 * len(DASHES) else DASHES
     chosen = {level: dashes[index % len(dashes)] for index, level in enumerate(levels)}
-    return {member: chosen[member.levels[factor]] for member in comparison.members}
+    return {compared: chosen[compared.levels[factor]] for compared in comparison.all_series}

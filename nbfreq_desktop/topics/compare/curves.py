@@ -19,7 +19,7 @@ from nbfreq_desktop.topics.compare.scene import (
     followed_on,
     peak_symbols,
     scene_of,
-    shown_members,
+    series_to_draw,
 )
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.headline import peak_estimate
@@ -29,17 +29,18 @@ _MOST_NAMED, _MOST_FILLED = 10, 4
 
 
 def shared_scene(session: Session, most: int, progress: Progress) -> Scene:
+    """The scene of at most `most` series, which must be in one unit."""
     comparison = compare(session, progress)
-    comparison.require_alike()
-    return scene_of(session, shown_members(comparison, most), progress)
+    comparison.require_same_unit()
+    return scene_of(session, series_to_draw(comparison, most), progress)
 
 
-def _single(scene: Scene, curve: SeriesCurve) -> Chart:
+def _single_panel(scene: Scene, curve: SeriesCurve) -> Chart:
     result, notation = curve.analysis.selected, curve.analysis.series.column.notation
     above = min(curve.y.max(initial=0), scene.top) + 0.05 * scene.top
     layers = [*curve.layers(opacity=0.2), *peak_symbols([curve], lambda *_: above)]
     for peak in curve.peaks:
-        share = f" ({whole_percent(peak.share)})" * (len(curve.peaks) > 1)
+        share = f" ({whole_percent(peak.share)})" if len(curve.peaks) > 1 else ""
         layers.append(
             Note(peak.centre, above, peak_estimate(result, peak, notation).centre + share, "mode")
         )
@@ -48,37 +49,38 @@ def _single(scene: Scene, curve: SeriesCurve) -> Chart:
     return replace(chart, y=replace(chart.y, limits=(-0.06 * scene.top, 1.35 * scene.top or 1)))
 
 
-def _multiples(session: Session, progress: Progress) -> list[Chart]:
+def _small_multiples(session: Session, progress: Progress) -> list[Chart]:
     scene = shared_scene(session, MOST_PANELS, progress)
-    return [_single(scene, curve) for curve in scene.curves]
+    return [_single_panel(scene, curve) for curve in scene.curves]
 
 
-def _separate(session: Session, progress: Progress) -> list[Chart]:
+def _separate_axes(session: Session, progress: Progress) -> list[Chart]:
     comparison = compare(session, progress)
-    if comparison.alike:
+    if comparison.same_unit:
         raise UserError("These series are in one unit, so they are drawn on shared axes.")
-    shown, total = shown_members(comparison, MOST_PANELS), len(comparison.analysed)
+    shown, total = series_to_draw(comparison, MOST_PANELS), len(comparison.analysed)
     note = caption(
         caveat_of(comparison),
         "each column has its own axes",
         zeta_rule(comparison),
-        f"{len(shown)} of {total:,} columns" * (len(shown) < total),
+        f"{len(shown)} of {total:,} columns" if len(shown) < total else "",
     )
-    scenes = [scene_of(session, [member], each) for member, each in stages(shown, progress)]
-    return [replace(_single(s, s.curves[0]), title="", caption=note) for s in scenes]
+    scenes = [scene_of(session, [compared], each) for compared, each in stages(shown, progress)]
+    return [replace(_single_panel(s, s.curves[0]), title="", caption=note) for s in scenes]
 
 
-def framed_member(comparison: Comparison, name: str | None) -> ComparedSeries:
-    members = comparison.analysed
-    return next((each for each in members if each.series.name == name), members[0])
+def framed_series(comparison: Comparison, name: str | None) -> ComparedSeries:
+    """The series that “One at a time” shows: the one of this name, or else the first."""
+    series_list = comparison.analysed
+    return next((each for each in series_list if each.series.name == name), series_list[0])
 
 
-def _frame(session: Session, progress: Progress) -> list[Chart]:
+def _one_at_a_time(session: Session, progress: Progress) -> list[Chart]:
     comparison = compare(session, progress)
-    comparison.require_alike()
-    shown = framed_member(comparison, session.setup.comparing.frame)
+    comparison.require_same_unit()
+    shown = framed_series(comparison, session.setup.comparing.frame)
     scene = scene_of(session, [shown], progress, one_by_one=True)
-    return [_single(scene, scene.curves[0])]
+    return [_single_panel(scene, scene.curves[0])]
 
 
 def _overlay(session: Session, progress: Progress) -> list[Chart]:
@@ -88,10 +90,10 @@ def _overlay(session: Session, progress: Progress) -> list[Chart]:
     if len(curves) <= _MOST_FILLED and not curves[0].levels:
         layers += [Area(c.x, np.zeros(len(c.x)), c.y, c.ink, opacity=0.12) for c in curves]
     for index, curve in enumerate(curves):
-        layers.append(
-            Line(curve.x, curve.y, curve.ink, curve.title * (index in named), curve.dash, 0.9)
-        )
-        layers += [Points(curve.x, curve.y, curve.ink)] * curve.levels
+        name = curve.title if index in named else ""
+        layers.append(Line(curve.x, curve.y, curve.ink, name, curve.dash, 0.9))
+        if curve.levels:
+            layers.append(Points(curve.x, curve.y, curve.ink))
 
     def on_curve(index: int, x: np.ndarray) -> np.ndarray:
         return curves[index].height_at(x)
@@ -103,7 +105,7 @@ def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
     scene = shared_scene(session, MOST_RIDGES, progress)
     curves, layers = scene.curves, list[Layer]()
     # Stems that ran into the row above could not be told from its own.
-    spacing = max(session.setup.comparing.spacing, 1.1 * curves[0].levels)
+    spacing = max(session.setup.comparing.spacing, 1.1 if curves[0].levels else 0)
     stretch = 1 / spacing / (scene.top or 1)
     for level, curve in enumerate(curves):
         base = np.full(len(curve.x), -level)
@@ -119,9 +121,14 @@ def _ridgeline(session: Session, progress: Progress) -> list[Chart]:
 
 
 MULTIPLES = Recipe(
-    "compare-panels", "Small multiples", _multiples, shared=True, over_values=True, of="comparison"
+    "compare-panels",
+    "Small multiples",
+    _small_multiples,
+    shared=True,
+    over_values=True,
+    of="comparison",
 )
-SEPARATE = Recipe("compare-columns", "Each column", _separate, of="comparison")
+SEPARATE = Recipe("compare-columns", "Each column", _separate_axes, of="comparison")
 OVERLAY = Recipe("compare-overlay", "Overlay", _overlay, over_values=True, of="comparison")
 RIDGELINE = Recipe("compare-ridgeline", "Ridgeline", _ridgeline, over_values=True, of="comparison")
-FRAME = Recipe("compare-one", "One at a time", _frame, over_values=True, of="comparison")
+FRAME = Recipe("compare-one", "One at a time", _one_at_a_time, over_values=True, of="comparison")

@@ -18,9 +18,10 @@ from nbfreq_desktop.topics.compare.results.explanations import (
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.headline import peak_estimate, whole_of
 
-#: The scores from which a column splits the peaks, and from which it goes some way.
+#: The scores from which a column is said to split the peaks, and to split them in part.
 _SPLITS, HELPS = 0.5, 0.1
-#: Categories explain, where another measurement may merely go along. They lead if this near.
+#: A category is a better explanation than another measurement, which may only be correlated. It
+#: is preferred if it reaches this share of the best score.
 _NEARLY_AS_GOOD = 0.9
 _MOST_RANKED = 12
 _SCORE = (
@@ -30,6 +31,7 @@ _SCORE = (
 
 
 def best_of(explained: Explained) -> ExplainingColumn:
+    """The column to report as the explanation."""
     least = _NEARLY_AS_GOOD * explained.candidates[0].found.score
     near = [each for each in explained.candidates if each.found.score >= least]
     return next((each for each in near if not each.banded), near[0])
@@ -67,8 +69,9 @@ def _make_up_chart(session: Session, progress: Progress) -> list[Chart]:
         }
     layers: list[Layer] = []
     for name, share, end in zip(names, 100 * shares, 100 * shares.cumsum(axis=0), strict=True):
-        for turn, y in enumerate(rows):
-            x, title = np.array([end[turn] - share[turn], end[turn]]), shorten(name) * (not turn)
+        for peak_index, y in enumerate(rows):
+            x = np.array([end[peak_index] - share[peak_index], end[peak_index]])
+            title = "" if peak_index else shorten(name)
             layers.append(
                 Area(x, np.full(2, y - 0.35), np.full(2, y + 0.35), inks[name], title, 0.85)
             )

@@ -11,9 +11,9 @@ from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.engine.compare import STATISTICS
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.phrases import caveat_of, gap_notation, quantity_of
+from nbfreq_desktop.topics.compare.phrases import caveat_of, difference_notation, quantity_of
 from nbfreq_desktop.topics.compare.results.comparison import compare
-from nbfreq_desktop.topics.compare.results.differences import Tested, tests_of
+from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, tests_of
 from nbfreq_desktop.topics.compare.scene import evenly_chosen, spans
 from nbfreq_desktop.topics.recipe import Recipe
 
@@ -28,58 +28,68 @@ _STYLES: tuple[tuple[Symbol, Ink], ...] = (
 )
 
 
-def _shown(tested: Tested, timed: bool) -> tuple[np.ndarray, str]:
-    found, total = tested.found, len(tested.found.couples)
+def _pairs_to_draw(tests: ComparisonTests, timed: bool) -> tuple[np.ndarray, str]:
+    """The indices of the pairs to draw, and a note on how they were chosen if not all are."""
+    differences, total = tests.differences, len(tests.differences.pair_indices)
     if total <= _MOST_PAIRS:
         return np.arange(total), ""
     if timed:
-        first = np.flatnonzero([a == found.couples[0][0] for a, _ in found.couples])
+        first = np.flatnonzero(
+            [a == differences.pair_indices[0][0] for a, _ in differences.pair_indices]
+        )
         return first[
             evenly_chosen(len(first), _MOST_PAIRS)
         ], f"of {total:,} pairs, some against the first"
-    least = np.fmin.reduce([found[statistic.name].p for statistic in STATISTICS])
-    surest = np.sort(np.argsort(least, kind="stable")[:_MOST_PAIRS])
-    return surest, f"of {total:,} pairs, the {_MOST_PAIRS} with the smallest p"
+    least = np.fmin.reduce([differences[statistic.name].p for statistic in STATISTICS])
+    most_significant = np.sort(np.argsort(least, kind="stable")[:_MOST_PAIRS])
+    return most_significant, f"of {total:,} pairs, the {_MOST_PAIRS} with the smallest p"
 
 
 def _forest(session: Session, progress: Progress) -> list[Chart]:
-    tested, comparison = tests_of(session, progress), compare(session)
-    found, ratio = tested.found, tested.found.log10
-    pairs, which = _shown(tested, comparison.timeline is not None and len(comparison.factors) < 2)
+    tests, comparison = tests_of(session, progress), compare(session)
+    differences, ratio = tests.differences, tests.differences.log10
+    pairs, selection_note = _pairs_to_draw(
+        tests, comparison.timeline is not None and len(comparison.factors) < 2
+    )
     rows, limits = -np.arange(len(pairs), dtype=float), (0.4 - len(pairs), 0.6)
     layers: list[Layer] = [
         Line(np.full(2, float(ratio)), np.array(limits), "muted", dash="dashed", weight=0.5)
     ]
     spacing = _PAIR_HEIGHT / len(STATISTICS)
-    for turn, (statistic, (symbol, ink)) in enumerate(zip(STATISTICS, cycle(_STYLES))):
-        own, y = found[statistic.name], rows + spacing * ((len(STATISTICS) - 1) / 2 - turn)
-        name = statistic.label(found).capitalize()
-        if not np.isnan(own.difference[pairs]).all():
-            layers.append(spans(own.low[pairs], own.high[pairs], y, ink, 0.7))
+    for index, (statistic, (symbol, ink)) in enumerate(zip(STATISTICS, cycle(_STYLES))):
+        contrasts, y = (
+            differences[statistic.name],
+            rows + spacing * ((len(STATISTICS) - 1) / 2 - index),
+        )
+        name = statistic.label(differences).capitalize()
+        if not np.isnan(contrasts.difference[pairs]).all():
+            layers.append(spans(contrasts.low[pairs], contrasts.high[pairs], y, ink, 0.7))
             layers.append(
-                Points(own.difference[pairs], y, ink, name, symbol, 1.4 - 0.3 * bool(turn))
+                Points(contrasts.difference[pairs], y, ink, name, symbol, 1.1 if index else 1.4)
             )
-    names = [shorten(str(name), 20) for name in found.names]
+    names = [shorten(str(name), 20) for name in differences.names]
     texts = [
         f"{names[b]} {'/' if ratio else '−'} {names[a]}"
-        for a, b in (found.couples[p] for p in pairs)
+        for a, b in (differences.pair_indices[p] for p in pairs)
     ]
     quantity = quantity_of(comparison)
     x = Axis(
         f"{'Ratio' if ratio else 'Difference'} in {quantity}",
         "An interval that crosses the dashed line leaves room for no difference.",
         ratio,
-        notation=gap_notation(comparison),
+        notation=difference_notation(comparison),
     )
     y_axis = Axis(
         shorten(", ".join(comparison.factors)),
         limits=limits,
         ticks=tuple(zip(rows.tolist(), texts, strict=True)),
     )
-    bars = "bars are 95% intervals" + ", not adjusted for the number of pairs" * (
-        len(found.couples) > 1
+    bars = "bars are 95% intervals"
+    if len(differences.pair_indices) > 1:
+        bars += ", not adjusted for the number of pairs"
+    notes = caption(
+        caveat_of(comparison), "" if differences.overall is None else bars, selection_note
     )
-    notes = caption(caveat_of(comparison), bars * (found.overall is not None), which)
     return [Chart(x, y_axis, layers, caption=notes, row_height=2.2)]
 
 

@@ -28,18 +28,18 @@ from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_words
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
 from nbfreq_desktop.topics.compare.results.orbits import Orbits, naming_column, orbits_of
-from nbfreq_desktop.topics.compare.results.trends import is_automatic, one_zeta
+from nbfreq_desktop.topics.compare.results.trends import common_zeta, is_automatic
 from nbfreq_desktop.topics.compare.scene import evenly_chosen
-from nbfreq_desktop.topics.compare.trends import along, series_chart, trace
+from nbfreq_desktop.topics.compare.trends import axis_positions, series_chart, trace
 from nbfreq_desktop.topics.recipe import Recipe
 
 _SPEED = "Its speed is the mean change in position from one period to the next."
 # The circle is left open, so that the last period does not meet the first.
-_TURN = 1.8 * np.pi
+_FULL_ANGLE = 1.8 * np.pi
 
 
-def orbited(session: Session, progress: Progress = silent) -> Comparison:
-    """Of two factors, rows move along one: time, or else the first."""
+def orbit_comparison(session: Session, progress: Progress = silent) -> Comparison:
+    """The comparison that rows move along. Of two factors it keeps time, or else the first."""
     comparison = compare(session, progress)
     if len(comparison.factors) < 2:
         return comparison
@@ -51,35 +51,36 @@ def orbited(session: Session, progress: Progress = silent) -> Comparison:
 
 
 def can_follow(session: Session) -> bool:
-    comparison = orbited(session)
-    return comparison.alike and bool(
+    """Whether the same rows can be found in every series."""
+    comparison = orbit_comparison(session)
+    return comparison.same_unit and bool(
         not comparison.factors or naming_column(comparison, session.setup)
     )
 
 
 def are_reported(session: Session) -> bool:
+    """Whether orbits are exported: when rows are followed, or the series run through time."""
     return can_follow(session) and bool(session.setup.followed or compare(session).timeline)
 
 
-def _landmark(comparison: Comparison) -> str:
+def _origin_name(comparison: Comparison) -> str:
     return "main peak" if is_automatic(comparison) else "mode"
 
 
-def _position(comparison: Comparison) -> str:
-    logs = ", in logarithms" * comparison.log10
-    return (
-        f"A row's position is (value − {_landmark(comparison)}) / ζ{logs}, rounded away from zero."
-    )
+def _position_definition(comparison: Comparison) -> str:
+    logs = ", in logarithms" if comparison.log10 else ""
+    origin = _origin_name(comparison)
+    return f"A row's position is (value − {origin}) / ζ{logs}, rounded away from zero."
 
 
-def _ruler(comparison: Comparison) -> str:
-    zeta = one_zeta(comparison)
+def _zeta_used(comparison: Comparison) -> str:
+    zeta = common_zeta(comparison)
     return "each series' own ζs" if zeta is None else f"{zeta_words(comparison, zeta)} throughout"
 
 
-def _drawn(session: Session, progress: Progress) -> tuple[Comparison, Orbits]:
-    """The followed rows, or while there are none a few that are worth a look."""
-    comparison = orbited(session, part(progress, 0, 0.3))
+def _orbits_to_draw(session: Session, progress: Progress) -> tuple[Comparison, Orbits]:
+    """The orbits to draw: the followed rows, or else the fastest each way and a middling one."""
+    comparison = orbit_comparison(session, part(progress, 0, 0.3))
     orbits = orbits_of(
         comparison, session.setup, bool(session.setup.followed), part(progress, 0.3, 1)
     )
@@ -94,20 +95,20 @@ def _drawn(session: Session, progress: Progress) -> tuple[Comparison, Orbits]:
 
 
 def _paths(session: Session, progress: Progress) -> list[Chart]:
-    comparison, orbits = _drawn(session, progress)
-    x, landmark = along(comparison), _landmark(comparison)
-    layers: list[Layer] = [Line(x[[0, -1]], np.zeros(2), "mode", f"The {landmark}", weight=0.6)]
+    comparison, orbits = _orbits_to_draw(session, progress)
+    x, origin = axis_positions(comparison), _origin_name(comparison)
+    layers: list[Layer] = [Line(x[[0, -1]], np.zeros(2), "mode", f"The {origin}", weight=0.6)]
     for index, (name, path) in enumerate(zip(orbits.names, orbits.positions, strict=True)):
         layers += trace(comparison, x, path, INKS[index], shorten(name), index)
-    y = Axis(f"Position (ζ from the {landmark})", _position(comparison), whole=True)
-    note = caption(caveat_of(comparison), f"measured with {_ruler(comparison)}")
+    y = Axis(f"Position (ζ from the {origin})", _position_definition(comparison), whole=True)
+    note = caption(caveat_of(comparison), f"measured with {_zeta_used(comparison)}")
     return [series_chart(comparison, y, layers, note)]
 
 
 def _polar(session: Session, progress: Progress) -> list[Chart]:
-    comparison, orbits = _drawn(session, progress)
-    positions, x, landmark = orbits.positions, along(comparison), _landmark(comparison)
-    angles = _TURN * (x - x.min()) / np.ptp(x)
+    comparison, orbits = _orbits_to_draw(session, progress)
+    positions, x, origin = orbits.positions, axis_positions(comparison), _origin_name(comparison)
+    angles = _FULL_ANGLE * (x - x.min()) / np.ptp(x)
     low, high = min(np.nanmin(positions), -1), max(np.nanmax(positions), 1)
     centre = low - 0.25 * (high - low)
 
@@ -117,14 +118,14 @@ def _polar(session: Session, progress: Progress) -> list[Chart]:
         radius = (position - centre) / (high - centre)
         return radius * np.sin(angle), radius * np.cos(angle)
 
-    arc = np.linspace(0, _TURN, 200)
+    arc = np.linspace(0, _FULL_ANGLE, 200)
     layers: list[Layer] = []
     for ring, text in ticks_for(Axis(), low, high, 11, across=False):
         if ring and ring == round(ring):
             layers.append(Line(*point(arc, ring), "muted", dash="dotted", weight=0.3))
         if ring == round(ring):
             layers.append(Note(-0.1, float(point(0.0, ring)[1]), text, "muted", centred=True))
-    layers.append(Line(*point(arc, 0.0), "mode", f"The {landmark}", weight=0.6))
+    layers.append(Line(*point(arc, 0.0), "mode", f"The {origin}", weight=0.6))
     for index in evenly_chosen(len(x), 8):
         spoke = point(angles[index], np.array([low, high]))
         across, up = point(angles[index], high + 0.14 * (high - centre))
@@ -139,7 +140,7 @@ def _polar(session: Session, progress: Progress) -> list[Chart]:
         layers.append(Line(*curve, INKS[index], shorten(name), DASHES[index % 4]))
         layers.append(Points(*point(angles, path), INKS[index], weight=0.6))
     hidden = Axis(visible=False, limits=(-1.35, 1.35))
-    note = caption(caveat_of(comparison), f"time runs clockwise; rings count ζ from the {landmark}")
+    note = caption(caveat_of(comparison), f"time runs clockwise; rings count ζ from the {origin}")
     return [Chart(hidden, replace(hidden, limits=(-1.22, 1.22)), layers, "", note, True)]
 
 
@@ -151,7 +152,7 @@ def _table(comparison: Comparison, orbits: Orbits, first: list[str]) -> ResultTa
     names = [f"{name} (series)" if name in ("Row", "Speed") else name for name in comparison.names]
     columns: dict[str, Cells] = {"Row": orbits.names, "Speed": orbits.speeds}
     columns |= dict(zip(names, orbits.positions.T, strict=True))
-    tips = dict.fromkeys(names, _position(comparison)) | {"Speed": _SPEED}
+    tips = dict.fromkeys(names, _position_definition(comparison)) | {"Speed": _SPEED}
     order = np.argsort([name not in first for name in orbits.names], kind="stable")
     table = ResultTable("orbits", "Speed and positions", columns, tips)
     return table.take(order).noted(caveat_of(comparison))
@@ -165,21 +166,20 @@ def _headline(comparison: Comparison, orbits: Orbits) -> str:
         for row, verb, sign in ((rows[0], "rises", 1), (rows[-1], "falls", -1))
         if (speed := orbits.speeds[row]) * sign > 0
     ]
-    return (
-        f"Against the {_landmark(comparison)}, {' and '.join(ends) or 'no row moves on balance'}."
-    )
+    movement = " and ".join(ends) or "no row moves on balance"
+    return f"Against the {_origin_name(comparison)}, {movement}."
 
 
 def section(session: Session, progress: Progress) -> Section:
     """The table has all rows where they are few enough, and else the followed ones."""
-    comparison, remarks = orbited(session, part(progress, 0, 0.2)), []
+    comparison, remarks = orbit_comparison(session, part(progress, 0, 0.2)), []
     try:
         orbits = orbits_of(comparison, session.setup, False, part(progress, 0.2, 0.8))
     except UserError as refusal:
-        orbits, remarks = _drawn(session, progress)[1], [str(refusal)]
+        orbits, remarks = _orbits_to_draw(session, progress)[1], [str(refusal)]
     figures, drawn = [], []
     try:
-        drawn = _drawn(session, progress)[1].names
+        drawn = _orbits_to_draw(session, progress)[1].names
         figures = [recipe.build(session, progress) for recipe in (PATHS, POLAR)]
     except UserError as refusal:
         remarks.append(str(refusal))
@@ -192,7 +192,7 @@ def section(session: Session, progress: Progress) -> Section:
             f"{count(orbits.ambiguous, 'position')} left blank, where one name stands on several "
             "rows of a group."
         )
-    explanation = " ".join([_position(comparison), _SPEED, *remarks])
+    explanation = " ".join([_position_definition(comparison), _SPEED, *remarks])
     return Section(
         "Orbits",
         headline=_headline(comparison, orbits),
@@ -203,7 +203,7 @@ def section(session: Session, progress: Progress) -> Section:
 
 
 def methods(session: Session, progress: Progress) -> str:
-    comparison = orbited(session, progress)
+    comparison = orbit_comparison(session, progress)
     tracked = (
         " the peak that held most rows over all periods"
         if is_automatic(comparison)
@@ -211,6 +211,6 @@ def methods(session: Session, progress: Progress) -> str:
     )
     return (
         f"Each row's position was its distance from{tracked}, in units of ζ "
-        f"({_ruler(comparison)}) and rounded away from zero, and its speed the mean change in "
+        f"({_zeta_used(comparison)}) and rounded away from zero, and its speed the mean change in "
         "position between consecutive periods with a value (after Ahmad et al., 2018)."
     )

@@ -17,15 +17,18 @@ MOST_CLOUDS, _MOST_DROPS = 16, 400
 #: Within a group's row, which is 1 high: the cloud's height, and the middle and half height of the
 #: box and of the rain.
 _CLOUD, _BOX, _RAIN = 0.5, (-0.11, 0.055), (-0.3, 0.09)
+#: The longest whisker, in interquartile ranges.
 _WHISKER = 1.5
+_BOX_NOTE = "boxes give the median and quartiles, and whiskers the last value within 1.5 IQR"
 
 
 def is_on_rain(height: float) -> bool:
+    """Whether a y coordinate lies among a group's dots."""
     return _CLOUD < height % 1 < 1 + _BOX[0] - _BOX[1]
 
 
 def _box(curve: SeriesCurve, base: float) -> list[Layer]:
-    """Tukey's, on the scale in use."""
+    """Tukey's box plot, on the scale in use. Circular values have none."""
     sample = curve.analysis.result.sample
     if sample.period is not None:
         return []
@@ -49,6 +52,7 @@ def _box(curve: SeriesCurve, base: float) -> list[Layer]:
 
 
 def _rain(curve: SeriesCurve, base: float) -> Points:
+    """The rows as jittered dots, evenly thinned by rank if they are many."""
     sample = curve.analysis.result.sample
     ranks = np.linspace(0, sample.n - 1, min(sample.n, _MOST_DROPS)).round().astype(np.intp)
     entries = ranks
@@ -81,8 +85,8 @@ def _raincloud(session: Session, progress: Progress) -> list[Chart]:
     boxed = curves[0].analysis.result.sample.period is None
     notes = caption(
         "groups are drawn equally high",
-        "boxes give the median and quartiles, and whiskers the last value within 1.5 IQR" * boxed,
-        f"at most {_MOST_DROPS} rows of a group are drawn, evenly by rank" * thinned,
+        _BOX_NOTE if boxed else "",
+        f"at most {_MOST_DROPS} rows of a group are drawn, evenly by rank" if thinned else "",
         scene.caption,
     )
     return [

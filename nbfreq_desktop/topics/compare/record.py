@@ -11,53 +11,54 @@ from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.shape.record import record as series_record
 
-# No paper prints a smaller p, and out there the last digits of a statistic move it many times.
+# No paper prints a smaller p, and so small a one changes with a test statistic's last digits.
 _LEAST_P = 1e-6
 _MOST_SAVED_PAIRS = 200
 
 
 def record(session: Session) -> dict[str, Any]:
-    tested, comparison = tests_of(session), compare(session)
-    found = tested.found
-    groups = found.groups.to_dict("records")
+    """What `nbfreq compare --json` prints."""
+    tests, comparison = tests_of(session), compare(session)
+    differences = tests.differences
+    groups = differences.groups.to_dict("records")
     for group, analysis in zip(groups, comparison.analyses, strict=True):
         group["modes"] = series_record(analysis)["modes"]
-    effects = zip((*comparison.factors, "interaction"), tested.effects, strict=False)
+    effects = zip((*comparison.factors, "interaction"), tests.effects, strict=False)
     return {
         "column": session.setup.column if comparison.factors else None,
         "by": comparison.factors,
-        "log10": found.log10,
-        "geometric": found.geometric,
-        "paired_by": (tested.paired_by or "row") if found.paired.any() else None,
-        "reference": tested.reference,
-        "p_same_distribution": found.p_same_distribution,
+        "log10": differences.log10,
+        "geometric": differences.geometric,
+        "paired_by": (tests.paired_by or "row") if differences.paired.any() else None,
+        "reference": tests.reference,
+        "p_same_distribution": differences.p_same_distribution,
         "groups": groups,
-        "pairs": found.pairs.to_dict("records"),
+        "pairs": differences.pairs.to_dict("records"),
         "effects": [{"effect": name, **asdict(effect)} for name, effect in effects],
-        "headline": verdict.headline(comparison, tested),
-        "sentence": statement.results_sentence(comparison, tested),
-        "notes": [*verdict.left_out(comparison), *verdict.warnings(comparison, tested)],
+        "headline": verdict.headline(comparison, tests),
+        "sentence": statement.results_sentence(comparison, tests),
+        "notes": [*verdict.left_out(comparison), *verdict.warnings(comparison, tests)],
     }
 
 
-def saved_figures(
+def comparison_saved_values(
     session: Session, progress: Progress = silent
 ) -> dict[str, dict[str, float | None]]:
     """The differences and p-values that a study file records, under headings for its reader."""
-    tested = tests_of(session, progress)
-    found, saved = tested.found, dict[str, dict[str, float | None]]()
-    if found.overall is not None:
-        overall = {"p_of_the_overall_test": found.overall.p}
+    tests = tests_of(session, progress)
+    differences, saved = tests.differences, dict[str, dict[str, float | None]]()
+    if differences.overall is not None:
+        overall = {"p_of_the_overall_test": differences.overall.p}
         names = ("first_factor", "second_factor", "interaction")
-        overall |= {f"p_of_the_{name}": e.p for name, e in zip(names, tested.effects, strict=False)}
+        overall |= {f"p_of_the_{name}": e.p for name, e in zip(names, tests.effects, strict=False)}
         saved["All series together"] = {key: max(p, _LEAST_P) for key, p in overall.items()}
-    for pair, (first, second) in enumerate(found.couples[:_MOST_SAVED_PAIRS]):
-        figures = saved[f"{found.names[second]} against {found.names[first]}"] = {}
+    for pair, (first, second) in enumerate(differences.pair_indices[:_MOST_SAVED_PAIRS]):
+        values = saved[f"{differences.names[second]} against {differences.names[first]}"] = {}
         for statistic in STATISTICS:
-            own = found[statistic.name]
-            gap = f"{'ratio' if found.log10 else 'difference'}_in_{statistic.name}"
-            figures[gap] = float(own.difference[pair])
-            figures[f"lower_limit_of_the_{gap}"] = float(own.low[pair])
-            figures[f"upper_limit_of_the_{gap}"] = float(own.high[pair])
-            figures[f"adjusted_p_of_the_{gap}"] = float(own.p_adjusted[pair].clip(_LEAST_P))
+            contrasts = differences[statistic.name]
+            key = f"{'ratio' if differences.log10 else 'difference'}_in_{statistic.name}"
+            values[key] = float(contrasts.difference[pair])
+            values[f"lower_limit_of_the_{key}"] = float(contrasts.low[pair])
+            values[f"upper_limit_of_the_{key}"] = float(contrasts.high[pair])
+            values[f"adjusted_p_of_the_{key}"] = float(contrasts.p_adjusted[pair].clip(_LEAST_P))
     return saved

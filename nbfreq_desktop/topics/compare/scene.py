@@ -15,7 +15,7 @@ from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, member_dashes, member_inks
+from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, series_dashes, series_inks
 from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, value_label, zeta_rule
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.orbits import naming_column, paths_of
@@ -30,33 +30,37 @@ _FOLLOWED_SYMBOLS: tuple[Symbol, ...] = ("square", "triangle", "circle")
 #: Of more series than this, evenly spaced ones set the axes for showing them one by one.
 _MOST_FRAMED = 100
 
-#: How high marks stand, given a curve's index and their values.
+#: Gives the y of marks, from their curve's index and their x.
 Height = Callable[[int, np.ndarray], np.ndarray | float]
 
 
 def evenly_chosen(total: int, most: int) -> list[int]:
-    """The first and the last are among them."""
+    """At most `most` evenly spaced indices below `total`, including the first and the last."""
     return sorted({*range(0, total - 1, -(-(total - 1) // (most - 1)) or 1), total - 1})
 
 
-def shown_members(comparison: Comparison, most: int) -> list[ComparedSeries]:
-    """Evenly spaced times at every level of the other factor, or else the largest series."""
-    members, timeline = comparison.analysed, comparison.timeline
-    if len(members) <= most:
-        return members
+def series_to_draw(comparison: Comparison, most: int) -> list[ComparedSeries]:
+    """At most `most` series to draw: evenly spaced times, or else the largest series."""
+    series_list, timeline = comparison.analysed, comparison.timeline
+    if len(series_list) <= most:
+        return series_list
     if timeline is not None:
         times = list(timeline.places)
-        if (room := most * len(times) // len(members)) >= 2:
+        if (room := most * len(times) // len(series_list)) >= 2:
             kept = {times[index] for index in evenly_chosen(len(times), room)}
-            return [member for member in members if member.levels[timeline.factor] in kept][:most]
+            return [
+                compared for compared in series_list if compared.levels[timeline.factor] in kept
+            ][:most]
     largest = np.argsort([-each.result.n for each in comparison.analyses], kind="stable")[:most]
-    return [members[index] for index in sorted(largest)]
+    return [series_list[index] for index in sorted(largest)]
 
 
 @dataclass(frozen=True, eq=False)
 class SeriesCurve:
+    """One series' curve, and the style in which it is drawn."""
+
     analysis: Analysis
-    #: As it is named where no axis says what the groups are.
+    #: Its name for a legend or panel title, where no axis names the grouping column.
     title: str
     x: np.ndarray
     y: np.ndarray
@@ -73,7 +77,7 @@ class SeriesCurve:
 
     @property
     def peaks(self) -> list[Peak]:
-        return [mode for mode in self.analysis.selected.modes if mode.kind != "flat"]
+        return [peak for peak in self.analysis.selected.modes if peak.kind != "flat"]
 
     def height_at(self, values: np.ndarray) -> np.ndarray:
         result = self.analysis.result
@@ -94,6 +98,16 @@ class SeriesCurve:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """The curves of several series, and the axes and notes that they share.
+
+    Attributes
+    ----------
+    top
+        The height of the highest curve.
+    outside
+        The note on values that lie outside the axis; empty if none do.
+    """
+
     curves: list[SeriesCurve]
     x: Axis
     top: float
@@ -108,7 +122,7 @@ class Scene:
         return Chart(self.x, y, layers, title, self.caption, outside=self.outside)
 
     def stacked(self, layers: list[Layer], limits: Window) -> Chart:
-        """With the curves at 0, −1, −2 …, each named beside its foot."""
+        """A chart with the curves at y = 0, −1, −2 …, each named on the y axis."""
         ticks = tuple((float(-level), curve.name) for level, curve in enumerate(self.curves))
         by = shorten(self.curves[0].analysis.series.by or "")
         return Chart(
@@ -122,7 +136,7 @@ class Scene:
 
 
 def peak_symbols(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
-    """Every peak. One that is not clear has no interval, unless its series has no other."""
+    """A symbol for every peak, and an interval for each clear peak and each series' first."""
     bars: list[tuple[float, float, float]] = []
     dots: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
     for index, curve in enumerate(curves):
@@ -145,22 +159,23 @@ def peak_symbols(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
 
 
 def spans(low: np.ndarray, high: np.ndarray, y: np.ndarray, ink: Ink, weight: float = 1) -> Line:
-    """A level stroke from each `low` to its `high`."""
+    """A horizontal line from each `low` to its `high`."""
     x = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
     return Line(x, np.repeat(y, 3), ink, weight=weight)
 
 
 def followed_marks(places: dict[str, tuple[np.ndarray, np.ndarray]]) -> list[Layer]:
-    """Told apart by symbol, since colours stand for groups."""
+    """Marks for the followed rows. They differ by symbol, since colours stand for groups."""
     layers: list[Layer] = []
-    for turn, (name, (x, y)) in enumerate(places.items()):
-        lap, symbol = divmod(turn, len(_FOLLOWED_SYMBOLS))
-        ink: Ink = "muted" if lap else "text"
+    for index, (name, (x, y)) in enumerate(places.items()):
+        round_number, symbol = divmod(index, len(_FOLLOWED_SYMBOLS))
+        ink: Ink = "muted" if round_number else "text"
         layers.append(Points(x, y, ink, shorten(name), _FOLLOWED_SYMBOLS[symbol], 1.3))
     return layers
 
 
 def followed_on(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
+    """Marks for the followed rows, placed on each curve."""
     places = {}
     for name in curves[0].followed:
         x = np.array([curve.followed[name] for curve in curves])
@@ -178,6 +193,7 @@ def followed_values(session: Session, comparison: Comparison) -> dict[str, np.nd
 
 
 def _window(session: Session, analyses: Sequence[Analysis], progress: Progress) -> Window:
+    """The limits of a value axis that takes in all these series."""
     log, full = analyses[0].log_x, session.setup.view.full_range
     frames = np.array(
         [
@@ -202,9 +218,9 @@ def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarr
 def scene_of(
     session: Session, shown: list[ComparedSeries], progress: Progress, one_by_one: bool = False
 ) -> Scene:
-    """`one_by_one` fits the axes to all series, for showing them one after another."""
+    """The scene of the `shown` series. With `one_by_one`, its axes fit the others too."""
     comparison = compare(session)
-    analyses = [member.analysis for member in shown if member.analysis]
+    analyses = [compared.analysis for compared in shown if compared.analysis]
     framed = analyses
     if one_by_one:
         framed = [
@@ -221,33 +237,33 @@ def scene_of(
     key = ([each.result for each in framed], session.setup.view, session.x_limits)
     window, top = comparison.cache.get("axes", key, axes, progress)
     followed = followed_values(session, comparison)
-    inks, dashes = member_inks(session.study, comparison), member_dashes(comparison)
-    places, curves = {member: index for index, member in enumerate(comparison.members)}, []
-    for member, analysis in zip(shown, analyses, strict=True):
-        own = {name: float(values[places[member]]) for name, values in followed.items()}
+    inks, dashes = series_inks(session.study, comparison), series_dashes(comparison)
+    places, curves = {compared: index for index, compared in enumerate(comparison.all_series)}, []
+    for compared, analysis in zip(shown, analyses, strict=True):
+        own = {name: float(values[places[compared]]) for name, values in followed.items()}
         heights = _heights(analysis, window, levels)
         curves.append(
             SeriesCurve(
                 analysis,
-                shorten(name_of(comparison, member), 36),
+                shorten(name_of(comparison, compared), 36),
                 *heights,
                 levels,
-                inks[member],
-                dashes[member],
+                inks[compared],
+                dashes[compared],
                 own,
             )
         )
     samples, total = [each.result.sample for each in analyses], len(comparison.analyses)
-    zeros = sum(sample.zeros for sample in samples) * analyses[0].log_x
+    zeros = sum(sample.zeros for sample in samples) if analyses[0].log_x else 0
     outside = sum(sample.n - sample.count_between(*window) for sample in samples) - zeros
     which = "evenly spaced" if comparison.timeline else "the largest"
     notes = (
         caveat_of(comparison),
-        zeta_rule(comparison) * (not levels),
-        f"{len(shown)} of {total:,} series, {which}" * (1 < len(shown) < total),
-        f"not on a log axis: {count(zeros, 'zero')}" * bool(zeros),
+        "" if levels else zeta_rule(comparison),
+        f"{len(shown)} of {total:,} series, {which}" if 1 < len(shown) < total else "",
+        f"not on a log axis: {count(zeros, 'zero')}" if zeros else "",
     )
     x = value_chart(analyses[0], Axis(), [], window, analyses[0].log_x).x
-    label = value_label(comparison) if comparison.alike else x.label
-    beyond = f"{OUTSIDE}: {count(outside, 'value')}" * bool(outside)
+    label = value_label(comparison) if comparison.same_unit else x.label
+    beyond = f"{OUTSIDE}: {count(outside, 'value')}" if outside else ""
     return Scene(curves, replace(x, label=label), top, caption(*notes), beyond)

@@ -11,7 +11,7 @@ from nbfreq_desktop.topics.compare.forest import DIFFERENCES
 from nbfreq_desktop.topics.compare.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of
-from nbfreq_desktop.topics.compare.scene import shown_members
+from nbfreq_desktop.topics.compare.scene import series_to_draw
 from nbfreq_desktop.topics.compare.statement import results_sentence
 from nbfreq_desktop.topics.recipe import Recipe
 
@@ -28,7 +28,7 @@ CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key, trends.TRENDS.key, trends.NETWORK.k
 
 
 def usual_drawing(comparison: Comparison) -> Recipe:
-    """Rainclouds need room."""
+    """The default plot: a raincloud, or a ridgeline for many series through time."""
     many = len(comparison.analysed) > _FEW
     return curves.RIDGELINE if many and comparison.timeline else RAINCLOUD
 
@@ -37,24 +37,28 @@ def _answer(session: Session, progress: Progress) -> tuple[str, str]:
     """The headline and its explanation."""
     comparison = compare(session)
     try:
-        tested = tests_of(session, progress)
+        tests = tests_of(session, progress)
     except UserError as refusal:
         return str(refusal), " ".join(verdict.left_out(comparison))
-    return verdict.headline(comparison, tested), " ".join(verdict.findings(comparison, tested))
+    return verdict.headline(comparison, tests), " ".join(verdict.findings(comparison, tests))
 
 
 def groups_section(
     session: Session, progress: Progress, recipe: Recipe | None = None, early: bool = False
 ) -> Section:
-    """`early` gives what needs no more peaks than are drawn, to show while the rest are found."""
+    """The Groups tab, drawn by `recipe` or else by the default plot.
+
+    With `early`, the tests and the table's peaks are left out, so that there is something to show
+    while the peaks of many series are found.
+    """
     comparison = compare(session, part(progress, 0, 0.1))
     if early:
-        headline = f"Comparing {len(comparison.members):,} series…"
+        headline = f"Comparing {len(comparison.all_series):,} series…"
         explanation = "Their peaks and tests will follow."
     else:
         headline, explanation = _answer(session, part(progress, 0.1, 0.9))
     recipe = recipe or usual_drawing(comparison)
-    figure = (recipe if comparison.alike else curves.SEPARATE).build(
+    figure = (recipe if comparison.same_unit else curves.SEPARATE).build(
         session, part(progress, 0.9, 0.95)
     )
     table = comparison.cache.get(
@@ -68,19 +72,19 @@ def groups_section(
 
 
 def differences_section(session: Session, progress: Progress) -> Section:
-    tested, comparison = tests_of(session, progress), compare(session)
+    tests, comparison = tests_of(session, progress), compare(session)
     return Section(
         TITLE,
-        headline=verdict.headline(comparison, tested),
-        statement=results_sentence(comparison, tested),
+        headline=verdict.headline(comparison, tests),
+        statement=results_sentence(comparison, tests),
         figures=[DIFFERENCES.build(session)],
-        tables=[tables.differences_table(comparison, tested)],
+        tables=[tables.differences_table(comparison, tests)],
     )
 
 
 def trends_section(session: Session, progress: Progress) -> Section:
     comparison = compare(session, part(progress, 0, 0.1))
-    comparison.require_alike()
+    comparison.require_same_unit()
     headline, explanation = trends.headline(comparison, part(progress, 0.1, 0.5)), ""
     if not headline:
         headline, explanation = _answer(session, part(progress, 0.5, 0.6))
@@ -103,21 +107,21 @@ def series_tables(session: Session, progress: Progress) -> Section:
 
 
 def reported_orbits(session: Session, progress: Progress) -> Section:
-    """Empty unless the same rows recur from series to series."""
+    """The orbits for an export; empty unless the same rows recur from series to series."""
     return orbits.section(session, progress) if orbits.are_reported(session) else Section(TITLE)
 
 
-def member_at(
+def series_at(
     comparison: Comparison, figure: Figure, frame: str | None, panel: int, at: tuple[float, float]
 ) -> ComparedSeries | None:
     """The series that a click on one of the comparison's figures points at."""
     if figure.key == curves.FRAME.key:
-        return curves.framed_member(comparison, frame)
+        return curves.framed_series(comparison, frame)
     if figure.key not in _MOST_SHOWN:
-        places = trends.along(comparison)
+        places = trends.axis_positions(comparison)
         gaps = abs(places - (at[0] if comparison.timeline else -at[1]))
-        return comparison.members[gaps.argmin()] if sum(gaps == gaps.min()) == 1 else None
-    shown = shown_members(comparison, _MOST_SHOWN[figure.key])
+        return comparison.all_series[gaps.argmin()] if sum(gaps == gaps.min()) == 1 else None
+    shown = series_to_draw(comparison, _MOST_SHOWN[figure.key])
     if figure.key in (curves.MULTIPLES.key, curves.SEPARATE.key):
         return shown[panel]
     if figure.key == RAINCLOUD.key and is_on_rain(at[1]):

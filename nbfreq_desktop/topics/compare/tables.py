@@ -11,7 +11,7 @@ from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.compare.phrases import caveat_of
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
-from nbfreq_desktop.topics.compare.results.differences import Tested
+from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
 from nbfreq_desktop.topics.shape.headline import brief, peak_estimate
 from nbfreq_desktop.topics.shape.histogram import mode_names
 
@@ -39,8 +39,9 @@ def _peaks_text(analysis: Analysis) -> str:
 
     def text(peak: Peak) -> str:
         centre, interval = peak_estimate(result, peak, notation)
-        facts = "; ".join(filter(None, (interval, whole_percent(peak.share) * (len(peaks) > 1))))
-        return centre + f" ({facts})" * bool(facts)
+        share = whole_percent(peak.share) if len(peaks) > 1 else ""
+        facts = "; ".join(filter(None, (interval, share)))
+        return f"{centre} ({facts})" if facts else centre
 
     return ", ".join(map(text, peaks))
 
@@ -48,20 +49,25 @@ def _peaks_text(analysis: Analysis) -> str:
 def groups_table(
     comparison: Comparison, progress: Progress, with_peaks: bool = True
 ) -> ResultTable:
-    members, columns = comparison.members, dict[str, Cells]()
-    columns |= {"Series": comparison.names, "n": comparison.figures("n")}
+    series_list, columns = comparison.all_series, dict[str, Cells]()
+    columns |= {"Series": comparison.names, "n": comparison.values_of("n")}
     if comparison.analyses[0].result.sample.weighting == "weights":
-        columns["Effective n"] = comparison.figures("effective_n")
+        columns["Effective n"] = comparison.values_of("effective_n")
     if with_peaks:
         comparison.find_peaks(progress)
-        columns[_PEAKS] = [m.analysis and _peaks_text(m.analysis) for m in members]
+        columns[_PEAKS] = [
+            compared.analysis and _peaks_text(compared.analysis) for compared in series_list
+        ]
     for key in ("median", "mean", "std"):
-        figures: Cells = comparison.figures(key)
-        if any(member.series.column.clock for member in members):
-            both = zip(members, figures, strict=True)
-            figures = [value(x, member.series.column.notation) for member, x in both]  # type: ignore[arg-type]
-        columns[TERMS[key].name] = figures
-    notes = [member.analysis.caveat if member.analysis else member.problem for member in members]
+        cells: Cells = comparison.values_of(key)
+        if any(compared.series.column.clock for compared in series_list):
+            both = zip(series_list, cells, strict=True)
+            cells = [value(x, compared.series.column.notation) for compared, x in both]  # type: ignore[arg-type]
+        columns[TERMS[key].name] = cells
+    notes = [
+        compared.analysis.caveat if compared.analysis else compared.problem
+        for compared in series_list
+    ]
     columns |= {"Note": notes} if any(notes) else {}
     tips = {"n": TERMS["n"].tip, "Effective n": "How many equal rows the weighted ones are worth."}
     return ResultTable("groups", "Each series", columns, tips_by_name() | _TIPS | tips)
@@ -69,40 +75,48 @@ def groups_table(
 
 def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
     listed = [
-        (analysis.series.name, mode)
+        (analysis.series.name, peak)
         for analysis, _ in stages(comparison.analyses, progress)
-        for mode in sorted(analysis.selected.modes, key=lambda mode: mode.centre)
-        if mode.kind != "flat"
+        for peak in sorted(analysis.selected.modes, key=lambda peak: peak.centre)
+        if peak.kind != "flat"
     ]
-    modes = [mode for _, mode in listed]
+    modes = [peak for _, peak in listed]
     columns: dict[str, Cells] = {
         "Series": [name for name, _ in listed],
-        "Peak": [mode.centre for mode in modes],
-        "Low": [mode.interval and mode.interval[0] for mode in modes],
-        "High": [mode.interval and mode.interval[1] for mode in modes],
-        "Share": [mode.share for mode in modes],
-        "Probability": [mode.probability for mode in modes],
+        "Peak": [peak.centre for peak in modes],
+        "Low": [peak.interval and peak.interval[0] for peak in modes],
+        "High": [peak.interval and peak.interval[1] for peak in modes],
+        "Share": [peak.share for peak in modes],
+        "Probability": [peak.probability for peak in modes],
     }
     return ResultTable("series-peaks", "Every peak", columns, _TIPS).noted(caveat_of(comparison))
 
 
-def differences_table(comparison: Comparison, tested: Tested) -> ResultTable:
-    found = tested.found
-    pairs, each = found.pairs, len(STATISTICS)
-    names = {statistic.name: statistic.label(found) for statistic in STATISTICS}
+def differences_table(comparison: Comparison, tests: ComparisonTests) -> ResultTable:
+    differences = tests.differences
+    pairs, each = differences.pairs, len(STATISTICS)
+    names = {statistic.name: statistic.label(differences) for statistic in STATISTICS}
     columns: dict[str, Cells] = {
         "First": pairs["first"].tolist(),
         "Second": pairs["second"].tolist(),
         "In": [names[name] for name in pairs["statistic"]],
     }
-    figures = {"Ratio" if found.log10 else "Difference": "difference", "Low": "low", "High": "high"}
-    figures |= {"p": "p"} | ({"Adjusted p": "p_adjusted"} if len(found.couples) > 1 else {})
-    columns |= {name: pairs[key].to_numpy() for name, key in figures.items()}
-    clear = np.column_stack([found[statistic.name].clear for statistic in STATISTICS]).ravel()
+    fields = {
+        "Ratio" if differences.log10 else "Difference": "difference",
+        "Low": "low",
+        "High": "high",
+    }
+    fields |= {"p": "p"} | (
+        {"Adjusted p": "p_adjusted"} if len(differences.pair_indices) > 1 else {}
+    )
+    columns |= {name: pairs[key].to_numpy() for name, key in fields.items()}
+    clear = np.column_stack([differences[statistic.name].clear for statistic in STATISTICS]).ravel()
     columns["Clear"] = np.where(pairs["p"].isna(), None, clear).tolist()  # type: ignore[call-overload]
-    if found.matching is not None and found.paired.any():
-        shared = np.array([found.matching.overlap(*couple) for couple in found.couples])
-        columns["Pairs"] = np.repeat(np.where(found.paired, shared, np.nan), each)
+    if differences.matching is not None and differences.paired.any():
+        shared = np.array(
+            [differences.matching.overlap(*pair) for pair in differences.pair_indices]
+        )
+        columns["Pairs"] = np.repeat(np.where(differences.paired, shared, np.nan), each)
     table = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
     return table.take(np.flatnonzero(pairs["difference"].notna())).noted(caveat_of(comparison))
 
@@ -110,14 +124,16 @@ def differences_table(comparison: Comparison, tested: Tested) -> ResultTable:
 def series_table(comparison: Comparison, progress: Progress) -> ResultTable:
     """One row for each series, like the paper's Table 2."""
     names, outliers, notes = [], [], []
-    for member, _ in stages(comparison.members, progress):
-        analysis = member.analysis
+    for compared, _ in stages(comparison.all_series, progress):
+        analysis = compared.analysis
         names.append(mode_names(analysis, 1, 24) if analysis else "")
         outliers.append(analysis and analysis.result.outlier_count)
-        notes.append(analysis.caveat if analysis else member.problem)
-        _ = analysis and analysis.result.diameter  # here, where Cancel is heard
+        notes.append(analysis.caveat if analysis else compared.problem)
+        _ = analysis and analysis.result.diameter  # slow, so done where Cancel works
     columns: dict[str, Cells] = {"Series": comparison.names}
-    columns |= {TERMS[key].name: comparison.figures(key) for key in (*_NETWORK, "avg_path_length")}
+    columns |= {
+        TERMS[key].name: comparison.values_of(key) for key in (*_NETWORK, "avg_path_length")
+    }
     columns[TERMS["outliers"].name] = outliers
     columns |= {
         name: cells for name, cells in (("At the mode", names), ("Note", notes)) if any(cells)

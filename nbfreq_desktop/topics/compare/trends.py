@@ -1,4 +1,4 @@
-"""Every peak, and the network's figures, from series to series."""
+"""Every peak, and the network's measures, from series to series."""
 
 from dataclasses import replace
 
@@ -26,42 +26,44 @@ from nbfreq_desktop.topics.compare.phrases import (
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
 from nbfreq_desktop.topics.compare.results.trends import (
     DRAWS,
-    SIZE_BOUND,
+    SIZE_DEPENDENT,
     AtEqualSize,
-    Strand,
+    SeriesSequence,
     at_equal_size,
+    common_zeta,
     is_automatic,
-    one_zeta,
-    strands_of,
+    sequences_of,
 )
 from nbfreq_desktop.topics.compare.scene import evenly_chosen, followed_marks, followed_values
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.headline import peak_estimate
 
-_MOST_STRANDS = 12
+_MOST_SEQUENCES = 12
 #: Years that span fewer than this would get ticks between them.
 _ROUND_YEARS = 8
 
 
-def along(comparison: Comparison) -> np.ndarray:
-    """Where each series stands on the axis of time, or else in the list."""
+def axis_positions(comparison: Comparison) -> np.ndarray:
+    """The time of each series, or else its index."""
     if (timeline := comparison.timeline) is None:
-        return np.arange(len(comparison.members), dtype=float)
-    return np.array([timeline.places[m.levels[timeline.factor]] for m in comparison.members])
+        return np.arange(len(comparison.all_series), dtype=float)
+    return np.array(
+        [timeline.places[compared.levels[timeline.factor]] for compared in comparison.all_series]
+    )
 
 
 def series_chart(comparison: Comparison, y: Axis, layers: list[Layer], note: str) -> Chart:
-    """Time runs across. Names in no order run down instead, where each has room."""
+    """A chart of `y` by series: time runs across, and unordered names run down the side."""
     if (timeline := comparison.timeline) is None:
         names = [shorten(name, 20) for name in comparison.names]
         ticks = tuple((float(-row), name) for row, name in enumerate(names))
-        turned: list[Layer] = [
+        transposed: list[Layer] = [
             replace(each, x=each.y, y=-each.x) for each in layers if isinstance(each, Line | Points)
         ]
         rows = Axis(
             shorten(", ".join(comparison.factors)), limits=(0.5 - len(names), 0.5), ticks=ticks
         )
-        return Chart(y, rows, turned, caption=note)
+        return Chart(y, rows, transposed, caption=note)
     label = comparison.factors[timeline.factor] if comparison.factors else "Year"
     x, times = Axis(label), np.array(list(timeline.places.values()))
     if np.ptp(times) < _ROUND_YEARS:
@@ -90,17 +92,17 @@ def _track_name(index: int, total: int) -> str:
     return names[total][index] if total in names else f"Peak {index + 1}"
 
 
-def _lines(
+def _sequences_to_draw(
     session: Session, comparison: Comparison, progress: Progress
-) -> list[tuple[Strand, Ink | None, str]]:
-    """Each strand that is drawn. With several, each has its group's colour and name."""
-    strands = strands_of(comparison, progress)
-    if len(strands) == 1:
-        return [(strands[0], None, "")]
+) -> list[tuple[SeriesSequence, Ink | None, str]]:
+    """The sequences to draw. If there are several, each has its group's colour and name."""
+    sequences = sequences_of(comparison, progress)
+    if len(sequences) == 1:
+        return [(sequences[0], None, "")]
     inks, factor = level_inks(session.study, comparison), coloured_factor(comparison)
-    levels = [strand.members[0].levels[factor] for strand in strands]
-    chosen = evenly_chosen(len(strands), _MOST_STRANDS)
-    return [(strands[i], inks[levels[i]], shorten(levels[i])) for i in chosen]
+    levels = [sequence.series[0].levels[factor] for sequence in sequences]
+    chosen = evenly_chosen(len(sequences), _MOST_SEQUENCES)
+    return [(sequences[i], inks[levels[i]], shorten(levels[i])) for i in chosen]
 
 
 def _peak_layers(
@@ -122,30 +124,35 @@ def _peak_layers(
 
 def _trends(session: Session, progress: Progress) -> list[Chart]:
     comparison = compare(session, part(progress, 0, 0.2))
-    comparison.require_alike()
-    lines, x = _lines(session, comparison, part(progress, 0.2, 1)), along(comparison)
+    comparison.require_same_unit()
+    drawn_sequences, x = (
+        _sequences_to_draw(session, comparison, part(progress, 0.2, 1)),
+        axis_positions(comparison),
+    )
     timed, peaks, shares = comparison.timeline is not None, list[Layer](), list[Layer]()
-    for strand, own_ink, own_name in lines:
-        main = strand.main
-        # A lone peak has all the rows, and a line up to that would claim a sudden change.
-        split = np.sum([np.isfinite(each.values_of("share")) for each in strand.tracks], axis=0) > 1
-        for index, track in enumerate(strand.tracks):
-            ink, name, style = own_ink, own_name * (track is main), int(track is not main)
+    for sequence, own_ink, own_name in drawn_sequences:
+        main = sequence.main
+        # Shares are drawn only where there are several peaks: a jump to 100% would mislead.
+        split = (
+            np.sum([np.isfinite(each.values_of("share")) for each in sequence.tracks], axis=0) > 1
+        )
+        for index, track in enumerate(sequence.tracks):
+            ink, name, style = own_ink, own_name if track is main else "", int(track is not main)
             if ink is None:
-                ink, name = INKS[index % len(INKS)], _track_name(index, len(strand.tracks))
+                ink, name = INKS[index % len(INKS)], _track_name(index, len(sequence.tracks))
             if not timed:
                 ink, name = "mode", "Peak"
             peaks += _peak_layers(
-                comparison, strand.times, track, ink, name * (timed or not index), style
+                comparison, sequence.times, track, ink, name if timed or not index else "", style
             )
             if timed and split.any():
                 share = np.where(split, 100 * track.values_of("share"), np.nan)
-                shares += trace(comparison, strand.times, share, ink, "", style)
-    if len(lines) == 1:
-        keys = ["median", "mean"] + ["mode"] * (not is_automatic(comparison))
+                shares += trace(comparison, sequence.times, share, ink, "", style)
+    if len(drawn_sequences) == 1:
+        keys = ["median", "mean"] if is_automatic(comparison) else ["median", "mean", "mode"]
         for style, key in enumerate(keys, 1):
             ink = "mode" if key == "mode" else "muted"
-            drawn = trace(comparison, x, comparison.figures(key), ink, TERMS[key].name, style)
+            drawn = trace(comparison, x, comparison.values_of(key), ink, TERMS[key].name, style)
             peaks = drawn[:1] + peaks
     peaks += followed_marks(
         {name: (x, values) for name, values in followed_values(session, comparison).items()}
@@ -153,11 +160,15 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
     tentative = any(
         isinstance(each, Points) and each.symbol == "cross" and len(each.x) for each in peaks
     )
+    bars = "bars are the peaks' 95% intervals"
+    if tentative:
+        bars += ", and a cross is a peak that is not clear"
     note = caption(
         caveat_of(comparison),
-        "bars are the peaks' 95% intervals"
-        + ", and a cross is a peak that is not clear" * tentative,
-        f"at most {_MOST_STRANDS} groups are drawn" * (len(lines) == _MOST_STRANDS),
+        bars,
+        f"at most {_MOST_SEQUENCES} groups are drawn"
+        if len(drawn_sequences) == _MOST_SEQUENCES
+        else "",
     )
     values = Axis(value_label(comparison), log=comparison.log10, notation=notation_of(comparison))
     panels = [series_chart(comparison, values, peaks, note)]
@@ -172,7 +183,7 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
 
 
 def _zeta_clause(comparison: Comparison) -> str:
-    if (zeta := one_zeta(comparison)) is None:
+    if (zeta := common_zeta(comparison)) is None:
         return zeta_rule(comparison)
     return f"one link range serves all series, {zeta_words(comparison, zeta)}"
 
@@ -184,23 +195,25 @@ def _thinning(equal: AtEqualSize, one: str, several: str) -> str:
 
 def _network(session: Session, progress: Progress) -> list[Chart]:
     comparison = compare(session, part(progress, 0, 0.2))
-    comparison.require_alike()
-    lines = _lines(session, comparison, part(progress, 0.2, 0.5))
+    comparison.require_same_unit()
+    drawn_sequences = _sequences_to_draw(session, comparison, part(progress, 0.2, 0.5))
     equal = at_equal_size(comparison, part(progress, 0.5, 1))
     note = caption(
         caveat_of(comparison),
         _zeta_clause(comparison),
-        f"these depend on sample size, so {_thinning(equal, 'is', 'are')}" * bool(equal.thinned),
-        f"those under n = {equal.size:,} are left out" * bool(equal.too_small),
+        f"these depend on sample size, so {_thinning(equal, 'is', 'are')}" if equal.thinned else "",
+        f"those under n = {equal.size:,} are left out" if equal.too_small else "",
     )
-    places, panels = {member: index for index, member in enumerate(comparison.members)}, []
-    for key in SIZE_BOUND:
-        if (key == "zeta" and one_zeta(comparison)) or np.isnan(equal.figures[key]).all():
+    places, panels = {compared: index for index, compared in enumerate(comparison.all_series)}, []
+    for key in SIZE_DEPENDENT:
+        if (key == "zeta" and common_zeta(comparison)) or np.isnan(equal.measures[key]).all():
             continue
         layers: list[Layer] = []
-        for strand, ink, name in lines:
-            figures = equal.figures[key][[places[member] for member in strand.members]]
-            layers += trace(comparison, strand.times, figures, "data" if ink is None else ink, name)
+        for sequence, ink, name in drawn_sequences:
+            values = equal.measures[key][[places[compared] for compared in sequence.series]]
+            layers += trace(
+                comparison, sequence.times, values, "data" if ink is None else ink, name
+            )
         panels.append(
             series_chart(
                 comparison, axis_of("selected_zeta" if key == "zeta" else key), layers, note
@@ -211,24 +224,28 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
 
 def headline(comparison: Comparison, progress: Progress) -> str:
     """Where each peak starts and ends. Empty unless the series form one sequence in time."""
-    strands = strands_of(comparison, progress)
-    if comparison.timeline is None or len(strands) > 1:
+    sequences = sequences_of(comparison, progress)
+    if comparison.timeline is None or len(sequences) > 1:
         return ""
-    (strand,), notation, parts = strands, notation_of(comparison), []
-    for index, track in enumerate(strand.tracks[:3]):
-        there = [(m, mode) for m, mode in zip(strand.members, track.modes, strict=True) if mode]
+    (sequence,), notation, parts = sequences, notation_of(comparison), []
+    for index, track in enumerate(sequence.tracks[:3]):
+        present = [
+            (compared, peak)
+            for compared, peak in zip(sequence.series, track.modes, strict=True)
+            if peak
+        ]
         ends = []
-        for member, mode in dict.fromkeys((there[0], there[-1])):
-            assert member.analysis is not None
+        for compared, peak in dict.fromkeys((present[0], present[-1])):
+            assert compared.analysis is not None
             centre = with_unit(
-                peak_estimate(member.analysis.selected, mode, notation).centre, comparison.column
+                peak_estimate(compared.analysis.selected, peak, notation).centre, comparison.column
             )
-            share = f" ({whole_percent(mode.share)})" * (len(strand.tracks) > 1)
-            word = "in" if period_of(member.series.name) else "for"
-            ends.append(f"{centre}{share} {word} {name_of(comparison, member)}")
-        subject = (
-            "the " * (len(strand.tracks) <= 3) + _track_name(index, len(strand.tracks)).lower()
-        )
+            share = f" ({whole_percent(peak.share)})" if len(sequence.tracks) > 1 else ""
+            word = "in" if period_of(compared.series.name) else "for"
+            ends.append(f"{centre}{share} {word} {name_of(comparison, compared)}")
+        subject = _track_name(index, len(sequence.tracks)).lower()
+        if len(sequence.tracks) <= 3:
+            subject = f"the {subject}"
         parts.append(
             f"{subject} goes from {' to '.join(ends)}"
             if ends[1:]

@@ -18,80 +18,89 @@ from nbfreq_desktop.engine.compare import ALPHA, FEWEST_ROWS, MEAN, STATISTICS, 
 from nbfreq_desktop.topics.compare.curves import MOST_CURVES
 from nbfreq_desktop.topics.compare.phrases import (
     ANY_STATISTIC,
-    Gap,
+    PairDifference,
     caveat_of,
     kind_of,
     name_of,
     notation_of,
 )
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
-from nbfreq_desktop.topics.compare.results.differences import Tested
-from nbfreq_desktop.topics.compare.scene import shown_members
+from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
+from nbfreq_desktop.topics.compare.scene import series_to_draw
 from nbfreq_desktop.topics.shape.headline import peak_estimate
 
 #: A sentence names this many groups or pairs, and counts the rest.
 _MOST_NAMED = 3
 
 
-def _in_order(tested: Tested) -> list[Statistic]:
+def _by_headline_rank(tests: ComparisonTests) -> list[Statistic]:
     """The statistics, with the one that the headline should prefer first."""
-    return sorted(STATISTICS, key=lambda statistic: statistic.headline_rank(tested.found))
+    return sorted(STATISTICS, key=lambda statistic: statistic.headline_rank(tests.differences))
 
 
-def clear_pairs(tested: Tested) -> np.ndarray:
-    """Those that clearly differ in any statistic."""
-    return np.any([tested.found[statistic.name].clear for statistic in STATISTICS], axis=0)
+def clear_pairs(tests: ComparisonTests) -> np.ndarray:
+    """For each pair, whether it clearly differs in any statistic."""
+    return np.any([tests.differences[statistic.name].clear for statistic in STATISTICS], axis=0)
 
 
-def leading_gap(comparison: Comparison, tested: Tested) -> Gap | None:
-    """From first to last in time; else the largest clear difference; else the largest there is."""
-    found, order = tested.found, _in_order(tested)
-    ends = (0, len(found.names) - 1)
-    if comparison.timeline and len(comparison.factors) < 2 and ends in found.couples:
-        pair = found.couples.index(ends)
+def leading_difference(comparison: Comparison, tests: ComparisonTests) -> PairDifference | None:
+    """The difference that the headline reports.
+
+    That is a clear change from the first time to the last, or else the largest clear difference,
+    or else the largest of all.
+    """
+    differences, order = tests.differences, _by_headline_rank(tests)
+    ends = (0, len(differences.names) - 1)
+    if comparison.timeline and len(comparison.factors) < 2 and ends in differences.pair_indices:
+        pair = differences.pair_indices.index(ends)
         for statistic in order:
-            if found[statistic.name].clear[pair]:
-                return Gap(comparison, tested, statistic, pair)
-    preferred = [(each, found[each.name]) for each in order]
-    fallback = [(each, found[each.name]) for each in reversed(STATISTICS)]
+            if differences[statistic.name].clear[pair]:
+                return PairDifference(comparison, tests, statistic, pair)
+    preferred = [(each, differences[each.name]) for each in order]
+    fallback = [(each, differences[each.name]) for each in reversed(STATISTICS)]
     # An interval of no width, as between two spikes, tells least.
-    usable = [(each, own.clear & (own.low < own.high)) for each, own in preferred]
-    usable += [(each, own.clear) for each, own in preferred]
-    usable += [(each, ~np.isnan(own.p)) for each, own in fallback]
-    usable += [(each, ~np.isnan(own.difference)) for each, own in fallback]
+    usable = [
+        (each, contrasts.clear & (contrasts.low < contrasts.high)) for each, contrasts in preferred
+    ]
+    usable += [(each, contrasts.clear) for each, contrasts in preferred]
+    usable += [(each, ~np.isnan(contrasts.p)) for each, contrasts in fallback]
+    usable += [(each, ~np.isnan(contrasts.difference)) for each, contrasts in fallback]
     for statistic, among in usable:
         if among.any():
-            sizes = found[statistic.name].difference[among]
-            largest = np.abs(np.log(sizes) if found.log10 else sizes).argmax()
-            return Gap(comparison, tested, statistic, int(np.flatnonzero(among)[largest]))
+            sizes = differences[statistic.name].difference[among]
+            largest = np.abs(np.log(sizes) if differences.log10 else sizes).argmax()
+            return PairDifference(comparison, tests, statistic, int(np.flatnonzero(among)[largest]))
     return None
 
 
-def _everyone(comparison: Comparison) -> str:
-    names = [name_of(comparison, member) for member in comparison.analysed[: _MOST_NAMED + 1]]
+def _all_names(comparison: Comparison) -> str:
+    """All the series: by name if they are few, and otherwise counted."""
+    names = [name_of(comparison, compared) for compared in comparison.analysed[: _MOST_NAMED + 1]]
     if len(names) <= _MOST_NAMED:
         return listing(names)
     return f"the {len(comparison.analysed):,} {kind_of(comparison)}"
 
 
-def _the_rest(comparison: Comparison, tested: Tested, told: Statistic) -> str:
-    clear, couples = clear_pairs(tested), tested.found.couples
-    if len(couples) == 1:
+def _other_pairs_clause(comparison: Comparison, tests: ComparisonTests, reported: Statistic) -> str:
+    """A clause on the pairs other than the one in the headline."""
+    clear, pair_indices = clear_pairs(tests), tests.differences.pair_indices
+    if len(pair_indices) == 1:
         return ""
-    how = f" in {ANY_STATISTIC}" if (clear != tested.found[told.name].clear).any() else ""
+    how = f" in {ANY_STATISTIC}" if (clear != tests.differences[reported.name].clear).any() else ""
     if clear.all():
-        every = "both" if len(couples) == 2 else f"all {len(couples):,}"
+        every = "both" if len(pair_indices) == 2 else f"all {len(pair_indices):,}"
         return f"; {every} pairs clearly differ{how}"
     if len(unclear := np.flatnonzero(~clear)) == 1:
-        names = [name_of(comparison, comparison.analysed[i]) for i in couples[unclear[0]]]
+        names = [name_of(comparison, comparison.analysed[i]) for i in pair_indices[unclear[0]]]
         return f"; {' and '.join(names)} do not clearly differ"
     if clear.sum() == 1:
         return "; no other pair clearly differs"
-    return f"; {clear.sum():,} of the {len(couples):,} pairs clearly differ{how}"
+    return f"; {clear.sum():,} of the {len(pair_indices):,} pairs clearly differ{how}"
 
 
-def effects_words(comparison: Comparison, tested: Tested) -> str:
-    (a, b), (*mains, both) = map(shorten, comparison.factors), tested.effects
+def _two_factor_headline(comparison: Comparison, tests: ComparisonTests) -> str:
+    """The headline for two factors and their interaction."""
+    (a, b), (*mains, both) = map(shorten, comparison.factors), tests.effects
     verbs = ["differs " if each.p < ALPHA else "does not clearly differ " for each in mains]
     if all(each.p < ALPHA for each in mains):
         verbs[1] = ""
@@ -101,80 +110,92 @@ def effects_words(comparison: Comparison, tested: Tested) -> str:
     ]
     depends = "depends" if both.p < ALPHA else "does not clearly depend"
     return (
-        f"The {MEAN.label(tested.found)} {parts[0]} and {parts[1]}; the effect of "
+        f"The {MEAN.label(tests.differences)} {parts[0]} and {parts[1]}; the effect of "
         f"{b} {depends} on {a} ({p_text(both.p)})."
     )
 
 
-def _gap_words(comparison: Comparison, tested: Tested) -> str:
-    gap, overall = leading_gap(comparison, tested), tested.found.overall
-    if gap is not None and overall is None:
-        return f"{sentence_case(gap.told())}; amounts have no sample size, so nothing is tested."
-    if gap is not None and overall is not None and gap.p < ALPHA:
+def _difference_headline(comparison: Comparison, tests: ComparisonTests) -> str:
+    difference, overall = leading_difference(comparison, tests), tests.differences.overall
+    if difference is not None and overall is None:
+        claim = sentence_case(difference.clause())
+        return f"{claim}; amounts have no sample size, so nothing is tested."
+    if difference is not None and overall is not None and difference.p < ALPHA:
         # The best of several tests would pass by chance too often.
-        if overall.p >= ALPHA and gap.p >= ALPHA / len(STATISTICS):
-            return f"There is only weak evidence of a difference: {gap.told()}."
-        return f"{sentence_case(gap.told())}{_the_rest(comparison, tested, gap.statistic)}."
+        if overall.p >= ALPHA and difference.p >= ALPHA / len(STATISTICS):
+            return f"There is only weak evidence of a difference: {difference.clause()}."
+        others = _other_pairs_clause(comparison, tests, difference.statistic)
+        return f"{sentence_case(difference.clause())}{others}."
     if overall is not None and overall.p < ALPHA:
-        which = "no pair clearly differs" if len(tested.found.couples) > 1 else "not clearly"
+        which = (
+            "no pair clearly differs" if len(tests.differences.pair_indices) > 1 else "not clearly"
+        )
         return (
-            f"The distributions of {_everyone(comparison)} differ ({p_text(overall.p)}), but "
+            f"The distributions of {_all_names(comparison)} differ ({p_text(overall.p)}), but "
             f"{which} in {ANY_STATISTIC}."
         )
-    return f"No clear difference between {_everyone(comparison)}."
+    return f"No clear difference between {_all_names(comparison)}."
 
 
-def headline(comparison: Comparison, tested: Tested) -> str:
-    return effects_words(comparison, tested) if tested.effects else _gap_words(comparison, tested)
+def headline(comparison: Comparison, tests: ComparisonTests) -> str:
+    return (
+        _two_factor_headline(comparison, tests)
+        if tests.effects
+        else _difference_headline(comparison, tests)
+    )
 
 
-def _overall_words(comparison: Comparison, tested: Tested) -> list[str]:
-    found, gap = tested.found, leading_gap(comparison, tested)
-    if found.overall is None:
+def _overall_words(comparison: Comparison, tests: ComparisonTests) -> list[str]:
+    differences, difference = tests.differences, leading_difference(comparison, tests)
+    if differences.overall is None:
         return []
-    words, p = [], found.overall.p
-    if clear_pairs(tested).any() or p >= ALPHA:
+    words, p = [], differences.overall.p
+    if clear_pairs(tests).any() or p >= ALPHA:
         verb = "differ" if p < ALPHA else "do not clearly differ"
         words.append(f"Taken whole, the distributions {verb} ({p_text(p)}).")
-    if gap is not None and gap.p >= ALPHA:
-        at_most = "At the widest, " if len(found.couples) > 1 else "In these data "
-        words.append(f"{at_most}{gap.told()}; a real difference is not ruled out.")
-    elif gap is not None:
-        preferred = _in_order(tested)[0]
-        own = found[preferred.name]
-        if not own.clear.any() and not np.isnan(own.p).all():
+    if difference is not None and difference.p >= ALPHA:
+        at_most = "At the widest, " if len(differences.pair_indices) > 1 else "In these data "
+        words.append(f"{at_most}{difference.clause()}; a real difference is not ruled out.")
+    elif difference is not None:
+        preferred = _by_headline_rank(tests)[0]
+        contrasts = differences[preferred.name]
+        if not contrasts.clear.any() and not np.isnan(contrasts.p).all():
             words.append(preferred.note_if_unclear)
     return words
 
 
 def _has_several_peaks(result: Result) -> bool:
-    """The zeros of a ratio scale are a group, and no peak of its curve."""
+    """On the ratio scale, a spike of zeros does not count as a peak."""
     return sum(peak.centre > 0 or not result.log10 for peak in clear_peaks(result)) > 1
 
 
 def _peak_counts(comparison: Comparison) -> str:
-    members = comparison.analysed
-    several = [m for m in members if m.analysis and _has_several_peaks(m.analysis.selected)]
+    series_list = comparison.analysed
+    several = [
+        compared
+        for compared in series_list
+        if compared.analysis and _has_several_peaks(compared.analysis.selected)
+    ]
     if not several:
         return ""
     names = listing([name_of(comparison, each) for each in several[:_MOST_NAMED]], len(several))
-    if len(several) == len(members):
+    if len(several) == len(series_list):
         names = "each"
     return f"There is more than one clear peak for {names}."
 
 
-def how_paired(tested: Tested) -> str:
-    return f"by {shorten(tested.paired_by)}" if tested.paired_by else "row by row"
+def how_paired(tests: ComparisonTests) -> str:
+    return f"by {shorten(tests.paired_by)}" if tests.paired_by else "row by row"
 
 
-def findings(comparison: Comparison, tested: Tested) -> list[str]:
-    """What follows the headline."""
-    words = [_gap_words(comparison, tested)] if tested.effects else []
-    words += [*_overall_words(comparison, tested), _peak_counts(comparison)]
-    if tested.found.paired.any() and tested.found.overall is not None:
-        words.append(f"Tests are paired {how_paired(tested)}.")
-    if tested.reference is not None and len(comparison.analysed) > 2:
-        words.append(f"Each is set against {shorten(tested.reference)}.")
+def findings(comparison: Comparison, tests: ComparisonTests) -> list[str]:
+    """The sentences that follow the headline."""
+    words = [_difference_headline(comparison, tests)] if tests.effects else []
+    words += [*_overall_words(comparison, tests), _peak_counts(comparison)]
+    if tests.differences.paired.any() and tests.differences.overall is not None:
+        words.append(f"Tests are paired {how_paired(tests)}.")
+    if tests.reference is not None and len(comparison.analysed) > 2:
+        words.append(f"Each is set against {shorten(tests.reference)}.")
     small = sum(
         (each.result.sample.effective_n or np.inf) < FEWEST_ROWS for each in comparison.analyses
     )
@@ -187,24 +208,25 @@ def findings(comparison: Comparison, tested: Tested) -> list[str]:
 
 
 def left_out(comparison: Comparison) -> list[str]:
+    """Sentences on rows with no group, and on series that could not be analysed."""
     words = []
-    if rows := sum(len(member.series.values) for member in comparison.ungrouped):
+    if rows := sum(len(compared.series.values) for compared in comparison.ungrouped):
         factors = " or ".join(map(shorten, comparison.factors))
         words.append(
             f"{count(rows, 'row')} with no {factors} {'is' if rows == 1 else 'are'} left out."
         )
-    if failed := [member for member in comparison.members if member.analysis is None]:
+    if failed := [compared for compared in comparison.all_series if compared.analysis is None]:
         names = listing([name_of(comparison, each) for each in failed[:_MOST_NAMED]], len(failed))
         words.append(f"Not analysed: {names}. {failed[0].problem}")
     return words
 
 
-def warnings(comparison: Comparison, tested: Tested | None) -> list[str]:
+def warnings(comparison: Comparison, tests: ComparisonTests | None) -> list[str]:
     """What may make the answer wrong."""
     words = []
     if caveat := caveat_of(comparison):
         words.append(f"Some or all series are of {caveat}, which can make or hide a difference.")
-    if tested is not None and (repeats := tested.repeats) is not None:
+    if tests is not None and (repeats := tests.repeats) is not None:
         name = shorten(repeats.column)
         words.append(
             f"Rows with the same {name} (about {number(repeats.rows, 2)} each) are alike, but the "
@@ -216,31 +238,38 @@ def warnings(comparison: Comparison, tested: Tested | None) -> list[str]:
 
 def in_words(comparison: Comparison) -> str:
     """Where the series peak, with no test."""
-    members = shown_members(comparison, MOST_CURVES)
-    places = {
-        m: m.analysis.selected for m in members if m.analysis and clear_peaks(m.analysis.selected)
+    series_list = series_to_draw(comparison, MOST_CURVES)
+    with_peaks = {
+        compared: compared.analysis.selected
+        for compared in series_list
+        if compared.analysis and clear_peaks(compared.analysis.selected)
     }
 
-    def place(member: ComparedSeries, peaks: Sequence[Peak]) -> str:
+    def peaks_text(compared: ComparedSeries, peaks: Sequence[Peak]) -> str:
         centres = [
-            peak_estimate(places[member], peak, notation_of(comparison)).centre for peak in peaks
+            peak_estimate(with_peaks[compared], peak, notation_of(comparison)).centre
+            for peak in peaks
         ]
-        return f"{with_unit(listing(centres), comparison.column)} for {name_of(comparison, member)}"
-
-    if not places:
-        said = f"No clear peak in {_everyone(comparison)}"
-    elif len(members) <= _MOST_NAMED:
-        parts = [
-            place(m, clear_peaks(places[m]))
-            if m in places
-            else f"none clear for {name_of(comparison, m)}"
-            for m in members
-        ]
-        said = f"Peaks: {'; '.join(parts)}"
-    else:
-        ordered = sorted(places, key=lambda member: places[member].modes[0].centre)
-        low, high = (place(m, places[m].modes[:1]) for m in (ordered[0], ordered[-1]))
-        said = (
-            f"Among the {len(members):,} series drawn, the highest peak lies from {low} to {high}"
+        return (
+            f"{with_unit(listing(centres), comparison.column)} for {name_of(comparison, compared)}"
         )
-    return " ".join([f"{said}.", *left_out(comparison)])
+
+    if not with_peaks:
+        text = f"No clear peak in {_all_names(comparison)}"
+    elif len(series_list) <= _MOST_NAMED:
+        parts = [
+            peaks_text(compared, clear_peaks(with_peaks[compared]))
+            if compared in with_peaks
+            else f"none clear for {name_of(comparison, compared)}"
+            for compared in series_list
+        ]
+        text = f"Peaks: {'; '.join(parts)}"
+    else:
+        ordered = sorted(with_peaks, key=lambda compared: with_peaks[compared].modes[0].centre)
+        low, high = (
+            peaks_text(compared, with_peaks[compared].modes[:1])
+            for compared in (ordered[0], ordered[-1])
+        )
+        drawn = len(series_list)
+        text = f"Among the {drawn:,} series drawn, the highest peak lies from {low} to {high}"
+    return " ".join([f"{text}.", *left_out(comparison)])

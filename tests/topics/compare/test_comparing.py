@@ -57,7 +57,7 @@ def words(study):
         tested = differences.tests_of(session)
     comparison = compare(session)
     said += verdict.warnings(comparison, tested)
-    if comparison.timeline is not None and comparison.alike:
+    if comparison.timeline is not None and comparison.same_unit:
         said.append(trends.headline(comparison, silent))
     with suppress(UserError):
         said += sections.reported_orbits(session, silent).paragraphs

@@ -46,21 +46,21 @@ def test_wide_and_long_tables_give_the_same_answers(seed, shared):
     wide, long = (compare(Session(study)) for study in studies)
     assert wide.names == long.names == ["1995", "2000", "2010"]
     for name in FIGURES:
-        np.testing.assert_allclose(wide.figures(name), long.figures(name), rtol=1e-12)
+        np.testing.assert_allclose(wide.values_of(name), long.values_of(name), rtol=1e-12)
     one, other = orbits_of(wide, studies[0].setup, False), orbits_of(long, studies[1].setup, False)
     assert one.names == other.names
     np.testing.assert_array_equal(one.positions, other.positions)
-    tests = [differences_of(Session(study)).found for study in studies]
+    tests = [differences_of(Session(study)).differences for study in studies]
     pd.testing.assert_frame_equal(tests[0].pairs, tests[1].pairs)
     assert tests[0].p_same_distribution == pytest.approx(tests[1].p_same_distribution)
-    assert wide.figures("mode")[2] == nb.analyze(values[:, 0], zeta=wide.shared_zeta).mode
+    assert wide.values_of("mode")[2] == nb.analyze(values[:, 0], zeta=wide.shared_zeta).mode
 
 
 def test_a_series_too_small_is_reported_and_stops_nothing():
     study = study_of(a=[1, 2, 2, 3], b=[5, np.nan, np.nan, np.nan], c=[7, 8, 8, 9])
     comparison = compare(Session(study.changed_part(CompareOptions, columns=("a", "b", "c"))))
-    np.testing.assert_array_equal(comparison.figures("mode"), [2, np.nan, 8])
-    assert "3" in comparison.members[1].problem
+    np.testing.assert_array_equal(comparison.values_of("mode"), [2, np.nan, 8])
+    assert "3" in comparison.all_series[1].problem
 
 
 def test_unrelated_columns_are_not_compared_unasked():
@@ -76,7 +76,7 @@ def test_sample_size_alone_makes_no_trend():
     equal = at_equal_size(comparison)
     assert (equal.size, equal.thinned) == (400, 3)
     for name in ("zeta", "homogeneity", "avg_path_length"):
-        raw, matched = comparison.figures(name), equal.figures[name]
+        raw, matched = comparison.values_of(name), equal.measures[name]
         assert raw.max() / raw.min() > 1.6
         assert matched.max() / matched.min() < 1.25
 
@@ -87,7 +87,7 @@ def test_positions_and_speeds_by_hand():
     for study in wide_and_long(values, ["2000", "2001", "2002", "2003"]):
         study = edits.share_zeta(study, 2.0).changed(followed=("place 5",))
         comparison = compare(Session(study))
-        np.testing.assert_allclose(comparison.figures("mode"), 10)
+        np.testing.assert_allclose(comparison.values_of("mode"), 10)
         orbits = orbits_of(comparison, study.setup, followed_only=True)
         np.testing.assert_array_equal(orbits.positions, [[3, 1, -2, np.nan]])
         assert orbits.speeds.tolist() == [-2.5]
@@ -116,7 +116,7 @@ def test_groups_share_one_scale():
 def test_rows_in_no_group_are_not_tested():
     x = np.random.default_rng(0).normal(size=30)
     session = Session(grouped("g", x=x, g=["a", "b", ""] * 10))
-    assert differences_of(session).found.names == ["a", "b"]
+    assert differences_of(session).differences.names == ["a", "b"]
     assert [member.series.name for member in compare(session).ungrouped] == ["(empty)"]
 
 
@@ -133,7 +133,7 @@ def test_rows_in_no_group_are_not_tested():
 def test_columns_share_an_axis_only_in_one_unit(names, scale, alike):
     values = np.random.default_rng(0).normal(10, 1, (2, 40)) * [[1], [scale]]
     study = study_of(**dict(zip(names, values, strict=True)))
-    assert compare(Session(study.changed_part(CompareOptions, columns=names))).alike == alike
+    assert compare(Session(study.changed_part(CompareOptions, columns=names))).same_unit == alike
 
 
 def test_a_column_that_names_the_subjects_pairs_the_tests():
@@ -145,8 +145,8 @@ def test_a_column_that_names_the_subjects_pairs_the_tests():
     )
     tested = differences_of(Session(study))
     assert tested.paired_by == "who"
-    assert tested.found["mean"].p[0] == pytest.approx(stats.ttest_rel(after, before).pvalue)
-    apart = differences_of(Session(study.changed_part(CompareOptions, paired=False))).found
+    assert tested.differences["mean"].p[0] == pytest.approx(stats.ttest_rel(after, before).pvalue)
+    apart = differences_of(Session(study.changed_part(CompareOptions, paired=False))).differences
     assert apart["mean"].p[0] == pytest.approx(
         stats.ttest_ind(after, before, equal_var=False).pvalue
     )
@@ -156,7 +156,7 @@ def test_lists_side_by_side_are_not_paired_but_before_and_after_are():
     a, b = np.random.default_rng(0).normal(10, 1, (2, 40))
     for other, paired in ((b, False), (a + b / 5, True)):
         study = study_of(a=a, b=other).changed_part(CompareOptions, columns=("a", "b"))
-        assert differences_of(Session(study)).found.paired.tolist() == [paired]
+        assert differences_of(Session(study)).differences.paired.tolist() == [paired]
 
 
 def test_subjects_on_many_rows_of_a_group_are_noticed():
@@ -180,7 +180,7 @@ def test_two_factors_are_paired_off_within_each_other_and_agree_with_anova():
         b=np.tile(np.repeat(["u", "v"], 10), 2),
     )
     tested = differences_of(Session(study))
-    assert sorted(tested.found.couples) == [(0, 1), (0, 2), (1, 3), (2, 3)]
+    assert sorted(tested.differences.pair_indices) == [(0, 1), (0, 2), (1, 3), (2, 3)]
     for effect, contrast in zip(tested.effects, (2.5, 3.5, 1.5), strict=True):
         f = contrast**2 / (4 * spread.var(ddof=1) / 10)
         assert (effect.f, effect.p) == pytest.approx((f, stats.f.sf(f, 1, 36)))
@@ -197,10 +197,10 @@ def swapping_peaks():
 def test_a_switch_of_peak_moves_no_position_and_is_no_difference():
     session = Session(swapping_peaks())
     comparison = compare(session)
-    assert np.ptp(comparison.figures("mode")) > 15
+    assert np.ptp(comparison.values_of("mode")) > 15
     orbits = orbits_of(comparison, session.setup, followed_only=False)
     assert abs(orbits.speeds[orbits.names.index("place 0")]) <= 1 < 5 / comparison.usual_zeta
-    assert abs(differences_of(session).found["peak"].difference[0]) < 0.5
+    assert abs(differences_of(session).differences["peak"].difference[0]) < 0.5
 
 
 def test_the_column_that_splits_the_peaks_ranks_first():
@@ -227,7 +227,7 @@ def test_a_billion_counts_are_thinned_as_a_table():
     study = grouped("g", x=np.tile(np.arange(5.0), 2), g=[*"aaaaabbbbb"], n=counts)
     equal = at_equal_size(compare(Session(edits.weigh_by(study, "n", "counts"))))
     assert (equal.size, equal.thinned) == (16 * 10**7, 1)
-    assert np.ptp(equal.figures["avg_path_length"]) < 0.001
+    assert np.ptp(equal.measures["avg_path_length"]) < 0.001
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_serial_names_that_each_run_gives_out_afresh_pair_nothing(header, names,
     x = np.random.default_rng(0).normal(10, 1, 40)
     study = grouped("run", x=x, run=[*"a" * 20, *"b" * 20], **{header: names * 2})
     test = stats.ttest_rel if paired else partial(stats.ttest_ind, equal_var=False)
-    assert differences_of(Session(study)).found["mean"].p[0] == pytest.approx(
+    assert differences_of(Session(study)).differences["mean"].p[0] == pytest.approx(
         test(x[:20], x[20:]).pvalue
     )
     assert (

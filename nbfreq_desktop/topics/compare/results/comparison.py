@@ -23,17 +23,18 @@ from nbfreq_desktop.topics.compare.results.units import in_one_unit
 
 @dataclass(frozen=True, eq=False)
 class ComparedSeries:
+    """One series of a comparison, with its `analysis`, or else the `problem` that prevented it."""
+
     series: Series
-    #: None where the series could not be analysed, for the reason in `problem`.
     analysis: Analysis | None
     problem: str = ""
 
     @property
     def levels(self) -> tuple[str, ...]:
-        """Its level of each factor; for a column, its name."""
+        """The levels of a factor that occur, in the column's own order."""
         return self.series.levels or (self.series.name,)
 
-    # Known by its levels, since another thread's `compare` may make the members anew at any time.
+    # Equality goes by levels, since `compare` on another thread may rebuild these at any time.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ComparedSeries) and self.levels == other.levels
 
@@ -43,7 +44,7 @@ class ComparedSeries:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """The factor whose levels come in an order, and where each stands."""
+    """The index of the factor that is ordered, as time is, and the position of each level."""
 
     factor: int
     places: dict[str, float]
@@ -51,29 +52,42 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    members: list[ComparedSeries]
-    #: The rows that are in no group. They are listed, and neither drawn nor tested.
+    """Several series, each analysed, ready to be drawn together and tested.
+
+    Attributes
+    ----------
+    all_series
+        Every series in display order, including any that could not be analysed.
+    ungrouped
+        The series of rows that are in no group. They are mentioned, but not drawn or tested.
+    factors
+        The columns that split the rows into groups; empty where columns are compared.
+    same_unit
+        Whether all series are in one unit. Only then do they share a scale and get tested.
+    shared_zeta
+        The link range that all series use; None where each has its own ζs.
+    cache
+        Results derived from these series. It is kept when only ζ changes.
+    """
+
+    all_series: list[ComparedSeries]
     ungrouped: list[ComparedSeries]
-    #: The columns that split the rows; none where columns are compared.
     factors: tuple[str, ...]
-    #: Whether all series are in one unit. Only then have they one scale and one axis.
-    alike: bool
-    #: None where each series has its own ζs.
+    same_unit: bool
     shared_zeta: float | None = None
-    #: For what does not depend on ζ.
     cache: Cache = field(default_factory=Cache)
 
     @cached_property
     def analysed(self) -> list[ComparedSeries]:
-        return [member for member in self.members if member.analysis]
+        return [compared for compared in self.all_series if compared.analysis]
 
     @cached_property
     def analyses(self) -> list[Analysis]:
-        return [member.analysis for member in self.members if member.analysis]
+        return [compared.analysis for compared in self.all_series if compared.analysis]
 
     @property
     def names(self) -> list[str]:
-        return [member.series.name for member in self.members]
+        return [compared.series.name for compared in self.all_series]
 
     @property
     def column(self) -> Column:
@@ -82,7 +96,7 @@ class Comparison:
 
     @property
     def log10(self) -> bool:
-        return self.alike and self.analyses[0].result.log10
+        return self.same_unit and self.analyses[0].result.log10
 
     @property
     def usual_zeta(self) -> float:
@@ -90,34 +104,34 @@ class Comparison:
         return self.shared_zeta or float(np.median([each.selected.zeta for each in self.analyses]))
 
     def find_peaks(self, progress: Progress) -> None:
-        """Ahead of reading them, where Cancel is heard."""
+        """Find all peaks now, with progress and Cancel, so that reading them later is quick."""
         find_every_peak([each.selected for each in self.analyses], progress)
 
     def levels(self, factor: int) -> list[str]:
         """In the column's own order."""
-        present = dict.fromkeys(member.levels[factor] for member in self.members)
+        present = dict.fromkeys(compared.levels[factor] for compared in self.all_series)
         if not factor:
             return list(present)
-        names = self.members[0].series.table.column(self.factors[factor]).groups()[1]
+        names = self.all_series[0].series.table.column(self.factors[factor]).groups()[1]
         return [name for name in (*names, EMPTY_GROUP) if name in present]
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        """Years and dates come before other numbers."""
-        columns = [self.members[0].series.table.column(name) for name in self.factors]
+        """The ordered factor, if there is one. Years and dates are preferred to other numbers."""
+        columns = [self.all_series[0].series.table.column(name) for name in self.factors]
         each = [self.levels(factor) for factor in range(len(columns) or 1)]
-        tries = [(factor, _times(names)) for factor, names in enumerate(each)]
-        tries += [(f, _numbers(column, each[f])) for f, column in enumerate(columns)]
-        return next((Timeline(*found) for found in tries if found[1]), None)
+        candidates = [(factor, _times(names)) for factor, names in enumerate(each)]
+        candidates += [(f, _numbers(column, each[f])) for f, column in enumerate(columns)]
+        return next((Timeline(*found) for found in candidates if found[1]), None)
 
-    def figures(self, name: str) -> np.ndarray:
-        """One attribute of each member's result, or of its sample; NaN where there is none."""
-        results = [member.analysis and member.analysis.result for member in self.members]
-        holders = [r and (r if hasattr(Result, name) else r.sample) for r in results]
-        return np.array([holder and getattr(holder, name) for holder in holders], float)
+    def values_of(self, name: str) -> np.ndarray:
+        """One attribute of each series' result, or of its sample; NaN where there is none."""
+        results = [compared.analysis and compared.analysis.result for compared in self.all_series]
+        sources = [r and (r if hasattr(Result, name) else r.sample) for r in results]
+        return np.array([holder and getattr(holder, name) for holder in sources], float)
 
-    def require_alike(self) -> None:
-        if not self.alike:
+    def require_same_unit(self) -> None:
+        if not self.same_unit:
             raise UserError(
                 "These columns do not seem to be in one unit, so they are not tested; if they are, "
                 "tick “Same unit”."
@@ -125,11 +139,13 @@ class Comparison:
 
 
 def _times(names: list[str]) -> dict[str, float]:
+    """The time that each name stands for; empty unless all are different years or dates."""
     times = {name: time for name in names if (time := period_of(name)) is not None}
     return times if 1 < len(set(times.values())) == len(names) else {}
 
 
 def _numbers(column: Column, names: list[str]) -> dict[str, float]:
+    """The number that each name stands for; empty unless the column is ordered, as doses are."""
     # Numbers under any other name may be codes, and a line through those would claim an order.
     if column.kind != "number" or len(names) < 2 or not is_ordered_name(column.name):
         return {}
@@ -147,6 +163,7 @@ def dated_columns(study: Study) -> list[str]:
 
 
 def compared_columns(study: Study) -> list[str]:
+    """The columns that the user chose, or by default those named for years or dates."""
     dated, chosen = dated_columns(study), study.setup.comparing.columns
     if chosen is None:
         return dated
@@ -158,7 +175,7 @@ def is_compared(study: Study) -> bool:
 
 
 def _samples(series: Sequence[Series], progress: Progress) -> list[Sample | str]:
-    """A series that cannot be analysed gives its reason, and does not stop the rest."""
+    """The sample of each series, or the reason why it has none, so that one does not stop all."""
     samples: list[Sample | str] = []
     for each, _ in stages(series, progress):
         try:
@@ -168,7 +185,7 @@ def _samples(series: Sequence[Series], progress: Progress) -> list[Sample | str]
     return samples
 
 
-def _member(
+def _analyse_one(
     series: Series, sample: Sample | str, study: Study, settings: Settings
 ) -> ComparedSeries:
     if isinstance(sample, str):
@@ -179,7 +196,7 @@ def _member(
             and settings.preset == "automatic"
             and not settings.step_percent
         ):
-            # This ζ suits any values and needs their curve, so it waits until it is read.
+            # The automatic ζ cannot fail but is slow, so it is left until it is first read.
             result = Result(sample.on_scale(settings.log10), settings)
         else:
             result = analyze_sample(sample, settings)
@@ -192,7 +209,7 @@ def analyse_each(
     series: Sequence[Series], study: Study, settings: Settings
 ) -> list[ComparedSeries]:
     both = zip(series, _samples(series, silent), strict=True)
-    return [_member(each, sample, study, settings) for each, sample in both]
+    return [_analyse_one(each, sample, study, settings) for each, sample in both]
 
 
 def _chosen_series(study: Study) -> list[Series]:
@@ -208,65 +225,81 @@ def _chosen_series(study: Study) -> list[Series]:
     return [each for each in groups if each.levels[0] not in hidden]
 
 
-def _analysed(study: Study, settings: Settings, progress: Progress) -> Comparison:
+def _analyse_all(study: Study, settings: Settings, progress: Progress) -> Comparison:
     comparing, chosen = study.setup.comparing, _chosen_series(study)
     samples = dict(zip(chosen, _samples(chosen, part(progress, 0, 0.3)), strict=True))
     usable = {each: sample for each, sample in samples.items() if isinstance(sample, Sample)}
-    alike = bool(comparing.factors or comparing.same_unit)
-    if usable and not alike and comparing.same_unit is None:
-        alike = in_one_unit([each.column for each in usable], list(usable.values()))
-    if alike and usable and settings.log10 is None:
-        open_choice = settings.preset == "automatic" and not settings.zetas
-        by_ratio = open_choice and wants_one_ratio_scale(list(usable.values()))
+    same_unit = bool(comparing.factors or comparing.same_unit)
+    if usable and not same_unit and comparing.same_unit is None:
+        same_unit = in_one_unit([each.column for each in usable], list(usable.values()))
+    if same_unit and usable and settings.log10 is None:
+        scale_is_free = settings.preset == "automatic" and not settings.zetas
+        by_ratio = scale_is_free and wants_one_ratio_scale(list(usable.values()))
         settings = replace(settings, log10=by_ratio)
-    members = [
-        _member(each, samples[each], study, settings)
+    series_list = [
+        _analyse_one(each, samples[each], study, settings)
         for each, _ in stages(chosen, part(progress, 0.3, 1))
     ]
-    grouped = [member for member in members if EMPTY_GROUP not in member.levels]
+    grouped = [compared for compared in series_list if EMPTY_GROUP not in compared.levels]
     if len(grouped) < 2:
-        return Comparison(members, [], comparing.factors, alike)
-    ungrouped = [member for member in members if EMPTY_GROUP in member.levels]
-    return Comparison(grouped, ungrouped, comparing.factors, alike)
+        return Comparison(series_list, [], comparing.factors, same_unit)
+    ungrouped = [compared for compared in series_list if EMPTY_GROUP in compared.levels]
+    return Comparison(grouped, ungrouped, comparing.factors, same_unit)
 
 
 def compare(session: Session, progress: Progress = silent) -> Comparison:
+    """Analyse each series that the study compares. The result is cached.
+
+    Parameters
+    ----------
+    session
+        Its `setup.comparing` names the grouping columns, or the columns to compare.
+    progress
+        Receives the fraction done, and may cancel.
+
+    Raises
+    ------
+    UserError
+        If there are fewer than two series, or none can be analysed.
+    """
     setup, comparing = session.setup, session.setup.comparing
     settings = replace(setup.settings, zeta=None)
     if comparing.shared and comparing.zeta and settings.log10 is None:
-        settings = replace(settings, log10=False)  # a ζ that is given without a scale is plain
-    which: tuple[object, ...] = (comparing.columns, comparing.same_unit)
+        settings = replace(settings, log10=False)  # a ζ given with no scale is a linear one
+    selection: tuple[object, ...] = (comparing.columns, comparing.same_unit)
     if comparing.factors:
-        which = (comparing.factors, comparing.hidden_groups, setup.column)
+        selection = (comparing.factors, comparing.hidden_groups, setup.column)
     found = session.cache.get(
-        f"members by {len(comparing.factors)}",
-        (session.rows_key, which, settings),
-        lambda: _analysed(session.study, settings, progress),
+        f"series by {len(comparing.factors)}",
+        (session.rows_key, selection, settings),
+        lambda: _analyse_all(session.study, settings, progress),
         progress,
     )
-    if len(found.members) < 2:
+    if len(found.all_series) < 2:
         raise UserError(
             "A comparison needs two series or more: choose columns that hold the same kind of "
             "value, or the groups of another column."
         )
     if not found.analyses:
-        raise UserError(f"None of the series can be analysed. {found.members[0].problem}")
+        raise UserError(f"None of the series can be analysed. {found.all_series[0].problem}")
     zeta = None
-    if comparing.shared and (found.alike or comparing.zeta):
+    if comparing.shared and (found.same_unit or comparing.zeta):
         if not comparing.zeta:
             found.find_peaks(progress)
         zeta = comparing.zeta or found.usual_zeta
 
-    def updated(member: ComparedSeries) -> ComparedSeries:
-        if (old := member.analysis) is None:
-            return member
+    def at_shared_zeta(compared: ComparedSeries) -> ComparedSeries:
+        if (old := compared.analysis) is None:
+            return compared
         result = old.selected
         if zeta is not None:
             result = old.cache.get("result", zeta, lambda: old.selected.at(zeta))
-        return replace(member, analysis=replace(old, result=result, setup=setup))
+        return replace(compared, analysis=replace(old, result=result, setup=setup))
 
     def current() -> Comparison:
-        members, ungrouped = (list(map(updated, each)) for each in (found.members, found.ungrouped))
-        return replace(found, members=members, ungrouped=ungrouped, shared_zeta=zeta)
+        series_list, ungrouped = (
+            list(map(at_shared_zeta, each)) for each in (found.all_series, found.ungrouped)
+        )
+        return replace(found, all_series=series_list, ungrouped=ungrouped, shared_zeta=zeta)
 
     return found.cache.get("current", setup, current)

@@ -16,55 +16,75 @@ from nbfreq_desktop.topics.compare.results.pairing import (
 )
 from nbfreq_desktop.topics.compare.results.trends import tracked_peaks
 
-#: Those of 100 groups. Beyond it, each is set against one.
+#: All the pairs of 100 groups. With more, each group is tested against one reference.
 MOST_PAIRS = 4950
+#: Two factors are tested in a grid of at most this many groups.
 _MOST_CELLS = 400
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
-    #: Its groups are the comparison's analysed members.
-    found: Differences
-    #: The level of the first factor that the others are set against; None for every pair.
+class ComparisonTests:
+    """The tests of a comparison, and the choices that they rest on.
+
+    Attributes
+    ----------
+    differences
+        The tests. Their groups are `Comparison.analysed`, in that order.
+    reference
+        The level of the first factor that the others are tested against; None for every pair.
+    paired_by
+        The column that pairs the rows, if one does.
+    repeats
+        A column that shows the rows of a group not to be independent, if one does.
+    effects
+        The tests of two factors and their interaction; empty where there are none.
+    """
+
+    differences: Differences
     reference: str | None
-    #: The column that pairs the rows, if one does.
     paired_by: str | None
     repeats: Repeats | None
-    #: Of two factors and their interaction.
     effects: tuple[Effect, ...]
 
 
-def _lines(members: list[ComparedSeries], factor: int) -> list[list[int]]:
-    """The members that differ in this factor alone."""
-    lines: dict[tuple[str, ...], list[int]] = {}
-    for index, member in enumerate(members):
-        lines.setdefault(member.levels[:factor] + member.levels[factor + 1 :], []).append(index)
-    return list(lines.values())
+def _strata(series_list: list[ComparedSeries], factor: int) -> list[list[int]]:
+    """The indices of the series, in sets within which only this factor varies."""
+    strata: dict[tuple[str, ...], list[int]] = {}
+    for index, compared in enumerate(series_list):
+        strata.setdefault(compared.levels[:factor] + compared.levels[factor + 1 :], []).append(
+            index
+        )
+    return list(strata.values())
 
 
-def _couples(
+def _choose_pairs(
     comparison: Comparison, wanted: str | None
 ) -> tuple[list[tuple[int, int]], str | None]:
-    members = comparison.analysed
-    if not any(member.levels[0] == wanted for member in members):
-        lines = [line for f in range(len(members[0].levels)) for line in _lines(members, f)]
-        if sum(len(line) * (len(line) - 1) // 2 for line in lines) <= MOST_PAIRS:
-            return [pair for line in lines for pair in combinations(line, 2)], None
-        largest = max(members, key=lambda member: len(member.series.values))
-        wanted = (members[0] if comparison.timeline else largest).levels[0]
+    """The pairs to test, and the reference level if they are not all pairs."""
+    series_list = comparison.analysed
+    if not any(compared.levels[0] == wanted for compared in series_list):
+        strata = [
+            stratum
+            for f in range(len(series_list[0].levels))
+            for stratum in _strata(series_list, f)
+        ]
+        if sum(len(stratum) * (len(stratum) - 1) // 2 for stratum in strata) <= MOST_PAIRS:
+            return [pair for stratum in strata for pair in combinations(stratum, 2)], None
+        largest = max(series_list, key=lambda compared: len(compared.series.values))
+        wanted = (series_list[0] if comparison.timeline else largest).levels[0]
     return [
         (base, other)
-        for line in _lines(members, 0)
-        for base in line
-        if members[base].levels[0] == wanted
-        for other in line
+        for stratum in _strata(series_list, 0)
+        for base in stratum
+        if series_list[base].levels[0] == wanted
+        for other in stratum
         if other != base
     ], wanted
 
 
-def _test(session: Session, comparison: Comparison, progress: Progress) -> Tested:
-    couples, reference = _couples(comparison, session.setup.comparing.reference)
-    if not couples:
+def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> ComparisonTests:
+    pair_indices, reference = _choose_pairs(comparison, session.setup.comparing.reference)
+    if not pair_indices:
         raise UserError("No two of these series can be set against each other, so none is tested.")
     results = [each.selected for each in comparison.analyses]
     pairing, matching = pairing_of(comparison, session.setup, part(progress, 0, 0.05)), None
@@ -75,32 +95,38 @@ def _test(session: Session, comparison: Comparison, progress: Progress) -> Teste
                 "choose fewer series."
             )
         matching = Matching.of([result.sample for result in results], pairing.subjects)
-    names = [member.series.name for member in comparison.analysed]
+    names = [compared.series.name for compared in comparison.analysed]
     tracked = tracked_peaks(comparison, part(progress, 0.05, 0.5))
-    found = Differences(names, results, couples, matching, tracked)
-    found.run_tests(part(progress, 0.5 if comparison.timeline else 0.05, 0.95))
-    _ = found.overall
+    differences = Differences(names, results, pair_indices, matching, tracked)
+    differences.run_tests(part(progress, 0.5 if comparison.timeline else 0.05, 0.95))
+    _ = differences.overall  # computed here, off the window's thread
     effects: tuple[Effect, ...] = ()
     if len(comparison.factors) == 2:
-        rows, columns = (len({m.levels[f] for m in comparison.analysed}) for f in (0, 1))
+        rows, columns = (
+            len({compared.levels[f] for compared in comparison.analysed}) for f in (0, 1)
+        )
         if rows * columns == len(results) <= _MOST_CELLS:
-            effects = two_factor_effects(found, (rows, columns))
+            effects = two_factor_effects(differences, (rows, columns))
     repeats = None if pairing else repeats_in(comparison, session.setup, part(progress, 0.95, 1))
-    return Tested(found, reference, pairing.column if pairing else None, repeats, effects)
-
-
-def _key(session: Session) -> tuple[object, ...]:
-    return session.setup.comparing.reference, session.setup.comparing.paired, session.setup.label
-
-
-def tests_of(session: Session, progress: Progress = silent) -> Tested:
-    comparison = compare(session, part(progress, 0, 0.1))
-    comparison.require_alike()
-    rest = part(progress, 0.1, 1)
-    return comparison.cache.get(
-        "tests", _key(session), lambda: _test(session, comparison, rest), rest
+    return ComparisonTests(
+        differences, reference, pairing.column if pairing else None, repeats, effects
     )
 
 
-def finished_tests(session: Session) -> Tested | None:
-    return compare(session).cache.peek("tests", _key(session))
+def _cache_key(session: Session) -> tuple[object, ...]:
+    return session.setup.comparing.reference, session.setup.comparing.paired, session.setup.label
+
+
+def tests_of(session: Session, progress: Progress = silent) -> ComparisonTests:
+    """Run the tests of the comparison, or fetch them from the cache."""
+    comparison = compare(session, part(progress, 0, 0.1))
+    comparison.require_same_unit()
+    rest = part(progress, 0.1, 1)
+    return comparison.cache.get(
+        "tests", _cache_key(session), lambda: _run_tests(session, comparison, rest), rest
+    )
+
+
+def finished_tests(session: Session) -> ComparisonTests | None:
+    """The tests if they have been run already, and otherwise None."""
+    return compare(session).cache.peek("tests", _cache_key(session))

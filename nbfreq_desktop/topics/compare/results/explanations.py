@@ -26,43 +26,48 @@ _BANDS = 8
 
 @dataclass(frozen=True, eq=False)
 class ExplainingColumn:
+    """A column, and how well its categories predict the peak that a row is in."""
+
     column: Column
     found: Explanation
     categories: list[str]
-    #: Whether those are bands of numbers or dates.
+    #: Whether the categories are bands of numbers or dates.
     banded: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Explained:
+    """The clear peaks of a series, and the columns that may explain them."""
+
     analysis: Analysis
     peaks: list[Peak]
-    #: The best first.
+    #: The other columns, with the best first.
     candidates: list[ExplainingColumn]
-    #: Whether a random `MOST_ROWS` stood for all.
+    #: Whether a random `MOST_ROWS` rows were used in place of all.
     sampled: bool
 
 
 def _short_end(written: str, top: float, values: np.ndarray) -> str:
-    """A band's end in fewer figures, where that takes in no further value."""
+    """A band's upper end in fewer digits, rounded up without reaching the next value."""
     following = values[values > top].min(initial=np.inf)
-    ends = (Context(figures, ROUND_CEILING).create_decimal(repr(top)) for figures in range(3, 18))
+    ends = (Context(digits, ROUND_CEILING).create_decimal(repr(top)) for digits in range(3, 18))
     return min(written, next(f"{end:f}" for end in ends if float(end) < following), key=len)
 
 
 def _categories(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str], bool]:
-    own = np.empty(0) if column.kind == "text" else column.numbers()[rows]
-    known = np.isfinite(own)
-    if len(np.unique(own[known])) <= _BANDS:
+    """Each row's category, the categories' names, and whether they are bands of numbers."""
+    numbers = np.empty(0) if column.kind == "text" else column.numbers()[rows]
+    known = np.isfinite(numbers)
+    if len(np.unique(numbers[known])) <= _BANDS:
         texts = Column(column.name, "text", words=column.texts(rows))
         codes, names = texts.groups()
         return codes % (len(names) + 1), [*names, EMPTY_GROUP], False
     bands = int(np.clip(np.sqrt(known.sum()) / 2, 2, _BANDS))
-    tops = np.unique(np.quantile(own[known], np.arange(1, bands + 1) / bands, method="lower"))
-    codes = tops.searchsorted(own)
-    ends = column.texts(rows[[np.argmax(own == top) for top in tops]]).tolist()
+    tops = np.unique(np.quantile(numbers[known], np.arange(1, bands + 1) / bands, method="lower"))
+    codes = tops.searchsorted(numbers)
+    ends = column.texts(rows[[np.argmax(numbers == top) for top in tops]]).tolist()
     if column.kind == "number" and not column.clock:
-        ends = [_short_end(end, top, own) for end, top in zip(ends, tops.tolist(), strict=True)]
+        ends = [_short_end(end, top, numbers) for end, top in zip(ends, tops.tolist(), strict=True)]
     return codes, [*(f"up to {end}" for end in ends), EMPTY_GROUP], True
 
 
@@ -76,7 +81,7 @@ def has_peaks_to_explain(session: Session) -> bool:
         return False
 
 
-def _explained(analysis: Analysis, progress: Progress) -> Explained:
+def _rank_columns(analysis: Analysis, progress: Progress) -> Explained:
     result, series, setup = analysis.selected, analysis.series, analysis.setup
     if len(peaks := clear_peaks(result)) < 2:
         raise UserError(
@@ -85,22 +90,30 @@ def _explained(analysis: Analysis, progress: Progress) -> Explained:
         )
     # A row of a tentative bump goes with the nearest clear peak.
     centres = result.sample.to_position([peak.centre for peak in peaks])
-    nearest = [abs(centres - result.sample.to_position(m.centre)).argmin() for m in result.modes]
-    places = np.flatnonzero(result.membership)
-    if sampled := len(places) > MOST_ROWS:
-        places = np.sort(np.random.default_rng(0).choice(places, MOST_ROWS, replace=False))
-    which, rows = np.array(nearest)[result.membership[places] - 1], series.rows_at(places)
-    amounts, counted = row_weights(result.sample)[places], result.sample.weighting == "counts"
+    nearest = [
+        abs(centres - result.sample.to_position(compared.centre)).argmin()
+        for compared in result.modes
+    ]
+    positions = np.flatnonzero(result.membership)
+    if sampled := len(positions) > MOST_ROWS:
+        positions = np.sort(np.random.default_rng(0).choice(positions, MOST_ROWS, replace=False))
+    peak_of_row, rows = (
+        np.array(nearest)[result.membership[positions] - 1],
+        series.rows_at(positions),
+    )
+    amounts, counted = row_weights(result.sample)[positions], result.sample.weighting == "counts"
     taken = {series.column.name, setup.weighting and setup.weighting.column}
     candidates = []
     for column, _ in stages(
         [c for c in series.table.columns if c.name not in taken and not is_row_number(c)], progress
     ):
-        # A column that is made from the values would only tell them over again.
+        # A column that is made from the values would explain them trivially.
         if series.column.name not in names_in(tuple(steps_behind(setup.steps, [column.name]))):
             codes, names, banded = _categories(column, rows)
             candidates.append(
-                ExplainingColumn(column, explain(which, codes, amounts, counted), names, banded)
+                ExplainingColumn(
+                    column, explain(peak_of_row, codes, amounts, counted), names, banded
+                )
             )
     if not candidates:
         raise UserError("This table has no other column that could explain the peaks.")
@@ -111,5 +124,5 @@ def _explained(analysis: Analysis, progress: Progress) -> Explained:
 def explain_peaks(session: Session, progress: Progress = silent) -> Explained:
     analysis, rest = session.analysis(part(progress, 0, 0.2)), part(progress, 0.2, 1)
     return analysis.cache.get(
-        "explained", analysis.selected, lambda: _explained(analysis, rest), rest
+        "explained", analysis.selected, lambda: _rank_columns(analysis, rest), rest
     )

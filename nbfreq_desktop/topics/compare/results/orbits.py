@@ -12,22 +12,26 @@ from nbfreq_desktop.study.data.series import row_labels, rows_called
 from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
 from nbfreq_desktop.topics.compare.results.pairing import pairing_of
-from nbfreq_desktop.topics.compare.results.trends import landmarks, one_zeta
+from nbfreq_desktop.topics.compare.results.trends import common_zeta, origins
 
 MOST_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Paths:
+    """The values of individual rows or subjects, from series to series."""
+
     names: list[str]
     #: Rows × series, NaN where there is no value.
     values: np.ndarray
-    #: How many cells are blank because one label stands on several rows of a group.
+    #: How many cells are blank because one label is on several rows of a group.
     ambiguous: int
 
 
 @dataclass(frozen=True, eq=False)
 class Orbits(Paths):
+    """Paths, with each value's position in ζ from the peak, and each row's mean speed."""
+
     positions: np.ndarray
     speeds: np.ndarray
 
@@ -44,15 +48,15 @@ class Orbits(Paths):
 
 
 def naming_column(comparison: Comparison, setup: Setup) -> str | None:
-    """What tells a row of one group that it is the same as a row of another."""
+    """The column that identifies the same subject in different groups, if there is one."""
     pairing = pairing_of(comparison, setup) if comparison.factors else None
     label = pairing.column if pairing else setup.label
     return None if label in comparison.factors else label
 
 
 def paths_of(comparison: Comparison, setup: Setup, followed_only: bool) -> Paths:
-    """In a wide table a row is followed; in a long one, a label from group to group."""
-    series = [member.series for member in comparison.members]
+    """The path of each row of a wide table, or of each label of a long one."""
+    series = [compared.series for compared in comparison.all_series]
     table, label = series[0].table, naming_column(comparison, setup)
     if comparison.factors and label is None:
         raise UserError(
@@ -65,24 +69,24 @@ def paths_of(comparison: Comparison, setup: Setup, followed_only: bool) -> Paths
     rows = np.flatnonzero(chosen)
     if followed_only:
         rows = np.intersect1d(rows, rows_called(table, label, setup.followed))
-    who = np.full(table.rows, -1)
+    path_of_row = np.full(table.rows, -1)
     if comparison.factors and label is not None:
         codes = table.column(label).groups()[0][rows]
         rows, codes = rows[codes >= 0], codes[codes >= 0]
-        _, first, who[rows] = np.unique(codes, return_index=True, return_inverse=True)
+        _, first, path_of_row[rows] = np.unique(codes, return_index=True, return_inverse=True)
         rows = rows[first]
     else:
-        who[rows] = np.arange(len(rows))
+        path_of_row[rows] = np.arange(len(rows))
     if len(rows) * len(series) > MOST_CELLS:
         raise UserError(
             f"At most {MOST_CELLS:,} positions are listed; follow some rows to see theirs."
         )
     values, ambiguous = np.full((len(rows), len(series)), np.nan), 0
     for index, each in enumerate(series):
-        lines = who if each.rows is None else who[each.rows]
-        known = (lines >= 0) & np.isfinite(each.values)
-        values[lines[known], index] = each.values[known]
-        repeated = np.bincount(lines[known], minlength=len(rows)) > 1
+        paths = path_of_row if each.rows is None else path_of_row[each.rows]
+        known = (paths >= 0) & np.isfinite(each.values)
+        values[paths[known], index] = each.values[known]
+        repeated = np.bincount(paths[known], minlength=len(rows)) > 1
         values[repeated, index] = np.nan
         ambiguous += int(repeated.sum())
     return Paths(row_labels(table, label, rows), values, ambiguous)
@@ -91,10 +95,10 @@ def paths_of(comparison: Comparison, setup: Setup, followed_only: bool) -> Paths
 def orbits_of(
     comparison: Comparison, setup: Setup, followed_only: bool, progress: Progress = silent
 ) -> Orbits:
-    comparison.require_alike()
-    paths, centres = paths_of(comparison, setup, followed_only), landmarks(comparison, progress)
-    zeta, sample = one_zeta(comparison), comparison.analyses[0].result.sample
-    zetas = comparison.figures("zeta") if zeta is None else np.full(len(centres), zeta)
+    comparison.require_same_unit()
+    paths, centres = paths_of(comparison, setup, followed_only), origins(comparison, progress)
+    zeta, sample = common_zeta(comparison), comparison.analyses[0].result.sample
+    zetas = comparison.values_of("zeta") if zeta is None else np.full(len(centres), zeta)
     values = paths.values
     if comparison.log10:
         values, centres = (

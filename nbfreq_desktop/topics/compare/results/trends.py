@@ -1,4 +1,4 @@
-"""Peaks and the network's figures from one period to the next."""
+"""Peaks and the network's measures from one period to the next."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,127 +11,143 @@ from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 
-#: The figures that change with the number of values, even where the distribution does not.
-SIZE_BOUND = ("zeta", "homogeneity", "pg", "diameter", "avg_path_length")
-# Sizes this close change ζs by under 2%.
+#: The measures that change with the number of values, even where the distribution does not.
+SIZE_DEPENDENT = ("zeta", "homogeneity", "pg", "diameter", "avg_path_length")
+#: Sizes within this ratio change ζs by under 2%.
 _LIKE_SIZE = 1.1
+#: How many random subsamples of a larger series are measured.
 DRAWS = 5
+#: A few series smaller than this do not set the common size.
 _LEAST_COMMON_SIZE = 30
-#: A table of counts with a larger total is thinned as a table, to very nearly the size.
+#: A table of counts with a larger total is thinned binomially, to very nearly the size.
 _MOST_DRAWN_SINGLY = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Strand:
-    """The members that follow one another: all, or those at one level of the other factor."""
+class SeriesSequence:
+    """Series that follow one another: all of them, or those at one level of the other factor."""
 
-    members: list[ComparedSeries]
-    #: Where each stands in time, or else in the list.
+    series: list[ComparedSeries]
+    #: The time of each, or else its index in the comparison.
     times: np.ndarray
     tracks: list[Track]
     #: The track that holds most rows. On the ratio scale it is never that of the zeros.
     main: Track | None
 
 
-def strands_of(comparison: Comparison, progress: Progress = silent) -> list[Strand]:
+def sequences_of(comparison: Comparison, progress: Progress = silent) -> list[SeriesSequence]:
+    """The series in sequences, with their peaks tracked along each."""
     timeline = comparison.timeline
-    lines: dict[tuple[str, ...], list[tuple[float, ComparedSeries]]] = {}
-    for index, member in enumerate(comparison.members):
-        others, time = list(member.levels), float(index)
+    by_level: dict[tuple[str, ...], list[tuple[float, ComparedSeries]]] = {}
+    for index, compared in enumerate(comparison.all_series):
+        others, time = list(compared.levels), float(index)
         if timeline is not None:
             time = timeline.places[others.pop(timeline.factor)]
-        lines.setdefault(tuple(others) if timeline else (), []).append((time, member))
+        by_level.setdefault(tuple(others) if timeline else (), []).append((time, compared))
     comparison.find_peaks(progress)
-    strands = []
-    for line in lines.values():
-        times, members = zip(*sorted(line, key=lambda each: each[0]), strict=True)
-        results = [member.analysis and member.analysis.selected for member in members]
+    sequences = []
+    for timed in by_level.values():
+        times, series_list = zip(*sorted(timed, key=lambda each: each[0]), strict=True)
+        results = [compared.analysis and compared.analysis.selected for compared in series_list]
         tracks = track_peaks(results)
         usable = [t for t in tracks if not (comparison.log10 and 0 in t.values_of("centre"))]
-        strands.append(Strand(list(members), np.array(times), tracks, main_track(usable)))
-    return strands
+        sequences.append(
+            SeriesSequence(list(series_list), np.array(times), tracks, main_track(usable))
+        )
+    return sequences
 
 
 def tracked_peaks(comparison: Comparison, progress: Progress = silent) -> list[Peak | None] | None:
-    """Each analysed member's peak on the main track, if there are several tracks through time."""
-    strands = strands_of(comparison, progress) if comparison.timeline else []
-    if all(len(strand.tracks) < 2 for strand in strands):
+    """Each analysed series' peak on the main track; None unless several run through time."""
+    sequences = sequences_of(comparison, progress) if comparison.timeline else []
+    if all(len(sequence.tracks) < 2 for sequence in sequences):
         return None
     found: dict[ComparedSeries, Peak | None] = {}
-    for strand in strands:
-        found |= zip(strand.members, strand.main.modes if strand.main else (), strict=False)
-    return [found.get(member) for member in comparison.analysed]
+    for sequence in sequences:
+        found |= zip(sequence.series, sequence.main.modes if sequence.main else (), strict=False)
+    return [found.get(compared) for compared in comparison.analysed]
 
 
 def is_automatic(comparison: Comparison) -> bool:
     return comparison.analyses[0].result.settings.preset == "automatic"
 
 
-def one_zeta(comparison: Comparison) -> float | None:
-    """Under `automatic`, ζ follows each series' spread, so it is no ruler unless it is shared."""
+def common_zeta(comparison: Comparison) -> float | None:
+    """The ζ in which all series are measured; None if each uses its own.
+
+    The automatic ζ follows each series' spread, so only a common one makes them comparable.
+    """
     return comparison.usual_zeta if is_automatic(comparison) else comparison.shared_zeta
 
 
-def landmarks(comparison: Comparison, progress: Progress = silent) -> np.ndarray:
-    """What each member's rows are measured from: its mode, or under `automatic` one tracked peak.
+def origins(comparison: Comparison, progress: Progress = silent) -> np.ndarray:
+    """The value that each series' rows are measured from.
 
-    In a period that lacks that peak it is interpolated, and with no peak at all it is the median.
+    That is its mode, or under `automatic` the main tracked peak. In a period that lacks that peak
+    it is interpolated, and with no peak at all it is the median.
     """
     if not is_automatic(comparison):
-        return comparison.figures("mode")
-    found = dict(zip(comparison.members, comparison.figures("median"), strict=True))
-    for strand in strands_of(comparison, progress):
-        if (track := strand.main) is not None:
+        return comparison.values_of("mode")
+    found = dict(zip(comparison.all_series, comparison.values_of("median"), strict=True))
+    for sequence in sequences_of(comparison, progress):
+        if (track := sequence.main) is not None:
             centres = track.values_of("centre")
             known = np.isfinite(centres)
-            filled = np.interp(strand.times, strand.times[known], centres[known])
-            found |= {m: at for m, at in zip(strand.members, filled, strict=True) if m.analysis}
-    return np.array([found[member] for member in comparison.members])
+            filled = np.interp(sequence.times, sequence.times[known], centres[known])
+            found |= {
+                compared: at
+                for compared, at in zip(sequence.series, filled, strict=True)
+                if compared.analysis
+            }
+    return np.array([found[compared] for compared in comparison.all_series])
 
 
 @dataclass(frozen=True, eq=False)
 class AtEqualSize:
-    """Each member's `SIZE_BOUND` figures; NaN for one that is smaller than `size`."""
+    """Each series' `SIZE_DEPENDENT` measures at one sample size; NaN if it is smaller."""
 
     size: int
-    figures: dict[str, np.ndarray]
+    measures: dict[str, np.ndarray]
     #: How many series were thinned, and how many were too small.
     thinned: int
     too_small: int
 
 
 def at_equal_size(comparison: Comparison, progress: Progress = silent) -> AtEqualSize:
-    """A larger series is thinned at random a few times, with a fixed seed, for the median."""
+    """Measure all series at one size, taking the median over seeded subsamples of larger ones."""
     sizes = np.array([analysis.result.n for analysis in comparison.analyses])
     size = int(sizes[sizes >= min(_LEAST_COMMON_SIZE, np.median(sizes))].min())
-    zeta = one_zeta(comparison)
-    rows = [_at_size(m.analysis, size, zeta) for m, _ in stages(comparison.members, progress)]
-    figures = dict(zip(SIZE_BOUND, np.array(rows).T, strict=True))
+    zeta = common_zeta(comparison)
+    rows = [
+        _at_size(compared.analysis, size, zeta)
+        for compared, _ in stages(comparison.all_series, progress)
+    ]
+    measures = dict(zip(SIZE_DEPENDENT, np.array(rows).T, strict=True))
     if zeta is not None and is_automatic(comparison):
         # From the tracked peak, so that H does not leap when another peak takes the lead.
-        figures["homogeneity"] = np.divide(
+        measures["homogeneity"] = np.divide(
             zeta,
-            peaks := landmarks(comparison),
-            figures["homogeneity"],
-            where=np.isfinite(figures["homogeneity"]) & (peaks > 0),
+            peaks := origins(comparison),
+            measures["homogeneity"],
+            where=np.isfinite(measures["homogeneity"]) & (peaks > 0),
         )
-    return AtEqualSize(size, figures, int(sum(sizes > _LIKE_SIZE * size)), int(sum(sizes < size)))
+    return AtEqualSize(size, measures, int(sum(sizes > _LIKE_SIZE * size)), int(sum(sizes < size)))
 
 
 def _thinned(sample: Sample, size: int, random: np.random.Generator) -> Sample:
-    line = sample.plain
+    timed = sample.plain
     if sample.weighting == "counts" and sample.n > _MOST_DRAWN_SINGLY:
-        kept = random.binomial(line.amounts, size / sample.n)
-        return Sample(line.x, counts=kept, period=sample.period)
+        kept = random.binomial(timed.amounts, size / sample.n)
+        return Sample(timed.x, counts=kept, period=sample.period)
     ranks = random.choice(sample.n, size, replace=False)
-    if line.weighted:
-        return Sample(line.x[ranks], weights=line.amounts[ranks], period=sample.period)
-    return Sample(line.at_rank(ranks), period=sample.period)
+    if timed.weighted:
+        return Sample(timed.x[ranks], weights=timed.amounts[ranks], period=sample.period)
+    return Sample(timed.at_rank(ranks), period=sample.period)
 
 
 def _at_size(analysis: Analysis | None, size: int, zeta: float | None) -> np.ndarray:
     if analysis is None or analysis.result.n < size:
-        return np.full(len(SIZE_BOUND), np.nan)
+        return np.full(len(SIZE_DEPENDENT), np.nan)
 
     def measure() -> np.ndarray:
         whole = analysis.selected if zeta is None else analysis.selected.at(zeta)
@@ -143,8 +159,8 @@ def _at_size(analysis: Analysis | None, size: int, zeta: float | None) -> np.nda
                     results.append(
                         analyze_sample(_thinned(whole.sample, size, random), whole.settings)
                     )
-        figures = [[getattr(result, name) for name in SIZE_BOUND] for result in results]
-        known = np.ma.masked_invalid(np.array(figures or [[None] * len(SIZE_BOUND)], float))
+        measures = [[getattr(result, name) for name in SIZE_DEPENDENT] for result in results]
+        known = np.ma.masked_invalid(np.array(measures or [[None] * len(SIZE_DEPENDENT)], float))
         return np.ma.median(known, axis=0).filled(np.nan)
 
     return analysis.cache.get("thinned", (zeta, size), measure)

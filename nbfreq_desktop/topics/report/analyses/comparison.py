@@ -62,7 +62,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     words += [" ".join([*verdict.left_out(comparison), *verdict.warnings(comparison, tested)])]
     if (
         comparison.timeline is not None
-        and comparison.alike
+        and comparison.same_unit
         and (trend := trends.headline(comparison, progress))
     ):
         # The trend becomes the headline. The old one is dropped, as the next sentence repeats it.
@@ -87,13 +87,13 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
     comparison = compare(session, progress)
-    main_plot = sections.usual_drawing(comparison) if comparison.alike else curves.SEPARATE
+    main_plot = sections.usual_drawing(comparison) if comparison.same_unit else curves.SEPARATE
     entries: list[OutlineEntry] = [(main_plot,)]
-    if comparison.alike and comparison.timeline is not None:
+    if comparison.same_unit and comparison.timeline is not None:
         entries.append((trends.TRENDS,))
     entries.append("groups")
     with suppress(UserError):  # the findings say why there are no tests
-        if len(tests_of(session, progress).found.couples) <= _MOST_PAIRS:
+        if len(tests_of(session, progress).differences.pair_indices) <= _MOST_PAIRS:
             entries += [(forest.DIFFERENCES,), "differences"]
     return entries
 

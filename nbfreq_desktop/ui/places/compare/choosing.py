@@ -53,7 +53,7 @@ def choose_series(document: Document, parent: QWidget) -> None:
 
 
 def choose_followed(document: Document, parent: QWidget, label: str | None) -> None:
-    """`label` is the column that names a row in every series. It then names the rows everywhere."""
+    """Ask which rows to mark. The `label` column, if given, then names the rows everywhere."""
     table, setup = document.study.table, document.setup
 
     def find() -> tuple[Sequence[str], Collection[str]]:
@@ -77,7 +77,7 @@ def choose_followed(document: Document, parent: QWidget, label: str | None) -> N
 
 
 class ColourMenu(QMenu):
-    """A line for each group, with its colour, which opens a picker."""
+    """An entry for each group, with its colour, which opens a picker."""
 
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)

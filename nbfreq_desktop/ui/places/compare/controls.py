@@ -43,8 +43,8 @@ _MOST_REFERENCES = 2000
 
 
 @dataclass(frozen=True)
-class Facts:
-    """What a worker found out about the data, for the controls to show."""
+class ControlState:
+    """What a background task found out about the data, which decides the controls' state."""
 
     comparison: Comparison | None = None
     inks: dict[str, Ink] = field(default_factory=dict)
@@ -56,16 +56,18 @@ class Facts:
 
 
 class Controls(QWidget):
+    """The bar of settings above the comparison."""
+
     def __init__(self, document: Document, redraw: Callable[[], object]) -> None:
         super().__init__()
-        self.document, self._redraw, self._facts = document, redraw, Facts()
+        self.document, self._redraw, self._state = document, redraw, ControlState()
         titles = {key: recipe.title for key, recipe in DRAWINGS.items()}
         self.drawing = ComboBox(titles, self._choose_drawing)
         self.spacing = slider("Spacing")
         self.spacing.setRange(5, 120)
         self.spacing.setFixedWidth(7 * self.fontMetrics().height())
         self.spacing.setToolTip(tooltip("From ridges that overlap far to ridges that stand apart."))
-        self.spacing.valueChanged.connect(self._space)
+        self.spacing.valueChanged.connect(self._set_spacing)
         self.second = ComboBox(
             {},
             lambda name: document.edit("choice of groups", edits.split_again(document.study, name)),
@@ -92,7 +94,7 @@ class Controls(QWidget):
         self.follow = tool_button(
             "Follow rows…",
             "Mark chosen rows in every view.",
-            lambda: choose_followed(document, self, self._facts.label),
+            lambda: choose_followed(document, self, self._state.label),
         )
         self.colour_menu = ColourMenu(document, self)
         self.colours = tool_button("Colours", "Each group's colour, in every figure.")
@@ -130,51 +132,59 @@ class Controls(QWidget):
         self.document.viewpoint.views[_DRAWING] = key
         self._redraw()
 
-    def _space(self, percent: int) -> None:
+    def _set_spacing(self, percent: int) -> None:
         study = self.document.study.changed_part(CompareOptions, spacing=percent / 100)
         self.document.edit("spacing of the ridges", study, gesture=self.spacing)
 
     def _set_zeta(self, zeta: float | None) -> None:
-        study, comparison = self.document.study, self._facts.comparison
+        study, comparison = self.document.study, self._state.comparison
         if zeta is not None and comparison is not None and comparison.log10:
             study = edits.set_log10(study, True)  # the range was typed for the scale on show
         self.document.edit("change of the shared ζ", edits.share_zeta(study, zeta))
 
-    def follow_study(self, view: str, facts: Facts) -> None:
-        study, own = self.document.study, self.document.setup.comparing
-        self._facts, comparison = facts, facts.comparison
-        names = (c.name for c in study.table.columns if c.name not in (study.setup.column, own.by))
+    def follow_study(self, view: str, state: ControlState) -> None:
+        """Set each control from the study, and show only those that suit the view and the data."""
+        study, options = self.document.study, self.document.setup.comparing
+        self._state, comparison = state, state.comparison
+        names = (
+            c.name for c in study.table.columns if c.name not in (study.setup.column, options.by)
+        )
         self.second.offer({None: "None"} | {name: name for name in names})
-        self.second.set(own.second)
+        self.second.set(options.second)
         levels = comparison.levels(0)[:_MOST_REFERENCES] if comparison else []
         self.reference.offer({None: "Each other"} | {name: shorten(name) for name in levels})
-        self.reference.set(own.reference if own.reference in levels else None)
-        alike = comparison is not None and comparison.alike
+        self.reference.set(options.reference if options.reference in levels else None)
+        same_unit = comparison is not None and comparison.same_unit
         drawing = self.recipe or (usual_drawing(comparison) if comparison else raincloud.RAINCLOUD)
         self.drawing.set(drawing.key)
-        self.paired.setChecked(facts.paired)
-        self.same_unit.setChecked(alike)
-        self.shared.setChecked(own.shared)
-        self.zeta.set(own.zeta)
-        set_quietly(self.spacing, round(100 * own.spacing))
-        self.series.setText("Choose groups…" if own.by else "Choose columns…")
-        self.colour_menu.inks = facts.inks
-        groups, tests = view == "groups" and alike, view in ("groups", "differences") and alike
-        has_curves = alike and view in ("groups", "trends", "orbits")
+        self.paired.setChecked(state.paired)
+        self.same_unit.setChecked(same_unit)
+        self.shared.setChecked(options.shared)
+        self.zeta.set(options.zeta)
+        set_quietly(self.spacing, round(100 * options.spacing))
+        self.series.setText("Choose groups…" if options.by else "Choose columns…")
+        self.colour_menu.inks = state.inks
+        groups, tests = (
+            view == "groups" and same_unit,
+            view in ("groups", "differences") and same_unit,
+        )
+        has_curves = same_unit and view in ("groups", "trends", "orbits")
         preset = study.setup.settings.preset
         shown: dict[QWidget, object] = {
             self.drawing: groups,
             self.spacing: groups and drawing is curves.RIDGELINE,
-            self.second: own.by and view not in ("orbits", "peaks"),
-            self.reference: view == "differences" and alike,
-            self.paired: tests and facts.can_pair,
-            self.same_unit: comparison and not own.by and not (alike and comparison.timeline),
+            self.second: options.by and view not in ("orbits", "peaks"),
+            self.reference: view == "differences" and same_unit,
+            self.paired: tests and state.can_pair,
+            self.same_unit: comparison
+            and not options.by
+            and not (same_unit and comparison.timeline),
             self.series: view != "peaks" and is_compared(study),
-            self.follow: has_curves and facts.can_follow,
+            self.follow: has_curves and state.can_follow,
             self.colours: groups,
-            # Under `automatic` the other views take one ζ unasked.
-            self.shared: groups or (has_curves and (own.shared or preset != "automatic")),
-            self.zeta: has_curves and own.shared,
+            # Under `automatic` the other views always use one ζ.
+            self.shared: groups or (has_curves and (options.shared or preset != "automatic")),
+            self.zeta: has_curves and options.shared,
         }
         for control, wanted in shown.items():
             self._boxes.get(control, control).setVisible(bool(wanted))

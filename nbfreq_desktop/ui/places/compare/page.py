@@ -24,7 +24,7 @@ from nbfreq_desktop.topics.compare.results.pairing import could_pair, pairing_of
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import CANCELLED, Document
-from nbfreq_desktop.ui.places.compare.controls import Controls, Facts
+from nbfreq_desktop.ui.places.compare.controls import Controls, ControlState
 from nbfreq_desktop.ui.places.compare.player import Player
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.views import FigureView
@@ -36,7 +36,7 @@ from nbfreq_desktop.ui.widgets.tabs import ViewTabs
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
 #: Of more series than this, the first figure is shown before all peaks are found.
-_MANY = 60
+_MOST_WITHOUT_PREVIEW = 60
 _NOTHING_CHOSEN = (
     "There is nothing to compare yet. Choose a column under “Group by”, or several columns that "
     "hold the same kind of value."
@@ -51,31 +51,32 @@ _ONE_COLUMN = (
 class CompareContent(Section):
     """A section, with what the rest of the page needs."""
 
-    facts: Facts = field(default_factory=Facts)
+    state: ControlState = field(default_factory=ControlState)
     warning: str = ""
     #: A column that is worth grouping by.
     offer: str | None = None
-    #: Whether more is to come.
+    #: Whether this is a preview, with the peaks and tests still to come.
     early: bool = False
 
 
-def _facts(session: Session, progress: Progress) -> Facts:
+def _control_state(session: Session, progress: Progress) -> ControlState:
     comparison, setup = compare(session, progress), session.setup
-    if not comparison.alike:
-        return Facts(comparison)
+    if not comparison.same_unit:
+        return ControlState(comparison)
     paired = pairing_of(comparison, setup, progress) is not None
-    recur = paired or could_pair(comparison, setup, progress)
-    can_pair = recur or setup.comparing.paired is not None
+    rows_recur = paired or could_pair(comparison, setup, progress)
+    can_pair = rows_recur or setup.comparing.paired is not None
     label = naming_column(comparison, setup)
-    can_follow = recur or bool(setup.followed and label)
-    return Facts(
+    can_follow = rows_recur or bool(setup.followed and label)
+    return ControlState(
         comparison, level_inks(session.study, comparison), paired, can_pair, can_follow, label
     )
 
 
 def _build(
-    view: str, recipe: Recipe | None, may_hurry: bool, session: Session, progress: Progress
+    view: str, recipe: Recipe | None, allow_preview: bool, session: Session, progress: Progress
 ) -> CompareContent:
+    """The content of a tab. With `allow_preview`, many series first get a preview without tests."""
     if view == "peaks":
         section = explaining.section(session, progress)
         best = explaining.best_of(explain_peaks(session))
@@ -84,24 +85,26 @@ def _build(
     if not is_compared(session.study):
         raise UserError(_NOTHING_CHOSEN)
     comparison = compare(session, progress)
-    early = may_hurry and view == "groups" and len(comparison.members) > _MANY
-    early = early and comparison.alike and finished_tests(session) is None
+    early = (
+        allow_preview and view == "groups" and len(comparison.all_series) > _MOST_WITHOUT_PREVIEW
+    )
+    early = early and comparison.same_unit and finished_tests(session) is None
     if view == "groups":
         section = sections.groups_section(session, progress, recipe, early)
     else:
         section = VIEWS[view].section(session, progress)
     warning = " ".join(verdict.warnings(comparison, finished_tests(session)))
-    facts = Facts(comparison) if early else _facts(session, progress)
-    return CompareContent(**vars(section), facts=facts, warning=warning, early=early)
+    state = ControlState(comparison) if early else _control_state(session, progress)
+    return CompareContent(**vars(section), state=state, warning=warning, early=early)
 
 
 class ComparePage(SectionPage):
     def __init__(self, document: Document) -> None:
         recipes = [recipe for view in VIEWS.values() for recipe in view.figures]
         super().__init__(document, partial(_build, "groups", None, True), recipes)
-        self._facts = Facts()
+        self._control_state = ControlState()
         self._guessing, self._finishing = TaskRunner(self), TaskRunner(self)
-        self._finishing.cancelled.connect(self._offer_the_rest)
+        self._finishing.cancelled.connect(self._offer_restart)
         self._slow.timeout.connect(partial(self.answer.say, WAITING))
         self._runner.cancelled.connect(partial(self.answer.say, ""))
         self.tabs = ViewTabs(document, "compare", VIEWS)
@@ -124,7 +127,7 @@ class ComparePage(SectionPage):
         return super().busy or self._finishing.busy or self._guessing.busy
 
     def _guess_groups(self) -> None:
-        """Once, so that the place does not open empty, and "none" can still be chosen."""
+        """Guess a grouping column so that the page is not empty. Only once, so "none" can stay."""
         study = self.document.study
 
         def take(by: str | None) -> None:
@@ -153,10 +156,10 @@ class ComparePage(SectionPage):
         super().hideEvent(event)
 
     def follow_setup(self) -> None:
-        view, comparison = self.tabs.current, self._facts.comparison
-        self.settings.follow_study(view, self._facts)
+        view, comparison = self.tabs.current, self._control_state.comparison
+        self.settings.follow_study(view, self._control_state)
         one_by_one = view == "groups" and self.settings.recipe is FRAME
-        self.player.setVisible(one_by_one and comparison is not None and comparison.alike)
+        self.player.setVisible(one_by_one and comparison is not None and comparison.same_unit)
 
     def follow_section(self, section: Section) -> None:
         assert isinstance(section, CompareContent)
@@ -169,20 +172,21 @@ class ComparePage(SectionPage):
         if (by := section.offer) not in (None, self.document.setup.comparing.by):
             act = partial(self._compare_by, by)
             self.note.say(f"See whether the groups of {shorten(by)} differ.", "Compare them", act)
-        if (comparison := section.facts.comparison) is not None:
-            self._facts = section.facts
+        if (comparison := section.state.comparison) is not None:
+            self._control_state = section.state
             self.player.offer([each.series.name for each in comparison.analyses])
-            self.tabs.offer("orbits", section.facts.can_follow or view == "orbits")
+            self.tabs.offer("orbits", section.state.can_follow or view == "orbits")
         self.follow_setup()
         if section.early:
             self._finish()
 
     def _finish(self) -> None:
+        """Replace the preview with the full result, in the background."""
         self.note.say("")
         build = partial(_build, "groups", self.settings.recipe, False, self.document.session)
         self._finishing.run("Finding the peaks of every group", build, self._show, self._fail)
 
-    def _offer_the_rest(self) -> None:
+    def _offer_restart(self) -> None:
         self.answer.say("These series are not tested yet.")
         self.note.say(CANCELLED, "Start again", self._finish)
 
@@ -196,10 +200,10 @@ class ComparePage(SectionPage):
         if is_compared(study) or self.tabs.current == "peaks":
             self.body.notify(problem)
         elif len(study.table.columns) == 1 and can_take_files(study):
-            self._facts = Facts()
+            self._control_state = ControlState()
             self.body.notify(_ONE_COLUMN, "Add files…", partial(self.document.run, "add_files"))
         else:
-            self._facts = Facts()
+            self._control_state = ControlState()
             self.body.notify(problem, "Choose columns…", self.settings.series.click)
         self.follow_setup()
 
@@ -219,16 +223,16 @@ class ComparePage(SectionPage):
             )
 
     def _open_clicked(self, view: FigureView, panel: int, x: float, y: float) -> None:
-        comparison, frame = self._facts.comparison, self.document.setup.comparing.frame
+        comparison, frame = self._control_state.comparison, self.document.setup.comparing.frame
         if comparison and view.figure and not self._runner.busy:
-            member = sections.member_at(comparison, view.figure, frame, panel, (x, y))
-            self._open(member.series.name if member else None)
+            compared = sections.series_at(comparison, view.figure, frame, panel, (x, y))
+            self._open(compared.series.name if compared else None)
 
     def _open(self, name: str | None) -> None:
-        comparison = self._facts.comparison
+        comparison = self._control_state.comparison
         if comparison is not None and name is not None and name in comparison.names:
             study = edits.open_series(self.document.study, name, comparison.shared_zeta)
-            if comparison.alike:  # so that it shows the peaks that were compared
+            if comparison.same_unit:  # so that it shows the peaks that were compared
                 study = study.changed(
                     settings=replace(study.setup.settings, log10=comparison.log10)
                 )

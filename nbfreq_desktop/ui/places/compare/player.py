@@ -14,7 +14,7 @@ _FRAME_MS = 250
 
 
 class Player(QWidget):
-    """It waits with the next series for as long as the page is `busy`."""
+    """Steps through the series. While playing, it waits as long as the page is `busy`."""
 
     def __init__(self, document: Document, busy: Callable[[], bool]) -> None:
         super().__init__()
