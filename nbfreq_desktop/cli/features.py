@@ -1,4 +1,4 @@
-"""`nbfreq features`: vectors, their map, groups and odd rows, and a classifier."""
+"""`nbfreq features`: the Map from the command line."""
 
 import argparse
 from dataclasses import replace
@@ -7,8 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from nbfreq_desktop.charts.model import ResultTable
-from nbfreq_desktop.charts.wording import listing, percent
+from nbfreq_desktop.charts.wording import percent
 from nbfreq_desktop.cli import common, writing
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
@@ -22,20 +21,18 @@ from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices, Model, Stop
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Table, read_table
 from nbfreq_desktop.tables.formats.signal_tables import read_signals
-from nbfreq_desktop.topics.map import description, opening
-from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
-from nbfreq_desktop.topics.map.results import inputs, structure
-from nbfreq_desktop.topics.map.sections import odd_rows, prediction
-from nbfreq_desktop.topics.map.sections.groups import agreement, headline, marked_by
+from nbfreq_desktop.topics.map import opening
+from nbfreq_desktop.topics.map.record import PREDICTION_KEYS, record_and_notes, table_as_dicts
+from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.sections import prediction
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
-from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.wording import quoted_names
 
-_SAME_NAME = (
+# Each of these options sets the field of `MapChoices` with the same name.
+_OPTIONS_NAMED_AS_CHOICES = (
     "channels series_by time width weighting more_than stop_words language phrases token_size "
     "remove_level standardise ratios categories groups model balanced seed"
 )
-_PREDICTION = "row", "class", "probability"
 
 
 def add_command(commands: Any) -> None:
@@ -52,9 +49,9 @@ def add_command(commands: Any) -> None:
     add("--kind", choices=get_args(Kind), help="series has one in each row; long, a time step")
     add("--text", metavar="COLUMN", help="the column of text")
     add("--column", action="append", metavar="NAME", help="repeatable; default: all but the label")
-    either = group.add_mutually_exclusive_group()
-    either.add_argument("--label", metavar="COLUMN", help="the classes to tell apart")
-    either.add_argument("--no-label", action="store_true", help="do not classify")
+    label_options = group.add_mutually_exclusive_group()
+    label_options.add_argument("--label", metavar="COLUMN", help="the classes to tell apart")
+    label_options.add_argument("--no-label", action="store_true", help="do not classify")
     add("--hide", action="append", metavar="CLASS", help="leave this class out; repeatable")
     add("--channels", type=int, metavar="N", help="of a series in a row, laid end to end")
     add("--series-by", metavar="COLUMN", help="tells the series of a long table apart")
@@ -83,8 +80,16 @@ def add_command(commands: Any) -> None:
 
 
 def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace) -> MapChoices:
-    named = [options.text, options.label, options.series_by, options.time, *(options.column or ())]
-    for name in filter(None, named):
+    """The choices of a saved study, or else a guess, changed by the options that were given."""
+    with_label = [
+        options.text,
+        options.label,
+        options.series_by,
+        options.time,
+        *(options.column or ()),
+    ]
+    # Looking a column up refuses a name that the table does not have.
+    for name in filter(None, with_label):
         table.column(name)
     if options.text and (options.text == options.label or options.kind not in (None, "text")):
         raise UserError("The column of --text can be neither the label nor of another --kind.")
@@ -93,13 +98,14 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
         kind = "images" if options.width else "series" if options.channels else "long"
     choices = saved or guess_choices(table, kind, rows_only=True)
     label = None if options.no_label else options.label or choices.label
-    if options.label is None and label in named:
+    # A guessed label gives way if the user has named that column for another purpose.
+    if options.label is None and label in with_label:
         label = None
     if saved is None or kind not in (None, saved.kind):
         choices = guess_choices_with_label(table, label, kind, rows_only=True)
     elif label != saved.label:
         choices = replace(choices, hidden=())
-    given = {name: getattr(options, name) for name in _SAME_NAME.split()}
+    given = {name: getattr(options, name) for name in _OPTIONS_NAMED_AS_CHOICES.split()}
     given |= {
         "columns": (options.text,) if options.text else options.column and tuple(options.column),
         "hidden": options.hide and tuple(options.hide),
@@ -119,129 +125,37 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
 
 
 def _study(options: argparse.Namespace, cache: Cache) -> Study:
-    reading, path = common.import_options(options), options.file
+    import_options, path = common.import_options(options), options.file
     if is_study(path):
         study = common.saved_study(path, cache)
         study = study.changed(features=_choices(study.table, study.setup.features, options))
     else:
-        table = read_signals(path, reading, True) or read_table(path, reading)
+        table = read_signals(path, import_options, True) or read_table(path, import_options)
         choices = _choices(table, None, options)
         common.stop_if_ambiguous(table, (*choices.columns, *choices.roles))
         study = opening.begin(table, path.absolute(), choices)
     return common.with_output_options(study, options)
 
 
-def _lines(sheet: ResultTable, *keys: str) -> list[dict[str, Any]]:
-    """A sheet's first columns, under these keys."""
-    columns = [np.asarray(cells).tolist() for cells in sheet.columns.values()]
-    return [dict(zip(keys, line, strict=False)) for line in zip(*columns, strict=True)]
-
-
-def _rate(rate: Rate) -> dict[str, float | None]:
-    return {key: None if np.isnan(value) else value for key, value in rate._asdict().items()}
-
-
-def _map_record(session: Session) -> dict[str, Any]:
-    items, groups, found = (
-        inputs.items(session),
-        structure.groups(session),
-        structure.odd_rows(session),
-    )
-    some = odd_rows.items_to_list(session, silent)[: found.count]
-    names = description.names_of(session, items.rows[some])
-    reasons = odd_rows.reasons(session, some) if len(some) else []
-    return {
-        "set_aside": items.set_aside,
-        "groups": [
-            {"size": len(each.members), "marked_by": marked_by(session, each)}
-            for each in structure.profiles(session)
-        ],
-        "group_of_row": groups.labels.tolist(),
-        "odd_rows": [
-            {"row": name, "oddness": float(found.scores[item]), "reason": reason}
-            for item, name, reason in zip(some, names, reasons, strict=True)
-        ],
-    }
-
-
-def _verdict_record(session: Session) -> dict[str, Any]:
-    validation = inputs.cross_validation(session)
-    scores, blank = scores_of(validation), np.flatnonzero(validation.truth < 0)
-    return {
-        "accuracy": validation.accuracy(),
-        "baseline": validation.baseline(),
-        "split_accuracy": validation.accuracy(0),
-        "confusion": validation.confusion().tolist(),
-        "balanced_accuracy": _rate(scores.balanced),
-        "auc": _rate(scores.auc),
-        "by_class": {
-            each.name: {key: _rate(getattr(each, key)) for key in ("recall", "precision", "auc")}
-            for each in scores.classes
-        },
-        "predictions": _lines(prediction.predicted_items(session, blank, ""), *_PREDICTION),
-    }
-
-
-def _record(session: Session, must_classify: bool) -> tuple[dict[str, Any], list[str]]:
-    """The results for a program, and in sentences."""
-    choices, items, vectors = (
-        inputs.choices(session),
-        inputs.items(session),
-        inputs.vectors(session),
-    )
-    explained, words = structure.projection(session).explained, description.in_words(session)
-    used = {*choices.columns, *choices.roles}
-    if unused := [c.name for c in session.study.table.columns if c.name not in used]:
-        words.append(f"Columns not used: {quoted_names(unused)}.")
-    words.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
-    words += filter(None, (description.set_aside(session), headline(session)))
-    words += filter(None, (agreement(session), odd_rows.count_sentence(session)))
-    sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()
-    record: dict[str, Any] = {
-        "rows": len(items),
-        "features": len(vectors.names),
-        **dict.fromkeys(("accuracy", "baseline", "split_accuracy", "confusion")),
-        **dict.fromkeys(("balanced_accuracy", "auc", "by_class", "predictions")),
-        "kind": choices.kind,
-        "label": choices.label,
-        "classes": {name: size for name, size in zip(items.classes, sizes, strict=True) if size},
-        "words": items.content.single_word_count if isinstance(items.content, BagOfWords) else None,
-        "standardised": choices.standardised,
-        "explained_variance": explained.tolist(),
-        **_map_record(session),
-    }
-    validation = None
-    try:
-        validation = inputs.cross_validation(session) if choices.classify else None
-    except UserError as refusal:
-        if must_classify:
-            raise
-        words.append(str(refusal))
-    if validation is not None:
-        words += prediction.in_words(session, validation)
-        record |= _verdict_record(session)
-    return record | {"notes": words}, words
-
-
 def run(options: argparse.Namespace) -> None:
     cache = Cache()
     session = Session(_study(options, cache), cache)
-    record, words = _record(session, must_classify=options.label is not None)
+    record, notes = record_and_notes(session, must_classify=options.label is not None)
     plan, predicted = {}, None
     if options.predict:
         used = inputs.choices(session).columns
         other, predicted = prediction.predicted_file(session, options.predict, silent)
         common.stop_if_ambiguous(other, [c.name for c in other.columns if c.name in used])
-        record["file_predictions"] = _lines(predicted, "line", *_PREDICTION)
+        record["file_predictions"] = table_as_dicts(predicted, "line", *PREDICTION_KEYS)
         lines = (
-            f"{e['row']}: {e['class']} ({percent(e['probability'])})"
-            for e in record["file_predictions"]
+            f"{entry['row']}: {entry['class']} ({percent(entry['probability'])})"
+            for entry in record["file_predictions"]
         )
-        words = [*words, f"{predicted.title}:", *lines]
+        notes = [*notes, f"{predicted.title}:", *lines]
     if options.out:
-        # Without a value column, the report keeps to the features.
-        alone = session.on(session.study.changed(column=None, gallery=None))
-        plan = writing.everything(alone, options, "map")
+        # Without a value column, the report holds the Map alone.
+        map_only = session.on(session.study.changed(column=None, gallery=None))
+        plan = writing.everything(map_only, options, "map")
         plan |= vector_files(session)
         if predicted is not None:
             plan[f"tables/{predicted.key}.csv"] = outputs.csv_writer(session, predicted)
@@ -250,4 +164,4 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         common.print_json(record)
     else:
-        print("\n".join(words))
+        print("\n".join(notes))

@@ -1,4 +1,4 @@
-"""The feature vectors as CSV."""
+"""The Map's vectors as a CSV file."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,8 +17,8 @@ from nbfreq_desktop.topics.map.description import identifying_columns
 from nbfreq_desktop.topics.map.results import inputs
 
 
-def _without_zeros(session: Session) -> ResultTable:
-    """One line for each entry of a sparse matrix, which is scaled but not centred."""
+def _nonzero_entries(session: Session) -> ResultTable:
+    """One row for each stored entry of the sparse matrix, which is scaled but not centred."""
     vectors = inputs.vectors(session)
     entries = vectors.matrix.tocoo()
     columns = {"Vector": entries.row + 1}
@@ -30,26 +30,31 @@ def _without_zeros(session: Session) -> ResultTable:
 
 
 def _text_rows(session: Session, progress: Progress) -> Iterator[Rows]:
-    """Row by row: `write_csv` goes by columns, which is slow for thousands of them."""
-    vectors, leading = inputs.vectors(session), identifying_columns(session)
-    (length, width), decimal = vectors.matrix.shape, ".,"[session.setup.figures.decimal_comma]
-    yield [cell_texts([*leading, *vectors.names], decimal)]
-    step = max(1, CELLS_AT_A_TIME // width)
-    for start, _ in stages(range(0, length, step), progress):
-        some = slice(start, start + step)
-        cells = cell_texts(vectors.block(some).ravel(), decimal)
-        names = zip(*(cell_texts(c[some], decimal) for c in leading.values()), strict=True)
-        yield [[*own, *cells[k * width : (k + 1) * width]] for k, own in enumerate(names)]
+    """The cells as text, in batches of rows. `write_csv` is slow for thousands of columns."""
+    vectors, identifying = inputs.vectors(session), identifying_columns(session)
+    item_count, feature_count = vectors.matrix.shape
+    decimal = "," if session.setup.figures.decimal_comma else "."
+    yield [cell_texts([*identifying, *vectors.names], decimal)]
+    step = max(1, CELLS_AT_A_TIME // feature_count)
+    for start, _ in stages(range(0, item_count, step), progress):
+        batch = slice(start, start + step)
+        cells = cell_texts(vectors.block(batch).ravel(), decimal)
+        names = zip(*(cell_texts(c[batch], decimal) for c in identifying.values()), strict=True)
+        yield [
+            [*item_cells, *cells[k * feature_count : (k + 1) * feature_count]]
+            for k, item_cells in enumerate(names)
+        ]
 
 
 def vectors_writer(session: Session) -> Writer:
-    """A line for each vector, unless that would be vast and nearly all zeros."""
+    """Write a row for each vector; or, for a huge sparse matrix, for each non-zero entry."""
 
     def write(file: BinaryIO, progress: Progress) -> None:
         vectors, rest = inputs.vectors(session, part(progress, 0, 0.2)), part(progress, 0.2, 1)
-        (length, width), comma = vectors.matrix.shape, session.setup.figures.decimal_comma
-        if vectors.sparse and length * width > MAX_MAP_NUMBERS:
-            write_csv(file, _without_zeros(session), comma, rest)
+        item_count, feature_count = vectors.matrix.shape
+        comma = session.setup.figures.decimal_comma
+        if vectors.sparse and item_count * feature_count > MAX_MAP_NUMBERS:
+            write_csv(file, _nonzero_entries(session), comma, rest)
             return
         write_rows(file, _text_rows(session, rest), comma)
 
@@ -57,7 +62,7 @@ def vectors_writer(session: Session) -> Writer:
 
 
 def vector_files(session: Session) -> Plan:
-    """For a folder of everything; nothing where the Map is unused or cannot make vectors."""
+    """The vectors' file for Export everything; none if the Map is unused or has no vectors."""
     with suppress(UserError):
         if inputs.known_choices(session) is not None and inputs.vectors(session):
             return {"tables/vectors.csv": vectors_writer(session)}

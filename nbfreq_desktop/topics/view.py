@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from nbfreq_desktop.charts.model import ResultTable, Section
 from nbfreq_desktop.errors import UserError
@@ -74,7 +75,10 @@ class View(Tab):
         raise UserError("These data and settings give no such table.")
 
 
-def by_id(*views: View) -> dict[str, View]:
+ViewT = TypeVar("ViewT", bound=View)
+
+
+def by_id(*views: ViewT) -> dict[str, ViewT]:
     return {view.id: view for view in views}
 
 

@@ -83,7 +83,7 @@ def hand(qtbot, settle, window):
     return Hand(qtbot, settle, window)
 
 
-def test_a_table_of_text_is_offered_to_features(hand, user, tmp_path):
+def test_a_table_of_text_is_offered_to_the_map(hand, user, tmp_path):
     lines = [f"{'ab'[k % 2]}\tword{k} is {('good', 'bad')[k % 2]} for you" for k in range(30)]
     (path := tmp_path / "texts.txt").write_text("\n".join(lines))
     hand.open("survey")
@@ -121,7 +121,7 @@ def test_classifier_scores_open_in_the_histogram_and_can_be_undone(hand):
     hand.step("classify")
     assert "always guessing “delivery”" in hand.page.text
     assert hand.page.results.figures["confusion"].isVisible()
-    hand.click(hand.page.make)
+    hand.click(hand.page.make_button)
     assert (hand.tab, hand.document.setup.column) == ("shape", "Score for billing")
     assert hand.document.analysis.result.n == 600
     assert hand.window.workspace.shape.histogram.isVisible()
@@ -242,7 +242,7 @@ def test_groups_follow_the_slider_and_go_to_compare(hand):
     assert hand.document.setup.features.groups is None
     hand.page.results.tables["map-groups"].selectRow(1)
     selected = hand.document.selection
-    hand.click(hand.page.make)
+    hand.click(hand.page.make_button)
     assert (hand.tab, hand.document.setup.comparing.by) == ("compare", "Map group")
     made = hand.document.study.table.column("Map group").texts()
     assert np.array_equal(selected, np.flatnonzero(made == "Group 2"))
@@ -272,7 +272,7 @@ def test_another_file_is_predicted_and_never_overwritten(hand, user, tmp_path):
     hand.open("messages")
     hand.step("classify")
     user.paths[:] = [path, tmp_path / "out.csv", path]
-    hand.click(hand.page.predict.other)
+    hand.click(hand.page.predict.predict_file)
     hand.click(hand.page.detail.save)
     lines = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()
     assert [line.split(",")[2] for line in lines] == ["Predicted", "delivery", "billing"]

@@ -55,8 +55,8 @@ def _identifies_rows(column: Column) -> bool:
     # Row numbers count even if some rows have since been removed, or all were reordered.
     with_gaps = 0 <= values[0] <= 10 and steps.min() > 0 and np.mean(steps == 1) >= 0.8
     shuffled = len(values) >= 20 and np.ptp(values) == len(values) - 1 and values.min() in (0, 1)
-    named = vocabulary.ends_with_id(column.name)
-    return bool(named or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
+    with_label = vocabulary.ends_with_id(column.name)
+    return bool(with_label or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
 
 
 def _is_categorical(column: Column) -> bool:
@@ -70,13 +70,13 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
     One that is named like a label comes first, then the last or first column of the table, and then
     the text column with the fewest categories.
     """
-    named = [column for column in columns if vocabulary.is_class_name(column.name)]
+    with_label = [column for column in columns if vocabulary.is_class_name(column.name)]
     texts = [column for column in columns if column.kind == "text"]
     ends = [
         c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)
     ]
     fewest = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
-    return next((c.name for c in (*named, *ends, *fewest) if _is_categorical(c)), None)
+    return next((c.name for c in (*with_label, *ends, *fewest) if _is_categorical(c)), None)
 
 
 def _is_class_code(column: Column, columns: Sequence[Column]) -> bool:

@@ -107,7 +107,7 @@ class PeakOf(Struct, frozen=True, tag="peak of"):
 
 class FromFeatures(Struct, frozen=True, tag="from features"):
     makes: tuple[str, ...]
-    #: Which numbers: a `Source` of `study.results.feature_columns`.
+    #: Which numbers: a `ColumnSource` of `topics.map.results.columns`.
     source: str
     choices: MapChoices
     filters: tuple[Filter, ...] = ()

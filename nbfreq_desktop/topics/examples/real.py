@@ -28,6 +28,7 @@ def penguins() -> Study:
 
 
 def species() -> Study:
+    """The penguins, with their body mass compared between species."""
     return edits.compare_by(edits.choose_column(penguins(), "Body mass (g)"), "Species")
 
 

@@ -8,6 +8,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.model import Gallery, Setup, Study
 from nbfreq_desktop.tables import Table
 
+#: The fewest and the most values in a sample of the gallery.
 GALLERY_SIZES = (10, 1_000_000)
 
 
@@ -16,6 +17,7 @@ def _names(prefix: str, count: int) -> list[str]:
 
 
 def two_peaks() -> Study:
+    """Fish of two sizes, and three outliers."""
     random = np.random.default_rng(4)
     lengths = np.r_[random.normal(24, 2.2, 380), random.normal(35, 2.6, 217), 4.1, 52.3, 58.0]
     columns: dict[str, ArrayLike] = {
@@ -26,6 +28,7 @@ def two_peaks() -> Study:
 
 
 def skewed() -> Study:
+    """Log-normal incomes, and two far larger ones."""
     random = np.random.default_rng(2)
     incomes = np.r_[random.lognormal(10.5, 0.55, 4998), 2_400_000, 3_900_000]
     columns: dict[str, ArrayLike] = {
@@ -36,7 +39,7 @@ def skewed() -> Study:
 
 
 def panel() -> Study:
-    """Two kinds of farm whose yields draw together."""
+    """Yearly yields of two kinds of farm, which converge over time."""
     random = np.random.default_rng(1)
     start = np.r_[random.normal(3, 0.45, 140), random.normal(6.2, 0.5, 100)]
     drift = random.normal(0, 0.06, (31, 240)).cumsum(axis=0)
@@ -49,6 +52,7 @@ def panel() -> Study:
 
 
 def gallery_table(gallery: Gallery) -> Table:
+    """A column of random values from each of the gallery's distributions."""
     if not GALLERY_SIZES[0] <= gallery.size <= GALLERY_SIZES[1]:
         raise UserError(
             "A gallery sample must have from {:,} to {:,} values.".format(*GALLERY_SIZES)

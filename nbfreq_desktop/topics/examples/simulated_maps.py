@@ -70,28 +70,29 @@ _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 
 
 def survey() -> Study:
+    """A table of numbers and categories: how people travel to work."""
     random = np.random.default_rng(3)
-    way = random.choice(3, 450, p=(0.45, 0.33, 0.22))
+    transport = random.choice(3, 450, p=(0.45, 0.33, 0.22))
 
     def answers(names: tuple[str, ...], *chances: tuple[float, ...]) -> list[str]:
-        return [names[random.choice(len(names), p=chances[each])] for each in way]
+        return [names[random.choice(len(names), p=chances[each])] for each in transport]
 
     columns: dict[str, ArrayLike] = {
-        "Person": [f"Person {index + 1:03}" for index in range(len(way))],
-        "Distance (km)": random.lognormal(np.array([2.7, 2.2, 1.1])[way], 0.45).round(1),
-        "Age": random.normal(np.array([47, 36, 33])[way], 9).clip(18, 75).round(),
+        "Person": [f"Person {index + 1:03}" for index in range(len(transport))],
+        "Distance (km)": random.lognormal(np.array([2.7, 2.2, 1.1])[transport], 0.45).round(1),
+        "Age": random.normal(np.array([47, 36, 33])[transport], 9).clip(18, 75).round(),
         "Home": answers(
             ("city", "suburb", "village"), (0.1, 0.45, 0.45), (0.5, 0.45, 0.05), (0.8, 0.15, 0.05)
         ),
         "Owns a car": answers(("yes", "no"), (0.97, 0.03), (0.35, 0.65), (0.4, 0.6)),
         "Season ticket": answers(("yes", "no"), (0.06, 0.94), (0.85, 0.15), (0.15, 0.85)),
-        "Travels by": np.array(["car", "train", "bicycle"])[way],
+        "Travels by": np.array(["car", "train", "bicycle"])[transport],
     }
     return begin(Table.from_arrays("Simulated travel survey", columns))
 
 
 def messages() -> Study:
-    """Letters to a shop. Some stray into a second topic, and the last few are not yet sorted."""
+    """Texts: messages to a shop. Some stray into a second topic, and the last few have no label."""
     random = np.random.default_rng(5)
     topics = random.choice(list(_TOPICS), 600, p=(0.45, 0.3, 0.25))
     texts = []
@@ -105,6 +106,7 @@ def messages() -> Study:
         text = re.sub(r"\w+(\|\w+)+", lambda words: random.choice(words[0].split("|")), text)
         thing, day = random.choice(_THINGS), random.choice(_DAYS)
         texts.append(text.format(thing=thing, day=day, days=random.integers(2, 15)).strip())
+    # One odd text, for the Odd rows view to find.
     texts[123] = (
         "Congratulations, lucky winner! Claim your exclusive holiday prize before midnight."
     )
@@ -119,15 +121,15 @@ def traces() -> Study:
     lengths, readings = random.integers(120, 180, len(states)), []
     for length, state in zip(lengths, states, strict=True):
         steps = np.arange(length) + random.uniform(0, 100)
-        turn = 2 * np.pi * steps / random.normal(25, 0.4)
+        rotation_angle = 2 * np.pi * steps / random.normal(25, 0.4)
         since_impact = steps % random.normal(37, 1)
         fault = {
             "healthy": np.zeros(length),
-            "unbalanced": 0.9 * np.sin(turn),
+            "unbalanced": 0.9 * np.sin(rotation_angle),
             "worn bearing": 2.2 * np.sin(1.9 * since_impact) * np.exp(-since_impact / 6),
-            "misaligned": 0.9 * np.sin(2 * turn + 1),
+            "misaligned": 0.9 * np.sin(2 * rotation_angle + 1),
         }[state]
-        hum = 0.2 * np.sin(turn) + random.normal(0, 0.2, length)
+        hum = 0.2 * np.sin(rotation_angle) + random.normal(0, 0.2, length)
         readings.append((hum + fault * random.uniform(0.7, 1.2)).round(3))
     columns: dict[str, ArrayLike] = {
         "Recording": np.repeat([f"Pump {index + 1:03}" for index in range(120)], lengths),
@@ -139,18 +141,21 @@ def traces() -> Study:
 
 
 def pictures() -> Study:
+    """Small noisy images of three shapes."""
     random = np.random.default_rng(7)
     shapes = np.resize(["ring", "cross", "square"], 300)
     images = []
     for shape in shapes:
         y, x = abs(np.indices((16, 16)) - random.normal(7.5, 0.4, (2, 1, 1)))
         size = random.uniform(4.4, 5.2)
-        away = {
+        distance_to_shape = {
             "ring": abs(np.hypot(x, y) - size),
             "cross": np.maximum(np.minimum(x, y), np.maximum(x, y) - size),
             "square": abs(np.maximum(x, y) - size),
         }[shape]
-        images.append((230 * np.exp(-(away**2)) + random.normal(12, 10, x.shape)).clip(0, 255))
+        images.append(
+            (230 * np.exp(-(distance_to_shape**2)) + random.normal(12, 10, x.shape)).clip(0, 255)
+        )
     names = [f"Picture {index + 1:03}" for index in range(len(shapes))]
     table = Table.from_arrays("Simulated shapes", {"Picture": names, "Shape": shapes})
     return begin(replace(table, columns=(*table.columns, *pixel_columns(np.round(images)))))

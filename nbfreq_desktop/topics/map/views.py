@@ -1,9 +1,17 @@
 """The views of the Map, in the order of their tabs."""
 
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.pins import About
+from nbfreq_desktop.topics.map.results import inputs, structure
+from nbfreq_desktop.topics.map.results.columns import ColumnSource
 from nbfreq_desktop.topics.map.sections import (
     groups,
     main_view,
@@ -15,29 +23,76 @@ from nbfreq_desktop.topics.map.sections import (
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.view import View, by_id
 
+#: By a table's key, the items that each of its rows stands for.
+ItemsByTable = Mapping[str, Sequence[ArrayLike]]
 
-def is_mapped(session: Session) -> bool:
-    """Only once the Map has been opened."""
+
+def _is_mapped(session: Session) -> bool:
+    """Whether the Map has been opened for this study."""
     return inputs.known_choices(session) is not None
 
 
-def has_words(session: Session) -> bool:
-    return (choices := inputs.known_choices(session)) is not None and choices.kind == "text"
+def _is_text(choices: MapChoices | None) -> bool:
+    return choices is not None and choices.kind == "text"
 
 
-def has_tokens(session: Session) -> bool:
+def _uses_tokens(session: Session) -> bool:
     choices = inputs.known_choices(session)
     if choices is None or not choices.has_signals:
         return False
-    # Series that turned out to differ in length use tokens unasked.
+    # Series that turn out to differ in length use tokens whatever was chosen.
     items = inputs.known_items(session)
     return choices.tokens or (items is not None and uses_tokens(items, choices))
 
 
-_map_view = partial(View, applies=is_mapped, about="map")
+def _group_members(session: Session, progress: Progress) -> ItemsByTable:
+    return {"map-groups": [profile.members for profile in structure.profiles(session, progress)]}
 
-VIEWS = by_id(
-    _map_view(
+
+def _odd_items(session: Session, progress: Progress) -> ItemsByTable:
+    return {"odd-rows": odd_rows.items_to_list(session, progress).tolist()}
+
+
+def _unlabelled_items(session: Session, progress: Progress) -> ItemsByTable:
+    return {"predictions": np.flatnonzero(inputs.items(session, progress).labels < 0).tolist()}
+
+
+@dataclass(frozen=True)
+class ColumnButton:
+    """The button with which a view adds its results to the table as columns."""
+
+    source: ColumnSource
+    text: str
+    tip: str
+
+
+@dataclass(frozen=True, eq=False)
+class MapView(View):
+    """A view of the Map.
+
+    Attributes
+    ----------
+    is_offered
+        Whether the window has its tab, given the choices (None until they have been guessed).
+        A tab can be offered before the view `applies`, since opening it is how it is asked for.
+    column_button
+        What it can add to the table, if anything.
+    items_by_table
+        Which items to select when the user selects a row of one of its tables.
+    has_scatter
+        Whether it shows the scatter plot, in which the user can select items.
+    """
+
+    applies: Callable[[Session], bool] = _is_mapped
+    about: About = "map"
+    is_offered: Callable[[MapChoices | None], bool] = lambda choices: True
+    column_button: ColumnButton | None = None
+    items_by_table: Callable[[Session, Progress], ItemsByTable] = lambda session, progress: {}
+    has_scatter: bool = False
+
+
+VIEWS: Mapping[str, MapView] = by_id(
+    MapView(
         "look",
         "Map",
         "Every row as a dot, with similar rows close together.",
@@ -49,10 +104,14 @@ VIEWS = by_id(
         tables={"pca-variance": ""},
         exported=main_view.exported_section,
         table_builders={"pca-variance": main_view.section},
+        column_button=ColumnButton(
+            "components", "Make columns", "Add the components, and open the first in Shape."
+        ),
+        has_scatter=True,
         has_findings=False,
         extends_usual_report=False,
     ),
-    _map_view(
+    MapView(
         "groups",
         "Groups",
         "What kinds of row are there, and what marks each?",
@@ -64,10 +123,15 @@ VIEWS = by_id(
             groups.EXAMPLES: "The most typical members of each group.",
         },
         tables={"map-groups": "", "map-medians": ""},
+        column_button=ColumnButton(
+            "groups", "Make column", "Add each row's group, and compare the groups."
+        ),
+        items_by_table=_group_members,
+        has_scatter=True,
         has_findings=False,
         extends_usual_report=False,
     ),
-    _map_view(
+    MapView(
         "odd",
         "Odd rows",
         "Which rows are unlike all others, and why?",
@@ -76,16 +140,21 @@ VIEWS = by_id(
             odd_rows.ODDEST: "The rows that lie farthest from all others.",
         },
         tables={"odd-rows": ""},
+        column_button=ColumnButton(
+            "oddness", "Make column", "Add each row's oddness, and open it in Shape."
+        ),
+        items_by_table=_odd_items,
     ),
-    _map_view(
+    MapView(
         "words",
         "Words",
         "How often each word occurs, and where.",
         vocabulary.section,
         tables={"word-counts": ""},
-        applies=has_words,
+        applies=lambda session: _is_text(inputs.known_choices(session)),
+        is_offered=_is_text,
     ),
-    _map_view(
+    MapView(
         "tokens",
         "Tokens",
         "Pick snippets, and see where each matches best.",
@@ -95,9 +164,13 @@ VIEWS = by_id(
             token_matches.MATCHES: "The place where each snippet matches best.",
         },
         tables={"tokens": ""},
-        applies=has_tokens,
+        applies=_uses_tokens,
+        is_offered=lambda choices: choices is not None and choices.has_signals,
+        column_button=ColumnButton(
+            "resonances", "Make columns", "Add the resonances, and open the first in Shape."
+        ),
     ),
-    _map_view(
+    MapView(
         "classify",
         "Predict",
         "How well do the rows tell the label, and what of rows without one?",
@@ -114,6 +187,14 @@ VIEWS = by_id(
             "predictions": "",
         },
         applies=inputs.is_classified,
+        is_offered=lambda choices: choices is not None,
+        column_button=ColumnButton(
+            "scores",
+            "Make columns",
+            "Add each class's log-odds, from a model that did not see the row, and open them in "
+            "Shape.",
+        ),
+        items_by_table=_unlabelled_items,
         exported=prediction.exported_section,
         extends_usual_report=False,
     ),

@@ -109,7 +109,7 @@ def test_reloading_keeps_the_choices_and_tells_of_lost_columns():
     assert "“Component 1” cannot be worked out" in " ".join(lost)
 
 
-def test_the_report_has_features_only_once_they_are_used():
+def test_the_report_has_the_map_only_once_it_is_used():
     study = simulated_maps.messages()
     titles = [s.title for s in catalogue.sections_for(Session(study), silent)]
     assert titles == ["Data", "Map", "Groups", "Odd rows", "Words"]

@@ -1,4 +1,8 @@
-"""Principal components, of dense and sparse vectors alike."""
+"""Principal components, of dense and sparse vectors alike.
+
+scikit-learn's PCA is not used: it cannot be cancelled, and where two weights tie, as those of a
+yes-or-no column do, it can flip a component that a saved study's filter depends on.
+"""
 
 from dataclasses import dataclass
 from itertools import count
@@ -31,7 +35,6 @@ class Projection:
 
 def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) -> Projection:
     """The first `most` principal components of a matrix of items by features, dense or sparse."""
-    from sklearn.decomposition import PCA
     from sklearn.utils.sparsefuncs import mean_variance_axis
 
     is_small = min(matrix.shape) <= _FULL_SVD_RATIO * most
@@ -50,8 +53,7 @@ def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) ->
             "All rows have the same vector, so there is no shape; choose other columns."
         )
     if is_small:
-        pca = PCA(svd_solver="full").fit(matrix)
-        singular_values, weights = pca.singular_values_, pca.components_
+        _, singular_values, weights = np.linalg.svd(matrix, full_matrices=False)
     else:
         singular_values, weights = _leading_components(
             matrix, mean, np.sqrt(sum_of_squares), most, progress
@@ -59,6 +61,8 @@ def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) ->
     kept = np.argsort(-singular_values)[:most]
     kept = kept[singular_values[kept] > _NEGLIGIBLE * singular_values.max()]
     weights, explained = weights[kept], singular_values[kept] ** 2 / sum_of_squares
+    largest = np.take_along_axis(weights, abs(weights).argmax(axis=1)[:, None], axis=1)
+    weights *= np.sign(largest)
     return Projection(matrix @ weights.T - weights @ mean, weights, explained)
 
 
@@ -67,11 +71,10 @@ def _leading_components(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The largest singular values of the centred matrix, and their components, by ARPACK.
 
-    scikit-learn's PCA can do the same, but cannot be cancelled. Here each matrix product reports
-    progress, and also does the centring, so that a sparse matrix stays sparse.
+    Each matrix product reports progress, so that the user can cancel. It also does the centring, so
+    that a sparse matrix stays sparse.
     """
     from scipy.sparse.linalg import LinearOperator, svds
-    from sklearn.utils.extmath import svd_flip
 
     calls = count()
 
@@ -86,5 +89,4 @@ def _leading_components(
     start = np.random.default_rng(0).normal(size=min(matrix.shape))
     with one_thread():
         _, singular_values, weights = svds(centred, most, tol=1e-5, v0=start)
-    # The same rule for signs as scikit-learn's PCA has.
-    return singular_values * norm, svd_flip(None, weights, u_based_decision=False)[1]
+    return singular_values * norm, weights

@@ -29,39 +29,45 @@ from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
 _GAP = 16
 _LAYOUTS = {"pca": "Straight axes", "tsne": "t-SNE"}
-# The slider reaches so many groups, or twice as many as were found.
-_USUAL_FINEST = 10
-_LETTERS = 10
+# The slider goes up to this many groups, or twice as many as were found if that is more.
+_MIN_SLIDER_RANGE = 10
+_MIN_COMBO_CHARACTERS = 10
 
 
-def revise(document: Document, name: str, gesture: object = None, **changes: Any) -> None:
-    """An edit of the choices, which until now may have been only a guess."""
+def edit_choices(document: Document, name: str, gesture: object = None, **changes: Any) -> None:
+    """Change some of the Map's choices, as one step of undo that is called `name`.
+
+    Choices that were only a guess become the study's own. Edits with the same `gesture`, such as
+    one drag of a slider, are undone together.
+    """
     if (choices := inputs.known_choices(document.session)) is not None:
         new = replace(choices, **changes)
         if new.channels != choices.channels or (
             new.kind == "long" and new.columns != choices.columns
         ):
-            # A token spans the channels that it was picked from.
+            # A picked token fits only the channels that it was cut from.
             new = replace(new, picked=(), learned=new.learned or DEFAULT_TOKENS)
         if new.columns != choices.columns:
             new = replace(new, groups=None)
         document.edit(name, document.study.changed(features=new), gesture)
 
 
-def named(name: str, control: QWidget) -> QWidget:
-    """A control with its name before it, as one piece of a line that wraps."""
+def with_label(name: str, control: QWidget) -> QWidget:
+    """A control and its label as one widget, so that a flow layout keeps them together."""
     if isinstance(control, QComboBox):
-        control.setMinimumContentsLength(_LETTERS)
+        control.setMinimumContentsLength(_MIN_COMBO_CHARACTERS)
     return boxed(labelled(name, control, beside=True))
 
 
 class LookControls(QWidget):
+    """The colours, layout and axes of the scatter plot."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
         tip = f"A column, or a component. {COMPONENT_TIP}"
-        self.across = ComboBox({}, lambda which: self._change(across=which), tip)
-        self.up = ComboBox({}, lambda which: self._change(up=which), tip)
+        self.across = ComboBox({}, lambda source: self._change(across=source), tip)
+        self.up = ComboBox({}, lambda source: self._change(up=source), tip)
         self.colour = ComboBox(
             {},
             lambda name: self._change(colour=name, by_groups=name is None),
@@ -75,13 +81,13 @@ class LookControls(QWidget):
         self.arrows = check_box(
             "Arrows", lambda on: self._change(arrows=on), "The way in which each feature grows."
         )
-        self._axes = named("Across", self.across), named("Up", self.up)
-        colour, layout = named("Colour", self.colour), named("Layout", self.method)
+        self._axes = with_label("Across", self.across), with_label("Up", self.up)
+        colour, layout = with_label("Colour", self.colour), with_label("Layout", self.method)
         self.setLayout(Flow(colour, layout, *self._axes, self.arrows, gap=_GAP))
 
     def _change(self, **changes: Any) -> None:
         if (choices := inputs.known_choices(self.document.session)) is not None:
-            revise(self.document, "change of the map", look=replace(choices.look, **changes))
+            edit_choices(self.document, "change of the map", look=replace(choices.look, **changes))
 
     def follow(self, choices: MapChoices) -> None:
         names = (column.name for column in self.document.study.table.columns)
@@ -92,42 +98,46 @@ class LookControls(QWidget):
 
     def follow_plane(self, plane: Plane) -> None:
         axes = {k: k if isinstance(k, str) else f"Component {k}" for k in plane.available_sources}
-        for box, choice, which in zip(
+        for box, choice, source in zip(
             self._axes, (self.across, self.up), plane.axis_sources or (None, None), strict=True
         ):
-            box.setVisible(which is not None)
+            box.setVisible(source is not None)
             choice.offer(axes)
-            choice.set(which)
+            choice.set(source)
         self.arrows.setVisible(all(isinstance(k, int) for k in plane.axis_sources or [None]))
 
 
 class GroupControls(QWidget):
+    """The slider for fewer or more groups."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self._found = document, 1
-        self._drag: object = None
+        self.document, self._groups_found = document, 1
+        self._drag_gesture: object = None
         self.slider = slider("Number of groups")
         self.slider.setToolTip(tooltip("Join groups, or part them further."))
         self.slider.setPageStep(1)
         self.slider.setFixedWidth(12 * self.fontMetrics().height())
-        self.slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_drag_gesture", object()))
         self.slider.valueChanged.connect(self._choose)
         self.automatic = button(
-            "As found", lambda: self._choose(self._found), "As many as the evidence supports."
+            "As found",
+            lambda: self._choose(self._groups_found),
+            "As many as the evidence supports.",
         )
         coarser, finer = (plain_label(text, wrap=False) for text in ("Coarser", "Finer"))
         self.setLayout(row(coarser, self.slider, finer, self.automatic, None))
 
     def _choose(self, count: int) -> None:
-        gesture = self._drag if self.slider.isSliderDown() else None
-        wanted = None if count == self._found else count
-        revise(self.document, "number of groups", gesture, groups=wanted)
+        gesture = self._drag_gesture if self.slider.isSliderDown() else None
+        wanted = None if count == self._groups_found else count
+        edit_choices(self.document, "number of groups", gesture, groups=wanted)
 
     def follow_groups(self, groups: Groups) -> None:
-        self._found = groups.found
+        self._groups_found = groups.found
         self.automatic.setEnabled(groups.wanted != groups.found)
         if not self.slider.isSliderDown():
-            finest = max(_USUAL_FINEST, 2 * groups.found, groups.wanted)
+            finest = max(_MIN_SLIDER_RANGE, 2 * groups.found, groups.wanted)
             self.slider.blockSignals(True)
             self.slider.setRange(1, min(finest, groups.most))
             self.slider.blockSignals(False)
@@ -135,20 +145,27 @@ class GroupControls(QWidget):
 
 
 class WordControls(QWidget):
+    """The box in which a word is looked up."""
+
     def __init__(self, look_up: Callable[[str], object]) -> None:
         super().__init__()
         self.word = QLineEdit(placeholderText="Type a word or phrase, or click one below")
         self.word.setMinimumWidth(20 * self.fontMetrics().height())
         self.word.textEdited.connect(look_up)
-        self.setLayout(row(named("In context", self.word), None))
+        self.setLayout(row(with_label("In context", self.word), None))
 
 
 class PredictControls(QWidget):
+    """The choice of classifier, and the buttons that use its predictions."""
+
     def __init__(
-        self, document: Document, keep: Callable[[], object], other: Callable[[], object]
+        self,
+        document: Document,
+        on_add_predictions: Callable[[], object],
+        on_predict_file: Callable[[], object],
     ) -> None:
         super().__init__()
-        change = partial(revise, document, "change of the classifier")
+        change = partial(edit_choices, document, "change of the classifier")
         self.model = ComboBox(
             MODELS, lambda model: change(model=model), "Both part the classes by a weighted sum."
         )
@@ -157,13 +174,22 @@ class PredictControls(QWidget):
             lambda on: change(balanced=on),
             "Finds more of a rare class, at the price of more false alarms.",
         )
-        self.keep = button(
+        self.add_predictions = button(
             "Add predictions",
-            keep,
+            on_add_predictions,
             "Add each row's predicted class and its probability to the table.",
         )
-        self.other = button("Predict another file…", other, "It needs the same columns.")
-        self.setLayout(Flow(named("Model", self.model), self.balanced, self.keep, self.other))
+        self.predict_file = button(
+            "Predict another file…", on_predict_file, "It needs the same columns."
+        )
+        self.setLayout(
+            Flow(
+                with_label("Model", self.model),
+                self.balanced,
+                self.add_predictions,
+                self.predict_file,
+            )
+        )
 
     def follow(self, choices: MapChoices) -> None:
         self.model.set(choices.model)

@@ -1,4 +1,4 @@
-"""A table under the view for what was just asked about: a word, a cell or another file."""
+"""A table under the view, for a word in context, a confusion matrix's cell, or another file."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,17 +19,17 @@ from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import heading
 
-#: The table rows to select, if any, and the sheet.
-Found = tuple[np.ndarray | None, ResultTable]
-_LINES = 5
+#: The rows of the data to select, if any, and the table to show.
+DetailContent = tuple[np.ndarray | None, ResultTable]
+_VISIBLE_ROWS = 5
 
 
 class Detail(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._source = document, Path()
-        self._finding, self._saving = TaskRunner(self), TaskRunner(self, must_finish=True)
-        self.title, self.table = heading(wrap=True), ResultTableView(_LINES)
+        self._load_runner, self._save_runner = TaskRunner(self), TaskRunner(self, must_finish=True)
+        self.title, self.table = heading(wrap=True), ResultTableView(_VISIBLE_ROWS)
         copy = tool_button(
             "Copy",
             "Copy for Word or Excel, as a table.",
@@ -37,41 +37,49 @@ class Detail(QWidget):
             icon="copy",
         )
         self.save = tool_button("Save…", "As a CSV file.", self._save)
-        top = row(copy, self.save, tool_button("Close", "Hide this table.", self.forget))
+        top = row(copy, self.save, tool_button("Close", "Hide this table.", self.dismiss))
         top.insertWidget(0, self.title, 1)
         self.setLayout(column(card(column(top, self.table))))
         self.hide()
 
-    def forget(self) -> None:
-        self._finding.discard()
+    def dismiss(self) -> None:
+        """Hide the table, and discard any that is still being computed."""
+        self._load_runner.discard()
         self.hide()
 
-    def find_out(
-        self, doing: str, find: Callable[[Progress], Found], source: Path = Path()
+    def load(
+        self, task_name: str, compute: Callable[[Progress], DetailContent], source: Path = Path()
     ) -> None:
-        """`source` is a file that it reads, and so must never write."""
+        """Compute a table in the background, and show it.
 
-        def land(found: Found) -> None:
-            rows, sheet = found
+        `source` is a file that `compute` reads, which Save must never overwrite.
+        """
+
+        def show_content(content: DetailContent) -> None:
+            rows, result_table = content
             self._source = source
-            self.title.setText(sheet.title)
-            self.table.show_table(sheet)
+            self.title.setText(result_table.title)
+            self.table.show_table(result_table)
             self.show()
             if rows is not None:
                 self.document.select(rows)
 
-        self._finding.run(doing, find, land, partial(tell, self.window()))
+        self._load_runner.run(task_name, compute, show_content, partial(tell, self.window()))
 
     def _save(self) -> None:
-        session, sheet, source = self.document.session, self.table.table_model.sheet, self._source
-        if (path := dialogs.ask_save_path(self, "Save", sheet.key, "csv")) is None:
+        session, result_table, source = (
+            self.document.session,
+            self.table.table_model.sheet,
+            self._source,
+        )
+        if (path := dialogs.ask_save_path(self, "Save", result_table.key, "csv")) is None:
             return
 
         def write(progress: Progress) -> None:
             if path.exists() and source.exists() and path.samefile(source):
                 raise UserError(f"{path.name} is your data file; choose another name.")
-            outputs.write_file(session, path, outputs.csv_writer(session, sheet), progress)
+            outputs.write_file(session, path, outputs.csv_writer(session, result_table), progress)
 
-        self._saving.run(
+        self._save_runner.run(
             f"Writing {path.name}", write, lambda _: None, partial(tell, self.window())
         )

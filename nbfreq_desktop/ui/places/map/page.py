@@ -15,8 +15,8 @@ from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.views import VIEWS
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.map import controls
-from nbfreq_desktop.ui.places.map.controls import revise
-from nbfreq_desktop.ui.places.map.detail import Detail, Found
+from nbfreq_desktop.ui.places.map.controls import edit_choices
+from nbfreq_desktop.ui.places.map.detail import Detail, DetailContent
 from nbfreq_desktop.ui.places.map.panel import ChoicesPanel
 from nbfreq_desktop.ui.places.map.picking import TokenPicker
 from nbfreq_desktop.ui.places.map.results import MapContent, Results
@@ -28,32 +28,21 @@ from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.tabs import ViewTabs
 from nbfreq_desktop.ui.widgets.text import tooltip
 
-#: What each view can add to the table: its source, the button's text, and its tooltip.
-_MAKES: dict[str, tuple[ColumnSource, str, str]] = {
-    "look": ("components", "Make columns", "Add the components, and open the first in Shape."),
-    "groups": ("groups", "Make column", "Add each row's group, and compare the groups."),
-    "odd": ("oddness", "Make column", "Add each row's oddness, and open it in Shape."),
-    "tokens": ("resonances", "Make columns", "Add the resonances, and open the first in Shape."),
-    "classify": (
-        "scores",
-        "Make columns",
-        "Add each class's log-odds, from a model that did not see the row, and open them in Shape.",
-    ),
-}
-
 
 class MapPage(QWidget):
+    """The Map's place: the headline, the choices, a tab for each view, and its results."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self._making = document, TaskRunner(self)
+        self.document, self._column_runner = document, TaskRunner(self)
         self.answer, self.panel = Answer(), ChoicesPanel(document)
         self.tabs, self.picker = ViewTabs(document, "map", VIEWS), TokenPicker(document)
         self.results, self.detail = Results(document, self.picker), Detail(document)
-        self.make = button("", lambda: self.make_columns(_MAKES[self.tabs.current][0]))
+        self.make_button = button("", self._make_columns_of_view)
         self.look, self.groups = controls.LookControls(document), controls.GroupControls(document)
-        self.words = controls.WordControls(self._look_up)
-        keep = partial(self.make_columns, "predictions")
-        self.predict = controls.PredictControls(document, keep, self._predict_file)
+        self.words = controls.WordControls(self._look_up_word)
+        add_predictions = partial(self.make_columns, "predictions")
+        self.predict = controls.PredictControls(document, add_predictions, self._predict_file)
         self._controls: dict[str, QWidget] = {
             "look": self.look,
             "groups": self.groups,
@@ -61,7 +50,7 @@ class MapPage(QWidget):
             "tokens": self.picker,
             "classify": self.predict,
         }
-        layout = column(self.answer, self.panel, row(self.tabs, None, self.make))
+        layout = column(self.answer, self.panel, row(self.tabs, None, self.make_button))
         for widget in self._controls.values():
             layout.addWidget(widget)
         layout.addWidget(self.results, 1)
@@ -72,8 +61,8 @@ class MapPage(QWidget):
         self.picker.moved.connect(lambda: self.results.refresh(again=True))
         self.results.arrived.connect(self._follow_results)
         self.results.withdrawn.connect(self.answer.say)
-        self.results.cell_clicked.connect(self._list_cell)
-        self.results.word_clicked.connect(self._look_up)
+        self.results.cell_clicked.connect(self._list_confusion_cell)
+        self.results.word_clicked.connect(self._look_up_word)
         document.edited.connect(self._follow_edit)
         document.selected.connect(self._follow_selection)
         self.results.show_view(self.tabs.current)
@@ -86,85 +75,86 @@ class MapPage(QWidget):
         self._follow_setup()
 
     def _show_view(self, view: str) -> None:
-        self.detail.forget()
+        self.detail.dismiss()
         if view == "classify":
-            revise(self.document, "classifier", classify=True)
+            edit_choices(self.document, "classifier", classify=True)
         self.results.show_view(view)
         self._follow_setup()
 
     def _follow_edit(self) -> None:
-        self.detail.forget()
+        self.detail.dismiss()
         if self.isVisible():
             self._follow_setup()
 
     def _follow_setup(self) -> None:
-        session, shown = self.document.session, self.results.shown
+        """Bring the tabs and controls into line with the study's choices."""
+        session, content = self.document.session, self.results.content
         choices = inputs.known_choices(session)
-        if shown is None or inputs.known_items(session) is not shown.items:
-            self.picker.shown = None
+        if content is None or inputs.known_items(session) is not content.items:
+            self.picker.plotted = None
         self.panel.follow()
-        offered = {
-            "words": bool(choices and choices.kind == "text"),
-            "tokens": bool(choices and choices.has_signals),
-            "classify": choices is not None,
-        }
-        classified = bool(choices and choices.classify)
-        if not (offered | {"classify": classified}).get(self.tabs.current, True):
+        # Undo can take back the request for a classifier, and its tab then closes too.
+        classifier_undone = self.tabs.current == "classify" and not (choices and choices.classify)
+        if classifier_undone or not VIEWS[self.tabs.current].is_offered(choices):
             self.tabs.choose("look")
-        for each, wanted in offered.items():
-            self.tabs.offer(each, wanted)
-        view = self.tabs.current
-        for each, widget in self._controls.items():
-            widget.setVisible(each == view)
-        self.make.setVisible(view in _MAKES)
-        if view in _MAKES:
-            self.make.setText(_MAKES[view][1])
-            self.make.setToolTip(tooltip(_MAKES[view][2]))
+        for view in VIEWS.values():
+            self.tabs.offer(view.id, view.is_offered(choices))
+        for view_id, widget in self._controls.items():
+            widget.setVisible(view_id == self.tabs.current)
+        column_button = VIEWS[self.tabs.current].column_button
+        self.make_button.setVisible(column_button is not None)
+        if column_button is not None:
+            self.make_button.setText(column_button.text)
+            self.make_button.setToolTip(tooltip(column_button.tip))
         if choices is not None:
             self.look.follow(choices)
             self.predict.follow(choices)
 
-    def _follow_results(self, shown: MapContent | None) -> None:
-        content = self.panel.content = shown.items.content if shown else None
-        self.answer.say(*(shown.headline, shown.explanation) if shown else [""])
-        for each in (self.make, self.predict.keep, self.predict.other):
-            each.setEnabled(shown is not None)
+    def _follow_results(self, content: MapContent | None) -> None:
+        """Show the headline of results that have arrived; None says that there are none."""
+        item_data = self.panel.item_data = content.items.content if content else None
+        if content:
+            self.answer.say(content.headline, content.explanation)
+        else:
+            self.answer.say("")
+        for each in (self.make_button, self.predict.add_predictions, self.predict.predict_file):
+            each.setEnabled(content is not None)
         self._follow_setup()
-        if shown and shown.plane:
-            self.look.follow_plane(shown.plane)
-        if shown and shown.groups:
-            self.groups.follow_groups(shown.groups)
-        if shown and shown.view == "tokens" and isinstance(content, Signals):
-            self.picker.follow(content, shown.tables[0].length if shown.tables else 0)
+        if content and content.plane:
+            self.look.follow_plane(content.plane)
+        if content and content.groups:
+            self.groups.follow_groups(content.groups)
+        if content and content.view == "tokens" and isinstance(item_data, Signals):
+            self.picker.follow(item_data, content.tables[0].length if content.tables else 0)
 
     def _follow_selection(self) -> None:
         if self.panel.signals and len(items := self.results.items_at(self.document.selection)):
             self.picker.show_item(int(items[0]))
             self.results.refresh(again=self.tabs.current == "tokens")
 
-    def _look_up(self, word: str) -> None:
-        if (shown := self.results.shown) is None or not word.strip():
-            self.detail.forget()
+    def _look_up_word(self, word: str) -> None:
+        if (content := self.results.content) is None or not word.strip():
+            self.detail.dismiss()
             return
 
-        def find(_: Progress) -> Found:
-            items, sheet = vocabulary.contexts(shown.session, word)
-            return shown.rows_of(items), sheet
+        def find(_: Progress) -> DetailContent:
+            items, table = vocabulary.contexts(content.session, word)
+            return content.rows_of(items), table
 
-        self.detail.find_out("Looking up a word", find)
+        self.detail.load("Looking up a word", find)
 
-    def _list_cell(self, true: int, predicted: int) -> None:
-        shown = self.results.shown
-        if shown is None or not 0 <= min(true, predicted) <= max(true, predicted) < len(
-            set(shown.items.labels.tolist()) - {-1}
-        ):
+    def _list_confusion_cell(self, true: int, predicted: int) -> None:
+        if (content := self.results.content) is None:
+            return
+        class_count = len(set(content.items.labels.tolist()) - {-1})
+        if not (0 <= true < class_count and 0 <= predicted < class_count):
             return
 
-        def find(_: Progress) -> Found:
-            items, sheet = prediction.cell_items(shown.session, true, predicted)
-            return shown.rows_of(items), sheet
+        def find(_: Progress) -> DetailContent:
+            items, table = prediction.cell_items(content.session, true, predicted)
+            return content.rows_of(items), table
 
-        self.detail.find_out("Listing rows", find)
+        self.detail.load("Listing rows", find)
 
     def _predict_file(self) -> None:
         session = self.document.session
@@ -173,14 +163,21 @@ class MapPage(QWidget):
         else:
             path = dialogs.ask_open_path(self, "Choose the file to predict", "All data files (*)")
         if path is not None:
-            self.detail.find_out(
-                "Predicting", lambda p: (None, prediction.predicted_file(session, path, p)[1]), path
-            )
+
+            def predict(progress: Progress) -> DetailContent:
+                return None, prediction.predicted_file(session, path, progress)[1]
+
+            self.detail.load("Predicting", predict, path)
+
+    def _make_columns_of_view(self) -> None:
+        if (column_button := VIEWS[self.tabs.current].column_button) is not None:
+            self.make_columns(column_button.source)
 
     def make_columns(self, source: ColumnSource) -> None:
+        """Add results to the table as columns, and go to the place that shows them."""
         session = self.document.session
 
-        def land(study: Study) -> None:
+        def apply(study: Study) -> None:
             if self.document.study == session.study:
                 self.document.edit("making of columns", study)
                 if source == "predictions":
@@ -192,5 +189,5 @@ class MapPage(QWidget):
             else:
                 tell(self, "The study changed meanwhile, so no columns were made; try again.")
 
-        make = partial(columns.with_columns, session, source)
-        self._making.run("Making columns", make, land, partial(tell, self))
+        add_columns = partial(columns.with_columns, session, source)
+        self._column_runner.run("Making columns", add_columns, apply, partial(tell, self))

@@ -10,8 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.study.data.map_guess import guess_choices, guess_choices_with_label
-from nbfreq_desktop.study.setup import map_choices as limits
-from nbfreq_desktop.study.setup.map_choices import Kind, MapChoices
+from nbfreq_desktop.study.setup.map_choices import (
+    DEFAULT_TOKENS,
+    MOST_SEED,
+    MOST_TOKEN_SIZE,
+    MOST_TOKENS,
+    Kind,
+    MapChoices,
+)
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE_TIP
 from nbfreq_desktop.topics.map.vectors.building import centring_for
@@ -21,7 +27,7 @@ from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.map.controls import named, revise
+from nbfreq_desktop.ui.places.map.controls import edit_choices, with_label
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
@@ -52,47 +58,61 @@ _STOP_WORDS = {"map": "Off the map only", "drop": "Left out", "keep": "Kept, as 
 
 
 class ChoicesPanel(QWidget):
+    """The controls for `MapChoices`: those for what a row is, and the rest folded under More."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._runner = document, TaskRunner(self)
-        #: What was last shown, which says what "automatic" comes to.
-        self.content: Records | BagOfWords | Signals | None = None
-        self._shown_for: list[tuple[QWidget, Callable[[MapChoices], bool]]] = []
-        self._numbers: dict[str, QSpinBox] = {}
-        self._offered: object = None
+        #: The data of the items last shown, from which automatic choices get their values.
+        self.item_data: Records | BagOfWords | Signals | None = None
+        #: Each control that is only sometimes visible, with its condition.
+        self._conditional: list[tuple[QWidget, Callable[[MapChoices], bool]]] = []
+        self._spin_boxes: dict[str, QSpinBox] = {}
+        #: The table whose columns the combo boxes list.
+        self._listed_table: object = None
         first, rest = self._row_controls(), self._vector_controls()
         self.more = Fold("More", Flow(*rest, gap=16), "How each row becomes a vector.")
         self.more.hide()
         self.more.toggle.toggled.connect(self.more.setVisible)
         self.setLayout(column(Flow(*first, self.more.toggle, gap=16), self.more))
 
-    def _only(self, shown: Callable[[MapChoices], bool], name: str, control: QWidget) -> QWidget:
-        box = named(name, control) if name else control
-        self._shown_for.append((box, shown))
+    def _visible_if(
+        self, condition: Callable[[MapChoices], bool], name: str, control: QWidget
+    ) -> QWidget:
+        """The control with its label, if any, to be shown only while `condition` holds."""
+        box = with_label(name, control) if name else control
+        self._conditional.append((box, condition))
         return box
 
-    def _number(self, field: str, span: tuple[int, int], tip: str, unset: str = "") -> QSpinBox:
-        """With `unset`, the lowest value reads so and stands for None."""
+    def _spin_box_for(
+        self, field: str, span: tuple[int, int], tip: str, none_text: str = ""
+    ) -> QSpinBox:
+        """A spin box for one field of the choices.
+
+        With `none_text`, its lowest value shows that text and stands for None.
+        """
 
         def changed(value: int) -> None:
-            chosen = None if unset and value == span[0] else value
-            revise(self.document, "change of the vectors", **{field: chosen})
+            chosen = None if none_text and value == span[0] else value
+            edit_choices(self.document, "change of the vectors", **{field: chosen})
 
-        box = self._numbers[field] = spin_box(span, changed, tip)
-        box.setSpecialValueText(unset)
+        box = self._spin_boxes[field] = spin_box(span, changed, tip)
+        box.setSpecialValueText(none_text)
         return box
 
     def _row_controls(self) -> list[Any]:
         def choose(field: str, **also: Any) -> Callable[[Any], None]:
-            return lambda name: revise(self.document, "choice of column", **{field: name}, **also)
+            return lambda name: edit_choices(
+                self.document, "choice of column", **{field: name}, **also
+            )
 
-        def of(*kinds: Kind) -> Callable[[MapChoices], bool]:
+        def kind_is(*kinds: Kind) -> Callable[[MapChoices], bool]:
             return lambda choices: choices.kind in kinds
 
         self.kind = ComboBox(_KINDS, self._choose_kind, "What one row of the table holds.")
         self.text = ComboBox(
             {},
-            lambda name: revise(self.document, "choice of column", columns=(name,)),
+            lambda name: edit_choices(self.document, "choice of column", columns=(name,)),
             "The column whose words are counted.",
         )
         self.columns = button("", self.ask_for_columns, "The columns that make the vectors.")
@@ -102,36 +122,36 @@ class ChoicesPanel(QWidget):
             {}, self._choose_label, "Its classes colour the plot, and a classifier can learn them."
         )
         self.classes = button("Show or hide classes…", self.ask_for_classes)
-        self.channels = self._number(
+        self.channels = self._spin_box_for(
             "channels", (1, 999), "The columns fall into this many equal runs, one for each sensor."
         )
-        self.image_width = self._number("width", (0, 9999), "Pixels in one line.", "Square")
+        self.image_width = self._spin_box_for("width", (0, 9999), "Pixels in one line.", "Square")
         return [
-            named("Each row is", self.kind),
-            self._only(of("text"), "&Text", self.text),
-            self._only(lambda choices: choices.kind != "text", "", self.columns),
-            self._only(of("series"), "Channels", self.channels),
-            self._only(of("images"), "Width", self.image_width),
-            self._only(of("long"), "Series", self.series_by),
-            self._only(of("long"), "Time", self.time),
-            named("&Label", self.label),
+            with_label("Each row is", self.kind),
+            self._visible_if(kind_is("text"), "&Text", self.text),
+            self._visible_if(lambda choices: choices.kind != "text", "", self.columns),
+            self._visible_if(kind_is("series"), "Channels", self.channels),
+            self._visible_if(kind_is("images"), "Width", self.image_width),
+            self._visible_if(kind_is("long"), "Series", self.series_by),
+            self._visible_if(kind_is("long"), "Time", self.time),
+            with_label("&Label", self.label),
         ]
 
-    def _switch(self, field: str, text: str, tip: str) -> QCheckBox:
+    def _check_box_for(self, field: str, text: str, tip: str) -> QCheckBox:
         def switched(on: bool) -> None:
-            revise(self.document, "change of the vectors", **{field: on})
+            edit_choices(self.document, "change of the vectors", **{field: on})
 
         return check_box(text, switched, tip)
 
     def _word_controls(self) -> list[QWidget]:
-        change = partial(revise, self.document, "change of the vectors")
+        change = partial(edit_choices, self.document, "change of the vectors")
         self.weighting = ComboBox(
             _WEIGHTINGS,
             lambda how: change(weighting=how),
             "Presence gives each word a 0 or 1. tf-idf is the count, weighted down for words that "
             "are in many texts.",
         )
-        self.more_than = self._number("more_than", (0, 9999), "Rarer words are dropped.")
+        self.more_than = self._spin_box_for("more_than", (0, 9999), "Rarer words are dropped.")
         self.more_than.setSuffix(" times")
         self.stop_words = ComboBox(
             _STOP_WORDS,
@@ -143,7 +163,7 @@ class ChoicesPanel(QWidget):
             lambda code: change(language=code),
             "Whose stop words are meant.",
         )
-        self.phrases = self._switch("phrases", "Two-word phrases", "Such as “not working”.")
+        self.phrases = self._check_box_for("phrases", "Two-word phrases", "Such as “not working”.")
         named_controls = (
             ("For each word", self.weighting),
             ("Words seen over", self.more_than),
@@ -151,66 +171,67 @@ class ChoicesPanel(QWidget):
             ("Language", self.language),
             ("", self.phrases),
         )
-        return [self._only(lambda c: c.kind == "text", *each) for each in named_controls]
+        return [self._visible_if(lambda c: c.kind == "text", *each) for each in named_controls]
 
     def _vector_controls(self) -> list[QWidget]:
         self.method = ComboBox({False: ""}, self.use_tokens, RESONANCE_TIP)
-        self.learned = self._number(
-            "learned", (0, limits.MOST_TOKENS), "So many are found by clustering snippets."
+        self.learned = self._spin_box_for(
+            "learned", (0, MOST_TOKENS), "So many are found by clustering snippets."
         )
-        self.token_size = self._number(
-            "token_size", (1, limits.MOST_TOKEN_SIZE), "Steps, or the side of a patch.", "Automatic"
+        self.token_size = self._spin_box_for(
+            "token_size", (1, MOST_TOKEN_SIZE), "Steps, or the side of a patch.", "Automatic"
         )
-        self.remove_level = self._switch(
+        self.remove_level = self._check_box_for(
             "remove_level",
             "Remove the level",
             "Compares shapes alone. Otherwise a high constant level makes all windows look alike.",
         )
-        self.standardise = self._switch(
+        self.standardise = self._check_box_for(
             "standardise",
             "Standardise",
             "Gives each feature the same spread, so that large numbers do not drown small ones.",
         )
-        self.ratios = self._switch(
+        self.ratios = self._check_box_for(
             "ratios",
             "Ratio scale where it suits",
             "Maps a column that spans powers of ten by its logarithm.",
         )
-        self.categories = self._switch(
+        self.categories = self._check_box_for(
             "categories",
             "Categories place rows",
             "Otherwise only measurements do, and categories serve to describe the groups.",
         )
-        self.seed = self._number(
-            "seed", (0, limits.MOST_SEED), "The same seed gives the same folds, tokens and t-SNE."
+        self.seed = self._spin_box_for(
+            "seed", (0, MOST_SEED), "The same seed gives the same folds, tokens and t-SNE."
         )
         self.export = button(
             "Export vectors…", lambda: self.document.run("export.vectors"), "As a CSV file."
         )
         return [
             *self._word_controls(),
-            self._only(lambda choices: choices.has_signals, "Vector of", self.method),
-            self._only(self._has_tokens, "Tokens to learn", self.learned),
-            self._only(self._has_tokens, "Token size", self.token_size),
-            self._only(self._has_tokens, "", self.remove_level),
+            self._visible_if(lambda choices: choices.has_signals, "Vector of", self.method),
+            self._visible_if(self._has_tokens, "Tokens to learn", self.learned),
+            self._visible_if(self._has_tokens, "Token size", self.token_size),
+            self._visible_if(self._has_tokens, "", self.remove_level),
             self.standardise,
-            self._only(lambda choices: choices.kind == "table", "", self.ratios),
-            self._only(lambda _: self._mixed, "", self.categories),
-            named("&Seed", self.seed),
-            self._only(lambda choices: choices.label is not None, "", self.classes),
+            self._visible_if(lambda choices: choices.kind == "table", "", self.ratios),
+            self._visible_if(lambda _: self._has_non_measurements, "", self.categories),
+            with_label("&Seed", self.seed),
+            self._visible_if(lambda choices: choices.label is not None, "", self.classes),
             self.export,
         ]
 
     def _has_tokens(self, choices: MapChoices) -> bool:
-        return choices.has_signals and (choices.tokens or self._unequal)
+        return choices.has_signals and (choices.tokens or self._lengths_differ)
 
     @property
-    def _unequal(self) -> bool:
+    def _lengths_differ(self) -> bool:
         return self.signals is not None and not self.signals.equal_lengths
 
     @property
-    def _mixed(self) -> bool:
-        records = self.content
+    def _has_non_measurements(self) -> bool:
+        """Whether there are both measurements and categories, so that the choice matters."""
+        records = self.item_data
         if not isinstance(records, Records):
             return False
         return (
@@ -221,14 +242,15 @@ class ChoicesPanel(QWidget):
 
     @property
     def signals(self) -> Signals | None:
-        return self.content if isinstance(self.content, Signals) else None
+        return self.item_data if isinstance(self.item_data, Signals) else None
 
     def follow(self) -> None:
+        """Set every control from the study's choices."""
         table, choices = self.document.study.table, inputs.known_choices(self.document.session)
         self.setEnabled(choices is not None)
         choices = choices or MapChoices()
-        if self._offered is not table:
-            self._offered = table
+        if self._listed_table is not table:
+            self._listed_table = table
             names: dict[str | None, str] = {each.name: each.name for each in table.columns}
             self.text.offer({c.name: c.name for c in table.columns if c.kind == "text"})
             self.series_by.offer(names)
@@ -237,7 +259,7 @@ class ChoicesPanel(QWidget):
             self.label.offer({None: "None"} | names)
         raw = "Each pixel" if choices.kind == "images" else "Readings end to end"
         self.method.offer({False: raw, True: "Resonance with tokens"})
-        self.method.setEnabled(not self._unequal)
+        self.method.setEnabled(not self._lengths_differ)
         for control, value in (
             (self.kind, choices.kind),
             (self.text, next(iter(choices.columns), None)),
@@ -250,44 +272,46 @@ class ChoicesPanel(QWidget):
             (self.method, self._has_tokens(choices)),
         ):
             control.set(value)
-        for field, box in self._numbers.items():
+        for field, box in self._spin_boxes.items():
             set_quietly(box, getattr(choices, field) or box.minimum())
         used = len(set(choices.columns) - set(choices.roles))
         self.columns.setText(f"{count(used, 'column')}…")
         self.standardise.setChecked(choices.standardised)
-        usual = isinstance(self.content, Records) and not self.content.mostly_measured
-        self.categories.setChecked(usual if choices.categories is None else choices.categories)
+        by_default = isinstance(self.item_data, Records) and not self.item_data.mostly_measured
+        self.categories.setChecked(by_default if choices.categories is None else choices.categories)
         self.phrases.setChecked(choices.phrases)
         self.ratios.setChecked(choices.ratios)
         self.remove_level.setChecked(bool(self.signals and centring_for(self.signals, choices)))
-        for widget, shown in self._shown_for:
-            widget.setVisible(shown(choices))
+        for widget, condition in self._conditional:
+            widget.setVisible(condition(choices))
 
     def use_tokens(self, on: bool) -> None:
         choices = inputs.choices(self.document.session)
-        learned = choices.learned or (0 if choices.picked else limits.DEFAULT_TOKENS)
-        revise(self.document, "change of the vectors", tokens=on, learned=learned)
+        learned = choices.learned or (0 if choices.picked else DEFAULT_TOKENS)
+        edit_choices(self.document, "change of the vectors", tokens=on, learned=learned)
 
     def _choose_label(self, name: str | None) -> None:
         choices = inputs.choices(self.document.session)
         if name != choices.label:
             look = replace(choices.look, colour=None, by_groups=False)
-            revise(self.document, "choice of label", label=name, hidden=(), look=look)
+            edit_choices(self.document, "choice of label", label=name, hidden=(), look=look)
 
     def _choose_kind(self, kind: Kind) -> None:
         table, old = self.document.study.table, inputs.choices(self.document.session)
 
-        def land(choices: MapChoices) -> None:
+        def apply(choices: MapChoices) -> None:
             if self.document.study.table is table:
                 self.document.change("choice of what a row is", features=choices)
 
         if kind != old.kind:
-            again = (
+            guess_again = (
                 partial(guess_choices_with_label, table, old.label)
                 if old.label
                 else partial(guess_choices, table)
             )
-            self._runner.run("Choosing columns", lambda _: again(kind), land, partial(tell, self))
+            self._runner.run(
+                "Choosing columns", lambda _: guess_again(kind), apply, partial(tell, self)
+            )
 
     def ask_for_columns(self) -> None:
         table, choices = self.document.study.table, inputs.choices(self.document.session)
@@ -300,7 +324,9 @@ class ChoicesPanel(QWidget):
             self,
             "Choose columns",
             lambda: (names, choices.columns),
-            lambda ticks: revise(self.document, "choice of columns", columns=ticks.having(True)),
+            lambda ticks: edit_choices(
+                self.document, "choice of columns", columns=ticks.having(True)
+            ),
         )
         dialog.hint.setText("Tick the columns that make the vectors.")
         dialog.open()
@@ -310,14 +336,17 @@ class ChoicesPanel(QWidget):
 
         def find() -> tuple[Sequence[str], Collection[str]]:
             labels, names = classes_of(table, choices.label, np.arange(table.rows))
-            names += [NO_LABEL] * bool((labels < 0).any())
+            if (labels < 0).any():
+                names.append(NO_LABEL)
             return names, set(names) - set(choices.hidden)
 
         dialog = TickDialog(
             self,
             "Show or hide classes",
             find,
-            lambda ticks: revise(self.document, "hiding of classes", hidden=ticks.having(False)),
+            lambda ticks: edit_choices(
+                self.document, "hiding of classes", hidden=ticks.having(False)
+            ),
         )
         dialog.hint.setText("The plot and the classifier are worked out again from those ticked.")
         dialog.open()

@@ -18,16 +18,18 @@ from nbfreq_desktop.ui.widgets.theme import chart_palette
 _WIDTH, _HEIGHT, _MOST_LINES = 200, 96, 8
 
 
-def preview(session: Session, items: Items, item: int, ratio: float) -> tuple[str, QPixmap | None]:
-    """`ratio` is the screen's pixel ratio."""
+def preview(
+    session: Session, items: Items, item: int, pixel_ratio: float
+) -> tuple[str, QPixmap | None]:
+    """The text and picture for an item's hover box. `pixel_ratio` is the screen's."""
     content, label = items.content, shorten(items.class_of(item))
     if isinstance(content, BagOfWords):
         return "\n".join(filter(None, (label, shorten(content.texts[item][:2000], 280)))), None
     name = shorten(names_of(session, items.rows[[item]])[0], 60)
     lines = [name if label in name else f"{name} ({label})"]
     if isinstance(content, Signals):
-        picture = (_trace if content.channels else _image)(content.arrays[item], ratio)
-        picture.setDevicePixelRatio(ratio)
+        picture = (_trace if content.channels else _image)(content.arrays[item], pixel_ratio)
+        picture.setDevicePixelRatio(pixel_ratio)
         return lines[0], picture
     choices, row = inputs.choices(session), items.rows[[item]]
     for title in [each for each in choices.columns if each not in choices.roles][:_MOST_LINES]:
@@ -35,16 +37,16 @@ def preview(session: Session, items: Items, item: int, ratio: float) -> tuple[st
     return "\n".join(lines), None
 
 
-def _image(pixels: np.ndarray, ratio: float) -> QPixmap:
+def _image(pixels: np.ndarray, pixel_ratio: float) -> QPixmap:
     grey = np.ascontiguousarray(255 * grey_levels(pixels), np.uint8)
     height, width = grey.shape
     image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
-    size = round(_WIDTH * ratio), round(_HEIGHT * ratio)
+    size = round(_WIDTH * pixel_ratio), round(_HEIGHT * pixel_ratio)
     return QPixmap.fromImage(image.scaled(*size, Qt.AspectRatioMode.KeepAspectRatio))
 
 
-def _trace(channels: np.ndarray, ratio: float) -> QPixmap:
-    picture = QPixmap(round(_WIDTH * ratio), round(_HEIGHT * ratio))
+def _trace(channels: np.ndarray, pixel_ratio: float) -> QPixmap:
+    picture = QPixmap(round(_WIDTH * pixel_ratio), round(_HEIGHT * pixel_ratio))
     picture.fill(chart_palette().colour("paper"))
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

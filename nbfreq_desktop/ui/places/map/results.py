@@ -1,6 +1,6 @@
 """The figures and tables of one view of the Map, and what the mouse does in them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -15,9 +15,9 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.plots import axes, scatter
 from nbfreq_desktop.topics.map.results import inputs, structure
-from nbfreq_desktop.topics.map.sections import groups, main_view, odd_rows, prediction
+from nbfreq_desktop.topics.map.sections import groups, main_view, prediction
 from nbfreq_desktop.topics.map.vectors.items import Items
-from nbfreq_desktop.topics.map.views import VIEWS
+from nbfreq_desktop.topics.map.views import VIEWS, ItemsByTable
 from nbfreq_desktop.ui.document import NO_ROWS, Document
 from nbfreq_desktop.ui.places.map.picking import TokenPicker
 from nbfreq_desktop.ui.places.map.previews import preview
@@ -27,31 +27,32 @@ from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import plain_label
 
-_MAPS = main_view.SCATTER, groups.SCATTER
+_SCATTER_PLOTS = main_view.SCATTER, groups.SCATTER
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MapContent(Section):
-    """A section with all that the mouse may ask about, so that the window computes nothing."""
+    """A section, with all that hovering or selecting needs, so that the window computes nothing."""
 
     view: str
     session: Session
     items: Items
     plane: axes.Plane | None = None
     groups: Groups | None = None
-    #: By a sheet's key, the items that each of its lines stands for.
-    lines: Mapping[str, Sequence[ArrayLike]] = field(default_factory=dict)
+    items_by_table: ItemsByTable = field(default_factory=dict)
 
     def rows_of(self, items: ArrayLike) -> np.ndarray:
-        """Their table rows, and so whole series."""
+        """The table rows of these items, including every row of a series."""
         return np.flatnonzero(np.isin(self.items.item_of_row, items))
 
 
 class Results(SectionPage):
+    """The scrolling figures and tables of the current view."""
+
     nested = True
     #: The `MapContent` that has arrived, or None where there is none to show.
     arrived = Signal(object)
-    #: What was said no longer holds; with the words that stand in for it.
+    #: The headline is out of date. Carries the text to show in its place.
     withdrawn = Signal(str)
     #: A cell of the confusion matrix, as the true class and the predicted one.
     cell_clicked = Signal(int, int)
@@ -71,28 +72,21 @@ class Results(SectionPage):
         self._runner.cancelled.connect(partial(self.withdrawn.emit, ""))
 
     @property
-    def shown(self) -> MapContent | None:
+    def content(self) -> MapContent | None:
         return self.section if isinstance(self.section, MapContent) else None
 
     def _builder(self, view: str) -> Callable[[Session, Progress], MapContent]:
-        section = self.picker.section if view == "tokens" else VIEWS[view].section
+        build_section = self.picker.section if view == "tokens" else VIEWS[view].section
 
         def build(session: Session, progress: Progress) -> MapContent:
-            made, lines = section(session, progress), dict[str, Sequence[ArrayLike]]()
-            if view == "groups":
-                lines["map-groups"] = [profile.members for profile in structure.profiles(session)]
-            elif view == "odd":
-                lines["odd-rows"] = odd_rows.items_to_list(session, progress).tolist()
-            elif view == "classify":
-                lines["predictions"] = np.flatnonzero(inputs.items(session).labels < 0).tolist()
             return MapContent(
-                **vars(made),
+                **vars(build_section(session, progress)),
                 view=view,
                 session=session,
                 items=inputs.items(session),
-                plane=axes.plane(session, progress) if view in ("look", "groups") else None,
+                plane=axes.plane(session, progress) if VIEWS[view].has_scatter else None,
                 groups=structure.groups(session) if view == "groups" else None,
-                lines=lines,
+                items_by_table=VIEWS[view].items_by_table(session, progress),
             )
 
         return build
@@ -107,7 +101,7 @@ class Results(SectionPage):
         self.arrived.emit(None)
 
     def show_text(self, section: Section) -> None:
-        """The page shows the headline, and the details stand below the figures."""
+        """Show only the details, below the figures. `MapPage` shows the headline."""
         self.details.setText(section.details)
 
     def follow_section(self, section: Section) -> None:
@@ -116,20 +110,21 @@ class Results(SectionPage):
         QTimer.singleShot(0, self, self._mark_selection)
 
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
+        """The figures and tables from the top down: leading figures, the main table, the rest."""
         assert isinstance(section, MapContent)
         figures, tables = section.figures, section.tables
-        lead = 2 if section.view in ("look", "tokens", "odd") else 0
+        figures_first = 2 if section.view in ("look", "tokens", "odd") else 0
         if section.view == "groups":
             figures = figures[::-1]
-            lead = int(figures[0].key == groups.EXAMPLES.key)
-        return [*figures[:lead], *tables[:1], *figures[lead:], *tables[1:]]
+            figures_first = int(figures[0].key == groups.EXAMPLES.key)
+        return [*figures[:figures_first], *tables[:1], *figures[figures_first:], *tables[1:]]
 
     def prepare_figure(self, view: FigureView) -> None:
-        if view.recipe in _MAPS:
-            view.plot.hint_of_row = self._hint
+        if view.recipe in _SCATTER_PLOTS:
+            view.plot.hint_of_row = self._hover_text
             view.plot.rows_selected.disconnect()
             view.plot.rows_selected.connect(self._select)
-            # After the view's own marking, which knows only of the points that are drawn.
+            # Connected last, to override the view's own marking, which misses undrawn points.
             self.document.selected.connect(self._mark_selection)
         elif view.recipe is self.picker.recipe:
             self.picker.prepare(view)
@@ -141,45 +136,52 @@ class Results(SectionPage):
 
     def prepare_table(self, key: str, view: ResultTableView) -> None:
         def follow() -> None:
-            shown, model = self.shown, view.table_model
-            lines = model.order[[index.row() for index in view.selectionModel().selectedRows()]]
-            if shown is None or not len(lines):
+            content, model = self.content, view.table_model
+            selected_rows = model.order[
+                [index.row() for index in view.selectionModel().selectedRows()]
+            ]
+            if content is None or not len(selected_rows):
                 return
             if key == "word-counts":
-                self.word_clicked.emit(str(next(iter(model.sheet.columns.values()))[lines[-1]]))
-            elif key in shown.lines and self._current(shown):
-                self.document.select(shown.rows_of(np.hstack([shown.lines[key][k] for k in lines])))
+                self.word_clicked.emit(
+                    str(next(iter(model.sheet.columns.values()))[selected_rows[-1]])
+                )
+            elif key in content.items_by_table and self._has_same_rows(content):
+                items = np.hstack([content.items_by_table[key][k] for k in selected_rows])
+                self.document.select(content.rows_of(items))
 
         view.selectionModel().selectionChanged.connect(follow)
 
-    def _current(self, shown: MapContent) -> bool:
-        return shown.session.study.table.rows == self.document.study.table.rows
+    def _has_same_rows(self, content: MapContent) -> bool:
+        """Whether row numbers in these results still apply to the document's table."""
+        return content.session.study.table.rows == self.document.study.table.rows
 
-    def _hint(self, table_row: int, x: float, y: float) -> HoverText:
-        if (shown := self.shown) is None or not len(items := self.items_at([table_row])):
+    def _hover_text(self, table_row: int, x: float, y: float) -> HoverText:
+        if (content := self.content) is None or not len(items := self.items_at([table_row])):
             return HoverText(x, y, "Working…")
         return HoverText(
-            x, y, *preview(shown.session, shown.items, items[0], self.devicePixelRatioF())
+            x, y, *preview(content.session, content.items, items[0], self.devicePixelRatioF())
         )
 
     def items_at(self, rows: ArrayLike) -> np.ndarray:
-        if (shown := self.shown) is None or not self._current(shown):
+        """The items that these table rows belong to."""
+        if (content := self.content) is None or not self._has_same_rows(content):
             return NO_ROWS
-        items = np.unique(shown.items.item_of_row[np.asarray(rows, np.intp)])
+        items = np.unique(content.items.item_of_row[np.asarray(rows, np.intp)])
         return items[items >= 0]
 
     def _select(self, rows: np.ndarray) -> None:
-        """Whole series, and also the points among these that a crowd leaves undrawn."""
-        if (shown := self.shown) is not None and shown.plane is not None:
-            points = shown.plane.points
+        """Select every item in the box around these rows' dots, including those not drawn."""
+        if (content := self.content) is not None and content.plane is not None:
+            points = content.plane.points
             picked = points[self.items_at(rows)]
             low, high = picked.min(axis=0, initial=np.inf), picked.max(axis=0, initial=-np.inf)
             inside = ((low <= points) & (points <= high)).all(axis=1)
-            self.document.select(shown.rows_of(np.flatnonzero(inside)))
+            self.document.select(content.rows_of(np.flatnonzero(inside)))
 
     def _mark_selection(self) -> None:
-        if (shown := self.shown) and shown.plane is not None:
-            chosen = shown.plane.points[self.items_at(self.document.selection)]
+        if (content := self.content) and content.plane is not None:
+            chosen = content.plane.points[self.items_at(self.document.selection)]
             x, y = chosen[scatter.points_to_draw(chosen, np.zeros(len(chosen), int))].T
-            for view in filter(None, (self.figures.get(recipe.key) for recipe in _MAPS)):
+            for view in filter(None, (self.figures.get(recipe.key) for recipe in _SCATTER_PLOTS)):
                 view.plot.set_overlay([Points(x, y, "second", weight=1.7)])
