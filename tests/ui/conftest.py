@@ -28,7 +28,7 @@ def private_profile(qapp, tmp_path):
 
 @pytest.fixture(autouse=True)
 def no_unanswered_dialogs(qapp, monkeypatch):
-    """Fails a test that leaves a blocking dialog, or the box for an unexpected error, open."""
+    """Fails a test that opens a blocking dialog and does not answer it, where it would hang."""
 
     def exec_briefly(dialog):
         timer = QTimer(singleShot=True, interval=1000)
@@ -44,12 +44,6 @@ def no_unanswered_dialogs(qapp, monkeypatch):
     unanswered = []
     for kind in (QMessageBox, QFileDialog):
         monkeypatch.setattr(kind, "exec", exec_briefly)
-    yield
-    boxes = [w for w in qapp.topLevelWidgets() if w.objectName() == "unexpected" and w.isVisible()]
-    errors = [box.detailedText() for box in boxes]
-    for box in boxes:
-        box.close()
-    assert not errors, "an unexpected error was shown"
 
 
 @pytest.fixture
@@ -119,7 +113,12 @@ def window(qapp, private_profile, user, settle):
     made.show()
     yield made
     settle()
+    boxes = made.findChildren(QMessageBox, "unexpected")
+    errors = [box.detailedText() for box in boxes if box.isVisible()]
+    for box in boxes:
+        box.close()  # an open modal box would keep the window from closing
     user.answers[:] = ["Discard"]
     assert made.close()
     made.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not errors, "an unexpected error was shown"

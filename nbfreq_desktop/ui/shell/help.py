@@ -1,5 +1,7 @@
 """The offline manual, shown from the same files as docs/, and the About box."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import (
@@ -15,6 +17,7 @@ from nbfreq_desktop.ui.widgets.controls import button, column, row
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
+#: The pages that the Help menu lists. The help window lists `_MORE_PAGES` too.
 PAGES = {
     "tutorial.md": "Five-minute tutorial",
     "window.md": "The window and its keys",
@@ -27,7 +30,13 @@ _MORE_PAGES = {
     "comparing.md": "Comparing years and groups",
     "features.md": "The Map",
     "exporting.md": "Figures, reports and studies",
+    "scripting.md": "Command line and Python",
 }
+
+
+def _anchor_of(title: str) -> str:
+    """The name by which Markdown links refer to a heading, as on GitHub."""
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
 
 
 class _Browser(QTextBrowser):
@@ -48,6 +57,7 @@ class HelpWindow(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, f"{APP_NAME} help")
         self.pages = PAGES | _MORE_PAGES
+        self._page = ""
         self.contents = QListWidget()
         self.contents.setAccessibleName("Pages")
         self.contents.addItems(list(self.pages.values()))
@@ -58,24 +68,37 @@ class HelpWindow(Dialog):
         )
         self.browser = _Browser(openLinks=False)
         self.browser.document().setDocumentMargin(16)
-        self.browser.anchorClicked.connect(lambda url: self.show_page(url.path()))
+        self.browser.anchorClicked.connect(self._follow_link)
         self.setLayout(row(self.contents, self.browser, margin=6))
         self.resize(1060, 660)
 
-    def show_page(self, name: str) -> None:
+    def _follow_link(self, url: QUrl) -> None:
+        self.show_page(url.path() or self._page, url.fragment())
+
+    def show_page(self, name: str, anchor: str = "") -> None:
+        """Shows a page of the manual, scrolled to the heading with that anchor if one is given."""
         if not (DOCS / name).is_file():
             return
+        self._page = name
         self.contents.blockSignals(True)
         self.contents.setCurrentRow(list(self.pages).index(name) if name in self.pages else -1)
         self.contents.blockSignals(False)
         self.browser.setMarkdown((DOCS / name).read_text(encoding="utf-8"))
-        block = self.browser.document().begin()
+        block, target = self.browser.document().begin(), None
         while block.isValid():
             if (style := block.blockFormat()).headingLevel() > 1:
                 style.setTopMargin(20)
                 style.setBottomMargin(6)
                 QTextCursor(block).setBlockFormat(style)
+                if _anchor_of(block.text()) == anchor:
+                    target = block
             block = block.next()
+        if target is not None:
+            top = self.browser.document().documentLayout().blockBoundingRect(target).top()
+            # Moving to the end lays out the whole page, so that the scroll bar has its full range.
+            self.browser.moveCursor(QTextCursor.MoveOperation.End)
+            self.browser.setTextCursor(QTextCursor(target))
+            self.browser.verticalScrollBar().setValue(round(top))
 
 
 def show_help(parent: QWidget, page: str) -> None:
