@@ -21,9 +21,14 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.arranging import lay_out
 from nbfreq_desktop.export.fonts import families_for
 from nbfreq_desktop.progress import Progress, part, silent, stages
-from nbfreq_desktop.study.setup.figure_options import MM_PER_INCH, FigureOptions, Format
+from nbfreq_desktop.study.setup.figure_options import (
+    MM_PER_INCH,
+    OPTIONS,
+    FigureEdits,
+    FigureOptions,
+    Format,
+)
 
-SIZES_MM, DPIS, POINTS = (20, 1000), (50, 2400), (3, 72)
 MOST_PIXELS = 150_000_000
 # matplotlib's settings are global.
 _one_at_a_time = Lock()
@@ -41,13 +46,15 @@ def pixels(size: tuple[float, float], dpi: int) -> tuple[int, int]:
     return round(size[0] / MM_PER_INCH * dpi), round(size[1] / MM_PER_INCH * dpi)
 
 
-def check_page(size: tuple[float, float], dpi: int, points: float = POINTS[0]) -> None:
-    for what, value, (least, most), unit in (
-        ("width and height", min(size), SIZES_MM, " mm"),
-        ("width and height", max(size), SIZES_MM, " mm"),
-        ("resolution", dpi, DPIS, " dpi"),
-        ("type size", points, POINTS, " points"),
+def check_page(size: tuple[float, float], dpi: int, points: float = FigureEdits.points) -> None:
+    """Raise a UserError unless a figure can be rendered at this size, resolution and type size."""
+    for name, what, value, unit in (
+        ("size", "width and height", min(size), " mm"),
+        ("size", "width and height", max(size), " mm"),
+        ("dpi", "resolution", dpi, " dpi"),
+        ("points", "type size", points, " points"),
     ):
+        least, most = OPTIONS[name].bounds
         if not least <= value <= most:
             raise UserError(f"A figure's {what} must be from {least} to {most:,}{unit}.")
     width, height = pixels(size, dpi)

@@ -28,8 +28,8 @@ def test_the_preview_is_the_file(edited, user, settle, tmp_path):
     command(edited, "Figure…")
     settle()
     dialog = shown(edited, FigureDialog)
-    type_in(dialog.form.dpi, "600")
-    type_in(dialog.form.texts["title"], "$5 <b>")
+    type_in(dialog.form.controls["dpi"], "600")
+    type_in(dialog.form.controls["title"], "$5 <b>")
     settle()
     assert "2,008 × 1,417 pixels" in dialog.measures.text()
     preview = QImage(dialog.picture.image)
@@ -40,14 +40,14 @@ def test_the_preview_is_the_file(edited, user, settle, tmp_path):
     assert round(Image.open(tmp_path / "figure.png").info["dpi"][0]) == 600
     command(edited, "Figure…")
     settle()
-    assert shown(edited, FigureDialog).form.texts["title"].text() == "$5 <b>"
+    assert shown(edited, FigureDialog).form.controls["title"].text() == "$5 <b>"
 
 
 def test_sizes_in_inches_and_a_size_that_cannot_be(edited, settle):
     command(edited, "Figure…")
     settle()
     dialog = shown(edited, FigureDialog)
-    pick(dialog.form.unit, "inches")
+    pick(dialog.form.controls["inches"], "inches")
     type_in(dialog.form.sides[0], "4")
     settle()
     assert dialog.picture.image.width() == 1200

@@ -7,8 +7,10 @@ from PIL import Image
 from PySide6.QtWidgets import QAbstractButton
 
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureEdits
 from nbfreq_desktop.study.storage.file import load_study
 from nbfreq_desktop.topics.report.model import Paragraph
+from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
 from nbfreq_desktop.ui.places.report.composer import Composer
 from nbfreq_desktop.ui.places.section_page import SectionPage
@@ -114,7 +116,7 @@ def test_two_plots_become_one_figure_with_a_line(birds, two_pinned, user, settle
 def test_an_absurd_resolution_gets_a_message(birds, settle):
     command(birds, "export.figure")
     settle()
-    type_in(shown(birds, FigureDialog).form.dpi, "1e308")
+    type_in(shown(birds, FigureDialog).form.controls["dpi"], "1e308")
     settle()
     assert "resolution must be" in shown(birds, FigureDialog).preview.text.text()
 
@@ -140,3 +142,18 @@ def test_every_figure_and_table_on_show_can_be_added(birds, settle):
     page, items = visit(birds, settle, "report"), birds.document.setup.report.items
     assert len(page.report.figures) + len(page.report.tables) == len(items) > 20
     assert not [b for b in page.report.blocks if isinstance(b, Paragraph) and "could not" in b.text]
+
+
+def test_each_declared_option_has_a_control_that_edits_the_study(birds):
+    birds.document.export_wanted.emit(HISTOGRAM, (None, None))
+    form = shown(birds, FigureDialog).form
+    assert {*form.controls, "size"} == set(OPTIONS)
+    form.setCurrentIndex(1)
+    for field, text in zip(form.controls["y_limits"].ends, ("5", "90"), strict=True):
+        type_in(field, text)
+    assert form.edits == FigureEdits(y_limits=(5, 90))
+    form.setCurrentIndex(2)
+    form.controls["grid"].click()
+    assert birds.document.setup.figures.grid
+    birds.document.undo()
+    assert not form.controls["grid"].isChecked()

@@ -274,7 +274,9 @@ def test_a_very_large_figure_reaches_the_clipboard(opened, settle):
     command(opened, "Figure…")
     settle()
     dialog = shown(opened, FigureDialog)
-    for field, text in zip((*dialog.form.sides, dialog.form.dpi), (174, 180, 1200), strict=True):
+    for field, text in zip(
+        (*dialog.form.sides, dialog.form.controls["dpi"]), (174, 180, 1200), strict=True
+    ):
         type_in(field, str(text))
     settle()
     click(dialog.copy)

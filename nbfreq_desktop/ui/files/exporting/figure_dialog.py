@@ -77,7 +77,7 @@ class FigureDialog(Dialog):
 
     def _show(self, outcome: tuple[Figure, list[str], tuple[QImage, str] | str]) -> None:
         figure, fonts, picture = outcome
-        self.form.fonts.offer({name: name for name in fonts})
+        self.form.controls["font"].offer({name: name for name in fonts})
         self.form.follow(figure)
         if isinstance(picture, str):
             self._fail(picture)

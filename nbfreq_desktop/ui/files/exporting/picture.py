@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.model import Figure
 from nbfreq_desktop.charts.styling import size_of
 from nbfreq_desktop.charts.wording import number
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureOptions
 from nbfreq_desktop.ui.widgets.pictures import fitted
 
 # No screen shows more, so a larger output is previewed at this size, with the same layout.
@@ -27,7 +27,7 @@ def preview_of(figure: Figure, options: FigureOptions, progress: Progress) -> tu
     if options.format in ("png", "tiff"):
         measures += f", {width:,} × {height:,} pixels at {options.dpi:,} dpi"
     shrink = min(1, (_MOST_PIXELS / (width * height)) ** 0.5)
-    smaller = replace(options, dpi=max(figures.DPIS[0], int(options.dpi * shrink)))
+    smaller = replace(options, dpi=int(max(OPTIONS["dpi"].bounds[0], options.dpi * shrink)))
     return QImage.fromData(figures.render(figure, smaller, "png", progress)), measures
 
 

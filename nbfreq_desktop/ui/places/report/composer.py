@@ -12,13 +12,13 @@ from nbfreq_desktop.charts.styling import Drawing
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study import pinning
 from nbfreq_desktop.study.model import Setup
-from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureOptions
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics.report.composing import WIDTHS
 from nbfreq_desktop.topics.report.items import ItemBuilder
 from nbfreq_desktop.topics.report.titles import panel_titles
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.files.exporting.figure_form import FORMATS, NUMBERS_TOO
+from nbfreq_desktop.ui.files.exporting.option_controls import control_for
 from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
 from nbfreq_desktop.ui.places.report.annotations import AnnotationForm
 from nbfreq_desktop.ui.tasks import TaskRunner
@@ -48,7 +48,7 @@ class Composer(Dialog):
         self.preview.notify("Drawing the figure…")
         self.split = button("Split", self._split, "Make each plot a figure of its own again.")
         self.split.setVisible(len(self._plots) > 1)
-        self.numbers = check_box(NUMBERS_TOO[0], lambda on: self._style(numbers=on), NUMBERS_TOO[1])
+        self.numbers = self._option_control("numbers")
         self.save = button("Save figure…", self._save)
         body = row(tabs)
         body.addWidget(self.preview, 1)
@@ -78,8 +78,8 @@ class Composer(Dialog):
             lambda on: self._lay_out(share_axes=on),
             "Panels that show the same quantity get the same range.",
         )
-        self.format = ComboBox(FORMATS, lambda kind: self._style(format=kind))
-        self.dpi = NumberField(lambda dpi: self._style(dpi=round(dpi or FigureOptions.dpi)))
+        self.format = self._option_control("format")
+        self.dpi = self._option_control("dpi")
         self.titles = [QLineEdit() for _ in self._plots]
         form = self._rows = QFormLayout()
         form.addRow("Width", self.widths)
@@ -90,7 +90,7 @@ class Composer(Dialog):
             field.editingFinished.connect(partial(self._retitle, place))
             form.addRow(f"Title of plot {place + 1}", field)
         form.addRow("Save as", self.format)
-        form.addRow("Resolution (dpi)", self.dpi)
+        form.addRow(OPTIONS["dpi"].label, self.dpi)
         for control in (self.shared, *self.titles):
             form.setRowVisible(control, len(self._plots) > 1)
         return form
@@ -102,9 +102,14 @@ class Composer(Dialog):
     def _lay_out(self, **changes: Any) -> None:
         self._set(replace(self.item, layout=replace(self.item.layout, **changes)))
 
-    def _style(self, **changes: Any) -> None:
-        study = self.document.study.changed_part(FigureOptions, **changes)
-        self.document.edit("change of figure style", study)
+    def _option_control(self, name: str) -> Any:
+        """The control for one of the options that all figures share."""
+
+        def change(value: Any) -> None:
+            study = self.document.study.changed_part(FigureOptions, **{name: value})
+            self.document.edit("change of figure style", study)
+
+        return control_for(OPTIONS[name], change)
 
     def _retitle(self, place: int) -> None:
         if self.isVisible():
@@ -128,7 +133,7 @@ class Composer(Dialog):
         self.shared.setChecked(layout.share_axes)
         self.format.set(style.format)
         self.dpi.set(style.dpi)
-        self.numbers.setChecked(style.numbers)
+        self.numbers.set(style.numbers)
         for field, pin, usual in zip(
             self.titles, item.pins, panel_titles(session.study, item), strict=True
         ):
