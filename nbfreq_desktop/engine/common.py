@@ -26,12 +26,13 @@ def read_only(value: T) -> T:
 
 
 def report(progress: Progress | None, fraction: float) -> None:
+    """Tell the caller's `progress` function, if any, what fraction of the work is done."""
     if progress is not None:
         progress(fraction)
 
 
 class lazy(Generic[T]):
-    """A cached property with no lock, so that a slow figure never blocks another thread.
+    """A cached property with no lock, so that a slow computation never blocks another thread.
 
     Two threads may both compute it; both then get the copy that was stored first.
     """

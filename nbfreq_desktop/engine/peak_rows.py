@@ -1,14 +1,14 @@
-"""The peaks of the fitted curve in the data's units, each with its rows and best-linked value."""
+"""The peaks of a result: those of the fitted curve, each with its rows and best-linked value."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints, read_only
-from nbfreq_desktop.engine.network.best_linked import Top, best_linked, leading_top
-from nbfreq_desktop.engine.network.links import as_degrees, within
-from nbfreq_desktop.engine.network.mode import value_top
-from nbfreq_desktop.engine.outliers import Bodies
+from nbfreq_desktop.engine.network.best_linked import ModeCandidate, best_linked, leading_candidate
+from nbfreq_desktop.engine.network.links import amount_within_zeta, as_degrees
+from nbfreq_desktop.engine.network.mode import candidate_at
+from nbfreq_desktop.engine.outliers import InlierRuns
 from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.peaks.reading import CurvePeak, Kind, split_at
 from nbfreq_desktop.engine.sample.sample import Sample
@@ -17,11 +17,35 @@ from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 @dataclass(frozen=True)
 class Peak:
-    """A peak, whose `rows` run from `low` to `high` and are a `share` of the data.
+    """One peak of the data, in the data's units.
 
-    `centre` is where the population peaks, within a 95% `interval`; `draws` are its likely
-    values. A peak is `clear` from a `probability` of 0.8. `value` is its best-linked value, which
-    has `degree`. On a circle, a low end is above its high end where it crosses the end of the turn.
+    On a circle, a range that crosses the end of the turn has its low end above its high end.
+
+    Attributes
+    ----------
+    kind : {"peak", "edge", "spike", "flat"}
+        A hill that falls on both sides; a pile-up at a boundary; one very frequent value; or
+        uniform data, which have no real peak.
+    centre : float
+        The estimate of where the population's density is highest.
+    interval : (float, float) or None
+        A 95% interval for the centre. None for amounts, which have no sample size.
+    probability : float
+        The posterior probability that this is a peak of its own.
+    clear : bool
+        Whether that probability is at least 0.8.
+    rows : int
+        How many rows belong to the peak.
+    share : float
+        Their share of all the rows, or of the weight.
+    low, high : float
+        The lowest and highest value among those rows.
+    value : float
+        The best-linked value among them: this peak's mode, in the sense of the paper.
+    degree : float
+        The degree of that value.
+    draws : ndarray
+        Posterior draws of the centre.
     """
 
     kind: Kind
@@ -44,57 +68,71 @@ class Peak:
 
 
 @dataclass(frozen=True, eq=False)
-class Modes:
-    """Runs of the line's entries begin at `starts`, and each belongs to mode `numbers` or to 0."""
+class PeakRows:
+    """The peaks of a result, and the rows that belong to each.
 
-    modes: tuple[Peak, ...]
+    The sorted entries fall into runs, which begin at `starts`. `numbers` gives each run's place in
+    `peaks`, from 1, or 0 for a run in no peak.
+    """
+
+    peaks: tuple[Peak, ...]
     starts: Ints
     numbers: Ints
 
 
 def _with_second_mode(sample: Sample, zeta: float, peak: CurvePeak) -> list[CurvePeak]:
-    """The paper reads second modes off the NB histogram: ask the curve about its deepest valley."""
+    """Split a peak at the deepest valley of the NB histogram, if the fitted curve allows one.
+
+    The paper reads second modes off the NB histogram, so its presets list them too.
+    """
     for curve in peaks_of(sample).curves:
-        start, stop = curve.positions.searchsorted(peak.reach).tolist()
+        start, stop = curve.positions.searchsorted(peak.fitted_range).tolist()
         if (
             peak.kind in ("peak", "edge")
             and start < stop < len(curve.positions)
             and not curve.closed
         ):
-            heights = within(sample.scaled, zeta, curve.positions[start : stop + 1])
-            rim = np.minimum(
+            heights = amount_within_zeta(sample.scaled, zeta, curve.positions[start : stop + 1])
+            # At each point, the lower of the highest degrees to its left and to its right.
+            lower_summit = np.minimum(
                 np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]
             )
-            if (rim > heights).any():
-                return split_at(curve, sample.counter, peak, start + int((rim - heights).argmax()))
+            if (lower_summit > heights).any():
+                valley = start + int((lower_summit - heights).argmax())
+                return split_at(curve, sample.counter, peak, valley)
     return [peak]
 
 
-def _runs(line: SortedValues, peaks: tuple[CurvePeak, ...], bodies: Bodies) -> tuple[Ints, Ints]:
-    """Bounds of runs of entries, and the peak that each run belongs to, or −1."""
-    x = line.x
-    turns = [0.0] if line.period is None else [-2 * line.period, -line.period, 0.0]
+def _runs_by_peak(
+    ordered: SortedValues, peaks: tuple[CurvePeak, ...], inliers: InlierRuns
+) -> tuple[Ints, Ints]:
+    """Cut the entries into runs: their bounds, and the index of each run's peak, or −1 for none."""
+    x = ordered.x
+    turns = [0.0] if ordered.period is None else [-2 * ordered.period, -ordered.period, 0.0]
     basins = [
         (k, x.searchsorted(peak.low + turn), x.searchsorted(peak.high + turn, "right"))
         for k, peak in enumerate(peaks)
         for turn in turns
     ]
     ends = [end for _, *both in basins for end in both]
-    bounds = np.unique(np.concatenate(([0, len(x)], ends, bodies.starts, bodies.stops)))
+    bounds = np.unique(np.concatenate(([0, len(x)], ends, inliers.starts, inliers.stops)))
     starts, owners = bounds[:-1], np.full(len(bounds) - 1, -1)
-    body = bodies.starts.searchsorted(starts, "right") - 1
-    inside = (body >= 0) & (starts < bodies.stops[body])
-    lows, highs = x[bodies.starts][body], x[bodies.stops - 1][body]
+    inlier_run = inliers.starts.searchsorted(starts, "right") - 1
+    inside = (inlier_run >= 0) & (starts < inliers.stops[inlier_run])
+    lows, highs = x[inliers.starts][inlier_run], x[inliers.stops - 1][inlier_run]
     for k, start, stop in basins:
-        low, high = peaks[k].reach
-        # A small group beyond the reach of the curve belongs to no peak.
-        touching = (highs >= low) & (lows <= high) | (line.period is not None)
+        low, high = peaks[k].fitted_range
+        # A small separate group outside the range of the curve belongs to no peak.
+        touching = (highs >= low) & (lows <= high) | (ordered.period is not None)
         owners[(starts >= start) & (starts < stop) & inside & touching] = k
     return bounds, owners
 
 
-def _span(bounds: Ints, own: Ints, closed: bool) -> tuple[int, int]:
-    """From the first of some runs to the last, which on a circle may be in the next turn."""
+def _entry_range(bounds: Ints, own: Ints, closed: bool) -> tuple[int, int]:
+    """The first entry of the runs `own`, and one past their last.
+
+    On a circle the range may continue into the next turn.
+    """
     starts, stops, size = bounds[own], bounds[own + 1], bounds[-1]
     if closed and len(own) > 1:
         skipped = starts[1:] - stops[:-1]
@@ -103,7 +141,7 @@ def _span(bounds: Ints, own: Ints, closed: bool) -> tuple[int, int]:
     return int(starts[0]), int(stops[-1])
 
 
-def _interval(sample: Sample, peak: CurvePeak) -> tuple[float, float] | None:
+def _interval_in_data_units(sample: Sample, peak: CurvePeak) -> tuple[float, float] | None:
     if sample.effective_n is None:
         return None
     if sample.period is not None and np.ptp(peak.interval) >= sample.period * (1 - 1e-9):
@@ -113,48 +151,61 @@ def _interval(sample: Sample, peak: CurvePeak) -> tuple[float, float] | None:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def find_modes(sample: Sample, zeta: float, bodies: Bodies, lead: Top, automatic: bool) -> Modes:
-    """Clear peaks first, led by the one that holds the mode `lead`; then by degree."""
-    line, peaks, size = sample.scaled, peaks_of(sample).found, len(sample.sorted)
+def assign_rows(
+    sample: Sample, zeta: float, inliers: InlierRuns, mode: ModeCandidate, automatic: bool
+) -> PeakRows:
+    """Give each peak of the fitted curve its rows and best-linked value, in the data's units.
+
+    Outliers belong to no peak. Clear peaks come first, led by the one that holds the sample's
+    `mode`; the rest follow by degree. `automatic` says whether that preset's rules apply.
+    """
+    ordered, peaks, size = sample.scaled, peaks_of(sample).found, len(sample.sorted)
     if not automatic:
         peaks = tuple(each for peak in peaks for each in _with_second_mode(sample, zeta, peak))
-    bounds, owners = _runs(line, peaks, bodies)
+    bounds, owners = _runs_by_peak(ordered, peaks, inliers)
     if (owners < 0).all():
-        owners[bounds.searchsorted(bodies.starts[bodies.main])] = 0
-    leader = owners[bounds.searchsorted(line.x.searchsorted(lead.members[0]), "right") - 1]
-    rows, amounts = np.diff(line.rows_below(bounds)), np.diff(line.amount_below(bounds))
-    modes = {}
+        owners[bounds.searchsorted(inliers.starts[inliers.main])] = 0
+    peak_of_mode = owners[bounds.searchsorted(ordered.x.searchsorted(mode.members[0]), "right") - 1]
+    rows, amounts = np.diff(ordered.rows_below(bounds)), np.diff(ordered.amount_below(bounds))
+    peaks_by_index = {}
     for k in np.unique(owners[owners >= 0]).tolist():
         peak, own = peaks[k], np.flatnonzero(owners == k)
-        start, stop = _span(bounds, own, line.period is not None)
-        if k == leader and (line.period is not None or lead.position <= line.x[stop - 1]):
-            top = lead
+        start, stop = _entry_range(bounds, own, ordered.period is not None)
+        if k == peak_of_mode and (
+            ordered.period is not None or mode.position <= ordered.x[stop - 1]
+        ):
+            best = mode
         elif automatic and (peak.kind == "spike" or sample.rounding.discrete):
             # The row nearest the centre, since a level can be a peak with no row of its own.
             centre = float(sample.to_position(sample.to_data(peak.centre)))
-            after = int(line.x.searchsorted(centre))
-            beside = line.x[max(after - 1, 0) : after + 1]
-            top = value_top(sample, float(beside[np.abs(beside - centre).argmin()]))
+            after = int(ordered.x.searchsorted(centre))
+            beside = ordered.x[max(after - 1, 0) : after + 1]
+            best = candidate_at(sample, float(beside[np.abs(beside - centre).argmin()]))
         else:
-            top = leading_top(line, best_linked(line, zeta, start, stop)[1], zeta, peak.centre)
+            _, tied = best_linked(ordered, zeta, start, stop)
+            best = leading_candidate(ordered, tied, zeta, peak.centre)
         centre, value, low, high = sample.to_data(
-            np.array([peak.centre, top.position, line.x[start], line.x[(stop - 1) % size]])
+            np.array([peak.centre, best.position, ordered.x[start], ordered.x[(stop - 1) % size]])
         ).tolist()
-        modes[k] = Peak(
+        degrees = as_degrees(ordered, amount_within_zeta(ordered, zeta, best.members[:1]))
+        peaks_by_index[k] = Peak(
             kind=peak.kind,
             centre=centre,
-            interval=_interval(sample, peak),
+            interval=_interval_in_data_units(sample, peak),
             probability=peak.probability,
             clear=peak.clear,
             rows=int(rows[own].sum()),
-            share=float(amounts[own].sum() / line.total),
+            share=float(amounts[own].sum() / ordered.total),
             low=low,
             high=high,
             value=value,
-            degree=as_degrees(line, within(line, zeta, top.members[:1]))[0].item(),
-            draws=read_only(sample.to_data(peak.tops)),
+            degree=degrees[0].item(),
+            draws=read_only(sample.to_data(peak.draws)),
         )
-    ranked = sorted(modes, key=lambda k: (not modes[k].clear, k != leader, -modes[k].degree))
+    ranked = sorted(
+        peaks_by_index,
+        key=lambda k: (not peaks_by_index[k].clear, k != peak_of_mode, -peaks_by_index[k].degree),
+    )
     numbers = np.zeros(len(peaks) + 1, np.intp)
     numbers[ranked] = np.arange(1, len(ranked) + 1)
-    return Modes(tuple(modes[k] for k in ranked), bounds[:-1], numbers[owners])
+    return PeakRows(tuple(peaks_by_index[k] for k in ranked), bounds[:-1], numbers[owners])

@@ -1,4 +1,4 @@
-"""The analysis of one sample at one ζ. Each figure is computed when it is first read."""
+"""The analysis of one sample at one ζ. Each value is computed when it is first read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,16 +12,21 @@ from nbfreq_desktop.engine.classic.dip import Dip, dip_test
 from nbfreq_desktop.engine.classic.fits import Fit, fit_families
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, Progress, lazy
 from nbfreq_desktop.engine.network import graph, persistence
-from nbfreq_desktop.engine.network.best_linked import Top, best_linked, leading_top
-from nbfreq_desktop.engine.network.choice import ZetaChoice, choose
+from nbfreq_desktop.engine.network.best_linked import ModeCandidate, best_linked, leading_candidate
+from nbfreq_desktop.engine.network.choice import ZetaChoice, choose_zeta
 from nbfreq_desktop.engine.network.graph import Centralities
-from nbfreq_desktop.engine.network.links import as_degrees, cluster_bounds, repeated, within_each
+from nbfreq_desktop.engine.network.links import (
+    amount_within_zeta_of_each,
+    as_degrees,
+    cluster_bounds,
+    repeat_in_chunks,
+)
 from nbfreq_desktop.engine.network.mode import homogeneity, most_frequent
 from nbfreq_desktop.engine.network.paths import path_metrics
 from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
-from nbfreq_desktop.engine.outliers import Bodies, SeparateGroup, bodies_of, fenced_bodies
-from nbfreq_desktop.engine.peak_rows import Modes, Peak, find_modes
+from nbfreq_desktop.engine.outliers import InlierRuns, SeparateGroup, fence_inliers, network_inliers
+from nbfreq_desktop.engine.peak_rows import Peak, PeakRows, assign_rows
 from nbfreq_desktop.engine.peaks.curve import Fitted
 from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.sample import Sample
@@ -30,9 +35,10 @@ from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positi
 if TYPE_CHECKING:
     import igraph
 
-#: Counts that scatter this many times more than chance are worth a word to the user.
-_NOTABLE_SCATTER = 2
-#: In millions of rows any curve's own bends pass that, so it must also be this share of n.
+#: Overdispersion is worth telling the user of from this level.
+_NOTABLE_OVERDISPERSION = 2
+#: With millions of rows, the curvature of any density passes that, so the overdispersion must also
+#: be this share of n.
 _NOTABLE_SHARE = 1e-5
 
 
@@ -42,7 +48,34 @@ def _defined(value: float | Floats) -> float | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """Read-only, and safe to read from several threads. A figure that is undefined is None."""
+    """The analysis of one sample at one link range ζ, as `analyze` returns it.
+
+    It is read-only, and safe to read from several threads. Each value is computed when it is first
+    read, and one that is undefined is None. Arrays by row are in the order of the input.
+
+    Attributes
+    ----------
+    sample : Sample
+        The data, on the scale that was used.
+    settings : Settings
+        The options that were asked for.
+    zeta : float
+        Two rows are linked when their values differ by at most this.
+    mode : float
+        The paper's mode: the value with the most links. See also `mode_is_commonest`.
+    modes : tuple of Peak
+        The peaks of the fitted curve, each with its interval and probability.
+    pg : float
+        The share of the rows in the largest cluster.
+    diameter, avg_path_length
+        The paper's D and Lavg: the longest and the mean shortest path.
+    degrees, clusters, membership : ndarray of shape (rows,)
+        Each row's number of links, its cluster, and its peak.
+    outliers : ndarray of bool, of shape (rows,)
+        Which rows are outliers by the chosen rule.
+
+    The other properties and methods have docstrings of their own.
+    """
 
     sample: Sample
     settings: Settings
@@ -54,7 +87,7 @@ class Result:
     @lazy
     def choice(self) -> ZetaChoice:
         """The sweep of pg and the ζs that the preset chooses, even where ζ is fixed."""
-        return self._origin.choice if self._origin else choose(self.sample, self.settings)
+        return self._origin.choice if self._origin else choose_zeta(self.sample, self.settings)
 
     @property
     def zeta(self) -> float:
@@ -90,7 +123,7 @@ class Result:
         return Result(self.sample, replace(self.settings, outlier_rule=rule), self._origin or self)
 
     def sweep(self, progress: Progress | None = None) -> Metrics:
-        """Every figure across `choice.zetas`, with the mode found as this result finds it."""
+        """Every metric across `choice.zetas`, with the mode found as this result finds it."""
         return sweep_metrics(self.sample, self.choice.zetas, progress, self._most_frequent)
 
     @property
@@ -100,22 +133,24 @@ class Result:
     # The paper's mode
 
     @lazy
-    def _highest(self) -> tuple[int, Floats]:
+    def _best_linked(self) -> tuple[int, Floats]:
         return best_linked(self.sample.scaled, self.zeta, 0, len(self.sample.sorted))
 
     @lazy
-    def _most_frequent(self) -> Top | None:
+    def _most_frequent(self) -> ModeCandidate | None:
         return most_frequent(self.sample) if self._automatic else None
 
     @lazy
-    def _top(self) -> Top:
-        line = self.sample.scaled
-        median = float(line.quantile(0.5))
-        return self._most_frequent or leading_top(line, self._highest[1], self.zeta, median)
+    def _mode_candidate(self) -> ModeCandidate:
+        ordered = self.sample.scaled
+        median = float(ordered.quantile(0.5))
+        return self._most_frequent or leading_candidate(
+            ordered, self._best_linked[1], self.zeta, median
+        )
 
     @lazy
     def mode(self) -> float:
-        return float(self.sample.to_data(self._top.position))
+        return float(self.sample.to_data(self._mode_candidate.position))
 
     @property
     def mode_is_commonest(self) -> bool:
@@ -125,7 +160,7 @@ class Result:
     @lazy
     def mode_rows(self) -> Ints:
         """The rows whose mean is the mode, in ascending order."""
-        members = np.sort(self.sample.to_data(self._top.members))
+        members = np.sort(self.sample.to_data(self._mode_candidate.members))
         rows = self.sample.rows_between(members[0], members[-1])
         values = self.sample.values[rows]
         return rows[members[members.searchsorted(values)] == values]
@@ -133,7 +168,7 @@ class Result:
     @property
     def max_degree(self) -> float:
         """A whole number of rows, or with weights a share of them."""
-        return as_degrees(self.sample.scaled, np.array(self._highest[0])).item()
+        return as_degrees(self.sample.scaled, np.array(self._best_linked[0])).item()
 
     @property
     def homogeneity(self) -> float | None:
@@ -143,16 +178,19 @@ class Result:
     # The peaks of the fitted curve
 
     @lazy
-    def _modes(self) -> Modes:
-        return find_modes(self.sample, self.zeta, self._bodies, self._top, self._automatic)
+    def _peak_rows(self) -> PeakRows:
+        return assign_rows(
+            self.sample, self.zeta, self._inlier_runs, self._mode_candidate, self._automatic
+        )
 
     @property
     def modes(self) -> tuple[Peak, ...]:
-        """Never empty. Clear peaks come first, led by the one that holds the mode."""
-        return self._modes.modes
+        """The peaks; never empty. Clear ones come first, led by the one that holds the mode."""
+        return self._peak_rows.peaks
 
     @property
     def form(self) -> Literal["peaks", "flat", "constant"]:
+        """Whether the data have peaks, are spread evenly, or are all equal."""
         if self.sample.min == self.sample.max:
             return "constant"
         return "flat" if self.modes[0].kind == "flat" else "peaks"
@@ -165,44 +203,45 @@ class Result:
     @property
     def overdispersion(self) -> float:
         """How many times more the counts vary than Poisson counts would; 1 at the least."""
-        return peaks_of(self.sample).scatter
+        return peaks_of(self.sample).overdispersion
 
     @property
     def favoured(self) -> bool:
-        """Whether favoured values or repeated rows were found, and allowed for."""
-        least = max(_NOTABLE_SCATTER, _NOTABLE_SHARE * (self.sample.effective_n or 0))
-        return self.sample.rounding.heaped or peaks_of(self.sample).scatter >= least
+        """Whether heaping on favoured values, or duplicated rows, were found and allowed for."""
+        threshold = max(_NOTABLE_OVERDISPERSION, _NOTABLE_SHARE * (self.sample.effective_n or 0))
+        return self.sample.rounding.heaped or peaks_of(self.sample).overdispersion >= threshold
 
     @lazy
     def membership(self) -> Ints:
         """Each row's place in `modes`, from 1; 0 for a row in no peak."""
-        lengths = np.diff(self._modes.starts, append=len(self.sample.sorted))
-        return self.sample.in_row_order(repeated(self._modes.numbers, lengths))
+        lengths = np.diff(self._peak_rows.starts, append=len(self.sample.sorted))
+        return self.sample.in_row_order(repeat_in_chunks(self._peak_rows.numbers, lengths))
 
     @property
     def fitted(self) -> Fitted:
+        """The smooth density that the peaks were read from."""
         return Fitted(peaks_of(self.sample).curves, self.sample.scale)
 
     # Clusters and outliers
 
     @lazy
-    def _bounds(self) -> Ints:
+    def _cluster_bounds(self) -> Ints:
         return cluster_bounds(self.sample.scaled.x, self.zeta)
 
     @lazy
     def _cluster_amounts(self) -> Ints:
-        return np.diff(self.sample.scaled.amount_below(self._bounds))
+        return np.diff(self.sample.scaled.amount_below(self._cluster_bounds))
 
     @lazy
-    def _bodies(self) -> Bodies:
-        return bodies_of(self.sample, self.zeta, self._bounds, self._automatic)
+    def _inlier_runs(self) -> InlierRuns:
+        return network_inliers(self.sample, self.zeta, self._cluster_bounds, self._automatic)
 
     @lazy
-    def _outlying(self) -> Ints:
-        """The entries of the line that the chosen rule calls outliers."""
+    def _outlier_entries(self) -> Ints:
+        """The indices in `sample.scaled` of the outliers by the chosen rule."""
         rule = self.settings.outlier_rule
-        bodies = self._bodies if rule == "network" else fenced_bodies(self.sample, rule)
-        return bodies.outside(len(self.sample.sorted))
+        inliers = self._inlier_runs if rule == "network" else fence_inliers(self.sample, rule)
+        return inliers.outside(len(self.sample.sorted))
 
     @lazy
     def pg(self) -> float:
@@ -211,7 +250,7 @@ class Result:
 
     @property
     def cluster_count(self) -> int:
-        return len(self._bounds) - 1
+        return len(self._cluster_bounds) - 1
 
     @lazy
     def clusters(self) -> Ints:
@@ -219,39 +258,41 @@ class Result:
         sizes = self._cluster_amounts
         numbers = np.empty_like(sizes)
         numbers[np.argsort(-sizes, kind="stable")] = np.arange(1, len(sizes) + 1)
-        return self.sample.in_row_order(repeated(numbers, np.diff(self._bounds)))
+        return self.sample.in_row_order(repeat_in_chunks(numbers, np.diff(self._cluster_bounds)))
 
     @lazy
     def outliers(self) -> Mask:
-        return self.sample.rows_at(self._outlying)
+        return self.sample.rows_at(self._outlier_entries)
 
     @property
     def outlier_count(self) -> int:
-        line, entries = self.sample.scaled, self._outlying
-        return int((line.rows_below(entries + 1) - line.rows_below(entries)).sum())
+        ordered, entries = self.sample.scaled, self._outlier_entries
+        return int((ordered.rows_below(entries + 1) - ordered.rows_below(entries)).sum())
 
     @lazy
     def outlier_values(self) -> Floats:
         """In ascending order, one for each row of the table, whatever its count."""
-        return np.sort(self.sample.to_data(self.sample.scaled.x[self._outlying]))
+        return np.sort(self.sample.to_data(self.sample.scaled.x[self._outlier_entries]))
 
     @lazy
     def inliers(self) -> Sample:
         """The sample without its outliers."""
-        return self.sample.without(self.outliers) if len(self._outlying) else self.sample
+        return self.sample.without(self.outliers) if len(self._outlier_entries) else self.sample
 
     @lazy
     def groups(self) -> tuple[SeparateGroup, ...]:
         """The separate groups beside the largest cluster, in ascending order of value."""
-        return self._bodies.groups(self.sample)
+        return self._inlier_runs.groups(self.sample)
 
     # The network
 
     @lazy
     def degrees(self) -> np.ndarray:
         """Each row's number of links, or the share of the weight within ζ; 0 for a missing row."""
-        line = self.sample.scaled
-        return self.sample.in_row_order(as_degrees(line, within_each(line, self.zeta)))
+        ordered = self.sample.scaled
+        return self.sample.in_row_order(
+            as_degrees(ordered, amount_within_zeta_of_each(ordered, self.zeta))
+        )
 
     @lazy
     def _paths(self) -> dict[str, Floats]:
@@ -269,6 +310,7 @@ class Result:
 
     @property
     def links(self) -> int:
+        """The number of linked pairs of rows."""
         return int(self._paths["links"][0])
 
     @property
@@ -289,7 +331,7 @@ class Result:
         """Each row's clustering coefficient, closeness and betweenness, for small networks."""
         return graph.centralities(self.sample, self.zeta)
 
-    # Evidence and alternatives
+    # Uncertainty, and the classic methods for comparison
 
     @lazy
     def dip(self) -> Dip | None:
@@ -302,13 +344,15 @@ class Result:
 
     def heat_map(self) -> persistence.HeatMap:
         """Relative degree by value and ζ, over the bulk of the data and the span of the sweep."""
-        peaks = np.array([mode.value for mode in self.modes])
+        peaks = np.array([peak.value for peak in self.modes])
         return persistence.heat_map(self.sample, self.choice.zetas, self.zeta, peaks)
 
     def histogram(self, rule: alternatives.Rule = "scott") -> alternatives.Histogram:
+        """The ordinary histogram, with bins by the "scott", "fd" or "sturges" rule."""
         return alternatives.histogram(self.sample, rule)
 
     def kde(self, grid: ArrayLike) -> Floats:
+        """A Gaussian kernel density estimate at the values of `grid`."""
         return alternatives.kde(self.sample, grid)
 
     @lazy
@@ -318,8 +362,8 @@ class Result:
 
     def fits(self, outliers: bool = True, progress: Progress | None = None) -> tuple[Fit, ...]:
         """The usual families, best first, fitted with or without the outliers."""
-        scatter = peaks_of(self.sample).scatter if self.favoured else 1.0
-        return fit_families(self.sample if outliers else self.inliers, progress, scatter)
+        overdispersion = peaks_of(self.sample).overdispersion if self.favoured else 1.0
+        return fit_families(self.sample if outliers else self.inliers, progress, overdispersion)
 
 
 def clear_peaks(result: Result) -> list[Peak]:
@@ -328,10 +372,11 @@ def clear_peaks(result: Result) -> list[Peak]:
 
 
 def analyze_sample(sample: Sample, settings: Settings) -> Result:
+    """As `analyze`, for a `Sample` and `Settings` that are already made."""
     log10 = settings.log10
     if log10 is None:
-        open_choice = settings.preset == "automatic" and not (settings.zeta or settings.zetas)
-        log10 = sample.log10 or (open_choice and sample.wants_ratio_scale)
+        may_choose = settings.preset == "automatic" and not (settings.zeta or settings.zetas)
+        log10 = sample.log10 or (may_choose and sample.wants_ratio_scale)
     result = Result(sample.on_scale(log10), settings)
     # Choose ζ now, so that settings which do not suit the data fail here and not on a later read.
     _ = result.zeta
@@ -354,14 +399,53 @@ def analyze(
     period: float | None = None,
     outlier_rule: OutlierRule = "network",
 ) -> Result:
-    """Network-based frequency analysis of one column of numbers; NaN and ±inf are missing.
+    """Network-based frequency analysis of one column of numbers.
 
     Rows are linked when their values differ by at most ζ, and the value with most links is the
-    mode (Derrible and Ahmad 2015, PLoS ONE 10(11): e0142108). The peaks in `modes` are read from
-    one smooth curve fitted to the counts, and assume that rows are independent.
+    mode. The peaks in `Result.modes` are our addition to the published method. They are read from a
+    smooth curve fitted to the counts, and assume that rows are independent.
 
-    Give `zeta` to fix ζ, or let the preset choose it. `counts`, `weights` and `period` are those
-    of `Sample`, and the other settings those of `Settings`.
+    Parameters
+    ----------
+    values : array_like of shape (rows,), or Sample
+        At least three numbers. NaN and ±inf are missing.
+    zeta : float, optional
+        A fixed link range. By default the preset chooses it.
+    preset : {"automatic", "paper", "script"}, default "automatic"
+        The rules by which ζ is chosen: ours, the paper's, or those of its authors' program.
+    step_percent, steps, window, min_pg, zetas : optional
+        Changes to the preset's sweep of ζ; see `Settings`.
+    log10 : bool, optional
+        Whether to link rows by ratio. By default the automatic preset decides from the data, unless
+        `zeta` or `zetas` is given.
+    counts : array_like of shape (rows,), optional
+        How many observations each row stands for.
+    weights : array_like of shape (rows,), optional
+        Sampling weights. They cannot be given with `counts`.
+    period : float, optional
+        The length of one turn of circular data, such as 360 for bearings.
+    outlier_rule : {"network", "iqr", "z-score"}, default "network"
+        How outliers are found; see `Settings`.
+
+    Returns
+    -------
+    Result
+
+    Raises
+    ------
+    AnalysisError
+        If the data or the settings cannot be analysed. The message says why.
+
+    References
+    ----------
+    Derrible S, Ahmad N (2015). Network-based and binless frequency analyses. PLoS ONE 10(11),
+    e0142108.
+
+    Examples
+    --------
+    >>> result = analyze([1, 2, 3, 10], zeta=1)
+    >>> result.mode, result.pg
+    (2.0, 0.75)
     """
     listed = None if zetas is None else zeta_list(zetas)
     settings = Settings(

@@ -30,7 +30,7 @@ def graph_of(numbers, zeta):
     return igraph.Graph(n=len(numbers), edges=pairs.tolist())
 
 
-def figures_of(graph, numbers):
+def metrics_of(graph, numbers):
     clusters = graph.connected_components()
     giant = max(clusters, key=lambda rows: (len(rows), -min(numbers[row] for row in rows)))
     return {
@@ -55,7 +55,7 @@ def peaks_of(graph, numbers):
 
 
 def assert_same_network(result, graph, numbers):
-    for name, expected in figures_of(graph, numbers).items():
+    for name, expected in metrics_of(graph, numbers).items():
         found = getattr(result, "cluster_count" if name == "clusters" else name)
         assert found == (None if math.isnan(expected) else pytest.approx(expected)), name
     assert result.degrees.tolist() == graph.degree()
@@ -76,7 +76,7 @@ def thresholds(request):
             patch.setattr(best_linked, "_SEARCH_FROM", 4)
             patch.setattr(best_linked, "_FIRST_MARKS", 2)
             patch.setattr(best_linked, "_FAN_OUT", 2)
-            patch.setattr(best_linked, "_MOST_OPENED", 1.5)
+            patch.setattr(best_linked, "_MAX_SEARCHED_SHARE", 1.5)
             patch.setattr(sorting, "TWO_THREADS_FROM", 3)
             patch.setattr(sweeps, "_TWO_THREADS_FROM", 3)
         yield
@@ -129,7 +129,7 @@ def test_sweep(numbers, zetas, notation):
     choice = engine.analyze(values, zetas=typed).choice
     for zeta, row in zip(zetas, table.to_dict("records"), strict=True):
         graph = graph_of(numbers, zeta)
-        expected = figures_of(graph, numbers)
+        expected = metrics_of(graph, numbers)
         assert {name: row[name] for name in expected} == pytest.approx(expected, nan_ok=True)
         modes = [values[rows].mean() for rows in peaks_of(graph, numbers)]
         assert np.isclose(row["mode"], modes, rtol=1e-14, atol=1e-13).any()

@@ -47,13 +47,17 @@ def test_the_curve_as_a_density_has_area_one(decimals, zeta):
     assert area == pytest.approx(1, abs=0.01)
 
 
+def beyond(fence, values):
+    return ((values < fence.low) | (values > fence.high)).tolist()
+
+
 def test_fences():
     fences = analyze([*SKEWED, np.inf]).fences
     lower, upper = np.quantile(SKEWED, [0.25, 0.75])
     by_iqr = np.abs(SKEWED - (lower + upper) / 2) > 2 * (upper - lower)
     by_z = np.abs(stats.zscore(SKEWED, ddof=1)) > 3
     for fence, expected in zip(fences, (by_iqr, by_z), strict=True):
-        assert fence.flags(np.append(SKEWED, np.inf)).tolist() == [*expected, False]
+        assert beyond(fence, SKEWED) == expected.tolist()
         assert fence.count == expected.sum() > 0
 
 
@@ -97,7 +101,7 @@ def test_on_the_ratio_scale_all_work_on_logarithms_and_answer_in_the_datas_units
     fence = result.fences.iqr
     assert fence.high == pytest.approx(10 ** (upper + 1.5 * (upper - lower)))
     assert fence.count == (np.abs(logs - (lower + upper) / 2) > 2 * (upper - lower)).sum()
-    assert fence.flags(result.sample.values).tolist() == result.judged_by("iqr").outliers.tolist()
+    assert beyond(fence, result.sample.values) == result.judged_by("iqr").outliers.tolist()
 
 
 def test_counts_give_what_the_repeated_rows_give():

@@ -47,19 +47,19 @@ def test_any_table_of_counts_equals_its_rows(table):
     counted, repeated = analyze(values, counts=counts), analyze(values.repeat(counts))
     assert_same(counted, repeated, counts)
     assert counted.graph().get_edgelist() == repeated.graph().get_edgelist()
-    for name, figures in repeated.sweep().items():
-        np.testing.assert_allclose(counted.sweep()[name], figures, rtol=1e-12)
+    for name, metrics in repeated.sweep().items():
+        np.testing.assert_allclose(counted.sweep()[name], metrics, rtol=1e-12)
 
 
 @pytest.mark.parametrize("each", [10**8, 10**12])
 def test_a_huge_total_costs_no_more_than_its_table(each):
     tracemalloc.start()
     result = analyze([1, 2, 3], counts=[each, 8 * each, each])
-    figures = result.n, result.mode, result.max_degree, result.diameter, result.modes[0].interval
+    metrics = result.n, result.mode, result.max_degree, result.diameter, result.modes[0].interval
     paths, _ = result.avg_path_length, result.sweep()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert figures == (10 * each, 2, 10 * each - 1, 2, (2, 2))
+    assert metrics == (10 * each, 2, 10 * each - 1, 2, (2, 2))
     # Only the pairs of a 1 and a 3, which are 2% of all pairs, are two links apart.
     assert paths == pytest.approx(1.02)
     assert peak < 20e6

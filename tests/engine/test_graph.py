@@ -40,6 +40,6 @@ def test_graphml_keeps_labels_as_text():
         (graph.centralities, np.arange(6000), "6,000 rows"),
     ],
 )
-def test_a_network_past_its_limit_is_refused(session, values, message):
+def test_a_network_past_its_limit_is_refused(work, values, message):
     with pytest.raises(AnalysisError, match=message):
-        session(values, 1)
+        work(values, 1)

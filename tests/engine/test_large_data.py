@@ -48,7 +48,7 @@ def test_the_curve_shows_every_value_of_tied_data():
 
 @pytest.mark.parametrize("work", ["sweep", "uncertainty", "fits"])
 @pytest.mark.parametrize("n", [3000, 200_000])
-def test_progress_can_cancel_and_leaves_no_thread(session, n):
+def test_progress_can_cancel_and_leaves_no_thread(work, n):
     class Cancelled(ValueError):
         pass
 
@@ -60,7 +60,7 @@ def test_progress_can_cancel_and_leaves_no_thread(session, n):
     result = analyze(default_rng(0).normal(size=n))
     before = threading.active_count()
     with pytest.raises(Cancelled):
-        getattr(result, session)(progress=progress)
+        getattr(result, work)(progress=progress)
     assert threading.active_count() == before
 
 

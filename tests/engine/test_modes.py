@@ -1,4 +1,4 @@
-"""Further modes, edge peaks and the evidence for them, in seeded simulations."""
+"""Further peaks, edge peaks and their uncertainty, in seeded simulations."""
 
 import numpy as np
 import pytest

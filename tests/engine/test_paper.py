@@ -16,18 +16,18 @@ def read(shared_data):
 
 
 @pytest.mark.parametrize(
-    ("source", "settings", "figures", "counts"),
+    ("source", "settings", "metrics", "counts"),
     [
         (LIFE, {"step_percent": 0.2, "window": 5}, (1.1765, 0.9899, 9.764, 74.07, 0.016), (33, 37)),
         (ELECTRICITY, {}, (0.5652, 1, 7.3, 13.136, 0.043), (21, 11)),
         (CHICAGO, {}, (387.19, 0.9887, 9.283, 854.7, 0.453), (46, 459)),
     ],
 )
-def test_published_results(read, source, settings, figures, counts):
+def test_published_results(read, source, settings, metrics, counts):
     result = analyze(read(*source), preset="paper", **settings)
     found = result.zeta, result.pg, result.avg_path_length, result.mode
-    assert found == pytest.approx(figures[:4], rel=1e-4)
-    assert round(result.homogeneity, 3) == figures[4]
+    assert found == pytest.approx(metrics[:4], rel=1e-4)
+    assert round(result.homogeneity, 3) == metrics[4]
     assert (result.diameter, result.max_degree, result.reason) == (*counts, "plateau")
 
 

@@ -4,23 +4,24 @@ Each is worked out on the sample's own scale and with its weights, and given in 
 On the ratio scale the zeros are no part of them.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.common import AnalysisError, Floats, Mask
-from nbfreq_desktop.engine.network.curves import evenly
+from nbfreq_desktop.engine.common import AnalysisError, Floats
+from nbfreq_desktop.engine.network.curves import safe_linspace
 from nbfreq_desktop.engine.sample.sample import Sample
-from nbfreq_desktop.engine.sample.scales import ZERO
+from nbfreq_desktop.engine.sample.scales import ZERO_POSITION
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 from nbfreq_desktop.engine.settings import OutlierRule
 
 Rule = Literal["scott", "fd", "sturges"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 MAX_BINS = 6000
-_KERNEL_CELLS = 16
+_CELLS_PER_BANDWIDTH = 16
+#: The kernel is cut off at this many bandwidths.
 _KERNEL_REACH = 8
 
 
@@ -29,21 +30,21 @@ class Histogram(NamedTuple):
     density: Floats
 
 
-def _spread_part(sample: Sample) -> tuple[SortedValues, float]:
-    """The line without the zeros of a ratio scale, and how many rows it is worth."""
-    line = sample.scaled
+def _rows_with_positions(sample: Sample) -> tuple[SortedValues, float]:
+    """The scaled values without the zeros of a ratio scale, and their effective number."""
+    ordered = sample.scaled
     if sample.log10 and sample.max > 0:
-        line = line.between(ZERO / 2, np.inf)
-    return line, (sample.effective_n or sample.n) * line.total / sample.scaled.total
+        ordered = ordered.between(ZERO_POSITION / 2, np.inf)
+    return ordered, (sample.effective_n or sample.n) * ordered.total / sample.scaled.total
 
 
-def _bin_width(line: SortedValues, n: float, rule: Rule) -> float:
+def _bin_width(ordered: SortedValues, n: float, rule: Rule) -> float:
     if rule == "scott":
-        return line.moments(None)[1] * (24 * np.sqrt(np.pi) / n) ** (1 / 3)
+        return ordered.moments(None)[1] * (24 * np.sqrt(np.pi) / n) ** (1 / 3)
     if rule == "fd":
-        return 2 * float(np.ptp(line.quantile([0.25, 0.75]))) * n ** (-1 / 3)
+        return 2 * float(np.ptp(ordered.quantile([0.25, 0.75]))) * n ** (-1 / 3)
     if rule == "sturges":
-        return (line.x[-1] - line.x[0]) / (np.log2(n) + 1)
+        return (ordered.x[-1] - ordered.x[0]) / (np.log2(n) + 1)
     raise AnalysisError(f"There is no bin rule called {rule!r}; choose from {', '.join(RULES)}.")
 
 
@@ -52,42 +53,44 @@ def histogram(sample: Sample, rule: Rule = "scott") -> Histogram:
     """Scott's, Freedman–Diaconis ("fd") or Sturges' histogram, as NumPy defines them.
 
     Where that would take over `MAX_BINS` bins, those in empty and thin stretches are merged, and
-    the rest keep the rule's width. Round values are binned as they are written.
+    the rest keep the rule's width. Circular values are binned as they are written.
     """
-    line, n = _spread_part(sample)
-    width = _bin_width(line, n, rule)
+    ordered, n = _rows_with_positions(sample)
+    width = _bin_width(ordered, n, rule)
     if sample.period is not None:
-        line = sample.plain
-    low, high, middle = line.x[0], line.x[-1], float(line.quantile(0.5))
+        ordered = sample.plain
+    low, high, middle = ordered.x[0], ordered.x[-1], float(ordered.quantile(0.5))
     bins = np.ceil((high - low) / width) if 0 < width < np.inf else 1
     if low == high:
         value = sample.max
         edges = value + np.array([-0.5, 0.5]) * max(1.0, abs(value) * 1e-9)
         if sample.log10 and value:
             edges = value * 10 ** np.array([-0.5, 0.5])
-        return Histogram(edges, line.total / sample.scaled.total / np.diff(edges))
+        return Histogram(edges, ordered.total / sample.scaled.total / np.diff(edges))
     if bins <= MAX_BINS:
-        edges = np.unique(evenly(low, high, int(bins) + 1))
+        edges = np.unique(safe_linspace(low, high, int(bins) + 1))
     else:
-        used = np.floor((line.sketch(MAX_BINS // 2 - 2) - middle) / width)
+        used = np.floor((ordered.sketch(MAX_BINS // 2 - 2) - middle) / width)
         edges = middle + width * np.concatenate((used, used + 1))
         edges = np.union1d(edges[(edges > low) & (edges < high)], [low, high])
-    amounts = np.diff(line.amount_below(line.x.searchsorted(edges[:-1])), append=line.total)
+    amounts = np.diff(
+        ordered.amount_below(ordered.x.searchsorted(edges[:-1])), append=ordered.total
+    )
     edges = sample.to_data(edges) if sample.log10 else edges
     return Histogram(edges, amounts / sample.scaled.total / np.diff(edges))
 
 
-def _pooled(line: SortedValues, bandwidth: float) -> tuple[Floats, Floats]:
+def _pooled(ordered: SortedValues, bandwidth: float) -> tuple[Floats, Floats]:
     """The mean and the amount of the rows in each small part of a bandwidth that has any."""
-    x = line.x
-    cells = int((x[-1] / bandwidth - x[0] / bandwidth) * _KERNEL_CELLS) + 2
+    x = ordered.x
+    cells = int((x[-1] / bandwidth - x[0] / bandwidth) * _CELLS_PER_BANDWIDTH) + 2
     if cells < len(x):
-        starts = np.union1d(0, x.searchsorted(evenly(x[0], x[-1], cells)))
+        starts = np.union1d(0, x.searchsorted(safe_linspace(x[0], x[-1], cells)))
     else:
         starts = np.arange(len(x))
     stops = np.append(starts[1:], len(x))
-    amounts = (line.amount_below(stops) - line.amount_below(starts)).astype(np.float64)
-    sums = np.add.reduceat(x if line.cumulative is None else x * line.amounts, starts)
+    amounts = (ordered.amount_below(stops) - ordered.amount_below(starts)).astype(np.float64)
+    sums = np.add.reduceat(x if ordered.cumulative is None else x * ordered.amounts, starts)
     # Clipped, because the sum of large values is rounded.
     return np.clip(np.nan_to_num(sums / amounts), x[starts], x[stops - 1]), amounts
 
@@ -96,11 +99,11 @@ def _pooled(line: SortedValues, bandwidth: float) -> tuple[Floats, Floats]:
 def kde(sample: Sample, grid: ArrayLike) -> Floats:
     """A Gaussian kernel density at `grid`, with Scott's bandwidth as in SciPy; 0 for constant data.
 
-    What would spill over a natural bound is reflected back, and round values wrap. Rows within a
+    What would spill over a natural bound is reflected back, and circular values wrap. Rows within a
     sixteenth of the bandwidth are pooled, which changes the curve by under 0.1% of its height.
     """
-    values, (line, n) = np.asarray(grid, dtype=np.float64), _spread_part(sample)
-    bandwidth = line.moments(n)[1] * n**-0.2
+    values, (ordered, n) = np.asarray(grid, dtype=np.float64), _rows_with_positions(sample)
+    bandwidth = ordered.moments(n)[1] * n**-0.2
     if not 0 < bandwidth < np.inf:
         return np.zeros(values.shape)
     at, (low, high) = sample.to_position(values), sample.bounds
@@ -110,7 +113,7 @@ def kde(sample: Sample, grid: ArrayLike) -> Floats:
         mirrors = [end for end in (low, high) if np.isfinite(end) and (end or not sample.log10)]
         images = [2 * end - at for end in sample.to_position(mirrors)]
     positions = np.array([at, *images])
-    centres, amounts = _pooled(line, bandwidth)
+    centres, amounts = _pooled(ordered, bandwidth)
     first, last = (
         centres.searchsorted(positions + side * _KERNEL_REACH * bandwidth) for side in (-1, 1)
     )
@@ -153,13 +156,6 @@ class Fence:
     low: float
     high: float
     count: int
-    _sample: Sample = field(repr=False, compare=False)
-    _positions: tuple[float, float] = field(repr=False, compare=False)
-
-    def flags(self, values: Floats) -> Mask:
-        at, (low, high) = self._sample.to_position(values), self._positions
-        spared = (values == 0) & self._sample.log10
-        return ((at < low) | (at > high)) & np.isfinite(values) & ~spared
 
 
 class Fences(NamedTuple):
@@ -171,21 +167,21 @@ class Fences(NamedTuple):
 
 @np.errstate(all="ignore")
 def fence_positions(sample: Sample, rule: OutlierRule) -> tuple[float, float]:
-    """Where on the line the "iqr" or the "z-score" rule stands."""
-    line, n = _spread_part(sample)
+    """The low and high fence of the "iqr" or the "z-score" rule, as positions on the scale."""
+    ordered, n = _rows_with_positions(sample)
     if rule == "iqr":
-        lower, upper = line.quantile([0.25, 0.75]).tolist()
+        lower, upper = ordered.quantile([0.25, 0.75]).tolist()
         return lower - 1.5 * (upper - lower), upper + 1.5 * (upper - lower)
-    mean, std = line.moments(sample.effective_n and n)
+    mean, std = ordered.moments(sample.effective_n and n)
     return mean - 3 * std, mean + 3 * std
 
 
 def fences(sample: Sample) -> Fences:
-    line, _ = _spread_part(sample)
+    ordered, _ = _rows_with_positions(sample)
 
     def fence(rule: OutlierRule) -> Fence:
         ends = fence_positions(sample, rule)
         low, high = sample.to_data(np.array(ends)).tolist()
-        return Fence(low, high, line.rows - line.between(*ends).rows, sample, ends)
+        return Fence(low, high, ordered.rows - ordered.between(*ends).rows)
 
     return Fences(fence("iqr"), fence("z-score"))

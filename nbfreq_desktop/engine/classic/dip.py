@@ -13,10 +13,10 @@ _MIN_ROWS = 4
 
 @dataclass(frozen=True)
 class Dip:
-    """A small `p_value` speaks against a single peak.
+    """The result of the dip test. A small `p_value` speaks against a single peak.
 
-    `rows` values, evenly spaced in rank, were tested: as many as the data are worth as evidence,
-    up to `MAX_DIP_ROWS`. `ties_spread` says that rounded values were first spread over their step,
+    `rows` evenly spaced quantiles were tested: as many as the effective sample size, up to
+    `MAX_DIP_ROWS`. `ties_spread` says that rounded values were first spread over their step,
     without which each would be a peak of its own.
     """
 
@@ -27,15 +27,15 @@ class Dip:
 
 
 def dip_test(sample: Sample) -> Dip | None:
-    """None for fewer than four values, for equal ones, and for amounts, which have no number.
+    """Run the test. None for under four values, constant data, or amounts without a sample size.
 
     On the ratio scale it tests the logarithms of the values above zero.
     """
     if sample.effective_n is None or sample.min == sample.max:
         return None
     # Repeated or weighted rows are worth fewer independent ones, and only that many are tested.
-    independent_rows = round(sample.counter.evidence / peaks_of(sample).scatter)
-    x = sample.counter.spread_out(max(1, min(MAX_DIP_ROWS, independent_rows)))
+    independent_rows = round(sample.counter.effective_size / peaks_of(sample).overdispersion)
+    x = sample.counter.unrounded(max(1, min(MAX_DIP_ROWS, independent_rows)))
     if sample.log10:
         x = x[x > sample.to_position(0)]
     if len(x) < _MIN_ROWS or x[0] == x[-1] or not np.isfinite(x).all():

@@ -1,4 +1,4 @@
-"""The families of distributions that are tried, all in terms of a place and a width."""
+"""The families of distributions that are fitted, each in terms of a location and a width."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from nbfreq_desktop.engine.common import Floats
 
 Support = Literal["any", "from zero", "positive", "share"]
 #: Beyond this shape the gamma and beta densities are lost in rounding error.
-_SHARPEST = 1e7
+_MAX_SHAPE = 1e7
 _QUANTILE_GRID = 2001
 
 
@@ -29,27 +29,30 @@ _AXES: dict[Support, Callable[[Floats], Floats]] = {
 
 @dataclass(frozen=True)
 class Family:
-    """A family, or a mixture of several `parts` of one.
+    """A family of distributions, or a mixture of several `parts` (components) of one.
 
-    A point of it is a vector: each part's place on the family's axis, each part's log width,
-    then any `extra` parameter, or the log odds of each later part against the first.
+    The optimiser sees its parameters as one unconstrained vector, called a *point*: each part's
+    location, then each part's log width, then any `extra` parameter, or in a mixture the log odds
+    of each later part against the first. Locations are on the family's *axis*, which by its
+    `support` is the values, their logarithms or their logits.
     """
 
     name: str
     scipy_name: str
     support: Support
-    #: SciPy's shapes, location and scale, from a place, a width and any extra parameter.
+    #: SciPy's shapes, loc and scale, from a location, a width and any extra parameter.
     arguments: Callable[..., tuple[Any, ...]]
     #: The parameters as textbooks name them, from SciPy's.
     named: Callable[..., dict[str, Any]]
     extra: tuple[float, ...] = ()
-    #: For a family that begins where the data do: its place, which is not fitted, and its width.
+    #: For a family whose support begins where the data do: gives its location, which is not fitted,
+    #: and its first width.
     anchored: Callable[[Cells], tuple[float, float]] | None = None
     width_is_fitted: bool = True
     parts: int = 1
 
     def suits(self, cells: Cells) -> bool:
-        """A rounded 0 may stand for a small positive value, and a rounded 1 for a share."""
+        """Whether the data lie in the support. A rounded 0 or 1 may stand for a value inside."""
         from_zero = cells.values[0] >= 0
         positive = from_zero and cells.high[0] > 0
         share = positive and cells.values[-1] <= 1 and cells.low[-1] < 1
@@ -58,7 +61,7 @@ class Family:
         ]
 
     def on_axis(self, cells: Cells) -> Floats:
-        """A point well inside each cell, on the axis of this family's places."""
+        """A value well inside each cell, transformed to the family's axis."""
         values = cells.values
         if self.support in ("positive", "share"):
             values = np.where(values > 0, values, cells.high / 2)
@@ -67,19 +70,21 @@ class Family:
         return _AXES[self.support](values)
 
     def units(self, point: Floats) -> Floats:
-        """How far each coordinate moves to matter about equally; 0 for one that is not fitted."""
+        """The natural step of each coordinate, which scales the search; 0 if it is not fitted."""
         units = np.ones(len(point))
         units[: self.parts] = 0 if self.anchored else np.exp(point[self.parts : 2 * self.parts])
         return units * self.width_is_fitted
 
     def _parts(self, point: Floats) -> list[tuple[Any, tuple[Any, ...]]]:
         """Each part's share and SciPy's arguments. Coordinates may be arrays that broadcast."""
-        places, widths = point[: self.parts], np.exp(point[self.parts : 2 * self.parts])
+        locations, widths = point[: self.parts], np.exp(point[self.parts : 2 * self.parts])
         rest = point[2 * self.parts :]
         if self.parts == 1:
-            return [(1.0, self.arguments(places[0], widths[0], *rest))]
+            return [(1.0, self.arguments(locations[0], widths[0], *rest))]
         odds = np.exp(np.concatenate((np.zeros_like(rest[:1]), rest)))
-        return list(zip(odds / odds.sum(axis=0), map(self.arguments, places, widths), strict=True))
+        return list(
+            zip(odds / odds.sum(axis=0), map(self.arguments, locations, widths), strict=True)
+        )
 
     def parameters(self, point: Floats) -> dict[str, float]:
         found: dict[str, float] = {}
@@ -115,102 +120,105 @@ class Family:
         return np.interp(shares, self.cdf(point, grid), grid)
 
 
-def _plain(place: Any, width: Any) -> tuple[Any, ...]:
-    return place, width
+def _location_scale(location: Any, width: Any) -> tuple[Any, ...]:
+    return location, width
 
 
 def _computable(shape: Any) -> Any:
-    return np.where(shape < _SHARPEST, shape, np.nan)
+    return np.where(shape < _MAX_SHAPE, shape, np.nan)
 
 
-def _gamma(place: Any, width: Any) -> tuple[Any, ...]:
-    return _computable(width**-2), 0, np.exp(place) * width**2
+def _gamma(location: Any, width: Any) -> tuple[Any, ...]:
+    return _computable(width**-2), 0, np.exp(location) * width**2
 
 
-def _beta(place: Any, width: Any) -> tuple[Any, ...]:
-    shapes = (_computable((1 + np.exp(side * place)) / width**2) for side in (1, -1))
+def _beta(location: Any, width: Any) -> tuple[Any, ...]:
+    shapes = (_computable((1 + np.exp(side * location)) / width**2) for side in (1, -1))
     return *shapes, 0, 1
 
 
-def _placed(loc: float, scale: float) -> dict[str, float]:
+def _name_location_scale(loc: float, scale: float) -> dict[str, float]:
     return {"location": loc, "scale": scale}
 
 
-def _shaped(shape: float, _: float, scale: float) -> dict[str, float]:
+def _name_shape_scale(shape: float, _: float, scale: float) -> dict[str, float]:
     return {"shape": shape, "scale": scale}
 
 
-def _end_to_end(cells: Cells) -> tuple[float, float]:
-    """An end cell that is thinner than those inside is only partly covered."""
+def _uniform_range(cells: Cells) -> tuple[float, float]:
+    """The start and width of a uniform fit. An end cell with few rows is only partly covered."""
     low, high = cells.low[0], cells.high[-1]
     if len(cells.values) > 2:
         covered = cells.rows[[0, -1]] * (cells.low[-1] - cells.high[0]) / cells.rows[1:-1].sum()
         low, high = max(low, cells.high[0] - covered[0]), min(high, cells.low[-1] + covered[1])
-    # A hair beyond, so that rounding error leaves neither end outside.
-    hair = 4 * np.spacing(max(abs(low), abs(high)))
-    return low, high - low + hair
+    # Slightly wider, so that floating-point error leaves neither end outside.
+    margin = 4 * np.spacing(max(abs(low), abs(high)))
+    return low, high - low + margin
 
 
-def _from_lowest(cells: Cells) -> tuple[float, float]:
+def _pareto_start(cells: Cells) -> tuple[float, float]:
+    """The log of the lowest value, and the mean log distance above it."""
     lowest = np.log(cells.low[0] if cells.low[0] > 0 else cells.high[0] / 2)
     logs = np.log(np.maximum(cells.values, np.exp(lowest)))
     return lowest - 4 * np.spacing(abs(lowest) + 1), np.average(logs - lowest, weights=cells.rows)
 
 
-_NORMAL = Family("Normal", "norm", "any", _plain, lambda loc, scale: {"mean": loc, "σ": scale})
+_NORMAL = Family(
+    "Normal", "norm", "any", _location_scale, lambda loc, scale: {"mean": loc, "σ": scale}
+)
 _LOGNORMAL = Family(
     "Lognormal",
     "lognorm",
     "positive",
-    lambda place, width: (width, 0, np.exp(place)),
+    lambda location, width: (width, 0, np.exp(location)),
     lambda sigma, _, scale: {"μ": np.log(scale), "σ": sigma},
 )
 FAMILIES = (
     _NORMAL,
-    Family("Logistic", "logistic", "any", _plain, _placed),
-    Family("Laplace", "laplace", "any", _plain, _placed),
+    Family("Logistic", "logistic", "any", _location_scale, _name_location_scale),
+    Family("Laplace", "laplace", "any", _location_scale, _name_location_scale),
     Family(
         "Student's t",
         "t",
         "any",
-        lambda place, width, log_freedom: (np.exp(log_freedom), place, width),
-        lambda freedom, *rest: {"ν": freedom} | _placed(*rest),
+        lambda location, width, log_df: (np.exp(log_df), location, width),
+        lambda df, *rest: {"ν": df} | _name_location_scale(*rest),
         extra=(2.0,),
     ),
-    Family("Gumbel", "gumbel_r", "any", _plain, _placed),
+    Family("Gumbel", "gumbel_r", "any", _location_scale, _name_location_scale),
     Family(
         "Uniform",
         "uniform",
         "any",
-        _plain,
+        _location_scale,
         lambda loc, scale: {"from": loc, "to": loc + scale},
-        anchored=_end_to_end,
+        anchored=_uniform_range,
         width_is_fitted=False,
     ),
     Family(
         "Exponential",
         "expon",
         "from zero",
-        _plain,
+        _location_scale,
         lambda _, scale: {"mean": scale},
         anchored=lambda cells: (0.0, np.average(cells.values, weights=cells.rows)),
     ),
     _LOGNORMAL,
-    Family("Gamma", "gamma", "positive", _gamma, _shaped),
+    Family("Gamma", "gamma", "positive", _gamma, _name_shape_scale),
     Family(
         "Weibull",
         "weibull_min",
         "positive",
-        lambda place, width: (1 / width, 0, np.exp(place)),
-        _shaped,
+        lambda location, width: (1 / width, 0, np.exp(location)),
+        _name_shape_scale,
     ),
     Family(
         "Pareto",
         "pareto",
         "positive",
-        lambda place, width: (1 / width, 0, np.exp(place)),
-        _shaped,
-        anchored=_from_lowest,
+        lambda location, width: (1 / width, 0, np.exp(location)),
+        _name_shape_scale,
+        anchored=_pareto_start,
     ),
     Family("Beta", "beta", "share", _beta, lambda a, b, *_: {"α": a, "β": b}),
     *(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.classic.cells import Cells, cells_of
 from nbfreq_desktop.engine.classic.families import FAMILIES, Family
-from nbfreq_desktop.engine.classic.likelihood import intervals, most_likely
+from nbfreq_desktop.engine.classic.likelihood import intervals, maximise_likelihood
 from nbfreq_desktop.engine.classic.starts import starts_for
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, lazy, report
 from nbfreq_desktop.engine.sample.sample import Sample
@@ -16,7 +16,7 @@ from nbfreq_desktop.engine.sample.sample import Sample
 Verdict = Literal["fits", "close", "misses"]
 #: The 1% points of √n times Kolmogorov's distance, with no, one and two fitted parameters
 #: (Stephens 1974).
-_BY_CHANCE = (1.628, 1.308, 1.035)
+_KOLMOGOROV_CRITICAL = (1.628, 1.308, 1.035)
 #: With very many rows every family fails a test; a distance up to this still serves in practice.
 CLOSE_ENOUGH = 0.02
 #: With fewer rows for each part, BIC is no guard against a mixture that fits by luck.
@@ -25,11 +25,28 @@ _ROWS_PER_PART = 15
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """One family's fit, or in `failure` the reason why there is none.
+    """The maximum-likelihood fit of one family of distributions.
 
-    `behind` is how far its BIC lies above the best one. `distance` is the largest difference
-    between the data's share below a value and the fit's. By its `verdict` that is within chance,
-    or beyond chance but small, or neither. `rounded` says that values stood for their intervals.
+    Attributes
+    ----------
+    family : str
+        The family's name.
+    parameters : dict of str to float
+        The estimates, named as in textbooks.
+    aic, bic : float or None
+        The information criteria.
+    behind : float or None
+        How far the BIC lies above that of the best family.
+    distance : float or None
+        Kolmogorov's distance: the largest difference between the empirical and the fitted CDF.
+    verdict : {"fits", "close", "misses"} or None
+        Whether that distance is within chance at the 1% level, beyond chance but small, or neither.
+    rounded : bool
+        Whether values were taken to stand for their rounding intervals.
+    parts : int
+        The number of components, which is above 1 for a mixture.
+    failure : str or None
+        Why there is no fit. The numbers above are then None.
     """
 
     family: str
@@ -52,7 +69,7 @@ class Fit:
 
     @lazy
     def intervals(self) -> dict[str, tuple[float, float]]:
-        """95% intervals by parameter. An end of the range has none, nor has an unsettled fit."""
+        """95% intervals by parameter; none for a bound, or where the Hessian is unusable."""
         with np.errstate(all="ignore"):
             return intervals(*self._found) if self._found else {}
 
@@ -68,11 +85,11 @@ class Fit:
         return family.quantiles(point, cells.shares - cells.rows / cells.size / 2), cells.values
 
 
-def _distance(family: Family, point: Floats, cells: Cells) -> float:
-    """The least that the rounding allows, since it hides how the rows lie inside a cell."""
+def _kolmogorov_distance(family: Family, point: Floats, cells: Cells) -> float:
+    """The least Kolmogorov distance that is possible, wherever in their cells the rows lie."""
     gaps = []
     for side, edges in ((1, cells.low), (-1, cells.high)):
-        # From below for the rows that may lie under an edge, and from above for those over it.
+        # Compare the CDFs at the low edges, and the survival functions at the high ones.
         order = np.argsort(side * edges, kind="stable")
         passed = (cells.rows[order].cumsum() - cells.rows[order]) / cells.size
         expected = family.cdf(point, edges[order])
@@ -80,37 +97,45 @@ def _distance(family: Family, point: Floats, cells: Cells) -> float:
     return float(max(*gaps, 0))
 
 
+def _verdict(distance: float, critical: float) -> Verdict:
+    if distance <= critical:
+        return "fits"
+    return "close" if distance <= CLOSE_ENOUGH else "misses"
+
+
 def _fit(family: Family, cells: Cells) -> Fit:
     if len(cells.values) == 1:
         return Fit(family.name, failure="All the values are equal.")
-    found = most_likely(family, starts_for(family, cells), cells)
+    found = maximise_likelihood(family, starts_for(family, cells), cells)
     if found is None:
         return Fit(family.name, failure="The fit did not settle on usable parameters.")
     point, likelihood = found
-    parameters, distance = family.parameters(point), _distance(family, point, cells)
+    parameters, distance = family.parameters(point), _kolmogorov_distance(family, point, cells)
     # The shares of a mixture add up to 1, so one of them is not free.
     free = len(parameters) - (family.parts > 1)
-    by_chance = _BY_CHANCE[min(int((family.units(point) > 0).sum()), 2)] / np.sqrt(cells.size)
-    by_chance *= cells.counted
+    fitted_parameters = int((family.units(point) > 0).sum())
+    critical = _KOLMOGOROV_CRITICAL[min(fitted_parameters, 2)] / np.sqrt(cells.size)
+    if not cells.has_sample_size:
+        # Without a sample size, no distance can be put down to chance.
+        critical = 0.0
     return Fit(
         family.name,
         parameters,
         aic=2 * free - 2 * likelihood,
         bic=float(np.log(cells.size)) * free - 2 * likelihood,
         distance=distance,
-        verdict="fits"
-        if distance <= by_chance
-        else "close"
-        if distance <= CLOSE_ENOUGH
-        else "misses",
+        verdict=_verdict(distance, critical),
         rounded=cells.rounded,
         parts=family.parts,
         _found=(family, point, cells),
     )
 
 
-def _can_be_told(family: Family, cells: Cells) -> bool:
-    """A mixture with as many parameters as there are distinct values would fit anything."""
+def _is_identifiable(family: Family, cells: Cells) -> bool:
+    """Whether the data have enough rows and distinct values to judge this family by.
+
+    A mixture with as many parameters as there are distinct values would fit anything.
+    """
     return family.parts == 1 or (
         len(cells.values) > 3 * family.parts + 1 and cells.size >= _ROWS_PER_PART * family.parts
     )
@@ -118,17 +143,17 @@ def _can_be_told(family: Family, cells: Cells) -> bool:
 
 @np.errstate(all="ignore")
 def fit_families(
-    sample: Sample, progress: Progress | None = None, scatter: float = 1.0
+    sample: Sample, progress: Progress | None = None, overdispersion: float = 1.0
 ) -> tuple[Fit, ...]:
-    """Each family that suits the range of the data; best first, failures last.
+    """Fit each family that suits the range of the data; best first, failures last.
 
-    They are ranked by BIC, since AIC often prefers a mixture for data of one family.
-    `scatter` rows count as one, where rows are repeated or values favoured.
+    They are ranked by BIC, since AIC often prefers a mixture for data of one family. The sample
+    size is divided by `overdispersion`, which allows for duplicated rows and heaping.
     """
     if sample.period is not None:
         raise AnalysisError("These families describe values on a line, and these values go round.")
-    cells = cells_of(sample, scatter)
-    families = [each for each in FAMILIES if each.suits(cells) and _can_be_told(each, cells)]
+    cells = cells_of(sample, overdispersion)
+    families = [each for each in FAMILIES if each.suits(cells) and _is_identifiable(each, cells)]
     fits = []
     for done, family in enumerate(families):
         report(progress, done / len(families))

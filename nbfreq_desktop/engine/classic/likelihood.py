@@ -6,20 +6,20 @@ from nbfreq_desktop.engine.classic.cells import Cells
 from nbfreq_desktop.engine.classic.families import Family
 from nbfreq_desktop.engine.common import Floats
 
-#: A difference of two cumulative shares that is smaller than this is mostly rounding error.
-_LEAST_CHANCE = 1e-9
+#: A difference of two values of a CDF that is smaller than this is mostly rounding error.
+_MIN_PROBABILITY = 1e-9
 #: The step of numerical derivatives, in `Family.units`.
 _STEP = 1e-4
 #: How far a log width or an extra parameter may move from its start: a factor of about 3,000.
-_REACH = 8.0
-_MOST_ITERATIONS = 60
+_MAX_MOVE = 8.0
+_MAX_ITERATIONS = 60
 _Z_95 = 1.959964
 
 
 def log_likelihoods(family: Family, points: Floats, cells: Cells) -> Floats:
-    """One for each row of `points`; -inf for a point that cannot have given the data.
+    """The log-likelihood of each row of `points`; -inf where it cannot have given the data.
 
-    A cell counts by its chance over its width, which for an exact value is the density.
+    A cell contributes its probability over its width, which for an exact value is the density.
     """
     point, wide = points.T[..., None], np.flatnonzero(cells.high > cells.low)
     logs = np.full((len(points), len(cells.values)), np.nan)
@@ -27,9 +27,9 @@ def log_likelihoods(family: Family, points: Floats, cells: Cells) -> Floats:
         edges, place = np.unique([cells.low[wide], cells.high[wide]], return_inverse=True)
         low, high = place.reshape(2, -1)
         below = family.cdf(point, edges)
-        chance = below[:, high] - below[:, low]
-        chance[chance < _LEAST_CHANCE] = np.nan
-        logs[:, wide] = np.log(chance) - np.log(edges[high] - edges[low])
+        probability = below[:, high] - below[:, low]
+        probability[probability < _MIN_PROBABILITY] = np.nan
+        logs[:, wide] = np.log(probability) - np.log(edges[high] - edges[low])
     if len(exact := np.flatnonzero(np.isnan(logs).any(axis=0))):
         density = family.log_pdf(point, cells.values[exact])
         logs[:, exact] = np.where(np.isnan(logs[:, exact]), density, logs[:, exact])
@@ -43,23 +43,25 @@ def _moves(family: Family, point: Floats) -> Floats:
     return np.diag(units)[units > 0]
 
 
-def most_likely(family: Family, starts: list[Floats], cells: Cells) -> tuple[Floats, float] | None:
-    """The best point and its log-likelihood; None where there is none."""
+def maximise_likelihood(
+    family: Family, starts: list[Floats], cells: Cells
+) -> tuple[Floats, float] | None:
+    """The best point and its log-likelihood, searched from the best start; None on failure."""
     from scipy.optimize import minimize
 
     if not starts:
         return None
-    heights = log_likelihoods(family, np.array(starts), cells)
-    start, height = starts[heights.argmax()], float(heights.max())
-    if not np.isfinite(height):
+    likelihoods = log_likelihoods(family, np.array(starts), cells)
+    start, start_likelihood = starts[likelihoods.argmax()], float(likelihoods.max())
+    if not np.isfinite(start_likelihood):
         return None
     moves = _moves(family, start)
     if not len(moves):
-        return start, height
-    around = np.vstack((np.zeros(len(start)), _STEP * moves, -_STEP * moves))
+        return start, start_likelihood
+    probes = np.vstack((np.zeros(len(start)), _STEP * moves, -_STEP * moves))
 
     def loss(offsets: Floats) -> tuple[float, Floats]:
-        gains = log_likelihoods(family, start + offsets @ moves + around, cells) - height
+        gains = log_likelihoods(family, start + offsets @ moves + probes, cells) - start_likelihood
         if not np.isfinite(gains).all():
             # Worse than the start, so that the search steps back.
             return 1.0 + float(offsets @ offsets), 2 * offsets
@@ -71,31 +73,32 @@ def most_likely(family: Family, starts: list[Floats], cells: Cells) -> tuple[Flo
         np.zeros(len(moves)),
         jac=True,
         method="L-BFGS-B",
-        bounds=[(-_REACH, _REACH)] * len(moves),
+        bounds=[(-_MAX_MOVE, _MAX_MOVE)] * len(moves),
         # To a thousandth of a unit of log-likelihood, however many rows there are.
-        options={"maxiter": _MOST_ITERATIONS, "ftol": 1e-5 / cells.size, "gtol": 1e-7},
+        options={"maxiter": _MAX_ITERATIONS, "ftol": 1e-5 / cells.size, "gtol": 1e-7},
     )
     point = start + best.x @ moves
     # On equal values the likelihood grows without end as a width shrinks on to them.
     narrowing = (point - start)[family.parts : 2 * family.parts]
-    if narrowing.min() < 1 - _REACH:
+    if narrowing.min() < 1 - _MAX_MOVE:
         return None
-    return point, height - best.fun * cells.size
+    return point, start_likelihood - best.fun * cells.size
 
 
 def intervals(family: Family, point: Floats, cells: Cells) -> dict[str, tuple[float, float]]:
-    """Wald's 95% interval for each parameter that has one, from the likelihood's curvature.
+    """Wald's 95% interval for each parameter that has one, from the observed information.
 
-    The curvature is taken over about a standard error, which also serves the Laplace's corner.
+    Second differences are taken over about a standard error, so that they also work at the kink in
+    the likelihood of a Laplace distribution.
     """
     moves = _moves(family, point) / np.sqrt(cells.size)
-    if not (len(moves) and cells.counted):
+    if not (len(moves) and cells.has_sample_size):
         return {}
     first, second = np.triu_indices(len(moves))
     corners = [point + a * moves[first] + b * moves[second] for a in (1, -1) for b in (1, -1)]
-    heights = log_likelihoods(family, np.vstack(corners), cells).reshape(4, -1)
+    likelihoods = log_likelihoods(family, np.vstack(corners), cells).reshape(4, -1)
     curvature = np.zeros((len(moves), len(moves)))
-    curvature[first, second] = curvature[second, first] = np.array([-1, 1, 1, -1]) @ heights / 4
+    curvature[first, second] = curvature[second, first] = np.array([-1, 1, 1, -1]) @ likelihoods / 4
     if not np.isfinite(curvature).all() or np.linalg.eigvalsh(curvature)[0] <= 0:
         return {}
     covariance = np.linalg.inv(curvature)
@@ -106,7 +109,8 @@ def intervals(family: Family, point: Floats, cells: Cells) -> dict[str, tuple[fl
     found = {}
     for name, slope in zip(family.parameters(point), (ahead - behind).T, strict=True):
         if slope.any():
-            # Along the likelihood's ridge, so that a width stays positive and a share below 1.
+            # Step in the unconstrained coordinates and convert, so that a width stays positive and
+            # a share below 1.
             slope = slope / np.abs(slope).max()
             reach = _Z_95 * covariance @ slope / np.sqrt(slope @ covariance @ slope) @ moves
             low, high = (family.parameters(point + side * reach)[name] for side in (-1, 1))

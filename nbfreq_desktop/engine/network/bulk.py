@@ -1,4 +1,4 @@
-"""What `automatic` learns before it sweeps: the rows that matter most, and the least ζ for them."""
+"""The rows among which the automatic preset chooses ζ, and the least ζ that suits them."""
 
 from dataclasses import dataclass
 
@@ -10,53 +10,63 @@ from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE, Rounding
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues, robust_spread
 
-#: Below this many spreads times n^(−1/7), the rate that suits a mode, the curve is mostly noise.
-_FLOOR, _FLOOR_POWER = 1.0, -1 / 7
+#: The noise floor of ζ is this many robust spreads times n^(−1/7), the rate at which a kernel's
+#: bandwidth should shrink to estimate a mode. Below it, the NB histogram is mostly noise.
+_FLOOR_SPREADS, _FLOOR_POWER = 1.0, -1 / 7
 
 
 @dataclass(frozen=True, eq=False)
 class Bulk:
-    """The rows of the largest peak, among which `automatic` chooses ζ, and the least ζ for them.
+    """The rows of the largest clear peak, or all the rows if there are not several peaks.
 
-    `stepped` says that the floor is the step of coarsely rounded values.
+    Attributes
+    ----------
+    ordered : SortedValues
+        Those rows, as positions.
+    spread : float
+        Their robust σ.
+    floor : float
+        The least ζ that the automatic preset will choose.
+    floor_is_step : bool
+        Whether that is the step of coarsely rounded values, and not the noise floor.
     """
 
-    line: SortedValues
+    ordered: SortedValues
     spread: float
     floor: float
-    stepped: bool
+    floor_is_step: bool
 
 
-def usable(scale: float) -> float:
+def clamp_scale(scale: float) -> float:
     """The nearest scale that leaves room to compute a grid of ζ in floating point."""
     return float(min(max(scale, 1e-300), 1e305))
 
 
-def spread_of(sample: Sample, line: SortedValues) -> float:
+def spread_of(sample: Sample, ordered: SortedValues) -> float:
     """The robust spread of some of the sample's rows. A spike has no width, and is left out."""
-    points = sample.counter.without_spikes(line.sketch())
+    points = sample.counter.without_spikes(ordered.sketch())
     return robust_spread(points) if len(points) > 1 else 0.0
 
 
 @np.errstate(all="ignore")
 def bulk_of(sample: Sample) -> Bulk:
-    line, rounding, peaks = sample.scaled, sample.rounding, peaks_of(sample).found
-    clear = [line.between(peak.low, peak.high) for peak in peaks if peak.clear]
+    ordered, rounding, peaks = sample.scaled, sample.rounding, peaks_of(sample).found
+    clear = [ordered.between(peak.low, peak.high) for peak in peaks if peak.clear]
     if len(clear) > 1:
         wide = [part for part in clear if len(part.x) and spread_of(sample, part)]
-        line = max(wide, key=lambda part: part.total, default=line)
+        ordered = max(wide, key=lambda part: part.total, default=ordered)
     distinct = sample.counter.to_position(rounding.value_counts.values)
     distinct = distinct[1:] if sample.log10 and sample.min == 0 else distinct
-    spread = usable(spread_of(sample, line) or np.ptp(distinct) or abs(distinct[0]) or 1.0)
+    spread = clamp_scale(spread_of(sample, ordered) or np.ptp(distinct) or abs(distinct[0]) or 1.0)
     floor = (
-        _FLOOR
+        _FLOOR_SPREADS
         * spread
-        * (sample.counter.evidence * line.total / sample.scaled.total) ** _FLOOR_POWER
+        * (sample.counter.effective_size * ordered.total / sample.scaled.total) ** _FLOOR_POWER
     )
-    low, high = sample.counter.cells(line.at_rank([line.total // 2]))
-    step = usable(_widest_step(rounding, float(high[0] - low[0]), sample.log10))
-    stepped = bool(high > low) and (rounding.discrete or floor <= step)
-    return Bulk(line, spread, step if stepped else floor, stepped)
+    low, high = sample.counter.cells(ordered.at_rank([ordered.total // 2]))
+    step = clamp_scale(_widest_step(rounding, float(high[0] - low[0]), sample.log10))
+    floor_is_step = bool(high > low) and (rounding.discrete or floor <= step)
+    return Bulk(ordered, spread, step if floor_is_step else floor, floor_is_step)
 
 
 def _widest_step(rounding: Rounding, cell: float, log10: bool) -> float:
@@ -64,12 +74,12 @@ def _widest_step(rounding: Rounding, cell: float, log10: bool) -> float:
     if rounding.step is None or log10:
         return cell
     values, slack = rounding.value_counts.values, STEP_TOLERANCE * cell
-    ahead = values.take(values.searchsorted(values + cell + slack) - 1) - values
-    steps = ahead[ahead > cell - slack]
+    distances = values.take(values.searchsorted(values + cell + slack) - 1) - values
+    steps = distances[distances > cell - slack]
     if not len(steps):
         return cell
-    widest, plain = float(steps.max()), float(f"{steps.max():.6g}")
+    widest, rounded = float(steps.max()), float(f"{steps.max():.6g}")
     # Values that differ by floating-point error alone need it added; written decimals do not.
-    if rounding.value_counts.blurred:
+    if rounding.value_counts.has_float_error:
         return widest + 2 * rounding.value_counts.noise
-    return plain if abs(plain - widest) <= SLACK * np.abs(values).max() else widest
+    return rounded if abs(rounded - widest) <= SLACK * np.abs(values).max() else widest

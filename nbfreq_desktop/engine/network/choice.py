@@ -6,13 +6,14 @@ from typing import Literal
 import numpy as np
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, lazy, read_only
-from nbfreq_desktop.engine.network.bulk import Bulk, bulk_of, usable
+from nbfreq_desktop.engine.network.bulk import Bulk, bulk_of, clamp_scale
 from nbfreq_desktop.engine.network.links import largest_cluster_sizes
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import Settings
 
 Reason = Literal["plateau", "noise floor", "longest plateau", "steps", "constant"]
 
+#: The least pg at which ζ may be chosen, as in the paper.
 _MIN_PG = 0.68
 #: Under `automatic`, pg may creep up by this much and still count as steady.
 _AUTOMATIC_GROWTH = 0.002
@@ -22,8 +23,21 @@ _AUTOMATIC_GROWTH = 0.002
 class ZetaChoice:
     """The sweep as it was run, and the ζ that it led to.
 
-    `step` and `step_percent` are None for a list of ζ. `scale` is what the percentage is of.
-    `plateau` is the stretch of ζ over which pg holds, from ζs on.
+    Attributes
+    ----------
+    zeta : float
+        The chosen link range, which the paper calls ζs.
+    reason : {"plateau", "noise floor", "longest plateau", "steps", "constant"}
+        Why: pg holds steady from there; it already did at the least ζ allowed; it never held for
+        long enough; ζ is the step of coarsely rounded values; or all values are equal.
+    zetas : ndarray
+        The values of ζ in the sweep, ascending.
+    plateau : (float, float) or None
+        The range of ζ over which pg holds, from ζs on.
+    scale, step, step_percent : float or None
+        The sweep's `step` is `step_percent` of `scale`. All are None if a list of ζ was given.
+    steps, window, min_pg
+        As in `Settings`, with the preset's defaults filled in.
     """
 
     sample: Sample
@@ -47,9 +61,9 @@ class ZetaChoice:
 def _grid_scale(sample: Sample, settings: Settings, bulk: Bulk | None) -> tuple[float, float]:
     """What the steps are a percentage of, and the preset's own percentage."""
     if bulk is not None:
-        return (bulk.floor, 5.0) if bulk.stepped else (bulk.spread, 1.5)
+        return (bulk.floor, 5.0) if bulk.floor_is_step else (bulk.spread, 1.5)
     if settings.preset == "automatic":
-        return usable(abs(sample.median) or 1.0), 1.0
+        return clamp_scale(abs(sample.median) or 1.0), 1.0
     # On the ratio scale, a step of 1% is that much of each value, wherever the median lies.
     median = float(1 / np.log(10)) if sample.log10 else sample.median
     if median <= 0:
@@ -62,7 +76,7 @@ def _grid_scale(sample: Sample, settings: Settings, bulk: Bulk | None) -> tuple[
     return median, 10.0 if sample.std >= sample.median else 5.0
 
 
-def _settle(
+def _find_plateau(
     sizes: Ints, n: int, window: int, min_pg: float, automatic: bool
 ) -> tuple[int, int, bool]:
     """The first and last index of the chosen plateau, and whether it meets the rule."""
@@ -78,7 +92,8 @@ def _settle(
     return first, int(lasts[first]), bool(settled[first])
 
 
-def choose(sample: Sample, settings: Settings) -> ZetaChoice:
+def choose_zeta(sample: Sample, settings: Settings) -> ZetaChoice:
+    """Sweep ζ by the rules of the preset, and find where pg first holds steady."""
     automatic, script = settings.preset == "automatic", settings.preset == "script"
     constant = sample.min == sample.max
     bulk = bulk_of(sample) if automatic and not constant else None
@@ -90,8 +105,8 @@ def choose(sample: Sample, settings: Settings) -> ZetaChoice:
     if settings.zetas is not None:
         zetas = np.array(settings.zetas)
     else:
-        scale, own_percent = _grid_scale(sample, settings, bulk)
-        percent = settings.step_percent or own_percent
+        scale, preset_percent = _grid_scale(sample, settings, bulk)
+        percent = settings.step_percent or preset_percent
         step, steps = scale * (percent / 100), settings.steps or (10 if script else 100)
         if not 0 < step * steps < np.inf:
             raise AnalysisError(
@@ -105,12 +120,12 @@ def choose(sample: Sample, settings: Settings) -> ZetaChoice:
     plateau = None
     if constant:
         first, reason = 0, "constant"
-    elif bulk is not None and bulk.stepped and step is not None:
+    elif bulk is not None and bulk.floor_is_step and step is not None:
         first, reason = skipped, "steps"
     else:
-        line = sample.scaled if bulk is None else bulk.line
-        sizes = largest_cluster_sizes(line, zetas[skipped:])
-        first, last, settled = _settle(sizes, line.total, window, min_pg, automatic)
+        ordered = sample.scaled if bulk is None else bulk.ordered
+        sizes = largest_cluster_sizes(ordered, zetas[skipped:])
+        first, last, settled = _find_plateau(sizes, ordered.total, window, min_pg, automatic)
         reason = "noise floor" if skipped and not first else "plateau"
         if not settled:
             reason = "longest plateau"

@@ -60,20 +60,21 @@ def _network(values: ArrayLike | Sample, zeta: float, limit: Limit) -> tuple[Sam
     sample = as_sample(values)
     if refusal := limit.refusal(sample.n, 0):
         raise AnalysisError(refusal)
-    line, zeta, index = sample.scaled, positive(zeta), np.arange(sample.n)
-    x, order = line.x, sample.scaled_order
+    ordered, zeta, index = sample.scaled, positive(zeta), np.arange(sample.n)
+    x, order = ordered.x, sample.scaled_order
     if sample.weighting == "counts":
-        x, order = x.repeat(line.amounts), order.repeat(line.amounts)
-    reach = reach_of(x, zeta) if line.period is None else ring_reach(x, line.period, zeta)
-    if line.period is not None:
+        x, order = x.repeat(ordered.amounts), order.repeat(ordered.amounts)
+    reach = reach_of(x, zeta) if ordered.period is None else ring_reach(x, ordered.period, zeta)
+    if ordered.period is not None:
         # Two rows may reach each other both ways round, and that is one link.
         unlinked = np.minimum(reach.searchsorted(index), index)
         reach = np.minimum(reach, sample.n - 1 + unlinked)
-    ahead = reach - index
-    if refusal := limit.refusal(sample.n, int(ahead.sum())):
+    links_ahead = reach - index
+    if refusal := limit.refusal(sample.n, int(links_ahead.sum())):
         raise AnalysisError(refusal)
-    source = index.repeat(ahead)
-    target = np.arange(len(source)) + (index + 1 - (ahead.cumsum() - ahead)).repeat(ahead)
+    source = index.repeat(links_ahead)
+    offsets = index + 1 - (links_ahead.cumsum() - links_ahead)
+    target = np.arange(len(source)) + offsets.repeat(links_ahead)
     vertex = order.argsort(kind="stable").argsort()
     ends = vertex[source], vertex[target % sample.n]
     keys = np.sort(np.minimum(*ends) * sample.n + np.maximum(*ends))
@@ -98,14 +99,15 @@ def build(values: ArrayLike | Sample, zeta: float, limit: Limit = EXPORT_LIMIT) 
 
 
 def _per_row(sample: Sample, graph: "igraph.Graph", per_vertex: ArrayLike) -> Floats:
-    figures = np.asarray(per_vertex, dtype=np.float64)
-    per_row = np.full((sample.size, *figures.shape[1:]), np.nan)
-    per_row[graph.vs["row"]] = figures
+    """Rearrange values by vertex into values by row, with NaN for missing rows."""
+    measures = np.asarray(per_vertex, dtype=np.float64)
+    per_row = np.full((sample.size, *measures.shape[1:]), np.nan)
+    per_row[graph.vs["row"]] = measures
     return per_row
 
 
 class Centralities(NamedTuple):
-    """One figure per row; NaN for a missing row, and where a row has too few links for it.
+    """One value per row; NaN for a missing row, and where a row has too few links for it.
 
     Closeness is taken within the row's own cluster. Betweenness counts shortest paths.
     """
@@ -118,8 +120,8 @@ class Centralities(NamedTuple):
 def centralities(values: ArrayLike | Sample, zeta: float) -> Centralities:
     sample = as_sample(values)
     graph = build(sample, zeta, CENTRALITY_LIMIT)
-    figures = graph.transitivity_local_undirected(), graph.closeness(), graph.betweenness()
-    return Centralities(*(_per_row(sample, graph, figure) for figure in figures))
+    measures = graph.transitivity_local_undirected(), graph.closeness(), graph.betweenness()
+    return Centralities(*(_per_row(sample, graph, measure) for measure in measures))
 
 
 def graphml(values: ArrayLike | Sample, zeta: float, labels: Sequence[str] | None = None) -> bytes:

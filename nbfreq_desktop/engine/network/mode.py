@@ -3,35 +3,39 @@
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.network.best_linked import Top
-from nbfreq_desktop.engine.sample.counting import DOMINANT
+from nbfreq_desktop.engine.network.best_linked import ModeCandidate
+from nbfreq_desktop.engine.sample.counting import DOMINANT_SHARE
 from nbfreq_desktop.engine.sample.sample import Sample
 
-#: In a handful of rows a fifth is too few to mean anything.
+#: A value with fewer rows than this must hold a third of the sample, not a fifth, to be the mode.
 _DOMINANT_ROWS, _DOMINANT_IN_FEW = 5, 1 / 3
 
 
-def value_top(sample: Sample, position: float) -> Top:
+def candidate_at(sample: Sample, position: float) -> ModeCandidate:
     """All the rows at one value, floating-point error aside."""
-    (low,), (high,) = sample.counter.around(np.array([position]))
+    (low,), (high,) = sample.counter.equal_range(np.array([position]))
     members = sample.scaled.between(low, high).x
     members = members[:1] if members[0] == members[-1] else np.unique(members)
-    return Top(float(position), members)
+    return ModeCandidate(float(position), members)
 
 
 @np.errstate(all="ignore")
-def most_frequent(sample: Sample) -> Top | None:
-    """The commonest value: of ratings, small counts or classes, or one with a fifth of the rows."""
-    tally = sample.rounding.value_counts
-    ranked = np.flatnonzero(tally.amounts == tally.amounts.max())
+def most_frequent(sample: Sample) -> ModeCandidate | None:
+    """The most frequent value, where the automatic preset takes it as the mode; else None.
+
+    That is so for ratings, small counts and classes, and where one value holds a fifth of the rows.
+    """
+    value_counts = sample.rounding.value_counts
+    ranked = np.flatnonzero(value_counts.amounts == value_counts.amounts.max())
     # Rounded, so that floating-point error does not pick between two equally near the median.
-    distances = np.abs(tally.values[ranked] / 2 - sample.median / 2)
+    distances = np.abs(value_counts.values[ranked] / 2 - sample.median / 2)
     k = ranked[np.nan_to_num(distances / distances.max()).round(6).argmin()]
-    share, rows = tally.amounts[k] / sample.scaled.total, tally.rows[k]
-    dominant = rows >= 3 and share >= (DOMINANT if rows >= _DOMINANT_ROWS else _DOMINANT_IN_FEW)
+    share, rows = value_counts.amounts[k] / sample.scaled.total, value_counts.rows[k]
+    needed_share = DOMINANT_SHARE if rows >= _DOMINANT_ROWS else _DOMINANT_IN_FEW
+    dominant = rows >= 3 and share >= needed_share
     if not (sample.rounding.discrete or dominant or sample.weighting == "amounts"):
         return None
-    return value_top(sample, sample.counter.to_position(tally.values[[k]])[0])
+    return candidate_at(sample, sample.counter.to_position(value_counts.values[[k]])[0])
 
 
 @np.errstate(over="ignore")

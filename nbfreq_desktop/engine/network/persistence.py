@@ -1,4 +1,4 @@
-"""What lasts as ζ changes: the heat map of relative degree, and the peaks of D and Lavg."""
+"""How the network changes with ζ: the heat map of relative degree, and where paths are longest."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.network.curves import degrees_at, evenly
+from nbfreq_desktop.engine.network.curves import degrees_at, safe_linspace
 from nbfreq_desktop.engine.sample.sample import Sample
-from nbfreq_desktop.engine.sample.scales import ZERO
+from nbfreq_desktop.engine.sample.scales import ZERO_POSITION
 
 _COLUMNS, _ROWS = 300, 100
 
@@ -27,11 +27,13 @@ def _bulk_range(sample: Sample, zeta: float, peaks: Floats) -> tuple[float, floa
     """Positions that take in every peak and the middle half, but no far tail."""
     if sample.period is not None:
         return sample.min, sample.max
-    line = sample.scaled.between(ZERO / 2, np.inf) if sample.log10 and sample.max else sample.scaled
-    lower, upper = line.quantile([0.25, 0.75]).tolist()
+    ordered = sample.scaled
+    if sample.log10 and sample.max:
+        ordered = ordered.between(ZERO_POSITION / 2, np.inf)
+    lower, upper = ordered.quantile([0.25, 0.75]).tolist()
     margin = 3 * max(upper - lower, zeta)
-    low = max(line.x[0], min(lower - margin, peaks.min() - 3 * zeta))
-    high = min(line.x[-1], max(upper + margin, peaks.max() + 3 * zeta))
+    low = max(ordered.x[0], min(lower - margin, peaks.min() - 3 * zeta))
+    high = min(ordered.x[-1], max(upper + margin, peaks.max() + 3 * zeta))
     return low, high
 
 
@@ -39,9 +41,11 @@ def _bulk_range(sample: Sample, zeta: float, peaks: Floats) -> tuple[float, floa
 def heat_map(sample: Sample, zetas: Floats, zeta: float, peaks: Floats) -> HeatMap:
     """Both axes are evenly spaced: values on the sample's scale, and ζ over the span of `zetas`."""
     low, high = _bulk_range(sample, zeta, sample.to_position(peaks))
-    marks = evenly(low, high, _COLUMNS) if low < high else evenly(low - zeta, high + zeta, _COLUMNS)
+    if not low < high:
+        low, high = low - zeta, high + zeta
+    marks = safe_linspace(low, high, _COLUMNS)
     first, last = (zetas[0], zetas[-1]) if len(zetas) > 1 else (zetas[0] / 2, zetas[0] * 1.5)
-    rows = evenly(first, last, _ROWS)
+    rows = safe_linspace(first, last, _ROWS)
     # Each column stands for the row nearest to it, if it holds one: otherwise a peak narrower
     # than a column could fall between two.
     x = sample.scaled.x if sample.log10 else sample.sorted

@@ -9,18 +9,22 @@ from collections.abc import Callable
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints
-from nbfreq_desktop.engine.network.links import run_stop
+from nbfreq_desktop.engine.network.links import after_last_linked
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
 
 def ring_reach(x: Floats, period: float, zeta: float) -> Ints:
     """The last index that each is linked to, counting on into the next turn."""
-    reach = run_stop(np.concatenate((x, x + period)), zeta, x) - 1
+    reach = after_last_linked(np.concatenate((x, x + period)), zeta, x) - 1
     return np.minimum(reach, np.arange(len(x)) + len(x) - 1)
 
 
 class _Walker:
-    """Jumps one way round, from every entry at once. Indices run on from turn to turn."""
+    """Follows the longest link in one direction round the circle, from every entry at once.
+
+    Indices keep counting from one turn to the next. `below` is the number of rows before each
+    entry, and `side` is 1 if the entry landed on is to be counted too.
+    """
 
     def __init__(self, jump: Ints, below: Floats, side: int) -> None:
         self.jump, self.below, self.side = jump, below, side
@@ -30,8 +34,8 @@ class _Walker:
         turns, place = np.divmod(index, len(self.jump))
         return self.below[place + self.side] + turns * self.below[-1]
 
-    def leap(self, jumps: int) -> Floats:
-        """Jump so often, by doubling, and return the sum of `rows_before` the landings."""
+    def advance(self, jumps: int) -> Floats:
+        """Make `jumps` jumps by doubling, and sum `rows_before` over the entries landed on."""
         size, rows = len(self.jump), self.below[-1]
         stride, sums, length = self.jump, self.rows_before(self.jump), 1
         total = np.zeros(size)
@@ -47,27 +51,30 @@ class _Walker:
         return total
 
 
-def ring_metrics(line: SortedValues, zeta: float, check: Callable[[], None]) -> dict[str, float]:
-    assert line.period is not None
-    x, pooled = line.pooled
+def ring_metrics(ordered: SortedValues, zeta: float, check: Callable[[], None]) -> dict[str, float]:
+    """The metrics of `path_metrics` that differ when the network is one ring."""
+    assert ordered.period is not None
+    x, pooled = ordered.pooled
     counts = np.ones(len(x)) if pooled is None else pooled.astype(np.float64)
-    size, rows, below = len(x), line.rows, np.append(0, counts.cumsum())
-    reach = ring_reach(x, line.period, zeta)
+    size, rows, below = len(x), ordered.rows, np.append(0, counts.cumsum())
+    reach = ring_reach(x, ordered.period, zeta)
     back = np.concatenate((reach - size, reach)).searchsorted(np.arange(size)) - size
     ahead, behind = _Walker(reach, below, 1), _Walker(back, below, 0)
     arcs = np.minimum(ahead.rows_before(reach) - behind.rows_before(back), rows)
     links = counts @ (arcs - 1) / 2
 
-    circuit = at = 0
+    jumps_per_turn = at = 0
     while at < size - 1:
-        circuit, at = circuit + 1, reach[at]
-    # No arc can close in fewer than half the jumps of a circuit.
-    diameter = max(0, (circuit - 3) // 2)
-    distances = rows - 1 + diameter * float(rows) - ahead.leap(diameter) + behind.leap(diameter)
+        jumps_per_turn, at = jumps_per_turn + 1, reach[at]
+    # No arc covers the circle in under half the jumps of a full turn, so those are made at once.
+    diameter = max(0, (jumps_per_turn - 3) // 2)
+    distances = (
+        rows - 1 + diameter * float(rows) - ahead.advance(diameter) + behind.advance(diameter)
+    )
     while True:
         check()
         diameter += 1
-        outside = np.maximum(rows - ahead.leap(1) + behind.leap(1), 0)
+        outside = np.maximum(rows - ahead.advance(1) + behind.advance(1), 0)
         if not outside.any():
             break
         distances += outside

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, report
-from nbfreq_desktop.engine.network.curves import spread_out
-from nbfreq_desktop.engine.network.links import as_degrees, within
+from nbfreq_desktop.engine.network.curves import thin_out
+from nbfreq_desktop.engine.network.links import amount_within_zeta, as_degrees
 from nbfreq_desktop.engine.peaks.curve import LEVEL
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -20,9 +20,16 @@ _POINTS = 500
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    """The leading peak's 95% interval, and a 95% band for the degree at each of `values` singly.
+    """The sampling uncertainty of the leading peak and of the NB histogram.
 
     Amounts by class have no sample size: their interval is NaN, and their band has no width.
+
+    Attributes
+    ----------
+    low, high, width : float
+        The ends and the width of the 95% interval for the centre of the leading peak.
+    values, band_low, band_high : ndarray
+        Values of the sample, and a pointwise 95% bootstrap band for the degree at each.
     """
 
     low: float
@@ -30,8 +37,6 @@ class Uncertainty:
     values: Floats
     band_low: Floats
     band_high: Floats
-    seed: int
-    resamples: int
     width: float
 
 
@@ -44,16 +49,17 @@ def estimate_uncertainty(
 ) -> Uncertainty:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise AnalysisError(f"The seed must be a whole number of 0 or more, not {seed}.")
-    line, values = sample.scaled, spread_out(sample.sorted, _POINTS, sample.log10)
-    amounts = within(line, zeta, sample.to_position(values))
+    ordered, values = sample.scaled, thin_out(sample.sorted, _POINTS, sample.log10)
+    amounts = amount_within_zeta(ordered, zeta, sample.to_position(values))
     band = np.array([amounts, amounts])
     report(progress, 0.5)
     if sample.effective_n is not None:
         rows, rng = round(sample.effective_n), np.random.default_rng(seed)
-        drawn = rng.binomial(rows, amounts / line.total, (_RESAMPLES, len(values)))
-        band = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0) * (line.total / rows)
+        drawn = rng.binomial(rows, amounts / ordered.total, (_RESAMPLES, len(values)))
+        band = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
+        band = band * (ordered.total / rows)
     report(progress, 1.0)
     low, high = interval or (np.nan, np.nan)
     width = high - low if sample.period is None else (high - low) % sample.period
-    band_low, band_high = as_degrees(line, band)
-    return Uncertainty(low, high, values, band_low, band_high, int(seed), _RESAMPLES, width)
+    band_low, band_high = as_degrees(ordered, band)
+    return Uncertainty(low, high, values, band_low, band_high, width)

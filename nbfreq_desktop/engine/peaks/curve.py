@@ -1,4 +1,4 @@
-"""A fitted curve, as a few hundred draws, and the chance that the values are even instead."""
+"""A fitted density, held as posterior draws, and the probability that the data are uniform."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,83 +7,112 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import Floats, lazy
-from nbfreq_desktop.engine.peaks.splines import DRAWS, Posterior, basis, flat_evidence
+from nbfreq_desktop.engine.peaks.splines import (
+    DRAWS,
+    Posterior,
+    basis,
+    flat_log_marginal_likelihood,
+)
 from nbfreq_desktop.engine.sample.scales import Circular, Scale
 
 #: Rows are counted in this many cells, and the curve is read at a few points in each.
 CELLS, POINTS_PER_CELL = 80, 3
 #: The coverage of every interval and band.
 LEVEL = 0.95
-#: The prior odds of an even spread are this over n: the more rows, the sharper its two edges are.
+#: The prior odds of a uniform density are this number over n. With more rows, its two sharp edges
+#: are a stronger claim.
 _FLAT_ROWS = 25
-#: They are never better than this, or every handful of rows would be flat.
-_FLAT_ODDS = 0.6
+#: The odds are capped, or every handful of rows would be called flat.
+_MAX_FLAT_ODDS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """`heights[d, j]` is the density of draw d at `positions[j]`, as a share of all the rows.
+    """The posterior draws of the density of one stretch of the data.
 
-    `flat` is the probability that the stretch is even instead. For `levels`, the positions are
-    the data's own values, and the heights their shares. A `closed` curve goes right round.
+    Attributes
+    ----------
+    positions : ndarray of shape (points,)
+        Where the curve is evaluated, ascending.
+    heights : ndarray of shape (DRAWS, points)
+        Each draw's density there, as a share of all the sample's rows per unit of the scale.
+    flat_probability : float
+        The posterior probability that the stretch is uniform instead.
+    overdispersion : float
+        What the counts were divided by before the fit.
+    levels : bool
+        Whether the data are discrete. The positions are then the levels, and the heights their
+        shares.
+    closed : bool
+        Whether the curve goes right round a circle.
     """
 
     positions: Floats
     heights: Floats
-    flat: float
-    scatter: float = 1.0
+    flat_probability: float
+    overdispersion: float = 1.0
     levels: bool = False
     closed: bool = False
 
     @lazy
-    def typical(self) -> Floats:
+    def mean_heights(self) -> Floats:
+        """The mean of the draws, taken on the square-root scale to damp the few very high ones."""
         return np.sqrt(self.heights).mean(axis=0) ** 2
 
 
 def draw_heights(posterior: Posterior, places: Floats, factors: Floats, closed: bool) -> Floats:
-    """Each draw at its own warp's row of `places`, times that row of `factors`."""
+    """Evaluate the posterior draws, to give an array of shape (DRAWS, points).
+
+    `places` has a row for each model: the points on its warped axis, scaled to run from 0 to 1.
+    `factors` has the matching multipliers, which turn expected counts into a density.
+    """
     logs = np.empty((DRAWS, places.shape[1]))
     used = np.unique(posterior.warps)
     for warp, design in zip(used, basis(places[used], closed), strict=True):
-        own = posterior.warps == warp
-        logs[own] = posterior.weights[own] @ design.T + np.log(factors[warp])
+        of_this_warp = posterior.warps == warp
+        logs[of_this_warp] = posterior.coefficients[of_this_warp] @ design.T + np.log(factors[warp])
     return np.exp(logs.clip(-200, 200))
 
 
-def chance_of_flat(
-    counts: Floats, edges: Floats, posterior: Posterior, scatter: float = 1
+def probability_of_flat(
+    counts: Floats, edges: Floats, posterior: Posterior, overdispersion: float = 1
 ) -> float:
+    """The posterior probability of a uniform density, against all the spline models."""
     log_odds = (
-        flat_evidence(counts, np.diff(edges))
-        - posterior.evidence
-        + np.log(min(_FLAT_ODDS, _FLAT_ROWS / counts.sum() / scatter))
+        flat_log_marginal_likelihood(counts, np.diff(edges))
+        - posterior.log_marginal_likelihood
+        + np.log(min(_MAX_FLAT_ODDS, _FLAT_ROWS / counts.sum() / overdispersion))
     )
     return float((1 + np.tanh(log_odds / 2)) / 2)
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """The share of the rows per unit of the scale: per power of ten on the ratio scale.
+    """The fitted density of a whole sample, to be evaluated at any values.
 
-    Spikes have no width and are left out. The curve is 0 beyond the rows that it was fitted to.
+    It is the share of the rows per unit of the scale, which on the ratio scale is a power of ten.
+    Spikes have no width and are left out. The density is 0 beyond the rows that it was fitted to.
     """
 
     curves: tuple[Curve, ...]
     scale: Scale
 
     def density(self, values: ArrayLike) -> Floats:
-        return self._read(values, lambda curve: curve.typical)
+        """The density at each of `values`, which are in the data's units."""
+        return self._interpolate(values, lambda curve: curve.mean_heights)
 
     def band(self, values: ArrayLike) -> tuple[Floats, Floats]:
-        """Where 95% of the draws lie, at each value singly."""
+        """The low and high ends of a pointwise 95% credible band at each of `values`."""
 
         def side(share: float) -> Floats:
-            return self._read(values, lambda curve: np.quantile(curve.heights, share, axis=0))
+            return self._interpolate(
+                values, lambda curve: np.quantile(curve.heights, share, axis=0)
+            )
 
         return side((1 - LEVEL) / 2), side((1 + LEVEL) / 2)
 
     @np.errstate(all="ignore")
-    def _read(self, values: ArrayLike, heights_of: Callable[[Curve], Floats]) -> Floats:
+    def _interpolate(self, values: ArrayLike, heights_of: Callable[[Curve], Floats]) -> Floats:
         positions = self.scale.to_position(values)
         total = np.zeros(positions.shape)
         for curve in self.curves:

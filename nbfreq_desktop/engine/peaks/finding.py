@@ -1,4 +1,9 @@
-"""All the peaks of a sample: its spikes, and those of a curve for each far-apart stretch."""
+"""Finding all the peaks of a sample.
+
+The data are split at very wide gaps into *stretches*, since one spline cannot follow groups that
+lie far apart. Each stretch gets its own curve and peaks. Spikes, which are single values with very
+many rows, are added last.
+"""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,162 +12,188 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.circle import fit_circle, goes_right_round
+from nbfreq_desktop.engine.peaks.circle import fills_circle, fit_circle
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.levels import fit_levels
-from nbfreq_desktop.engine.peaks.reading import LEAST_SHARE, CurvePeak, is_level_with, read_peaks
+from nbfreq_desktop.engine.peaks.reading import MIN_PEAK_SHARE, CurvePeak, is_level_with, read_peaks
 from nbfreq_desktop.engine.peaks.splines import DRAWS
 from nbfreq_desktop.engine.peaks.stretch import fit_stretch
-from nbfreq_desktop.engine.sample.counting import DOMINANT, CellCounter
+from nbfreq_desktop.engine.sample.counting import DOMINANT_SHARE, CellCounter
 from nbfreq_desktop.engine.sample.rounding import STEP_TOLERANCE
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
 
-#: A gap parts two stretches if it is wide beside both the few rows next to it and the middle half
-#: of all: this many times the geometric mean of those two ranges.
-_CHASM, _FEW = 1.8, 4
-#: Where no peak is even this probable, the values are spread evenly.
+#: A gap separates two stretches if it is this many times the geometric mean of two ranges: that of
+#: the rows beside it, and the interquartile range.
+_SEPARATING_GAP = 1.8
+#: The rows beside a gap take in at least this many distinct values on each side.
+_VALUES_BESIDE_GAP = 4
+#: If no peak is even this probable, the data are called flat.
 _FLAT_BELOW = 0.25
 
-_Found = tuple[CurvePeak, Curve | None]
+_PeakAndCurve = tuple[CurvePeak, Curve | None]
 
 
 @dataclass(frozen=True, eq=False)
-class Peaks:
-    """`found` is never empty. Where a spike lies inside another's basin, it comes later."""
+class FittedPeaks:
+    """The peaks of a sample, and the curves that they were read from.
+
+    `found` is never empty. A spike that lies inside another peak's basin comes after that peak.
+    """
 
     found: tuple[CurvePeak, ...]
     curves: tuple[Curve, ...]
 
     @property
-    def scatter(self) -> float:
-        return max((curve.scatter for curve in self.curves), default=1.0)
+    def overdispersion(self) -> float:
+        return max((curve.overdispersion for curve in self.curves), default=1.0)
 
 
-def _cuts(counter: CellCounter, points: Floats, span: int) -> Floats:
-    """Positions that part stretches of over `span` points, too far apart for one curve."""
+def _separating_positions(counter: CellCounter, points: Floats, span: int) -> Floats:
+    """The middles of the gaps that are too wide for one curve to cross.
+
+    `points` are evenly spaced quantiles. Over `span` of them must lie on each side of a gap.
+    """
     if len(points) < 2 * span + 2:
         return np.empty(0)
     low, high = counter.cells(points)
     left, right = points[span : -span - 1], points[span + 1 : -span]
-    # Repeated rows take up no room, so the rows beside a gap include a few distinct values.
+    # Tied rows have no range, so the rows beside a gap must include a few distinct values.
     distinct = np.unique(points)
-    below, above = distinct.searchsorted(left) - _FEW, distinct.searchsorted(right) + _FEW
+    below = distinct.searchsorted(left) - _VALUES_BESIDE_GAP
+    above = distinct.searchsorted(right) + _VALUES_BESIDE_GAP
     before = left - np.minimum(low[: -2 * span - 1], distinct.take(below, mode="clip"))
     after = np.maximum(high[2 * span + 1 :], distinct.take(above, mode="clip")) - right
-    lacking = (below < 0) | (above >= len(distinct))
-    room = np.where(lacking, 2 * np.maximum(before, after), (before + after) / 2)
+    near_an_end = (below < 0) | (above >= len(distinct))
+    local_range = np.where(near_an_end, 2 * np.maximum(before, after), (before + after) / 2)
     middle_half = points[-1 - len(points) // 4] - points[len(points) // 4]
-    least = _CHASM * np.sqrt(room) * np.sqrt(np.maximum(room, middle_half))
-    cuts = (left / 2 + right / 2)[right - left > least]
+    min_gap = _SEPARATING_GAP * np.sqrt(local_range) * np.sqrt(np.maximum(local_range, middle_half))
+    cuts = (left / 2 + right / 2)[right - left > min_gap]
     if not len(cuts):
         return cuts
-    within = [_cuts(counter, part, span) for part in np.split(points, points.searchsorted(cuts))]
-    return np.sort(np.concatenate((cuts, *within)))
+    further_cuts = [
+        _separating_positions(counter, part, span)
+        for part in np.split(points, points.searchsorted(cuts))
+    ]
+    return np.sort(np.concatenate((cuts, *further_cuts)))
 
 
-def _single(position: float, low: float, high: float) -> CurvePeak:
+def _spike_peak(position: float, low: float, high: float) -> CurvePeak:
+    """A peak at exactly one position, with a basin from `low` to `high`."""
     ends = position, position
     return CurvePeak("spike", position, ends, 1.0, np.full(DRAWS, position), low, high, ends)
 
 
-def _lump(line: SortedValues) -> CurvePeak:
-    """Rows with no width to fit a curve to."""
-    return _single(float(line.at_rank(line.total // 2)), float(line.x[0]), float(line.x[-1]))
+def _peak_without_width(ordered: SortedValues) -> CurvePeak:
+    """A spike at the median, for rows that have no width to fit a curve to."""
+    median = float(ordered.at_rank(ordered.total // 2))
+    return _spike_peak(median, float(ordered.x[0]), float(ordered.x[-1]))
 
 
-def _is_even(counter: CellCounter) -> bool:
-    """Row numbers, years and the levels of a design are flat by making, however few they are."""
-    tally = counter.rounding.value_counts
-    gaps = np.diff(counter.to_position(tally.values))
+def _is_uniform_by_design(counter: CellCounter) -> bool:
+    """Whether the values are evenly spaced or discrete, and all exactly as frequent.
+
+    Row numbers, years and the levels of an experiment are like that, however few they are.
+    """
+    value_counts = counter.rounding.value_counts
+    gaps = np.diff(counter.to_position(value_counts.values))
     return bool(
-        np.ptp(tally.amounts) == 0
+        np.ptp(value_counts.amounts) == 0
         and (counter.rounding.discrete or np.ptp(gaps) <= STEP_TOLERANCE * gaps[0])
     )
 
 
-def _flat(curve: Curve, line: SortedValues) -> tuple[CurvePeak, Curve]:
+def _as_flat(curve: Curve, ordered: SortedValues) -> tuple[CurvePeak, Curve]:
+    """The "flat" peak that stands for uniform data, and their curve made level."""
     low, high = ends = float(curve.positions[0]), float(curve.positions[-1])
-    middle = float(line.at_rank(line.total // 2).clip(low, high))
+    middle = float(ordered.at_rank(ordered.total // 2).clip(low, high))
     shares = np.random.default_rng(0).permutation(np.linspace(0, 1, DRAWS))
     peak = CurvePeak("flat", middle, ends, 0.0, low * (1 - shares) + high * shares, low, high, ends)
     level = np.average(
-        curve.typical, weights=None if curve.levels else np.gradient(curve.positions)
+        curve.mean_heights, weights=None if curve.levels else np.gradient(curve.positions)
     )
     return peak, replace(curve, heights=np.full_like(curve.heights, level))
 
 
-def _spanning(peaks: list[CurvePeak], line: SortedValues) -> list[CurvePeak]:
-    """The outer peaks of a stretch take in its tails."""
-    peaks[0] = replace(peaks[0], low=float(line.x[0]))
-    peaks[-1] = replace(peaks[-1], high=float(line.x[-1]))
+def _with_tails(peaks: list[CurvePeak], ordered: SortedValues) -> list[CurvePeak]:
+    """Widen the basins of the first and last peak to take in the tails of their stretch."""
+    peaks[0] = replace(peaks[0], low=float(ordered.x[0]))
+    peaks[-1] = replace(peaks[-1], high=float(ordered.x[-1]))
     return peaks
 
 
-def _stretches(counter: CellCounter) -> list[tuple[SortedValues, Curve | None]]:
-    line = counter.line
-    if goes_right_round(line):
-        return [(line, fit_circle(counter))]
+def _fit_stretches(counter: CellCounter) -> list[tuple[SortedValues, Curve | None]]:
+    """The rows of each stretch, with its curve if one can be fitted."""
+    ordered = counter.ordered
+    if fills_circle(ordered):
+        return [(ordered, fit_circle(counter))]
     if counter.rounding.discrete:
-        return [(line, fit_levels(counter))]
-    points = counter.without_spikes(line.sketch())
+        return [(ordered, fit_levels(counter))]
+    points = counter.without_spikes(ordered.sketch())
     stretches = []
-    least = LEAST_SHARE * len(line.sketch())
-    for low, high in pairwise(
-        [-np.inf, *_cuts(counter, points, max(_FEW, int(least) - 1)), np.inf]
-    ):
-        own = points[(points > low) & (points <= high)]
-        if len(own) >= max(least, 2):
-            part = line.between(np.nextafter(low, np.inf), high)
-            stretches.append((part, fit_stretch(counter, part, own)))
+    min_points = MIN_PEAK_SHARE * len(ordered.sketch())
+    cuts = _separating_positions(counter, points, max(_VALUES_BESIDE_GAP, int(min_points) - 1))
+    for low, high in pairwise([-np.inf, *cuts, np.inf]):
+        part_points = points[(points > low) & (points <= high)]
+        if len(part_points) >= max(min_points, 2):
+            part = ordered.between(np.nextafter(low, np.inf), high)
+            stretches.append((part, fit_stretch(counter, part, part_points)))
     return stretches
 
 
-def _read(
+def _peaks_of_stretch(
     counter: CellCounter, part: SortedValues, curve: Curve | None, alone: bool
-) -> list[_Found]:
+) -> list[_PeakAndCurve]:
+    """The peaks of one stretch. `alone` says that the sample has no other stretch."""
     if curve is None:
-        return [(_lump(part), None)] if part.total >= DOMINANT * counter.line.total else []
+        dominant = part.total >= DOMINANT_SHARE * counter.ordered.total
+        return [(_peak_without_width(part), None)] if dominant else []
     peaks = read_peaks(curve, counter)
-    surest = max(peaks, key=lambda peak: peak.probability)
+    most_probable = max(peaks, key=lambda peak: peak.probability)
     if not alone:
-        # Even a level stretch stands above the emptiness beside it.
-        peaks[peaks.index(surest)] = replace(surest, probability=1.0)
-    elif surest.probability < _FLAT_BELOW or _is_even(counter):
-        flat, curve = _flat(curve, part)
+        # A stretch is certainly a peak, even if flat, since an empty gap lies beside it.
+        peaks[peaks.index(most_probable)] = replace(most_probable, probability=1.0)
+    elif most_probable.probability < _FLAT_BELOW or _is_uniform_by_design(counter):
+        flat, curve = _as_flat(curve, part)
         peaks = [flat]
-    return [(peak, curve) for peak in (peaks if curve.closed else _spanning(peaks, part))]
+    return [(peak, curve) for peak in (peaks if curve.closed else _with_tails(peaks, part))]
 
 
-def _add_spike(counter: CellCounter, found: list[_Found], spike: float) -> None:
-    """A spike is listed apart, unless a peak is level with it. It may then take its place."""
-    (low,), (high,) = counter.around(np.array([spike]))
-    share = counter.line.amount_between(low, high) / counter.line.total
-    single = _single(spike, float(low), float(high))
+def _add_spike(counter: CellCounter, found: list[_PeakAndCurve], spike: float) -> None:
+    """Add a spike to the peaks `found`, if it holds enough of the rows.
+
+    A spike at about the top of a peak is not listed apart. If it is large, it replaces that peak.
+    """
+    (low,), (high,) = counter.equal_range(np.array([spike]))
+    share = counter.ordered.amount_between(low, high) / counter.ordered.total
+    spike_peak = _spike_peak(spike, float(low), float(high))
     for k, (peak, curve) in enumerate(found):
         if curve and peak.kind in ("peak", "edge") and is_level_with(spike, peak, curve, counter):
-            beside = not peak.reach[0] < spike < peak.reach[1]
-            if share >= (LEAST_SHARE if beside else DOMINANT):
+            beside = not peak.fitted_range[0] < spike < peak.fitted_range[1]
+            if share >= (MIN_PEAK_SHARE if beside else DOMINANT_SHARE):
                 low, high = min(peak.low, low), max(peak.high, high)
-                found[k] = replace(single, reach=peak.reach, low=low, high=high), curve
+                widened = replace(spike_peak, fitted_range=peak.fitted_range, low=low, high=high)
+                found[k] = widened, curve
             return
-    if share >= LEAST_SHARE:
-        found.append((single, None))
+    if share >= MIN_PEAK_SHARE:
+        found.append((spike_peak, None))
 
 
 @np.errstate(all="ignore")
-def _find_peaks(counter: CellCounter) -> Peaks:
-    stretches = _stretches(counter) if len(counter.rounding.value_counts.values) > 1 else []
-    found = [each for both in stretches for each in _read(counter, *both, len(stretches) == 1)]
+def _find_peaks(counter: CellCounter) -> FittedPeaks:
+    stretches = _fit_stretches(counter) if len(counter.rounding.value_counts.values) > 1 else []
+    found: list[_PeakAndCurve] = []
+    for part, curve in stretches:
+        found += _peaks_of_stretch(counter, part, curve, alone=len(stretches) == 1)
     for spike in counter.spikes.tolist():
         _add_spike(counter, found, spike)
-    peaks = tuple(peak for peak, _ in found) or (_lump(counter.line),)
-    return Peaks(peaks, tuple(dict.fromkeys(curve for _, curve in found if curve)))
+    peaks = tuple(peak for peak, _ in found) or (_peak_without_width(counter.ordered),)
+    return FittedPeaks(peaks, tuple(dict.fromkeys(curve for _, curve in found if curve)))
 
 
-_cache: WeakKeyDictionary[Sample, Peaks] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Sample, FittedPeaks] = WeakKeyDictionary()
 
 
-def peaks_of(sample: Sample) -> Peaks:
+def peaks_of(sample: Sample) -> FittedPeaks:
     """The peaks of a sample. They do not depend on ζ, so they are kept as long as the sample is."""
     return _cache.get(sample) or _cache.setdefault(sample, _find_peaks(sample.counter))

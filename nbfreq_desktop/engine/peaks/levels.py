@@ -3,26 +3,28 @@
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.peaks.curve import Curve, chance_of_flat, draw_heights
-from nbfreq_desktop.engine.peaks.models import PLAIN
+from nbfreq_desktop.engine.peaks.curve import Curve, draw_heights, probability_of_flat
+from nbfreq_desktop.engine.peaks.models import UNWARPED
 from nbfreq_desktop.engine.peaks.splines import fit_splines
 from nbfreq_desktop.engine.sample.counting import CellCounter
-from nbfreq_desktop.engine.sample.rounding import MOST_LEVELS, RARE
+from nbfreq_desktop.engine.sample.rounding import MAX_LEVELS, RARE_SHARE
 
-#: Among uneven levels, a gap this many times those on both sides of it is a valley.
+#: Among unevenly spaced levels, a gap this many times those on both sides gets an empty cell.
 _VALLEY_GAP = 3
 
 
 def _level_edges(counter: CellCounter) -> Floats:
-    """A cell for each level, and an empty one wherever a level is plainly unused."""
-    line, tally, step = counter.line, counter.rounding.value_counts, counter.rounding.step
-    low, high = counter.to_data(line.at_rank(np.array([RARE / 2, 1 - RARE / 2]) * line.total))
-    # A lattice serves unless most of its points are unused.
-    if step is not None and high - low < 2 * MOST_LEVELS * step:
+    """The edges of a cell for each level, and of an empty one where a level is plainly unused."""
+    ordered = counter.ordered
+    value_counts, step = counter.rounding.value_counts, counter.rounding.step
+    outer_ranks = np.array([RARE_SHARE / 2, 1 - RARE_SHARE / 2]) * ordered.total
+    low, high = counter.to_data(ordered.at_rank(outer_ranks))
+    # Use the even steps of the rounding, unless most of them would be empty.
+    if step is not None and high - low < 2 * MAX_LEVELS * step:
         first, last = counter.rounding.cells([low, high])[0]
         return first + step * np.arange(round((last - first) / step) + 2)
-    # A rare value between the levels, such as a mean that fills gaps, counts with the nearer.
-    values = tally.values[tally.amounts >= RARE * line.total]
+    # A rare value between the levels, such as an imputed mean, counts with the nearer level.
+    values = value_counts.values[value_counts.amounts >= RARE_SHARE * ordered.total]
     gaps = np.diff(values)
     if not len(gaps):
         return gaps
@@ -33,26 +35,26 @@ def _level_edges(counter: CellCounter) -> Floats:
 
 
 def fit_levels(counter: CellCounter) -> Curve | None:
-    """The curve through the counts of ratings or a few levels, taken as equally far apart."""
-    tally, bounds = counter.rounding.value_counts, _level_edges(counter)
+    """Fit a curve to the counts of the levels, taken as equally far apart; None for one level."""
+    value_counts, bounds = counter.rounding.value_counts, _level_edges(counter)
     if len(bounds) < 3 or not np.isfinite(bounds).all():
         return None
-    counts = counter.shares(counter.to_position(bounds)) * counter.evidence
+    counts = counter.shares(counter.to_position(bounds)) * counter.effective_size
     index = np.arange(len(counts))
     centre = np.average(index, weights=counts)
     spread = np.sqrt(np.average((index - centre) ** 2, weights=counts) + 1 / 12)
     edges = (np.arange(len(bounds)) - 0.5 - centre) / spread
-    posterior = fit_splines(counts, edges, PLAIN, False)
-    factor = np.array([[1 / spread / counter.evidence]])
-    heights = draw_heights(posterior, (index[None] + 0.5) / len(index), factor, False)
-    # Each cell is known by its most frequent value.
+    posterior = fit_splines(counts, edges, UNWARPED, closed=False)
+    factor = np.array([[1 / spread / counter.effective_size]])
+    heights = draw_heights(posterior, (index[None] + 0.5) / len(index), factor, closed=False)
+    # Each cell is placed at its most frequent value, or if empty at its middle.
     values = (bounds[1:] + bounds[:-1]) / 2
-    ranked = tally.values[np.argsort(tally.amounts, kind="stable")]
+    ranked = value_counts.values[np.argsort(value_counts.amounts, kind="stable")]
     ranked = ranked[(ranked > bounds[0]) & (ranked < bounds[-1])]
     values[bounds.searchsorted(ranked) - 1] = ranked
     return Curve(
         counter.to_position(values),
         heights,
-        chance_of_flat(counts, edges, posterior),
+        probability_of_flat(counts, edges, posterior),
         levels=True,
     )

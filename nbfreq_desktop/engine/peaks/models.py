@@ -1,7 +1,8 @@
-"""The shapes that a curve is drawn towards: normal curves on warped axes, and pairs of normals.
+"""The prior shapes that a fitted curve is shrunk towards.
 
-A penalised spline adds whatever else the counts insist on. Positions are in robust σ from the
-median.
+Each is a normal density on a *warped* (monotonically transformed) axis, which makes it skewed or
+heavy-tailed, or else a mixture of two normals. A penalised spline adds whatever more the counts
+call for. Positions are in robust σ from the median.
 """
 
 from dataclasses import dataclass
@@ -10,79 +11,93 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 
-#: Skew, by a logarithm: how near to the end of the data its zero lies, as a share of the way.
+#: Skewed shapes use the warp log(1 + s·u) / s. These are s times the distance from the median to
+#: the end of the data: at ±1 the logarithm's singularity would fall on that end.
 _SKEWS = np.array([0.0, 0.3, 0.6, 0.9, -0.3, -0.6, -0.9])
-#: That way counts as at least this long, or the warp would fold the axis flat.
-_NEAREST = 0.2
-#: Heavy tails, by an inverse hyperbolic sine: how hard it pulls, about which point, and the log
-#: of its prior weight beside that of a skew.
+#: That distance is taken to be at least this, or the warp would squeeze the axis to nothing.
+_MIN_EXTENT = 0.2
+#: Heavy-tailed shapes use the warp asinh(strength·(u − pivot)). Each row is a strength, a pivot,
+#: and the log prior weight relative to that of a skewed shape.
 _TAILS = np.array(
     [(0.7, 0, 0), (2, 0, -1)]
     + [
-        (pull, side * pivot, prior)
-        for pull, pivot, prior in ((1, 0.5, -2), (2, 1, 0), (4, 1, 0))
+        (strength, side * pivot, prior)
+        for strength, pivot, prior in ((1, 0.5, -2), (2, 1, 0), (4, 1, 0))
         for side in (1, -1)
     ]
 )
-#: Two normals: how many of their σ apart, the share of the upper one, and the log prior weight.
-_PAIR_GAPS, _PAIR_SHARES, _PAIR_PRIOR = (3.0, 4.5), (0.15, 0.32, 0.5, 0.68, 0.85), -2.0
-_NONE = 1e-7
+#: Mixtures of two normals: the distance between them in their common σ, the share of the upper one,
+#: and the log prior weight.
+_MIXTURE_GAPS, _MIXTURE_SHARES, _MIXTURE_PRIOR = (3.0, 4.5), (0.15, 0.32, 0.5, 0.68, 0.85), -2.0
+#: Stands for a skew or strength of zero, by which the warps' formulas cannot divide.
+_NEAR_ZERO = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
 class Models:
-    """Each field has a row for each model. The last ones are the `pairs`, on the plain axis."""
+    """A set of prior shapes, one to a row.
+
+    Attributes
+    ----------
+    skews, tails, pivots : ndarray of shape (models, 1)
+        The parameters of each model's warp: its skew, and the strength and pivot of its tails.
+    log_prior : ndarray of shape (models,)
+        The log prior weights, not normalised.
+    mixtures : ndarray of shape (mixtures, 4)
+        For the last models, which are unwarped mixtures: the lower mean, the common σ, the distance
+        between the means in σ, and the upper share.
+    """
 
     skews: Floats
     tails: Floats
     pivots: Floats
     log_prior: Floats
-    pairs: Floats
+    mixtures: Floats
 
     def warp(self, u: Floats) -> tuple[Floats, Floats]:
         """The warped positions and each warp's slope there. At the median they are 0 and 1."""
-        pulled = self.tails * (np.log1p(self.skews * u) / self.skews - self.pivots)
+        stretched = self.tails * (np.log1p(self.skews * u) / self.skews - self.pivots)
         at_median = -self.tails * self.pivots
         unit = np.sqrt(1 + at_median**2)
-        slopes = unit / ((1 + self.skews * u) * np.sqrt(1 + pulled**2))
-        return (np.arcsinh(pulled) - np.arcsinh(at_median)) * (unit / self.tails), slopes
+        slopes = unit / ((1 + self.skews * u) * np.sqrt(1 + stretched**2))
+        return (np.arcsinh(stretched) - np.arcsinh(at_median)) * (unit / self.tails), slopes
 
     def expected(self, warped: Floats) -> Floats:
-        """The log density that each model expects at its own row of warped positions."""
+        """Each model's log density, up to a constant, at its own row of warped positions."""
         logs = -(warped**2) / 2
-        if len(self.pairs):
-            first, width, gap, share = self.pairs.T[..., None]
-            z = (warped[-len(self.pairs) :] - first) / width
+        if len(self.mixtures):
+            first, width, gap, share = self.mixtures.T[..., None]
+            z = (warped[-len(self.mixtures) :] - first) / width
             both = np.log(1 - share) - z**2 / 2, np.log(share) - (z - gap) ** 2 / 2
-            logs[-len(self.pairs) :] = np.logaddexp(*both)
+            logs[-len(self.mixtures) :] = np.logaddexp(*both)
         return logs
 
 
-_UNBENT = np.full((1, 1), _NONE)
-PLAIN = Models(_UNBENT, _UNBENT, _UNBENT, np.zeros(1), np.empty((0, 4)))
+_NO_WARP = np.full((1, 1), _NEAR_ZERO)
+UNWARPED = Models(_NO_WARP, _NO_WARP, _NO_WARP, np.zeros(1), np.empty((0, 4)))
 
 
-def warps_for(low: float, high: float) -> Models:
-    """The single peaks, for data that reach from `low` to `high`."""
-    skews = _SKEWS / np.where(_SKEWS > 0, max(-low, _NEAREST), max(high, _NEAREST))
+def single_peak_models(low: float, high: float) -> Models:
+    """The skewed and heavy-tailed shapes, for data that run from `low` to `high`."""
+    skews = _SKEWS / np.where(_SKEWS > 0, max(-low, _MIN_EXTENT), max(high, _MIN_EXTENT))
     rows = np.zeros((len(skews) + len(_TAILS), 4))
     rows[: len(skews), 0], rows[len(skews) :, 1:] = skews, _TAILS
     skews, tails, pivots, prior = rows.T[..., None]
-    return Models(skews + _NONE, tails + _NONE, pivots, prior[:, 0], PLAIN.pairs)
+    return Models(skews + _NEAR_ZERO, tails + _NEAR_ZERO, pivots, prior[:, 0], UNWARPED.mixtures)
 
 
-def with_pairs(models: Models, counts: Floats, edges: Floats) -> Models:
-    """Add the pairs of normals that have the mean and variance of the counts."""
+def with_mixtures(models: Models, counts: Floats, edges: Floats) -> Models:
+    """Add mixtures of two normals, each with the mean and variance of the counts."""
     middles = (edges[1:] + edges[:-1]) / 2
     mean = np.average(middles, weights=counts)
     variance = np.average((middles - mean) ** 2 + np.diff(edges) ** 2 / 12, weights=counts)
-    gap, share = (each.ravel() for each in np.meshgrid(_PAIR_GAPS, _PAIR_SHARES))
+    gap, share = (each.ravel() for each in np.meshgrid(_MIXTURE_GAPS, _MIXTURE_SHARES))
     width = np.sqrt(variance / (1 + share * (1 - share) * gap**2))
-    none = np.full((len(gap), 1), _NONE)
+    no_warp = np.full((len(gap), 1), _NEAR_ZERO)
     return Models(
-        np.vstack((models.skews, none)),
-        np.vstack((models.tails, none)),
-        np.vstack((models.pivots, none)),
-        np.append(models.log_prior, np.full(len(gap), _PAIR_PRIOR)),
+        np.vstack((models.skews, no_warp)),
+        np.vstack((models.tails, no_warp)),
+        np.vstack((models.pivots, no_warp)),
+        np.append(models.log_prior, np.full(len(gap), _MIXTURE_PRIOR)),
         np.column_stack((mean - share * gap * width, width, gap, share)),
     )

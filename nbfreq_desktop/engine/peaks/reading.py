@@ -1,4 +1,9 @@
-"""Reading peaks from the draws of a curve: how many there are, where, and how surely."""
+"""Reading peaks from the posterior draws of a curve: how many, where, and how probable.
+
+A peak's *basin* is the range between the valleys on either side of it. Its probability is the share
+of the draws in which a clear valley parts it from a higher neighbour. These rules and their
+thresholds are our own, set by simulation.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -7,48 +12,53 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints
 from nbfreq_desktop.engine.peaks.curve import LEVEL, POINTS_PER_CELL, Curve
-from nbfreq_desktop.engine.peaks.splines import DRAWS, shifts
+from nbfreq_desktop.engine.peaks.splines import DRAWS, normal_shifts
 from nbfreq_desktop.engine.sample.counting import CellCounter
 
 Kind = Literal["peak", "edge", "spike", "flat"]
 
-#: A peak counts in a draw if its saddle is at most this share of its height.
-_SADDLE = 0.9
-#: It must also hold this share of the rows, and this many of them.
-LEAST_SHARE, _LEAST_ROWS = 0.04, 3
-#: It is clear if it counts in this share of the draws, and listed at all from the lower one.
+#: A valley counts in a draw if its floor is at most this share of the lower peak's height.
+_VALLEY_RATIO = 0.9
+#: A peak must also hold this share of the rows, and this many of them.
+MIN_PEAK_SHARE, _MIN_PEAK_ROWS = 0.04, 3
+#: A peak is clear from the first of these probabilities, and is listed at all from the second.
 CLEAR, LISTED = 0.8, 0.4
-#: A second mode of the NB histogram, which the paper's presets list, needs only this share.
-_CONCEIVABLE = 0.1
-#: Real shapes have detail that no smooth curve holds. So each draw's top is shifted at random, by
-#: this share of the peak's width at half height, times n^(−1/5).
-_DETAIL = 0.14
-#: A value is beside a basin if it is a rounding step from it, or this share of its width.
-_BESIDE = 0.05
-#: A sole peak must stand above more than this share of the rows at either end.
-_OUTER = 0.1
+#: A second mode of the NB histogram, which the paper's presets list, needs only this probability.
+_SECOND_MODE_PROBABILITY = 0.1
+#: Real densities have detail that no smooth curve holds. To allow for it, each draw's maximum gets
+#: normal noise with a σ of this share of the peak's width at half height, times n^(−1/5).
+_MODEL_ERROR = 0.14
+#: A value just outside a basin still counts with it: within 1.5 rounding cells, or this share of
+#: the basin's width.
+_BASIN_MARGIN = 0.05
+#: In judging whether a single peak stands out, this share of the rows at each end is ignored.
+_OUTER_SHARE = 0.1
 _TAIL = (1 - LEVEL) / 2
-#: Data pile up at an edge if, in this share of the draws, the top does not stand out from it.
-_EDGE = 0.7
-#: The interval goes on past the last row if the top is on that row in this share of the draws.
-_BEYOND = 0.1
+#: Data pile up at an edge if, in this share of the draws, the curve there is nearly its highest.
+_EDGE_PROBABILITY = 0.7
+#: The interval extends past the last row if the maximum is on that row in this share of the draws.
+_PAST_END_PROBABILITY = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class CurvePeak:
-    """A peak in positions on the line. Its basin runs from `low` to `high`.
+    """A peak as the curve alone gives it, in positions on the sample's scale.
 
-    `tops` is where it lies in each draw. `reach` is the part of the basin that the curve covers.
+    It does not depend on ζ. `peak_rows.assign_rows` turns it into the `Peak` of a result, whose
+    docstring explains `kind`, `centre`, `interval`, `probability` and `draws`.
+
+    Its basin runs from `low` to `high`. `fitted_range` is the part of the basin that the curve
+    covers, which leaves out far tails.
     """
 
     kind: Kind
     centre: float
     interval: tuple[float, float]
     probability: float
-    tops: Floats
+    draws: Floats
     low: float
     high: float
-    reach: tuple[float, float]
+    fitted_range: tuple[float, float]
 
     @property
     def clear(self) -> bool:
@@ -56,186 +66,213 @@ class CurvePeak:
 
 
 def _valleys(heights: Floats) -> list[int]:
+    """The indices of the local minima, not counting the two ends."""
     falling = heights[1:] < heights[:-1]
     return (np.flatnonzero(falling[:-1] & ~falling[1:]) + 1).tolist()
 
 
-def _tops(curve: Curve, start: int, stop: int) -> Ints:
+def _highest_points(curve: Curve, start: int, stop: int) -> Ints:
+    """The index of each draw's highest point from `start` to `stop`, both included."""
     return start + curve.heights[:, start : stop + 1].argmax(axis=1)
 
 
-def _chance_of_valley(curve: Curve, start: int, valley: int, stop: int) -> float:
-    """The share of the draws that dip between their tops on either side of `valley`."""
-    left, right = _tops(curve, start, valley), _tops(curve, valley, stop)
+def _valley_probability(curve: Curve, start: int, valley: int, stop: int) -> float:
+    """The share of the draws that dip clearly between their maxima on either side of `valley`."""
+    left, right = _highest_points(curve, start, valley), _highest_points(curve, valley, stop)
     index, draws = np.arange(start, stop + 1), np.arange(len(left))
     between = (index >= left[:, None]) & (index <= right[:, None])
-    saddle = curve.heights[:, start : stop + 1].min(axis=1, where=between, initial=np.inf)
-    lesser = np.minimum(curve.heights[draws, left], curve.heights[draws, right])
-    return float(np.mean(saddle <= _SADDLE * lesser))
+    valley_floor = curve.heights[:, start : stop + 1].min(axis=1, where=between, initial=np.inf)
+    lower_peak = np.minimum(curve.heights[draws, left], curve.heights[draws, right])
+    return float(np.mean(valley_floor <= _VALLEY_RATIO * lower_peak))
 
 
-def _least(curve: Curve, counter: CellCounter) -> float:
-    return max(LEAST_SHARE * counter.evidence, _LEAST_ROWS * curve.scatter) - 1e-9
+def _min_peak_rows(curve: Curve, counter: CellCounter) -> float:
+    """The effective number of rows that a peak must hold."""
+    by_share = MIN_PEAK_SHARE * counter.effective_size
+    return max(by_share, _MIN_PEAK_ROWS * curve.overdispersion) - 1e-9
 
 
 def _basins(curve: Curve, counter: CellCounter) -> list[tuple[int, int, float]]:
     """The first and last point of each listed peak's basin, and the peak's probability.
 
-    The least sure valley is filled in, again and again. The lesser of the two peaks that it
-    parted takes its probability.
+    It starts with a basin between each two valleys of the mean curve, and keeps merging the two
+    that the least probable valley parts. The lower of their peaks takes that valley's probability.
+    The basins that are listed are those left when every valley reaches `LISTED`.
     """
-    typical, positions = curve.typical, curve.positions
-    bounds = [0, *_valleys(typical), len(typical) - 1]
+    mean_heights, positions = curve.mean_heights, curve.positions
+    bounds = [0, *_valleys(mean_heights), len(mean_heights) - 1]
     below = np.append(0, counter.counts(positions).cumsum())
-    least = _least(curve, counter)
-    known: dict[tuple[int, ...], float] = {}
+    min_rows = _min_peak_rows(curve, counter)
+    cached: dict[tuple[int, ...], float] = {}
 
-    def chance(k: int) -> float:
+    def probability(k: int) -> float:
         key = start, valley, stop = tuple(bounds[k - 1 : k + 2])
-        if key not in known:
-            enough = min(below[valley] - below[start], below[stop] - below[valley]) >= least
-            known[key] = _chance_of_valley(curve, *key) if enough else 0.0
-        return known[key]
+        if key not in cached:
+            enough = min(below[valley] - below[start], below[stop] - below[valley]) >= min_rows
+            cached[key] = _valley_probability(curve, *key) if enough else 0.0
+        return cached[key]
 
     def summit(k: int) -> int:
-        return bounds[k] + int(typical[bounds[k] : bounds[k + 1] + 1].argmax())
+        return bounds[k] + int(mean_heights[bounds[k] : bounds[k + 1] + 1].argmax())
 
-    listed, chances = None, {}
+    listed, probabilities = None, {}
     while len(bounds) > 2:
-        k = min(range(1, len(bounds) - 1), key=lambda k: (chance(k), -typical[bounds[k]]))
-        if listed is None and chance(k) * (1 - curve.flat) >= LISTED:
+        k = min(range(1, len(bounds) - 1), key=lambda k: (probability(k), -mean_heights[bounds[k]]))
+        if listed is None and probability(k) * (1 - curve.flat_probability) >= LISTED:
             listed = bounds.copy()
-        chances[min(summit(k - 1), summit(k), key=lambda top: typical[top])] = chance(k)
+        lower_summit = min(summit(k - 1), summit(k), key=lambda point: mean_heights[point])
+        probabilities[lower_summit] = probability(k)
         del bounds[k]
-    # The outermost rows are left out, since the curve falls there wherever the data end.
-    first, last = below.searchsorted(below[-1] * np.array([_OUTER, 1 - _OUTER]))
-    lowest = curve.heights[
-        :, 0 if curve.levels else first : None if curve.levels else last + 1
-    ].min(axis=1)
-    uneven = lowest <= _SADDLE * curve.heights.max(axis=1)
-    chances[summit(0)] = float(uneven.mean())
+    # The highest peak's probability is that the curve is uneven at all. The outermost rows are left
+    # out, since the curve falls wherever the data end.
+    first, last = below.searchsorted(below[-1] * np.array([_OUTER_SHARE, 1 - _OUTER_SHARE]))
+    inner = curve.heights if curve.levels else curve.heights[:, first : last + 1]
+    lowest = inner.min(axis=1)
+    uneven = lowest <= _VALLEY_RATIO * curve.heights.max(axis=1)
+    probabilities[summit(0)] = float(uneven.mean())
     bounds = listed or bounds
     return [
-        (bounds[k], bounds[k + 1], chances.get(summit(k), 0.0) * (1 - curve.flat))
+        (bounds[k], bounds[k + 1], probabilities.get(summit(k), 0.0) * (1 - curve.flat_probability))
         for k in range(len(bounds) - 1)
     ]
 
 
-def _between_points(curve: Curve, tops: Ints) -> Floats:
-    """The top of a parabola through each highest point and its neighbours."""
+def _parabolic_maxima(curve: Curve, highest: Ints) -> Floats:
+    """Refine each draw's highest point, by a parabola through it and its two neighbours."""
     positions = curve.positions
     if len(positions) < 3:
-        return positions[tops]
-    around = tops.clip(1, len(positions) - 2) + np.array([[-1], [0], [1]])
-    x, y = positions[around], curve.heights[np.arange(len(tops)), around]
+        return positions[highest]
+    triples = highest.clip(1, len(positions) - 2) + np.array([[-1], [0], [1]])
+    x, y = positions[triples], curve.heights[np.arange(len(highest)), triples]
     steps = np.diff(x, axis=0)
     rise, fall = np.diff(y, axis=0) / (steps / steps.sum(axis=0))
     vertex = x[0] + steps[0] / 2 + steps.sum(axis=0) / 2 * rise / (rise - fall)
-    return np.where((rise > 0) & (fall < 0), vertex, positions[tops])
+    return np.where((rise > 0) & (fall < 0), vertex, positions[highest])
 
 
-def _beyond(curve: Curve, counter: CellCounter, end: int) -> float:
-    """The true edge lies beyond the last row, by up to three times the spacing of the rows."""
+def _edge_limit(curve: Curve, counter: CellCounter, end: int) -> float:
+    """How far past the last row the true edge may lie: three times the spacing of the rows."""
     positions = curve.positions
     low, high = counter.cells(positions[[end]])
-    spacing = 3 / counter.evidence / curve.typical.max()
+    spacing = 3 / counter.effective_size / curve.mean_heights.max()
     # A value that many rows were rounded to is the edge itself.
-    spacing *= spacing > (high - low)[0]
+    if spacing <= (high - low)[0]:
+        spacing = 0.0
     return float(positions[end] + (spacing if end else -spacing))
 
 
-def _middle(tops: Floats) -> list[float]:
-    """The ends of the middle 95%."""
-    return np.quantile(tops, [_TAIL, 1 - _TAIL], method="nearest").tolist()
+def _central_interval(maxima: Floats) -> list[float]:
+    """The ends of the central 95% of the draws."""
+    return np.quantile(maxima, [_TAIL, 1 - _TAIL], method="nearest").tolist()
 
 
 def _commonest_level(
     curve: Curve, counter: CellCounter, start: int, stop: int
 ) -> tuple[float, Floats]:
-    """The most frequent value is a fact, which needs no smoothing. Its draws are of the counts."""
-    line = counter.line
-    own = at = curve.positions[start : stop + 1]
-    if line.period is not None:
-        at = (own - line.x[0]) % line.period + line.x[0]
-    counts = line.amount_between(*counter.around(at)) * (counter.evidence / line.total)
-    drawn = np.sqrt(counts) + np.random.default_rng(0).normal(0, 0.5, (DRAWS, len(own)))
-    smoothed = curve.typical[start : stop + 1]
-    return float(own[np.lexsort((-smoothed, -counts))[0]]), own[drawn.argmax(axis=1)]
+    """For discrete data, the most frequent level in a basin, and draws of it.
+
+    The level is observed, so it needs no smoothing. Each draw is the most frequent level after
+    adding sampling noise to the counts: the square root of a Poisson count has a σ of about 0.5.
+    """
+    ordered = counter.ordered
+    levels = at = curve.positions[start : stop + 1]
+    if ordered.period is not None:
+        at = (levels - ordered.x[0]) % ordered.period + ordered.x[0]
+    amounts = ordered.amount_between(*counter.equal_range(at))
+    counts = amounts * (counter.effective_size / ordered.total)
+    drawn = np.sqrt(counts) + np.random.default_rng(0).normal(0, 0.5, (DRAWS, len(levels)))
+    smoothed = curve.mean_heights[start : stop + 1]
+    return float(levels[np.lexsort((-smoothed, -counts))[0]]), levels[drawn.argmax(axis=1)]
 
 
-def _drawn_tops(curve: Curve, counter: CellCounter, start: int, stop: int) -> tuple[float, Floats]:
-    positions, index = curve.positions, _tops(curve, start, stop)
-    tops = _between_points(curve, index)
-    heights = curve.typical[start : stop + 1]
-    high = heights >= heights.max() / 2
-    # A draw has no say in the peak's place if it only slopes up to the next basin, or if its top
-    # is off the peak's upper half, as on a needle with too few rows to be a peak.
-    hills = np.cumsum(high & ~np.append(False, high[:-1])) * high
-    on = hills[index - start]
-    main = np.bincount(on, minlength=2)[1:].argmax() + 1
-    own = ~np.isin(index, list({start, stop} - {0, len(positions) - 1})) & (on == main)
-    tops = np.resize(tops[own], DRAWS) if own.any() else tops
-    width = np.ptp(positions[start : stop + 1][hills == main])
-    detail = _DETAIL * width * (counter.evidence / curve.scatter) ** -0.2
-    return float(np.median(tops)), (tops + detail * shifts()).clip(*positions[[start, stop]])
+def _centre_and_draws(
+    curve: Curve, counter: CellCounter, start: int, stop: int
+) -> tuple[float, Floats]:
+    """For continuous data, the median of the draws' maxima in a basin, and those maxima."""
+    positions, index = curve.positions, _highest_points(curve, start, stop)
+    maxima = _parabolic_maxima(curve, index)
+    heights = curve.mean_heights[start : stop + 1]
+    upper_half = heights >= heights.max() / 2
+    # A draw is left out if its maximum is on the border with the next basin, or off the upper half
+    # of the main hill, as on a narrow bump with too few rows to be a peak.
+    hills = np.cumsum(upper_half & ~np.append(False, upper_half[:-1])) * upper_half
+    hill_of_draw = hills[index - start]
+    main_hill = np.bincount(hill_of_draw, minlength=2)[1:].argmax() + 1
+    borders = list({start, stop} - {0, len(positions) - 1})
+    usable = ~np.isin(index, borders) & (hill_of_draw == main_hill)
+    maxima = np.resize(maxima[usable], DRAWS) if usable.any() else maxima
+    width = np.ptp(positions[start : stop + 1][hills == main_hill])
+    model_error = _MODEL_ERROR * width * (counter.effective_size / curve.overdispersion) ** -0.2
+    draws = (maxima + model_error * normal_shifts()).clip(*positions[[start, stop]])
+    return float(np.median(maxima)), draws
 
 
-def _peak(
+def _read_peak(
     curve: Curve, counter: CellCounter, start: int, stop: int, probability: float
 ) -> CurvePeak:
+    """The peak of the basin from point `start` to point `stop`."""
     positions = curve.positions
     kind: Kind = "peak"
     if curve.levels:
-        centre, tops = _commonest_level(curve, counter, start, stop)
-        ends = _middle(tops)
+        centre, maxima = _commonest_level(curve, counter, start, stop)
+        ends = _central_interval(maxima)
     else:
-        centre, tops = _drawn_tops(curve, counter, start, stop)
-        ends, highest = _middle(tops), curve.heights[:, start : stop + 1].max(axis=1)
-        for end in () if curve.closed else {start, stop} & {0, len(positions) - 1}:
+        centre, maxima = _centre_and_draws(curve, counter, start, stop)
+        ends, highest = _central_interval(maxima), curve.heights[:, start : stop + 1].max(axis=1)
+        data_ends = set() if curve.closed else {start, stop} & {0, len(positions) - 1}
+        for end in data_ends:
+            at_end = curve.heights[:, end]
             in_last_cell = abs(positions.searchsorted(centre) - end) <= POINTS_PER_CELL - 1
-            if in_last_cell or np.mean(curve.heights[:, end] > _SADDLE * highest) >= _EDGE:
+            if in_last_cell or np.mean(at_end > _VALLEY_RATIO * highest) >= _EDGE_PROBABILITY:
                 kind, centre = "edge", float(positions[end])
-            if positions[end] in ends[:2] and np.mean(curve.heights[:, end] == highest) > _BEYOND:
-                ends.append(_beyond(curve, counter, end))
-    reach = float(positions[start]), float(positions[stop])
+            if positions[end] in ends[:2] and np.mean(at_end == highest) > _PAST_END_PROBABILITY:
+                ends.append(_edge_limit(curve, counter, end))
+    fitted_range = float(positions[start]), float(positions[stop])
     interval = min(*ends, centre), max(*ends, centre)
-    return CurvePeak(kind, centre, interval, probability, tops, *reach, reach)
+    return CurvePeak(kind, centre, interval, probability, maxima, *fitted_range, fitted_range)
 
 
 def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: CellCounter) -> bool:
-    """Whether a peak fails to stand clear above the curve at a position in or beside its basin."""
-    start, stop = curve.positions.searchsorted(peak.reach).tolist()
+    """Whether the curve at `position`, in or just beside a basin, is about as high as its peak."""
+    start, stop = curve.positions.searchsorted(peak.fitted_range).tolist()
     low, high = counter.cells(np.array([position]))
-    margin = max(1.5 * (high - low)[0], _BESIDE * np.ptp(peak.reach))
+    margin = max(1.5 * (high - low)[0], _BASIN_MARGIN * np.ptp(peak.fitted_range))
     first, last = (
-        _beyond(curve, counter, k) if k in (0, len(curve.positions) - 1) else curve.positions[k]
+        _edge_limit(curve, counter, k) if k in (0, len(curve.positions) - 1) else curve.positions[k]
         for k in (start, stop)
     )
-    if (
-        not first - margin * (start == 0)
-        <= position
-        <= last + margin * (stop + 1 == len(curve.positions))
-    ):
+    if start == 0:
+        first -= margin
+    if stop == len(curve.positions) - 1:
+        last += margin
+    if not first <= position <= last:
         return False
     there = curve.heights[:, np.clip(curve.positions.searchsorted(position), start, stop)]
-    return bool(np.mean(there <= _SADDLE * curve.heights[:, start : stop + 1].max(axis=1)) < CLEAR)
+    highest = curve.heights[:, start : stop + 1].max(axis=1)
+    return bool(np.mean(there <= _VALLEY_RATIO * highest) < CLEAR)
 
 
 def split_at(curve: Curve, counter: CellCounter, peak: CurvePeak, valley: int) -> list[CurvePeak]:
-    """A peak and the bump beyond a valley that was seen elsewhere, if the draws allow the bump."""
-    start, stop = curve.positions.searchsorted(peak.reach).tolist()
+    """Split a peak in two at a `valley` of the NB histogram, if the draws allow a valley there.
+
+    The lower of the two is never clear. If the draws do not allow it, the peak is returned alone.
+    """
+    start, stop = curve.positions.searchsorted(peak.fitted_range).tolist()
     sides = counter.counts(curve.positions[[start, valley, stop]])
-    chance = _chance_of_valley(curve, start, valley, stop)
-    if chance < _CONCEIVABLE or sides.min() < _least(curve, counter):
+    probability = _valley_probability(curve, start, valley, stop)
+    if probability < _SECOND_MODE_PROBABILITY or sides.min() < _min_peak_rows(curve, counter):
         return [peak]
-    chances = [min(chance, CLEAR - _TAIL) * (1 - curve.flat), peak.probability]
-    if curve.typical[start:valley].max() > curve.typical[valley : stop + 1].max():
-        chances.reverse()
-    below = _peak(curve, counter, start, valley, chances[0])
-    above = _peak(curve, counter, valley, stop, chances[1])
+    probabilities = [
+        min(probability, CLEAR - _TAIL) * (1 - curve.flat_probability),
+        peak.probability,
+    ]
+    if curve.mean_heights[start:valley].max() > curve.mean_heights[valley : stop + 1].max():
+        probabilities.reverse()
+    below = _read_peak(curve, counter, start, valley, probabilities[0])
+    above = _read_peak(curve, counter, valley, stop, probabilities[1])
     return [replace(below, low=peak.low), replace(above, high=peak.high)]
 
 
 def read_peaks(curve: Curve, counter: CellCounter) -> list[CurvePeak]:
     """The listed peaks of one curve, in ascending order."""
-    return [_peak(curve, counter, *basin) for basin in _basins(curve, counter)]
+    return [_read_peak(curve, counter, *basin) for basin in _basins(curve, counter)]

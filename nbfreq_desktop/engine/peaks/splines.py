@@ -1,7 +1,10 @@
-"""Penalised splines for the logarithm of counts, fitted many at once (Eilers and Marx 1996).
+"""Bayesian P-splines for the logarithm of binned counts, with many models fitted at once.
 
-Every pairing of a warp of the axis with a strength of penalty is one model. All see the same
-counts, so their Laplace evidence can be compared, and curves are drawn from them in proportion.
+The counts are taken to be Poisson. Their log mean is a prior shape from `models` plus a cubic
+B-spline, whose third differences are penalised (Eilers and Marx 1996). Every prior shape is tried
+at every strength of penalty. All are fitted to the same counts, so they can be averaged in
+proportion to their marginal likelihoods, which Laplace's approximation gives (Tierney and Kadane
+1986). The prior shapes, the grid of strengths and their weights are our own, set by simulation.
 """
 
 from dataclasses import dataclass
@@ -12,32 +15,44 @@ import numpy as np
 from nbfreq_desktop.engine.common import Floats, Ints, read_only
 from nbfreq_desktop.engine.peaks.models import Models
 
+#: The number of B-splines in a curve.
 SPLINES = 22
+#: The number of curves drawn from the posterior.
 DRAWS = 400
-#: At full strength the curve is a normal one on the warped axis; at the least it is wavy.
+#: The strengths of the roughness penalty. At the highest the curve keeps its prior shape, and at
+#: the lowest it follows the counts closely.
 _STRENGTHS = np.array([0.1, 1.0, 10.0, 100.0, 2e3, 1e5])
-#: The log of their prior weights. Real shapes are seldom as smooth as the stiffest.
+#: Their log prior weights. Real distributions are seldom as smooth as the strongest penalties.
 _STRENGTH_PRIOR = np.array([1, 1, 0.5, 0, -0.7, -0.7])
-#: Before seeing the counts, a curve is expected to be about normal: its slope at the median and
-#: its curvature, in robust σ, lie within this of 0 and 1.
-_NORMAL_WITHIN = 0.6
-#: The level is left to the counts. This only keeps the algebra regular.
+#: The prior standard deviation of the log density's slope at the median and of its curvature, about
+#: those of the prior shape. The roughness penalty leaves both free.
+_SHAPE_PRIOR_SD = 0.6
+#: The prior precision of the curve's overall level: nearly none, but the matrix stays invertible.
 _LEVEL_PRECISION = 1e-4
-_MOST_STEPS, _CONVERGED = 25, 0.1
-#: Only so many fits are finished, and none that starts this far behind the best in log evidence.
-_MOST_KEPT, _HOPELESS = 48, 10.0
+#: Newton's method stops after this many steps, or when the score changes by less than this.
+_MAX_STEPS, _CONVERGED = 25, 0.1
+#: At most this many fits are run to convergence, and none whose log marginal likelihood starts this
+#: far below the best.
+_MAX_FITS, _MAX_LOG_DEFICIT = 48, 10.0
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """`DRAWS` curves, each a row of spline `weights` on one of the warps.
+    """`DRAWS` curves from the posterior, averaged over the models.
 
-    `evidence` is the logarithm of that of all the models together.
+    Attributes
+    ----------
+    warps : ndarray of shape (DRAWS,)
+        The index of the model, and so of the warped axis, that each curve belongs to.
+    coefficients : ndarray of shape (DRAWS, SPLINES)
+        Each curve's B-spline coefficients on that axis.
+    log_marginal_likelihood : float
+        That of all the models together, weighted by their priors.
     """
 
     warps: Ints
-    weights: Floats
-    evidence: float
+    coefficients: Floats
+    log_marginal_likelihood: float
 
 
 def basis(places: Floats, closed: bool) -> Floats:
@@ -58,44 +73,52 @@ def basis(places: Floats, closed: bool) -> Floats:
 
 @cache
 def _roughness(closed: bool) -> Floats:
-    """The matrix that gives the sum of the squared third differences of the weights."""
+    """The matrix that gives the sum of the squared third differences of the coefficients."""
     identity = np.eye(SPLINES)
     differences = np.diff(np.vstack((identity, identity[:3])) if closed else identity, 3, axis=0)
     return differences.T @ differences
 
 
 @cache
-def _noise() -> Floats:
-    """The same for every fit, so that a result never changes. Mirrored, to steady the medians."""
+def _normal_draws() -> Floats:
+    """Standard normal numbers for drawing coefficients.
+
+    The seed is fixed, so that a result never changes. They come in antithetic pairs (z and −z),
+    which steadies the medians of the draws.
+    """
     half = np.random.default_rng(0).standard_normal((DRAWS // 2, 1, SPLINES))
     return np.concatenate((half, -half), axis=1).reshape(DRAWS, SPLINES)
 
 
 @cache
-def shifts() -> Floats:
-    """A standard normal number for each draw, mirrored as the draws are and independent of them."""
+def normal_shifts() -> Floats:
+    """One more standard normal number for each draw, also in antithetic pairs."""
     half = np.random.default_rng(1).standard_normal((DRAWS // 2, 1))
     return read_only((half * [1, -1]).ravel())
 
 
 def _prior(lows: Floats, highs: Floats, closed: bool, models: Models) -> tuple[Floats, Floats]:
-    """For each warp, the expected weights, and their precision where roughness says nothing."""
+    """Each model's prior mean of the coefficients, and the precision of what is not penalised.
+
+    Third differences say nothing of a curve's level, slope and curvature, so these get a prior of
+    their own. On a circle only the level is free.
+    """
     level = np.full((len(lows), SPLINES, SPLINES), _LEVEL_PRECISION / SPLINES**2)
     if closed:
         return np.zeros((len(lows), SPLINES)), level
     knots = lows[:, None] + (highs - lows)[:, None] * (np.arange(SPLINES) - 1) / (SPLINES - 3)
     powers = np.stack(
-        (np.ones_like(knots), knots * _NORMAL_WITHIN, knots**2 * _NORMAL_WITHIN / 2), 1
+        (np.ones_like(knots), knots * _SHAPE_PRIOR_SD, knots**2 * _SHAPE_PRIOR_SD / 2), 1
     )
-    readers = np.linalg.solve(powers @ powers.transpose(0, 2, 1), powers)[:, 1:]
+    # Least-squares estimates of the slope and the curvature from the coefficients, in prior SD.
+    projections = np.linalg.solve(powers @ powers.transpose(0, 2, 1), powers)[:, 1:]
     expected = models.expected(knots)
-    return expected - expected.mean(axis=1, keepdims=True), level + readers.transpose(
-        0, 2, 1
-    ) @ readers
+    precision = level + projections.transpose(0, 2, 1) @ projections
+    return expected - expected.mean(axis=1, keepdims=True), precision
 
 
-def flat_evidence(counts: Floats, widths: Floats) -> float:
-    """The log evidence of an even spread over cells of these widths."""
+def flat_log_marginal_likelihood(counts: Floats, widths: Floats) -> float:
+    """The log marginal likelihood of a uniform density over cells of these widths."""
     counts, widths = counts[widths > 0], widths[widths > 0]
     total = counts.sum()
     likelihood = counts @ np.log(total * widths / widths.sum()) - total
@@ -104,13 +127,27 @@ def flat_evidence(counts: Floats, widths: Floats) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Fits:
-    """Fits under way, one to a row. `weights` are departures from the model's expected curve."""
+    """Fits in progress, one to a row.
+
+    Attributes
+    ----------
+    models, strengths : ndarray of int
+        Each fit's index in the models, and in `_STRENGTHS`.
+    coefficients : ndarray of shape (fits, SPLINES)
+        Its departure from the model's prior mean.
+    log_means : ndarray of shape (fits, cells)
+        The logarithms of its expected counts.
+    hessian : ndarray of shape (fits, SPLINES, SPLINES)
+        The Hessian of minus `score`, which is the posterior precision.
+    score : ndarray
+        Its penalised log-likelihood.
+    """
 
     models: Ints
     strengths: Ints
-    weights: Floats
-    logs: Floats
-    curvature: Floats
+    coefficients: Floats
+    log_means: Floats
+    hessian: Floats
     score: Floats
 
     def take(self, rows: np.ndarray) -> "_Fits":
@@ -127,96 +164,137 @@ class _Fitter:
         self.counts = counts
         self.designs = basis((middles - lows[:, None]) / (highs - lows)[:, None], closed)
         self.roughness = _roughness(closed)
-        self.expected, self.loose = _prior(lows, highs, closed, models)
+        self.expected, self.shape_precision = _prior(lows, highs, closed, models)
         self.offsets = np.log(np.diff(edges)) + np.matvec(self.designs, self.expected)
-        belief = np.add.outer(models.log_prior, _STRENGTH_PRIOR)
-        volume = np.add.outer(
-            np.linalg.slogdet(self.roughness + self.loose)[1],
+        log_prior = np.add.outer(models.log_prior, _STRENGTH_PRIOR)
+        log_determinant = np.add.outer(
+            np.linalg.slogdet(self.roughness + self.shape_precision)[1],
             (SPLINES - (1 if closed else 3)) * np.log(_STRENGTHS),
         )
-        self._constant = volume / 2 + belief - np.logaddexp.reduce(belief.ravel())
+        self._constant = log_determinant / 2 + log_prior - np.logaddexp.reduce(log_prior.ravel())
 
-    def _newton(self, designs: Floats, offsets: Floats, logs: Floats) -> tuple[Floats, Floats]:
-        means = np.exp(logs)
-        across = designs.transpose(0, 2, 1)
-        pull = np.matvec(across, means * (logs - offsets) + self.counts - means)
-        return (across * means[..., None, :]) @ designs, pull
+    def _normal_equations(
+        self, designs: Floats, offsets: Floats, log_means: Floats
+    ) -> tuple[Floats, Floats]:
+        """XᵀWX and XᵀWz, the two sides of a step of iteratively reweighted least squares."""
+        means = np.exp(log_means)
+        transposed = designs.transpose(0, 2, 1)
+        right_side = np.matvec(transposed, means * (log_means - offsets) + self.counts - means)
+        return (transposed * means[..., None, :]) @ designs, right_side
 
     def _precision(self, models: Ints, strengths: Ints) -> Floats:
-        return _STRENGTHS[strengths, None, None] * self.roughness + self.loose[models]
+        return _STRENGTHS[strengths, None, None] * self.roughness + self.shape_precision[models]
 
-    def _score(self, precision: Floats, weights: Floats, logs: Floats) -> Floats:
-        penalty = np.vecdot(weights, np.matvec(precision, weights))
-        return logs @ self.counts - np.exp(logs).sum(axis=1) - penalty / 2
+    def _score(self, precision: Floats, coefficients: Floats, log_means: Floats) -> Floats:
+        penalty = np.vecdot(coefficients, np.matvec(precision, coefficients))
+        return log_means @ self.counts - np.exp(log_means).sum(axis=1) - penalty / 2
 
-    def start(self, logs: Floats, strengths: Ints) -> _Fits:
-        """One step for every model from the same guess, which lets its strengths share the work."""
-        gram, pull = self._newton(self.designs, self.offsets, logs)
+    def start(self, log_means: Floats, strengths: Ints) -> _Fits:
+        """One Newton step for every model and strength, all from the same guess.
+
+        A model's normal equations then serve all of its strengths.
+        """
+        gram, right_side = self._normal_equations(self.designs, self.offsets, log_means)
         models = np.arange(len(gram)).repeat(len(strengths))
         strengths = np.tile(strengths, len(gram))
         precision = self._precision(models, strengths)
-        curvature = gram[models] + precision
-        weights = np.linalg.solve(curvature, pull[models, :, None])[..., 0].astype(np.float64)
-        fitted = weights.reshape(len(gram), -1, SPLINES) @ self.designs.transpose(0, 2, 1)
-        logs = (fitted + self.offsets[:, None]).reshape(len(models), -1)
-        logs = np.minimum(logs, np.log(self.counts.sum()) + 1)
-        score = self._score(precision, weights, logs)
-        return _Fits(models, strengths, weights, logs, curvature, score)
+        hessian = gram[models] + precision
+        solved = np.linalg.solve(hessian, right_side[models, :, None])
+        coefficients = solved[..., 0].astype(np.float64)
+        fitted = coefficients.reshape(len(gram), -1, SPLINES) @ self.designs.transpose(0, 2, 1)
+        log_means = (fitted + self.offsets[:, None]).reshape(len(models), -1)
+        log_means = np.minimum(log_means, np.log(self.counts.sum()) + 1)
+        score = self._score(precision, coefficients, log_means)
+        return _Fits(models, strengths, coefficients, log_means, hessian, score)
 
     def step(self, fits: _Fits) -> _Fits:
+        """One damped Newton step for each fit."""
         designs, offsets = self.designs[fits.models], self.offsets[fits.models]
-        gram, pull = self._newton(designs, offsets, fits.logs)
+        gram, right_side = self._normal_equations(designs, offsets, fits.log_means)
         precision = self._precision(fits.models, fits.strengths)
-        curvature = gram + precision
-        aim = np.linalg.solve(curvature, pull[..., None])[..., 0]
-        rise = np.matvec(designs, aim) + offsets - fits.logs
+        hessian = gram + precision
+        target = np.linalg.solve(hessian, right_side[..., None])[..., 0]
+        change = np.matvec(designs, target) + offsets - fits.log_means
         # The step overshoots where a mean is far too low, so it is cut short there.
-        room = np.maximum(np.log(self.counts + 1) - fits.logs, 0) + 1
-        stride = 1 / np.maximum((rise / room).max(axis=1, keepdims=True), 1)
-        weights, logs = fits.weights + stride * (aim - fits.weights), fits.logs + stride * rise
-        score = self._score(precision, weights, logs)
-        return _Fits(fits.models, fits.strengths, weights, logs, curvature, score)
+        max_change = np.maximum(np.log(self.counts + 1) - fits.log_means, 0) + 1
+        step_size = 1 / np.maximum((change / max_change).max(axis=1, keepdims=True), 1)
+        coefficients = fits.coefficients + step_size * (target - fits.coefficients)
+        log_means = fits.log_means + step_size * change
+        score = self._score(precision, coefficients, log_means)
+        return _Fits(fits.models, fits.strengths, coefficients, log_means, hessian, score)
 
-    def evidence(self, fits: _Fits) -> Floats:
-        diagonals = np.einsum("mii->mi", np.linalg.cholesky(fits.curvature))
+    def log_marginal_likelihood(self, fits: _Fits) -> Floats:
+        """Laplace's approximation for each fit, plus the log of its prior probability."""
+        diagonals = np.einsum("mii->mi", np.linalg.cholesky(fits.hessian))
         constant = self._constant[fits.models, fits.strengths]
         return fits.score + constant - np.log(diagonals).sum(axis=1)
 
 
 def _converge(fitter: _Fitter, fits: _Fits) -> _Fits:
+    """Step each fit until its score settles. The fits come back in another order."""
     done = []
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         before, fits = fits.score, fitter.step(fits)
-        ready = np.abs(fits.score - before) < _CONVERGED
-        done.append(fits.take(ready))
-        fits = fits.take(~ready)
-        if ready.all():
+        converged = np.abs(fits.score - before) < _CONVERGED
+        done.append(fits.take(converged))
+        fits = fits.take(~converged)
+        if converged.all():
             break
     columns = zip(*(vars(each).values() for each in (*done, fits)), strict=True)
     return _Fits(*map(np.concatenate, columns))
 
 
 def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> Posterior:
-    """Fit every model at every strength to the counts of cells whose `edges` are in robust σ."""
+    """Fit every model at every strength of penalty, and draw curves from the posterior.
+
+    Parameters
+    ----------
+    counts : ndarray of shape (cells,)
+        The effective number of rows in each cell, which need not be whole.
+    edges : ndarray of shape (cells + 1,)
+        The ascending edges of the cells, in robust σ from the median, or in turns on a circle.
+    models : Models
+        The prior shapes to try.
+    closed : bool
+        Whether the curve is periodic, so that its two ends join.
+
+    Returns
+    -------
+    Posterior
+        The draws, shared among the fits in proportion to their posterior probabilities.
+
+    References
+    ----------
+    Eilers PHC, Marx BD (1996). Flexible smoothing with B-splines and penalties. Statistical Science
+    11(2), 89–121.
+
+    Tierney L, Kadane JB (1986). Accurate approximations for posterior moments and marginal
+    densities. Journal of the American Statistical Association 81(393), 82–86.
+    """
     fitter = _Fitter(counts, edges, models, closed)
     # The first guess is the counts themselves, smoothed where they are few.
     smooth = np.convolve(np.pad(counts, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid") + 0.02
     guess = np.log(smooth + (counts - smooth) * counts / (counts + 5))
-    # Every model worth keeping lies near one good fit, so one step from there can rank them all.
+    # All good fits have much the same expected counts, so one step from a pilot fit is enough to
+    # rank the models.
     fits = fitter.start(guess, np.array([1]))
-    good = fitter.step(fitter.step(fits.take(np.argsort(-fits.score)[:1])))
-    fits = fitter.start(good.logs[0], np.arange(len(_STRENGTHS)))
-    evidence = fitter.evidence(fits)
-    ranked = np.argsort(-evidence)[:_MOST_KEPT]
-    fits = _converge(fitter, fits.take(ranked[evidence[ranked] >= evidence.max() - _HOPELESS]))
+    pilot = fitter.step(fitter.step(fits.take(np.argsort(-fits.score)[:1])))
+    fits = fitter.start(pilot.log_means[0], np.arange(len(_STRENGTHS)))
+    log_marginal_likelihood = fitter.log_marginal_likelihood(fits)
+    ranked = np.argsort(-log_marginal_likelihood)[:_MAX_FITS]
+    promising = log_marginal_likelihood[ranked] >= log_marginal_likelihood.max() - _MAX_LOG_DEFICIT
+    fits = _converge(fitter, fits.take(ranked[promising]))
 
-    evidence = fitter.evidence(fits)
+    log_marginal_likelihood = fitter.log_marginal_likelihood(fits)
+    # Systematic sampling: each antithetic pair of draws goes to a fit by its probability.
     order = np.lexsort((fits.strengths, fits.models))
-    shares = np.exp(evidence[order] - evidence.max()).cumsum()
+    shares = np.exp(log_marginal_likelihood[order] - log_marginal_likelihood.max()).cumsum()
     pairs = shares.searchsorted((np.arange(DRAWS // 2) + 0.5) / (DRAWS // 2) * shares[-1])
     used, drawn = np.unique(order[pairs].repeat(2), return_inverse=True)
     fits = fits.take(used)
-    spread = np.linalg.inv(np.linalg.cholesky(fits.curvature))
-    centres = fits.weights + fitter.expected[fits.models]
-    weights = centres[drawn] + np.vecmat(_noise(), spread[drawn])
-    return Posterior(fits.models[drawn], weights, float(np.logaddexp.reduce(evidence)))
+    covariance_roots = np.linalg.inv(np.linalg.cholesky(fits.hessian))
+    posterior_modes = fits.coefficients + fitter.expected[fits.models]
+    coefficients = posterior_modes[drawn] + np.vecmat(_normal_draws(), covariance_roots[drawn])
+    return Posterior(
+        fits.models[drawn], coefficients, float(np.logaddexp.reduce(log_marginal_likelihood))
+    )

@@ -1,4 +1,4 @@
-"""The curve for one stretch of a straight line."""
+"""Fitting a curve to one stretch of continuous data: a run of values with no very wide gap."""
 
 import numpy as np
 
@@ -7,90 +7,96 @@ from nbfreq_desktop.engine.peaks.curve import (
     CELLS,
     POINTS_PER_CELL,
     Curve,
-    chance_of_flat,
     draw_heights,
+    probability_of_flat,
 )
-from nbfreq_desktop.engine.peaks.models import warps_for, with_pairs
+from nbfreq_desktop.engine.peaks.models import single_peak_models, with_mixtures
 from nbfreq_desktop.engine.peaks.splines import fit_splines
 from nbfreq_desktop.engine.sample.counting import CellCounter
-from nbfreq_desktop.engine.sample.rounding import RARE
+from nbfreq_desktop.engine.sample.rounding import RARE_SHARE
 from nbfreq_desktop.engine.sample.sorted_values import NORMAL_IQR, SortedValues
 
-#: The curve covers this many robust σ on each side, or up to the farthest where a tail is heavy.
-_REACH, _FARTHEST = 6.0, 40.0
-#: The curve goes on past the outer rows by this many times their spacing. Less would hide that
+#: The curve covers 6 robust σ on each side of the median, or up to 40 where a tail is heavy.
+_USUAL_EXTENT, _MAX_EXTENT = 6.0, 40.0
+#: The curve goes on past the outermost rows by this many times their spacing. Less would hide that
 #: the data end there, and more would make a hard edge look like a peak.
-_PAD = 4
-#: That spacing is the mean of so many gaps.
+_PADDING = 4
+#: That spacing is the mean of this many gaps.
 _OUTER_GAPS = 3
 
 
-def _ends(counter: CellCounter, line: SortedValues, gaps: int) -> Floats:
+def _curve_ends(counter: CellCounter, ordered: SortedValues, gaps: int) -> Floats:
     """Where the curve stops: past the outer rows and their cells, but within a natural bound."""
-    x, outer = line.x, line.x[[0, -1]]
-    gaps = min(gaps, line.rows - 1)
-    ranks = (gaps + 0.5) * (line.total / line.rows)
-    beyond = outer + _PAD * (outer - line.at_rank([ranks, line.total - ranks])) / gaps
-    beyond = beyond.clip(*counter.bounds)
+    x, outer = ordered.x, ordered.x[[0, -1]]
+    gaps = min(gaps, ordered.rows - 1)
+    ranks = (gaps + 0.5) * (ordered.total / ordered.rows)
+    padded = outer + _PADDING * (outer - ordered.at_rank([ranks, ordered.total - ranks])) / gaps
+    padded = padded.clip(*counter.bounds)
     low, high = counter.cells(outer)
-    own = np.array([low[0], high[1]])
+    cell_ends = np.array([low[0], high[1]])
     if counter.rounding.heaped:
         # A favoured value's cell may reach past the last of the values between.
         inner = x[[x.searchsorted(outer[0], "right"), x.searchsorted(outer[1]) - 1]]
-        own = own.clip(*(outer + (outer - inner) / 2))
-    return np.array([min(own[0], beyond[0]), max(own[1], beyond[1])])
+        cell_ends = cell_ends.clip(*(outer + (outer - inner) / 2))
+    return np.array([min(cell_ends[0], padded[0]), max(cell_ends[1], padded[1])])
 
 
-def _covered(
-    counter: CellCounter, line: SortedValues, points: Floats, centre: float, spread: float
+def _rows_to_fit(
+    counter: CellCounter, ordered: SortedValues, points: Floats, centre: float, spread: float
 ) -> SortedValues:
     """The rows that the curve is fitted to: all but far tails, and spikes at either end."""
-    outer = min(max(4, int(RARE * len(points))), len(points) // 2)
-    reach = (np.abs(points[[outer, -1 - outer]] - centre)).clip(_REACH * spread, _FARTHEST * spread)
-    line = line.between(centre - reach[0], centre + reach[1])
-    start, stop = 0, len(line.x)
-    runs = list(zip(*counter.around(counter.spikes), strict=True))
+    outer = min(max(4, int(RARE_SHARE * len(points))), len(points) // 2)
+    reach = np.abs(points[[outer, -1 - outer]] - centre)
+    reach = reach.clip(_USUAL_EXTENT * spread, _MAX_EXTENT * spread)
+    ordered = ordered.between(centre - reach[0], centre + reach[1])
+    start, stop = 0, len(ordered.x)
+    runs = list(zip(*counter.equal_range(counter.spikes), strict=True))
     for low, high in runs:
-        if start < stop and low <= line.x[start] <= high:
-            start = int(line.x.searchsorted(high, "right"))
+        if start < stop and low <= ordered.x[start] <= high:
+            start = int(ordered.x.searchsorted(high, "right"))
     for low, high in reversed(runs):
-        if start < stop and low <= line.x[stop - 1] <= high:
-            stop = int(line.x.searchsorted(low))
-    return line.part(start, stop)
+        if start < stop and low <= ordered.x[stop - 1] <= high:
+            stop = int(ordered.x.searchsorted(low))
+    return ordered.part(start, stop)
 
 
-def fit_stretch(counter: CellCounter, line: SortedValues, points: Floats) -> Curve | None:
-    """The curve for a stretch whose sketch is `points`; None where it has no width to fit."""
+def fit_stretch(counter: CellCounter, ordered: SortedValues, points: Floats) -> Curve | None:
+    """Fit a curve to a stretch; None if it has no width to fit.
+
+    `ordered` holds the stretch's rows, and `points` its evenly spaced quantiles without spikes.
+    """
     lower, centre, upper = np.quantile(points, [0.25, 0.5, 0.75])
     cell = np.diff(np.concatenate(counter.cells(np.array([centre]))))[0]
     spread = max((upper - lower) / NORMAL_IQR, cell / 2) or np.ptp(points) / 4
     # Beyond these, floating point cannot tell the cells apart.
     if not 1e-12 * abs(centre) + 1e-290 < spread < 1e305:
         return None
-    line = _covered(counter, line, points, centre, spread)
-    if line.rows < 2 or line.x[0] == line.x[-1]:
+    ordered = _rows_to_fit(counter, ordered, points, centre, spread)
+    if ordered.rows < 2 or ordered.x[0] == ordered.x[-1]:
         return None
-    ends = (_ends(counter, line, _OUTER_GAPS) - centre) / spread
-    # Among wild values, a rounding cell may be as wild.
-    low, high = ends.clip(-2 * _FARTHEST, 2 * _FARTHEST)
-    models = warps_for(low, high)
-    # Cells are equal on the mean of the warped axes, so that they are fine enough for each.
-    rough = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), CELLS))
-    mean = models.warp(rough)[0].mean(axis=0)
-    u = np.interp(np.linspace(mean[0], mean[-1], CELLS * POINTS_PER_CELL + 1), mean, rough)
-    marks = centre + spread * u
-    edges, scatter = counter.edges(marks[::POINTS_PER_CELL]), counter.scatter(counter.edges(marks))
-    counts = counter.counts(edges) / scatter
+    ends = (_curve_ends(counter, ordered, _OUTER_GAPS) - centre) / spread
+    # Where some values are extreme, a rounding cell may be extremely wide too.
+    low, high = ends.clip(-2 * _MAX_EXTENT, 2 * _MAX_EXTENT)
+    models = single_peak_models(low, high)
+    # The cells are equally wide on the mean of the warped axes, so that they are fine enough for
+    # every model.
+    coarse_grid = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), CELLS))
+    mean_warp = models.warp(coarse_grid)[0].mean(axis=0)
+    even_grid = np.linspace(mean_warp[0], mean_warp[-1], CELLS * POINTS_PER_CELL + 1)
+    marks = centre + spread * np.interp(even_grid, mean_warp, coarse_grid)
+    edges = counter.edges(marks[::POINTS_PER_CELL])
+    overdispersion = counter.overdispersion(counter.edges(marks))
+    counts = counter.counts(edges) / overdispersion
     if not counts.any():
         return None
-    plain = (edges - centre) / spread
-    models = with_pairs(models, counts, plain)
-    posterior = fit_splines(counts, plain, models, False)
-    flat = chance_of_flat(
-        counts, edges.clip(*_ends(counter, line, line.rows - 1)), posterior, scatter
-    )
-    positions = np.unique(marks.clip(line.x[0], line.x[-1]))
+    standard_edges = (edges - centre) / spread
+    models = with_mixtures(models, counts, standard_edges)
+    posterior = fit_splines(counts, standard_edges, models, closed=False)
+    uniform_edges = edges.clip(*_curve_ends(counter, ordered, ordered.rows - 1))
+    flat_probability = probability_of_flat(counts, uniform_edges, posterior, overdispersion)
+    positions = np.unique(marks.clip(ordered.x[0], ordered.x[-1]))
     warped, slopes = models.warp(np.concatenate(([low], (positions - centre) / spread, [high])))
     places = (warped[:, 1:-1] - warped[:, :1]) / (warped[:, -1:] - warped[:, :1])
-    heights = draw_heights(posterior, places, slopes[:, 1:-1] * (scatter / counter.evidence), False)
-    return Curve(positions, heights / spread, flat, scatter)
+    to_density = slopes[:, 1:-1] * (overdispersion / counter.effective_size)
+    heights = draw_heights(posterior, places, to_density, closed=False)
+    return Curve(positions, heights / spread, flat_probability, overdispersion)

@@ -1,4 +1,4 @@
-"""Checking what the caller gave: values, and the counts, weights or amounts beside them."""
+"""Checking the input: values, and the counts, weights or amounts that go with them."""
 
 from typing import Literal
 
@@ -15,6 +15,7 @@ _WEIGHT_BITS = 52
 
 
 def as_floats(values: ArrayLike, name: str = "values") -> Floats:
+    """One column of floats, with NaN where masked. `name` is what an error calls the input."""
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "fiubO":
@@ -32,15 +33,18 @@ def as_floats(values: ArrayLike, name: str = "values") -> Floats:
 
 
 def _refuse(wrong: np.ndarray, given: Floats, name: str, fault: str, remedy: str) -> None:
+    """Raise an `AnalysisError` that counts the `wrong` rows, if there are any."""
     if rows := int(np.count_nonzero(wrong)):
         first = given[wrong.argmax()]
-        example = f" ({'such as ' * (rows > 1)}{first:g})" if np.isfinite(first) else ""
+        example = ""
+        if np.isfinite(first):
+            example = f" (such as {first:g})" if rows > 1 else f" ({first:g})"
         subject = f"1 {name} is" if rows == 1 else f"{rows:,} {name}s are"
         raise AnalysisError(f"{subject} {fault}{example}; {remedy}.")
 
 
 def checked_amounts(values: Floats, amounts: ArrayLike, weighting: Weighting) -> Floats:
-    """One amount for each row, which is 0 where the row has no value."""
+    """One valid count, weight or amount for each row, which is 0 where the row has no value."""
     given, name = as_floats(amounts, weighting), weighting[:-1]
     if len(given) != len(values):
         raise AnalysisError(
@@ -51,13 +55,13 @@ def checked_amounts(values: Floats, amounts: ArrayLike, weighting: Weighting) ->
     given = given if used.all() else np.where(used, given, 0.0)
     lowest, highest = given.min(initial=0), given.max(initial=0)
     if not 0 <= lowest <= highest < np.inf:
-        mend = "correct or filter out the rows concerned"
-        _refuse(~np.isfinite(given), given, name, "missing", f"type 0 for none, or {mend}")
-        _refuse(given < 0, given, name, "negative", mend)
+        remedy = "correct or filter out the rows concerned"
+        _refuse(~np.isfinite(given), given, name, "missing", f"type 0 for none, or {remedy}")
+        _refuse(given < 0, given, name, "negative", remedy)
     if weighting == "counts":
         whole = np.rint(given)
         if (whole != given).any():
-            # A count that was worked out, such as 0.07 × 100, may be a hair off.
+            # A computed count, such as 0.07 × 100, may carry floating-point error.
             fractional = np.abs(given - whole) > 1e-9
             _refuse(fractional, given, name, "not whole", "use the column as weights instead")
         with np.errstate(over="ignore"):

@@ -15,7 +15,7 @@ from nbfreq_desktop.engine.sample.checks import (
     cumulative_amounts,
 )
 from nbfreq_desktop.engine.sample.counting import CellCounter
-from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, rounding_of, tally_of
+from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, count_values, rounding_of
 from nbfreq_desktop.engine.sample.scales import (
     Ratio,
     Scale,
@@ -24,23 +24,57 @@ from nbfreq_desktop.engine.sample.scales import (
     spans_powers_of_ten,
     widest_gap,
 )
-from nbfreq_desktop.engine.sample.sorted_values import CHUNK, SKETCH, SortedValues
+from nbfreq_desktop.engine.sample.sorted_values import CHUNK, SKETCH_SIZE, SortedValues
 from nbfreq_desktop.engine.sample.sorting import copy_and_sort, sort_with_rows
 from nbfreq_desktop.engine.settings import positive
 
 MIN_VALUES = 3
-#: Amounts by class have no sample size. Their curve is fitted as if to this many rows.
+#: Amounts by class have no sample size. Their curve is fitted as if there were this many rows.
 _NOMINAL_ROWS = 1000.0
 
 
 class Sample:
-    """The finite values of a column in ascending order, and the way back to their rows.
+    """The finite values of a column in ascending order, and the rows that they came from.
 
-    A row may carry one of three things. A count stands for that many rows. A weight has no unit.
-    An amount, such as grams on a sieve, gives a shape but no sample size. `classes` are the low
-    and high bounds of each row's class, NaN where it is open. With a `period` the values go round.
+    It keeps its own copy, so later changes to the input do not reach it. Give at most one of
+    `counts`, `weights` and `amounts`.
 
-    It keeps its own copy, so later changes to the input do not reach it.
+    Parameters
+    ----------
+    values : array_like of shape (rows,)
+        The numbers. NaN and ±inf are missing.
+    counts : array_like of shape (rows,), optional
+        Frequencies: each row stands for that many observations.
+    weights : array_like of shape (rows,), optional
+        Sampling weights, of which only the proportions matter.
+    amounts : array_like of shape (rows,), optional
+        Quantities such as grams on a sieve, which give a shape but no sample size.
+    classes : (array_like, array_like), optional
+        The low and high bounds of each row's class, NaN where the class is open.
+    period : float, optional
+        The length of one turn of circular data, such as 360 for bearings.
+
+    Attributes
+    ----------
+    values : ndarray of shape (size,)
+        The column in its original order. A row whose count or weight is zero is NaN.
+    size, missing : int
+        The number of rows given, and of those without a value.
+    n : int
+        The number of observations: the rows used, or the sum of the counts.
+    sorted : ndarray
+        The values used, in ascending order.
+    plain : SortedValues
+        Those values with their amounts, in the data's units.
+    scaled : SortedValues
+        The same as positions on `scale`. The network and the curve are computed from these.
+    scale : Scale
+        Converts between values and positions.
+
+    Raises
+    ------
+    AnalysisError
+        If the input is not numbers, a count or weight is invalid, or there are under three values.
     """
 
     def __init__(
@@ -56,10 +90,10 @@ class Sample:
         given = as_floats(values)
         offered: dict[Weighting, ArrayLike | None]
         offered = {"counts": counts, "weights": weights, "amounts": amounts}
-        beside = [(name, column) for name, column in offered.items() if column is not None]
-        if len(beside) > 1:
-            raise AnalysisError(f"Give either {beside[0][0]} or {beside[1][0]}, not both.")
-        self.weighting: Weighting | None = beside[0][0] if beside else None
+        named = [name for name, column in offered.items() if column is not None]
+        if len(named) > 1:
+            raise AnalysisError(f"Give either {named[0]} or {named[1]}, not both.")
+        self.weighting: Weighting | None = named[0] if named else None
         self.size = len(given)
         self.period = None if period is None else positive(period, "The period")
         self.scale = Scale()
@@ -70,8 +104,8 @@ class Sample:
         if classes is not None:
             self._classes = class_edges(given, *(as_floats(ends, "classes") for ends in classes))
 
-        if beside:
-            self._sort_with(given, checked_amounts(given, beside[0][1], beside[0][0]))
+        if self.weighting and (column := offered[self.weighting]) is not None:
+            self._sort_with(given, checked_amounts(given, column, self.weighting))
         else:
             self._sort(given)
         self.sorted = read_only(self.plain.x)
@@ -84,31 +118,31 @@ class Sample:
                 f"and there {'is only 1' if self.n == 1 else f'are only {self.n}'}."
             )
         self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
-        #: The values as the network and the curve see them.
+        #: The same object as `plain`, unless the scale is circular or logarithmic.
         self.scaled = self.plain
-        #: The entry of `sorted` that `line` starts with.
+        #: The index in `sorted` of the first entry of `scaled`. It is 0 unless data are circular.
         self._first = 0
         if self.period is not None:
             self._first = widest_gap(self.plain)
-            self.scaled = self.plain.turned(self._first)
+            self.scaled = self.plain.rotated(self._first)
             self.scale = replace(self.scale, start=float(self.scaled.x[0]))  # type: ignore[type-var]
 
     def _sort(self, given: Floats) -> None:
-        own, ordered = copy_and_sort(given)
+        own, ascending = copy_and_sort(given)
         self.values: Floats = read_only(own)
         # Sorting leaves -inf at the front, and +inf and NaN at the back.
-        first, stop = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted(np.inf)
-        self.plain = SortedValues(ordered[first:stop], period=self.period)
+        first, stop = ascending.searchsorted(-np.inf, "right"), ascending.searchsorted(np.inf)
+        self.plain = SortedValues(ascending[first:stop], period=self.period)
         self.missing = self.size - len(self.plain.x)
 
     def _sort_with(self, given: Floats, amounts: Floats) -> None:
         assert self.weighting is not None
         self.missing = self.size - int(np.count_nonzero(np.isfinite(given)))
         self.values = read_only(given.copy() if amounts.all() else np.where(amounts, given, np.nan))
-        order, ordered, amounts = sort_with_rows(self.values, amounts)
+        order, ascending, amounts = sort_with_rows(self.values, amounts)
         self.__dict__["order"] = read_only(order)
         cumulative = cumulative_amounts(amounts, self.weighting) if len(order) else None
-        self.plain = SortedValues(ordered, cumulative, self.weighting != "counts", self.period)
+        self.plain = SortedValues(ascending, cumulative, self.weighting != "counts", self.period)
 
     # The scale
 
@@ -118,15 +152,16 @@ class Sample:
 
     @property
     def wants_ratio_scale(self) -> bool:
+        """Whether the values span powers of ten, or their classes grow by a constant ratio."""
         if self.period is not None:
             return False
         by_ratio = self._classes is not None and self._classes[1]
-        # Weights say how much each row counts, and have no say in the scale of the values.
+        # Weights say how much each row counts, and do not affect the choice of scale.
         rows = SortedValues(self.sorted) if self.weighting == "weights" else self.plain
         return by_ratio or spans_powers_of_ten(rows)
 
     def on_scale(self, log10: bool) -> "Sample":
-        """The same rows on the ratio scale or off it. The two share one sort."""
+        """The same rows on the ratio scale, or on the plain one, without sorting them again."""
         return self if log10 == self.log10 else self._on_other_scale
 
     @lazy
@@ -141,10 +176,11 @@ class Sample:
         return other
 
     def to_position(self, values: ArrayLike) -> Floats:
+        """Values in the data's units as positions on the sample's scale."""
         return self.scale.to_position(values)
 
     def to_data(self, positions: ArrayLike) -> Floats:
-        """Positions on the line in the data's units. That of a row gives exactly its value."""
+        """Positions as values in the data's units. A row's position gives exactly its value."""
         if self.scaled is self.plain:
             return np.asarray(positions, np.float64)
         index = np.minimum(self.scaled.x.searchsorted(positions), len(self.sorted) - 1)
@@ -153,7 +189,7 @@ class Sample:
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """What the values seem unable to pass: 0 below, and 1 or 100 above; else infinity."""
+        """The natural bounds that the values suggest: 0 below, and 1 or 100 above; else ±inf."""
         if self.min < 0 or self.period is not None:
             return -np.inf, np.inf
         return 0.0, next(bound for bound in (1.0, 100.0, np.inf) if self.max <= bound)
@@ -167,7 +203,7 @@ class Sample:
     def quantile(self, share: ArrayLike) -> float | Floats:
         """As NumPy's default; with weights, the value that has that share of them below it.
 
-        Round values are counted from the widest gap between them.
+        Circular values are counted from the widest gap between them.
         """
         if self.period is None:
             found = self.plain.quantile(share)
@@ -181,7 +217,7 @@ class Sample:
 
     @lazy
     def effective_n(self) -> float | None:
-        """How many equal rows the data are worth: Kish's figure for weights, None for amounts."""
+        """The effective sample size: Kish's (Σw)² / Σw² for weights, None for amounts, else n."""
         if self.weighting != "weights":
             return None if self.weighting == "amounts" else float(self.n)
         cumulative, squares = self.plain.cumulative, 0.0
@@ -203,17 +239,20 @@ class Sample:
     @lazy
     def _moments(self) -> tuple[float, float]:
         if self.period is not None:
-            turn = 2 * np.pi / self.period
-            arrow = np.average(np.exp(1j * turn * self.sorted), weights=self.plain.amounts)
-            length = np.clip(abs(arrow), np.finfo(float).tiny, 1)
-            # Rounded, so that a mean a hair short of north is not written as 360.
-            mean = round(float(np.angle(arrow)), 12) / turn
-            return float(self.scale.to_data(mean)), float(np.sqrt(2 * np.log(1 / length)) / turn)
+            radians_per_unit = 2 * np.pi / self.period
+            resultant = np.average(
+                np.exp(1j * radians_per_unit * self.sorted), weights=self.plain.amounts
+            )
+            length = np.clip(abs(resultant), np.finfo(float).tiny, 1)
+            # Rounded, so that floating-point error does not turn a mean of 0° into 360°.
+            mean = round(float(np.angle(resultant)), 12) / radians_per_unit
+            std = np.sqrt(2 * np.log(1 / length)) / radians_per_unit
+            return float(self.scale.to_data(mean)), float(std)
         return self.plain.moments(self.effective_n)
 
     @property
     def mean(self) -> float:
-        """The circular mean, where the values go round."""
+        """The mean, or for circular data the circular mean."""
         return self._moments[0]
 
     @property
@@ -222,7 +261,7 @@ class Sample:
         return self._moments[1]
 
     def share_below(self, values: ArrayLike, side: Literal["left", "right"] = "left") -> Floats:
-        """The share of the rows or weight below each value; on the right, at it as well."""
+        """The share of the rows or weight below each value; with "right", at or below it."""
         return self.plain.amount_below(self.sorted.searchsorted(values, side)) / self.plain.total
 
     def count_between(self, low: float, high: float) -> int:
@@ -237,7 +276,7 @@ class Sample:
         amounts = np.diff(self.plain.amount_below(np.append(firsts, len(self.sorted))))
         return self.sorted[firsts], amounts * (self.n / self.plain.total)
 
-    def sketch(self, size: int = SKETCH) -> Floats:
+    def sketch(self, size: int = SKETCH_SIZE) -> Floats:
         """Up to `size` values, evenly spaced in rank."""
         return self.plain.sketch(size)
 
@@ -247,15 +286,15 @@ class Sample:
     def rounding(self) -> Rounding:
         if self._classes is not None:
             edges = self._classes[0]
-            return Rounding(tally_of(self.plain), lows=edges[:-1], highs=edges[1:])
+            return Rounding(count_values(self.plain), lows=edges[:-1], highs=edges[1:])
         return rounding_of(self.plain if self.log10 else self.scaled, self.weighting == "amounts")
 
     @lazy
     def counter(self) -> CellCounter:
         low, high = self.bounds
         bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
-        evidence = self.effective_n or _NOMINAL_ROWS
-        return CellCounter(self.scaled, self.rounding, self.log10, evidence, bounds)
+        effective_size = self.effective_n or _NOMINAL_ROWS
+        return CellCounter(self.scaled, self.rounding, self.log10, effective_size, bounds)
 
     # The way back to the rows
 
@@ -266,7 +305,7 @@ class Sample:
 
     @property
     def scaled_order(self) -> Ints:
-        """The row of each entry of `line`."""
+        """The row of each entry of `scaled`."""
         return np.roll(self.order, -self._first) if self._first else self.order
 
     def rows_between(self, low: float, high: float) -> Ints:
@@ -275,7 +314,7 @@ class Sample:
         return np.flatnonzero(inside)
 
     def rows_at(self, entries: Ints) -> Mask:
-        """Which rows are at the ascending `entries` of `line`, which split no equal values."""
+        """A mask of the rows at the ascending `entries` of `scaled`, which must not split ties."""
         marked = np.zeros(self.size, bool)
         if len(entries) and ("order" in self.__dict__ or len(entries) > self.size // 100):
             marked[self.scaled_order[entries]] = True
@@ -289,17 +328,17 @@ class Sample:
         return marked
 
     def in_row_order(self, per_entry: np.ndarray) -> np.ndarray:
-        """Rearrange one figure per entry of `line` into one per row, with 0 for missing rows."""
+        """Rearrange one number per entry of `scaled` into one per row, with 0 for missing rows."""
         per_row = np.zeros(self.size, per_entry.dtype)
         per_row[self.scaled_order] = per_entry
         return per_row
 
     def without(self, rows: np.ndarray) -> "Sample":
         """The same sample with the masked rows left out."""
-        values, beside = np.where(rows, np.nan, self.values), {}
+        values, amounts = np.where(rows, np.nan, self.values), {}
         if self.weighting is not None:
-            beside[self.weighting] = self.in_row_order(self.scaled.amounts)
-        rest = Sample(values, period=self.period, **beside)  # type: ignore[arg-type]
+            amounts[self.weighting] = self.in_row_order(self.scaled.amounts)
+        rest = Sample(values, period=self.period, **amounts)  # type: ignore[arg-type]
         rest._classes = self._classes
         return rest.on_scale(self.log10)
 

@@ -1,7 +1,13 @@
-"""Ascending values with their cumulative amounts: what the network and the curve both work on.
+"""Values in ascending order, with their cumulative amounts. Network and curve both use them.
 
-Everything is asked by rank or by amount, never by position in the array, so a table of counts
-gives exactly what its repeated rows would.
+The words that the engine uses for them:
+
+- An *entry* is one element of the sorted array.
+- Its *amount* is how much it counts: 1 for a plain row, else its count or its scaled weight.
+- A *rank* is a cumulative amount, from 0 to the total.
+
+Quantiles and sums are defined by rank and amount, never by index, so a table of counts gives
+exactly what its repeated rows would.
 """
 
 from dataclasses import dataclass, replace
@@ -13,17 +19,27 @@ from nbfreq_desktop.engine.common import Floats, Ints, lazy
 
 #: Long arrays are worked through in pieces of this size, which fit the processor's cache.
 CHUNK = 1 << 15
-SKETCH = 2048
+#: How many quantiles stand in for a large sample where only its shape matters.
+SKETCH_SIZE = 2048
 #: The interquartile range of a normal distribution, in σ.
 NORMAL_IQR = 1.349
 
 
 @dataclass(frozen=True, eq=False)
 class SortedValues:
-    """`cumulative[i]` is the amount before entry i; None where each entry is one row.
+    """Values in ascending order, each with an amount.
 
-    Amounts are whole numbers, so that sums are exact. They are rows, unless `weighted`.
-    With a `period` the line closes into a circle.
+    Attributes
+    ----------
+    x : ndarray of shape (entries,)
+        The values, ascending and finite.
+    cumulative : ndarray of shape (entries + 1,), or None
+        The total amount before each entry, then the grand total. Amounts are whole numbers, so that
+        sums are exact. None if each entry is one row.
+    weighted : bool
+        Whether the amounts are weights. If not, they are numbers of rows.
+    period : float or None
+        The length of one turn, for circular data.
     """
 
     x: Floats
@@ -32,9 +48,11 @@ class SortedValues:
     period: float | None = None
 
     def amount_below(self, index: ArrayLike) -> Ints:
+        """The total amount of the entries before each index."""
         return np.asarray(index) if self.cumulative is None else self.cumulative[np.asarray(index)]
 
     def rows_below(self, index: ArrayLike) -> Ints:
+        """The number of rows before each index, whatever their weights."""
         return np.asarray(index) if self.weighted else self.amount_below(index)
 
     @lazy
@@ -57,7 +75,7 @@ class SortedValues:
         return self.amount_below(stops) - self.amount_below(starts)
 
     def at_rank(self, ranks: ArrayLike) -> Floats:
-        """The value that has each of `ranks` of the amount before it."""
+        """The value at each rank, that is, the one with that much of the total amount before it."""
         index = np.clip(ranks, 0, self.total - 1).astype(np.intp)
         if self.cumulative is not None:
             index = self.cumulative.searchsorted(index, "right") - 1
@@ -69,44 +87,53 @@ class SortedValues:
         below, above = self.at_rank(rank), self.at_rank(rank + 1)
         return np.where(below == above, below, below * (1 - fraction) + above * fraction)
 
-    def sketch(self, size: int = SKETCH) -> Floats:
-        """Up to `size` values evenly spaced in rank, which stand in for the shape of them all."""
+    def sketch(self, size: int = SKETCH_SIZE) -> Floats:
+        """Up to `size` evenly spaced quantiles, which summarise the shape of all the values."""
         if self.cumulative is None and len(self.x) <= size:
             return self.x
         size = min(size, self.rows)
         return self.at_rank((np.arange(size) + 0.5) * (self.total / size))
 
-    def moments(self, evidence: float | None) -> tuple[float, float]:
-        """The mean, and the standard deviation of a sample of `evidence` rows, if it is one."""
+    def moments(self, effective_size: float | None) -> tuple[float, float]:
+        """The mean and the standard deviation.
+
+        The latter has Bessel's correction for a sample of `effective_size` rows; none for None.
+        """
         # Scaled by a power of two, which is exact, so that squares neither overflow nor vanish.
         exponent = np.frexp(max(-self.x[0], self.x[-1]))[1]
-        # About the median, which is within one σ of the mean, so that little cancels below.
+        # Sums are taken about the median, which is within one σ of the mean, so that little
+        # precision is lost to cancellation.
         centre = np.ldexp(self.quantile(0.5), -exponent)
         total = squares = 0.0
         for start in range(0, len(self.x), CHUNK):
-            weighed = shifted = np.ldexp(self.x[start : start + CHUNK], -exponent) - centre
+            weighted_shifts = shifted = np.ldexp(self.x[start : start + CHUNK], -exponent) - centre
             if self.cumulative is not None:
-                weighed = shifted * self.amounts[start : start + CHUNK]
-            total += weighed.sum()
-            squares += weighed @ shifted
+                weighted_shifts = shifted * self.amounts[start : start + CHUNK]
+            total += weighted_shifts.sum()
+            squares += weighted_shifts @ shifted
         offset = total / self.total
-        freedom = self.total - self.total / evidence if evidence and evidence > 1 else self.total
-        deviation = np.sqrt(max(squares - offset * total, 0) / freedom)
+        divisor: float = self.total
+        if effective_size and effective_size > 1:
+            divisor -= self.total / effective_size
+        deviation = np.sqrt(max(squares - offset * total, 0) / divisor)
         with np.errstate(over="ignore"):
             return float(np.ldexp(centre + offset, exponent)), float(np.ldexp(deviation, exponent))
 
     def part(self, start: int, stop: int) -> "SortedValues":
-        """The entries from `start` to before `stop`, as a straight line."""
-        own = self.cumulative
-        if own is not None:
-            own = own[start : stop + 1] - own[start] if start else own[: stop + 1]
-        return SortedValues(self.x[start:stop], own, self.weighted)
+        """The entries from `start` to before `stop`. The part is never circular."""
+        cumulative = self.cumulative
+        if cumulative is not None:
+            cumulative = cumulative[start : stop + 1]
+            if start:
+                cumulative = cumulative - cumulative[0]
+        return SortedValues(self.x[start:stop], cumulative, self.weighted)
 
     def between(self, low: float, high: float) -> "SortedValues":
+        """The entries with a value from `low` to `high`, both included."""
         return self.part(int(self.x.searchsorted(low)), int(self.x.searchsorted(high, "right")))
 
-    def turned(self, first: int) -> "SortedValues":
-        """The same circle, starting at entry `first`."""
+    def rotated(self, first: int) -> "SortedValues":
+        """The same circular data starting at entry `first`; earlier ones move up a period."""
         assert self.period is not None
         x = np.concatenate((self.x[first:], self.x[:first] + self.period))
         if self.cumulative is None:
@@ -114,17 +141,22 @@ class SortedValues:
         return replace(self, x=x, cumulative=np.append(0, np.roll(self.amounts, -first).cumsum()))
 
     @lazy
-    def twice(self) -> "SortedValues":
-        """Two turns of the circle, as a straight line."""
+    def two_turns(self) -> "SortedValues":
+        """Circular data written out twice, one period apart, so that a search need not wrap."""
         assert self.period is not None
-        own = self.cumulative
-        if own is not None:
-            own = np.concatenate((own, own[1:] + self.total))
-        return SortedValues(np.concatenate((self.x, self.x + self.period)), own, self.weighted)
+        cumulative = self.cumulative
+        if cumulative is not None:
+            cumulative = np.concatenate((cumulative, cumulative[1:] + self.total))
+        return SortedValues(
+            np.concatenate((self.x, self.x + self.period)), cumulative, self.weighted
+        )
 
     @lazy
     def pooled(self) -> tuple[Floats, Ints | None]:
-        """Values and the rows that each stands for; None for one each, where few rows repeat."""
+        """The distinct values, and the number of rows at each.
+
+        Where few rows repeat, pooling would save little: all the values are given, with None.
+        """
         is_first = np.ones(len(self.x), bool)
         np.not_equal(self.x[1:], self.x[:-1], out=is_first[1:])
         if self.rows == len(self.x) and np.count_nonzero(is_first) > len(self.x) // 4:
@@ -135,7 +167,11 @@ class SortedValues:
 
 @np.errstate(all="ignore")
 def robust_spread(points: Floats) -> float:
-    """The shortest half scaled to a normal σ, or the standard deviation if that is smaller."""
+    """A robust estimate of σ from ascending `points`.
+
+    It is the length of the shortest interval that holds half of them, scaled to equal σ for normal
+    data; or the standard deviation, if that is smaller.
+    """
     half = len(points) // 2
     shortest = float((points[half:] - points[: len(points) - half]).min()) / NORMAL_IQR
     if shortest == 0:
