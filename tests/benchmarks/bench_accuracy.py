@@ -152,13 +152,11 @@ def run() -> Iterator[Row]:
     """Limits are upper ones, so rates of success are given as their misses."""
     for (kind, n), limit in _ERROR_LIMITS.items():
         found = _located(kind, n, "report")
-        peer, session = found.better_kde, f"{kind} shapes, n = {n:,}"
+        peer, work = found.better_kde, f"{kind} shapes, n = {n:,}"
         yield Row(
-            f"Error of the centre, {session}", *found.means[[0, peer]], METHODS[peer], limit, "σ"
+            f"Error of the centre, {work}", *found.means[[0, peer]], METHODS[peer], limit, "σ"
         )
-        yield Row(
-            f"Intervals that miss, {session}", 100 - found.coverage.mean(), limit=10, unit="%"
-        )
+        yield Row(f"Intervals that miss, {work}", 100 - found.coverage.mean(), limit=10, unit="%")
     for kind, former in FORMER_WIDTHS.items():
         width = stats.gmean(_located(kind, 2_000, "report").widths)
         yield Row(
@@ -171,11 +169,9 @@ def run() -> Iterator[Row]:
         worst = _false_peaks(kind, "report").mean(axis=1).max()
         yield Row(f"False clear peak, {kind.lower()}, worst shape", worst, limit=5, unit="%")
     shares = outlier_shares("report")
-    session = f"Of {len(shares):,} real columns, those"
-    yield Row(
-        f"{session} with over a tenth outliers", 100 * np.mean(shares > 0.1), limit=0, unit="%"
-    )
-    yield Row(f"{session} with any outlier", 100 * np.mean(shares > 0), unit="%")
+    work = f"Of {len(shares):,} real columns, those"
+    yield Row(f"{work} with over a tenth outliers", 100 * np.mean(shares > 0.1), limit=0, unit="%")
+    yield Row(f"{work} with any outlier", 100 * np.mean(shares > 0), unit="%")
     caught = slips_caught("report")
     yield Row(
         f"Of {caught.size:,} slipped decimal points, missed",

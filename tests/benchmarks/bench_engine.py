@@ -40,7 +40,7 @@ def first_answer(values: np.ndarray, **beside: np.ndarray) -> tuple:
     return result.mode, result.modes, result.outlier_count
 
 
-def every_figure(values: np.ndarray, zeta: float | None = None) -> tuple:
+def every_metric(values: np.ndarray, zeta: float | None = None) -> tuple:
     result = engine.analyze(values, zeta=zeta)
     return result.modes, result.outlier_count, result.diameter
 
@@ -60,10 +60,10 @@ def _dense_igraph(values: np.ndarray, zetas: np.ndarray) -> None:
 def _mode_and_growth(shape: str) -> Iterator[Row]:
     small, large = draw(shape, MILLION), draw(shape, 10 * MILLION)
     for name, values, repeats in (("1M", small, 9), ("5M", large[: 5 * MILLION], 5)):
-        session, ours = f"First answer, {name}, {shape}", partial(first_answer, values)
+        work, ours = f"First answer, {name}, {shape}", partial(first_answer, values)
         try:
             yield race(
-                session,
+                work,
                 ours,
                 "KDEpy ISJ",
                 partial(_kdepy, values),
@@ -71,14 +71,14 @@ def _mode_and_growth(shape: str) -> Iterator[Row]:
                 repeats,
             )
         except ValueError:
-            yield Row(session, best(ours, repeats), beside="KDEpy ISJ fails here")
+            yield Row(work, best(ours, repeats), beside="KDEpy ISJ fails here")
     yield _growth(shape, small, large)
 
 
 def _growth(shape: str, small: np.ndarray, large: np.ndarray, zeta: float | None = None) -> Row:
     ours, sort = (
-        best(partial(session, large), 3) / best(partial(session, small), 7)
-        for session in (partial(every_figure, zeta=zeta), np.sort)
+        best(partial(work, large), 3) / best(partial(work, small), 7)
+        for work in (partial(every_metric, zeta=zeta), np.sort)
     )
     return Row(f"Growth from 1M to 10M, every figure, {shape}", ours, sort, "numpy.sort", 1.3, "×")
 

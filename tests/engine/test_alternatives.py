@@ -48,7 +48,7 @@ def test_the_curve_as_a_density_has_area_one(decimals, zeta):
 
 
 def beyond(fence, values):
-    return ((values < fence.low) | (values > fence.high)).tolist()
+    return (values < fence.low) | (values > fence.high)
 
 
 def test_fences():
@@ -57,7 +57,7 @@ def test_fences():
     by_iqr = np.abs(SKEWED - (lower + upper) / 2) > 2 * (upper - lower)
     by_z = np.abs(stats.zscore(SKEWED, ddof=1)) > 3
     for fence, expected in zip(fences, (by_iqr, by_z), strict=True):
-        assert beyond(fence, SKEWED) == expected.tolist()
+        assert beyond(fence, SKEWED).tolist() == expected.tolist()
         assert fence.count == expected.sum() > 0
 
 
@@ -101,7 +101,8 @@ def test_on_the_ratio_scale_all_work_on_logarithms_and_answer_in_the_datas_units
     fence = result.fences.iqr
     assert fence.high == pytest.approx(10 ** (upper + 1.5 * (upper - lower)))
     assert fence.count == (np.abs(logs - (lower + upper) / 2) > 2 * (upper - lower)).sum()
-    assert beyond(fence, result.sample.values) == result.judged_by("iqr").outliers.tolist()
+    flagged = beyond(fence, result.sample.values) & (result.sample.values > 0)
+    assert flagged.tolist() == result.judged_by("iqr").outliers.tolist()
 
 
 def test_counts_give_what_the_repeated_rows_give():
