@@ -1,4 +1,4 @@
-"""The numbers behind a figure: one line for each point that it draws."""
+"""The data behind a figure, as a table with one row for each point that it draws."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +13,7 @@ _TEXTS = ("panel", "element", "kind", "x_axis", "y_axis", "text")
 
 
 def _numbers(layer: Layer, chart: Chart) -> dict[str, Any]:
+    """A layer's coordinates, by the column that each goes in."""
     match layer:
         case model.Area():
             return {"x": layer.x, "y": layer.low, "y_to": layer.high}
@@ -28,26 +29,30 @@ def _numbers(layer: Layer, chart: Chart) -> dict[str, Any]:
     return {"x": layer.x, "y": layer.y}
 
 
-def _pieces(chart: Chart) -> Iterator[tuple[str, str, Any, dict[str, Any]]]:
-    for place, layer in enumerate(chart.layers, 1):
+def _elements(chart: Chart) -> Iterator[tuple[str, str, Any, dict[str, Any]]]:
+    """The name, kind, text and coordinates of each layer, and of any named ticks."""
+    for number, layer in enumerate(chart.layers, 1):
         kind, text = type(layer).__name__.lower(), getattr(layer, "text", "")
-        yield layer.name or f"{kind} {place}", kind, text, _numbers(layer, chart)
+        yield layer.name or f"{kind} {number}", kind, text, _numbers(layer, chart)
     for which, axis in (("x", chart.x), ("y", chart.y)):
         if axis.ticks:
-            places, names = zip(*axis.ticks, strict=True)
-            yield f"names along {which}", "tick", np.array(names, object), {which: places}
+            positions, names = zip(*axis.ticks, strict=True)
+            yield f"names along {which}", "tick", np.array(names, object), {which: positions}
 
 
 def numbers_of(figure: Figure) -> ResultTable:
-    """Unrounded and in the data's units. A band runs from `y` to `y_to`, a span to `x_to`."""
+    """Tabulate a figure's points, unrounded and in the data's units.
+
+    A band runs from `y` to `y_to`, and a shaded range from `x` to `x_to`.
+    """
     columns: dict[str, list[np.ndarray]] = {name: [] for name in (*_TEXTS, *_NUMBERS)}
-    for place, chart in enumerate(figure.panels, 1):
-        for element, kind, text, given in _pieces(chart):
+    for number, chart in enumerate(figure.panels, 1):
+        for element, kind, text, given in _elements(chart):
             arrays = np.broadcast_arrays(
                 *(np.atleast_1d(np.asarray(given.get(name, np.nan), float)) for name in _NUMBERS)
             )
             drawn = np.isfinite(arrays).any(axis=0)  # not the gaps that break a line
-            texts = chart.title or str(place), element, kind, chart.x.label, chart.y.label, text
+            texts = chart.title or str(number), element, kind, chart.x.label, chart.y.label, text
             cells = [np.full(drawn.size, each, object) for each in texts]
             for name, each in zip(columns, (*cells, *arrays), strict=True):
                 columns[name].append(each[drawn])

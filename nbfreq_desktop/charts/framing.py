@@ -1,4 +1,4 @@
-"""The range of values that a plot first shows: the bulk, which no wild value can squash."""
+"""Chooses the range of values that a plot opens with, so that outliers do not squash the rest."""
 
 import numpy as np
 
@@ -10,27 +10,44 @@ from nbfreq_desktop.study.setup.figure_options import OpenLimits
 
 Window = tuple[float, float]
 OUTSIDE = "Outside this view"
+# Values further than this many widths of the bulk from it are left out of the first view.
+_FENCE_WIDTHS = 5
+# If all values span at most this many times the chosen range, they are all shown after all.
+_NEARLY_ALL = 1.6
 
 
 def _power(exponent: float) -> float:
+    """10 to this power, without overflow."""
     return 10 ** np.clip(exponent, -307, 307)
 
 
 def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
+    """The limits of the value axis: the bulk of the values and every peak, with a margin.
+
+    Parameters
+    ----------
+    result
+        The analysis of the values.
+    log
+        Whether the axis is logarithmic, which leaves out values ≤ 0.
+    full
+        Whether to include every value, however far out.
+    """
     sample = result.sample
     if sample.period is not None:
         return _whole_turn(sample)
-    line = sample.plain.between(np.nextafter(0, 1), np.inf) if log else sample.plain
-    if not len(values := line.x):
+    values_in_view = sample.plain.between(np.nextafter(0, 1), np.inf) if log else sample.plain
+    if not len(values := values_in_view.x):
         return 1.0, 10.0
     scale, unscale = (np.log10, _power) if log else (np.float64, np.float64)
     least, most = scale(values[0]), scale(values[-1])
     low, high = least, most
+    # The bulk is the middle half or, where those values are all equal, the middle 80% or 98%.
     for share in () if full else (0.25, 0.1, 0.01):
-        inner = max(int(share * line.total), int(line.rows >= 5))
-        first, last = map(scale, line.at_rank([inner, line.total - 1 - inner]))
+        inner = max(int(share * values_in_view.total), int(values_in_view.rows >= 5))
+        first, last = map(scale, values_in_view.at_rank([inner, values_in_view.total - 1 - inner]))
         if last > first:
-            reach = 5 * (last - first)
+            reach = _FENCE_WIDTHS * (last - first)
             fences = unscale(max(first - reach, least)), unscale(min(last + reach, most))
             start, end = (
                 np.searchsorted(values, fences[0]),
@@ -46,27 +63,29 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
                 high = min(scale(peak.high), centre + 3 * (centre - high))
             elif centre < low:
                 low = max(scale(max(peak.low, values[0])), centre - 3 * (low - centre))
-    if most - least <= 1.6 * (high - low):
+    if most - least <= _NEARLY_ALL * (high - low):
         low, high = least, most
     if sample.by_class:
         # Whole bars, though a first one that starts at zero has no start on a log axis.
         starts, ends = sample.rounding.cells(values[[0, -1]])
         low, high = scale(starts[0] if starts[0] > 0 or not log else values[0] / 2), scale(ends[1])
     margin = 0.04 * (high - low) or (0.5 if log else 0.1 * abs(low) or 1.0)
-    # The zeros of a ratio scale stand in the margin.
-    wider = 3 if log and sample.log10 and sample.min == 0 else 1
-    return float(unscale(low - wider * margin)), float(unscale(high + margin))
+    # On a ratio scale, zeros are drawn in the left margin, which must be left_factor for them.
+    left_factor = 3 if log and sample.log10 and sample.min == 0 else 1
+    return float(unscale(low - left_factor * margin)), float(unscale(high + margin))
 
 
 def _whole_turn(sample: Sample) -> Window:
+    """The limits for circular values: one full cycle."""
     assert isinstance(sample.scale, Circular)
     low, period = sample.scale.origin, sample.scale.period
-    # A stem at either end of the turn stays clear of the frame.
-    margin = 0.03 * period * sample.rounding.discrete
+    # Discrete values are drawn as stems, which at either end would merge with the axis.
+    margin = 0.03 * period if sample.rounding.discrete else 0.0
     return low - margin, low + period + margin
 
 
 def edited_limits(limits: Window, edit: OpenLimits, log: bool) -> Window:
+    """Replace the ends that the user has typed, and raise a UserError if they cannot be."""
     low, high = (own if new is None else new for own, new in zip(limits, edit, strict=True))
     if low >= high:
         raise UserError("An axis must start below its end; change its limits.")
@@ -76,16 +95,20 @@ def edited_limits(limits: Window, edit: OpenLimits, log: bool) -> Window:
 
 
 def beyond(sample: Sample, window: Window, log: bool = False) -> str:
-    """Says how many values a window leaves out on each side, if any."""
+    """A caption that counts the values outside a window, or "" if there are none."""
     below = sample.n - sample.count_between(window[0], np.inf)
     above = sample.n - sample.count_between(-np.inf, window[1])
-    unplaced = sample.count_between(-np.inf, 0) if log else 0
-    zeros = f"not on a log axis: {count(unplaced, 'zero')}" if sample.min == 0 < unplaced else ""
+    not_positive = sample.count_between(-np.inf, 0) if log else 0
+    zeros = (
+        f"not on a log axis: {count(not_positive, 'zero')}"
+        if sample.min == 0 < not_positive
+        else ""
+    )
     parts = [
         f"{count(how_many, 'value')} {where}"
         for how_many, where in (
-            (0 if zeros else unplaced, "at or below zero"),
-            (below - unplaced, "lower"),
+            (0 if zeros else not_positive, "at or below zero"),
+            (below - not_positive, "lower"),
             (above, "higher"),
         )
         if how_many > 0
@@ -94,6 +117,7 @@ def beyond(sample: Sample, window: Window, log: bool = False) -> str:
 
 
 def caption(*parts: str) -> str:
+    """Join the parts that are not empty as sentences."""
     return ". ".join(sentence_case(part) for part in parts if part)
 
 

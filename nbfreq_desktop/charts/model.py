@@ -1,7 +1,8 @@
-"""The vocabulary in which results are described. Every string in it is plain text, never markup.
+"""Descriptions of plots, tables and text, which both the window and the exports draw from.
 
-Coordinates are always data values, also on a log axis, where a renderer leaves out those ≤ 0.
-A layer with a `name` is listed in the legend.
+Every string is plain text, never markup. Coordinates are always data values, also on a log axis,
+where a renderer leaves out those ≤ 0. A layer's `ink` is its colour (see `palette.Ink`), and a
+layer with a `name` is listed in the legend.
 """
 
 from collections import Counter
@@ -18,14 +19,14 @@ from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 Cells = Sequence[object] | np.ndarray
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Symbol = Literal["circle", "cross", "diamond", "square", "triangle"]
-# To take in turn, so that series differ in greyscale too.
+# Series use these in rotation, so that series differ in greyscale too.
 DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
 SYMBOLS: tuple[Symbol, ...] = ("diamond", "square", "triangle", "circle")
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """NaN breaks the line. `weight` multiplies the renderer's usual width."""
+    """A line through points. NaN breaks it, and `weight` multiplies its usual width."""
 
     x: np.ndarray
     y: np.ndarray
@@ -39,6 +40,8 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """A filled band between `low` and `high`."""
+
     x: np.ndarray
     low: np.ndarray
     high: np.ndarray
@@ -49,7 +52,7 @@ class Area:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """`rows`, where given, holds the table row of each point, for hovering and selecting."""
+    """Markers. `rows`, if given, is the table row of each, for hovering and selecting."""
 
     x: np.ndarray
     y: np.ndarray
@@ -104,7 +107,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Note:
-    """Text near a point, set by `placement.place`, or exactly on it where `centred`."""
+    """Text beside a point, positioned by `placement.place`, or exactly on it if `centred`."""
 
     x: float
     y: float
@@ -116,7 +119,10 @@ class Note:
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """`shades[row, column]` from 0 to 1 on the palette's ramp, row 0 at the foot."""
+    """An image or heat map that covers the ranges `x` and `y`.
+
+    `shades[row, column]` runs from 0 to 1 on the palette's colour ramp. Row 0 is at the bottom.
+    """
 
     shades: np.ndarray
     x: tuple[float, float]
@@ -127,6 +133,7 @@ class Heat:
     grey: bool = False
 
     def pixels(self, palette: Palette) -> np.ndarray:
+        """The image as RGB bytes."""
         return (replace(palette, ramp=("#000000", "#ffffff")) if self.grey else palette).shades(
             self.shades
         )
@@ -136,17 +143,39 @@ Layer = Line | Area | Points | Bars | Rug | VerticalLine | Span | Note | Heat
 
 
 def look_of(layer: Layer) -> object:
-    """Equal for layers that a legend draws alike."""
+    """A key that is equal for layers whose legend symbols look the same."""
     return type(layer), layer.ink, getattr(layer, "dash", None), getattr(layer, "symbol", None)
 
 
 def renamed(layer: Layer, name: str = "") -> Layer:
+    """A copy with another name in the legend. An empty name takes it out of the legend."""
     return layer if isinstance(layer, Note) else replace(layer, name=name)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Without `limits` it fits the data; without `ticks` it chooses round numbers."""
+    """One axis of a chart.
+
+    Attributes
+    ----------
+    label, tip
+        Its title, and the tooltip that explains it.
+    log
+        Whether the scale is logarithmic.
+    limits
+        Its two ends. None fits it to the data.
+    ticks
+        The position and text of each tick. None chooses round numbers.
+    visible
+        False on the x axis hides both axes, as for a picture.
+    whole
+        Whether ticks must fall on whole numbers.
+    notation
+        How a column's values are written, such as h:mm:ss or with value labels.
+    turned
+        For circular values centred on the start of their cycle: that start, and the period. Values
+        in the second half of the cycle are drawn one period lower.
+    """
 
     label: str = ""
     tip: str = ""
@@ -154,21 +183,39 @@ class Axis:
     limits: tuple[float, float] | None = None
     ticks: tuple[tuple[float, str], ...] | None = None
     visible: bool = True
-    #: Keeps the ticks on whole numbers.
     whole: bool = False
-    #: For an axis of a column's values: ticks in h:mm:ss, or with their labels.
     notation: Notation = PLAIN
-    #: The start and length of a circle whose upper half is drawn one turn down.
     turned: tuple[float, float] | None = None
 
     def place_of(self, value: float) -> float:
+        """Where a value is drawn, which differs from the value only on a `turned` axis."""
         start, period = self.turned or (0, np.inf)
         return value - period if value > start + period / 2 else value
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """One pair of axes. `caption` says what the reader must know, such as what is left out."""
+    """One pair of axes and what is drawn on them.
+
+    Attributes
+    ----------
+    x, y
+        The horizontal and vertical axes.
+    layers
+        What is drawn, from back to front.
+    title
+        Shown above it when it is one panel of several.
+    caption
+        What the reader must know, such as what is left out.
+    equal_aspect
+        Whether one unit has the same length on both axes.
+    right
+        A second scale on the right side, whose ticks are positioned in the units of `y`.
+    outside
+        Says what lies beyond the limits of `x`. It ends the caption, until the user zooms.
+    row_height
+        If the ticks of `y` name rows, how many lines of text each row needs.
+    """
 
     x: Axis
     y: Axis
@@ -176,16 +223,13 @@ class Chart:
     title: str = ""
     caption: str = ""
     equal_aspect: bool = False
-    #: A second scale up the right side: a label, and ticks at their heights on `y`.
     right: Axis | None = None
-    #: Says what lies beyond the limits of `x`. It ends the caption, until the user zooms.
     outside: str = ""
-    #: Where the ticks of `y` name rows, how many lines of text each row needs.
     row_height: float = 1.0
 
     @property
     def lines_needed(self) -> float:
-        """How many lines of text high it must be for every named row to keep its name."""
+        """The height, in lines of text, at which every named row has room for its name."""
         ticks = self.y.ticks or ()
         rows = self.y.limits[1] - self.y.limits[0] if ticks and self.y.limits else 0
         return max(len(ticks), min(rows, len(ticks) + 20)) * self.row_height
@@ -197,9 +241,24 @@ class Chart:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """Charts in a grid, row by row. Where `shared`, all have the same two quantities, named once.
+    """One or more charts in a grid, with one legend and one caption.
 
-    Several panels share one legend and one caption, in which nothing stands twice.
+    Attributes
+    ----------
+    key
+        Identifies it in file names and in pins.
+    title
+        Its name in the window.
+    panels
+        The charts, row by row.
+    columns
+        How many panels stand side by side.
+    shared
+        Whether all panels plot the same two quantities, so that only outer axes are labelled.
+    slot
+        The key under which the study keeps the user's edits to it.
+    mixed
+        Whether its panels come from several figures, so that a symbol can mean several things.
     """
 
     key: str
@@ -207,13 +266,11 @@ class Figure:
     panels: Sequence[Chart]
     columns: int = 1
     shared: bool = False
-    #: Under which name the user's edits to it are kept.
     slot: str = ""
-    #: Whether its panels come from several figures, so that one mark can mean several things.
     mixed: bool = False
 
     def labelled(self, index: int) -> Chart:
-        """A panel, less the axis labels that it shares with the one beside or below it."""
+        """One panel, without the axis labels that a neighbour already shows for it."""
         chart = self.panels[index]
         if self.shared and index + self.columns < len(self.panels):
             chart = replace(chart, x=replace(chart.x, label=""))
@@ -223,17 +280,18 @@ class Figure:
 
     @property
     def legend(self) -> list[Layer]:
+        """The entries of the legend that all panels share."""
         named = {layer.name: layer for chart in self.panels for layer in chart.legend}
         return [layer for name, layer in named.items() if name not in self._ambiguous]
 
     def legend_of(self, index: int) -> list[Layer]:
-        """The entries that hold for this panel alone, and so stand above it."""
+        """The legend entries that apply to one panel only, and so are drawn above it."""
         named = {layer.name: layer for layer in self.panels[index].legend}
         return [layer for name, layer in named.items() if name in self._ambiguous]
 
     @cached_property
     def _ambiguous(self) -> set[str]:
-        """Names that only one panel has, or whose mark has another name elsewhere."""
+        """Names that cannot go in a shared legend: used once, or not always with one symbol."""
         if not self.mixed:
             return set()
         each = [{(layer.name, look_of(layer)) for layer in chart.legend} for chart in self.panels]
@@ -243,23 +301,38 @@ class Figure:
 
     @property
     def caption(self) -> str:
+        """The panels' captions joined, without repeats."""
         parts = (part for chart in self.panels for part in (chart.caption, chart.outside))
         return ". ".join(dict.fromkeys(filter(None, parts)))
 
 
 @dataclass(frozen=True, eq=False)
 class ResultTable:
-    """A table of results. A cell is a number, a bool, text, or None or NaN for undefined."""
+    """A table of results.
+
+    Attributes
+    ----------
+    key
+        Identifies it in file names and in pins.
+    title
+        Its name in the window and in a workbook.
+    columns
+        The cells under each heading: numbers, bools or text, with None or NaN for undefined.
+    tips
+        Tooltips, by heading.
+    p_values
+        The headings of the columns that a report prints as p-values.
+    """
 
     key: str
     title: str
     columns: Mapping[str, Cells]
     tips: Mapping[str, str] = field(default_factory=dict)
-    #: The columns that a report prints as p-values.
     p_values: tuple[str, ...] = ()
 
     @property
     def length(self) -> int:
+        """The number of rows."""
         return len(next(iter(self.columns.values()), ()))
 
     @classmethod
@@ -269,12 +342,13 @@ class ResultTable:
         return cls(key, title, {name: [row.get(name) for row in rows] for name in rows[0]}, tips)
 
     def noted(self, note: str) -> "ResultTable":
-        """With a note on every row, where it survives sorting and pasting."""
+        """Add a "note" column with this text in every row, so it survives sorting and pasting."""
         if not note:
             return self
         return replace(self, columns={**self.columns, "note": np.full(self.length, note, object)})
 
     def take(self, rows: np.ndarray) -> "ResultTable":
+        """A table of the rows at these indices."""
         columns = {
             name: cells[rows] if isinstance(cells, np.ndarray) else [cells[row] for row in rows]
             for name, cells in self.columns.items()
@@ -282,7 +356,7 @@ class ResultTable:
         return replace(self, columns=columns)
 
     def order_by(self, column: int, descending: bool) -> np.ndarray:
-        """The rows sorted by one column, with undefined cells last."""
+        """The row indices that sort the table by one column, with undefined cells last."""
         cells = list(self.columns.values())[column]
         if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
             keys = cells.astype(float)

@@ -17,12 +17,27 @@ _LUMA = (0.299, 0.587, 0.114)
 
 @dataclass(frozen=True)
 class Palette:
+    """The colours of one theme.
+
+    Attributes
+    ----------
+    roles
+        A colour for each meaning, such as "outlier".
+    categories
+        The colours that groups take in rotation.
+    ramp
+        The stops of a gradient, for heat maps and ordered series.
+    grey
+        Whether the user's own colours are turned to grey too.
+    """
+
     roles: Mapping[str, str]
     categories: tuple[str, ...]
     ramp: tuple[str, ...]
     grey: bool = False
 
     def colour(self, ink: Ink) -> str:
+        """The colour of an ink, as in "#0072b2"."""
         if isinstance(ink, str) and self.grey and ink not in self.roles:
             return "#" + 3 * f"{round(np.dot(list(bytes.fromhex(ink[1:])), _LUMA)):02x}"
         if isinstance(ink, str):
@@ -33,7 +48,7 @@ class Palette:
         return "#{:02x}{:02x}{:02x}".format(*self.shades(np.array(0.4 + 0.6 * ink)))
 
     def shades(self, levels: np.ndarray) -> np.ndarray:
-        """RGB bytes, in one more last dimension, for levels from 0 to 1."""
+        """The ramp's colours at levels from 0 to 1, with RGB bytes along a new last axis."""
         stops = np.array([list(bytes.fromhex(colour[1:])) for colour in self.ramp])
         places = np.linspace(0, 1, len(stops))
         channels = [np.interp(np.nan_to_num(levels), places, stop) for stop in stops.T]

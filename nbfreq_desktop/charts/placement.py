@@ -1,4 +1,7 @@
-"""Where notes go so that none overlaps another or leaves the plot. Units are pixels, y upwards."""
+"""Positions notes so that none overlaps another or leaves the plot.
+
+Units are pixels, and y runs upwards. A leader is the thin line from a point to its note.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,18 +9,29 @@ from dataclasses import dataclass
 from nbfreq_desktop.charts.model import Chart, VerticalLine
 
 Point = tuple[float, float]
-#: The opacity of the paper behind a note.
+#: The opacity of the background behind a note.
 BACKING = 0.85
+# How many rows above and below its point a note may be moved.
 _TIERS = 6
 
 
 @dataclass(frozen=True)
 class Spot:
+    """A position for one note.
+
+    Attributes
+    ----------
+    anchor
+        The point that the note belongs to.
+    corner, size
+        The note's lower left corner, and its width and height.
+    leader
+        Where the leader ends. None if the note is next to its point and needs none.
+    """
+
     anchor: Point
-    #: The note's lower left corner.
     corner: Point
     size: Point
-    #: Where a line from the anchor ends, for a note that had to stand off from it.
     leader: Point | None
 
     def overlaps(self, other: "Spot", gap: float) -> bool:
@@ -27,16 +41,16 @@ class Spot:
             for axis, space in ((0, gap), (1, -0.01))
         )
 
-    def leads_through(self, other: "Spot") -> bool:
-        """Leaders are almost upright, so the box around one stands for it."""
+    def leader_crosses(self, other: "Spot") -> bool:
+        """Whether this leader's bounding box meets the other note. Leaders are almost upright."""
         return self.leader is not None and all(
             min(self.anchor[axis], self.leader[axis]) < other.corner[axis] + other.size[axis]
             and other.corner[axis] < max(self.anchor[axis], self.leader[axis])
             for axis in (0, 1)
         )
 
-    def seems_to_name(self, point: Point) -> bool:
-        """With no leader, a note is taken to belong to any point that it stands by."""
+    def could_be_taken_for(self, point: Point) -> bool:
+        """Whether it has no leader and is so near another point that it seems that one's."""
         (left, bottom), (width, height) = self.corner, self.size
         return (
             self.leader is None
@@ -47,12 +61,12 @@ class Spot:
 
 
 def marked_values(chart: Chart) -> list[float]:
-    """Where upright lines cross the chart."""
+    """The x values of the chart's vertical lines."""
     return [layer.x for layer in chart.layers if isinstance(layer, VerticalLine)]
 
 
 def _candidates(anchor: Point, size: Point, gap: float, lines: Sequence[float]) -> Iterator[Spot]:
-    """The nearest first, and of the two sides first the one that fewer lines run through."""
+    """Possible spots: nearest first, and first on the side that fewer vertical lines cross."""
     (x, y), (width, height) = anchor, size
     sides = [(x + gap, x + gap), (x - gap - width, x - gap)]
     sides.sort(key=lambda side: sum(side[0] < line < side[0] + width for line in lines))
@@ -66,9 +80,10 @@ def _candidates(anchor: Point, size: Point, gap: float, lines: Sequence[float]) 
                 )
 
 
-def _confusions(spot: Spot, others: Iterable[Spot], anchors: Sequence[Point]) -> int:
-    crossings = sum(spot.leads_through(other) + other.leads_through(spot) for other in others)
-    return crossings + sum(map(spot.seems_to_name, anchors))
+def _ambiguities(spot: Spot, others: Iterable[Spot], anchors: Sequence[Point]) -> int:
+    """Count the leaders that cross a note, and the wrong points that this spot is near."""
+    crossings = sum(spot.leader_crosses(other) + other.leader_crosses(spot) for other in others)
+    return crossings + sum(map(spot.could_be_taken_for, anchors))
 
 
 def place(
@@ -78,36 +93,46 @@ def place(
     gap: float,
     lines: Sequence[float] = (),
 ) -> list[Spot | None]:
-    """A spot for each note; None where it is out of view or, after earlier ones, has no room.
+    """Find a spot for each note, or None if it is out of view or earlier notes leave no room.
 
-    `lines` are the places of upright lines, which notes avoid where they can.
+    Parameters
+    ----------
+    anchors, sizes
+        Each note's point, and its width and height.
+    bounds
+        The plot's width and height.
+    gap
+        The space to keep between a note and its point or its neighbours.
+    lines
+        The x positions of vertical lines, which notes avoid if they can.
     """
 
     def inside(corner: Point, size: Point) -> bool:
         return all(0 <= corner[axis] <= bounds[axis] - size[axis] for axis in (0, 1))
 
-    def in_order(order: Iterable[int]) -> tuple[list[bool], int, dict[int, Spot]]:
+    def place_in_order(order: Iterable[int]) -> tuple[list[bool], int, dict[int, Spot]]:
+        """Which notes found no room, how many ambiguities remain, and the spots."""
         spots: dict[int, Spot] = {}
-        confusions = 0
+        ambiguities = 0
         for index in order:
             best = None
             for spot in _candidates(anchors[index], sizes[index], gap, lines):
                 if inside(spot.corner, spot.size) and not any(
                     spot.overlaps(other, gap) for other in spots.values()
                 ):
-                    count = _confusions(spot, spots.values(), anchors)
+                    count = _ambiguities(spot, spots.values(), anchors)
                     best = (count, spot) if best is None or count < best[0] else best
                     if not count:
                         break
             if best is not None:
-                confusions, spots[index] = confusions + best[0], best[1]
-        return [index not in spots for index in seen], confusions, spots
+                ambiguities, spots[index] = ambiguities + best[0], best[1]
+        return [index not in spots for index in visible], ambiguities, spots
 
-    seen = [index for index, anchor in enumerate(anchors) if inside(anchor, (0, 0))]
-    tries = [in_order(seen)]
-    if tries[0][1]:
+    visible = [index for index, anchor in enumerate(anchors) if inside(anchor, (0, 0))]
+    attempts = [place_in_order(visible)]
+    if attempts[0][1]:
         # Notes on a row of points form a staircase, clear of all leaders, if placed from one end.
-        across = sorted(seen, key=lambda index: anchors[index][0])
-        tries += [in_order(across), in_order(reversed(across))]
-    spots = min(tries, key=lambda each: each[:2])[2]
+        left_to_right = sorted(visible, key=lambda index: anchors[index][0])
+        attempts += [place_in_order(left_to_right), place_in_order(reversed(left_to_right))]
+    spots = min(attempts, key=lambda each: each[:2])[2]
     return [spots.get(index) for index in range(len(anchors))]

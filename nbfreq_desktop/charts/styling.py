@@ -1,5 +1,6 @@
 """The user's figure options, applied to a figure before it is exported."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,9 +24,10 @@ from nbfreq_desktop.charts.palette import GREY, LIGHT, Palette
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 
 Limits = tuple[float, float]
+#: The x and y ranges that a plot is zoomed to. None is an axis that is not zoomed.
 Zoom = tuple[Limits | None, Limits | None]
-#: In mm: a line of the usual type with some air, and the legend, axis and caption of a figure.
-_LINE, _AROUND_ROWS = 3.5, 26.0
+#: In millimetres: the height of a named row, and that of legend, axis and caption together.
+_ROW_MM, _AROUND_ROWS_MM = 3.5, 26.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +45,20 @@ class Drawing:
 
 def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
     """Widths that journals and slides ask for, with heights that suit the figure, in mm."""
-    chart, rows = figure.panels[0], -(-len(figure.panels) // figure.columns)
+    chart, rows = figure.panels[0], math.ceil(len(figure.panels) / figure.columns)
     if len(figure.panels) > 1:
         single = double = min(240.0, 18.0 + rows * (36.0 if figure.shared else 46.0))
     elif chart.equal_aspect or len(chart.legend) > 9:
         single, double = 90.0, 150.0
     else:
         single, double = 60.0, 110.0
-    named = min(250.0, _AROUND_ROWS + rows * (_LINE * chart.lines_needed + 8))
-    single, double = max(single, named), max(double, named)
+    for_named_rows = min(250.0, _AROUND_ROWS_MM + rows * (_ROW_MM * chart.lines_needed + 8))
+    single, double = max(single, for_named_rows), max(double, for_named_rows)
     return {"single": (85.0, single), "double": (174.0, double), "slide": (254.0, 143.0)}
 
 
 def size_of(figure: Figure, options: FigureOptions) -> tuple[float, float]:
+    """The printed size in millimetres: the user's for this figure, or else a preset."""
     own, presets = options.edits_of(figure.slot).size, preset_sizes(figure)
     return own or (presets["double"] if figure.panels[1:] else options.size or presets["single"])
 
@@ -69,6 +72,7 @@ def palette_of(options: FigureOptions) -> Palette:
 
 
 def has_one_pair_of_axes(figure: Figure) -> bool:
+    """Whether one label, range and scale for each axis can apply to the whole figure."""
     return (len(figure.panels) == 1 or figure.shared) and figure.panels[0].x.visible
 
 
@@ -100,10 +104,13 @@ def limits_of(chart: Chart, which: str) -> Limits:
 
 
 def styled(figure: Figure, options: FigureOptions) -> Figure:
+    """Apply the user's options and edits to a figure's layers and axes."""
     edits = options.edits_of(figure.slot)
     panels = []
     for chart in figure.panels:
-        layers = [shown for layer in chart.layers if (shown := _noted(layer, options))]
+        layers = [
+            shown for layer in chart.layers if (shown := _without_hidden_notes(layer, options))
+        ]
         chart = replace(chart, layers=layers)
         if has_one_pair_of_axes(figure):
             for which, label, log, limits in (
@@ -122,12 +129,13 @@ def styled(figure: Figure, options: FigureOptions) -> Figure:
 
 
 def can_be_log(chart: Chart, which: str) -> bool:
+    """Whether the axis "x" or "y" can be logarithmic: not with bars, images or named ticks."""
     blocks = any(isinstance(layer, Heat | Bars) for layer in chart.layers)
     return not blocks and getattr(chart, which).ticks is None
 
 
-def _noted(layer: Layer, options: FigureOptions) -> Layer | None:
-    """The layer, less the notes that are turned off."""
+def _without_hidden_notes(layer: Layer, options: FigureOptions) -> Layer | None:
+    """The layer as the `note_` options leave it, or None if they hide it."""
     if layer.ink == "mode":
         return layer if options.note_mode else None
     if isinstance(layer, Note):

@@ -1,4 +1,4 @@
-"""The plain name and the explanation of every figure that the method gives."""
+"""The plain name and the explanation of every value that the method gives."""
 
 from dataclasses import dataclass
 
@@ -113,6 +113,7 @@ OUTLIER_RULES: dict[OutlierRule, Term] = {
 
 
 def degree_key(result: Result) -> str:
+    """The term for the height of the curve: a count, or a share if rows are weighted."""
     return "share_degree" if result.sample.plain.weighted else "degree"
 
 
@@ -121,10 +122,11 @@ def density_key(result: Result) -> str:
 
 
 def axis_of(key: str, limits: tuple[float, float] | None = None, log: bool = False) -> Axis:
+    """An axis whose label and tooltip are those of a term."""
     whole = key in ("degree", "level_rows", "class_rows", "diameter")
     return Axis(TERMS[key].name, TERMS[key].tip, log, limits, whole=whole)
 
 
 def tips_by_name() -> dict[str, str]:
-    """For a sheet whose columns carry the terms' plain names."""
+    """Tooltips for a table whose headings are the terms' plain names."""
     return {term.name: term.tip for term in TERMS.values()}

@@ -1,4 +1,4 @@
-"""Where an axis has its ticks, and how they read. Both renderers ask here."""
+"""Chooses the positions and text of axis ticks, for the window and for exports alike."""
 
 import math
 from collections.abc import Sequence
@@ -15,10 +15,24 @@ _CLOCK_STEPS = (
 )
 #: Cut any shorter, a label such as "Strongly agree" says nothing.
 _SHORTEST_LABEL = 8
+#: As multiples of the type size: the width of a digit, and the space between two labels.
+_CHARACTER_WIDTH, _LABEL_GAP = 0.62, 0.8
 
 
 def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
-    """As many round ticks as have room on an axis that is `length` times the type size."""
+    """As many ticks as have room, each as its value and its text.
+
+    Parameters
+    ----------
+    axis
+        Gives the scale and the notation, and any fixed ticks.
+    low, high
+        The range on show.
+    length
+        The length of the axis, as a multiple of the type size.
+    across
+        Whether the axis is horizontal, so that the width of the labels counts.
+    """
     if not (math.isfinite(high - low) and low < high):
         return []
     if axis.ticks is not None:
@@ -26,55 +40,64 @@ def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) 
         needed = len(own) * (_width(own) if across else 1.25)
         return own[:: max(1, math.ceil(needed / max(length, 1)))]
     ticks = _round_ticks(axis, low, high, length, across)
-    return _with_labels(ticks, axis, (low, high), length, across) or ticks
+    return _with_value_labels(ticks, axis, (low, high), length, across) or ticks
 
 
-def _with_labels(
+def _with_value_labels(
     ticks: Ticks, axis: Axis, window: tuple[float, float], length: float, across: bool
 ) -> Ticks:
-    """The ticks with each labelled value among them, as in "5 Agree"; [] for no room."""
+    """Add a tick such as "5 Agree" for each labelled value. Returns [] if there is no room."""
     low, high = window
     labels = {at: label for at, label in axis.notation.labels.items() if low <= at <= high}
     if not labels or len(labels) > length:
         return []
-    places = sorted({*labels, *(at for at, _ in ticks if at == round(at))})
+    positions = sorted({*labels, *(at for at, _ in ticks if at == round(at))})
     scale = math.log if axis.log else float
-    gap = min((scale(b) - scale(a) for a, b in pairwise(places)), default=scale(high) - scale(low))
+    gap = min(
+        (scale(b) - scale(a) for a, b in pairwise(positions)), default=scale(high) - scale(low)
+    )
     room = length * gap / (scale(high) - scale(low))
-    letters = min(int((room - 0.8) / 0.62) - 2, 24) if across else 16 * (room >= 1.25)
+    if across:
+        letters = min(int((room - _LABEL_GAP) / _CHARACTER_WIDTH) - 2, 24)
+    else:
+        letters = 16 if room >= 1.25 else 0
     if letters < min(_SHORTEST_LABEL, max(map(len, labels.values()))):
         return []
     return [
         (at, f"{text} {shorten(labels[at], letters)}" if at in labels else text)
-        for at, text in _labelled(places, None)
+        for at, text in _formatted(positions, None)
     ]
 
 
 def _round_ticks(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
+    """Try ever fewer ticks at round values, until their labels fit."""
     ticks: Ticks = []
     clock = axis.notation.clock
     for most in range(9, 0, -1):
         if clock:
-            fewer = _clock_ticks(axis, low, high, most)
+            candidate = _clock_ticks(axis, low, high, most)
         elif axis.log and len(values := _log_values(low, high, most)) > 1:
-            fewer = _labelled(values, None)
+            candidate = _formatted(values, None)
         else:
-            step = _round_step(max((high - low) / most, axis.whole and high - low > 1))
-            fewer = _labelled(_multiples(step, low, high), step)
-        # One tick gives no scale, so two stay wherever they do not touch.
-        if len(fewer) < 2 and len(ticks) * (_width(ticks) if across else 1.2) <= length:
+            least_step = 1 if axis.whole and high - low > 1 else 0
+            step = _round_step(max((high - low) / most, least_step))
+            candidate = _formatted(_multiples(step, low, high), step)
+        # A single tick gives no scale, so the previous ticks are kept if they do not touch.
+        if len(candidate) < 2 and len(ticks) * (_width(ticks) if across else 1.2) <= length:
             break
-        ticks = fewer or ticks
+        ticks = candidate or ticks
         if len(ticks) * (_width(ticks) + 0.6 if across else 2.0) <= length:
             break
     return ticks
 
 
 def _width(ticks: Ticks) -> float:
-    return 0.62 * max((len(text) for _, text in ticks), default=0) + 0.8
+    """The width of the widest label with its gap, as a multiple of the type size."""
+    return _CHARACTER_WIDTH * max((len(text) for _, text in ticks), default=0) + _LABEL_GAP
 
 
 def _round_step(least: float) -> float:
+    """The smallest 1, 2 or 5 times a power of ten that is at least this."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * 0.999)
 
@@ -84,6 +107,7 @@ def _multiples(step: float, low: float, high: float) -> list[float]:
 
 
 def _clock_ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
+    """About `most` ticks at round seconds, minutes or hours."""
     least = (high - low) / most
     step = _round_step(least) if least < 1 else 3600 * _round_step(least / 3600)
     step = next((each for each in _CLOCK_STEPS if each >= least > 0.5), step)
@@ -102,6 +126,7 @@ def _clock_ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
 
 
 def _log_values(low: float, high: float, most: int) -> list[float]:
+    """At most `most` round values for a log axis: 1, 2, 5, 10, … or powers of ten."""
     powers = range(math.floor(math.log10(low)), min(math.ceil(math.log10(high)) + 1, 308))
     for factors in ((1, 2, 5), (1,)):
         values = [f * 10.0**p for p in powers for f in factors if low <= f * 10.0**p <= high]
@@ -110,7 +135,8 @@ def _log_values(low: float, high: float, most: int) -> list[float]:
     return values[:: max(1, math.ceil(len(values) / most))]
 
 
-def _labelled(values: Sequence[float], step: float | None) -> Ticks:
+def _formatted(values: Sequence[float], step: float | None) -> Ticks:
+    """Write the values in one style. `step` is their spacing, if it is even."""
     texts = [number(value, 4, step) for value in values]
     if step and not any("e" in text for text in texts):
         decimals = max((len(text.partition(".")[2]) for text in texts), default=0)

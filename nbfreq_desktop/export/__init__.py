@@ -1,1 +1,1 @@
-"""Charts and results become files."""
+"""Writes figures, tables and reports to files."""

@@ -1,5 +1,6 @@
-"""Where a figure's panels, title, legends and caption go on its page."""
+"""Lays out a figure's panels, title, legends and caption on its page. Lengths are in points."""
 
+import math
 import string
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +25,7 @@ def _width(text: str, points: float) -> float:
 
 
 def _wrapped(text: str, room: float, points: float, most_lines: int = 4) -> str:
-    """Broken into lines of at most `room` points: at spaces or underscores, or else anywhere."""
+    """Wrap a text to lines at most `room` wide: at spaces or underscores, or else anywhere."""
     lines: list[str] = []
     rest = " ".join(text.split())[:1000]
     while rest and len(lines) < most_lines:
@@ -42,15 +43,16 @@ def _wrapped(text: str, room: float, points: float, most_lines: int = 4) -> str:
 def lay_out(
     page: Page, figure: Figure, title: str, options: FigureOptions, progress: Progress
 ) -> None:
+    """Draw a whole figure on the page. Raises UserWarning if its text leaves no room."""
     points, palette = options.edits_of(figure.slot).points, palette_of(options)
     width, height = page.bbox.size
-    top, foot = _margins(page, figure, title, options)
+    top, bottom = _draw_around_panels(page, figure, title, options)
     count, columns = len(figure.panels), figure.columns
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     # Roughly what is left for each pair of axes, once their labels have had their share.
-    cell = width / columns, (height - top - foot) / rows
+    cell = width / columns, (height - top - bottom) / rows
     if min(cell) < 6 * points:
-        raise UserWarning
+        raise UserWarning  # as matplotlib does when its layout has no room
     grid = page.add_gridspec(rows, columns)
     drawn = []
     for index, _ in stages(range(count), progress):
@@ -62,15 +64,15 @@ def lay_out(
         chart = replace(chart, title=letter + chart.title)
         if options.legend and (own := figure.legend_of(index)):
             corner = {"loc": "lower left", "bbox_to_anchor": (0, 1)}
-            _legend(axes, own, options, 0.85 * points, cell[0] - 5 * points, **corner)
-        _label(axes, chart, (cell[0] - 5 * points, cell[1] - 3 * points), points)
+            _draw_legend(axes, own, options, 0.85 * points, cell[0] - 5 * points, **corner)
+        _set_labels(axes, chart, (cell[0] - 5 * points, cell[1] - 3 * points), points)
         drawn.append((axes, chart))
-    area = (0, foot / height, 1, (height - top - foot) / height)
+    area = (0, bottom / height, 1, (height - top - bottom) / height)
     layout = ConstrainedLayoutEngine(rect=area, w_pad=0.4 * points / 72, h_pad=0.4 * points / 72)
     layout.execute(page)
     # The labels were wrapped to a guess of the axes' size, which is now known.
     if sum(
-        _label(axes, chart, (axes.bbox.width + points, axes.bbox.height + points), points)
+        _set_labels(axes, chart, (axes.bbox.width + points, axes.bbox.height + points), points)
         for axes, chart in drawn
     ):
         progress(1.0)
@@ -80,8 +82,8 @@ def lay_out(
         draw_notes(axes, chart, palette, points)
 
 
-def _label(axes: Axes, chart: Chart, room: tuple[float, float], points: float) -> bool:
-    """Sets the title and the axis labels, and tells whether they changed."""
+def _set_labels(axes: Axes, chart: Chart, room: tuple[float, float], points: float) -> bool:
+    """Set the title and axis labels, wrapped to `room`, and return whether they changed."""
     before = axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel()
     legend = axes.get_legend()
     above = 0.5 * points + (legend.get_window_extent().height if legend else 0)
@@ -92,11 +94,13 @@ def _label(axes: Axes, chart: Chart, room: tuple[float, float], points: float) -
     return before != (axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel())
 
 
-def _margins(page: Page, figure: Figure, title: str, options: FigureOptions) -> tuple[float, float]:
-    """Writes title, legend and caption, and gives the room that they take above and below."""
+def _draw_around_panels(
+    page: Page, figure: Figure, title: str, options: FigureOptions
+) -> tuple[float, float]:
+    """Draw title, legend and caption, and return the height they take above and below."""
     points, (width, height) = options.edits_of(figure.slot).points, page.bbox.size
     edge, small = 0.4 * points, 0.85 * points
-    room, top, foot = width - 2 * edge, 0.0, 0.0
+    room, top, bottom = width - 2 * edge, 0.0, 0.0
     if title:
         lines = _wrapped(title, room / 1.15, 1.15 * points)
         style: dict[str, Any] = {"ha": "center", "va": "top", "weight": "bold"}
@@ -105,14 +109,14 @@ def _margins(page: Page, figure: Figure, title: str, options: FigureOptions) -> 
     if figure.caption:
         lines = _wrapped(figure.caption, room, small, 8)
         text = page.text(edge / width, edge / height, lines, size=small, va="bottom", color="#444")
-        foot += edge + text.get_window_extent().height
+        bottom += edge + text.get_window_extent().height
     if options.legend and (named := figure.legend):
         centre = {"loc": "upper center", "bbox_to_anchor": (0.5, 1 - (top + edge) / height)}
-        top += edge + _legend(page, named, options, 0.9 * points, room, **centre)
-    return top, foot
+        top += edge + _draw_legend(page, named, options, 0.9 * points, room, **centre)
+    return top, bottom
 
 
-def _legend(
+def _draw_legend(
     holder: Page | Axes,
     named: Sequence[Layer],
     options: FigureOptions,
@@ -120,12 +124,12 @@ def _legend(
     room: float,
     **place: Any,
 ) -> float:
-    """In as few lines as fit the room. Gives its height."""
+    """Draw a legend in as few lines as fit the width `room`, and return its height."""
     names = [_wrapped(layer.name, room - 4 * size, size, 2) for layer in named]
     handles = [legend_handle(layer, palette_of(options), size / 0.9) for layer in named]
     shortest = min(_width(name.split("\n")[0], size) for name in names)
-    balanced = sorted({-(-len(names) // lines) for lines in range(1, len(names) + 1)})
-    for columns in reversed([n for n in balanced if n * shortest <= room or n == 1]):
+    column_counts = sorted({math.ceil(len(names) / lines) for lines in range(1, len(names) + 1)})
+    for columns in reversed([n for n in column_counts if n * shortest <= room or n == 1]):
         legend = holder.legend(
             handles,
             names,

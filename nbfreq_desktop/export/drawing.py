@@ -1,4 +1,4 @@
-"""One chart drawn on matplotlib axes."""
+"""Draws one chart on matplotlib axes. Lines and markers scale with `type_size`, in points."""
 
 from typing import Any
 
@@ -21,34 +21,36 @@ _MOST_VECTOR_POINTS = 5000
 
 
 def _line_style(
-    layer: model.Line | model.VerticalLine, palette: Palette, points: float
+    layer: model.Line | model.VerticalLine, palette: Palette, type_size: float
 ) -> dict[str, Any]:
     weight = layer.weight if isinstance(layer, model.Line) else 0.7
-    width = weight * points / 7
+    width = weight * type_size / 7
     return {"color": palette.colour(layer.ink), "linestyle": layer.dash, "linewidth": width}
 
 
-def _point_style(layer: model.Points, palette: Palette, points: float) -> dict[str, Any]:
+def _point_style(layer: model.Points, palette: Palette, type_size: float) -> dict[str, Any]:
     return {
         "color": palette.colour(layer.ink),
         "linestyle": "none",
         "marker": _MARKERS[layer.symbol],
-        "markersize": 0.36 * points * layer.weight,
-        "markeredgewidth": 0.11 * points if layer.symbol == "cross" else 0,
+        "markersize": 0.36 * type_size * layer.weight,
+        "markeredgewidth": 0.11 * type_size if layer.symbol == "cross" else 0,
     }
 
 
-def legend_handle(layer: model.Layer, palette: Palette, points: float) -> Artist:
+def legend_handle(layer: model.Layer, palette: Palette, type_size: float) -> Artist:
+    """The symbol that stands for a layer in a legend."""
     if isinstance(layer, model.Line | model.VerticalLine):
-        return Line2D([], [], **_line_style(layer, palette, points))
+        return Line2D([], [], **_line_style(layer, palette, type_size))
     if isinstance(layer, model.Points):
-        style = _point_style(layer, palette, points)
-        style["markersize"] = 0.5 * points
+        style = _point_style(layer, palette, type_size)
+        style["markersize"] = 0.5 * type_size
         return Line2D([], [], **style)
     return Patch(facecolor=palette.colour(layer.ink), alpha=getattr(layer, "opacity", 1), lw=0)
 
 
-def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float) -> None:
+def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, type_size: float) -> None:
+    """Draw every layer except notes, which `draw_notes` adds later."""
     for order, layer in enumerate(chart.layers):
         colour = palette.colour(layer.ink)
         common: dict[str, Any] = {"zorder": 1 + order / len(chart.layers)}
@@ -56,9 +58,9 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float)
             common["rasterized"] = len(layer.x) > _MOST_VECTOR_POINTS
         match layer:
             case model.Line():
-                axes.plot(layer.x, layer.y, **_line_style(layer, palette, points), **common)
+                axes.plot(layer.x, layer.y, **_line_style(layer, palette, type_size), **common)
             case model.Points():
-                axes.plot(layer.x, layer.y, **_point_style(layer, palette, points), **common)
+                axes.plot(layer.x, layer.y, **_point_style(layer, palette, type_size), **common)
             case model.Area():
                 axes.fill_between(
                     layer.x, layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common
@@ -68,10 +70,12 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float)
             case model.Rug():
                 x = np.repeat(layer.x, 3)
                 y = np.tile([0, 0.03, np.nan], len(layer.x))
-                foot = axes.get_xaxis_transform()
-                axes.plot(x, y, color=colour, lw=0.04 * points, transform=foot, **common)
+                x_axis_transform = axes.get_xaxis_transform()
+                axes.plot(
+                    x, y, color=colour, lw=0.04 * type_size, transform=x_axis_transform, **common
+                )
             case model.VerticalLine():
-                axes.axvline(layer.x, **_line_style(layer, palette, points), **common)
+                axes.axvline(layer.x, **_line_style(layer, palette, type_size), **common)
             case model.Span():
                 axes.axvspan(layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common)
             case model.Heat():
@@ -91,7 +95,7 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, points: float)
 
 
 def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
-    """`room` is about how wide and high the axes will be, in multiples of the type size."""
+    """Set scales, limits and ticks. `room` is the axes' rough size, in multiples of type size."""
     for which, drawn, length in (("x", axes.xaxis, room[0]), ("y", axes.yaxis, room[1])):
         axis: model.Axis = getattr(chart, which)
         low, high = limits_of(chart, which)
@@ -113,12 +117,12 @@ def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
         axes.set_aspect("equal")
 
 
-def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, points: float) -> None:
-    """Call it once the layout is final, since notes are placed by their printed size."""
+def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, type_size: float) -> None:
+    """Draw the notes. The layout must be final, since they are placed by their printed size."""
     notes = [layer for layer in chart.layers if isinstance(layer, model.Note)]
     # Zero has no place on a logarithmic axis.
     notes = [n for n in notes if (n.x > 0 or not chart.x.log) and (n.y > 0 or not chart.y.log)]
-    size = 0.85 * points
+    size = 0.85 * type_size
 
     def write(note: model.Note, **style: Any) -> Any:
         text = axes.text(
@@ -140,10 +144,10 @@ def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, points: float) 
     extents = [text.get_window_extent() for text in texts]
     gap = 0.4 * size * axes.figure.dpi / 72
     sizes = [(extent.width, extent.height * 1.15) for extent in extents]
-    foot = axes.get_xaxis_transform()
-    lines = [foot.transform((x, 0))[0] - box.x0 for x in marked_values(chart)]
-    corners = place([tuple(a) for a in anchors], sizes, (box.width, box.height), gap, lines)
-    for note, text, spot in zip(notes, texts, corners, strict=True):
+    x_axis_transform = axes.get_xaxis_transform()
+    lines = [x_axis_transform.transform((x, 0))[0] - box.x0 for x in marked_values(chart)]
+    spots = place([tuple(a) for a in anchors], sizes, (box.width, box.height), gap, lines)
+    for note, text, spot in zip(notes, texts, spots, strict=True):
         if spot is None:
             text.remove()
             continue
@@ -151,4 +155,4 @@ def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, points: float) 
         text.set_position(to_data(box.p0 + spot.corner))
         if spot.leader:
             x, y = to_data(box.p0 + spot.leader)
-            axes.plot([note.x, x], [note.y, y], color=text.get_color(), lw=0.04 * points)
+            axes.plot([note.x, x], [note.y, y], color=text.get_color(), lw=0.04 * type_size)

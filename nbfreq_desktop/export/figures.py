@@ -31,18 +31,19 @@ from nbfreq_desktop.study.setup.figure_options import (
 
 MOST_PIXELS = 150_000_000
 # matplotlib's settings are global.
-_one_at_a_time = Lock()
-_RASTER: dict[str, dict[str, Any]] = {
+_matplotlib_lock = Lock()
+_RASTER_OPTIONS: dict[str, dict[str, Any]] = {
     "png": {"compress_level": 3},
     "tiff": {"compression": "tiff_lzw"},
 }
 # Journals refuse Type 3 fonts.
-_EMBEDDING: Any = {"pdf.fonttype": 42}
+_PDF_FONTS: Any = {"pdf.fonttype": 42}
 # matplotlib multiplies values by sizes in pixels, which must not overflow.
 _LARGEST = 1e300
 
 
 def pixels(size: tuple[float, float], dpi: int) -> tuple[int, int]:
+    """The width and height in pixels of a size in millimetres."""
     return round(size[0] / MM_PER_INCH * dpi), round(size[1] / MM_PER_INCH * dpi)
 
 
@@ -76,35 +77,39 @@ def render(
 def render_all(
     drawings: Sequence[Drawing], kinds: Sequence[Format], progress: Progress = silent
 ) -> list[dict[Format, bytes]]:
-    """Each is laid out once. PDFs are made as one, since trimming a font takes most of the time."""
-    made: list[dict[Format, bytes]] = []
-    with _one_at_a_time, matplotlib.rc_context(_EMBEDDING), warnings.catch_warnings():
+    """Render each drawing in each format, and return the files of each by format.
+
+    A drawing is laid out once for all formats. The PDFs are written as one document and then split,
+    since subsetting the fonts takes most of the time.
+    """
+    rendered: list[dict[Format, bytes]] = []
+    with _matplotlib_lock, matplotlib.rc_context(_PDF_FONTS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("error", "constrained_layout not applied")
-        with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None}) as book:
-            made = [
-                _render_one(drawing, kinds, book, step)
+        with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None}) as pdf_pages:
+            rendered = [
+                _render_one(drawing, kinds, pdf_pages, step)
                 for drawing, step in stages(drawings, progress)
             ]
     if "pdf" in kinds and drawings:
         from nbfreq_desktop.export.pdf_pages import each_page
 
-        for files, page in zip(made, each_page(pdf.getvalue()), strict=True):
+        for files, page in zip(rendered, each_page(pdf.getvalue()), strict=True):
             files["pdf"] = page
-    return made
+    return rendered
 
 
 def _render_one(
-    drawing: Drawing, kinds: Sequence[Format], book: PdfPages, progress: Progress
+    drawing: Drawing, kinds: Sequence[Format], pdf_pages: PdfPages, progress: Progress
 ) -> dict[Format, bytes]:
-    """All but the PDF, which goes into the book."""
+    """Return the files of one drawing, except the PDF, which is appended to `pdf_pages`."""
     figure, options = drawing.figure, drawing.options
     size, edits = drawing.size, options.edits_of(figure.slot)
     check_page(size, options.dpi, edits.points)
     figure, title = _printable(styled(figure, options)), printable(edits.title or "")
     _check_range(figure)
     files: dict[Format, bytes] = {}
-    with matplotlib.rc_context(_settings(options, edits.points, title + "".join(_texts(figure)))):
+    with matplotlib.rc_context(_rc_params(options, edits.points, title + "".join(_texts(figure)))):
         page = Page(figsize=(size[0] / MM_PER_INCH, size[1] / MM_PER_INCH), dpi=72)
         canvas = FigureCanvasAgg(page)
         try:
@@ -115,13 +120,13 @@ def _render_one(
             ) from error
         progress(0.7)
         if "pdf" in kinds:
-            book.savefig(page, dpi=options.dpi)
+            pdf_pages.savefig(page, dpi=options.dpi)
         if "svg" in kinds:
             page.savefig(
                 svg := io.BytesIO(), format="svg", dpi=options.dpi, metadata={"Date": None}
             )
             files["svg"] = svg.getvalue()
-        if rasters := [kind for kind in kinds if kind in _RASTER]:
+        if rasters := [kind for kind in kinds if kind in _RASTER_OPTIONS]:
             # matplotlib truncates to whole pixels, where a journal's checker rounds.
             width, height = ((side + 1e-6) / options.dpi for side in pixels(size, options.dpi))
             page.set_size_inches(width, height)
@@ -130,7 +135,9 @@ def _render_one(
             # Without the alpha channel, which journals refuse.
             image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
             for kind in rasters:
-                image.save(file := io.BytesIO(), kind, dpi=(options.dpi,) * 2, **_RASTER[kind])
+                image.save(
+                    file := io.BytesIO(), kind, dpi=(options.dpi,) * 2, **_RASTER_OPTIONS[kind]
+                )
                 files[kind] = file.getvalue()
     return files
 
@@ -143,18 +150,19 @@ def _check_range(figure: Figure) -> None:
         )
 
 
-def _printable(part: Any) -> Any:
-    """With no character in any of its texts that a font or an XML file cannot hold."""
-    if isinstance(part, str):
-        return printable(part, keep="\n")
-    if isinstance(part, list | tuple):
-        return tuple(map(_printable, part))
-    if is_dataclass(part) and not isinstance(part, type):
-        return replace(part, **{f.name: _printable(getattr(part, f.name)) for f in fields(part)})
-    return part
+def _printable(value: Any) -> Any:
+    """Copy a figure, or any part of one, with control characters replaced in all of its text."""
+    if isinstance(value, str):
+        return printable(value, keep="\n")
+    if isinstance(value, list | tuple):
+        return tuple(map(_printable, value))
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{f.name: _printable(getattr(value, f.name)) for f in fields(value)})
+    return value
 
 
 def _texts(figure: Figure) -> Iterator[str]:
+    """All text of a figure, for choosing the fonts that can print it."""
     yield "−"
     for chart in figure.panels:
         yield from (chart.title, chart.caption, chart.x.label, chart.y.label)
@@ -162,14 +170,15 @@ def _texts(figure: Figure) -> Iterator[str]:
         yield from (item.text if isinstance(item, Note) else item.name for item in chart.layers)
 
 
-def _settings(options: FigureOptions, points: float, text: str) -> Any:
+def _rc_params(options: FigureOptions, points: float, text: str) -> Any:
+    """matplotlib's settings for a figure with this type size and text."""
     thin = 0.08 * points
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     ticks = {"major.width": thin, "minor.width": thin / 2, "major.size": 0.35 * points}
     ticks |= {"minor.size": 0.18 * points, "major.pad": 0.3 * points, "labelsize": points}
     return (
         defaults
-        | _EMBEDDING
+        | _PDF_FONTS
         | {f"{which}tick.{key}": value for which in "xy" for key, value in ticks.items()}
         | {
             "font.family": families_for(text, options.font),

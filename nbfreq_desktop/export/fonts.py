@@ -11,7 +11,7 @@ _NOT_FOR_TEXT = ("cm", "STIX", "Last Resort", "DejaVu Sans Display", "DejaVu Ser
 
 @cache
 def font_files() -> dict[str, str]:
-    """The file of the plainest face of each family."""
+    """The installed font families, each with the file of its regular face."""
     entries = sorted(
         font_manager.fontManager.ttflist,
         key=lambda e: (e.style == "normal", e.stretch == "normal", e.weight in (400, "normal")),
@@ -21,12 +21,13 @@ def font_files() -> dict[str, str]:
 
 
 def bold_file() -> str:
-    """Of the built-in family."""
+    """The file of the bold face of the built-in family."""
     return str(font_manager.findfont(font_manager.FontProperties(family=[BUILT_IN], weight="bold")))
 
 
 @cache
 def _characters(file: str) -> frozenset[int]:
+    """The code points that a font can draw."""
     try:
         return frozenset(ft2font.FT2Font(file).get_charmap())
     except (OSError, RuntimeError):  # removed or damaged since it was listed
@@ -34,7 +35,7 @@ def _characters(file: str) -> frozenset[int]:
 
 
 def families_for(text: str, preferred: str = BUILT_IN) -> list[str]:
-    """The preferred family where it is installed, then those that supply what it lacks."""
+    """The font families needed for a text: the preferred one if installed, then fallbacks."""
     files = font_files()
     families = [preferred if preferred in files else BUILT_IN]
     lacking = {ord(letter) for letter in set(text) if letter.isprintable()}

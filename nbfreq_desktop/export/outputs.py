@@ -1,4 +1,4 @@
-"""Everything that can be exported, as writers, and the tidy folder that holds it all."""
+"""A writer for everything that can be exported, and the folder that holds all results."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -22,12 +22,13 @@ from nbfreq_desktop.topics.report.outline import Focus
 from nbfreq_desktop.topics.report.writing import write_report
 from nbfreq_desktop.topics.shape import network
 
+#: Writes one file's content. Nothing is computed until it is called.
 Writer = Callable[[BinaryIO, Progress], object]
-#: Writers by their file's path inside a folder.
+#: The files of a folder: the writer of each, by its relative path.
 Plan = dict[str, Writer]
 
 
-class _Batch:
+class _FigureBatch:
     """Figures that are rendered together, when the first of them is written."""
 
     def __init__(
@@ -57,24 +58,26 @@ def figure_writer(session: Session, figure: Figure | Recipe, kind: Format) -> Wr
 
 
 def numbers_writer(session: Session, figure: Figure | Recipe) -> Writer:
+    """A writer of the CSV file with the points that a figure draws."""
+
     def write(file: BinaryIO, progress: Progress) -> None:
         built = (
             figure.build(session, part(progress, 0, 0.5)) if isinstance(figure, Recipe) else figure
         )
-        sheet = numbers_of(styled(built, session.setup.figures))
-        csv_writer(session, sheet)(file, part(progress, 0.5, 1))
+        table = numbers_of(styled(built, session.setup.figures))
+        csv_writer(session, table)(file, part(progress, 0.5, 1))
 
     return write
 
 
-def csv_writer(session: Session, sheet: ResultTable | str) -> Writer:
-    """`sheet` may be a key of `catalogue.SHEETS`."""
+def csv_writer(session: Session, table: ResultTable | str) -> Writer:
+    """A writer of a table, or of the one with this key in `catalogue.TABLES`."""
 
     def write(file: BinaryIO, progress: Progress) -> None:
         built = (
-            catalogue.TABLES[sheet](session, part(progress, 0, 0.3))
-            if isinstance(sheet, str)
-            else sheet
+            catalogue.TABLES[table](session, part(progress, 0, 0.3))
+            if isinstance(table, str)
+            else table
         )
         write_csv(file, built, session.setup.figures.decimal_comma, part(progress, 0.3, 1))
 
@@ -92,6 +95,7 @@ def graphml_writer(session: Session) -> Writer:
 
 
 def report_file(report: Report, kind: ReportFormat, progress: Progress = silent) -> bytes:
+    """The content of a report's file. Each format's library is loaded on first use."""
     if kind == "html":
         from nbfreq_desktop.export.report.html import as_html as convert
     elif kind == "pdf":
@@ -110,6 +114,7 @@ def report_writer(session: Session, kind: ReportFormat, focus: Focus | None = No
 
 
 def write_file(session: Session, path: Path, writer: Writer, progress: Progress = silent) -> None:
+    """Write a file atomically, refusing to overwrite the study's source."""
     session.study.protect_source(path)
     with atomic_write(path) as file:
         writer(file, progress)
@@ -118,8 +123,8 @@ def write_file(session: Session, path: Path, writer: Writer, progress: Progress 
 
 
 def figure_files(session: Session, figures: Sequence[Figure], formats: Sequence[Format]) -> Plan:
-    """Each with its numbers."""
-    batch, plan = _Batch(session, figures, formats), Plan()
+    """The files of these figures: one for each format, and one with its numbers."""
+    batch, plan = _FigureBatch(session, figures, formats), Plan()
     for index, figure in enumerate(figures):
         plan |= {f"figures/{figure.key}.{k}": partial(batch.write, index, k) for k in formats}
         plan[f"figure-numbers/{figure.key}.csv"] = numbers_writer(session, figure)
@@ -133,11 +138,23 @@ def everything(
     reports: Sequence[ReportFormat] = ("html",),
     focus: Focus | None = None,
 ) -> Plan:
-    """Report, workbook, every table, and every figure that these data allow."""
+    """Plan the folder of all results: report, workbook, tables, and every figure that can be made.
+
+    Parameters
+    ----------
+    session
+        The study and its cached results.
+    formats, reports
+        The file formats of the figures, and of the report.
+    progress
+        Called with the share that is done.
+    focus
+        What the report is about if nothing is pinned.
+    """
     plan = {f"report.{kind}": report_writer(session, kind, focus) for kind in reports}
-    sheets = catalogue.tables_for(session, part(progress, 0, 0.7))
-    plan["results.xlsx"] = lambda file, progress: write_workbook(file, sheets, progress)
-    plan |= {f"tables/{sheet.key}.csv": csv_writer(session, sheet) for sheet in sheets}
+    tables = catalogue.tables_for(session, part(progress, 0, 0.7))
+    plan["results.xlsx"] = lambda file, progress: write_workbook(file, tables, progress)
+    plan |= {f"tables/{table.key}.csv": csv_writer(session, table) for table in tables}
     figures = []
     for recipe, each in stages(catalogue.recipes_for(session), part(progress, 0.7, 1)):
         try:
@@ -160,10 +177,12 @@ def folder_names(names: Iterable[str]) -> list[str]:
 
 
 def would_replace(folder: Path, plan: Mapping[str, Writer]) -> list[str]:
+    """The files of a plan that exist already."""
     return [name for name in plan if (folder / name).exists()]
 
 
 def write_folder(session: Session, folder: Path, plan: Plan, progress: Progress = silent) -> None:
+    """Write every file of a plan. None is written if one would overwrite the source."""
     for name in plan:
         session.study.protect_source(folder / name)
     for name, each in stages(list(plan), progress):

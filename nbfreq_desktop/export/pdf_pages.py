@@ -1,4 +1,4 @@
-"""Whole PDF pages: parted, laid on one another, and turned into pictures."""
+"""Splits PDF files into pages, overlays one page on another, and renders pages as images."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -12,13 +12,13 @@ from PIL import Image
 from nbfreq_desktop.progress import Progress, stages
 
 POINTS_PER_MM = 72 / 25.4
-# PDFium serves one thread at a time, so its objects are also closed here and never collected.
-_one_at_a_time = Lock()
+# PDFium is not thread-safe. Its objects are closed under this lock, never by garbage collection.
+_pdfium_lock = Lock()
 
 
 @dataclass(frozen=True)
 class Inset:
-    """A PDF of one page, and where it goes: from the page's top left corner, in millimetres."""
+    """A PDF of one page, and where to overlay it: in millimetres from the page's top left."""
 
     pdf: bytes
     page: int
@@ -27,24 +27,26 @@ class Inset:
     width: float
 
 
-def _saved(document: pdfium.PdfDocument) -> bytes:
+def _as_bytes(document: pdfium.PdfDocument) -> bytes:
     document.save(file := io.BytesIO())
     return file.getvalue()
 
 
 def each_page(pdf: bytes) -> list[bytes]:
-    def alone(index: int) -> bytes:
+    """Split a PDF into one PDF for each page."""
+
+    def single_page(index: int) -> bytes:
         with pdfium.PdfDocument.new() as single:
             single.import_pages(whole, [index])
-            return _saved(single)
+            return _as_bytes(single)
 
-    with _one_at_a_time, pdfium.PdfDocument(pdf) as whole:
-        return [pdf] if len(whole) == 1 else [alone(index) for index in range(len(whole))]
+    with _pdfium_lock, pdfium.PdfDocument(pdf) as whole:
+        return [pdf] if len(whole) == 1 else [single_page(index) for index in range(len(whole))]
 
 
 def with_insets(pdf: bytes, insets: Sequence[Inset]) -> bytes:
-    """They stay vectors and text."""
-    with _one_at_a_time, ExitStack() as opened:
+    """Overlay the insets on a PDF. They stay vector graphics and searchable text."""
+    with _pdfium_lock, ExitStack() as opened:
         document = opened.enter_context(pdfium.PdfDocument(pdf))
         for inset in insets:
             source = opened.enter_context(pdfium.PdfDocument(inset.pdf))
@@ -53,24 +55,24 @@ def with_insets(pdf: bytes, insets: Sequence[Inset]) -> bytes:
             with closing(document[inset.page]) as page:
                 with closing(source.page_as_xobject(0, document)) as form:
                     placed = form.as_pageobject()
-                foot = page.get_height() - inset.top * POINTS_PER_MM - scale * height
+                bottom = page.get_height() - inset.top * POINTS_PER_MM - scale * height
                 place = pdfium.PdfMatrix().scale(scale, scale)
-                placed.transform(place.translate(inset.left * POINTS_PER_MM, foot))
+                placed.transform(place.translate(inset.left * POINTS_PER_MM, bottom))
                 page.insert_obj(placed)
                 page.gen_content()
-        return _saved(document)
+        return _as_bytes(document)
 
 
 def page_count(pdf: bytes) -> int:
-    with _one_at_a_time, pdfium.PdfDocument(pdf) as document:
+    with _pdfium_lock, pdfium.PdfDocument(pdf) as document:
         return len(document)
 
 
 def as_pictures(pdf: bytes, pages: range, width: int, progress: Progress) -> Iterator[Image.Image]:
-    """`width` is in pixels."""
+    """Render these pages as images that are `width` pixels wide."""
     for index, _ in stages(pages, progress):
         with (
-            _one_at_a_time,
+            _pdfium_lock,
             pdfium.PdfDocument(pdf) as document,
             closing(document[index]) as page,
             closing(page.render(width / page.get_width())) as bitmap,

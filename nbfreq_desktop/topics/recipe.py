@@ -10,28 +10,55 @@ from nbfreq_desktop.study.model import Setup, ShapeOptions
 from nbfreq_desktop.study.session import Session
 
 
+def _usual_columns(panels: int) -> int:
+    if panels == 4:
+        return 2
+    return 4 if panels > 12 else min(panels, 3)
+
+
 @dataclass(frozen=True)
 class Recipe:
+    """How to build one kind of figure from a study.
+
+    Attributes
+    ----------
+    key
+        Identifies it in file names, pins and study files.
+    title
+        Its name in the window.
+    panels
+        Computes its charts.
+    columns
+        How many panels stand side by side. None chooses by their number.
+    shared
+        Whether all panels plot the same two quantities.
+    over_values
+        Whether the x axis shows the analysed values. Such a figure is computed only for the range
+        and scale on show, so it must be rebuilt when they change.
+    of
+        What it is a figure of. The user's edits are kept separately for each column, and for the
+        log scale, unless it is of the whole table.
+    """
+
     key: str
     title: str
     panels: Callable[[Session, Progress], Sequence[Chart]]
-    #: How many panels stand side by side; None chooses by their number.
     columns: int | None = None
     shared: bool = False
-    #: Whether values run across. Such a figure is computed for the axes that it is shown on.
     over_values: bool = False
-    #: What it is a figure of. The user's edits to it are kept apart for each such thing.
     of: Literal["column", "comparison", "table"] = "column"
 
     def slot(self, setup: Setup) -> str:
-        """Where this figure's edits are kept, since a label or limit suits one quantity only."""
+        """The key under which its edits are kept. A label or limit suits one quantity only."""
         if self.of == "table":
             return self.key
-        several = self.of == "comparison" and setup.comparing.by is None
-        scale = " log10" * bool(setup.settings.log10)
-        return f"{self.key}{scale}{'' if several else f': {setup.column}'}"
+        compares_columns = self.of == "comparison" and setup.comparing.by is None
+        scale = " log10" if setup.settings.log10 else ""
+        column = "" if compares_columns else f": {setup.column}"
+        return f"{self.key}{scale}{column}"
 
     def build(self, session: Session, progress: Progress = silent) -> Figure:
+        """Compute the figure. `styling.styled` then applies the user's options to it."""
         if self.over_values:
             edits = session.setup.figures.edits_of(self.slot(session.setup))
             view = session.setup.view
@@ -42,7 +69,5 @@ class Recipe:
             )
             session = Session(study, session.cache, edits.x_limits)
         panels = self.panels(session, progress)
-        columns = self.columns or min(
-            len(panels), 2 if len(panels) == 4 else 3 + (len(panels) > 12)
-        )
+        columns = self.columns or _usual_columns(len(panels))
         return Figure(self.key, self.title, panels, columns, self.shared, self.slot(session.setup))

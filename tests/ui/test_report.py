@@ -99,7 +99,7 @@ def test_two_plots_become_one_figure_with_a_line(birds, two_pinned, user, settle
     click(form.add)
     assert "Type the value" in form.problem.text.text()
     pick(form.panel, "Panel B")
-    form.across.setText("4000")
+    form.x_field.setText("4000")
     click(form.add)
     settle()
     user.paths = [tmp_path / "figure.png"]

@@ -1,4 +1,4 @@
-"""The report's figures, rendered. Each is kept for as long as its drawing is."""
+"""Renders the report's figures, and caches each for as long as its drawing exists."""
 
 from weakref import WeakKeyDictionary
 
@@ -12,9 +12,9 @@ _rendered: WeakKeyDictionary[Drawing, dict[Format, bytes]] = WeakKeyDictionary()
 
 
 def pictures_of(report: Report, kind: Format, progress: Progress) -> dict[int, bytes]:
-    """By the figure's number."""
+    """The file of each figure in this format, by the figure's number."""
     drawings = [figure.drawing for figure in report.figures]
-    wanted = [each for each in drawings if kind not in _rendered.setdefault(each, {})]
-    for each, files in zip(wanted, render_all(wanted, [kind], progress), strict=True):
+    missing = [each for each in drawings if kind not in _rendered.setdefault(each, {})]
+    for each, files in zip(missing, render_all(missing, [kind], progress), strict=True):
         _rendered[each] |= files
     return {figure.number: _rendered[figure.drawing][kind] for figure in report.figures}

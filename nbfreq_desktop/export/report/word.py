@@ -29,8 +29,8 @@ from nbfreq_desktop.topics.report.model import (
 from nbfreq_desktop.topics.report.tables import fitted_widths
 
 _A4 = 210, 297
-_CELL, _REFERENCE = "Table Text", "Bibliography"
-#: Size in points, and the space above and below.
+_CELL_STYLE, _REFERENCE_STYLE = "Table Text", "Bibliography"
+#: For each style, in points: the type size, and the space above and below.
 _STYLES = {
     "Normal": (10, 0, 6),
     "Title": (18, 0, 4),
@@ -38,14 +38,16 @@ _STYLES = {
     "Heading 1": (13, 12, 4),
     "Heading 2": (11.5, 10, 3),
     "Caption": (8.5, 6, 8),
-    _CELL: (8, 1, 1),
-    _REFERENCE: (9, 0, 3),
+    _CELL_STYLE: (8, 1, 1),
+    _REFERENCE_STYLE: (9, 0, 3),
 }
 _FONT, _PADDING_MM = "Arial", 1.2
-_WHOLE_ROWS = 20
+# A table with fewer rows is kept on one page.
+_FEWEST_ROWS_TO_BREAK = 20
 
 
-def _element(parent: Any, tag: str, **attributes: object) -> Any:
+def _add_element(parent: Any, tag: str, **attributes: object) -> Any:
+    """Append a WordprocessingML element, for what python-docx has no method for."""
     made = OxmlElement(
         f"w:{tag}", {qn(f"w:{name}"): str(each) for name, each in attributes.items()}
     )
@@ -53,18 +55,19 @@ def _element(parent: Any, tag: str, **attributes: object) -> Any:
     return made
 
 
-def _field(paragraph: Any, instruction: str, shown: str, bold: bool = False) -> None:
-    """Word works it out again when figures are moved or added."""
+def _add_field(paragraph: Any, instruction: str, shown: str, bold: bool = False) -> None:
+    """Add a field, such as a figure number, which Word updates when things move."""
     run = paragraph.add_run(shown)
     run.bold = bold
-    _element(paragraph._p, "fldSimple", instr=instruction).append(run._r)
+    _add_element(paragraph._p, "fldSimple", instr=instruction).append(run._r)
 
 
-def _begin(report: Report) -> Document:
+def _new_document(report: Report) -> Document:
+    """A document with its page, styles, title and byline."""
     document = docx.Document()
-    facts = document.core_properties
-    facts.title, facts.author, facts.comments = report.title[:255], "", ""
-    facts.created = facts.modified = datetime.now(UTC)
+    properties = document.core_properties
+    properties.title, properties.author, properties.comments = report.title[:255], "", ""
+    properties.created = properties.modified = datetime.now(UTC)
     page = document.sections[0]
     page.page_width, page.page_height = map(Mm, _A4)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(
@@ -73,7 +76,7 @@ def _begin(report: Report) -> Document:
     page.footer_distance = Mm(8)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    _field(footer, "PAGE", "1")
+    _add_field(footer, "PAGE", "1")
     for name, (points, above, below) in _STYLES.items():
         if name not in document.styles:
             document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles[
@@ -85,11 +88,11 @@ def _begin(report: Report) -> Document:
             RGBColor(0, 0, 0),
             False,
         )
-        shape = style.paragraph_format
-        shape.space_before, shape.space_after, shape.line_spacing = Pt(above), Pt(below), 1.0
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(above), Pt(below), 1.0
     document.styles["Normal"].font.name = _FONT
     document.styles["Caption"].font.bold = False
-    hanging = document.styles[_REFERENCE].paragraph_format
+    hanging = document.styles[_REFERENCE_STYLE].paragraph_format
     hanging.left_indent, hanging.first_line_indent = Mm(6), Mm(-6)
     document.add_paragraph(report.title, "Title")
     document.add_paragraph(report.byline, "Subtitle")
@@ -100,7 +103,7 @@ def _add_caption(document: Document, noun: str, block: NumberedFigure | Numbered
     paragraph = document.add_paragraph(style="Caption")
     paragraph.paragraph_format.keep_together = True
     paragraph.add_run(f"{noun} ").bold = True
-    _field(paragraph, rf"SEQ {noun} \* ARABIC", str(block.number), bold=True)
+    _add_field(paragraph, rf"SEQ {noun} \* ARABIC", str(block.number), bold=True)
     paragraph.add_run(f". {block.title}").bold = True
     paragraph.add_run(f" {block.caption}")
     return paragraph
@@ -113,19 +116,19 @@ def _add_figure(document: Document, figure: NumberedFigure, png: bytes) -> None:
     paragraph.paragraph_format.space_after = Pt(0)
     picture = paragraph.add_run().add_picture(io.BytesIO(png), Mm(figure.size_on_page[0]))
     picture._inline.docPr.set("descr", figure.title)
-    # Left unsaid, LibreOffice pushes the picture into the margin.
+    # Without these, LibreOffice pushes the picture into the margin.
     picture._inline.attrib.update({"distL": "0", "distR": "0"})
     _add_caption(document, "Figure", figure)
 
 
 @cache
 def _measuring_font() -> ImageFont.FreeTypeFont:
-    """As wide as bold Arial and all that stands in for it, so that no number is broken."""
+    """A font at least as wide as bold Arial and its substitutes, so that no number wraps."""
     return ImageFont.truetype(bold_file(), 100)
 
 
 def _width(text: str) -> float:
-    return _measuring_font().getlength(text) / 100 * Pt(_STYLES[_CELL][0]).mm
+    return _measuring_font().getlength(text) / 100 * Pt(_STYLES[_CELL_STYLE][0]).mm
 
 
 def _add_grid(document: Document, grid: PrintedTable) -> None:
@@ -138,29 +141,29 @@ def _add_grid(document: Document, grid: PrintedTable) -> None:
     rules = OxmlElement("w:tblBorders")
     table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(rules)
     for side in ("top", "bottom"):
-        _element(rules, side, val="single", sz=8, color="000000")
+        _add_element(rules, side, val="single", sz=8, color="000000")
     margins = OxmlElement("w:tblCellMar")
     table._tbl.tblPr.find(qn("w:tblLayout")).addnext(margins)
     for side in ("left", "right"):
-        _element(margins, side, w=Mm(_PADDING_MM).twips, type="dxa")
-    style = document.styles[_CELL].style_id
-    for place, (row, texts) in enumerate(zip(table.rows, lines, strict=True)):
-        _element(row._tr.get_or_add_trPr(), "cantSplit")
-        if not place:
-            _element(row._tr.get_or_add_trPr(), "tblHeader")
+        _add_element(margins, side, w=Mm(_PADDING_MM).twips, type="dxa")
+    style = document.styles[_CELL_STYLE].style_id
+    for row_index, (row, texts) in enumerate(zip(table.rows, lines, strict=True)):
+        _add_element(row._tr.get_or_add_trPr(), "cantSplit")
+        if row_index == 0:
+            _add_element(row._tr.get_or_add_trPr(), "tblHeader")
         for cell, text, numeric, width in zip(row.cells, texts, grid.numeric, widths, strict=True):
             cell.width, paragraph = Mm(width), cell.paragraphs[0]
             # By its id, since python-docx looks through all styles for a name.
             paragraph._p.style = style
             if numeric:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if not place or place < len(lines) - 1 < _WHOLE_ROWS:
+            if row_index == 0 or row_index < len(lines) - 1 < _FEWEST_ROWS_TO_BREAK:
                 paragraph.paragraph_format.keep_with_next = True
             run = paragraph.add_run(text)
-            if not place:
+            if row_index == 0:
                 run.bold = True
-                rule = _element(cell._tc.get_or_add_tcPr(), "tcBorders")
-                _element(rule, "bottom", val="single", sz=4, color="000000")
+                rule = _add_element(cell._tc.get_or_add_tcPr(), "tcBorders")
+                _add_element(rule, "bottom", val="single", sz=4, color="000000")
 
 
 def _add_table(document: Document, table: NumberedTable) -> None:
@@ -169,17 +172,17 @@ def _add_table(document: Document, table: NumberedTable) -> None:
     for grid in table.parts:
         _add_grid(document, grid)
         # Word joins tables that have no paragraph between them.
-        document.add_paragraph(table.note if grid is table.parts[-1] else "", _CELL)
+        document.add_paragraph(table.note if grid is table.parts[-1] else "", _CELL_STYLE)
 
 
 def as_docx(report: Report, progress: Progress) -> bytes:
-    pictures, document = pictures_of(report, "png", part(progress, 0, 0.7)), _begin(report)
+    pictures, document = pictures_of(report, "png", part(progress, 0, 0.7)), _new_document(report)
     for block, _ in stages(report.blocks, part(progress, 0.7, 1)):
         match block:
             case Heading():
                 document.add_heading(block.text, block.level)
             case Paragraph(kind="reference"):
-                document.add_paragraph(block.text, _REFERENCE)
+                document.add_paragraph(block.text, _REFERENCE_STYLE)
             case Paragraph():
                 paragraph = document.add_paragraph()
                 paragraph.add_run(block.text, "Strong" if block.kind == "lead" else None)

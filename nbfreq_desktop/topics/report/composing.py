@@ -1,4 +1,4 @@
-"""Several plots as one figure: a grid, shared axes, and the user's lines and notes."""
+"""Combines several plots into one figure: a grid, shared axes, and the user's lines and notes."""
 
 import math
 from collections import defaultdict
@@ -27,11 +27,12 @@ from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.pins import MOST_PANELS, Annotation, Layout
 from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM
 
+#: The widths that journals ask for, in millimetres.
 WIDTHS = {85.0: "Single column", 120.0: "Column and a half", TEXT_WIDTH_MM: "Double column"}
 Which = Literal["x", "y"]
 
 
-def _widest(charts: Sequence[Chart], which: Which) -> Limits:
+def _enclosing_limits(charts: Sequence[Chart], which: Which) -> Limits:
     lows, highs = zip(*(limits_of(chart, which) for chart in charts), strict=True)
     return min(lows), max(highs)
 
@@ -39,7 +40,10 @@ def _widest(charts: Sequence[Chart], which: Which) -> Limits:
 def common_limits(
     figures: Sequence[Figure], quantities: Sequence[object], which: Which
 ) -> list[Limits | None]:
-    """For each single plot whose axis measures what another's does, the range that holds both."""
+    """For each figure, the axis range to share with others, or None if it shares none.
+
+    Figures of one panel share a range if their `quantities`, scales and fixed ticks are equal.
+    """
     charts = [figure.panels[0] for figure in figures]
     axes = [getattr(chart, which) for chart in charts]
     kinds = [
@@ -48,7 +52,7 @@ def common_limits(
     ]
     alike = [[c for c, other in zip(charts, kinds, strict=True) if other == kind] for kind in kinds]
     return [
-        _widest(same, which) if kind and len(same) > 1 else None
+        _enclosing_limits(same, which) if kind and len(same) > 1 else None
         for kind, same in zip(kinds, alike, strict=True)
     ]
 
@@ -57,31 +61,32 @@ def _with_limits(chart: Chart, which: Which, limits: Limits) -> Chart:
     return replace(chart, **{which: replace(getattr(chart, which), limits=limits)})
 
 
-def _at(chart: Chart, which: Which, share: float) -> float:
-    """The value so far along an axis."""
+def _value_at(chart: Chart, which: Which, share: float) -> float:
+    """The value that lies a given share of the way along an axis."""
     low, high = limits_of(chart, which)
     return low * (high / low) ** share if getattr(chart, which).log else low + share * (high - low)
 
 
-def _reaching(chart: Chart, which: Which, values: list[float]) -> Chart:
-    """With limits that are fixed, and wide enough for these values."""
+def _widened_to(chart: Chart, which: Which, values: list[float]) -> Chart:
+    """Fix the limits of an axis, widening them if needed to hold these values."""
     (low, high), log = limits_of(chart, which), getattr(chart, which).log
     if log and min(values, default=1) <= 0:
         raise UserError("A line or note on a log axis must lie above zero.")
     chart = _with_limits(chart, which, (min([low, *values]), max([high, *values])))
     ends = (
-        _at(chart, which, -0.04) if min(values, default=high) <= low else low,
-        _at(chart, which, 1.04) if max(values, default=low) >= high else high,
+        _value_at(chart, which, -0.04) if min(values, default=high) <= low else low,
+        _value_at(chart, which, 1.04) if max(values, default=low) >= high else high,
     )
     return _with_limits(chart, which, ends)
 
 
 def _annotated(chart: Chart, annotations: Sequence[Annotation]) -> Chart:
+    """Add the user's reference lines and notes to a chart."""
     if not annotations:
         return chart
     annotations = [replace(each, x=each.x and chart.x.place_of(each.x)) for each in annotations]
-    chart = _reaching(chart, "x", [each.x for each in annotations if each.x is not None])
-    chart = _reaching(chart, "y", [each.y for each in annotations if each.y is not None])
+    chart = _widened_to(chart, "x", [each.x for each in annotations if each.x is not None])
+    chart = _widened_to(chart, "y", [each.y for each in annotations if each.y is not None])
     layers: list[Layer] = []
     for each in annotations:
         if each.y is None and each.x is not None:
@@ -90,16 +95,18 @@ def _annotated(chart: Chart, annotations: Sequence[Annotation]) -> Chart:
             across = np.array(limits_of(chart, "x"))
             layers.append(Line(across, np.full(2, each.y), "text", dash="dashdot", weight=0.7))
         if each.text:
-            x = _at(chart, "x", 0.02) if each.x is None else each.x
-            layers.append(Note(x, _at(chart, "y", 0.88) if each.y is None else each.y, each.text))
-    # First, since a crowded plot gives up its last notes.
+            x = _value_at(chart, "x", 0.02) if each.x is None else each.x
+            layers.append(
+                Note(x, _value_at(chart, "y", 0.88) if each.y is None else each.y, each.text)
+            )
+    # The user's notes go first, since a crowded plot drops the last ones.
     notes = [layer for layer in layers if isinstance(layer, Note)]
     lines = [layer for layer in layers if not isinstance(layer, Note)]
     return replace(chart, layers=[*notes, *chart.layers, *lines])
 
 
 def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[float, float]:
-    """`own` are the edits of a figure that stands alone."""
+    """The size in millimetres. `own` are the edits of a single plot, and None for several."""
     rows = math.ceil(len(figure.panels) / figure.columns)
     if own is not None and own.size and layout.width is None:
         return own.size[0], layout.height or own.size[1]
@@ -111,8 +118,8 @@ def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[floa
         if figure.panels[1:]:
             height = double
     else:
-        named = max(chart.lines_needed for chart in figure.panels) * 3.6 + 20
-        height = 8 + rows * max(named, min(max(0.68 * width / figure.columns, 44), 62))
+        for_named_rows = max(chart.lines_needed for chart in figure.panels) * 3.6 + 20
+        height = 8 + rows * max(for_named_rows, min(max(0.68 * width / figure.columns, 44), 62))
     return width, layout.height or float(round(min(height, TALLEST_MM)))
 
 
@@ -123,38 +130,53 @@ def composed(
     style: FigureOptions,
     edits: FigureEdits,
 ) -> Drawing:
-    """`figures` are styled already, and `edits` are those of the first."""
+    """Lay out figures as the panels of one.
+
+    Parameters
+    ----------
+    figures
+        The plots, with the user's options already applied.
+    titles
+        A title for each, which may be empty.
+    layout
+        The user's choice of size, columns, shared axes and annotations.
+    style
+        The options that all figures of the study share.
+    edits
+        The edits of the first figure, which give the type size, and the size if it is alone.
+    """
     if layout.share_axes:
-        heights = common_limits(figures, [figure.panels[0].y.label for figure in figures], "y")
+        y_limits = common_limits(figures, [figure.panels[0].y.label for figure in figures], "y")
         figures = [
             replace(figure, panels=[_with_limits(figure.panels[0], "y", own)]) if own else figure
-            for figure, own in zip(figures, heights, strict=True)
+            for figure, own in zip(figures, y_limits, strict=True)
         ]
     panels = []
-    for place, (figure, title) in enumerate(zip(figures, titles, strict=True)):
-        own = [each for each in layout.annotations if each.panel in (None, place)]
+    for index, (figure, title) in enumerate(zip(figures, titles, strict=True)):
+        own = [each for each in layout.annotations if each.panel in (None, index)]
         for chart in figure.panels:
             named = ": ".join(filter(None, (title, chart.title)))
             panels.append(replace(_annotated(chart, own), title=named))
-    alone = len(figures) == 1
-    if not alone and len(panels) > MOST_PANELS:
+    is_single = len(figures) == 1
+    if not is_single and len(panels) > MOST_PANELS:
         raise UserError(f"A composed figure holds {MOST_PANELS} panels; split this one.")
-    usual = figures[0].columns if alone else _usual_across(len(panels), layout.width)
+    usual = figures[0].columns if is_single else _usual_columns(len(panels), layout.width)
     figure = Figure(
         "composed",
         figures[0].title,
-        panels if alone else _with_common_names(panels),
+        panels if is_single else _with_common_names(panels),
         min(layout.across or usual, len(panels)),
-        figures[0].shared if alone else layout.share_axes and _all_alike(panels),
-        mixed=not alone,
+        figures[0].shared if is_single else layout.share_axes and _have_same_axes(panels),
+        mixed=not is_single,
     )
-    page = FigureEdits(_size(figure, layout, edits if alone else None), edits.points)
-    notes_kept = replace(style, note_zeta=True, note_mode=True, note_rows=True)
-    return Drawing(figure, replace(notes_kept, edits={figure.slot: page}))
+    page = FigureEdits(_size(figure, layout, edits if is_single else None), edits.points)
+    # The figures were styled before, so rendering must not also hide the notes added here.
+    all_notes_on = replace(style, note_zeta=True, note_mode=True, note_rows=True)
+    return Drawing(figure, replace(all_notes_on, edits={figure.slot: page}))
 
 
 def _with_common_names(panels: list[Chart]) -> list[Chart]:
-    """So that one legend can hold them, “Mean 3.5” and “Mean 71” both become “Mean”."""
+    """Shorten legend names to what all panels share: “Mean 3.5” and “Mean 71” become “Mean”."""
     words = defaultdict[object, list[list[str]]](list)
     for layer in (layer for chart in panels for layer in chart.legend):
         words[look_of(layer)].append(layer.name.split())
@@ -173,18 +195,18 @@ def _with_common_names(panels: list[Chart]) -> list[Chart]:
 
 
 def letters_of(figures: Sequence[Figure]) -> list[str]:
-    """Such as "A" for a single plot, and "B–D" for one of three panels."""
+    """The panel letters of each figure, such as "A", or "B–D" for one of three panels."""
     letters = iter(ascii_uppercase)
     runs = [[next(letters, "…") for _ in figure.panels] for figure in figures]
     return ["–".join(dict.fromkeys((run[0], run[-1]))) for run in runs]
 
 
-def _usual_across(panels: int, width: float | None) -> int:
+def _usual_columns(panels: int, width: float | None) -> int:
     narrow = width is not None and width <= min(WIDTHS)
     return 1 if narrow else 2 if panels in (2, 4) else 3
 
 
-def _all_alike(panels: Sequence[Chart]) -> bool:
+def _have_same_axes(panels: Sequence[Chart]) -> bool:
     def same(of: Callable[[Chart], object]) -> bool:
         return all(of(chart) == of(panels[0]) for chart in panels)
 

@@ -2,7 +2,7 @@
 
 from nbfreq_desktop.assets import CITATION
 
-#: By the form in which a text cites each.
+#: The full reference for each short citation.
 REFERENCES = {
     "Ahmad et al., 2018": (
         "Ahmad N, Derrible S, Managi S (2018) A network-based frequency analysis of Inclusive "
@@ -46,4 +46,5 @@ REFERENCES = {
 
 
 def cited_in(text: str) -> list[str]:
+    """The full reference of every work whose short citation occurs in the text."""
     return [full for cited, full in REFERENCES.items() if cited in text]

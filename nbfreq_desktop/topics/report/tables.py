@@ -11,12 +11,12 @@ from nbfreq_desktop.charts.wording import cell, p_text, printable, shorten
 from nbfreq_desktop.topics.report.model import TEXT_WIDTH_MM, PrintedTable
 
 _MOST_COLUMNS = 24
-#: How many characters cross the page, and how few a column of phrases can be wrapped to.
-_LINE, _PHRASE, _GUTTER = 104, 22, 2
+#: In characters: the width of the page, the narrowest that text is wrapped to, and a column gap.
+_PAGE_CHARACTERS, _WRAP_CHARACTERS, _GUTTER = 104, 22, 2
 
 
-def _aligned(cells: Cells) -> Callable[[float], str]:
-    """One number of decimals for a column, unless its numbers differ too much in size for that."""
+def _aligned_formatter(cells: Cells) -> Callable[[float], str]:
+    """A formatter with fixed decimals, unless the numbers differ too much in size for that."""
     write = writer_for(cells)
     sizes = [abs(each) for each in cells if isinstance(each, float) and 0 < abs(each) < math.inf]
     if not sizes or max(sizes) > 1000 * min(sizes) or not 1e-6 < max(sizes) < 1e14:
@@ -24,55 +24,61 @@ def _aligned(cells: Cells) -> Callable[[float], str]:
     decimals = {size: len(write(size).partition(".")[2]) for size in sizes}
     high, low = (math.floor(math.log10(each)) for each in (max(sizes), min(sizes)))
     places = min(max(decimals.values()), max(decimals[max(sizes)], 3 - high, 1 - low))
-    return lambda value: (
-        f"{value:{',' * (high > 3)}.{places}f}" if math.isfinite(value) else cell(None)
-    )
+    separator = "," if high > 3 else ""
+    return lambda value: f"{value:{separator}.{places}f}" if math.isfinite(value) else cell(None)
 
 
 def _p_value(p: float) -> str:
     return cell(None) if math.isnan(p) else p_text(p).removeprefix("p ").removeprefix("= ")
 
 
-def _texts(name: str, cells: Cells, sheet: ResultTable) -> list[str]:
-    write = _p_value if name in sheet.p_values else _aligned(cells)
+def _cell_texts(name: str, cells: Cells, table: ResultTable) -> list[str]:
+    write = _p_value if name in table.p_values else _aligned_formatter(cells)
     texts = (write(each) if isinstance(each, float) else cell(each) for each in cells)
     return [printable(shorten(text, 300)) for text in texts]
 
 
-def printed(sheet: ResultTable, most_rows: int) -> tuple[list[PrintedTable], str]:
-    """Its parts, and the note that goes below."""
-    shown = sheet.take(np.arange(min(sheet.length, most_rows)))
-    names = [name for name in sheet.columns if name != "note"]
+def printed(table: ResultTable, most_rows: int) -> tuple[list[PrintedTable], str]:
+    """Format a table. Returns parts that each fit the page, and the note that goes below."""
+    shown = table.take(np.arange(min(table.length, most_rows)))
+    names = [name for name in table.columns if name != "note"]
     notes = (
-        [f"Note: {sheet.columns['note'][0]}."]
-        if len(names) < len(sheet.columns) and sheet.length
+        [f"Note: {table.columns['note'][0]}."]
+        if len(names) < len(table.columns) and table.length
         else []
     )
-    cut = [f"{shown.length} of {sheet.length:,} rows"] * (shown.length < sheet.length)
-    cut += [f"{_MOST_COLUMNS} of {len(names):,} columns"] * (len(names) > _MOST_COLUMNS)
+    cut = []
+    if shown.length < table.length:
+        cut.append(f"{shown.length} of {table.length:,} rows")
+    if len(names) > _MOST_COLUMNS:
+        cut.append(f"{_MOST_COLUMNS} of {len(names):,} columns")
     if cut:
         notes.append(f"The first {' and '.join(cut)}; the workbook of results has them all.")
-    columns = {name: _texts(name, shown.columns[name], sheet) for name in names[:_MOST_COLUMNS]}
+    columns = {
+        name: _cell_texts(name, shown.columns[name], table) for name in names[:_MOST_COLUMNS]
+    }
     parts = [
         PrintedTable(
             [printable(shorten(name, 60)) for name in part],
             [list(row) for row in zip(*(columns[name] for name in part), strict=True)],
             [not any(isinstance(c, str | bool | np.bool_) for c in shown.columns[n]) for n in part],
         )
-        for part in _side_by_side(columns)
+        for part in _split_to_fit(columns)
     ]
     return parts, printable(" ".join(notes))
 
 
-def _side_by_side(columns: dict[str, list[str]]) -> list[list[str]]:
+def _split_to_fit(columns: dict[str, list[str]]) -> list[list[str]]:
+    """Split the headings into parts that each fit the page's width and start with the first."""
+
     def width(name: str) -> int:
         longest = max(map(len, (*name.split(), *columns[name])), default=0)
-        return min(longest, _PHRASE) + _GUTTER
+        return min(longest, _WRAP_CHARACTERS) + _GUTTER
 
     first, *others = columns
     parts = [[first]]
     for name in others:
-        if sum(map(width, (*parts[-1], name))) > _LINE:
+        if sum(map(width, (*parts[-1], name))) > _PAGE_CHARACTERS:
             parts.append([first])
         parts[-1].append(name)
     return parts
@@ -81,12 +87,24 @@ def _side_by_side(columns: dict[str, list[str]]) -> list[list[str]]:
 def fitted_widths(
     grid: PrintedTable, measure: Callable[[str], float], padding: float
 ) -> list[float]:
-    """In millimetres: whole words first, and then whole cells as far as the page allows."""
-    least, wanted, phrase = [], [], measure("n" * _PHRASE) * 0.7
+    """Column widths in millimetres: room for whole words, and for whole cells if the page allows.
+
+    Parameters
+    ----------
+    grid
+        The table.
+    measure
+        Gives the printed width of a text.
+    padding
+        Added to the width of each column.
+    """
+    least, wanted, wrapped_width = [], [], measure("n" * _WRAP_CHARACTERS) * 0.7
     for name, *cells in zip(grid.header, *grid.rows, strict=True):
-        words = {word[:_PHRASE] for text in (name, *cells) for word in text.split()} or {""}
+        words = {word[:_WRAP_CHARACTERS] for text in (name, *cells) for word in text.split()} or {
+            ""
+        }
         widest = max(map(measure, set(cells)), default=0)
-        least.append(max(min(widest, phrase), *map(measure, words)) + padding)
+        least.append(max(min(widest, wrapped_width), *map(measure, words)) + padding)
         wanted.append(max(widest, measure(name)) + padding)
     shrink = min(1, TEXT_WIDTH_MM / sum(least))
     share = min(1, max(0, TEXT_WIDTH_MM - sum(least)) / (sum(wanted) - sum(least) or 1))

@@ -1,4 +1,4 @@
-"""A pair of axes with its layers and notes. It knows nothing of the mouse."""
+"""Draws a chart: axes, layers and notes. `Plot` adds the mouse and the keyboard."""
 
 from collections.abc import Sequence
 
@@ -18,15 +18,28 @@ from nbfreq_desktop.ui.widgets.theme import chart_palette, colour
 
 _GAP, _TICK = 5, 4
 _KEYBOARD_IN_USE = Qt.WidgetAttribute.WA_KeyboardFocusChange
-# By how each looks. The layer is kept too, since its arrays are known by their identity.
+# Items by a key of their appearance. The key holds the ids of arrays, so the layer is kept alive.
 _Items = dict[object, tuple[Layer, QGraphicsItem | None]]
 
 
 class Canvas(pg.GraphicsView):
+    """A widget that draws one chart.
+
+    Attributes
+    ----------
+    chart
+        What is drawn, or None before the first `draw`.
+    compact
+        For a small plot against ζ: the symbol at the end of the axis replaces both labels.
+    across, up
+        Map the values of the horizontal and the vertical axis onto 0 to 1.
+    box
+        The rectangle inside the axes, which holds the items.
+    """
+
     def __init__(self) -> None:
         super().__init__(background=None)
         self.chart: Chart | None = None
-        #: For a small plot against ζ: the symbol at the end of the axis stands for both labels.
         self.compact = False
         self.across = self.up = AxisTransform(0, 1)
         self._limits: tuple[Limits | None, Limits | None] = (None, None)
@@ -45,14 +58,14 @@ class Canvas(pg.GraphicsView):
         return self.minimumSize()
 
     def draw(self, chart: Chart, x: Limits | None = None, y: Limits | None = None) -> None:
-        """`x` and `y` replace the chart's own limits."""
+        """Draw a chart. `x` and `y`, if given, replace its own limits."""
         self.chart, self._limits = chart, (x, y)
         self.across = AxisTransform(*(x or limits_of(chart, "x")), chart.x.log)
         self.up = AxisTransform(*(y or limits_of(chart, "y")), chart.y.log)
         self.setBackground(QGuiApplication.palette().base().color())
         self._arrange(chart)
-        self._replace("chart", chart.layers)
-        self._replace("overlay", self._overlay)
+        self._replace_items("chart", chart.layers)
+        self._replace_items("overlay", self._overlay)
         self.viewport().update()
 
     def redraw(self) -> None:
@@ -60,35 +73,45 @@ class Canvas(pg.GraphicsView):
             self.draw(self.chart, *self._limits)
 
     def set_overlay(self, layers: Sequence[Layer]) -> None:
-        """Layers above the chart's, such as the selection."""
+        """Set the layers that are drawn above the chart's, such as the selection."""
         if layers or self._overlay:
             self._overlay = layers
-            self._replace("overlay", layers)
+            self._replace_items("overlay", layers)
 
     def unit_at(self, position: QPointF) -> tuple[float, float]:
+        """A position in the widget, as shares of the axes from their lower left corner."""
         area = self.box.geometry()
         x, y = position.x() - area.left(), area.bottom() - position.y()
         return x / max(area.width(), 1), y / max(area.height(), 1)
 
     def pixel_of(self, x: float, y: float) -> QPointF:
+        """The position in the widget of a point in data values."""
         area = self.box.geometry()
         return QPointF(
             area.left() + float(self.across.to_unit(x)) * area.width(),
             area.bottom() - float(self.up.to_unit(y)) * area.height(),
         )
 
-    def _replace(self, group: str, layers: Sequence[Layer]) -> None:
-        """Keeps the items that would look the same, which during a drag are most."""
-        old, palette, pixel = self._items[group], chart_palette(), self.devicePixelRatioF()
+    def _replace_items(self, group: str, layers: Sequence[Layer]) -> None:
+        """Replace the items of "chart" or "overlay". Unchanged ones are reused, for fast drags."""
+        old, palette, pixel_ratio = self._items[group], chart_palette(), self.devicePixelRatioF()
         new = self._items[group] = {}
-        for order, layer in enumerate(layers, 10_000 * (group == "overlay")):
+        for order, layer in enumerate(layers, 10_000 if group == "overlay" else 0):
             fields = (id(v) if isinstance(v, np.ndarray) else v for v in vars(layer).values())
-            look = (order, type(layer), *fields, self.across, self.up, id(palette), pixel)
-            if look in old:
-                new[look] = old.pop(look)
+            appearance = (
+                order,
+                type(layer),
+                *fields,
+                self.across,
+                self.up,
+                id(palette),
+                pixel_ratio,
+            )
+            if appearance in old:
+                new[appearance] = old.pop(appearance)
                 continue
-            item = item_for(layer, self.across, self.up, palette, pixel)
-            new[look] = (layer, item)
+            item = item_for(layer, self.across, self.up, palette, pixel_ratio)
+            new[appearance] = (layer, item)
             if item is not None:
                 item.setZValue(order)
                 item.setParentItem(self.box.childGroup)
@@ -101,11 +124,12 @@ class Canvas(pg.GraphicsView):
         metrics = self.fontMetrics()
         line, size = metrics.height(), 0.85 * metrics.height()
         titled = not self.compact
-        foot = (line + 7 + titled * (line + 5)) if chart.x.visible else 6
-        top, height = line / 2 + 2, max(self.height() - foot - line / 2 - 2, 10)
+        x_title, y_title = (line + 5, line + 6) if titled else (0, 0)
+        bottom_margin = line + 7 + x_title if chart.x.visible else 6
+        top, height = line / 2 + 2, max(self.height() - bottom_margin - line / 2 - 2, 10)
         up = ticks_for(chart.y, self.up.low, self.up.high, height / size, across=False)
         self._ticks_width = max((metrics.horizontalAdvance(text) for _, text in up), default=0) + 10
-        left = (self._ticks_width + titled * (line + 6)) if chart.x.visible else 6
+        left = self._ticks_width + y_title if chart.x.visible else 6
         right = 16 if titled else 2 * line
         if chart.right:
             self._right_ticks = ticks_for(
@@ -138,7 +162,7 @@ class Canvas(pg.GraphicsView):
                 painter.drawLine(QLineF(area.left(), y, area.right(), y))
 
     def drawForeground(self, painter: QPainter, _: object) -> None:
-        """Axes and notes. pyqtgraph's own are slower, and would read users' text as HTML."""
+        """Paint axes and notes. pyqtgraph's are slower, and read users' text as HTML."""
         if self.chart is not None:
             painter.setFont(self.font())
             if self.chart.x.visible:

@@ -1,7 +1,7 @@
-"""Layers as pyqtgraph items.
+"""Turns layers into pyqtgraph items.
 
-Everything is drawn in a unit square. That keeps Qt's transforms sound for values of 1e-9 and 1e18
-alike, and gives log axes to the items that have none.
+Everything is drawn in a unit square. That keeps Qt's transforms accurate for values of 1e-9 and
+1e18 alike, and gives log axes to the items that do not support them.
 """
 
 from dataclasses import dataclass
@@ -22,8 +22,8 @@ _DASHES = {
     "dotted": Qt.PenStyle.DotLine,
     "dashdot": Qt.PenStyle.DashDotLine,
 }
-# How many widths outside the plot a point may lie. Qt is slow to dash a line that is miles long.
-_FAR = 200.0
+# Points are clipped to this many plot widths away, since Qt is slow to dash a very long line.
+_CLIP_WIDTHS = 200.0
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class AxisTransform:
         with np.errstate(all="ignore"):
             if self.log:
                 values = np.log10(np.where(values > 0, values, np.nan))
-            return np.clip((values - low) / (high - low), -_FAR, _FAR)
+            return np.clip((values - low) / (high - low), -_CLIP_WIDTHS, _CLIP_WIDTHS)
 
     def to_value(self, unit: float) -> float:
         low, high = self._ends
@@ -77,34 +77,40 @@ def _filled(item: QGraphicsPathItem | QGraphicsRectItem, colour: QColor) -> QGra
 
 
 def item_for(
-    layer: model.Layer, across: AxisTransform, up: AxisTransform, palette: Palette, pixel: float
+    layer: model.Layer,
+    x_transform: AxisTransform,
+    y_transform: AxisTransform,
+    palette: Palette,
+    pixel_ratio: float,
 ) -> QGraphicsItem | None:
-    """None for a layer with nothing to draw, and for notes, which are set in pixels.
+    """The item for a layer. None if it has nothing to draw, or is a note, which `Canvas` paints.
 
-    `pixel` is the screen's scale, which pyqtgraph's pens do not follow by themselves.
+    `pixel_ratio` is the screen's device pixel ratio, which pyqtgraph's pens do not apply.
     """
     colour = palette.colour(layer.ink)
     if isinstance(layer, model.Note):
         return None
     if isinstance(layer, model.Span):
-        low, high = np.nan_to_num(across.to_unit([layer.low, layer.high]))
+        low, high = np.nan_to_num(x_transform.to_unit([layer.low, layer.high]))
         return _filled(QGraphicsRectItem(low, 0, high - low, 1), _faded(colour, layer.opacity))
-    x = np.atleast_1d(across.to_unit(layer.x))
+    x = np.atleast_1d(x_transform.to_unit(layer.x))
     if not np.isfinite(x).any():
         return None
     match layer:
         case model.Line():
-            pen = pg.mkPen(colour, width=1.8 * layer.weight * pixel, style=_DASHES[layer.dash])
-            return _curve(x, up.to_unit(layer.y), pen)
+            pen = pg.mkPen(
+                colour, width=1.8 * layer.weight * pixel_ratio, style=_DASHES[layer.dash]
+            )
+            return _curve(x, y_transform.to_unit(layer.y), pen)
         case model.VerticalLine():
-            width = (3 if layer.handle else 2) * pixel
+            width = (3 if layer.handle else 2) * pixel_ratio
             pen = pg.mkPen(colour, width=width, style=_DASHES[layer.dash])
             return _curve(np.repeat(x, 2), np.array([0.0, 1.0]), pen, "all")
         case model.Rug():
             x = x[np.isfinite(x)]
             return _curve(np.repeat(x, 2), np.tile([0, 0.03], len(x)), pg.mkPen(colour), "pairs")
         case model.Points():
-            y = up.to_unit(layer.y)
+            y = y_transform.to_unit(layer.y)
             shown = (abs(x - 0.5) < 0.55) & (abs(y - 0.5) < 0.55)
             size, symbol = 6.5 * layer.weight, _SYMBOLS[layer.symbol]
             return pg.ScatterPlotItem(
@@ -113,16 +119,18 @@ def item_for(
         case model.Area():
             known = np.isfinite(x)
             x = x[known]
-            low, high = (np.nan_to_num(up.to_unit(y[known])) for y in (layer.low, layer.high))
+            low, high = (
+                np.nan_to_num(y_transform.to_unit(y[known])) for y in (layer.low, layer.high)
+            )
             path = pg.arrayToQPath(np.r_[x, x[::-1]], np.r_[high, low[::-1]])
             return _filled(QGraphicsPathItem(path), _faded(colour, layer.opacity))
         case model.Bars():
-            zero = np.full(len(x), across.to_unit(0))
-            low, high = up.to_unit(layer.y - 0.35), up.to_unit(layer.y + 0.35)
+            zero = np.full(len(x), x_transform.to_unit(0))
+            low, high = y_transform.to_unit(layer.y - 0.35), y_transform.to_unit(layer.y + 0.35)
             return pg.BarGraphItem(x0=zero, x1=x, y0=low, y1=high, brush=colour, pen=pg.mkPen(None))
         case model.Heat():
             image = pg.ImageItem(layer.pixels(palette), axisOrder="row-major", levels=None)
             image.setLevels((0, 255))
-            bottom, top = up.to_unit(layer.y)
+            bottom, top = y_transform.to_unit(layer.y)
             image.setRect(QRectF(x[0], bottom, x[1] - x[0], top - bottom))
             return image

@@ -1,4 +1,4 @@
-"""A canvas that answers the mouse and keys: zoom, pan, select, hover and drag ζ."""
+"""A canvas that responds to mouse and keyboard: zoom, pan, select, hover and drag ζ."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from nbfreq_desktop.ui.plots.items import AxisTransform
 from nbfreq_desktop.ui.widgets.controls import card, column
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
-_CLICK, _NEAR = 4, 12
-_KEYS = {
+#: In pixels: how far a click may move before it is a drag, and how near a point it must be.
+_DRAG_PIXELS, _HIT_PIXELS = 4, 12
+#: The range that each key moves the view to, as shares of the present range.
+_KEY_RANGES = {
     Qt.Key.Key_Plus: (0.1, 0.9),
     Qt.Key.Key_Equal: (0.1, 0.9),
     Qt.Key.Key_Minus: (-0.125, 1.125),
@@ -35,13 +37,32 @@ class HoverText:
     picture: QPixmap | None = None
 
 
-def _part_of(scale: AxisTransform, start: float, end: float) -> Limits:
+def _subrange(scale: AxisTransform, start: float, end: float) -> Limits:
+    """The values between two shares of an axis, or its present range if floats cannot hold them."""
     low, high = scale.to_value(start), scale.to_value(end)
-    sound = np.isfinite(high - low) and high - low > 1e-12 * max(abs(low), abs(high))
-    return (low, high) if sound else (scale.low, scale.high)
+    is_usable = np.isfinite(high - low) and high - low > 1e-12 * max(abs(low), abs(high))
+    return (low, high) if is_usable else (scale.low, scale.high)
 
 
 class Plot(Canvas):
+    """An interactive chart.
+
+    Attributes
+    ----------
+    zoom
+        The x and y ranges on show. None is the chart's own range.
+    resample
+        If set, computes the chart anew for a zoomed range of x.
+    selects_range
+        Whether dragging selects a range of x, and not the points in a rectangle.
+    wheel_zooms
+        Whether the wheel zooms without Ctrl. False inside a page that scrolls.
+    hint_at
+        If set, gives the hover text for a value of x.
+    hint_of_row
+        Otherwise, gives the hover text for a point's table row, x and y.
+    """
+
     zoomed = Signal()
     #: The new ζ, and an object that stays the same for the whole drag.
     zeta_dragged = Signal(float, object)
@@ -52,10 +73,8 @@ class Plot(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.zoom: tuple[Limits | None, Limits | None] = (None, None)
-        #: Where set, gives the chart for a zoomed range of x, and dragging selects a range.
         self.resample: Callable[[Limits | None], Chart | None] | None = None
         self.selects_range = False
-        #: Inside a page that scrolls, the wheel zooms only with Ctrl held.
         self.wheel_zooms = False
         self.hint_at: Callable[[float], HoverText | None] | None = None
         self.hint_of_row: Callable[[int, float, float], HoverText] | None = None
@@ -92,11 +111,14 @@ class Plot(Canvas):
 
     @property
     def row_points(self) -> list[Points]:
+        """The layers whose points stand for table rows, and so can be selected."""
         layers = self.chart.layers if self.chart else ()
         return [layer for layer in layers if isinstance(layer, Points) and layer.rows is not None]
 
     def _move_view(self, x: tuple[float, float], y: tuple[float, float]) -> None:
-        self.set_zoom(_part_of(self.across, *x), _part_of(self.up, *y) if self.row_points else None)
+        self.set_zoom(
+            _subrange(self.across, *x), _subrange(self.up, *y) if self.row_points else None
+        )
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not (self.wheel_zooms or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
@@ -108,9 +130,9 @@ class Plot(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in _KEYS:
+        if key in _KEY_RANGES:
             sideways = key in (Qt.Key.Key_Left, Qt.Key.Key_Right)
-            self._move_view(_KEYS[key], (0, 1) if sideways else _KEYS[key])
+            self._move_view(_KEY_RANGES[key], (0, 1) if sideways else _KEY_RANGES[key])
         elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
             self.set_zoom()
         else:
@@ -146,7 +168,7 @@ class Plot(Canvas):
                 band.setTop(int(self.box.geometry().top()))
                 band.setBottom(int(self.box.geometry().bottom()))
             self._band.setGeometry(band)
-            self._band.setVisible(band.width() > _CLICK)
+            self._band.setVisible(band.width() > _DRAG_PIXELS)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         press, self._press = self._press, None
@@ -156,7 +178,7 @@ class Plot(Canvas):
         (left, right), (low, high) = map(
             sorted, zip(self.unit_at(press), self.unit_at(event.position()), strict=True)
         )
-        if (event.position() - press).manhattanLength() <= _CLICK:
+        if (event.position() - press).manhattanLength() <= _DRAG_PIXELS:
             if self.row_points:
                 near = self._nearest(press)
                 self.rows_selected.emit(np.array([near[0]] if near else [], np.intp))
@@ -185,7 +207,7 @@ class Plot(Canvas):
     def _nearest(self, position: QPointF) -> tuple[int, float, float] | None:
         """The row, x and y of the point under the pointer."""
         (at_x, at_y), size = self.unit_at(position), self.box.geometry().size()
-        best, found = float(_NEAR), None
+        best, found = float(_HIT_PIXELS), None
         for layer in self.row_points:
             dx = (self.across.to_unit(layer.x) - at_x) * size.width()
             dy = (self.up.to_unit(layer.y) - at_y) * size.height()

@@ -22,7 +22,7 @@ from nbfreq_desktop.ui.widgets.theme import chart_palette
 
 _POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
 _LINE_GLYPHS = {"solid": "━", "dashed": "╍", "dotted": "┅", "dashdot": "╸·"}
-_MARK_GLYPHS = {"solid": "┃", "dashed": "╏", "dotted": "┋", "dashdot": "╏"}
+_VERTICAL_GLYPHS = {"solid": "┃", "dashed": "╏", "dotted": "┋", "dashdot": "╏"}
 
 
 def _legend_html(layers: Sequence[Layer]) -> str:
@@ -32,7 +32,7 @@ def _legend_html(layers: Sequence[Layer]) -> str:
         if isinstance(layer, Points):
             glyph = _POINT_GLYPHS[layer.symbol]
         elif isinstance(layer, Line | VerticalLine):
-            glyph = (_LINE_GLYPHS if isinstance(layer, Line) else _MARK_GLYPHS)[layer.dash]
+            glyph = (_LINE_GLYPHS if isinstance(layer, Line) else _VERTICAL_GLYPHS)[layer.dash]
         alpha = int(255 * min(1, 1.5 * getattr(layer, "opacity", 1)))
         colour = f"#{alpha:02x}{chart_palette().colour(layer.ink)[1:]}"
         name = html.escape(layer.name).replace(" ", "&nbsp;")
@@ -60,16 +60,19 @@ class FigureView(QFrame):
         self.legend.setWordWrap(True)
         self.legend.setMinimumWidth(1)
         self._menu = QMenu(self)
-        self._menu.addAction("Export figure…", lambda: self._ask(document.export_wanted))
-        self._menu.addAction("Copy figure", lambda: self._ask(document.copy_wanted))
+        self._menu.addAction("Export figure…", lambda: self._request(document.export_wanted))
+        self._menu.addAction("Copy figure", lambda: self._request(document.copy_wanted))
         self._menu.addAction("Reset zoom", self.reset_zoom)
         self._reset = tool_button("Reset zoom", "Show the first view again", self.reset_zoom)
         self._reset.hide()
         self.export_button = tool_button(
-            "", "Save or copy this figure", lambda: self._ask(document.export_wanted), icon="export"
+            "",
+            "Save or copy this figure",
+            lambda: self._request(document.export_wanted),
+            icon="export",
         )
         self.export_button.setAccessibleName(f"Export the figure {recipe.title}")
-        self.pin_button = pin_button(recipe.title, lambda: self._ask(document.pin_wanted))
+        self.pin_button = pin_button(recipe.title, lambda: self._request(document.pin_wanted))
         self.header = row(self.title, None, self._reset, self.pin_button, self.export_button)
         if not can_pin(recipe):
             self.pin_button.hide()
@@ -84,23 +87,24 @@ class FigureView(QFrame):
         self.setLayout(layout)
         styled(self, "card")
         self._next_panel = 0
-        self._filling = QTimer(self, singleShot=True, interval=0)
-        self._filling.timeout.connect(self._fill)
+        self._panel_timer = QTimer(self, singleShot=True, interval=0)
+        self._panel_timer.timeout.connect(self._show_next_panel)
         self.plot = self._add_plot()
-        document.selected.connect(self._mark_selection)
+        document.selected.connect(self._highlight_selection)
 
-    def _ask(self, request: SignalInstance) -> None:
+    def _request(self, request: SignalInstance) -> None:
+        """Emit one of the document's requests, with this figure's recipe and zoom."""
         zoom = self.plot.zoom if self.figure and len(self.figure.panels) == 1 else (None, None)
         request.emit(self.recipe, zoom)
 
     def _add_plot(self) -> Plot:
         plot, title, index = Plot(), plain_label(), len(self.plots)
         plot.setAccessibleName(self.recipe.title)
-        plot.hint_of_row = self._name_row
+        plot.hint_of_row = self._hover_text
         plot.zeta_dragged.connect(self.document.set_zeta)
         plot.rows_selected.connect(self.document.select)
         plot.clicked.connect(lambda x, y: self.clicked.emit(index, x, y))
-        plot.zoomed.connect(self._describe)
+        plot.zoomed.connect(self._update_legend_and_caption)
         plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         cell = column(title)
         cell.addWidget(plot, 1)
@@ -118,14 +122,14 @@ class FigureView(QFrame):
         self.figure, self._next_panel = figure, 0
         for plot in self.plots[len(figure.panels) :]:
             plot.parentWidget().hide()
-        self._fill()
+        self._show_next_panel()
         zoom = self.document.viewpoint.zooms.get(self.recipe.slot(self.document.setup))
         if first and zoom and all(ends is None or ends[0] < ends[1] for ends in zoom):
             self.plot.set_zoom(*zoom)
-        self._describe()
+        self._update_legend_and_caption()
 
-    def _fill(self) -> None:
-        """One panel for each turn of the event loop, so that a large grid freezes nothing."""
+    def _show_next_panel(self) -> None:
+        """Draw one panel for each turn of the event loop, so that a large grid does not freeze."""
         figure, index = self.figure, self._next_panel
         if figure is None or index >= len(figure.panels):
             return
@@ -137,13 +141,13 @@ class FigureView(QFrame):
         self._titles[index].setText(figure.panels[index].title)
         self._titles[index].setVisible(bool(figure.panels[index].title))
         plot.show_chart(figure.labelled(index))
-        self._mark(plot)
+        self._highlight_selection_in(plot)
         self._next_panel += 1
         if self._next_panel < len(figure.panels):
-            self._filling.start()
+            self._panel_timer.start()
 
-    def _describe(self) -> None:
-        """Legend and caption of what is drawn, which zooming may have changed."""
+    def _update_legend_and_caption(self) -> None:
+        """Describe what is drawn now, which zooming may have changed, and record the zoom."""
         figure = self.figure
         if figure is None:
             return
@@ -175,16 +179,16 @@ class FigureView(QFrame):
             if plot.zoom != (None, None):
                 plot.set_zoom()
 
-    def _name_row(self, table_row: int, x: float, y: float) -> HoverText:
+    def _hover_text(self, table_row: int, x: float, y: float) -> HoverText:
         table, label = self.document.study.table, self.document.setup.label
         known = table_row < table.rows
         return HoverText(x, y, row_labels(table, label, np.array([table_row]))[0] if known else "")
 
-    def _mark_selection(self) -> None:
+    def _highlight_selection(self) -> None:
         for plot in self.plots:
-            self._mark(plot)
+            self._highlight_selection_in(plot)
 
-    def _mark(self, plot: Plot) -> None:
+    def _highlight_selection_in(self, plot: Plot) -> None:
         if plot.resample is not None:
             return
         marks = []
@@ -198,7 +202,7 @@ class FigureView(QFrame):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "figure", None):
-            self._describe()
+            self._update_legend_and_caption()
             for plot in self.plots:
                 plot.redraw()
         super().changeEvent(event)

@@ -1,1 +1,1 @@
-"""From the window to files and the clipboard."""
+"""The commands and windows that export to files and to the clipboard."""

@@ -1,4 +1,4 @@
-"""The export commands: ask where, write on a worker, and say how it went."""
+"""The export commands. Each asks for a path, writes in the background, and reports the result."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ from nbfreq_desktop.ui.widgets.problems import tell
 
 
 def _table(key: str) -> tuple[str, str, Callable[[Session], outputs.Writer]]:
-    return key, "csv", partial(outputs.csv_writer, sheet=key)
+    return key, "csv", partial(outputs.csv_writer, table=key)
 
 
 # For each command: what the file is called, its suffix, and its writer.
@@ -49,6 +49,8 @@ _BY_SUFFIX: dict[str, Format] = {"tif": "tiff", **{kind: kind for kind in get_ar
 
 
 class Exporter(QObject):
+    """Carries out every export, copy and "Add to report" that the window asks for."""
+
     #: A sentence for the status bar.
     finished = Signal(str)
 
@@ -65,13 +67,14 @@ class Exporter(QObject):
     def _run(
         self, title: str, compute: Callable[[Progress], object], done: Callable[..., object]
     ) -> None:
-        """On a free lane, since a second export must not cancel the first."""
+        """Run a task on an idle runner, since a second export must not cancel the first."""
         if all(runner.busy for runner in self._runners):
             self._runners.append(TaskRunner(self, must_finish=True))
         runner = next(runner for runner in self._runners if not runner.busy)
         runner.run(title, compute, done, partial(tell, self._window))
 
     def file_name(self, what: str) -> str:
+        """A name to suggest, made from the file, the column, the group and `what`."""
         study = self.document.study
         parts = (Path(study.table.name).stem[:40], study.setup.column, study.setup.group, what)
         return "_".join(safe_name(part) for part in parts if part)
@@ -83,40 +86,50 @@ class Exporter(QObject):
 
     def export_report(self, kind: ReportFormat) -> None:
         session = self.document.session
-        whole = safe_name(
+        report_name = safe_name(
             session.setup.report.title or f"{Path(session.study.table.name).stem} report"
         )
-        name = whole if session.setup.report.items else self.file_name("report")
+        name = report_name if session.setup.report.items else self.file_name("report")
         if path := dialogs.ask_save_path(self._window, "Save the report", name, kind):
             self.write(path, outputs.report_writer(session, kind, self.document.focus))
 
-    def save_figure(self, session: Session, figure: Figure | Recipe, asker: QWidget) -> bool:
-        """False where the user thinks better of it."""
+    def save_figure(
+        self, session: Session, figure: Figure | Recipe, parent_window: QWidget
+    ) -> bool:
+        """Ask for a path and write the figure. Returns False if the user cancels."""
         options, name = session.setup.figures, self.file_name(figure.key)
-        path = dialogs.ask_save_path(asker, "Save the figure", name, options.format, *_BY_SUFFIX)
+        path = dialogs.ask_save_path(
+            parent_window, "Save the figure", name, options.format, *_BY_SUFFIX
+        )
         if path is None:
             return False
         if options.numbers:
-            beside = path.with_name(f"{path.stem}_numbers.csv")
-            question = f"{beside.name} exists already."
-            if beside.exists() and dialogs.choose(asker, question, ["Replace it"]) is None:
+            numbers_path = path.with_name(f"{path.stem}_numbers.csv")
+            question = f"{numbers_path.name} exists already."
+            if (
+                numbers_path.exists()
+                and dialogs.choose(parent_window, question, ["Replace it"]) is None
+            ):
                 return False
-            self.write(beside, outputs.numbers_writer(session, figure))
+            self.write(numbers_path, outputs.numbers_writer(session, figure))
         self.write(
             path, outputs.figure_writer(session, figure, _BY_SUFFIX[path.suffix.lower()[1:]])
         )
         return True
 
-    def _save_drawing(self, drawing: Drawing, asker: QWidget) -> None:
+    def _save_drawing(self, drawing: Drawing, parent_window: QWidget) -> None:
         session = self.document.session
         self.save_figure(
-            session.on(session.study.changed(figures=drawing.options)), drawing.figure, asker
+            session.on(session.study.changed(figures=drawing.options)),
+            drawing.figure,
+            parent_window,
         )
 
     def pin(self, shown: Recipe | ResultTable, zoom: Zoom | None) -> None:
+        """Add a figure, with the zoom that it has on screen, or a table to the report."""
         document, session = self.document, self.document.session
         if isinstance(shown, Recipe) and zoom is not None:
-            session = session.on(self._as_seen(shown, zoom))
+            session = session.on(self._with_zoom(shown, zoom))
 
         def make(progress: Progress) -> Item[Setup]:
             if isinstance(shown, Recipe):
@@ -144,7 +157,7 @@ class Exporter(QObject):
             lambda _: self.finished.emit(f"Wrote {path}"),
         )
 
-    def _as_seen(self, recipe: Recipe, zoom: Zoom) -> Study:
+    def _with_zoom(self, recipe: Recipe, zoom: Zoom) -> Study:
         """The study, with the figure's axis limits set to the range that is on screen."""
         study, slot = self.document.study, recipe.slot(self.document.setup)
         edits = study.setup.figures.edits_of(slot)
@@ -154,13 +167,13 @@ class Exporter(QObject):
     def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
         from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
 
-        self.document.edit("figure's limits", self._as_seen(recipe, zoom))
+        self.document.edit("figure's limits", self._with_zoom(recipe, zoom))
         self._zooms[recipe.slot(self.document.setup)] = zoom
         FigureDialog(self, recipe, self._window).open()
 
     def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:
         session = self.document.session
-        session = session if zoom is None else session.on(self._as_seen(recipe, zoom))
+        session = session if zoom is None else session.on(self._with_zoom(recipe, zoom))
 
         def picture(progress: Progress) -> QImage:
             from nbfreq_desktop.export.figures import render
@@ -194,10 +207,10 @@ class Exporter(QObject):
             )
 
     def _write_everything(self, session: Session, folder: Path, plan: outputs.Plan) -> None:
-        if taken := outputs.would_replace(folder, plan):
+        if existing := outputs.would_replace(folder, plan):
             question = (
-                f"The folder {folder.name} has {count(len(taken), 'file')} that would be "
-                f"replaced: {listing(taken[:3], len(taken))}."
+                f"The folder {folder.name} has {count(len(existing), 'file')} that would be "
+                f"replaced: {listing(existing[:3], len(existing))}."
             )
             answer = dialogs.choose(self._window, question, ["Use a new folder", "Replace"])
             if answer is None:

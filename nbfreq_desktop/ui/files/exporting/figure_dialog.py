@@ -1,4 +1,4 @@
-"""The export window, whose preview is the very picture that is written."""
+"""The window that exports a figure. Its preview is rendered just as the file will be."""
 
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
@@ -22,7 +22,7 @@ from nbfreq_desktop.ui.widgets.text import plain_label
 def _preview(
     session: Session, recipe: Recipe, progress: Progress
 ) -> tuple[Figure, list[str], tuple[QImage, str] | str]:
-    """The figure, the installed fonts, and the picture with its measures or why there is none."""
+    """Return the figure, the installed fonts, and the preview or the reason there is none."""
     from nbfreq_desktop.export.fonts import font_files
 
     figure, fonts = recipe.build(session, part(progress, 0, 0.5)), list(font_files())

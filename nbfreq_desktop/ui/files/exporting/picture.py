@@ -1,4 +1,4 @@
-"""A figure's preview, which is the very picture that is written."""
+"""A figure's preview, rendered just as its file will be."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ _MOST_PIXELS = 4_000_000
 
 
 def preview_of(figure: Figure, options: FigureOptions, progress: Progress) -> tuple[QImage, str]:
-    """The picture, and its measures in words."""
+    """Render a figure as an image, and describe its printed size in words."""
     from nbfreq_desktop.export import figures
 
     figures.check_page(size := size_of(figure, options), options.dpi)
@@ -32,6 +32,8 @@ def preview_of(figure: Figure, options: FigureOptions, progress: Progress) -> tu
 
 
 class Picture(QLabel):
+    """Shows an image scaled to fit."""
+
     def __init__(self) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -15,25 +15,28 @@ _KINDS = {"vertical": "Vertical line", "horizontal": "Horizontal line", "note": 
 
 
 def _described(each: Annotation, panels: dict[int | None, str]) -> str:
+    """An annotation as the list shows it, such as "Panel B: Vertical line at 40"."""
     at = ", ".join(number(value, 8) for value in (each.x, each.y) if value is not None)
-    kind = (
-        "note"
-        if (each.x is None) == (each.y is None)
-        else "vertical"
-        if each.y is None
-        else "horizontal"
-    )
-    where = f"{panels.get(each.panel, '')}: " * (len(panels) > 1)
-    return where + _KINDS[kind] + f" at {at}" * bool(at) + f", “{each.text}”" * bool(each.text)
+    if (each.x is None) == (each.y is None):
+        text = _KINDS["note"]
+    else:
+        text = _KINDS["vertical" if each.y is None else "horizontal"]
+    if at:
+        text += f" at {at}"
+    if each.text:
+        text += f", “{each.text}”"
+    return f"{panels.get(each.panel, '')}: {text}" if len(panels) > 1 else text
 
 
 class AnnotationForm(QWidget):
+    """Lists, adds and removes annotations, and calls `changed` with all of them."""
+
     def __init__(self, changed: Callable[[tuple[Annotation, ...]], object]) -> None:
         super().__init__()
         self._changed, self._annotations = changed, tuple[Annotation, ...]()
         self.kind = ComboBox(_KINDS, self._choose_kind)
         self.panel = ComboBox({}, lambda _: None)
-        self.across, self.up, self.text = QLineEdit(), QLineEdit(), QLineEdit()
+        self.x_field, self.y_field, self.text = QLineEdit(), QLineEdit(), QLineEdit()
         self.add = button("Add", self._add, icon="plus")
         self.remove = button("Remove", self._remove)
         self.list, self.problem = QListWidget(), Banner()
@@ -42,7 +45,7 @@ class AnnotationForm(QWidget):
         self.setLayout(
             column(
                 row(labelled("What", self.kind), labelled("Where", self.panel)),
-                row(labelled("Value across", self.across), labelled("Value up", self.up)),
+                row(labelled("Value across", self.x_field), labelled("Value up", self.y_field)),
                 labelled("Text", self.text),
                 self.problem,
                 row(self.add, None, self.remove),
@@ -63,14 +66,18 @@ class AnnotationForm(QWidget):
         self.remove.setEnabled(False)
 
     def _choose_kind(self, kind: str) -> None:
-        for field, used in ((self.across, kind != "horizontal"), (self.up, kind != "vertical")):
+        for field, used in (
+            (self.x_field, kind != "horizontal"),
+            (self.y_field, kind != "vertical"),
+        ):
             field.setEnabled(used)
-            field.setPlaceholderText("top left" * (kind == "note"))
+            field.setPlaceholderText("top left" if kind == "note" else "")
 
     def _typed(self) -> Annotation:
+        """The annotation that the fields describe. Raises UserError if they are incomplete."""
         x, y = (
             parse_number(field.text()) if field.isEnabled() and field.text().strip() else None
-            for field in (self.across, self.up)
+            for field in (self.x_field, self.y_field)
         )
         text, is_note = self.text.text().strip(), self.kind.value == "note"
         if is_note and (not text or (x is None) != (y is None)):
@@ -86,7 +93,7 @@ class AnnotationForm(QWidget):
             self.problem.say(str(refusal))
             return
         self.problem.say("")
-        for field in (self.across, self.up, self.text):
+        for field in (self.x_field, self.y_field, self.text):
             field.clear()
         self._changed((*self._annotations, new))
 

@@ -32,12 +32,14 @@ _AUTOMATIC = "Automatic"
 
 
 class Composer(Dialog):
+    """Edits the figure at `index` among the report's items. Each change can be undone."""
+
     def __init__(self, document: Document, index: int, parent: QWidget) -> None:
         super().__init__(parent, "Edit figure")
         self.document, self._index = document, index
         self._plots = [(pin.key, pin.setup) for pin in self.item.pins]
         self.drawing: Drawing | None = None
-        self.annotations = AnnotationForm(lambda new: self._lay_out(annotations=new))
+        self.annotations = AnnotationForm(lambda new: self._change_layout(annotations=new))
         self.tabs = tabs = QTabWidget()
         tabs.tabBar().setAccessibleName("Settings of the figure")
         tabs.addTab(scrolling(self._form()), "Layout")
@@ -68,39 +70,41 @@ class Composer(Dialog):
 
     def _form(self) -> QFormLayout:
         widths = {mm: f"{name} ({mm:g} mm)" for mm, name in WIDTHS.items()}
-        self.widths = ComboBox({None: _AUTOMATIC} | widths, lambda mm: self._lay_out(width=mm))
-        self.tall = NumberField(lambda mm: self._lay_out(height=mm))
-        self.tall.setPlaceholderText(_AUTOMATIC)
+        self.widths = ComboBox(
+            {None: _AUTOMATIC} | widths, lambda mm: self._change_layout(width=mm)
+        )
+        self.height_field = NumberField(lambda mm: self._change_layout(height=mm))
+        self.height_field.setPlaceholderText(_AUTOMATIC)
         counts = {n: str(n) for n in range(1, 7)}
-        self.across = ComboBox({None: _AUTOMATIC} | counts, lambda n: self._lay_out(across=n))
+        self.across = ComboBox({None: _AUTOMATIC} | counts, lambda n: self._change_layout(across=n))
         self.shared = check_box(
             "Share the axes",
-            lambda on: self._lay_out(share_axes=on),
+            lambda on: self._change_layout(share_axes=on),
             "Panels that show the same quantity get the same range.",
         )
         self.format = self._option_control("format")
         self.dpi = self._option_control("dpi")
         self.titles = [QLineEdit() for _ in self._plots]
-        form = self._rows = QFormLayout()
+        form = self._layout_form = QFormLayout()
         form.addRow("Width", self.widths)
-        form.addRow("Height (mm)", self.tall)
+        form.addRow("Height (mm)", self.height_field)
         form.addRow("Panels across", self.across)
         form.addRow("", self.shared)
-        for place, field in enumerate(self.titles):
-            field.editingFinished.connect(partial(self._retitle, place))
-            form.addRow(f"Title of plot {place + 1}", field)
+        for index, field in enumerate(self.titles):
+            field.editingFinished.connect(partial(self._retitle, index))
+            form.addRow(f"Title of plot {index + 1}", field)
         form.addRow("Save as", self.format)
         form.addRow(OPTIONS["dpi"].label, self.dpi)
         for control in (self.shared, *self.titles):
             form.setRowVisible(control, len(self._plots) > 1)
         return form
 
-    def _set(self, item: Item[Setup]) -> None:
+    def _set_item(self, item: Item[Setup]) -> None:
         study = pinning.set_item(self.document.study, self._index, item)
         self.document.edit("change of the figure", study)
 
-    def _lay_out(self, **changes: Any) -> None:
-        self._set(replace(self.item, layout=replace(self.item.layout, **changes)))
+    def _change_layout(self, **changes: Any) -> None:
+        self._set_item(replace(self.item, layout=replace(self.item.layout, **changes)))
 
     def _option_control(self, name: str) -> Any:
         """The control for one of the options that all figures share."""
@@ -111,24 +115,25 @@ class Composer(Dialog):
 
         return control_for(OPTIONS[name], change)
 
-    def _retitle(self, place: int) -> None:
+    def _retitle(self, index: int) -> None:
         if self.isVisible():
             pins = list(self.item.pins)
-            pins[place] = replace(pins[place], title=self.titles[place].text().strip() or None)
-            self._set(replace(self.item, pins=tuple(pins)))
+            pins[index] = replace(pins[index], title=self.titles[index].text().strip() or None)
+            self._set_item(replace(self.item, pins=tuple(pins)))
 
     def _split(self) -> None:
         self.document.edit("splitting of a figure", pinning.split(self.document.study, self._index))
 
     def _follow(self) -> None:
+        """Set the controls from the study, and redraw the preview."""
         session = self.document.session
         items = session.setup.report.items[self._index : self._index + 1]
         if [(pin.key, pin.setup) for item in items for pin in item.pins] != self._plots:
-            self.reject()  # undone, or split
+            self.reject()  # the figure is gone: its addition was undone, or it was split
             return
         item, layout, style = items[0], items[0].layout, session.setup.figures
         self.widths.set(layout.width)
-        self.tall.set(layout.height)
+        self.height_field.set(layout.height)
         self.across.set(layout.across)
         self.shared.setChecked(layout.share_axes)
         self.format.set(style.format)
@@ -155,8 +160,8 @@ class Composer(Dialog):
         self.drawing, letters, image, measures = outcome
         self.annotations.follow(self.item.layout.annotations, letters)
         for field, letter in zip(self.titles, letters, strict=True):
-            self._rows.labelForField(field).setText(f"Title of {letter}")  # type: ignore[attr-defined]
-        self._rows.setRowVisible(self.across, len(self.drawing.figure.panels) > 1)
+            self._layout_form.labelForField(field).setText(f"Title of {letter}")  # type: ignore[attr-defined]
+        self._layout_form.setRowVisible(self.across, len(self.drawing.figure.panels) > 1)
         self.measures.setText(measures)
         self.save.setEnabled(True)
         self.preview.reveal()

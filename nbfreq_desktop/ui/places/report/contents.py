@@ -25,7 +25,7 @@ from nbfreq_desktop.ui.widgets.icons import icon
 from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
-#: In lines of text.
+#: The width of the list, as a multiple of the font's height.
 WIDTH = 17
 
 
@@ -41,12 +41,12 @@ class ContentsList(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.list.itemSelectionChanged.connect(self._offer)
+        self.list.itemSelectionChanged.connect(self._update_controls)
         self.list.model().rowsMoved.connect(self._dropped)
         self.title = QLineEdit()
         self.title.editingFinished.connect(self._retitle)
-        self.up = tool_button("Up", "Move it up", partial(self._step, -1))
-        self.down = tool_button("Down", "Move it down", partial(self._step, 1))
+        self.up = tool_button("Up", "Move it up", partial(self._move_by, -1))
+        self.down = tool_button("Down", "Move it down", partial(self._move_by, 1))
         self.remove = tool_button("Remove", "Take it out of the report (Delete)", self._remove)
         QShortcut(
             QKeySequence.StandardKey.Delete,
@@ -69,13 +69,15 @@ class ContentsList(QWidget):
         layout.addLayout(row(self.arrange, self.combine))
         layout.addWidget(self.hint)
         self.setLayout(layout)
-        self._titled: int | None = None
+        self._title_index: int | None = None
 
     @property
     def chosen(self) -> list[int]:
+        """The indices of the selected items."""
         return sorted(index.row() for index in self.list.selectedIndexes())
 
     def follow(self) -> None:
+        """Refill the list from the study, keeping the selection."""
         study, chosen, numbers = self.document.study, self.chosen, {True: 0, False: 0}
         with QSignalBlocker(self.list):
             self.list.clear()
@@ -89,16 +91,16 @@ class ContentsList(QWidget):
                 line.setSizeHint(self._size_for(text))
                 line.setToolTip(tooltip(text))
                 line.setSelected(index in chosen)
-        self._offer()
+        self._update_controls()
 
     def _size_for(self, text: str) -> QSize:
-        """Qt's own guess leaves out the padding of the style sheet, and so cuts the last line."""
+        """The size of an entry. Qt's own omits the style sheet's padding and cuts off a line."""
         line = self.fontMetrics().height()
         room = QRect(0, 0, (WIDTH - 5) * line, 0)
-        high = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()
-        return QSize(0, high + line // 2)
+        height = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()
+        return QSize(0, height + line // 2)
 
-    def _offer(self) -> None:
+    def _update_controls(self) -> None:
         study, chosen = self.document.study, self.chosen
         items = [study.setup.report.items[index] for index in chosen]
         one, figures = len(items) == 1, all(item.is_figure for item in items)
@@ -108,12 +110,13 @@ class ContentsList(QWidget):
         self.combine.setEnabled(len(items) > 1 and figures)
         self.arrange.setEnabled(one and figures)
         self.hint.setVisible(sum(item.is_figure for item in study.setup.report.items) > 1)
-        self._titled = chosen[0] if one else None
+        self._title_index = chosen[0] if one else None
         self.title.setEnabled(one)
         self.title.setText(title_of(study, items[0]) if one else "")
         self.title.setCursorPosition(0)
 
     def _edit(self, name: str, change: Callable[[Study], Study], then: int | None = None) -> None:
+        """Apply an undoable change called `name`, and select the item at `then`."""
         try:
             self.document.edit(name, change(self.document.study))
         except UserError as refusal:
@@ -125,18 +128,18 @@ class ContentsList(QWidget):
     def _move(self, index: int, to: int) -> None:
         self._edit("move in the report", lambda study: pinning.move_item(study, index, to), to)
 
-    def _step(self, by: int) -> None:
+    def _move_by(self, by: int) -> None:
         self._move(self.chosen[0], self.chosen[0] + by)
 
     def _dropped(self, _: QModelIndex, index: int, __: int, ___: QModelIndex, before: int) -> None:
-        # Once the list has finished its own move, which the study's order then replaces.
+        # Deferred until Qt has finished moving the row, since the edit refills the list.
         QTimer.singleShot(0, self, partial(self._move, index, before - (before > index)))
 
     def _remove(self) -> None:
         self._edit("removal from the report", partial(pinning.remove_items, indices=self.chosen))
 
     def _retitle(self) -> None:
-        if (index := self._titled) is not None and self.title.isModified():
+        if (index := self._title_index) is not None and self.title.isModified():
             item = replace(
                 self.document.setup.report.items[index], title=self.title.text().strip() or None
             )

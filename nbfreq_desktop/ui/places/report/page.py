@@ -1,4 +1,4 @@
-"""The Report place: what will be exported, beside its pages."""
+"""The Report place: the list of its items, beside a preview of its pages."""
 
 from dataclasses import replace
 from functools import partial
@@ -25,7 +25,7 @@ from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import plain_label
 
 _FORMATS = {"docx": "Word…", "pdf": "PDF…", "html": "Web page…"}
-_HOW = (
+_HOW_TO_PIN = (
     "This report follows what you last looked at. To make your own, press “Add to report” on any "
     "figure or table. It keeps the column, filters and settings that it has then, so one report "
     "can cover several columns."
@@ -33,6 +33,7 @@ _HOW = (
 
 
 def _typeset(session: Session, focus: Focus, progress: Progress) -> tuple[Report, bytes, int]:
+    """Return the report, its PDF and the number of pages."""
     from nbfreq_desktop.export.pdf_pages import page_count
 
     report = write_report(session, focus, part(progress, 0, 0.5))
@@ -60,10 +61,10 @@ class ReportPage(QWidget):
         }
         self.keep = button(
             "Start from this report",
-            self._keep,
+            self._pin_automatic_items,
             "List its figures and tables here, to reorder, retitle, combine or add to them.",
         )
-        self._unpinned = boxed(column(plain_label(_HOW, muted=True), self.keep, None))
+        self._unpinned = boxed(column(plain_label(_HOW_TO_PIN, muted=True), self.keep, None))
         side = boxed(
             column(labelled("Title of the &report", self.title), self._unpinned, self.contents)
         )
@@ -75,8 +76,8 @@ class ReportPage(QWidget):
         layout = page_margins(column(head))
         layout.addLayout(body, 1)
         self.setLayout(layout)
-        self._asked: object = None
-        self._runner, self._keeping = TaskRunner(self), TaskRunner(self, must_finish=True)
+        self._requested: object = None
+        self._runner, self._pinning_runner = TaskRunner(self), TaskRunner(self, must_finish=True)
         self._runner.cancelled.connect(lambda: self._fail(CANCELLED))
         document.edited.connect(self._follow)
 
@@ -86,13 +87,14 @@ class ReportPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if self._runner.busy:
             self._runner.discard()
-            self._asked = None
+            self._requested = None
 
     def _follow(self) -> None:
+        """Rewrite the report if the page is visible and the study or the focus has changed."""
         session, focus = self.document.session, self.document.focus
-        if not self.isVisible() or self._asked == (session.study, focus):
+        if not self.isVisible() or self._requested == (session.study, focus):
             return
-        self._asked, pinned = (session.study, focus), bool(session.setup.report.items)
+        self._requested, pinned = (session.study, focus), bool(session.setup.report.items)
         self._unpinned.setVisible(not pinned)
         self.contents.setVisible(pinned)
         self.contents.follow()
@@ -109,20 +111,22 @@ class ReportPage(QWidget):
         self.report = report
         self.title.setPlaceholderText(report.title)
         kind = "Your" if self.document.setup.report.items else "A short"
-        both = ((report.figures, "figure"), (report.tables, "table"))
-        parts = " and ".join(count(len(each), noun) for each, noun in both if each) or "words alone"
+        kinds = ((report.figures, "figure"), (report.tables, "table"))
+        parts = (
+            " and ".join(count(len(each), noun) for each, noun in kinds if each) or "words alone"
+        )
         self.answer.say(f"{kind} report: {parts} on {count(pages, 'page')}")
         self.pages.show_pdf(pdf, pages)
         self.preview.reveal()
-        self._allow(True)
+        self._enable_exports(True)
 
     def _fail(self, problem: str) -> None:
-        self._asked = self.report = None
+        self._requested = self.report = None
         self.answer.say("There is no report yet")
         self.preview.notify(problem, "Try again", self._follow)
-        self._allow(False)
+        self._enable_exports(False)
 
-    def _allow(self, allowed: bool) -> None:
+    def _enable_exports(self, allowed: bool) -> None:
         for each in (self.keep, *self.exports.values()):
             each.setEnabled(allowed)
 
@@ -131,9 +135,9 @@ class ReportPage(QWidget):
         report = replace(study.setup.report, title=self.title.text().strip() or None)
         self.document.edit("title of the report", study.changed(report=report))
 
-    def _keep(self) -> None:
+    def _pin_automatic_items(self) -> None:
         document = self.document
-        self._keeping.run(
+        self._pinning_runner.run(
             "Listing",
             partial(usual_items, document.session, document.focus),
             lambda items: document.edit(

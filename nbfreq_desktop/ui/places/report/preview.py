@@ -1,4 +1,4 @@
-"""The pages of the very PDF that would be exported, drawn as they come into view."""
+"""Shows the pages of the PDF that would be exported, rendering them as they come into view."""
 
 from PIL.Image import Image
 from PySide6.QtCore import QRect, Qt
@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.ui.tasks import TaskRunner
 
-_A4, _GAP = 297 / 210, 12
-#: In lines of text: about the size of the printed page.
+_A4_ASPECT, _GAP = 297 / 210, 12
+#: The widest that a page is shown, in font heights. It is about the printed size.
 _WIDEST = 52
 
 
@@ -26,30 +26,31 @@ class PagesView(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(3 * self.fontMetrics().height())
         self.pdf, self.count = b"", 0
-        #: Only those near the view. They stand in, stretched or stale, until new ones arrive.
+        #: The pages near the view, by index. Old ones are shown, stretched, until new ones arrive.
         self.images: dict[int, QImage] = {}
-        self._asked: object = None
+        self._requested: object = None
         self._runner = TaskRunner(self)
 
     def show_pdf(self, pdf: bytes, count: int) -> None:
         self.pdf, self.count = pdf, count
-        self._arrange()
+        self._update_pages()
 
-    def _place_of(self, page: int) -> QRect:
+    def _page_rect(self, page: int) -> QRect:
         room = self.viewport().width()
         width = max(min(room - 2 * _GAP, _WIDEST * self.fontMetrics().height()), 1)
-        height = round(width * _A4)
+        height = round(width * _A4_ASPECT)
         top = _GAP + page * (height + _GAP) - self.verticalScrollBar().value()
         return QRect((room - width) // 2, top, width, height)
 
-    def _arrange(self) -> None:
+    def _update_pages(self) -> None:
+        """Set the scroll range, and start rendering the pages in and next to the view."""
         bar, shown = self.verticalScrollBar(), self.viewport().height()
-        pitch = self._place_of(0).height() + _GAP
-        bar.setRange(0, max(0, self.count * pitch + _GAP - shown))
+        page_step = self._page_rect(0).height() + _GAP
+        bar.setRange(0, max(0, self.count * page_step + _GAP - shown))
         bar.setPageStep(shown)
-        first, last = bar.value() // pitch, (bar.value() + shown) // pitch
+        first, last = bar.value() // page_step, (bar.value() + shown) // page_step
         pages = range(max(first - 1, 0), min(last + 2, self.count))
-        pdf, width = self.pdf, round(self._place_of(0).width() * self.devicePixelRatioF())
+        pdf, width = self.pdf, round(self._page_rect(0).width() * self.devicePixelRatioF())
 
         def draw(progress: Progress) -> dict[int, QImage]:
             from nbfreq_desktop.export.pdf_pages import as_pictures
@@ -57,20 +58,20 @@ class PagesView(QAbstractScrollArea):
             pictures = map(_as_image, as_pictures(pdf, pages, width, progress))
             return dict(zip(pages, pictures, strict=True))
 
-        if pages and self._asked != (pdf, pages, width):
-            self._asked = pdf, pages, width
-            self._runner.run("", draw, self._land, lambda _: None)
+        if pages and self._requested != (pdf, pages, width):
+            self._requested = pdf, pages, width
+            self._runner.run("", draw, self._show_images, lambda _: None)
         self.viewport().update()
 
-    def _land(self, images: dict[int, QImage]) -> None:
+    def _show_images(self, images: dict[int, QImage]) -> None:
         self.images = images
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self._update_pages()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self._arrange()
+        self._update_pages()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -78,8 +79,8 @@ class PagesView(QAbstractScrollArea):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setPen(self.palette().color(QPalette.ColorRole.Mid))
             for page in range(self.count):
-                if (place := self._place_of(page)).intersects(event.rect()):
-                    painter.fillRect(place, Qt.GlobalColor.white)
+                if (rect := self._page_rect(page)).intersects(event.rect()):
+                    painter.fillRect(rect, Qt.GlobalColor.white)
                     if page in self.images:
-                        painter.drawImage(place, self.images[page])
-                    painter.drawRect(place.adjusted(-1, -1, 0, 0))
+                        painter.drawImage(rect, self.images[page])
+                    painter.drawRect(rect.adjusted(-1, -1, 0, 0))
