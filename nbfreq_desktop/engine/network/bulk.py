@@ -50,6 +50,7 @@ def spread_of(sample: Sample, ordered: SortedValues) -> float:
 
 @np.errstate(all="ignore")
 def bulk_of(sample: Sample) -> Bulk:
+    """Find the bulk of a sample, its spread, and the least ζ for it."""
     ordered, rounding, peaks = sample.scaled, sample.rounding, peaks_of(sample).found
     clear = [ordered.between(peak.low, peak.high) for peak in peaks if peak.clear]
     if len(clear) > 1:
@@ -79,7 +80,7 @@ def _widest_step(rounding: Rounding, cell: float, log10: bool) -> float:
     if not len(steps):
         return cell
     widest, rounded = float(steps.max()), float(f"{steps.max():.6g}")
-    # Values that differ by floating-point error alone need it added; written decimals do not.
+    # Where equal values differ by floating-point error, ζ must cover that error too.
     if rounding.value_counts.has_float_error:
         return widest + 2 * rounding.value_counts.noise
     return rounded if abs(rounded - widest) <= SLACK * np.abs(values).max() else widest

@@ -62,8 +62,8 @@ def amount_within_zeta(ordered: SortedValues, zeta: float, positions: Floats) ->
         return ordered.amount_below(after_last_linked(ordered.x, zeta, positions)) - before
     ahead = ordered.two_turns.amount_below(after_last_linked(ordered.two_turns.x, zeta, positions))
     first_behind = first_linked(ordered.x, zeta, positions + ordered.period)
-    behind = ordered.total - ordered.amount_below(first_behind)
-    return np.minimum(ahead - before + behind, ordered.total)
+    wrapped_around = ordered.total - ordered.amount_below(first_behind)
+    return np.minimum(ahead - before + wrapped_around, ordered.total)
 
 
 def amount_within_zeta_of_each(ordered: SortedValues, zeta: float) -> Ints:

@@ -61,10 +61,8 @@ class CellCounter:
         """The low and high ends of what equals each position, floating-point error aside."""
         if self.log10:
             return positions - 1e-9, positions + 1e-9
-        return (
-            positions - self.rounding.value_counts.noise,
-            positions + self.rounding.value_counts.noise,
-        )
+        noise = self.rounding.value_counts.noise
+        return positions - noise, positions + noise
 
     def cells(self, positions: Floats) -> tuple[Floats, Floats]:
         """The low and high ends of the rounding cell that holds each position."""

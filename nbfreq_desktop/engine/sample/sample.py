@@ -128,6 +128,7 @@ class Sample:
             self.scale = replace(self.scale, start=float(self.scaled.x[0]))  # type: ignore[type-var]
 
     def _sort(self, given: Floats) -> None:
+        """Set `values`, `plain` and `missing`, where each row counts once."""
         own, ascending = copy_and_sort(given)
         self.values: Floats = read_only(own)
         # Sorting leaves -inf at the front, and +inf and NaN at the back.
@@ -136,6 +137,7 @@ class Sample:
         self.missing = self.size - len(self.plain.x)
 
     def _sort_with(self, given: Floats, amounts: Floats) -> None:
+        """Set `values`, `plain`, `missing` and `order`, where rows have counts or weights."""
         assert self.weighting is not None
         self.missing = self.size - int(np.count_nonzero(np.isfinite(given)))
         self.values = read_only(given.copy() if amounts.all() else np.where(amounts, given, np.nan))
@@ -284,6 +286,7 @@ class Sample:
 
     @lazy
     def rounding(self) -> Rounding:
+        """How the values were rounded, or the classes that they were given in."""
         if self._classes is not None:
             edges = self._classes[0]
             return Rounding(count_values(self.plain), lows=edges[:-1], highs=edges[1:])
@@ -291,6 +294,7 @@ class Sample:
 
     @lazy
     def counter(self) -> CellCounter:
+        """Counts the rows in cells, for fitting a curve to them."""
         low, high = self.bounds
         bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
         effective_size = self.effective_n or _NOMINAL_ROWS
