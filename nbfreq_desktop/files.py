@@ -82,7 +82,7 @@ def write_failure(path: Path, error: OSError) -> UserError:
     return UserError(f"{path.name} was not written, because {cause}.")
 
 
-def legible(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     """Replaces surrogates, which stand for undecodable bytes in a file name, with U+FFFD."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 

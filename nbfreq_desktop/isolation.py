@@ -12,7 +12,7 @@ from nbfreq_desktop.progress import Progress
 T = TypeVar("T")
 
 
-def in_child(progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
+def call_in_subprocess(progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
     """Returns `function(*arguments)`, computed in a child process.
 
     Parameters

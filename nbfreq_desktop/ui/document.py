@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.files import legible
+from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.analysis import Analysis
@@ -90,16 +90,16 @@ class Document(QObject):
     stored = Signal()
     #: Requests to export or to copy a figure. They carry its `Recipe`, and the zoomed range of x
     #: or None.
-    export_wanted = Signal(object, object)
-    copy_wanted = Signal(object, object)
+    export_requested = Signal(object, object)
+    copy_requested = Signal(object, object)
     #: A request to add a figure or a `ResultTable` to the report, with the same arguments.
-    pin_wanted = Signal(object, object)
+    pin_requested = Signal(object, object)
     #: A request to save a figure of several panels. Carries it, and the window that asks.
-    save_wanted = Signal(object, object)
+    save_requested = Signal(object, object)
     #: `viewpoint` names another place or view, which the window should now show.
-    place_wanted = Signal()
+    place_requested = Signal()
     #: A request to run the menu command with this id.
-    command_wanted = Signal(str)
+    command_requested = Signal(str)
 
     def __init__(
         self,
@@ -134,7 +134,7 @@ class Document(QObject):
 
     @property
     def title(self) -> str:
-        return legible(self.path.name if self.path else self.study.table.name)
+        return replace_surrogates(self.path.name if self.path else self.study.table.name)
 
     @property
     def source(self) -> Source | str | None:
@@ -175,11 +175,11 @@ class Document(QObject):
         self.viewpoint.place = place
         if view is not None:
             self.viewpoint.views[place] = view
-        self.place_wanted.emit()
+        self.place_requested.emit()
 
     def run(self, command: str) -> None:
         """Runs a command by its id."""
-        self.command_wanted.emit(command)
+        self.command_requested.emit(command)
 
     def expect_file(self) -> None:
         """Called as a save begins: a study without a file counts as modified until it has one."""
@@ -259,7 +259,7 @@ class Document(QObject):
             lambda progress: _analyse(session, progress),
             lambda analysis: self._set_analysis(session, analysis, ""),
             self._fail,
-            wait=self.large and dragging,
+            debounce=self.large and dragging,
         )
         # After starting the task, so that slots of `selected` see that the analysis is pending.
         if session.study.table.source_rows is not table.source_rows:

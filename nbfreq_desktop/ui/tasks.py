@@ -152,7 +152,7 @@ class TaskRunner(QObject):
         compute: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
-        wait: bool = False,
+        debounce: bool = False,
     ) -> None:
         """Starts a task in place of the current one.
 
@@ -164,7 +164,7 @@ class TaskRunner(QObject):
             Runs on the worker thread, and is passed a progress callback.
         done, failed : callable
             Called on the GUI thread, with the result or with an error message for the user.
-        wait : bool
+        debounce : bool
             Delays the start briefly, so that the window can repaint and a newer request can replace
             this one.
         """
@@ -176,7 +176,7 @@ class TaskRunner(QObject):
             return compute(progress)
 
         self.discard()
-        self.latest = Task(title, debounced if wait else compute, done, failed)
+        self.latest = Task(title, debounced if debounce else compute, done, failed)
         self._start_latest()
 
     def discard(self) -> None:

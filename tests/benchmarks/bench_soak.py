@@ -42,7 +42,7 @@ def run() -> Iterator[Row]:
                     run_until(lambda: True)
                 window.document.go("shape", chance.choice(["curve", "evidence", "methods"]))
                 wait()
-                window.document.pin_wanted.emit(HISTOGRAM, None)
+                window.document.pin_requested.emit(HISTOGRAM, None)
                 for place in chance.sample(list(PLACES), len(PLACES)):
                     window.document.go(place)
                     wait()

@@ -14,7 +14,7 @@ def show_study(window, study):
 
 
 def shows_content(body):
-    """Whether a `ContentOrNotice` shows its content."""
+    """Whether a `ContentOrPlaceholder` shows its content."""
     return body.currentWidget() is body.content
 
 

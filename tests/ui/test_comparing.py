@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QColorDialog
 
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
-from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+from nbfreq_desktop.ui.widgets.ticklist import TickDialog
 from tests.helpers import study_of
 from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, show_study, shown, type_in
 
@@ -49,7 +49,7 @@ def test_it_opens_on_the_likeliest_groups_with_a_sentence_to_paste(window, visit
     page.tabs.choose("differences")
     pick(page.settings.reference, "Rook")
     visit.wait(page)
-    assert set(page.tables["differences"].table_model.sheet.columns["First"]) == {"Rook"}
+    assert set(page.tables["differences"].table_model.table.columns["First"]) == {"Rook"}
     click(page.copy)
     assert QGuiApplication.clipboard().text().startswith("The distribution of mass_g differed")
     pick(page.settings.second, "sex")

@@ -45,7 +45,7 @@ def workspace(window, settle):
 
 
 def figures(workspace):
-    labels = workspace.shape.summary.figures.values | workspace.shape.zeta.figures.values
+    labels = workspace.shape.summary.value_list.values | workspace.shape.zeta.value_list.values
     return {key: label.text() for key, label in labels.items()}
 
 

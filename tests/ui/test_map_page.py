@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from nbfreq_desktop.ui.places.map.page import MapPage
-from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+from nbfreq_desktop.ui.widgets.ticklist import TickDialog
 from tests.ui.driving import shows_content
 
 LEFT = Qt.MouseButton.LeftButton

@@ -145,7 +145,7 @@ def test_every_figure_and_table_on_show_can_be_added(birds, settle):
 
 
 def test_each_declared_option_has_a_control_that_edits_the_study(birds):
-    birds.document.export_wanted.emit(HISTOGRAM, (None, None))
+    birds.document.export_requested.emit(HISTOGRAM, (None, None))
     form = shown(birds, FigureDialog).form
     assert {*form.controls, "size"} == set(OPTIONS)
     form.setCurrentIndex(1)

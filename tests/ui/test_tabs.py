@@ -39,7 +39,7 @@ def two_normals():
 
 def test_the_modes_tab(visit, settle):
     page = visit(two_normals(), "evidence")
-    modes = page.tables["modes"].table_model.sheet.columns
+    modes = page.tables["modes"].table_model.table.columns
     assert modes["Centre"] == pytest.approx([10, 16], abs=0.4)
     assert modes["Share (%)"] == pytest.approx([60, 40], abs=1)
     assert "finds more than one peak" in page.text
@@ -96,7 +96,7 @@ def test_the_other_methods_tab(visit):
     names = [layer.name for layer in page.figures["alternatives"].figure.legend]
     assert names == ["Histogram (Sturges)", "NB curve, ζ = 1"]
     # With six values no z-score can reach 3.
-    flags = page.tables["outlier-rules"].table_model.sheet.columns
+    flags = page.tables["outlier-rules"].table_model.table.columns
     assert [list(flags[name]) for name in ("Row", "network", "IQR", "z-score")] == [
         ["Yew"],
         [1],
@@ -115,7 +115,7 @@ def test_the_fit_tab(visit):
 
 def test_the_network_is_linked_to_the_selection(visit, window):
     page = visit(trees().changed_part(ShapeOptions, full_range=True), "network")
-    figures = page.tables["centralities"].table_model.sheet.columns
+    figures = page.tables["centralities"].table_model.table.columns
     assert figures["Betweenness"].tolist() == [0, 3, 0, 3, 0, 0]
     plot = page.figures["network"].plot
     (links,) = [layer for layer in plot.chart.layers if isinstance(layer, Line)]

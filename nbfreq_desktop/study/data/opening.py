@@ -4,7 +4,7 @@ from itertools import islice
 from mimetypes import guess_type
 from pathlib import Path
 
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.tables import ImportOptions, Table, holds_interpreter, read_pasted, read_table
@@ -20,10 +20,10 @@ def read_aside(source: Source | str, options: ImportOptions, progress: Progress)
     if isinstance(source, tuple) or source.is_dir():
         paths = source if isinstance(source, tuple) else data_files(source)
         if any(map(holds_interpreter, paths[:MAX_FILES])):
-            return in_child(progress, read_stack, source, options)
+            return call_in_subprocess(progress, read_stack, source, options)
         return read_stack(source, options, progress)
     if holds_interpreter(source):
-        return in_child(progress, read_table, source, options)
+        return call_in_subprocess(progress, read_table, source, options)
     return read_table(source, options, progress)
 
 

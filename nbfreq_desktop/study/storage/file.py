@@ -1,4 +1,4 @@
-"""Study files: a zip of JSON and raw arrays, described in docs/study-format.md."""
+"""Study files: a zip of JSON and raw arrays, described in docs/development/study-format.md."""
 
 import hashlib
 import os

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.files import legible
+from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.tables.model.column import Column, State, number_text
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
 from nbfreq_desktop.wording import count, quoted_names
@@ -44,7 +44,7 @@ class Table:
     files: tuple[Stacked, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", legible(self.name))
+        object.__setattr__(self, "name", replace_surrogates(self.name))
 
     @classmethod
     def from_arrays(cls, name: str, arrays: Mapping[str, ArrayLike]) -> Self:

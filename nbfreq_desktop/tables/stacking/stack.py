@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.files import legible
+from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.formats.source import EXTENSIONS
 from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_array
@@ -88,12 +88,12 @@ def _named(source: Path | Sequence[Path]) -> tuple[dict[str, Path], str]:
         raise UserError(f"{given[0].name} holds no data files; choose another folder.")
     if isinstance(source, Path):
         folder = source.absolute()
-        return {legible(p.relative_to(folder).as_posix()): p for p in paths}, folder.name
+        return {replace_surrogates(p.relative_to(folder).as_posix()): p for p in paths}, folder.name
     depth = 1
     while len({path.parts[-depth:] for path in paths}) < len(paths):
         depth += 1
     title = f"{paths[0].stem} and {len(paths) - 1:,} more"
-    return {legible("/".join(path.parts[-depth:])): path for path in paths}, title
+    return {replace_surrogates("/".join(path.parts[-depth:])): path for path in paths}, title
 
 
 def _key(name: str) -> str:

@@ -11,7 +11,7 @@ from nbfreq_desktop.charts.terms import TERMS, degree_key
 from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.engine import Sample, degrees_at, graph
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
@@ -134,7 +134,7 @@ def centrality_table(analysis: Analysis, progress: Progress) -> ResultTable:
     result = analysis.result
     find = partial(graph.centralities, nodes, result.zeta)
     if nodes.n * result.links > _WORTH_A_PROCESS:
-        find = partial(in_child, progress, find)
+        find = partial(call_in_subprocess, progress, find)
     found = analysis.cache.get("centralities", result, find, progress)
     places, first = np.unique(places, return_index=True)
     columns = {
@@ -163,7 +163,7 @@ def edge_table(analysis: Analysis) -> ResultTable:
 def graphml(analysis: Analysis, progress: Progress) -> bytes:
     places, nodes = _every_node(analysis, graph.EXPORT_LIMIT)
     labels = analysis.labels(analysis.series.rows_at(places))
-    content = in_child(progress, graph.graphml, nodes, analysis.result.zeta, labels)
+    content = call_in_subprocess(progress, graph.graphml, nodes, analysis.result.zeta, labels)
     return content + (f"<!-- {analysis.caveat} -->\n".encode() if analysis.caveat else b"")
 
 

@@ -21,12 +21,12 @@ from nbfreq_desktop.ui.widgets.controls import (
     card,
     column,
     page_margins,
+    pin_button,
     row,
     scrolling,
     tool_button,
 )
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
-from nbfreq_desktop.ui.widgets.pin import pin_button
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
@@ -63,7 +63,7 @@ class SectionPage(QWidget):
         self.figures: dict[str, FigureView] = {}
         self.tables: dict[str, ResultTableView] = {}
         self._recipes = {recipe.key: recipe for recipe in recipes}
-        self._asked: object = None
+        self._requested_study: object = None
         self._items_to_add: list[Figure | ResultTable] = []
         self._items_added = 0
         self._runner = TaskRunner(self)
@@ -75,13 +75,13 @@ class SectionPage(QWidget):
         self._min_heights: dict[str, int] = {}
         self._stack = column(self.answer, self.more_words, None)
         self.scroller = scrolling(self._stack)
-        self.body = ContentOrNotice(self.scroller)
+        self.body = ContentOrPlaceholder(self.scroller)
         self._layout = column() if self.nested else page_margins(column())
         self._layout.addWidget(self.body, 1)
         self.setLayout(self._layout)
         # The old figures stay this long before "Working…" replaces them, which avoids flicker.
-        self._slow = QTimer(self, singleShot=True, interval=200)
-        self._slow.timeout.connect(lambda: self.body.notify("Working…"))
+        self._working_timer = QTimer(self, singleShot=True, interval=200)
+        self._working_timer.timeout.connect(lambda: self.body.notify("Working…"))
         self._add_timer = QTimer(self, singleShot=True, interval=0)
         self._add_timer.timeout.connect(self._add_next_item)
         document.edited.connect(self.refresh)
@@ -135,10 +135,10 @@ class SectionPage(QWidget):
         # How figures are exported changes nothing on screen.
         wanted = self.document.study.changed(figures=FigureOptions(), report=Contents())
         session, build = self.document.session.on(wanted), self.build
-        if again or wanted != self._asked:
-            self._asked = wanted
-            if not self._slow.isActive():
-                self._slow.start()
+        if again or wanted != self._requested_study:
+            self._requested_study = wanted
+            if not self._working_timer.isActive():
+                self._working_timer.start()
             self._runner.run(
                 "Working", lambda progress: build(session, progress), self._show, self._fail
             )
@@ -149,19 +149,19 @@ class SectionPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if self._runner.busy:
             self._runner.discard()
-            self._asked = None
+            self._requested_study = None
 
     def _on_cancelled(self) -> None:
-        self._slow.stop()
+        self._working_timer.stop()
         self.body.notify(CANCELLED, "Start again", lambda: self.refresh(again=True))
 
     def _fail(self, problem: str) -> None:
-        self._slow.stop()
+        self._working_timer.stop()
         self.section, self._items_to_add = None, []
         self.show_problem(problem)
 
     def _show(self, section: Section) -> None:
-        self._slow.stop()
+        self._working_timer.stop()
         self.section = section
         self.show_text(section)
         self._items_to_add, self._items_added = self.arranged(section), 0
@@ -230,7 +230,7 @@ class SectionPage(QWidget):
             copy = tool_button(
                 "Copy", "Copy for Word or Excel, as a table.", view.copy_action.trigger, icon="copy"
             )
-            pin = pin_button(table.title, lambda: self.document.pin_wanted.emit(table, None))
+            pin = pin_button(table.title, lambda: self.document.pin_requested.emit(table, None))
             frame = card(column(row(heading(table.title), None, pin, copy), view))
             pin.setVisible(can_pin(table))
             frame.setParent(self)

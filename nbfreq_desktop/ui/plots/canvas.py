@@ -13,7 +13,7 @@ from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import Limits, limits_of
 from nbfreq_desktop.charts.ticks import Ticks, ticks_for
 from nbfreq_desktop.ui.plots.items import AxisTransform, item_for
-from nbfreq_desktop.ui.widgets.text import SMALL, set_type
+from nbfreq_desktop.ui.widgets.text import SMALL, scale_font
 from nbfreq_desktop.ui.widgets.theme import chart_palette, colour
 
 _GAP, _TICK = 5, 4
@@ -52,7 +52,7 @@ class Canvas(pg.GraphicsView):
         self._ticks_width = 0
         self._right_ticks: Ticks = []
         self.setMinimumSize(120, 70)
-        set_type(self, SMALL)
+        scale_font(self, SMALL)
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()

@@ -15,9 +15,8 @@ from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.report.pins import can_pin
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.plots.plot import HoverText, Plot
-from nbfreq_desktop.ui.widgets.controls import boxed, column, row, styled, tool_button
-from nbfreq_desktop.ui.widgets.pin import pin_button
-from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, set_type
+from nbfreq_desktop.ui.widgets.controls import boxed, column, pin_button, row, styled, tool_button
+from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, scale_font
 from nbfreq_desktop.ui.widgets.theme import chart_palette
 
 _POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
@@ -55,24 +54,24 @@ class FigureView(QFrame):
         self.title, self.caption = heading(recipe.title), plain_label(muted=True)
         self.legend = QLabel()
         self.legend.setTextFormat(Qt.TextFormat.RichText)
-        set_type(self.legend, SMALL)
-        set_type(self.caption, SMALL)
+        scale_font(self.legend, SMALL)
+        scale_font(self.caption, SMALL)
         self.legend.setWordWrap(True)
         self.legend.setMinimumWidth(1)
         self._menu = QMenu(self)
-        self._menu.addAction("Export figure…", lambda: self._request(document.export_wanted))
-        self._menu.addAction("Copy figure", lambda: self._request(document.copy_wanted))
+        self._menu.addAction("Export figure…", lambda: self._request(document.export_requested))
+        self._menu.addAction("Copy figure", lambda: self._request(document.copy_requested))
         self._menu.addAction("Reset zoom", self.reset_zoom)
         self._reset = tool_button("Reset zoom", "Show the first view again", self.reset_zoom)
         self._reset.hide()
         self.export_button = tool_button(
             "",
             "Save or copy this figure",
-            lambda: self._request(document.export_wanted),
+            lambda: self._request(document.export_requested),
             icon="export",
         )
         self.export_button.setAccessibleName(f"Export the figure {recipe.title}")
-        self.pin_button = pin_button(recipe.title, lambda: self._request(document.pin_wanted))
+        self.pin_button = pin_button(recipe.title, lambda: self._request(document.pin_requested))
         self.header = row(self.title, None, self._reset, self.pin_button, self.export_button)
         if not can_pin(recipe):
             self.pin_button.hide()

@@ -12,7 +12,7 @@ from PIL import Image
 from nbfreq_desktop.assets import RESOURCES
 from nbfreq_desktop.engine import Settings, analyze
 from nbfreq_desktop.export import outputs
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
@@ -55,7 +55,7 @@ def file_readers(_: Path) -> None:
     cyrillic = read_table(SAMPLES / "simulated-cyrillic.csv").columns[0].name
     expect_equal(cyrillic, "Глубина озера", "a name in a legacy encoding")
     # As a large workbook is read.
-    table = in_child(silent, read_table, SAMPLES / "simulated.xlsx")
+    table = call_in_subprocess(silent, read_table, SAMPLES / "simulated.xlsx")
     expect_near(np.asarray(table.columns[-1].values), _DEPTHS, "the numbers from a child process")
 
 

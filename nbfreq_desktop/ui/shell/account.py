@@ -41,7 +41,7 @@ class AccountPanel(QWidget):
     #: The `ImportOptions` with which to read the file again.
     reread = Signal(object)
     #: A column's name and a row.
-    cell_wanted = Signal(str, int)
+    cell_requested = Signal(str, int)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -128,7 +128,7 @@ class AccountPanel(QWidget):
         study = self.document.study
         if notice.rule == "unreadable":
             (name,) = notice.columns
-            self.cell_wanted.emit(name, int(unreadable_rows(study, name)[0]))
+            self.cell_requested.emit(name, int(unreadable_rows(study, name)[0]))
         else:
             self.document.edit(f"“{notice.action}”", apply_action(study, notice))
 
@@ -182,7 +182,7 @@ class AccountPanel(QWidget):
                     editing.set_missing_codes(document.study, name, codes),
                 )
             )
-            dialog.cell_wanted.connect(self.cell_wanted)
+            dialog.cell_requested.connect(self.cell_requested)
             dialog.reread.connect(self.reread)
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()

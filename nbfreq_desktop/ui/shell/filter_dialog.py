@@ -80,7 +80,10 @@ class FilterDialog(Dialog):
     def _build_filter(self) -> Filter:
         name, test, text = self.columns.value, self.test.value, self.typed.text().strip()
         if test == "one of":
-            kept, dropped = self.categories.having(True), self.categories.having(False)
+            kept, dropped = (
+                self.categories.names_where(ticked=True),
+                self.categories.names_where(ticked=False),
+            )
             if not kept:
                 raise UserError("Tick the entries whose rows you want to keep.")
             shorter = 0 < len(dropped) < len(kept)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.widgets.controls import column, styled, tool_button
 from nbfreq_desktop.ui.widgets.icons import icon
-from nbfreq_desktop.ui.widgets.text import SMALL, set_type
+from nbfreq_desktop.ui.widgets.text import SMALL, scale_font
 
 
 class Rail(QFrame):
@@ -25,7 +25,7 @@ class Rail(QFrame):
             made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             made.setCheckable(True)
             made.setAutoExclusive(True)
-            set_type(made, SMALL)
+            scale_font(made, SMALL)
             self.buttons[place.id] = made
         layout = column(*self.buttons.values(), None, margin=6)
         layout.setSpacing(4)

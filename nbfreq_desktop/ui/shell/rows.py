@@ -168,7 +168,7 @@ class RowsPanel(QFrame):
         self.view.selectionModel().selectionChanged.connect(self._send_selection)
         self.model.rowsInserted.connect(self._show_selection)
         document.edited.connect(self._on_edited)
-        document.place_wanted.connect(self._update_visible_columns)
+        document.place_requested.connect(self._update_visible_columns)
         document.analysed.connect(self._list_if_changed)
         document.selected.connect(self._on_selected)
 
@@ -300,7 +300,7 @@ class RowsPanel(QFrame):
                 lambda progress: list_rows(session, analysis, order, first, progress),
                 self._show,
                 lambda _: self._show(None),
-                wait=document.large,
+                debounce=document.large,
             )
             self._update_status()
 

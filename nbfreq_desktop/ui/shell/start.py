@@ -22,7 +22,7 @@ from nbfreq_desktop.ui.widgets.controls import (
     tool_button,
 )
 from nbfreq_desktop.ui.widgets.icons import icon
-from nbfreq_desktop.ui.widgets.pictures import fitted
+from nbfreq_desktop.ui.widgets.pictures import scaled_to_fit
 from nbfreq_desktop.ui.widgets.text import (
     HEADLINE,
     SMALL,
@@ -30,7 +30,7 @@ from nbfreq_desktop.ui.widgets.text import (
     button_text,
     heading,
     plain_label,
-    set_type,
+    scale_font,
 )
 
 _MAX_RECENT = 6
@@ -67,7 +67,7 @@ class _Picture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         picture = QPixmap(picture_path(self._example, theme.is_dark()))
         if not picture.isNull():
-            picture = fitted(picture, self)
+            picture = scaled_to_fit(picture, self)
             area = QRectF(picture.rect().topLeft(), picture.deviceIndependentSize())
             area.moveCenter(QRectF(self.rect()).center())
             with QPainter(self) as painter:
@@ -82,7 +82,7 @@ class _Tile(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: chosen())
         source = plain_label(example.source, muted=True)
-        set_type(source, SMALL)
+        scale_font(source, SMALL)
         layout = column(heading(example.title, wrap=True), plain_label(example.data), source)
         layout.insertWidget(0, _Picture(example.id), 1)
         layout.insertSpacing(1, 8)
@@ -116,7 +116,7 @@ class StartScreen(QWidget):
         logo = QLabel()
         logo.setPixmap(QIcon(str(ICON)).pixmap(44))
         tagline = plain_label("See the true shape of your numbers, without choosing bins.")
-        set_type(tagline, TITLE)
+        scale_font(tagline, TITLE)
         self.open = button("Open a file…", partial(run, "open"), icon="open", primary=True)
         self.paste = button(
             "Paste numbers", partial(run, "paste"), "Use the cells or numbers that you have copied."
@@ -135,7 +135,7 @@ class StartScreen(QWidget):
             "Or drop files or a folder here: Excel, CSV, text, OpenDocument, SPSS, Stata, SAS, R "
             "or Prism. They are never changed, and nothing leaves your computer."
         )
-        set_type(drop, SMALL)
+        scale_font(drop, SMALL)
         self._recent_title, self._recent = heading("Recent"), column()
         self._recent.setSpacing(0)
         layout = column(row(logo, heading(APP_NAME, HEADLINE), None), tagline, margin=24)

@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
             from nbfreq_desktop.ui.shell.workspace import Workspace
 
             self.workspace = workspace = Workspace(document, self.menus, self.width())
-            document.place_wanted.connect(self._update_title_and_menus)
+            document.place_requested.connect(self._update_title_and_menus)
             workspace.exporter.finished.connect(self.say)
             workspace.reloader.finished.connect(self.say)
             self._screens.addWidget(workspace)

@@ -24,7 +24,7 @@ from nbfreq_desktop.ui.shell.rail import Rail
 from nbfreq_desktop.ui.shell.rows import RowsPanel
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 
 #: In line heights. In a narrower window, the list of rows starts hidden.
 _MIN_WIDTH_FOR_ROWS = 70
@@ -42,11 +42,11 @@ class Workspace(QWidget):
         #: The pages by their places' ids. Each but Shape is made at its first visit.
         self.pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self.body = ContentOrNotice(self._stack)
+        self.body = ContentOrPlaceholder(self._stack)
         shape = self._page("shape")
         assert isinstance(shape, ShapePage)
         self.shape = shape
-        self.account.cell_wanted.connect(
+        self.account.cell_requested.connect(
             lambda name, row: self._go_to_data().correct_cell(name, row)
         )
         middle = column(self.account)
@@ -70,8 +70,8 @@ class Workspace(QWidget):
         menus.actions["rows"].setChecked(bool(QSettings().value("layout/listed", is_wide, bool)))
         if document.viewpoint.place not in PLACES:
             document.viewpoint.place = "map" if document.setup.features else "shape"
-        document.place_wanted.connect(self._show_current_place)
-        document.command_wanted.connect(menus.run)
+        document.place_requested.connect(self._show_current_place)
+        document.command_requested.connect(menus.run)
         document.edited.connect(self._show_current_place)
 
     @property

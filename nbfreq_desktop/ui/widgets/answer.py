@@ -20,21 +20,21 @@ from nbfreq_desktop.ui.widgets.text import (
 )
 
 WAITING = "…"
-#: A name and a tooltip for each figure, by its key.
-Named = Mapping[str, tuple[str, str]]
+#: A name and a tooltip for each value, by its key.
+ValueLabels = Mapping[str, tuple[str, str]]
 
 
-class Figures(QWidget):
-    """A few named numbers in a row that wraps, or else `stacked` one to a line."""
+class ValueList(QWidget):
+    """A few labelled numbers, in a row that wraps or, if `stacked`, one to a line."""
 
-    def __init__(self, named: Named, stacked: bool = False) -> None:
+    def __init__(self, labels: ValueLabels, stacked: bool = False) -> None:
         super().__init__()
         self.values: dict[str, QLabel] = {}
         self.flow, stack = Flow(gap=18), column()
         stack.setSpacing(1)
         layout = stack if stacked else self.flow
         self.setLayout(layout)
-        for key, (name, tip) in named.items():
+        for key, (name, tip) in labels.items():
             self.values[key] = heading(WAITING)
             self.values[key].setAccessibleDescription(name)
             pair = row(plain_label(name, wrap=False, muted=True), self.values[key])
@@ -50,18 +50,18 @@ class Figures(QWidget):
 
 
 class Answer(QWidget):
-    """One bold sentence, then a few figures, then the rest in plain words."""
+    """One bold sentence, then a few values, then the rest in plain words."""
 
-    def __init__(self, figures: Named | None = None, nested: bool = False) -> None:
+    def __init__(self, labels: ValueLabels | None = None, nested: bool = False) -> None:
         super().__init__()
         self.headline = heading(scale=BODY if nested else HEADLINE, wrap=True)
         self.words = plain_label(muted=True)
-        self.figures = Figures(figures or {})
-        self.fill = self.figures.fill
-        self.lines = column(self.headline, self.figures, self.words)
+        self.value_list = ValueList(labels or {})
+        self.fill = self.value_list.fill
+        self.lines = column(self.headline, self.value_list, self.words)
         self.lines.setSpacing(2)
         self.setLayout(self.lines)
-        self.figures.setVisible(bool(figures))
+        self.value_list.setVisible(bool(labels))
 
     def say(self, headline: str, words: str = "") -> None:
         for label, text in ((self.headline, headline), (self.words, words)):

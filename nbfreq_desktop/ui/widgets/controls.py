@@ -208,3 +208,12 @@ def slider(name: str) -> QSlider:
     made = QSlider(Qt.Orientation.Horizontal)
     made.setAccessibleName(name)
     return made
+
+
+def pin_button(title: str, clicked: Callable[[], object]) -> QToolButton:
+    """The button that adds the figure or table called `title` to the report."""
+    tip = "Add to report: keep this, with the column, filters and settings that it has now."
+    made = tool_button("Add to report", tip, clicked, icon="report")
+    made.setObjectName("pin")
+    made.setAccessibleName(f"Add to report: {title}")
+    return made

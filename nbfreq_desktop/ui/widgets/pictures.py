@@ -5,7 +5,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 
-def fitted(picture: QPixmap, widget: QWidget) -> QPixmap:
+def scaled_to_fit(picture: QPixmap, widget: QWidget) -> QPixmap:
     """Scales `picture` to fit `widget`, keeping its aspect ratio."""
     ratio = widget.devicePixelRatioF()
     scaled = picture.scaled(

@@ -154,7 +154,7 @@ def _copy(parent: QWidget, runner: TaskRunner, make: Callable[[Progress], Result
 class ResultTableModel(PagedModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.sheet = ResultTable("", "", {})
+        self.table = ResultTable("", "", {})
         self.headers = []
         #: For each displayed line, the index of its row in the table.
         self.order = np.empty(0, np.intp)
@@ -162,7 +162,7 @@ class ResultTableModel(PagedModel):
         self._writers: dict[int, Callable[[float], str]] = {}
 
     def show_table(self, table: ResultTable) -> None:
-        self.sheet, self._columns = table, list(table.columns.values())
+        self.table, self._columns = table, list(table.columns.values())
         self.headers = [(name, table.tips.get(name, "")) for name in table.columns]
         self._writers = {}
         self.sort(-1)
@@ -178,9 +178,9 @@ class ResultTableModel(PagedModel):
         return self._columns[column][self.order[line]]
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.order = np.arange(self.sheet.length)
+        self.order = np.arange(self.table.length)
         if 0 <= column < len(self._columns):
-            self.order = self.sheet.order_by(column, order == Qt.SortOrder.DescendingOrder)
+            self.order = self.table.order_by(column, order == Qt.SortOrder.DescendingOrder)
         self.restart(len(self.order))
 
 
@@ -205,7 +205,7 @@ class ResultTableView(TableView):
 
     def _to_copy(self) -> Callable[[Progress], ResultTable]:
         """The selected lines, or all of them where at most one is selected."""
-        table, order = self.table_model.sheet, self.table_model.order
+        table, order = self.table_model.table, self.table_model.order
         lines = sorted(index.row() for index in self.selectionModel().selectedRows())
         rows = order[lines] if 1 < len(lines) < self.table_model.rowCount() else order
         return lambda _: as_shown(table.take(rows))

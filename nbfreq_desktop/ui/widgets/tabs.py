@@ -23,7 +23,7 @@ class ViewTabs(QTabBar):
             self.setTabToolTip(self.addTab(view.title), tooltip(view.tip))
         self._show_viewpoint()
         self.currentChanged.connect(self._on_current_changed)
-        document.place_wanted.connect(self._show_viewpoint)
+        document.place_requested.connect(self._show_viewpoint)
 
     @property
     def current(self) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 SMALL, BODY, TITLE, HEADLINE, DISPLAY = 0.88, 1.0, 1.12, 1.38, 2.2
 
 
-def set_type(widget: QWidget, scale: float, strong: bool = False) -> None:
+def scale_font(widget: QWidget, scale: float, strong: bool = False) -> None:
     """Scales a widget's font, and makes it semibold if `strong`."""
     font = widget.font()
     font.setPointSizeF(font.pointSizeF() * scale)
@@ -34,7 +34,7 @@ def plain_label(text: str = "", *, wrap: bool = True, muted: bool = False) -> QL
 
 def heading(text: str = "", scale: float = BODY, *, wrap: bool = False) -> QLabel:
     label = plain_label(text, wrap=wrap)
-    set_type(label, scale, strong=True)
+    scale_font(label, scale, strong=True)
     return label
 
 

@@ -1,13 +1,16 @@
-"""A searchable list of names with tick boxes, quick with any number of them."""
+"""A searchable list of names with check boxes, and a dialog around it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
+from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import button, column, row
+from nbfreq_desktop.ui.widgets.dialogs import Dialog
 from nbfreq_desktop.ui.widgets.tables import Index, PagedModel, TableView
+from nbfreq_desktop.ui.widgets.text import plain_label
 
 CHECK = Qt.ItemDataRole.CheckStateRole
 
@@ -72,7 +75,7 @@ class TickList(QWidget):
         self._apply_search()
         self.changed.emit()
 
-    def having(self, ticked: bool) -> tuple[str, ...]:
+    def names_where(self, ticked: bool) -> tuple[str, ...]:
         """The names that are ticked, or those that are not, in their listed order."""
         return tuple(name for name in self.names if (name in self.model.ticked) == ticked)
 
@@ -80,3 +83,31 @@ class TickList(QWidget):
         text = self.search.text().casefold()
         self.model.shown = [n for n in self.names if text in n.casefold()] if text else self.names
         self.model.restart(len(self.model.shown))
+
+
+class TickDialog(Dialog):
+    """`find` runs on a worker, and gives the names and those of them that are ticked."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        find: Callable[[], tuple[Sequence[str], Collection[str]]],
+        chosen: Callable[[TickList], object],
+    ) -> None:
+        super().__init__(parent, title)
+        self.list, self.hint, self.shortcuts = TickList(), plain_label(), row()
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.buttons.button(standard.Ok).setEnabled(False)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.accepted.connect(lambda: chosen(self.list))
+        self.setLayout(column(self.hint, self.list, self.shortcuts, self.buttons, margin=12))
+        self.resize(420, 480)
+        self._runner = TaskRunner(self)
+        self._runner.run("Listing", lambda _: find(), self._offer, self.hint.setText)
+
+    def _offer(self, found: tuple[Sequence[str], Collection[str]]) -> None:
+        self.list.offer(*found)
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.topics.map.threads import one_thread
@@ -275,7 +275,7 @@ def _fit_svm(
     progress(0.0)
     if matrix.size * len(np.unique(truth)) > _SVM_IN_PROCESS:
         # The fit is a single call, so it runs in a process that Cancel can end.
-        model = in_child(progress, model.fit, matrix, truth)
+        model = call_in_subprocess(progress, model.fit, matrix, truth)
     else:
         model.fit(matrix, truth)
     return model, model.n_iter_ < _MOST_ITERATIONS

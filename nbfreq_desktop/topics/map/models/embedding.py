@@ -4,7 +4,7 @@ import numpy as np
 
 from nbfreq_desktop.engine.clustering.neighbours import nearest, searched_rows
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 
 #: t-SNE runs on a sample of this many rows. Each other row is put beside the nearest of them.
@@ -28,7 +28,7 @@ def tsne(points: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
     if len(sample) < _FEWEST:
         raise UserError(f"t-SNE needs {_FEWEST} different rows; choose the other layout.")
     # scikit-learn's t-SNE reports no progress, so it runs in a process that Cancel can end.
-    positions = in_child(progress, _lay_out, sample, seed)
+    positions = call_in_subprocess(progress, _lay_out, sample, seed)
     distances, neighbours = nearest(points, sample, 2, progress)
     first, second = positions[neighbours.T]
     # Move from the nearest sampled row towards the second nearest, by at most one unit, so that no

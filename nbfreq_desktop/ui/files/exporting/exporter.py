@@ -59,10 +59,10 @@ class Exporter(QObject):
         self.document, self._window = document, window
         self._runners: list[TaskRunner] = []
         self._zooms: dict[str, Zoom] = {}
-        document.export_wanted.connect(self.export_figure)
-        document.copy_wanted.connect(self.copy_figure)
-        document.pin_wanted.connect(self.pin)
-        document.save_wanted.connect(self._save_drawing)
+        document.export_requested.connect(self.export_figure)
+        document.copy_requested.connect(self.copy_figure)
+        document.pin_requested.connect(self.pin)
+        document.save_requested.connect(self._save_drawing)
 
     def _run(
         self, title: str, compute: Callable[[Progress], object], done: Callable[..., object]

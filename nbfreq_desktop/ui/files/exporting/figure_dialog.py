@@ -15,7 +15,7 @@ from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, labelled, row
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.text import plain_label
 
 
@@ -44,7 +44,7 @@ class FigureDialog(Dialog):
         self.which.set(recipe.key)
         self.form = FigureForm(self.document, recipe.slot(self.document.setup))
         self.picture = Picture()
-        self.preview, self.measures = ContentOrNotice(self.picture), plain_label(wrap=False)
+        self.preview, self.measures = ContentOrPlaceholder(self.picture), plain_label(wrap=False)
         self.save = button("Save…", self._save, primary=True)
         self.copy = button("Copy", self._copy, "Put the figure on the clipboard.")
         side = boxed(column(labelled("Figure", self.which), self.form))

@@ -11,7 +11,7 @@ from nbfreq_desktop.charts.styling import size_of
 from nbfreq_desktop.charts.wording import number
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureOptions
-from nbfreq_desktop.ui.widgets.pictures import fitted
+from nbfreq_desktop.ui.widgets.pictures import scaled_to_fit
 
 # No screen shows more, so a larger output is previewed at this size, with the same layout.
 _MOST_PIXELS = 4_000_000
@@ -42,7 +42,7 @@ class Picture(QLabel):
     def show_image(self, image: QImage) -> None:
         self.image = image
         if not image.isNull():
-            self.setPixmap(fitted(QPixmap.fromImage(image), self))
+            self.setPixmap(scaled_to_fit(QPixmap.fromImage(image), self))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_image(self.image)

@@ -8,7 +8,7 @@ from nbfreq_desktop.tables import ImportOptions, Limits, State, Table, guess_lab
 from nbfreq_desktop.ui.files.importing.codes import format_codes, parse_codes
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.tables import PagedModel, TableView, fit_columns
 from nbfreq_desktop.ui.widgets.text import heading, plain_label, tooltip
 
@@ -77,7 +77,7 @@ class AccountDialog(QDialog):
     #: The `ImportOptions` that take a notice back. The dialog has closed by then.
     reread = Signal(object)
     #: The name and row of a cell to show in the sheet. The dialog has closed by then.
-    cell_wanted = Signal(str, int)
+    cell_requested = Signal(str, int)
 
     def __init__(
         self, table: Table, column_name: str, limits: Limits, parent: QWidget | None = None
@@ -94,9 +94,9 @@ class AccountDialog(QDialog):
         self.skipped_model = SkippedModel(table, self)
         self._cells_view = _view(self.cells_model, "Cells left out")
         self._cells_view.doubleClicked.connect(self._show_cell)
-        self.cells = ContentOrNotice(self._cells_view)
+        self.cells = ContentOrPlaceholder(self._cells_view)
         self.correct = button("Correct it in the sheet", self._show_cell)
-        skipped = ContentOrNotice(_view(self.skipped_model, "Skipped parts of the file"))
+        skipped = ContentOrPlaceholder(_view(self.skipped_model, "Skipped parts of the file"))
         if table.skipped:
             skipped.reveal()
         else:
@@ -123,7 +123,7 @@ class AccountDialog(QDialog):
     def _show_cell(self) -> None:
         at = self.cells_model.row_of(max(self._cells_view.currentIndex().row(), 0))
         self.accept()
-        self.cell_wanted.emit(self.column_choice.value, at)
+        self.cell_requested.emit(self.column_choice.value, at)
 
     def _codes_form(self) -> QWidget:
         self.codes = QLineEdit(placeholderText="None; type numbers such as -999; 99")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSplitter, QWidget
 
-from nbfreq_desktop.isolation import in_child
+from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables import PASTED, ImportOptions, Kind, Table, holds_interpreter
 from nbfreq_desktop.tables.model.table import counted
@@ -19,7 +19,7 @@ from nbfreq_desktop.ui.files.importing.questions import Questions
 from nbfreq_desktop.ui.files.importing.settings import ImportSettingsForm
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.tables import TableView, fit_columns
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
@@ -90,7 +90,7 @@ class ImportDialog(QDialog):
         types = row(words[0], self.column_choice, words[1], self.kind_choice)
         types.setStretch(1, 1)
         types.setStretch(3, 1)
-        self.parsed = ContentOrNotice(boxed(column(self.parsed_view, types, self.account)))
+        self.parsed = ContentOrPlaceholder(boxed(column(self.parsed_view, types, self.account)))
         return boxed(column(heading("As it will be read"), self.parsed))
 
     def _change(self, field: str, value: Any) -> None:
@@ -129,7 +129,7 @@ class ImportDialog(QDialog):
 
         def read_preview(progress: Progress) -> Preview:
             if isinstance(source, Path) and holds_interpreter(source):
-                return in_child(progress, preview, source, options, raw)
+                return call_in_subprocess(progress, preview, source, options, raw)
             return preview(source, options, raw, progress)
 
         self._runner.run("", read_preview, self._show, self._show_problem)

@@ -17,8 +17,7 @@ from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.widgets.controls import button
 from nbfreq_desktop.ui.widgets.text import button_text
 from nbfreq_desktop.ui.widgets.theme import chart_palette
-from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
-from nbfreq_desktop.ui.widgets.ticklist import TickList
+from nbfreq_desktop.ui.widgets.ticklist import TickDialog, TickList
 
 _MOST_NUMBERED_ROWS = 100_000
 _MOST_COLOURED = 60
@@ -36,10 +35,12 @@ def choose_series(document: Document, parent: QWidget) -> None:
     def chosen(ticks: TickList) -> None:
         if comparing.by is None:
             new = document.study.changed_part(
-                CompareOptions, columns=ticks.having(True), same_unit=None
+                CompareOptions, columns=ticks.names_where(ticked=True), same_unit=None
             )
         else:
-            new = document.study.changed_part(CompareOptions, hidden_groups=ticks.having(False))
+            new = document.study.changed_part(
+                CompareOptions, hidden_groups=ticks.names_where(ticked=False)
+            )
         document.edit("choice of series", new)
 
     what = "groups" if comparing.by else "columns"
@@ -63,7 +64,7 @@ def choose_followed(document: Document, parent: QWidget, label: str | None) -> N
         return row_labels(table, None, rows), setup.followed
 
     def chosen(ticks: TickList) -> None:
-        followed = ticks.having(True)[:MOST_FOLLOWED]
+        followed = ticks.names_where(ticked=True)[:MOST_FOLLOWED]
         document.edit("naming of rows", document.study.changed(followed=followed, label=label))
 
     dialog = TickDialog(parent, "Follow rows", find, chosen)

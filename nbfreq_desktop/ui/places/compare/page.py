@@ -105,7 +105,7 @@ class ComparePage(SectionPage):
         self._control_state = ControlState()
         self._guessing, self._finishing = TaskRunner(self), TaskRunner(self)
         self._finishing.cancelled.connect(self._offer_restart)
-        self._slow.timeout.connect(partial(self.answer.say, WAITING))
+        self._working_timer.timeout.connect(partial(self.answer.say, WAITING))
         self._runner.cancelled.connect(partial(self.answer.say, ""))
         self.tabs = ViewTabs(document, "compare", VIEWS)
         self.tabs.chosen.connect(self._choose_view)
@@ -152,7 +152,7 @@ class ComparePage(SectionPage):
     def hideEvent(self, event: QHideEvent) -> None:
         if self._finishing.busy:
             self._finishing.discard()
-            self._asked = None
+            self._requested_study = None
         super().hideEvent(event)
 
     def follow_setup(self) -> None:

@@ -104,7 +104,7 @@ class FormulaDialog(EditDialog):
             lambda progress: formula_preview(study, formula, progress),
             self._show,
             self._withdraw,
-            wait=True,
+            debounce=True,
         )
 
     def _show(self, outcome: tuple[ResultTable, str]) -> None:

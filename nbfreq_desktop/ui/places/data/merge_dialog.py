@@ -54,7 +54,7 @@ class MergeDialog(EditDialog):
             self.advice.setText("The ticked categories look like one. Change the ticks if not.")
 
     def _follow(self) -> None:
-        ticked = self.categories.having(True)
+        ticked = self.categories.names_where(ticked=True)
         rows = sum(self._sizes[name] for name in ticked)
         self.tally.setText(f"{len(ticked):,} ticked, in {count(rows, 'row')}")
         self.ok.setEnabled(bool(ticked))
@@ -63,7 +63,7 @@ class MergeDialog(EditDialog):
             self.into.setText(best)
 
     def submit(self) -> None:
-        name, ticked, into = self._name, self.categories.having(True), self.into.text()
+        name, ticked, into = self._name, self.categories.names_where(ticked=True), self.into.text()
         self._more = any(set(each).isdisjoint(ticked) for each in self._alike)
         self.apply(
             "merging of categories",

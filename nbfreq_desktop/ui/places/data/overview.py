@@ -103,7 +103,7 @@ class _Sketches(QStyledItemDelegate):
 class Overview(TableView):
     #: A column's name, and whether its suspect cells were clicked.
     opened = Signal(str, bool)
-    menu_wanted = Signal(str, QPoint)
+    menu_requested = Signal(str, QPoint)
     #: Every line is there, or with a sentence, none can be.
     finished = Signal(str)
 
@@ -214,7 +214,9 @@ class Overview(TableView):
 
     def _ask_for_menu(self, at: QPoint) -> None:
         if (line := self.rowAt(at.y())) >= 0:
-            self.menu_wanted.emit(self.lines.listed[line][0].name, self.viewport().mapToGlobal(at))
+            self.menu_requested.emit(
+                self.lines.listed[line][0].name, self.viewport().mapToGlobal(at)
+            )
 
     def _to_copy(self) -> Callable[[Progress], ResultTable]:
         lines = self.lines

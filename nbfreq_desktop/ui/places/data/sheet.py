@@ -23,9 +23,9 @@ _MOST_FITTED, _WIDEST, _PADDING = 200, 320, 30
 
 class DataSheetView(TableView):
     #: A column's name, and where on the screen its menu is wanted.
-    menu_wanted = Signal(str, QPoint)
+    menu_requested = Signal(str, QPoint)
     #: The name of a made column, one of whose cells the user began to edit.
-    formula_wanted = Signal(str)
+    formula_requested = Signal(str)
     #: The lines have changed.
     arranged = Signal()
     failed = Signal(str)
@@ -145,7 +145,7 @@ class DataSheetView(TableView):
             lambda progress: arranged(table, wanted, among, progress),
             self._land,
             self.failed.emit,
-            wait=self.document.large and bool(wanted.search),
+            debounce=self.document.large and bool(wanted.search),
         )
 
     def _land(self, order: np.ndarray | None) -> None:
@@ -236,7 +236,7 @@ class DataSheetView(TableView):
         triggers = QAbstractItemView.EditTrigger
         if how and index.isValid() and (column := self.cells.table.columns[index.column()]).made:
             if how[0] in (triggers.DoubleClicked, triggers.EditKeyPressed):
-                self.formula_wanted.emit(column.name)
+                self.formula_requested.emit(column.name)
             return False
         return bool(super().edit(index, *how))
 
@@ -278,4 +278,4 @@ class DataSheetView(TableView):
     def _ask_for_menu(self, at: QPoint, header: QHeaderView | None = None) -> None:
         if (place := self.columnAt(at.x())) >= 0:
             where = (header or self).viewport().mapToGlobal(at)
-            self.menu_wanted.emit(self.cells.table.columns[place].name, where)
+            self.menu_requested.emit(self.cells.table.columns[place].name, where)

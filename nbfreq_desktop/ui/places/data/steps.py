@@ -14,8 +14,8 @@ class StepsPanel(QWidget):
 
     #: Each with a `Step`.
     chosen = Signal(object)
-    change_wanted = Signal(object)
-    removal_wanted = Signal(object)
+    change_requested = Signal(object)
+    removal_requested = Signal(object)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -30,9 +30,9 @@ class StepsPanel(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._offer)
         self.list.itemClicked.connect(lambda: self.chosen.emit(self.step))
-        self.change = button("Change…", lambda: self.change_wanted.emit(self.step))
+        self.change = button("Change…", lambda: self.change_requested.emit(self.step))
         self.remove = button(
-            "Remove", lambda: self.removal_wanted.emit(self.step), "Take this one step back."
+            "Remove", lambda: self.removal_requested.emit(self.step), "Take this one step back."
         )
         note = plain_label("The report lists them. Your file is never changed.", muted=True)
         self.setLayout(column(heading("Steps"), self.list, row(self.remove, self.change), note))

@@ -69,7 +69,7 @@ class Detail(QWidget):
     def _save(self) -> None:
         session, result_table, source = (
             self.document.session,
-            self.table.table_model.sheet,
+            self.table.table_model.table,
             self._source,
         )
         if (path := dialogs.ask_save_path(self, "Save", result_table.key, "csv")) is None:

@@ -40,7 +40,7 @@ from nbfreq_desktop.ui.widgets.controls import (
 from nbfreq_desktop.ui.widgets.flow import Flow
 from nbfreq_desktop.ui.widgets.fold import Fold
 from nbfreq_desktop.ui.widgets.problems import tell
-from nbfreq_desktop.ui.widgets.tick_dialog import TickDialog
+from nbfreq_desktop.ui.widgets.ticklist import TickDialog
 
 _KINDS = {
     "table": "Numbers and categories",
@@ -325,7 +325,7 @@ class ChoicesPanel(QWidget):
             "Choose columns",
             lambda: (names, choices.columns),
             lambda ticks: edit_choices(
-                self.document, "choice of columns", columns=ticks.having(True)
+                self.document, "choice of columns", columns=ticks.names_where(ticked=True)
             ),
         )
         dialog.hint.setText("Tick the columns that make the vectors.")
@@ -345,7 +345,7 @@ class ChoicesPanel(QWidget):
             "Show or hide classes",
             find,
             lambda ticks: edit_choices(
-                self.document, "hiding of classes", hidden=ticks.having(False)
+                self.document, "hiding of classes", hidden=ticks.names_where(ticked=False)
             ),
         )
         dialog.hint.setText("The plot and the classifier are worked out again from those ticked.")

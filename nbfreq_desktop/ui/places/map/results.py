@@ -68,7 +68,7 @@ class Results(SectionPage):
         stack = self.scroller.widget().layout()  # type: ignore[union-attr]
         assert isinstance(stack, QBoxLayout)
         stack.insertWidget(stack.count() - 1, self.details)
-        self._slow.timeout.connect(partial(self.withdrawn.emit, "Working…"))
+        self._working_timer.timeout.connect(partial(self.withdrawn.emit, "Working…"))
         self._runner.cancelled.connect(partial(self.withdrawn.emit, ""))
 
     @property
@@ -144,7 +144,7 @@ class Results(SectionPage):
                 return
             if key == "word-counts":
                 self.word_clicked.emit(
-                    str(next(iter(model.sheet.columns.values()))[selected_rows[-1]])
+                    str(next(iter(model.table.columns.values()))[selected_rows[-1]])
                 )
             elif key in content.items_by_table and self._has_same_rows(content):
                 items = np.hstack([content.items_by_table[key][k] for k in selected_rows])

@@ -24,8 +24,8 @@ from nbfreq_desktop.ui.places.report.annotations import AnnotationForm
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, column, row, scrolling
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
 from nbfreq_desktop.ui.widgets.numbers import NumberField
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.text import plain_label
 
 _AUTOMATIC = "Automatic"
@@ -46,7 +46,7 @@ class Composer(Dialog):
         tabs.addTab(self.annotations, "Lines and notes")
         tabs.setFixedWidth(21 * self.fontMetrics().height())
         self.picture, self.measures = Picture(), plain_label(wrap=False)
-        self.preview = ContentOrNotice(self.picture)
+        self.preview = ContentOrPlaceholder(self.picture)
         self.preview.notify("Drawing the figure…")
         self.split = button("Split", self._split, "Make each plot a figure of its own again.")
         self.split.setVisible(len(self._plots) > 1)
@@ -172,4 +172,4 @@ class Composer(Dialog):
         self.preview.notify(problem, "Undo the last change", self.document.undo)
 
     def _save(self) -> None:
-        self.document.save_wanted.emit(self.drawing, self)
+        self.document.save_requested.emit(self.drawing, self)

@@ -20,7 +20,7 @@ from nbfreq_desktop.ui.places.report.preview import PagesView
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.answer import Answer
 from nbfreq_desktop.ui.widgets.controls import boxed, button, column, labelled, page_margins, row
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import plain_label
 
@@ -47,7 +47,7 @@ class ReportPage(QWidget):
         self.document = document
         self.report: Report | None = None
         self.answer, self.contents, self.pages = Answer(), ContentsList(document), PagesView()
-        self.preview = ContentOrNotice(self.pages)
+        self.preview = ContentOrPlaceholder(self.pages)
         self.title = QLineEdit()
         self.title.editingFinished.connect(self._retitle)
         self.exports = {

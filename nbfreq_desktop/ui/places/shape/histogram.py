@@ -109,7 +109,7 @@ class HistogramView(FigureView):
                 lambda _: analysis.result.sample.order,
                 lambda _: setattr(self, "_indexed", True),
                 lambda _: None,
-                wait=self.document.large,
+                debounce=self.document.large,
             )
         self.switches["log_x"].setEnabled(not analysis.result.log10)
         self._draw()

@@ -14,7 +14,7 @@ from nbfreq_desktop.ui.places.shape.sweeps import SweepPlots
 from nbfreq_desktop.ui.places.shape.zeta import ZetaPanel
 from nbfreq_desktop.ui.widgets.controls import GAP, boxed, column, page_margins, row, scrolling
 from nbfreq_desktop.ui.widgets.flow import Flow
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.tabs import ViewTabs
 
 
@@ -48,7 +48,7 @@ class ShapePage(QWidget):
         layout = column(self.summary, heads)
         layout.setSpacing(6)
         layout.addWidget(self.splitter, 1)
-        self.body = ContentOrNotice(scrolling(layout))
+        self.body = ContentOrPlaceholder(scrolling(layout))
         self.setLayout(page_margins(column(self.body)))
         # The old curve may stand for a moment, which spares a flicker and keeps the focus.
         self._slow = QTimer(self, singleShot=True, interval=150)

@@ -10,7 +10,7 @@ from nbfreq_desktop.topics.shape.headline import headline
 from nbfreq_desktop.topics.shape.summary import basic_statistics, explanation
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.shape.scale import OutlierRule, ScaleBox
-from nbfreq_desktop.ui.widgets.answer import WAITING, Answer, Named
+from nbfreq_desktop.ui.widgets.answer import WAITING, Answer, ValueLabels
 from nbfreq_desktop.ui.widgets.controls import (
     boxed,
     labelled,
@@ -24,7 +24,7 @@ from nbfreq_desktop.ui.widgets.fold import Fold
 SEEDS = (0, 999_999)
 
 
-def term_labels(keys: Iterable[str]) -> Named:
+def term_labels(keys: Iterable[str]) -> ValueLabels:
     return {key: (TERMS[key].name, TERMS[key].tip) for key in keys}
 
 
@@ -50,8 +50,8 @@ class Summary(Answer):
         )
         settings.setSpacing(20)
         self.more = Fold("More", settings, "The rule for outliers, and the random seed.")
-        self.figures.flow.addWidget(self.exclude)
-        self.figures.flow.add_last(boxed(row(self.scale, self.more.toggle)))
+        self.value_list.flow.addWidget(self.exclude)
+        self.value_list.flow.add_last(boxed(row(self.scale, self.more.toggle)))
         self.lines.insertWidget(2, self.more.content)
         self._shown: Analysis | None = None
         self._brief, self._groups_headline = False, ""

@@ -10,7 +10,7 @@ from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import row
-from nbfreq_desktop.ui.widgets.notice import ContentOrNotice
+from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 
 _HOW = "Click or drag in this plot to try another link range ζ."
 _TABS = {"mode": "Mode", "homogeneity": "Homogeneity", "giant_density": "Density"}
@@ -35,7 +35,7 @@ class SweepPlots(QWidget):
         self.tabs.tabBar().setAccessibleName("Plots against ζ")
         self.tabs.addTab(self.paths, "Paths")
         self.tabs.currentChanged.connect(self._draw)
-        self.later = ContentOrNotice(self.tabs)
+        self.later = ContentOrPlaceholder(self.tabs)
         layout = row()
         layout.addWidget(self.pg, 1)
         layout.addWidget(self.later, 1)

@@ -26,7 +26,7 @@ from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.shape.summary import term_labels
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets import dialogs
-from nbfreq_desktop.ui.widgets.answer import Banner, Figures
+from nbfreq_desktop.ui.widgets.answer import Banner, ValueList
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
     button,
@@ -38,7 +38,7 @@ from nbfreq_desktop.ui.widgets.controls import (
 )
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
 from nbfreq_desktop.ui.widgets.numbers import NumberField
-from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, set_type, tooltip
+from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, scale_font, tooltip
 
 _PRESETS = {
     "automatic": "Automatically",
@@ -84,15 +84,15 @@ class ZetaPanel(QFrame):
         title.setToolTip(tooltip(TERMS["zeta"].tip))
         self.ratio = plain_label(wrap=False, muted=True)
         self.ratio.setToolTip(tooltip("On the ratio scale, ζ is a distance between logarithms."))
-        self.figures = Figures(term_labels(_STATISTICS), stacked=True)
+        self.value_list = ValueList(term_labels(_STATISTICS), stacked=True)
         self.typed.setFixedWidth(5 * self.fontMetrics().height())
         layout = column(
             row(title, None, self.typed, self.back),
             row(self.slider, self.ratio, self.settings),
-            self.figures,
+            self.value_list,
         )
         self._why = plain_label(muted=True)
-        set_type(self._why, SMALL)
+        scale_font(self._why, SMALL)
         self._room = QWidget()
         self._why.setParent(self._room)
         layout.addWidget(self._room, 1)
@@ -130,13 +130,13 @@ class ZetaPanel(QFrame):
         current = analysis if analysis and analysis.setup.settings == settings else None
         if current is None:
             self._runner.discard()
-            self.figures.fill({})
+            self.value_list.fill({})
             self._why.hide()
         elif current is not self._measured:
             self._runner.run(
                 "",
                 lambda _: network_statistics(current),
-                self.figures.fill,
+                self.value_list.fill,
                 lambda _: None,
                 document.large,
             )

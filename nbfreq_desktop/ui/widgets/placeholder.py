@@ -9,7 +9,7 @@ from nbfreq_desktop.ui.widgets.controls import boxed, button, column, row
 from nbfreq_desktop.ui.widgets.text import plain_label
 
 
-class ContentOrNotice(QStackedWidget):
+class ContentOrPlaceholder(QStackedWidget):
     """Shows either `content` or a centred message with an optional button."""
 
     def __init__(self, content: QWidget) -> None:
@@ -18,8 +18,10 @@ class ContentOrNotice(QStackedWidget):
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._next_step: Callable[[], object] | None = None
         self.button = button("", lambda: self._next_step and self._next_step(), primary=True)
-        self._notice = boxed(column(None, self.text, row(None, self.button, None), None, margin=12))
-        self.addWidget(self._notice)
+        self._placeholder = boxed(
+            column(None, self.text, row(None, self.button, None), None, margin=12)
+        )
+        self.addWidget(self._placeholder)
         self.addWidget(content)
         self.notify("")
 
@@ -29,7 +31,7 @@ class ContentOrNotice(QStackedWidget):
         self.button.setText(step)
         self.button.setVisible(act is not None)
         self._next_step = act
-        self.setCurrentWidget(self._notice)
+        self.setCurrentWidget(self._placeholder)
 
     def reveal(self) -> None:
         """Shows the content."""
