@@ -70,7 +70,7 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
         starts, ends = sample.rounding.cells(values[[0, -1]])
         low, high = scale(starts[0] if starts[0] > 0 or not log else values[0] / 2), scale(ends[1])
     margin = 0.04 * (high - low) or (0.5 if log else 0.1 * abs(low) or 1.0)
-    # On a ratio scale, zeros are drawn in the left margin, which must be left_factor for them.
+    # On a ratio scale, zeros are drawn in the left margin, which must be wider for them.
     left_factor = 3 if log and sample.log10 and sample.min == 0 else 1
     return float(unscale(low - left_factor * margin)), float(unscale(high + margin))
 

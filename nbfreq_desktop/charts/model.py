@@ -19,7 +19,7 @@ from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 Cells = Sequence[object] | np.ndarray
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Symbol = Literal["circle", "cross", "diamond", "square", "triangle"]
-# Series use these in rotation, so that series differ in greyscale too.
+# Series use these in rotation, so that they differ in greyscale too.
 DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
 SYMBOLS: tuple[Symbol, ...] = ("diamond", "square", "triangle", "circle")
 

@@ -128,8 +128,8 @@ def for_clipboard(
             text = html.escape(printable(cell)) if isinstance(cell, str) else shown
             line += f"<td style='{';'.join(style)}'>{text}</td>"
         lines.append(f"<tr>{line}</tr>")
-    table = f"<table cellpadding=\"3\" style='border-collapse:collapse'>{''.join(lines)}</table>"
-    return _csv_lines(rows, "\t"), f'<meta charset="utf-8">{table}'
+    markup = f"<table cellpadding=\"3\" style='border-collapse:collapse'>{''.join(lines)}</table>"
+    return _csv_lines(rows, "\t"), f'<meta charset="utf-8">{markup}'
 
 
 def write_workbook(

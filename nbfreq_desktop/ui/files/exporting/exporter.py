@@ -169,7 +169,7 @@ class Exporter(QObject):
 
         self.document.edit("figure's limits", self._with_zoom(recipe, zoom))
         self._zooms[recipe.slot(self.document.setup)] = zoom
-        FigureDialog(self, recipe, self._window).open()
+        FigureDialog(self.document, recipe, self.save_figure, self.copy_figure, self._window).open()
 
     def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:
         session = self.document.session

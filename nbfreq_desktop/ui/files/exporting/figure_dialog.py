@@ -1,5 +1,7 @@
 """The window that exports a figure. Its preview is rendered just as the file will be."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -9,7 +11,7 @@ from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.ui.files.exporting.exporter import Exporter
+from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.exporting.figure_form import FigureForm
 from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
 from nbfreq_desktop.ui.tasks import TaskRunner
@@ -33,9 +35,19 @@ def _preview(
 
 
 class FigureDialog(Dialog):
-    def __init__(self, exporter: Exporter, recipe: Recipe, parent: QWidget) -> None:
+    """Edits and previews a figure. `save_figure` returns False if the user cancels."""
+
+    def __init__(
+        self,
+        document: Document,
+        recipe: Recipe,
+        save_figure: Callable[[Session, Recipe, QWidget], bool],
+        copy_figure: Callable[[Recipe], None],
+        parent: QWidget,
+    ) -> None:
         super().__init__(parent, "Export figure")
-        self.exporter, self.document, self.recipe = exporter, exporter.document, recipe
+        self.document, self.recipe = document, recipe
+        self._save_figure, self._copy_figure = save_figure, copy_figure
         self._recipes = {
             each.key: each for each in (*catalogue.recipes_for(self.document.session), recipe)
         }
@@ -98,10 +110,10 @@ class FigureDialog(Dialog):
 
     def _copy(self) -> None:
         self.copy.setFocus()  # ends any typing, which a click does not on macOS
-        self.exporter.copy_figure(self.recipe)
+        self._copy_figure(self.recipe)
         self.accept()
 
     def _save(self) -> None:
         self.save.setFocus()
-        if self.exporter.save_figure(self.document.session, self.recipe, self):
+        if self._save_figure(self.document.session, self.recipe, self):
             self.accept()
