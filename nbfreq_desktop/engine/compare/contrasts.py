@@ -55,6 +55,7 @@ class Contrasts:
 
 
 def _stacked(estimates: Sequence[Estimate]) -> tuple[Floats, ...]:
+    """The centres, and the distances below and above them, as three arrays."""
     return tuple(
         np.array([getattr(each, name) for each in estimates])
         for name in ("centre", "below", "above")

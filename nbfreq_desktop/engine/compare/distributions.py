@@ -20,6 +20,7 @@ from nbfreq_desktop.engine.sample.sample import Sample
 _CELLS = 128
 #: A group with fewer rows outside the commonest value is too small for the limiting distribution.
 _FEWEST_FOR_LIMIT = 20
+#: Permutations are fewer for large tables, and are given up where too few would be affordable.
 _MOST_DRAWS, _FEWEST_DRAWS, _MOST_DRAWN_CELLS = 9999, 499, 4_000_000
 #: Drawing tables needs the logarithm of every factorial up to the total.
 _MOST_PERMUTED_ROWS = 5_000_000
@@ -29,6 +30,8 @@ _MOST_SAMPLED_SUBJECTS = 600
 
 @dataclass(frozen=True)
 class Overall:
+    """The result of the test that all groups have one distribution."""
+
     statistic: float
     p: float
     #: Where p comes from. "subjects" takes each subject, with all its values, as one unit.
@@ -36,7 +39,7 @@ class Overall:
 
 
 def _edges(samples: Sequence[Sample]) -> Floats:
-    """The top value of each cell. Cells are finest in the tails, where the test looks hardest."""
+    """The top value of each cell. Cells are finest in the tails, which the test weights most."""
     points = [s.sorted if len(s.sorted) <= 4 * _CELLS else s.sketch(4 * _CELLS) for s in samples]
     values = np.unique(np.concatenate([*points, *([s.min, s.max] for s in samples)]))
     if len(values) > _CELLS:
@@ -115,9 +118,8 @@ def _paired_p(matching: Matching, edges: Floats, scores: Floats, sizes: Floats) 
     """
     cells = edges.searchsorted(matching.values).clip(max=len(edges) - 1)
     size_shares, copies = sizes / sizes.sum(), matching.copies
-    unchanged = (np.ptp(cells, axis=0) == 0) & np.isclose(matching.shares, matching.shares[0]).all(
-        0
-    )
+    same_weight = np.isclose(matching.shares, matching.shares[0]).all(axis=0)
+    unchanged = (np.ptp(cells, axis=0) == 0) & same_weight
     changed = np.flatnonzero(~unchanged & (copies > 0))
     if not len(changed):
         return 1.0
@@ -128,9 +130,8 @@ def _paired_p(matching: Matching, edges: Floats, scores: Floats, sizes: Floats) 
     def vectors(subjects: np.ndarray) -> Floats:
         contributions = scores[cells[:, subjects].T] * matching.shares[:, subjects].T[..., None]
         contributions -= (size_shares @ contributions)[:, None]
-        return (contributions * np.sqrt(size_shares)[:, None]).reshape(
-            len(subjects), -1
-        ) * sizes.sum()
+        contributions *= np.sqrt(size_shares)[:, None]
+        return contributions.reshape(len(subjects), -1) * sizes.sum()
 
     summed, trace = np.zeros(len(sizes) * len(directions)), 0.0
     for chunk in np.array_split(changed, len(changed) * len(summed) // 2**20 + 1):

@@ -60,7 +60,7 @@ def wrapped(gaps: Floats, period: float | None) -> Floats:
 
 
 def median_estimate(sample: Sample) -> Estimate:
-    """The median, with limits from order statistics, which hold under ties. None on a circle."""
+    """The median, with limits from order statistics, which hold under ties. NaN on a circle."""
     if sample.period is not None or (sample.log10 and sample.median == 0):
         return Estimate.without_limits()
     centre, rows = float(sample.to_position(sample.median)), effective_size(sample)

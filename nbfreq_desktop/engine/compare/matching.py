@@ -49,10 +49,8 @@ class Matching:
         for index, (sample, numbers) in enumerate(zip(samples, subjects, strict=True)):
             weight = row_weights(sample)
             used = weight > 0
-            values[index, numbers[used]], weights[index, numbers[used]] = (
-                sample.values[used],
-                weight[used],
-            )
+            values[index, numbers[used]] = sample.values[used]
+            weights[index, numbers[used]] = weight[used]
         return cls(samples, values, weights)
 
     @property
@@ -61,7 +59,7 @@ class Matching:
 
     @lazy
     def copies(self) -> Floats:
-        """How many subjects each column stands for."""
+        """How many subjects each column of `values` stands for: its count, or else one."""
         most = self.weights.max(axis=0)
         return most if self.counted else (most > 0).astype(float)
 

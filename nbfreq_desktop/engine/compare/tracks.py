@@ -16,15 +16,15 @@ class Track:
     """One peak, followed through the periods."""
 
     #: The peak in each period; None where it is not there.
-    modes: list[Peak | None]
+    peaks: list[Peak | None]
 
     def values_of(self, name: str) -> Floats:
         """One attribute of the peak in each period; NaN where the peak is absent."""
-        return np.array([peak and getattr(peak, name) for peak in self.modes], float)
+        return np.array([peak and getattr(peak, name) for peak in self.peaks], float)
 
     @property
     def intervals(self) -> Floats:
-        return np.array([(peak and peak.interval) or (None, None) for peak in self.modes], float).T
+        return np.array([(peak and peak.interval) or (None, None) for peak in self.peaks], float).T
 
 
 def track_peaks(results: Sequence[Result | None]) -> list[Track]:
@@ -38,19 +38,19 @@ def track_peaks(results: Sequence[Result | None]) -> list[Track]:
     latest: list[float] = []
     notable: set[int] = set()
     for index, result in enumerate(results):
-        modes = [peak for peak in result.modes if peak.kind != "flat"] if result else []
-        if result is None or not modes:
+        peaks = [peak for peak in result.modes if peak.kind != "flat"] if result else []
+        if result is None or not peaks:
             continue
-        centres = result.sample.to_position([peak.centre for peak in modes])
+        centres = result.sample.to_position([peak.centre for peak in peaks])
         gaps = wrapped(centres[:, None] - np.array(latest), result.sample.period)
         # With squared distances, the best assignment keeps the peaks in their order.
         costs = (gaps / (np.abs(gaps).max(initial=0) or 1)) ** 2
         track_of = dict(zip(*linear_sum_assignment(costs), strict=True))
-        for rank, (peak, centre) in enumerate(zip(modes, centres, strict=True)):
+        for rank, (peak, centre) in enumerate(zip(peaks, centres, strict=True)):
             if (track_index := track_of.get(rank, len(tracks))) == len(tracks):
                 tracks.append(Track([None] * len(results)))
                 latest.append(centre)
-            tracks[track_index].modes[index], latest[track_index] = peak, centre
+            tracks[track_index].peaks[index], latest[track_index] = peak, centre
             if peak.clear or rank == 0:
                 notable.add(track_index)
     return sorted((tracks[k] for k in notable), key=lambda t: np.nanmedian(t.values_of("centre")))

@@ -36,6 +36,7 @@ def shared_scene(session: Session, most: int, progress: Progress) -> Scene:
 
 
 def _single_panel(scene: Scene, curve: SeriesCurve) -> Chart:
+    """A panel for one curve, with its peaks labelled."""
     result, notation = curve.analysis.selected, curve.analysis.series.column.notation
     above = min(curve.y.max(initial=0), scene.top) + 0.05 * scene.top
     layers = [*curve.layers(opacity=0.2), *peak_symbols([curve], lambda *_: above)]
@@ -55,6 +56,7 @@ def _small_multiples(session: Session, progress: Progress) -> list[Chart]:
 
 
 def _separate_axes(session: Session, progress: Progress) -> list[Chart]:
+    """A panel for each column, on its own axes, for columns in different units."""
     comparison = compare(session, progress)
     if comparison.same_unit:
         raise UserError("These series are in one unit, so they are drawn on shared axes.")

@@ -64,6 +64,7 @@ def are_reported(session: Session) -> bool:
 
 
 def _origin_name(comparison: Comparison) -> str:
+    """What positions are measured from."""
     return "main peak" if is_automatic(comparison) else "mode"
 
 
@@ -106,6 +107,7 @@ def _paths(session: Session, progress: Progress) -> list[Chart]:
 
 
 def _polar(session: Session, progress: Progress) -> list[Chart]:
+    """The orbits as a polar plot, with time as the angle and position as the radius."""
     comparison, orbits = _orbits_to_draw(session, progress)
     positions, x, origin = orbits.positions, axis_positions(comparison), _origin_name(comparison)
     angles = _FULL_ANGLE * (x - x.min()) / np.ptp(x)
@@ -203,6 +205,7 @@ def section(session: Session, progress: Progress) -> Section:
 
 
 def methods(session: Session, progress: Progress) -> str:
+    """The sentence of the methods that describes the orbits."""
     comparison = orbit_comparison(session, progress)
     tracked = (
         " the peak that held most rows over all periods"

@@ -25,6 +25,7 @@ _GENERIC_LEVELS = frozenset(
 
 
 def _speaks_for_itself(level: str) -> bool:
+    """Whether a level is understood without its column's name, as "Gentoo" or "2012" is."""
     named = len(level) > 2 and level[0].isalpha() and level.casefold() not in _GENERIC_LEVELS
     return named or (period_of(level) or 0) > 1
 
@@ -62,29 +63,34 @@ def difference_notation(comparison: Comparison) -> Notation:
 
 
 def quantity_of(comparison: Comparison) -> str:
+    """The name of what is measured, with its unit."""
     series = comparison.analyses[0].series
     unit = series.column.unit
     return series.quantity if comparison.factors else f"Value ({unit})" if unit else "Value"
 
 
 def value_label(comparison: Comparison) -> str:
+    """The title of the value axis."""
     quantity = quantity_of(comparison)
     return f"{quantity}, ratio scale" if comparison.log10 else quantity
 
 
 def zeta_words(comparison: Comparison, zeta: float) -> str:
+    """A link range as text; on the ratio scale, also as a ratio."""
     if comparison.log10:
         return f"ζ = {number(zeta, 3)} ({ratio_text(zeta)})"
     return f"ζ = {amount(zeta, notation_of(comparison))}"
 
 
 def zeta_rule(comparison: Comparison) -> str:
+    """A clause on whether the series share one link range."""
     if comparison.shared_zeta is None:
         return "each series has its own link range ζs"
     return f"all series share the link range {zeta_words(comparison, comparison.shared_zeta)}"
 
 
 def caveat_of(comparison: Comparison) -> str:
+    """The first caveat that any series has about its values; empty if none has one."""
     return next((each.caveat for each in comparison.analyses if each.caveat), "")
 
 
@@ -141,6 +147,7 @@ class PairDifference:
 
     @property
     def noun(self) -> str:
+        """The statistic as the sentence names it, as in "main peak"."""
         differences = self.tests.differences
         return self.statistic.label(differences, differences.pair_indices[self.pair])
 
@@ -160,7 +167,7 @@ class PairDifference:
         # Steps between ratings are written as they are.
         levels = self.statistic.falls_on_levels and all(2 * x % 1 == 0 for x in (centre, low, high))
         interval = None if math.isnan(low) else (low, high)
-        # By ratio, so that a limit just above zero is not rounded to it.
+        # Rounding by ratio keeps a limit just above zero from being written as zero.
         written = estimate(centre, interval, notation, by_ratio=low > 0, exact=levels, finer=True)
         if low == high:
             written = EstimateText(written.centre, f"{written.centre} to {written.centre}")

@@ -209,6 +209,7 @@ def _window(session: Session, analyses: Sequence[Analysis], progress: Progress) 
 
 
 def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of a curve: its density, or with `levels` the share at each level."""
     if levels:
         values, amounts = analysis.result.sample.distinct
         return values, amounts / amounts.sum()

@@ -122,6 +122,7 @@ def _paired_sentence(tests: ComparisonTests, texts: dict[str, MethodsText]) -> s
 
 
 def _test_methods(comparison: Comparison, tests: ComparisonTests) -> list[str]:
+    """The sentences of the methods that describe the tests."""
     differences, sample = tests.differences, comparison.analyses[0].result.sample
     if differences.overall is None:
         return ["Amounts give no sample size, so differences have no interval and no test."]

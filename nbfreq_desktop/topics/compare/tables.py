@@ -49,6 +49,7 @@ def _peaks_text(analysis: Analysis) -> str:
 def groups_table(
     comparison: Comparison, progress: Progress, with_peaks: bool = True
 ) -> ResultTable:
+    """A row for each series: its size, peaks, median, mean and standard deviation."""
     series_list, columns = comparison.all_series, dict[str, Cells]()
     columns |= {"Series": comparison.names, "n": comparison.values_of("n")}
     if comparison.analyses[0].result.sample.weighting == "weights":
@@ -74,6 +75,7 @@ def groups_table(
 
 
 def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
+    """A row for each peak of each series."""
     listed = [
         (analysis.series.name, peak)
         for analysis, _ in stages(comparison.analyses, progress)
@@ -93,6 +95,7 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
 
 
 def differences_table(comparison: Comparison, tests: ComparisonTests) -> ResultTable:
+    """A row for each pair and statistic that has a difference."""
     differences = tests.differences
     pairs, each = differences.pairs, len(STATISTICS)
     names = {statistic.name: statistic.label(differences) for statistic in STATISTICS}

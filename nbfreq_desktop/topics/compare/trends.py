@@ -84,6 +84,7 @@ def trace(
 
 
 def _track_name(index: int, total: int) -> str:
+    """The name of a track, from its rank by value among `total` tracks."""
     names = {
         1: ("Peak",),
         2: ("Lower peak", "Upper peak"),
@@ -108,6 +109,7 @@ def _sequences_to_draw(
 def _peak_layers(
     comparison: Comparison, times: np.ndarray, track: Track, ink: Ink, name: str, style: int
 ) -> list[Layer]:
+    """One tracked peak through time: its intervals, a line, and a symbol in each period."""
     centres, (low, high) = track.values_of("centre"), track.intervals
     clear = track.values_of("clear") == 1
     bars = np.column_stack([low, np.where(high < low, np.nan, high), np.full(len(times), np.nan)])
@@ -189,6 +191,7 @@ def _zeta_clause(comparison: Comparison) -> str:
 
 
 def _thinning(equal: AtEqualSize, one: str, several: str) -> str:
+    """A clause on the subsampling, with the verb for `one` series or for `several`."""
     verb = one if equal.thinned == 1 else several
     return f"{equal.thinned:,} larger series {verb} thinned at random to n = {equal.size:,}"
 
@@ -231,7 +234,7 @@ def headline(comparison: Comparison, progress: Progress) -> str:
     for index, track in enumerate(sequence.tracks[:3]):
         present = [
             (compared, peak)
-            for compared, peak in zip(sequence.series, track.modes, strict=True)
+            for compared, peak in zip(sequence.series, track.peaks, strict=True)
             if peak
         ]
         ends = []
@@ -255,6 +258,7 @@ def headline(comparison: Comparison, progress: Progress) -> str:
 
 
 def methods(comparison: Comparison, progress: Progress) -> list[str]:
+    """The sentences of the methods that describe the trends."""
     equal = at_equal_size(comparison, progress)
     words = [
         "Each peak was linked to the nearest one of the period before.",

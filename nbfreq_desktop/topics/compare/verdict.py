@@ -65,6 +65,7 @@ def leading_difference(comparison: Comparison, tests: ComparisonTests) -> PairDi
     usable += [(each, contrasts.clear) for each, contrasts in preferred]
     usable += [(each, ~np.isnan(contrasts.p)) for each, contrasts in fallback]
     usable += [(each, ~np.isnan(contrasts.difference)) for each, contrasts in fallback]
+    # The first of these selections that has any pair gives its largest difference.
     for statistic, among in usable:
         if among.any():
             sizes = differences[statistic.name].difference[among]
@@ -116,16 +117,18 @@ def _two_factor_headline(comparison: Comparison, tests: ComparisonTests) -> str:
 
 
 def _difference_headline(comparison: Comparison, tests: ComparisonTests) -> str:
-    difference, overall = leading_difference(comparison, tests), tests.differences.overall
-    if difference is not None and overall is None:
-        claim = sentence_case(difference.clause())
+    """One sentence on the leading difference, or on the lack of one."""
+    leading, overall = leading_difference(comparison, tests), tests.differences.overall
+    if leading is not None and overall is None:
+        claim = sentence_case(leading.clause())
         return f"{claim}; amounts have no sample size, so nothing is tested."
-    if difference is not None and overall is not None and difference.p < ALPHA:
-        # The best of several tests would pass by chance too often.
-        if overall.p >= ALPHA and difference.p >= ALPHA / len(STATISTICS):
-            return f"There is only weak evidence of a difference: {difference.clause()}."
-        others = _other_pairs_clause(comparison, tests, difference.statistic)
-        return f"{sentence_case(difference.clause())}{others}."
+    if leading is not None and overall is not None and leading.p < ALPHA:
+        # The smallest p of several statistics is too often small by chance, so it needs the
+        # overall test or a Bonferroni correction behind it.
+        if overall.p >= ALPHA and leading.p >= ALPHA / len(STATISTICS):
+            return f"There is only weak evidence of a difference: {leading.clause()}."
+        others = _other_pairs_clause(comparison, tests, leading.statistic)
+        return f"{sentence_case(leading.clause())}{others}."
     if overall is not None and overall.p < ALPHA:
         which = (
             "no pair clearly differs" if len(tests.differences.pair_indices) > 1 else "not clearly"
@@ -138,25 +141,25 @@ def _difference_headline(comparison: Comparison, tests: ComparisonTests) -> str:
 
 
 def headline(comparison: Comparison, tests: ComparisonTests) -> str:
-    return (
-        _two_factor_headline(comparison, tests)
-        if tests.effects
-        else _difference_headline(comparison, tests)
-    )
+    """Whether the series differ, in one sentence."""
+    if tests.effects:
+        return _two_factor_headline(comparison, tests)
+    return _difference_headline(comparison, tests)
 
 
 def _overall_words(comparison: Comparison, tests: ComparisonTests) -> list[str]:
-    differences, difference = tests.differences, leading_difference(comparison, tests)
+    """Sentences on the overall test, and on what it leaves open."""
+    differences, leading = tests.differences, leading_difference(comparison, tests)
     if differences.overall is None:
         return []
     words, p = [], differences.overall.p
     if clear_pairs(tests).any() or p >= ALPHA:
         verb = "differ" if p < ALPHA else "do not clearly differ"
         words.append(f"Taken whole, the distributions {verb} ({p_text(p)}).")
-    if difference is not None and difference.p >= ALPHA:
+    if leading is not None and leading.p >= ALPHA:
         at_most = "At the widest, " if len(differences.pair_indices) > 1 else "In these data "
-        words.append(f"{at_most}{difference.clause()}; a real difference is not ruled out.")
-    elif difference is not None:
+        words.append(f"{at_most}{leading.clause()}; a real difference is not ruled out.")
+    elif leading is not None:
         preferred = _by_headline_rank(tests)[0]
         contrasts = differences[preferred.name]
         if not contrasts.clear.any() and not np.isnan(contrasts.p).all():
@@ -170,6 +173,7 @@ def _has_several_peaks(result: Result) -> bool:
 
 
 def _peak_counts(comparison: Comparison) -> str:
+    """A sentence that names the series with several clear peaks; empty if there are none."""
     series_list = comparison.analysed
     several = [
         compared
@@ -185,6 +189,7 @@ def _peak_counts(comparison: Comparison) -> str:
 
 
 def how_paired(tests: ComparisonTests) -> str:
+    """As in "by patient" or "row by row"."""
     return f"by {shorten(tests.paired_by)}" if tests.paired_by else "row by row"
 
 
@@ -222,7 +227,7 @@ def left_out(comparison: Comparison) -> list[str]:
 
 
 def warnings(comparison: Comparison, tests: ComparisonTests | None) -> list[str]:
-    """What may make the answer wrong."""
+    """Sentences on what may make the answer wrong."""
     words = []
     if caveat := caveat_of(comparison):
         words.append(f"Some or all series are of {caveat}, which can make or hide a difference.")

@@ -171,6 +171,7 @@ def compared_columns(study: Study) -> list[str]:
 
 
 def is_compared(study: Study) -> bool:
+    """Whether the study has groups, or several columns, to compare."""
     return study.setup.comparing.by is not None or len(compared_columns(study)) > 1
 
 
@@ -208,11 +209,13 @@ def _analyse_one(
 def analyse_each(
     series: Sequence[Series], study: Study, settings: Settings
 ) -> list[ComparedSeries]:
+    """Analyse each series by itself, with no common scale."""
     both = zip(series, _samples(series, silent), strict=True)
     return [_analyse_one(each, sample, study, settings) for each, sample in both]
 
 
 def _chosen_series(study: Study) -> list[Series]:
+    """The chosen columns, or the column's groups without those that are hidden."""
     setup, comparing = study.setup, study.setup.comparing
     if not comparing.factors:
         return [each for name in compared_columns(study) for each in series_of(study, name)]
@@ -226,6 +229,7 @@ def _chosen_series(study: Study) -> list[Series]:
 
 
 def _analyse_all(study: Study, settings: Settings, progress: Progress) -> Comparison:
+    """Analyse the chosen series, on one scale if they are in one unit."""
     comparing, chosen = study.setup.comparing, _chosen_series(study)
     samples = dict(zip(chosen, _samples(chosen, part(progress, 0, 0.3)), strict=True))
     usable = {each: sample for each, sample in samples.items() if isinstance(sample, Sample)}

@@ -51,9 +51,8 @@ def _strata(series_list: list[ComparedSeries], factor: int) -> list[list[int]]:
     """The indices of the series, in sets within which only this factor varies."""
     strata: dict[tuple[str, ...], list[int]] = {}
     for index, compared in enumerate(series_list):
-        strata.setdefault(compared.levels[:factor] + compared.levels[factor + 1 :], []).append(
-            index
-        )
+        other_levels = compared.levels[:factor] + compared.levels[factor + 1 :]
+        strata.setdefault(other_levels, []).append(index)
     return list(strata.values())
 
 
@@ -65,8 +64,8 @@ def _choose_pairs(
     if not any(compared.levels[0] == wanted for compared in series_list):
         strata = [
             stratum
-            for f in range(len(series_list[0].levels))
-            for stratum in _strata(series_list, f)
+            for factor in range(len(series_list[0].levels))
+            for stratum in _strata(series_list, factor)
         ]
         if sum(len(stratum) * (len(stratum) - 1) // 2 for stratum in strata) <= MOST_PAIRS:
             return [pair for stratum in strata for pair in combinations(stratum, 2)], None
@@ -103,7 +102,7 @@ def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> 
     effects: tuple[Effect, ...] = ()
     if len(comparison.factors) == 2:
         rows, columns = (
-            len({compared.levels[f] for compared in comparison.analysed}) for f in (0, 1)
+            len({compared.levels[factor] for compared in comparison.analysed}) for factor in (0, 1)
         )
         if rows * columns == len(results) <= _MOST_CELLS:
             effects = two_factor_effects(differences, (rows, columns))
@@ -114,6 +113,7 @@ def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> 
 
 
 def _cache_key(session: Session) -> tuple[object, ...]:
+    """The settings that the tests depend on, beyond those of the comparison itself."""
     return session.setup.comparing.reference, session.setup.comparing.paired, session.setup.label
 
 

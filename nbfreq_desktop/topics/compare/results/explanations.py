@@ -72,6 +72,7 @@ def _categories(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]
 
 
 def has_peaks_to_explain(session: Session) -> bool:
+    """Whether the column has several clear peaks, and the table another column."""
     try:
         return (
             len(session.study.table.columns) > 1
@@ -122,6 +123,7 @@ def _rank_columns(analysis: Analysis, progress: Progress) -> Explained:
 
 
 def explain_peaks(session: Session, progress: Progress = silent) -> Explained:
+    """Rank the other columns by how well they predict the peak. The result is cached."""
     analysis, rest = session.analysis(part(progress, 0, 0.2)), part(progress, 0.2, 1)
     return analysis.cache.get(
         "explained", analysis.selected, lambda: _rank_columns(analysis, rest), rest

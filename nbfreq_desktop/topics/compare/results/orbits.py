@@ -95,6 +95,7 @@ def paths_of(comparison: Comparison, setup: Setup, followed_only: bool) -> Paths
 def orbits_of(
     comparison: Comparison, setup: Setup, followed_only: bool, progress: Progress = silent
 ) -> Orbits:
+    """The orbits of all rows, or of the followed ones only."""
     comparison.require_same_unit()
     paths, centres = paths_of(comparison, setup, followed_only), origins(comparison, progress)
     zeta, sample = common_zeta(comparison), comparison.analyses[0].result.sample

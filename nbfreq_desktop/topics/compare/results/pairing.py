@@ -50,6 +50,7 @@ class Repeats:
 
 
 def _rows(series: Series) -> np.ndarray:
+    """The table's row for each value of the series."""
     return series.rows_at(np.arange(len(series.values)))
 
 
@@ -197,25 +198,25 @@ def repeats_in(comparison: Comparison, setup: Setup, progress: Progress = silent
     analyses = comparison.analyses
     if not comparison.factors or analyses[0].result.sample.weighting in _TALLIES:
         return None
-    places = [
+    positions = [
         np.flatnonzero(np.isfinite(a.series.values))[: _PREVIEW_ROWS // len(analyses) + 3]
         for a in analyses
     ]
-    both = list(zip(analyses, places, strict=True))
+    both = list(zip(analyses, positions, strict=True))
     rows = np.concatenate([each.series.rows_at(own) for each, own in both])
-    groups = np.repeat(np.arange(len(places)), [len(own) for own in places])
+    groups = np.repeat(np.arange(len(positions)), [len(own) for own in positions])
     shares = [each.result.sample.share_below(each.series.values[own]) for each, own in both]
     ranks = np.concatenate([own - own.mean() for own in shares])
     for column in _candidates(comparison, setup, progress):
         if (codes := _codes(column, rows)) is None or codes.min() < 0 or not ranks.any():
             continue
         sizes = np.bincount(codes)
-        nested = len(np.unique(codes * len(places) + groups)) == len(sizes)
+        nested = len(np.unique(codes * len(positions) + groups)) == len(sizes)
         design_effect = np.sum(np.bincount(codes, ranks) ** 2) / (ranks @ ranks)
         notable = (
             design_effect > _NOTABLE_DESIGN_EFFECT
             and chdtrc(len(sizes), design_effect * len(sizes)) < _SIGNIFICANCE
         )
-        if nested and notable and 3 * len(places) <= len(sizes) <= len(rows) / 2:
+        if nested and notable and 3 * len(positions) <= len(sizes) <= len(rows) / 2:
             return Repeats(column.name, len(rows) / len(sizes))
     return None

@@ -64,11 +64,12 @@ def tracked_peaks(comparison: Comparison, progress: Progress = silent) -> list[P
         return None
     found: dict[ComparedSeries, Peak | None] = {}
     for sequence in sequences:
-        found |= zip(sequence.series, sequence.main.modes if sequence.main else (), strict=False)
+        found |= zip(sequence.series, sequence.main.peaks if sequence.main else (), strict=False)
     return [found.get(compared) for compared in comparison.analysed]
 
 
 def is_automatic(comparison: Comparison) -> bool:
+    """Whether ζ is chosen by the `automatic` preset."""
     return comparison.analyses[0].result.settings.preset == "automatic"
 
 
@@ -135,17 +136,19 @@ def at_equal_size(comparison: Comparison, progress: Progress = silent) -> AtEqua
 
 
 def _thinned(sample: Sample, size: int, random: np.random.Generator) -> Sample:
-    timed = sample.plain
+    """A random subsample of about `size` observations."""
+    values = sample.plain
     if sample.weighting == "counts" and sample.n > _MOST_DRAWN_SINGLY:
-        kept = random.binomial(timed.amounts, size / sample.n)
-        return Sample(timed.x, counts=kept, period=sample.period)
+        kept = random.binomial(values.amounts, size / sample.n)
+        return Sample(values.x, counts=kept, period=sample.period)
     ranks = random.choice(sample.n, size, replace=False)
-    if timed.weighted:
-        return Sample(timed.x[ranks], weights=timed.amounts[ranks], period=sample.period)
-    return Sample(timed.at_rank(ranks), period=sample.period)
+    if values.weighted:
+        return Sample(values.x[ranks], weights=values.amounts[ranks], period=sample.period)
+    return Sample(values.at_rank(ranks), period=sample.period)
 
 
 def _at_size(analysis: Analysis | None, size: int, zeta: float | None) -> np.ndarray:
+    """One series' `SIZE_DEPENDENT` measures at `size` observations."""
     if analysis is None or analysis.result.n < size:
         return np.full(len(SIZE_DEPENDENT), np.nan)
 

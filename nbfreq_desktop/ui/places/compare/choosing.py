@@ -24,6 +24,7 @@ _MOST_COLOURED = 60
 
 
 def choose_series(document: Document, parent: QWidget) -> None:
+    """Ask which groups, or which columns, to compare."""
     study, comparing = document.study, document.setup.comparing
 
     def find() -> tuple[Sequence[str], Collection[str]]:

@@ -99,6 +99,8 @@ def _build(
 
 
 class ComparePage(SectionPage):
+    """The Compare place: its answer, its tabs and their controls."""
+
     def __init__(self, document: Document) -> None:
         recipes = [recipe for view in VIEWS.values() for recipe in view.figures]
         super().__init__(document, partial(_build, "groups", None, True), recipes)
