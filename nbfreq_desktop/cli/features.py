@@ -81,7 +81,7 @@ def add_command(commands: Any) -> None:
 
 def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace) -> MapChoices:
     """The choices of a saved study, or else a guess, changed by the options that were given."""
-    with_label = [
+    named_columns = [
         options.text,
         options.label,
         options.series_by,
@@ -89,7 +89,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
         *(options.column or ()),
     ]
     # Looking a column up refuses a name that the table does not have.
-    for name in filter(None, with_label):
+    for name in filter(None, named_columns):
         table.column(name)
     if options.text and (options.text == options.label or options.kind not in (None, "text")):
         raise UserError("The column of --text can be neither the label nor of another --kind.")
@@ -99,7 +99,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     choices = saved or guess_choices(table, kind, rows_only=True)
     label = None if options.no_label else options.label or choices.label
     # A guessed label gives way if the user has named that column for another purpose.
-    if options.label is None and label in with_label:
+    if options.label is None and label in named_columns:
         label = None
     if saved is None or kind not in (None, saved.kind):
         choices = guess_choices_with_label(table, label, kind, rows_only=True)

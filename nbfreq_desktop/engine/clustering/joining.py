@@ -61,14 +61,10 @@ class _Clusters:
         from scipy import sparse
 
         self.network, self.points = network, network.points
-        initial_labels = np.unique(initial_labels, return_inverse=True)[1]
-        membership = sparse.csr_array(
-            (np.ones(len(initial_labels)), (np.arange(len(initial_labels)), initial_labels))
-        )
+        labels = np.unique(initial_labels, return_inverse=True)[1]
+        membership = sparse.csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
         between = (membership.T @ network.weights @ membership).tocoo()
-        self.members = {
-            k: np.flatnonzero(initial_labels == k) for k in range(initial_labels.max() + 1)
-        }
+        self.members = {k: np.flatnonzero(labels == k) for k in range(labels.max() + 1)}
         self.volumes = between.sum(axis=1).tolist()
         self.link_weights: dict[int, Counter[int]] = {k: Counter() for k in self.members}
         for first, second, weight in zip(*between.coords, between.data, strict=True):
@@ -93,11 +89,10 @@ class _Clusters:
         new = len(self.volumes)
         self.members[new] = np.r_[self.members.pop(first), self.members.pop(second)]
         self.volumes.append(self.volumes[first] + self.volumes[second])
-        link_weights = self.link_weights[new] = self.link_weights.pop(
-            first
-        ) + self.link_weights.pop(second)
-        del link_weights[first], link_weights[second]
-        for other, weight in link_weights.items():
+        merged = self.link_weights.pop(first) + self.link_weights.pop(second)
+        del merged[first], merged[second]
+        self.link_weights[new] = merged
+        for other, weight in merged.items():
             del self.link_weights[other][first], self.link_weights[other][second]
             self.link_weights[other][new] = weight
         self._record_labels()
@@ -110,9 +105,8 @@ class _Clusters:
     def _halves(self, rows: Ints) -> list[Ints]:
         """These rows in two halves, cut at the median of their first principal axis."""
         centred = self.points[rows] - self.points[rows].mean(axis=0)
-        return np.array_split(
-            rows[np.argsort(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1])], 2
-        )
+        axis = np.linalg.eigh(centred.T @ centred)[1][:, -1]
+        return np.array_split(rows[np.argsort(centred @ axis)], 2)
 
     def _links_between(self, links: Ints, first: Ints, second: Ints) -> int:
         side = np.zeros(len(self.points), np.int8)
@@ -133,18 +127,14 @@ class _Clusters:
             return 0.0
         links_within = min(self._links_between(links, *self._halves(rows)) for rows in pair)
         bottleneck = (self._links_between(links, *pair) + 2) / max(links_within, 1)
-        statistic = valley_statistic(self.points[pair[0]], self.points[pair[1]]) / max(
-            bottleneck, 1
-        )
+        statistic = valley_statistic(self.points[pair[0]], self.points[pair[1]])
+        statistic /= max(bottleneck, 1)
         statistic = self.network.limit_by_path_distance(statistic, *pair)
         variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(self.points[np.r_[pair]].T)))
-        # Along a straight line, chance leaves gaps that no link spans, so few links prove nothing.
-        collinear = variances[:-1].sum() < _COLLINEAR_VARIANCE_SHARE * variances[-1]
-        return (
-            statistic
-            if collinear
-            else max(statistic, MIN_VALLEY_STATISTIC * _MAX_BOTTLENECK / bottleneck)
-        )
+        if variances[:-1].sum() < _COLLINEAR_VARIANCE_SHARE * variances[-1]:
+            # Along a straight line chance leaves gaps that no link spans, so few prove nothing.
+            return statistic
+        return max(statistic, MIN_VALLEY_STATISTIC * _MAX_BOTTLENECK / bottleneck)
 
 
 def _join_linked(clusters: _Clusters, may_join: Callable[[int, int], bool]) -> None:
@@ -152,9 +142,7 @@ def _join_linked(clusters: _Clusters, may_join: Callable[[int, int], bool]) -> N
 
     A pair that is kept apart is tested again when either cluster grows.
     """
-    pairs = [
-        (a, b) for a, link_weights in clusters.link_weights.items() for b in link_weights if a < b
-    ]
+    pairs = [(a, b) for a, linked in clusters.link_weights.items() for b in linked if a < b]
     waiting = sorted((-clusters.closeness(*pair), *pair) for pair in pairs)
     while waiting:
         _, first, second = heapq.heappop(waiting)
@@ -192,21 +180,22 @@ def _join_least_separated(clusters: _Clusters, stop_at: Callable[[float], bool])
 def supported_groups(network: Network) -> Ints:
     """The group of each of the network's rows, from 0, with as many groups as the data support."""
     clusters = _Clusters(network, network.basins)
-    _join_linked(
-        clusters, lambda first, second: clusters.separation(first, second) < MIN_VALLEY_STATISTIC
-    )
-    _join_least_separated(
-        clusters,
-        lambda found: (
-            found >= MIN_VALLEY_STATISTIC * (len(clusters.members) - 1) ** _MULTIPLICITY_EXPONENT
-        ),
-    )
+
+    def has_no_valley(first: int, second: int) -> bool:
+        return clusters.separation(first, second) < MIN_VALLEY_STATISTIC
+
+    def is_clear_among_so_many(separation: float) -> bool:
+        allowance = (len(clusters.members) - 1) ** _MULTIPLICITY_EXPONENT
+        return bool(separation >= MIN_VALLEY_STATISTIC * allowance)
+
+    _join_linked(clusters, has_no_valley)
+    _join_least_separated(clusters, is_clear_among_so_many)
     labels = clusters.labels()
     # A basin may reach across a valley, so rows at a border take their neighbours' group.
+    # A row's own vote comes first, and breaks ties.
+    vote_weights = np.r_[1.5, np.ones(network.links.shape[1] - 1)]
     for _ in range(_VOTING_ROUNDS):
-        labels = weighted_vote(
-            labels[network.links], 1 + 0.5 * (np.arange(network.links.shape[1]) == 0)
-        )
+        labels = weighted_vote(labels[network.links], vote_weights)
     labels = np.unique(labels, return_inverse=True)[1]
     # Split any group that still has a valley inside it.
     waiting = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]

@@ -83,10 +83,8 @@ def _two_peak_log_likelihood(
 
     It is fitted by expectation-maximisation. Each score stands for `rows_per_score` rows.
     """
-    responsibilities, prior = (
-        np.array([scores < 0.5, scores >= 0.5], float),
-        _EQUAL_VARIANCE_PRIOR / rows_per_score,
-    )
+    responsibilities = np.array([scores < 0.5, scores >= 0.5], float)
+    prior = _EQUAL_VARIANCE_PRIOR / rows_per_score
 
     def densities(at: Floats) -> Floats:
         heights = counts / len(scores) / np.sqrt(2 * np.pi * variances)

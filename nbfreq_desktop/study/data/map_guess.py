@@ -15,6 +15,8 @@ from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_numb
 from nbfreq_desktop.tables.values.prose import words_of
 
 _SAMPLED_CELLS = 2_000
+# Fewer columns than an image of 8 by 8 has are not taken for pixels unless named so.
+_FEWEST_PIXELS = 64
 # The name of a column that is one time step of a series: "t1", "Day 3", "0.5".
 _STEP_NAME = re.compile(r"(?i)(t|time|step|sample|day|week|frame)?[\W_]*\d+([.,]\d+)?")
 # The name of a column that could be one pixel: "pixel12", "Column 7".
@@ -22,9 +24,8 @@ _NUMBERED_NAME = re.compile(r"(?i)(column|pixel|px|p)[\W_]*\d+")
 
 
 def _sampled_texts(column: Column) -> list[str]:
-    return [
-        text for text in column.texts(slice(None, None, len(column) // _SAMPLED_CELLS + 1)) if text
-    ]
+    step = len(column) // _SAMPLED_CELLS + 1
+    return [text for text in column.texts(slice(None, None, step)) if text]
 
 
 def _words_per_cell(column: Column) -> float:
@@ -55,8 +56,8 @@ def _identifies_rows(column: Column) -> bool:
     # Row numbers count even if some rows have since been removed, or all were reordered.
     with_gaps = 0 <= values[0] <= 10 and steps.min() > 0 and np.mean(steps == 1) >= 0.8
     shuffled = len(values) >= 20 and np.ptp(values) == len(values) - 1 and values.min() in (0, 1)
-    with_label = vocabulary.ends_with_id(column.name)
-    return bool(with_label or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
+    is_surely_id = vocabulary.ends_with_id(column.name)
+    return bool(is_surely_id or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
 
 
 def _is_categorical(column: Column) -> bool:
@@ -70,13 +71,15 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
     One that is named like a label comes first, then the last or first column of the table, and then
     the text column with the fewest categories.
     """
-    with_label = [column for column in columns if vocabulary.is_class_name(column.name)]
+    named_as_label = [column for column in columns if vocabulary.is_class_name(column.name)]
     texts = [column for column in columns if column.kind == "text"]
     ends = [
         c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)
     ]
-    fewest = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
-    return next((c.name for c in (*with_label, *ends, *fewest) if _is_categorical(c)), None)
+    by_category_count = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
+    return next(
+        (c.name for c in (*named_as_label, *ends, *by_category_count) if _is_categorical(c)), None
+    )
 
 
 def _is_class_code(column: Column, columns: Sequence[Column]) -> bool:
@@ -84,9 +87,8 @@ def _is_class_code(column: Column, columns: Sequence[Column]) -> bool:
 
     Not so where the columns could all be the pixels of a square image.
     """
-    unnamed = (
-        column.name.startswith("Column ") and not math.sqrt(max(len(columns), 63)).is_integer()
-    )
+    could_be_image = len(columns) >= _FEWEST_PIXELS and math.sqrt(len(columns)).is_integer()
+    unnamed = column.name.startswith("Column ") and not could_be_image
     return unnamed and not (np.nan_to_num(column.numbers()) % 1).any()
 
 
@@ -114,12 +116,13 @@ def _series_and_time(columns: Sequence[Column], known_long: bool) -> tuple[str |
             steps = np.diff(times)
             if max((steps > 0).sum(), (steps < 0).sum()) > 0.9 * len(steps):
                 return column.name, time.name
-    return candidates[
-        0
-    ].name if known_long and candidates else None, time.name if known_long and time else None
+    if not known_long:
+        return None, None
+    return candidates[0].name if candidates else None, time.name if time else None
 
 
 def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
+    """What a row holds, judged by the names and the contents of the columns."""
     numbers = [
         column for column in columns if column.kind == "number" and not _identifies_rows(column)
     ]
@@ -136,7 +139,7 @@ def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
         return "long"
     if rows_only and any(c.kind != "number" and not _identifies_rows(c) for c in columns):
         return "table"
-    unnamed = len(numbers) >= 64 and all(
+    unnamed = len(numbers) >= _FEWEST_PIXELS and all(
         _NUMBERED_NAME.fullmatch(column.name) for column in numbers
     )
     if unnamed and math.sqrt(len(numbers)).is_integer():
@@ -161,9 +164,8 @@ def guess_choices(table: Table, kind: Kind | None = None, rows_only: bool = Fals
     rows_only
         Keep every row as one item, and pass over no column of data, as the command line does.
     """
-    choices = guess_choices_with_label(
-        table, _guess_label(_original_columns(table)), kind, rows_only
-    )
+    label = _guess_label(_original_columns(table))
+    choices = guess_choices_with_label(table, label, kind, rows_only)
     # If the guessed label is the only usable column, map it and do without a label.
     usable = set(choices.columns) - set(choices.roles)
     return choices if usable else guess_choices_with_label(table, None, kind, rows_only)

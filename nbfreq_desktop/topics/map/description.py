@@ -70,7 +70,7 @@ def _stop_word_notes(session: Session, bag: BagOfWords) -> list[str]:
 
 def _map_adjustments(session: Session) -> list[str]:
     """Sentences on how the map's features differ from the plain vectors."""
-    content, features = inputs.items(session).content, structure.mapped(session)
+    content, features = inputs.items(session).content, structure.map_features(session)
     if isinstance(content, BagOfWords):
         return _stop_word_notes(session, content)
     if isinstance(content, Signals):
@@ -110,7 +110,7 @@ def in_words(session: Session) -> list[str]:
     elif vectors.matches is not None:
         how = "the resonance with each token"
         how += "" if content.equal_lengths else ", since the series differ in length"
-    elif content.channels:
+    elif not content.are_images:
         how = f"{count(len(content.channels), 'channel')} of {count(content.lengths[0], 'step')}"
     else:
         how = f"{content.lengths[0]} × {len(content.arrays[0])} pixels"

@@ -27,7 +27,7 @@ def features_of_each_kind(_: Path) -> None:
         study = example()
         chosen = replace(inputs.choices(Session(study)), tokens=tokens, classify=True)
         session, name = Session(study.changed(features=chosen)), example.__name__
-        matrix = (made := structure.mapped(session)).submatrix(made.layout_features)
+        matrix = (made := structure.map_features(session)).submatrix(made.layout_features)
         matrix = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
         variances = np.linalg.svd(matrix - matrix.mean(axis=0), compute_uv=False) ** 2
         share = structure.projection(session).explained[0]
@@ -64,7 +64,9 @@ def folder_of_sounds(_: Path) -> None:
 def groups_and_layouts(_: Path) -> None:
     study = simulated_maps.messages()
     session = Session(study.changed(features=replace(inputs.choices(Session(study)), model="svm")))
-    expect("the" not in structure.mapped(session).names, "English stop words to be off the map")
+    expect(
+        "the" not in structure.map_features(session).names, "English stop words to be off the map"
+    )
     expect(
         inputs.cross_validation(session).accuracy() > 0.8,
         "a support vector machine to tell the topics",

@@ -155,10 +155,10 @@ def test_stop_words_of_the_texts_language_are_off_the_map(texts, kept):
     table = Table.from_arrays("t", {"text": [*texts * 6, " ", ""]})
     session = Session(begin(table, choices=guess_choices(table, "text")))
     assert (len(inputs.items(session)), inputs.items(session).set_aside) == (12, 2)
-    assert sorted(structure.mapped(session).names) == kept.split()
+    assert sorted(structure.map_features(session).names) == kept.split()
     every = set(" ".join(texts).lower().split())
     assert set(inputs.vectors(session).names) == every
-    assert set(structure.mapped(revised(session, stop_words="keep")).names) == every
+    assert set(structure.map_features(revised(session, stop_words="keep")).names) == every
     assert sorted(inputs.vectors(revised(session, stop_words="drop")).names) == kept.split()
 
 

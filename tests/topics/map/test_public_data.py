@@ -69,5 +69,7 @@ def test_robot_failures(guessed):
 
 
 def test_ordinary_tables_are_not_taken_for_blocks(shared_data):
-    files = [path for path in shared_data.glob("*/*") if path.name != "robotlp1.data"]
+    files = [
+        path for path in shared_data.glob("*/*") if path.is_file() and path.name != "robotlp1.data"
+    ]
     assert not any(read_signals(path, ImportOptions(), True) for path in files)

@@ -159,10 +159,8 @@ def _train(
     fit = _fit_svm if choices.model == "svm" else _fit_logistic
     model, converged = fit(matrix[train], truth[train], choices, part(progress, 0.4, 1))
     margins = np.full((len(items), len(classes)), -np.inf)
-    weights, decisions = (
-        np.zeros((len(classes), len(vectors.names))),
-        model.decision_function(matrix),
-    )
+    weights = np.zeros((len(classes), len(vectors.names)))
+    decisions = model.decision_function(matrix)
     is_binary = len(model.classes_) == 2
     margins[:, model.classes_] = np.c_[-decisions, decisions] / 2 if is_binary else decisions
     weights[model.classes_] = np.r_[-model.coef_, model.coef_] if is_binary else model.coef_
@@ -228,12 +226,10 @@ def _fit_logistic(
 
     class_count = len(np.unique(truth))
     weight_rows = 1 if class_count == 2 else class_count
-    cost, solver, min_iterations, max_iterations = (
-        max(matrix.size, 1) * weight_rows,
-        "lbfgs",
-        10,
-        _MOST_ITERATIONS,
-    )
+    cost = max(matrix.size, 1) * weight_rows
+    solver = "lbfgs"
+    min_iterations = 10
+    max_iterations = _MOST_ITERATIONS
     if (
         not choices.standardised
         and (weights := weight_rows * matrix.shape[1]) <= _MOST_NEWTON_WEIGHTS

@@ -143,14 +143,11 @@ def _record_features(
     measurements_only = (
         records.mostly_measured if choices.categories is None else not choices.categories
     )
-    layout_features = (
-        records.measured
-        if measurements_only and len(records.measured)
-        else np.arange(len(all_names))
-    )
-    return MapFeatures(
-        matrix, all_names, len(names), layout_features, tuple(names[k] for k in log_scaled)
-    )
+    layout_features = np.arange(len(all_names))
+    if measurements_only and len(records.measured):
+        layout_features = records.measured
+    log_names = tuple(names[k] for k in log_scaled)
+    return MapFeatures(matrix, all_names, len(names), layout_features, log_names)
 
 
 def _word_features(bag: BagOfWords, vectors: Vectors, choices: MapChoices) -> MapFeatures:
@@ -183,6 +180,7 @@ def map_features(
 
 
 def _reduced_space(matrix: Any, progress: Progress) -> SearchSpace:
+    """The leading principal components, and how far each item lies from their subspace."""
     projection, mean = project(matrix, progress, MOST_DIMENSIONS), matrix.mean(axis=0)
     squares = (matrix * matrix).sum(axis=1) - 2 * (matrix @ mean) + mean @ mean
     residual_distance = np.sqrt(np.maximum(squares - (projection.scores**2).sum(axis=1), 0))
@@ -208,11 +206,12 @@ def space_of(
     content, matrix, placed = items.content, adjusted.submatrix(features), np.ones(len(items), bool)
     if isinstance(content, Records) and features.max() < adjusted.numeric_count:
         placed = ~np.isnan(content.numbers[:, features]).all(axis=1)
-        placed |= not placed.any()
+        if not placed.any():
+            placed[:] = True
     elif isinstance(content, BagOfWords):
         return SearchSpace(_topic_scores(matrix, progress), np.diff(matrix.indptr) > 0, None)
     if len(features) > _MOST_UNREDUCED:
         return replace(_reduced_space(matrix, progress), placed=placed)
     points = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-    pixels = isinstance(content, Signals) and not content.channels
+    pixels = isinstance(content, Signals) and content.are_images
     return SearchSpace(points, placed, features, whiten=not pixels)

@@ -53,7 +53,7 @@ def _chosen_sources(session: Session) -> tuple[int | str, int | str]:
     If just two columns of numbers make the layout, the default is those columns themselves.
     """
     look, columns = inputs.choices(session).look, _number_columns(session)
-    features = structure.mapped(session)
+    features = structure.map_features(session)
     measured = [features.names[k] for k in features.layout_features if k < features.numeric_count]
     defaults: list[int | str] = (
         [*measured] if columns and len(measured) == len(features.layout_features) == 2 else [1, 2]

@@ -177,10 +177,8 @@ def _marginal_curves(points: np.ndarray, axis_sources: tuple[int | str, int | st
 
 def _arrows(session: Session, points: np.ndarray, axis_sources: tuple[int, int]) -> list[Layer]:
     """Biplot arrows for the features that load most on these two components."""
-    projection, names = (
-        structure.projection(session),
-        structure.mapped(session).layout_feature_names,
-    )
+    projection = structure.projection(session)
+    names = structure.map_features(session).layout_feature_names
     components = np.array(axis_sources) - 1
     tips = (projection.weights[components] * np.sqrt(projection.explained[components])[:, None]).T
     top, span = np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS], np.ptp(points, axis=0)

@@ -35,7 +35,7 @@ def signal_chart(
     signals: Signals, array: np.ndarray, overlays: list[Layer], title: str = ""
 ) -> Chart:
     """An image, or a line for each channel of a series, together with the `overlays`."""
-    if not signals.channels:
+    if signals.are_images:
         height, width = array.shape
         picture = Heat(grey_levels(array)[::-1], (0, width), (-height, 0), grey=True)
         return Chart(_HIDDEN, _HIDDEN, [picture, *overlays], title, equal_aspect=True)

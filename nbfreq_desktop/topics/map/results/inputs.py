@@ -35,11 +35,9 @@ def _filtered_rows(session: Session) -> np.ndarray | None:
     A number that the Map made for a series of a long table stands in the series' first row only. A
     filter on it must keep or drop the whole series.
     """
-    table, chosen, limit_rule = (
-        session.study.table,
-        choices(session),
-        session.setup.limits or "omit",
-    )
+    table = session.study.table
+    chosen = choices(session)
+    limit_rule = session.setup.limits or "omit"
     filters = list(filters_in_force(session.study))
     if chosen.kind == "long" and chosen.series_by is not None:
         series = table.column(chosen.series_by).groups()[0]
@@ -104,10 +102,8 @@ def _items_and_choices(session: Session, progress: Progress) -> tuple[Items, Map
 
 
 def vectors(session: Session, progress: Progress = silent) -> Vectors:
-    (found, chosen), remaining = (
-        _items_and_choices(session, part(progress, 0, 0.5)),
-        part(progress, 0.5, 1),
-    )
+    (found, chosen) = _items_and_choices(session, part(progress, 0, 0.5))
+    remaining = part(progress, 0.5, 1)
     key = found, replace(chosen, model="logistic", balanced=False)
     return session.cache.get("vectors", key, lambda: vectors_of(*key, None, remaining), remaining)
 

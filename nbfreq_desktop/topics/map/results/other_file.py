@@ -84,8 +84,10 @@ def _read_like_study(session: Session, path: Path, progress: Progress) -> Table:
     """Read a file or folder. Pictures are resized to the size of the study's."""
     content = inputs.items(session).content
     if path.is_dir():
-        pictures = isinstance(content, Signals) and not content.channels
-        return read_folder(path, progress, content.arrays[0].shape if pictures else None)  # type: ignore[union-attr]
+        size = None
+        if isinstance(content, Signals) and content.are_images:
+            size = content.arrays[0].shape
+        return read_folder(path, progress, size)
     blocks = read_signals(path, ImportOptions(), holds_signals(session.study.table), progress)
     return blocks or read_table(path, progress=progress)
 
@@ -94,10 +96,8 @@ def predict_file(
     session: Session, path: Path, progress: Progress
 ) -> tuple[Table, np.ndarray, np.ndarray]:
     """The file's table, the rows that stand for its items, and their log-odds by class."""
-    validation, items = (
-        inputs.cross_validation(session, part(progress, 0, 0.3)),
-        inputs.items(session),
-    )
+    validation = inputs.cross_validation(session, part(progress, 0, 0.3))
+    items = inputs.items(session)
     other = _read_like_study(session, path, part(progress, 0.3, 0.6))
     labelled = np.r_[items.labels >= 0, False][items.item_of_row]
     rows, scores = predict_table(

@@ -15,7 +15,8 @@ from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 
-def mapped(session: Session, progress: Progress = silent) -> geometry.MapFeatures:
+def map_features(session: Session, progress: Progress = silent) -> geometry.MapFeatures:
+    """The vectors, adjusted for the map."""
     vectors, choices = inputs.vectors(session, progress), inputs.choices(session)
 
     def make() -> geometry.MapFeatures:
@@ -26,7 +27,8 @@ def mapped(session: Session, progress: Progress = silent) -> geometry.MapFeature
 
 
 def projection(session: Session, progress: Progress = silent) -> Projection:
-    features, remaining = mapped(session, part(progress, 0, 0.6)), part(progress, 0.6, 1)
+    """The principal components of the features that make the layout."""
+    features, remaining = map_features(session, part(progress, 0, 0.6)), part(progress, 0.6, 1)
     return session.cache.get(
         "projection",
         features,
@@ -36,7 +38,8 @@ def projection(session: Session, progress: Progress = silent) -> Projection:
 
 
 def space(session: Session, progress: Progress = silent) -> geometry.SearchSpace:
-    features, remaining = mapped(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
+    """The space in which groups are sought."""
+    features, remaining = map_features(session, part(progress, 0, 0.5)), part(progress, 0.5, 1)
     items = inputs.items(session)
     return session.cache.get(
         "space",
@@ -52,11 +55,10 @@ def odd_space(session: Session, progress: Progress = silent) -> geometry.SearchS
     A rare combination of categories is seldom an error, so with two or more measurements only those
     are used.
     """
-    items, features = inputs.items(session), mapped(session)
+    items, features = inputs.items(session), map_features(session)
     content = items.content
-    if not isinstance(content, Records) or not 2 <= len(content.measured) < len(
-        features.layout_features
-    ):
+    layout_count = len(features.layout_features)
+    if not (isinstance(content, Records) and 2 <= len(content.measured) < layout_count):
         return space(session, progress)
     return session.cache.get(
         "odd space", features, lambda: space_of(items, features, content.measured, progress)
@@ -85,7 +87,7 @@ def groups(session: Session, progress: Progress = silent) -> Groups:
 
 def profiles(session: Session, progress: Progress = silent) -> list[Profile]:
     chosen = groups(session, progress)
-    features, search_space = mapped(session), space(session)
+    features, search_space = map_features(session), space(session)
     return session.cache.get(
         "profiles", chosen, lambda: group_profiles(chosen.labels, features, search_space)
     )

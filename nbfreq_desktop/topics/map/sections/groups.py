@@ -31,13 +31,11 @@ def headline(session: Session) -> str:
     groups = structure.groups(session)
     sizes, chosen_by_user = groups.sizes.tolist(), groups.wanted != groups.found
     how_many = _NUMBER_WORDS[len(sizes)] if len(sizes) < len(_NUMBER_WORDS) else str(len(sizes))
+    if len(sizes) == 1 and chosen_by_user:
+        return "One group, as you chose."
     if len(sizes) == 1:
-        why = (
-            ", as you chose"
-            if chosen_by_user
-            else f": no clear gap divides these {count_of_items(session, len(groups.labels))}"
-        )
-        return f"One group{why}."
+        all_items = count_of_items(session, len(groups.labels))
+        return f"One group: no clear gap divides these {all_items}."
     last = count_of_items(session, sizes[-1])
     listed = listing([*(f"{size:,}" for size in sizes[:-1]), last])
     listed = listed if len(sizes) <= _MOST_LISTED else f"from {sizes[0]:,} down to {last}"
@@ -74,7 +72,7 @@ def agreement(session: Session) -> str:
 
 def marked_by(session: Session, profile: Profile) -> str:
     """A group's traits in words, such as "high mass, low depth"."""
-    features, content = structure.mapped(session), inputs.items(session).content
+    features, content = structure.map_features(session), inputs.items(session).content
     if isinstance(content, Signals) and inputs.vectors(session).matches is None:
         return ""
     words = []
@@ -130,13 +128,9 @@ def _medians_table(session: Session, records: Records) -> ResultTable:
     columns_shown = sorted(numeric[:_MOST_MEDIANS])
     columns: dict[str, Cells] = {"Column": [records.number_names[k] for k in columns_shown]}
     for group, profile in enumerate(profiles, 1):
-        known = (
-            values[~np.isnan(values)]
-            for values in records.numbers[profile.members][:, columns_shown].T
-        )
-        columns[f"Group {group}"] = [
-            float(np.median(values)) if len(values) else None for values in known
-        ]
+        by_column = records.numbers[profile.members][:, columns_shown].T
+        known = (values[~np.isnan(values)] for values in by_column)
+        columns[f"Group {group}"] = [float(np.median(v)) if len(v) else None for v in known]
     return ResultTable("map-medians", "Medians by group", columns)
 
 
@@ -146,10 +140,11 @@ def _examples(session: Session, progress: Progress) -> list[Chart]:
     if not isinstance(content, Signals):
         raise UserError("Typical rows are drawn for series and pictures only.")
     charts = []
-    for group, profile in enumerate(profiles[: MOST_SHOWN * (1 if content.channels else 2)], 1):
+    most = 2 * MOST_SHOWN if content.are_images else MOST_SHOWN
+    for group, profile in enumerate(profiles[:most], 1):
         arrays = [content.arrays[item] for item in profile.typical]
         array = arrays[0]
-        if not content.channels:
+        if content.are_images:
             arrays = arrays[: TYPICAL_ITEMS - 2]
             gap = np.full((len(array), 1), (np.min(arrays) + np.max(arrays)) / 2)
             array = np.hstack([piece for each in arrays for piece in (gap, each)][1:])

@@ -32,7 +32,7 @@ def _components_on_axes(session: Session, progress: Progress) -> list[int]:
 def _weight_charts(session: Session, progress: Progress) -> list[Chart]:
     """What each component on the map is made of."""
     weights = structure.projection(session, progress).weights
-    names = structure.mapped(session).layout_feature_names
+    names = structure.map_features(session).layout_feature_names
     charts = []
     for number in _components_on_axes(session, progress) or (1, 2)[: len(weights)]:
         component_weights, title = weights[number - 1], f"Component {number}"
@@ -50,7 +50,7 @@ WEIGHTS = Recipe("pca-weights", "What the components are made of", _weight_chart
 
 
 def weights_table(session: Session) -> ResultTable:
-    columns: dict[str, Cells] = {"Feature": structure.mapped(session).layout_feature_names}
+    columns: dict[str, Cells] = {"Feature": structure.map_features(session).layout_feature_names}
     for number, weights in enumerate(structure.projection(session).weights, 1):
         columns[f"Component {number}"] = weights.round(5)
     return ResultTable("pca-weights", "Every feature’s weight in each component", columns)

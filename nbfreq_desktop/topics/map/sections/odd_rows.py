@@ -16,11 +16,13 @@ from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.topics.recipe import Recipe
 
-_FEWEST_LISTED, _MOST_LISTED, _MOST_DRAWN, _NEIGHBOURS_COMPARED = 10, 500, 6, 5
+_FEWEST_LISTED, _MOST_LISTED = 10, 500
+_MOST_DRAWN = 6
+_NEIGHBOURS_COMPARED = 5
 # A value this many SDs from what the rest of its row predicts is "very" high or low.
-_VERY = 3
+_SDS_FOR_VERY = 3
 # An item with a lower score than this is not listed at all.
-_NOTABLE = 2
+_MIN_SCORE_TO_LIST = 2
 _TIPS = {
     "Oddness": (
         "How much farther the row is from its nearest rows than is usual, in standard deviations. "
@@ -32,13 +34,13 @@ _TIPS = {
 def items_to_list(session: Session, progress: Progress) -> np.ndarray:
     """The indices of the odd items, followed by the next oddest if those are few."""
     result = structure.odd_rows(session, progress)
-    near = min(int((result.scores >= _NOTABLE).sum()), _FEWEST_LISTED)
-    return result.ranked[: min(max(result.count, near), _MOST_LISTED)]
+    notable_count = min(int((result.scores >= _MIN_SCORE_TO_LIST).sum()), _FEWEST_LISTED)
+    return result.ranked[: min(max(result.count, notable_count), _MOST_LISTED)]
 
 
 def _feature_with_value(session: Session, item: int, feature: int) -> str:
     """A feature's name with this item's value, such as "mass (4620)"."""
-    features, items = structure.mapped(session), inputs.items(session)
+    features, items = structure.map_features(session), inputs.items(session)
     name = shorten(features.names[feature], 40)
     if isinstance(items.content, Signals) and inputs.vectors(session).matches is None:
         return f"the reading at {name}"
@@ -50,7 +52,7 @@ def _feature_with_value(session: Session, item: int, feature: int) -> str:
 
 
 def _reasons_by_feature(session: Session, item_indices: np.ndarray) -> list[str]:
-    space, features = structure.odd_space(session), structure.mapped(session)
+    space, features = structure.odd_space(session), structure.map_features(session)
     content, feature_indices = inputs.items(session).content, space.features
     assert feature_indices is not None
     known = np.ones(space.points.shape, bool)
@@ -62,16 +64,21 @@ def _reasons_by_feature(session: Session, item_indices: np.ndarray) -> list[str]
     words = []
     reasons = oddness.reasons(space, structure.odd_rows(session), item_indices, known)
     for item, reason in zip(item_indices.tolist(), reasons, strict=True):
-        feature, given = feature_indices[reason.feature], feature_indices[reason.other_feature]
+        feature, other_feature = (
+            feature_indices[reason.feature],
+            feature_indices[reason.other_feature],
+        )
         how = "high" if reason.higher else "low"
         if feature >= features.numeric_count:
             how = "rare"
-        elif reason.size >= _VERY:
+        elif reason.size >= _SDS_FOR_VERY:
             how = f"very {how}"
         context = ""
         if reason.compared_with == "one":
-            other = _feature_with_value(session, item, given)
-            context = f" for this {other}" if given < features.numeric_count else f" for {other}"
+            other = _feature_with_value(session, item, other_feature)
+            context = (
+                f" for this {other}" if other_feature < features.numeric_count else f" for {other}"
+            )
         elif reason.compared_with == "rest":
             context = " for a row like this"
         words.append(f"{_feature_with_value(session, item, feature)} is {how}{context}")
@@ -80,14 +87,14 @@ def _reasons_by_feature(session: Session, item_indices: np.ndarray) -> list[str]
 
 def _reason_by_neighbours(session: Session, item: int) -> str:
     """How an item differs from its nearest neighbours, for when the features are very many."""
-    points, features = structure.odd_space(session).points, structure.mapped(session)
+    points, features = structure.odd_space(session).points, structure.map_features(session)
     content = inputs.items(session).content
     near = np.argsort(np.linalg.norm(points - points[item], axis=1))[: _NEIGHBOURS_COMPARED + 1]
     change = features.matrix[[item]].mean(axis=0) - features.matrix[near[near != item]].mean(axis=0)
     feature = int(abs(change).argmax())
     if (
         isinstance(content, Signals)
-        and not content.channels
+        and content.are_images
         and len(change) == content.arrays[0].size
     ):
         height, width = content.arrays[0].shape
@@ -109,7 +116,7 @@ def reasons(session: Session, item_indices: np.ndarray) -> list[str]:
     if isinstance(content, BagOfWords):
         rare = (oddness.rarest_words(content, item, 3) for item in item_indices)
         return [f"has rare words: {', '.join(shorten(w, 24) for w in words)}" for words in rare]
-    pixels = isinstance(content, Signals) and not content.channels
+    pixels = isinstance(content, Signals) and content.are_images
     if structure.odd_space(session).features is None or (
         pixels and inputs.vectors(session).matches is None
     ):
@@ -151,14 +158,14 @@ ODDEST = Recipe("odd-rows", "The oddest", _oddest, shared=True, of="table")
 
 
 def section(session: Session, progress: Progress) -> Section:
-    table, odd = odd_rows_table(session, progress), structure.odd_rows(session).count
+    table, odd_count = odd_rows_table(session, progress), structure.odd_rows(session).count
     if not len(structure.odd_rows(session).ranked):
         raise UserError("There are too few different rows to tell which are odd.")
     if not table.length:
         return Section("Odd rows", "No row is odd.", "Each has others near it.")
-    names = [shorten(str(name), 24) for name in table.columns["Row"][: min(odd, 3)]]
-    if odd:
-        headline = f"{count_sentence(session)[:-1]}: {listing(names, odd)}."
+    names = [shorten(str(name), 24) for name in table.columns["Row"][: min(odd_count, 3)]]
+    if odd_count:
+        headline = f"{count_sentence(session)[:-1]}: {listing(names, odd_count)}."
         explanation = (
             f"{sentence_case(names[0])}: {table.columns['Reason'][0]}. An odd row may be a slip or "
             "a find; check it before you leave it out."

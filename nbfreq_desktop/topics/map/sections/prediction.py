@@ -212,10 +212,8 @@ def _predictions_table(
 
 
 def predicted_items(session: Session, item_indices: np.ndarray, title: str) -> ResultTable:
-    validation, names = (
-        inputs.cross_validation(session),
-        names_of(session, inputs.items(session).rows[item_indices]),
-    )
+    validation = inputs.cross_validation(session)
+    names = names_of(session, inputs.items(session).rows[item_indices])
     return _predictions_table(title, names, validation.classes, validation.scores[item_indices])
 
 

@@ -47,7 +47,7 @@ def _match_outline(
     """A mark on the window of one item where a token matches best."""
     top, left = int(matches.top[item, token]), int(matches.left[item, token])
     height, width = matches.tokens[token].shape
-    if signals.channels:
+    if not signals.are_images:
         return Span(left + 0.5, left + width + 0.5, "second", name, 0.3)
     x, y = left + width * np.array([0, 1, 1, 0, 0]), top + height * np.array([0, 0, 1, 1, 0])
     return Line(x.astype(float), -y.astype(float), "outlier", name, weight=1.6)
@@ -109,7 +109,7 @@ def _tokens_table(session: Session, matches: Matches) -> ResultTable:
         "Best match": names_of(session, items.rows[best]),
         "Resonance": matches.resonance[best, token_indices].round(3),
     }
-    if signals_of(session).channels:
+    if not signals_of(session).are_images:
         columns["From step"] = matches.left[best, token_indices] + 1
         columns["Steps"] = [token.shape[1] for token in matches.tokens]
     known = np.isfinite(matches.resonance)

@@ -60,7 +60,7 @@ def centring_for(signals: Signals, choices: MapChoices) -> tokens.Centring:
     """Which mean to subtract from windows and tokens before they are compared, if any."""
     if not (signals.has_large_offset if choices.remove_level is None else choices.remove_level):
         return None
-    return "per channel" if signals.channels else "overall"
+    return "overall" if signals.are_images else "per channel"
 
 
 def vectors_of(

@@ -48,6 +48,7 @@ class Items:
         return len(self.rows)
 
     def class_of(self, item: int) -> str:
+        """The name of an item's class; empty if it has no label."""
         return self.classes[self.labels[item]] if self.labels[item] >= 0 else ""
 
 
@@ -98,10 +99,8 @@ def items_of(
         texts = [" ".join(t) for t in zip(*(c.texts(rows) for c in columns), strict=True)]
         has_data = np.array([bool(text.strip()) for text in texts])
         rows, item_indices, labels = _keep_items(has_data, rows, item_indices, labels)
-        content, content_notes = (
-            count_words(list(compress(texts, has_data)), progress, choices.phrases),
-            [],
-        )
+        content = count_words(list(compress(texts, has_data)), progress, choices.phrases)
+        content_notes = []
     else:
         arrays, content_notes = _signal_arrays(
             table, choices, columns, rows, item_indices, limits, progress
@@ -186,10 +185,8 @@ def _signal_arrays(
     if choices.kind == "images":
         # A pixel value such as 99 must not be read as a code for "missing".
         columns = [column.with_missing_codes(()) for column in columns]
-    matrix, rest = (
-        number_matrix(columns, rows, limits, part(progress, 0, 0.5)),
-        part(progress, 0.5, 1),
-    )
+    matrix = number_matrix(columns, rows, limits, part(progress, 0, 0.5))
+    rest = part(progress, 0.5, 1)
     if choices.kind == "images":
         broken = np.isnan(matrix).any(axis=1)
         images = signals.images_of(matrix, choices.width)
@@ -206,6 +203,7 @@ def _signal_arrays(
 
 
 def _signals(arrays: list[np.ndarray], choices: MapChoices, columns: list[Column]) -> Signals:
+    """The arrays together with the names of their channels and features."""
     names = [column.name for column in columns]
     if choices.kind == "long":
         return Signals(arrays, names)

@@ -125,10 +125,8 @@ def records_of(
         )
     indicators = sparse.hstack(blocks, format="csr")
     measured = np.flatnonzero([_is_measurement(values) for values in numbers.T])
-    marks_missing, number_names = (
-        np.isin(np.arange(len(names)), missing_indicators),
-        [c.name for c in numeric],
-    )
+    marks_missing = np.isin(np.arange(len(names)), missing_indicators)
+    number_names = [c.name for c in numeric]
     mostly_measured = _mostly_measurements(len(measured), len(columns))
     return Records(
         numbers, number_names, indicators, names, marks_missing, measured, mostly_measured

@@ -32,6 +32,10 @@ class Signals:
     #: The name of each number of an array, if all arrays have one shape and the table names them.
     names: Sequence[str] = ()
 
+    @property
+    def are_images(self) -> bool:
+        return not self.channels
+
     @cached_property
     def lengths(self) -> np.ndarray:
         """The number of steps in each series, or the width of each image."""
@@ -47,14 +51,14 @@ class Signals:
         shares = []
         for array in self.arrays[:: len(self.arrays) // 200 + 1]:
             scaled = array / (abs(array).max() or 1)
-            mean = scaled.mean(axis=1 if self.channels else None)
+            mean = scaled.mean(axis=None if self.are_images else 1)
             shares.append(np.mean(mean**2) / (np.mean(scaled**2) or 1))
         return bool(np.median(shares) > _LARGE_OFFSET_SHARE)
 
     def token_shape(self, size: int | None) -> tuple[int, int]:
         """The height and width of a token of this size, or of a size that suits the signals."""
         height, median_length = len(self.arrays[0]), int(np.median(self.lengths))
-        if self.channels:
+        if not self.are_images:
             return height, size or min(max(median_length // 5, 4), 64, median_length)
         side = size or min(max(min(height, median_length) // 3, 4), height, median_length)
         return side, side

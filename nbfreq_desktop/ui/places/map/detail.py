@@ -67,11 +67,9 @@ class Detail(QWidget):
         self._load_runner.run(task_name, compute, show_content, partial(tell, self.window()))
 
     def _save(self) -> None:
-        session, result_table, source = (
-            self.document.session,
-            self.table.table_model.table,
-            self._source,
-        )
+        session = self.document.session
+        result_table = self.table.table_model.table
+        source = self._source
         if (path := dialogs.ask_save_path(self, "Save", result_table.key, "csv")) is None:
             return
 

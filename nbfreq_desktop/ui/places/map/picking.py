@@ -62,7 +62,7 @@ class TokenPicker(QWidget):
 
     def section(self, session: Session, progress: Progress) -> Section:
         """The Tokens section, led by the plot in which tokens are picked."""
-        is_series = bool(token_matches.signals_of(session, progress).channels)
+        is_series = not token_matches.signals_of(session, progress).are_images
         how = "Drag across a stretch of the series" if is_series else "Click a patch of the image"
         instruction = f"{how} to make it a token."
         section = Section("Tokens", "No tokens are in use yet.", token_matches.RESONANCE_TIP)
@@ -112,7 +112,7 @@ class TokenPicker(QWidget):
 
     def _pick_stretch(self, low: float, high: float) -> None:
         """Make a token of the steps of a series that the user dragged across."""
-        if (plotted := self.plotted) and plotted[0].channels:
+        if (plotted := self.plotted) and not plotted[0].are_images:
             signals, item = plotted
             channel_count, length = signals.arrays[item].shape
             first, last = max(math.ceil(low), 1), min(math.floor(high), length)
@@ -123,7 +123,7 @@ class TokenPicker(QWidget):
 
     def _pick_patch(self, x: float, y: float) -> None:
         """Make a token of the square around a click. An image's y runs from 0 down to -height."""
-        if (plotted := self.plotted) and not plotted[0].channels:
+        if (plotted := self.plotted) and plotted[0].are_images:
             signals, item = plotted
             height, width = signals.arrays[item].shape
             side = signals.token_shape(inputs.choices(self.document.session).token_size)[0]

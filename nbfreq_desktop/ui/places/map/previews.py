@@ -28,7 +28,7 @@ def preview(
     name = shorten(names_of(session, items.rows[[item]])[0], 60)
     lines = [name if label in name else f"{name} ({label})"]
     if isinstance(content, Signals):
-        picture = (_trace if content.channels else _image)(content.arrays[item], pixel_ratio)
+        picture = (_image if content.are_images else _trace)(content.arrays[item], pixel_ratio)
         picture.setDevicePixelRatio(pixel_ratio)
         return lines[0], picture
     choices, row = inputs.choices(session), items.rows[[item]]

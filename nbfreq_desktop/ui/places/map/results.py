@@ -116,7 +116,7 @@ class Results(SectionPage):
         figures_first = 2 if section.view in ("look", "tokens", "odd") else 0
         if section.view == "groups":
             figures = figures[::-1]
-            figures_first = int(figures[0].key == groups.EXAMPLES.key)
+            figures_first = 1 if figures[0].key == groups.EXAMPLES.key else 0
         return [*figures[:figures_first], *tables[:1], *figures[figures_first:], *tables[1:]]
 
     def prepare_figure(self, view: FigureView) -> None:
@@ -137,15 +137,13 @@ class Results(SectionPage):
     def prepare_table(self, key: str, view: ResultTableView) -> None:
         def follow() -> None:
             content, model = self.content, view.table_model
-            selected_rows = model.order[
-                [index.row() for index in view.selectionModel().selectedRows()]
-            ]
+            indices = view.selectionModel().selectedRows()
+            selected_rows = model.order[[index.row() for index in indices]]
             if content is None or not len(selected_rows):
                 return
             if key == "word-counts":
-                self.word_clicked.emit(
-                    str(next(iter(model.table.columns.values()))[selected_rows[-1]])
-                )
+                words = next(iter(model.table.columns.values()))
+                self.word_clicked.emit(str(words[selected_rows[-1]]))
             elif key in content.items_by_table and self._has_same_rows(content):
                 items = np.hstack([content.items_by_table[key][k] for k in selected_rows])
                 self.document.select(content.rows_of(items))
