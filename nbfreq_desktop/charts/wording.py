@@ -17,7 +17,18 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def number(value: float | None, digits: int = 4, against: float | None = None) -> str:
-    """About `digits` significant figures, and enough more to resolve a distance of `against`."""
+    """Write a number for people to read, or a dash if it is undefined.
+
+    Parameters
+    ----------
+    value
+        The number.
+    digits
+        How many significant digits to give. Trailing zeros after the point are dropped.
+    against
+        A distance that must stay visible, such as the width of an interval. Digits are added until
+        it does.
+    """
     if value is None or not math.isfinite(value):
         return UNDEFINED
     if value == 0:
@@ -55,7 +66,7 @@ def value(
 
 
 def in_millions(value: float, digits: int = 4) -> str | None:
-    """ "12 billion", where a value is that large and `digits` figures give it exactly."""
+    """Write "12 billion" and the like. None if the value is smaller, or needs more `digits`."""
     short = float(f"{value:.{digits}g}")
     if 1e6 <= abs(short) < 1e15 and short == value:
         power = int(math.log10(abs(short))) // 3 * 3
@@ -64,7 +75,7 @@ def in_millions(value: float, digits: int = 4) -> str | None:
 
 
 def alike(texts: Sequence[str]) -> list[str]:
-    """Numbers that stand together: where one has its thousands marked, all have."""
+    """Give four-digit numbers a thousands separator if any of the other texts has one."""
     if not any(re.search(r"\d,\d{3}", text) for text in texts):
         return list(texts)
     return [re.sub(r"(?<![\d.,])(\d)(\d{3})(?!\d)", r"\1,\2", text) for text in texts]
@@ -87,7 +98,7 @@ def percent(fraction: float, digits: int = 3) -> str:
 
 
 def whole_percent(fraction: float) -> str:
-    """Without decimals, unless that would make it 0% or 100%."""
+    """A percentage without decimals, unless that would round it to 0% or 100%."""
     return f"{fraction:.0%}" if 0.01 <= fraction <= 0.99 else percent(fraction, 1)
 
 
@@ -112,15 +123,16 @@ def p_text(p: float) -> str:
 
 
 def sentence_case(text: str) -> str:
-    """Leaves a Greek letter alone: ζ and Ζ are not the same symbol."""
+    """Capitalise the first letter, unless it is not ASCII: ζ and Ζ are different symbols."""
     return text[:1].upper() + text[1:] if text[:1].isascii() else text
 
 
 def printable(text: str, keep: str = "") -> str:
-    """With a space for each control character, which no font draws and XML refuses."""
+    """Replace control characters, which no font draws and XML refuses, except those in `keep`."""
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else " ", text)
 
 
 def shorten(text: str, length: int = 32) -> str:
+    """Put a text on one line, and cut it with an ellipsis if it is longer than `length`."""
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

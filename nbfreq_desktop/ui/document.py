@@ -18,7 +18,7 @@ from nbfreq_desktop.study.model import Setup, Source, Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.storage.file import Viewpoint
 from nbfreq_desktop.study.storage.history import History
-from nbfreq_desktop.topics.report.outline import LOOKING, Focus
+from nbfreq_desktop.topics.report.outline import REPORTED_PLACES, Focus
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
 from nbfreq_desktop.topics.shape.rotation import rows_between
 from nbfreq_desktop.topics.shape.summary import in_words
@@ -165,12 +165,12 @@ class Document(QObject):
     def focus(self) -> Focus:
         """The place and view that the report is about: the current or the last reportable one."""
         place, views = self.viewpoint.place, self.viewpoint.views
-        place = place if place in LOOKING else views.get("report", "shape")
+        place = place if place in REPORTED_PLACES else views.get("report", "shape")
         return Focus(place, views.get(place))
 
     def go(self, place: str, view: str | None = None) -> None:
         """Shows a place of `places.registry.PLACES`, and optionally one of its views."""
-        if self.viewpoint.place in LOOKING:
+        if self.viewpoint.place in REPORTED_PLACES:
             self.viewpoint.views["report"] = self.viewpoint.place
         self.viewpoint.place = place
         if view is not None:

@@ -15,7 +15,7 @@ from nbfreq_desktop.topics.report.analyses.registry import KINDS
 from nbfreq_desktop.topics.report.pins import pin_figure, pin_table
 
 #: The places that a report can be about.
-LOOKING = tuple(kind.place for kind in KINDS.values())
+REPORTED_PLACES = tuple(kind.place for kind in KINDS.values())
 
 
 @dataclass(frozen=True)
