@@ -14,10 +14,32 @@ from nbfreq_desktop.tables.reading import read_table
 
 
 def read(path: Path | str, *, limits: Limits = "omit", **options: Any) -> pd.DataFrame:
-    """The table that the window would show. A file that cannot be read raises a ValueError.
+    """Reads a data file into the table that the window would show.
 
-    `options` are the import settings, such as `sheet` and `decimal`. A cell that does not count
-    is missing, and durations are seconds. `attrs["notices"]` lists what was guessed or left out.
+    Parameters
+    ----------
+    path : Path or str
+        A file of any supported format.
+    limits : {"omit", "limit", "half"}
+        What becomes of cells such as `<0.8`: missing, the limit, or half of it.
+    **options
+        Import settings, such as `sheet`, `separator` and `decimal`; see `ImportOptions`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A cell that does not count is missing, and durations are seconds.
+        `attrs["notices"]` lists what was guessed or left out.
+
+    Raises
+    ------
+    ValueError
+        If the file cannot be read.
+
+    Warns
+    -----
+    UserWarning
+        For each question that the window would ask, such as what 1,234 means.
     """
     if limits not in ("omit", "limit", "half"):
         raise ValueError('limits must be "omit", "limit" or "half".')

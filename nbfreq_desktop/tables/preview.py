@@ -64,11 +64,11 @@ def _raw(origin: Path | str, sheet: str | None, encoding: str | None, progress: 
             rows = _lines(source.plain_lines("", origin.encode(errors="replace"), "utf_8").data)
             return Raw(form, rows, sheets, (sheet, encoding))
         member = open_member(origin, sheet, progress)
-        form, sheets = member.form, member.among_files(())
+        form, sheets = member.form, member.choices(())
         if form == "text":
             rows = _lines(source.plain_lines(member.name, member.data, encoding).data)
         elif book := book_in(member, ImportOptions(encoding=encoding)):
-            sheets = member.among_files(book.sheets)
+            sheets = member.choices(book.sheets)
             grid = book.grid(member.sheet if member.sheet in book.sheets else book.sheets[0])
             for start, count in ((0, _HEAD), (max(len(grid) - _TAIL, _HEAD), _TAIL)):
                 rows |= enumerate(grid.rows(start, count), start + 1)

@@ -15,7 +15,8 @@ from nbfreq_desktop.tables.formats.statistical import read_statistical
 from nbfreq_desktop.tables.formats.text import PASTED, read_lines
 from nbfreq_desktop.tables.formats.workbook import Workbook
 from nbfreq_desktop.tables.model.options import SWITCHES, ImportOptions
-from nbfreq_desktop.tables.model.table import Table, listed
+from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.wording import quoted_names
 
 FILE_PATTERNS = tuple(f"*.{extension}" for extension in source.EXTENSIONS)
 _GUESS = ImportOptions()
@@ -26,18 +27,42 @@ _BRIEF_BYTES = 500_000
 def read_table(
     path: Path | str, options: ImportOptions = _GUESS, progress: Progress | None = None
 ) -> Table:
-    """Reads a data file of any format. Raises UserError for what is none."""
+    """Reads a data file of any supported format, which is recognised by its content.
+
+    Parameters
+    ----------
+    path : Path or str
+        The file, which is never changed.
+    options : ImportOptions, optional
+        The user's import settings. Whatever they leave as None is guessed.
+    progress : callable, optional
+        Called with the share of the work that is done. It may raise to cancel the reading.
+
+    Returns
+    -------
+    Table
+        The columns, with what was guessed, skipped or left in doubt.
+
+    Raises
+    ------
+    UserError
+        If the file is missing, damaged, too large or holds no table.
+    """
     path, progress = Path(path), progress or silent
     _validate(options)
     member = open_member(path, options.sheet, part(progress, 0, 0.1))
-    return replace(member.placed(_read(member, options, part(progress, 0.1, 1))), name=path.name)
+    return replace(
+        member.with_archive_choices(_read(member, options, part(progress, 0.1, 1))), name=path.name
+    )
 
 
 def open_member(path: Path, sheet: str | None, progress: Progress) -> ArchiveMember:
+    """The bytes to read: the file's own, or those of the chosen file in a zip archive."""
     return member_of(path.name, source.load(path, progress), sheet, silent)
 
 
 def book_in(member: ArchiveMember, options: ImportOptions) -> Book | None:
+    """The file's sheets, if it is a workbook or markup; otherwise None."""
     if member.form == "markup":
         return markup_book(member.name, member.data, options)
     return Workbook(member.name, member.data).book if member.form == "workbook" else None
@@ -73,7 +98,7 @@ def read_text(path: Path | str) -> str:
 
 
 def holds_interpreter(path: Path | str) -> bool:
-    """Whether reading this file would keep other Python threads waiting noticeably."""
+    """Whether reading this file would hold the GIL long enough to freeze the window."""
     path = Path(path)
     try:
         if not path.is_file():
@@ -90,7 +115,7 @@ def holds_interpreter(path: Path | str) -> bool:
 
 def _validate(options: ImportOptions) -> None:
     if unknown := [rule for rule in options.rules_off if rule not in SWITCHES]:
-        known = listed(sorted(SWITCHES), "or", len(SWITCHES))
+        known = quoted_names(sorted(SWITCHES), "or", len(SWITCHES))
         raise UserError(f"“{unknown[0]}” is no rule that can be turned off; choose {known}.")
     if options.decimal not in (None, ".", ","):
         raise UserError("The decimal mark must be a point or a comma.")

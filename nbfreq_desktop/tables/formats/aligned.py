@@ -31,7 +31,7 @@ def is_value(word: str) -> bool:
 
 
 def sections(lines: list[str]) -> Iterator[list[str]]:
-    """A line of words after an empty one may head a table with columns of its own."""
+    """Splits lines wherever words after an empty line may head a table with other columns."""
     cuts, rows = [0], 0
     for at, line in enumerate(lines):
         if any(map(is_value, line.split()[-2:])):
@@ -44,12 +44,14 @@ def sections(lines: list[str]) -> Iterator[list[str]]:
 
 
 class Alignment:
-    """The columns of some lines, by the number of their words or by where those stand."""
+    """Cuts space-separated lines into cells, by counting words or by their positions."""
 
     def __init__(self, lines: list[str]) -> None:
         sample = _data_lines(lines)
         words = [WORD.findall(line) for line in sample]
-        counts = Counter(map(len, words if len(set(map(len, words))) == 1 else map(_join, words)))
+        counts = Counter(
+            map(len, words if len(set(map(len, words))) == 1 else map(_join_leading_words, words))
+        )
         header = next((line for line in lines if line.strip()), "")
         even = "\t" in header and set(map(len, words)) == {len(WORD.findall(header))}
         self.spans = [] if even else _spans(sample, words)
@@ -60,6 +62,7 @@ class Alignment:
         self.single = all(line == " ".join(line.split()) for line in sample)
 
     def tabbed(self, line: str) -> str:
+        """The line with one tab between its cells."""
         cells = self._cells(line.expandtabs())
         return "\t".join(map(_requote, cells) if '"' in line else cells)
 
@@ -76,11 +79,11 @@ class Alignment:
             return words
         if len(pieces) == width and not (spans and values):
             return pieces
-        sprawls = len(pieces[0].split()) > width
-        prose = (len(pieces) == 1 or sprawls) and not line.startswith(" ")
+        first_piece_is_long = len(pieces[0].split()) > width
+        prose = (len(pieces) == 1 or first_piece_is_long) and not line.startswith(" ")
         if spans and not (prose and len(words) > 1 and not all(map(is_value, words[1:]))):
             return _by_position(line, spans)
-        if len(joined := _join(words)) == width:
+        if len(joined := _join_leading_words(words)) == width:
             return joined
         if len(words) == width - 1 and not values:
             return words  # R leaves the column of row names without a name.
@@ -106,7 +109,7 @@ def _data_lines(lines: list[str]) -> list[str]:
 
 
 def _spans(sample: list[str], words: list[list[str]]) -> list[Span]:
-    """The stretches that the columns fill, or none if the lines are not aligned."""
+    """The ranges of characters that the columns occupy; none if the lines are not aligned."""
     if not any("  " in line for line in sample):
         return []
     indents = [len(line) - len(line.lstrip()) for line in sample]
@@ -142,7 +145,7 @@ def _by_position(line: str, spans: list[Span]) -> list[str]:
     return [" ".join(words) for words in cells]
 
 
-def _join(words: list[str]) -> list[str]:
-    """New York 8.3 has two cells."""
+def _join_leading_words(words: list[str]) -> list[str]:
+    """Joins the words before the first value, so that "New York 8.3" has two cells."""
     length = next((at for at, word in enumerate(words) if is_value(word)), 0)
     return [" ".join(words[:length]), *words[length:]] if length > 1 else words

@@ -9,7 +9,12 @@ from pathlib import PurePosixPath
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.formats import source
-from nbfreq_desktop.tables.formats.books import COVER, check_sheet, from_sheet, pinned
+from nbfreq_desktop.tables.formats.books import (
+    COVER_SHEET_NAME,
+    check_sheet,
+    from_sheet,
+    with_sheet_fixed,
+)
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.table import Table
 
@@ -41,24 +46,29 @@ class ArchiveMember:
     def form(self) -> source.Format:
         return source.format_of(self.data)
 
-    def among_files(self, sheets: tuple[str, ...]) -> tuple[str, ...]:
-        """All that can be chosen, given this file's own sheets."""
+    def choices(self, sheets: tuple[str, ...]) -> tuple[str, ...]:
+        """The names to offer as sheets: the archive's files, and this file's own `sheets`."""
         if not self.files:
             return sheets
         own = [self.file + _WITHIN + sheet for sheet in sheets] if len(sheets) > 1 else []
-        return tuple(each for file in self.files for each in (file, *own * (file == self.file)))
+        after = self.files.index(self.file) + 1
+        return (*self.files[:after], *own, *self.files[after:])
 
-    def placed(self, table: Table) -> Table:
+    def with_archive_choices(self, table: Table) -> Table:
+        """The table, offering the archive's other files as its sheets."""
         if not self.files:
             return table
-        sheets = self.among_files(table.sheets)
+        sheets = self.choices(table.sheets)
         sheet = f"{self.file}{_WITHIN}{table.options.sheet}"
         table = from_sheet(table, self.file, self.files, "files in the archive")
-        return pinned(table, sheet if sheet in sheets else self.file, sheets)
+        return with_sheet_fixed(table, sheet if sheet in sheets else self.file, sheets)
 
 
 def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> ArchiveMember:
-    """Of an archive, the chosen file, or else the largest that is not notes on the others."""
+    """The chosen file of a zip archive, or else the largest that is not a readme.
+
+    Anything else, an xlsx or ods workbook included, is returned as it is.
+    """
     if not data.startswith(b"PK") or source.format_of(data) != "workbook":
         return ArchiveMember(name, data, sheet)
     try:
@@ -66,10 +76,12 @@ def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> 
         if any(each.flag_bits & 1 for each in archive.infolist()):
             raise source.locked(name)
         parts = {part.lower().replace("\\", "/").rpartition("/")[2] for part in archive.namelist()}
-        if parts & {"workbook.xml", "workbook.bin", "content.xml"} or _types_a_sheet(archive):
+        if parts & {"workbook.xml", "workbook.bin", "content.xml"} or _declares_worksheet(archive):
             return ArchiveMember(name, data, sheet)
         files = _data_files(name, archive)
-        file = max(files, key=lambda f: (not COVER.search(PurePosixPath(f).name), files[f]))
+        file = max(
+            files, key=lambda f: (not COVER_SHEET_NAME.search(PurePosixPath(f).name), files[f])
+        )
         if sheet is not None and len(files) > 1:
             file, _, inner = (sheet, "", "") if sheet in files else sheet.partition(_WITHIN)
             check_sheet(name, file, list(files))
@@ -85,7 +97,7 @@ def member_of(name: str, data: bytes, sheet: str | None, progress: Progress) -> 
     return ArchiveMember(label, content, sheet, tuple(files) if len(files) > 1 else (), file)
 
 
-def _types_a_sheet(archive: zipfile.ZipFile) -> bool:
+def _declares_worksheet(archive: zipfile.ZipFile) -> bool:
     if "[Content_Types].xml" not in archive.namelist():
         return False
     with archive.open("[Content_Types].xml") as types:

@@ -12,10 +12,11 @@ from nbfreq_desktop.tables.formats.sheet import SheetGrid
 from nbfreq_desktop.tables.layout.assembly import assemble
 from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
-from nbfreq_desktop.tables.model.table import Table, listed
+from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.roles.columns import is_regular_sequence
+from nbfreq_desktop.wording import quoted_names
 
-COVER = re.compile(
+COVER_SHEET_NAME = re.compile(
     r"(?i)(?<![a-z])(?:cover|contents?|index|notes?|read ?me|info\w*|about|metadata|legend|"
     r"codebook|instructions|licen[cs]e|inhalt\w*)(?![a-z])"
 )
@@ -23,19 +24,21 @@ COVER = re.compile(
 
 def check_sheet(name: str, sheet: str | None, sheets: Sequence[str]) -> None:
     if sheet is not None and sheet not in sheets:
-        advice = f"choose {listed(list(sheets), 'or', 8)}" if sheets else "leave the sheet out"
+        advice = (
+            f"choose {quoted_names(list(sheets), 'or', 8)}" if sheets else "leave the sheet out"
+        )
         raise UserError(f"{name} has no sheet “{sheet}”; {advice}.")
 
 
 def from_sheet(table: Table, sheet: str, sheets: Sequence[str], noun: str) -> Table:
-    """The table, saying where it came from unless the user chose that."""
+    """The table, with a notice of which sheet was read unless the user chose it."""
     if table.requested.sheet is None and len(sheets) > 1:
         table = table.noting(Notice("sheet", f"“{sheet}” was read, one of {len(sheets)} {noun}."))
-    return pinned(table, sheet, sheets)
+    return with_sheet_fixed(table, sheet, sheets)
 
 
-def pinned(table: Table, sheet: str, sheets: Sequence[str]) -> Table:
-    """Undoing a notice must not lead to another sheet."""
+def with_sheet_fixed(table: Table, sheet: str, sheets: Sequence[str]) -> Table:
+    """The table with its sheet recorded, so that undoing a notice reads the same sheet."""
     pin = sheet if len(sheets) > 1 else table.requested.sheet
     remarks = tuple(replace(n, undo=n.undo and replace(n.undo, sheet=pin)) for n in table.remarks)
     resolved = replace(table.options, sheet=sheet)
@@ -44,6 +47,8 @@ def pinned(table: Table, sheet: str, sheets: Sequence[str]) -> Table:
 
 @dataclass(frozen=True)
 class Book:
+    """A workbook, web page or Prism file. `grid` loads the sheet of a given name."""
+
     name: str
     sheets: tuple[str, ...]
     grid: Callable[[str], SheetGrid]
@@ -53,12 +58,14 @@ class Book:
     #: Whether the first row is known to hold the names.
     headed: bool = False
     #: Adds what is to be told of a sheet that is read.
-    telling: Callable[[Table, str], Table] = lambda table, _: table
+    add_notices: Callable[[Table, str], Table] = lambda table, _: table
 
     def read(self, chosen: str | None, options: ImportOptions, progress: Progress) -> Table:
         """The chosen sheet, or else the first that holds a real table of numbers."""
         check_sheet(self.name, chosen, self.sheets)
-        likely = sorted(self.sheets, key=lambda s: (s in self.hidden, bool(COVER.search(s))))
+        likely = sorted(
+            self.sheets, key=lambda s: (s in self.hidden, bool(COVER_SHEET_NAME.search(s)))
+        )
         known = options
         if self.headed and options.first_row is None and options.header_rows is None:
             known = replace(options, first_row=1, header_rows=1)
@@ -73,16 +80,16 @@ class Book:
                 errors.append(error)
                 refused += [] if grid is not None else [Notice("sheet", str(error))]
                 continue
-            if _merit(tables[sheet])[0]:
+            if _sheet_score(tables[sheet])[0]:
                 break
         if not tables:
             raise errors[0]
-        sheet = max(tables, key=lambda name: _merit(tables[name]))
-        table = self.telling(replace(tables[sheet], requested=options), sheet)
+        sheet = max(tables, key=lambda name: _sheet_score(tables[name]))
+        table = self.add_notices(replace(tables[sheet], requested=options), sheet)
         return from_sheet(table.noting(*refused), sheet, self.sheets, self.noun)
 
 
-def _merit(table: Table) -> tuple[bool, int, int]:
+def _sheet_score(table: Table) -> tuple[bool, int, int]:
     """Whether it is a real table of numbers, and not a cover or a numbered list; then its size."""
     numeric = [column for column in table.columns if column.kind == "number"]
     listing = any(_is_prose(column) for column in table.columns if column.kind == "text")

@@ -12,7 +12,7 @@ from nbfreq_desktop.tables.formats.parser import THREADS, BlockParser
 from nbfreq_desktop.tables.formats.quoting import one_record_a_line, split
 from nbfreq_desktop.tables.formats.source import lines_of
 from nbfreq_desktop.tables.model import limits
-from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row, is_comment
+from nbfreq_desktop.tables.model.grid import Body, Grid, ParsePlan, Row, is_comment
 from nbfreq_desktop.tables.model.raw import tidy
 
 #: A block is about this large, and larger for many columns, each of which costs time per block.
@@ -32,14 +32,14 @@ class TextGrid(Grid):
         self._lines: NDArray[np.int64] | None = None
         self._alignment: Alignment | None = None
         if separator == " ":
-            self._mark, self._data = "\t", data
+            self._delimiter, self._data = "\t", data
             self._align(lines_of(data[: data.find(b"\n", _SHORT_TEXT) + 1 or None]))
             return
-        self._mark = separator or _NO_SEPARATOR
+        self._delimiter = separator or _NO_SEPARATOR
         if not separator.isascii():
-            self._mark = _NO_SEPARATOR
+            self._delimiter = _NO_SEPARATOR
             data = data.replace(separator.encode(), _NO_SEPARATOR.encode())
-        self._data, self._lines = one_record_a_line(data, self._mark, progress)
+        self._data, self._lines = one_record_a_line(data, self._delimiter, progress)
 
     def _align(self, head: list[str]) -> None:
         if len(self._data) > _SHORT_TEXT:
@@ -73,9 +73,11 @@ class TextGrid(Grid):
         while len(rows) < count and offset < len(self._data):
             line = self._data[offset : (offset := self._after_line(offset))]
             if len(line) > limits.MAX_COLUMNS and b'"' not in line:
-                limits.check_shape(self.name, 1, line.count(ord(self._mark)))
+                limits.check_shape(self.name, 1, line.count(ord(self._delimiter)))
             text = line.decode().rstrip("\r\n")
-            cells = split(self._alignment.tabbed(text) if self._alignment else text, self._mark)
+            cells = split(
+                self._alignment.tabbed(text) if self._alignment else text, self._delimiter
+            )
             rows.append(list(map(tidy if "=" in text or not text.isascii() else str.strip, cells)))
         return rows
 
@@ -92,17 +94,23 @@ class TextGrid(Grid):
     def quoted(self, index: int) -> bool:
         return self._data.startswith(b'"', self._offset(index))
 
-    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
+    def body(
+        self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
+    ) -> Body:
         last = len(self._data) if stop is None else self._offset(stop)
         view = memoryview(self._data)
-        blocks = [view[a:b] for a, b in pairwise(self._cuts(self._offset(start), last, width))]
+        blocks = [
+            view[a:b] for a, b in pairwise(self._block_edges(self._offset(start), last, width))
+        ]
         # Where all rows open with #, it belongs to their labels.
         opening = [row for row in self.rows(start, 5) if any(row)]
         comments = plan.comments and sum(map(is_comment, opening)) < len(opening)
-        parser = BlockParser(self._mark, self._alignment, width, plan._replace(comments=comments))
-        return parser.body(self.name, blocks, done)
+        parser = BlockParser(
+            self._delimiter, self._alignment, width, plan._replace(comments=comments)
+        )
+        return parser.body(self.name, blocks, progress)
 
-    def _cuts(self, first: int, last: int, width: int) -> list[int]:
+    def _block_edges(self, first: int, last: int, width: int) -> list[int]:
         """Line starts that share the work evenly among the threads."""
         rounds = (last - first) // (max(_BLOCK_BYTES, width * _BYTES_PER_COLUMN) * THREADS) + 1
         size = max((last - first) // (rounds * THREADS), _BLOCK_BYTES // 4)

@@ -1,4 +1,4 @@
-"""Refuses a sheet on which a stray cell would have the reader fill all the space between."""
+"""Refuses a sheet whose one far-off cell would make the reader fill memory with empty cells."""
 
 import re
 from typing import IO
@@ -16,7 +16,7 @@ _SMALL_ODS = 20_000_000
 
 
 def check_span(name: str, sheet: str, rows: int, columns: int, size: int, cell: str = "") -> None:
-    """`size` is the bytes that the sheet is written in, which bounds its filled cells."""
+    """Refuses a sheet that spans far more cells than its `size` in bytes could fill."""
     if rows * columns > _most_cells(size):
         raise UserError(
             f"{name} has a cell far from all others on the sheet “{sheet}”, "
@@ -27,7 +27,7 @@ def check_span(name: str, sheet: str, rows: int, columns: int, size: int, cell: 
 
 
 def check_xml(name: str, sheet: str, xml: IO[bytes], size: int) -> None:
-    """The same for a sheet of an xlsx file, before it is loaded."""
+    """Checks the span of a sheet of an xlsx file from its XML, before it is loaded."""
     block = xml.read(_BLOCK)
     stated = _DIMENSION.search(block)
     if size > _BLOCK and stated:
@@ -47,7 +47,7 @@ def check_xml(name: str, sheet: str, xml: IO[bytes], size: int) -> None:
 
 
 def check_ods(name: str, xml: IO[bytes], size: int) -> None:
-    """An ods file is loaded whole, and writes a run of empty rows or cells as one with a count."""
+    """Checks the span of every sheet of an ods file, which writes runs of cells as counts."""
     if size > _SMALL_ODS:
         return
     for table in xml.read().split(b"<table:table ")[1:]:

@@ -16,7 +16,8 @@ from nbfreq_desktop.tables.formats.sheet import Range, SheetGrid
 from nbfreq_desktop.tables.layout.names import unique_names
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
-from nbfreq_desktop.tables.model.table import Table, counted
+from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.wording import count
 
 #: A cell's content, and how many rows and columns it covers.
 Spanned = tuple[Any, int, int]
@@ -61,7 +62,9 @@ def _titled(titles: Iterable[str], tables: list[Any]) -> dict[str, Any]:
     return dict(zip(unique_names(names), tables, strict=True))
 
 
-def _laid_out(name: str, sheet: str, rows: Iterable[Iterable[Spanned]], size: int) -> SheetGrid:
+def _grid_of_spanned_cells(
+    name: str, sheet: str, rows: Iterable[Iterable[Spanned]], size: int
+) -> SheetGrid:
     """Each cell in the first place that no cell from above covers."""
     lines: list[list[Any]] = []
     merged: list[Range] = []
@@ -128,11 +131,11 @@ def _page(name: str, data: bytes, options: ImportOptions) -> Book:
 
     def grid(sheet: str) -> SheetGrid:
         rows = (map(spanned, row.iter("td", "th")) for row in tables[sheet].iter("tr"))
-        return _laid_out(name, sheet, rows, len(data))
+        return _grid_of_spanned_cells(name, sheet, rows, len(data))
 
     largest = sorted(tables, key=lambda sheet: -sum(1 for _ in tables[sheet].iter("td")))
     return Book(
-        name, tuple(largest), grid, noun="tables", telling=lambda t, _: with_encoding(t, text)
+        name, tuple(largest), grid, noun="tables", add_notices=lambda t, _: with_encoding(t, text)
     )
 
 
@@ -159,7 +162,7 @@ def _excel(name: str, root: ElementTree.Element, size: int) -> Book:
 
     def grid(sheet: str) -> SheetGrid:
         rows = placed(sheets[sheet].findall("{*}Table/{*}Row"))
-        return _laid_out(
+        return _grid_of_spanned_cells(
             name, sheet, (map(spanned, placed(r.findall("{*}Cell"))) for r in rows), size
         )
 
@@ -194,10 +197,10 @@ def _prism(name: str, root: ElementTree.Element, options: ImportOptions) -> Book
         limits.check_shape(name, max(map(len, columns), default=0), len(columns))
         return SheetGrid(name, list(map(list, zip_longest(*columns, fillvalue=""))), list)
 
-    def telling(table: Table, sheet: str) -> Table:
-        count = len(tables[sheet].findall(".//{*}d[@Excluded='1']")) * excluding
-        text = f"What is excluded in Prism is left out here too ({counted(count, 'value')})."
+    def add_notices(table: Table, sheet: str) -> Table:
+        left_out = len(tables[sheet].findall(".//{*}d[@Excluded='1']")) if excluding else 0
+        text = f"What is excluded in Prism is left out here too ({count(left_out, 'value')})."
         told = Notice("excluded", text, options.without("excluded"), "Keep them")
-        return table.noting(told) if count else table
+        return table.noting(told) if left_out else table
 
-    return Book(name, tuple(tables), grid, noun="tables", headed=True, telling=telling)
+    return Book(name, tuple(tables), grid, noun="tables", headed=True, add_notices=add_notices)

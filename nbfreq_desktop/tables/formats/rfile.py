@@ -17,8 +17,9 @@ from nbfreq_desktop.tables.model.column import Column, text_array
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.raw import tidy
-from nbfreq_desktop.tables.model.table import Table, listed
+from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.values.dates import as_dates
+from nbfreq_desktop.wording import quoted_names
 
 #: One of the `rdata` parser's objects. Its converter is not used, since one fitted model or
 #: unknown class in a workspace would stop it.
@@ -43,7 +44,7 @@ def read_r(
         if not found:
             raise UserError(f"{name} holds no data frame, matrix or vector; save one from R.")
         check_sheet(name, chosen, list(found))
-        sheet = chosen or max(found, key=lambda key: space.merit(found[key]))
+        sheet = chosen or max(found, key=lambda key: space.score(found[key]))
         columns, unread = space.columns(sheet, found[sheet])
     except UserError:
         raise
@@ -52,7 +53,7 @@ def read_r(
     limits.check_shape(name, len(columns[0]) if columns else 0, len(columns))
     table = table_of(name, columns, options)
     if unread:
-        text = f"What has no single value for each row was left out: {listed(unread)}."
+        text = f"What has no single value for each row was left out: {quoted_names(unread)}."
         table = table.noting(Notice("nested-columns", text))
     return from_sheet(table, sheet, list(found), "objects")
 
@@ -124,7 +125,7 @@ class _Workspace:
         return zip(names, node.value, strict=True)
 
     def tables(self, name: str, node: Node) -> Iterator[tuple[str, Node]]:
-        """Also those in plain lists. Names with a leading point are R's own."""
+        """The tables in an object, also inside plain lists. Names that start with "." are R's."""
         classes = self.attribute(node, "class")
         if name.startswith("."):
             return
@@ -134,14 +135,15 @@ class _Workspace:
             for key, part in self.parts(node):
                 yield from self.tables(f"{name}${key}", part)
 
-    def merit(self, node: Node) -> tuple[bool, bool, int]:
+    def score(self, node: Node) -> tuple[bool, bool, int]:
+        """Ranks tables: those with numbers first, then data frames, then by size."""
         frame = _kind(node) == "VEC"
         parts = [part for part in (node.value if frame else [node]) if _kind(part) in _ATOMIC]
         numeric = any(_kind(part) in ("REAL", "INT") for part in parts)
         return numeric, frame, sum(len(part.value) for part in parts)
 
     def columns(self, name: str, node: Node) -> tuple[list[Column], list[str]]:
-        """And the names of those that are lists, or otherwise do not fit the rows."""
+        """A table's columns, and the names of those that are lists or do not fit its rows."""
         if _kind(node) == "VEC":
             labels = self.attribute(node, "row.names")
             parts = [(key, self.vectors(key, part)) for key, part in self.parts(node)]
@@ -157,7 +159,7 @@ class _Workspace:
         return named + columns, [key for key, each in parts if not each]
 
     def vectors(self, name: str, node: Node) -> list[Column]:
-        """One column, or one for each of a matrix's."""
+        """The column of a vector, or the columns of a matrix."""
         attributes = self.pairs(node.attributes)
         if _kind(node) not in _ATOMIC:
             return []

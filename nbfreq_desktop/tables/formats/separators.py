@@ -29,18 +29,19 @@ _HEAD_BYTES, _MOST_HEAD_BYTES, _FEWEST_LINES, _MOST_LINES = 1 << 16, 1 << 22, 20
 _SAMPLE, _SAMPLED_CELLS, _SAMPLED_LETTERS = 40, 12, 5_000
 #: Fewer lines of numbers than this, among settings, are no table.
 _FEWEST_ROWS = 4
-#: The share of lines that a separator must cut alike. Titles and notes are the rest.
-_STEADY = 0.3
+#: The share of lines that a separator must cut into equally many cells.
+#: Titles and notes are the rest.
+_LEAST_CONSISTENCY = 0.3
 #: Where no cell is a value, it takes more, since prose has commas too.
-_STEADY_WORDS = 0.6
+_LEAST_CONSISTENCY_OF_WORDS = 0.6
 #: Nearly all lines, leaving room for a few odd ones.
 _NEARLY_ALL = 0.8
-#: Among so many decimals, one in ten would have begun with a zero.
+#: Among so many true decimals, some would begin with a zero, as in 3,05.
 _MANY_DECIMALS = 30
 
 
 class Separator(NamedTuple):
-    """`rival` is another separator that the file would bear; `ask` if it is about as likely."""
+    """A separator, and any `rival` that fits too. `ask` is set if both are about as likely."""
 
     mark: str
     rival: str | None = None
@@ -48,28 +49,31 @@ class Separator(NamedTuple):
 
 
 class _Fit(NamedTuple):
+    """How well a separator cuts some lines. `width` is the usual number of cells."""
+
     width: int
     #: The share of lines that have that width.
-    steady: float
+    consistency: float
     #: The share of digits that fall in cells holding a number or a date.
-    clean: float
+    value_share: float
 
 
 def guess_separator(data: bytes, decimal: str | None) -> Separator:
+    """The separator that cuts the first lines most evenly and leaves their numbers whole."""
     lines = _without_settings(_head(data))
     if not lines:
         return Separator("")
     sample = lines[:: len(lines) // _SAMPLE + 1]
     fits = {mark: _fit(sample, mark) for mark in "\t;|,"}
-    best = max(fits, key=lambda mark: round(fits[mark].steady + fits[mark].clean, 1))
+    best = max(fits, key=lambda mark: round(fits[mark].consistency + fits[mark].value_share, 1))
     fit = fits[best]
     words = [WORD.findall(line) for line in sample[1:]]
     # Typed by hand, columns are lined up with tabs and spaces alike.
     tabs = {line.count("\t") for line in sample[1:]} - {0}
     lined_up = best == "\t" and len(tabs) > 1 and len(set(map(len, words))) == 1
-    if lined_up and _clean(words) > _clean([line.split(best) for line in sample[1:]]):
+    if lined_up and _value_share(words) > _value_share([line.split(best) for line in sample[1:]]):
         return Separator(" ")
-    if best != "," and fit.steady >= _STEADY:
+    if best != "," and fit.consistency >= _LEAST_CONSISTENCY:
         return Separator(best)
     first = _start_of_numbers(lines[: _SAMPLE * 2])
     header = lines[first - 1] if first else None
@@ -77,18 +81,27 @@ def guess_separator(data: bytes, decimal: str | None) -> Separator:
     # "Weight, kg" is one name where the rows have no space after their commas.
     spaced = header is not None and ", " in header and not any(", " in line for line in body)
     named = header is not None and fit.width > 1 and header.count(best) + 1 == fit.width
-    if named and not spaced and fit.steady >= _STEADY:
+    if named and not spaced and fit.consistency >= _LEAST_CONSISTENCY:
         return Separator(best)
     if body and sum(map(is_number, body)) >= _NEARLY_ALL * len(body):
-        # A header of years is itself a line of numbers, so the commas are weighed first.
+        # A header of years is itself a line of numbers, which is why commas were tried first.
         return _one_column(header, [*filter(is_number, lines[first:][: _SAMPLE * 4])], decimal)
-    if len(body) * 2 >= fit.steady * len(sample) and _spaces_separate(body, fit):
-        if fit.steady < _NEARLY_ALL or header is not None or any("  " in line for line in body):
+    if len(body) * 2 >= fit.consistency * len(sample) and _spaces_separate(body, fit):
+        if (
+            fit.consistency < _NEARLY_ALL
+            or header is not None
+            or any("  " in line for line in body)
+        ):
             return Separator(" ")
         if decimal is None and fit.width == 2:
             return Separator(",", " ", ask=True)
         return Separator("," if decimal == "." else " ")
-    return Separator(best if fit.steady >= (_STEADY if fit.clean else _STEADY_WORDS) else "")
+    return Separator(
+        best
+        if fit.consistency
+        >= (_LEAST_CONSISTENCY if fit.value_share else _LEAST_CONSISTENCY_OF_WORDS)
+        else ""
+    )
 
 
 def _head(data: bytes) -> list[str]:
@@ -111,7 +124,7 @@ def _head(data: bytes) -> list[str]:
 
 
 def _without_settings(lines: list[str]) -> list[str]:
-    """Lines such as "Range = 5 cm" may outnumber the rows of a table, and say nothing of it."""
+    """The lines without those like "Range = 5 cm", which may outnumber the table's rows."""
     others = [line for line in lines if not _SETTING.fullmatch(line)]
     rows = islice(filter(_has_number, others), _FEWEST_ROWS)
     return others if len(others) == len(lines) or len(list(rows)) == _FEWEST_ROWS else lines
@@ -133,13 +146,16 @@ def _start_of_numbers(lines: list[str]) -> int:
     return max((list(run) for numbers, run in runs if numbers), key=len, default=[0])[0]
 
 
-def _digits(text: str) -> int:
+def _count_digits(text: str) -> int:
     return sum(map(str.isdigit, text))
 
 
-def _clean(rows: list[list[str]]) -> float:
+def _value_share(rows: list[list[str]]) -> float:
+    """The share of all digits that lie in cells which read as a number or a date."""
     cells = [cell.strip() for row in rows for cell in row[:_SAMPLED_CELLS]]
-    return sum(_digits(cell) for cell in cells if is_value(cell)) / max(sum(map(_digits, cells)), 1)
+    return sum(_count_digits(cell) for cell in cells if is_value(cell)) / max(
+        sum(map(_count_digits, cells)), 1
+    )
 
 
 def _fit(lines: list[str], mark: str) -> _Fit:
@@ -148,27 +164,27 @@ def _fit(lines: list[str], mark: str) -> _Fit:
         return _Fit(1, 0, 0)
     width, count = Counter(map(len, rows)).most_common(1)[0]
     # Rows of uneven length still speak for a separator, but less.
-    steady = (count + (len(rows) - count) / 2) / len(lines)
-    return _Fit(width, steady, _clean(rows) * min(1, 2 * len(rows) / len(lines)))
+    consistency = (count + (len(rows) - count) / 2) / len(lines)
+    return _Fit(width, consistency, _value_share(rows) * min(1, 2 * len(rows) / len(lines)))
 
 
 def _spaces_separate(body: list[str], commas: _Fit) -> bool:
     rows = [WORD.findall(line) for line in body]
-    if not rows or sum(len(row) > 1 for row in rows) < _STEADY_WORDS * len(rows):
+    if not rows or sum(len(row) > 1 for row in rows) < _LEAST_CONSISTENCY_OF_WORDS * len(rows):
         return False
-    clean = _clean(rows)
-    return clean * 2 >= 1 and clean > commas.clean
+    value_share = _value_share(rows)
+    return value_share * 2 >= 1 and value_share > commas.value_share
 
 
 def _one_column(header: str | None, numbers: list[str], decimal: str | None) -> Separator:
-    """Every line reads as one number, yet 170,65 or 12 345 may also be two."""
+    """The separator where every line reads as one number, though 170,65 may also be two."""
     if all("," in line and " " not in line for line in numbers) and header is None:
         rows = [line.split(",") for line in numbers]
         if len(set(map(len, rows))) > 1 or any(re.match(r"0\d", row[1]) for row in rows):
             return Separator("")
         if decimal is not None:
             return Separator("," if decimal == "." and len(rows[0][1]) != 3 else "")
-        return Separator("", ",", ask=len(rows[0]) > 2 or _like_pairs(rows))
+        return Separator("", ",", ask=len(rows[0]) > 2 or _look_like_two_columns(rows))
     words = [WORD.findall(line) for line in numbers]
     widths = set(map(len, words))
     if widths == {1} or len(widths) > 1 or any(re.match(r"0\d", row[1]) for row in words):
@@ -180,8 +196,8 @@ def _one_column(header: str | None, numbers: list[str], decimal: str | None) -> 
     return Separator("" if len({read_cell(line).unit for line in numbers} - {""}) == 1 else " ")
 
 
-def _like_pairs(rows: list[list[str]]) -> bool:
-    """A count or years before the comma, or endings that no decimal format writes side by side."""
+def _look_like_two_columns(rows: list[list[str]]) -> bool:
+    """Whether lines such as 1990,12 are two whole numbers, and not one decimal number."""
     if not all(part.lstrip("-").isdecimal() for row in rows for part in row):
         return False
     firsts = [int(row[0]) for row in rows]
@@ -227,7 +243,7 @@ def list_items(text: str, wrapped: bool) -> list[str] | None:
         if len(lines) > 1 and not bracketed and len({len(row) for row in rows if row}) == 1:
             return None
         # The first item of a single line may be the list's name.
-        checked = items[len(lines) == 1 : _MOST_LINES]
+        checked = items[1 if len(lines) == 1 else 0 : _MOST_LINES]
         if all(map(is_value, checked)) and sum(map(_is_amount, items[:_MOST_LINES])) > 1:
             return items
     return None

@@ -9,7 +9,7 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.model.column import number_text, text_array
-from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row
+from nbfreq_desktop.tables.model.grid import Body, Grid, ParsePlan, Row
 from nbfreq_desktop.tables.model.notation import clock_text
 from nbfreq_desktop.tables.model.raw import RawColumn, tidy
 from nbfreq_desktop.tables.values.cells import is_number
@@ -39,6 +39,7 @@ class SheetGrid(Grid):
     def __init__(
         self, name: str, cells: list[list[Any]], merged: Callable[[], list[Range]]
     ) -> None:
+        """`merged` fetches the ranges of merged cells, which is slow and seldom needed."""
         self.name, self._cells = name, cells
         self._merged = merged
 
@@ -48,12 +49,14 @@ class SheetGrid(Grid):
     def rows(self, start: int, count: int) -> list[Row]:
         return [list(map(_text, row)) for row in self._cells[start : start + count]]
 
-    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
+    def body(
+        self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
+    ) -> Body:
         rows = self._cells[start:stop]
         columns = []
-        for place in range(width):
-            columns.append(_raw(list(map(itemgetter(place), rows))))
-            done(place / width)
+        for column_index in range(width):
+            columns.append(_raw(list(map(itemgetter(column_index), rows))))
+            progress(column_index / width)
         self._fill_merged(columns, start)
         return Body(columns)
 

@@ -85,11 +85,16 @@ def load(path: Path, progress: Progress) -> bytes:
 
 
 def packing_of(data: bytes) -> Any:
+    """The module that decompresses these bytes (gzip, bz2 or lzma), or None."""
     return next((module for start, module in _PACKINGS.items() if re.match(start, data[:9])), None)
 
 
 def unpacked(name: str, packed: bytes, progress: Progress) -> bytes:
-    """Past a modest size this only counts, so a file over the limit never fills the memory."""
+    """The decompressed bytes.
+
+    Large content is decompressed twice, first only to measure it, so that a file over the limit
+    never fills the memory.
+    """
     if (packing := packing_of(packed)) is None:
         return packed
     for kept in (_KEPT_WHILE_UNSURE, limits.MAX_BYTES):
@@ -133,13 +138,13 @@ def foreign(name: str, kind: str) -> UserError:
 
 
 def format_of(data: bytes) -> Format:
-    """By content, since exports often bear the wrong extension."""
+    """The format, judged by the content, since exports often have the wrong extension."""
     found = (kind for kind, start in _SIGNATURES.items() if re.match(start, data[:99], re.DOTALL))
     return next(found, "markup" if _MARKUP.match(data[:999].replace(b"\0", b"")) else "text")
 
 
 def plain_lines(name: str, data: bytes, encoding: str | None) -> Text:
-    """A text table as UTF-8. A return stays only before a line feed."""
+    """A text file as UTF-8, in which a carriage return occurs only before a line feed."""
     for kind, (beginning, _) in _FOREIGN.items():
         if beginning and re.match(beginning, data[:999]):
             raise foreign(name, kind)
@@ -165,7 +170,7 @@ def plain_lines(name: str, data: bytes, encoding: str | None) -> Text:
 
 
 def _without_returns(data: bytes) -> bytes:
-    """A return ends a line, unless that would cut a row that is as long as the first."""
+    """Turns lone carriage returns into line feeds, or into spaces inside a complete row."""
     lines = data.split(b"\n")
     mark = max((b",", b";", b"\t"), key=lines[0].count)
     full = 0 if b"\r" in lines[0] else lines[0].count(mark)

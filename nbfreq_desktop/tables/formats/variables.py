@@ -1,4 +1,4 @@
-"""Columns whose kinds their file states, as statistics programs and R do, become a table."""
+"""Builds a table from columns whose kinds the file states, as R, SPSS, Stata and SAS files do."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -19,6 +19,7 @@ from nbfreq_desktop.tables.values.retyping import retyped
 
 
 def labelled(column: Column, labels: Mapping[Any, str]) -> Column:
+    """The column with the file's value labels as the texts of its cells."""
     if not labels or column.values is None:
         return column
     distinct, where = np.unique(column.values, return_inverse=True)

@@ -16,7 +16,7 @@ from nbfreq_desktop.tables.layout.start import find_start, start_at
 from nbfreq_desktop.tables.model.grid import Grid
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
 from nbfreq_desktop.tables.model.table import Table
-from nbfreq_desktop.tables.values.interpreting import Draft, Interpreter
+from nbfreq_desktop.tables.values.interpreting import ColumnDraft, Interpreter
 from nbfreq_desktop.wording import count
 
 #: With more than this share of its rows too long, a file's commas are at fault, and not its rows.
@@ -100,7 +100,7 @@ def _read_table(
         )
         # The first rows promised plain numbers, but the whole column needs its text after all.
         if grid.separator is None or not (
-            misjudged := interpreter.misjudged(loaded.plan) - as_text
+            misjudged := interpreter.misjudged_columns(loaded.plan) - as_text
         ):
             break
         as_text |= misjudged
@@ -119,7 +119,7 @@ def _read_table(
         account.report_past_last_row(stop)
     empty = [
         Skipped(f"column {column_index + 1}", "", "empty")
-        for column_index in interpreter.empty_places
+        for column_index in interpreter.empty_columns
     ]
     names = tuple(column.name for column in columns)
     numbers = grid.numbers(block.start.body, loaded.size)
@@ -179,16 +179,16 @@ def _choose_block(finder: TableFinder, options: ImportOptions) -> tuple[Block, l
     return block, tables if options.last_row is None else tables[: at + 1], at
 
 
-def _drafts(loaded: LoadedBody, row_filter: RowFilter) -> list[Draft]:
+def _drafts(loaded: LoadedBody, row_filter: RowFilter) -> list[ColumnDraft]:
     whole = bool(row_filter.kept.all())
     sample = [row for row in loaded.sample if row.index - row_filter.first < row_filter.size]
     return [
-        Draft(
+        ColumnDraft(
             column_index,
             loaded.names[column_index],
             *loaded.titles[column_index],
             column if whole else column.take(row_filter.kept),
-            loaded.seen[column_index],
+            loaded.sampled_spellings[column_index],
             [row.cell(column_index) for row in sample],
         )
         for column_index, column in enumerate(loaded.columns)

@@ -14,10 +14,10 @@ from nbfreq_desktop.tables.layout.header import TableStart
 from nbfreq_desktop.tables.layout.names import name_columns, unique_names
 from nbfreq_desktop.tables.layout.profiles import TEXT, LayoutRow, LayoutRows
 from nbfreq_desktop.tables.model import limits
-from nbfreq_desktop.tables.model.grid import Body, Plan
+from nbfreq_desktop.tables.model.grid import Body, ParsePlan
 from nbfreq_desktop.tables.model.options import ImportOptions
-from nbfreq_desktop.tables.values.decimals import Signs, plan_for, signs_of
-from nbfreq_desktop.tables.values.parsing import Parsed
+from nbfreq_desktop.tables.values.decimals import SpellingCounts, count_spellings, plan_for
+from nbfreq_desktop.tables.values.parsing import ParsedColumn
 from nbfreq_desktop.tables.vocabulary import is_counter_name, is_heading
 
 #: The sample from which parsing is planned: its fewest rows, most rows and most cells.
@@ -48,11 +48,11 @@ class LoadedBody:
     header_width: int
     #: The first rows of data.
     sample: list[LayoutRow]
-    plan: Plan
+    plan: ParsePlan
     #: For each column, how the numbers in the sample were spelled.
-    seen: list[Signs]
+    sampled_spellings: list[SpellingCounts]
     body: Body
-    columns: list[Parsed]
+    columns: list[ParsedColumn]
 
     @property
     def size(self) -> int:
@@ -106,13 +106,13 @@ class Loader:
             if len(gaps) < _MOST_GAPS:
                 unusual += [gaps + 1, gaps + 2]
         for column_index, column in enumerate(loaded.columns):
-            if not column.plain and (column.numeric or column_index == 0):
+            if not column.has_no_text and (column.numeric or column_index == 0):
                 # Words throughout a column are data, unless they repeat the column's name.
                 repeats_name = column.rows_of(column.words == names.cell(column_index))
                 unusual += [
                     repeats_name if names.cell(column_index) else repeats_name[:_MOST_WORDS]
                 ]
-                unusual += [column.worded[:_MOST_WORDS]] if column.numeric else []
+                unusual += [column.unreadable_rows[:_MOST_WORDS]] if column.numeric else []
         end = max(start.body + loaded.size, since + 1)
         if stop is None and loaded.size - 1 in loaded.empty[-1:]:
             # Spreadsheets write empty rows by the million, which need no look one by one.
@@ -162,7 +162,7 @@ class Loader:
         )
         names, types = unique_names([name for name, _ in titles]), dict(options.column_types)
         samples = list(zip(*((row.cells + [""] * width)[:width] for row in sample), strict=True))
-        plan, seen = plan_for(samples, grid.separator, options.decimal)
+        plan, sampled_spellings = plan_for(samples, grid.separator, options.decimal)
         as_text |= {p for p, name in enumerate(names) if types.get(name, "number") != "number"}
         blanks = {
             column_index: blank
@@ -170,9 +170,9 @@ class Loader:
             if column_index not in as_text
         }
         plan = plan._replace(blanks=blanks, comments=file_rows.comments)
-        seen = [
-            signs if column_index in blanks else signs_of(())
-            for column_index, signs in enumerate(seen)
+        sampled_spellings = [
+            spellings if column_index in blanks else count_spellings(())
+            for column_index, spellings in enumerate(sampled_spellings)
         ]
         self._last = None
         body = grid.body(start.body, stop, width, plan, part(self.progress, 0, 0.8))
@@ -183,10 +183,21 @@ class Loader:
                 0.8 + 0.2 * column_index / width,
                 0.8 + 0.2 * (column_index + 1) / width,
             )
-            columns.append(Parsed.read(raw, types.get(names[column_index]) == "number", share))
+            columns.append(
+                ParsedColumn.read(raw, types.get(names[column_index]) == "number", share)
+            )
         header_width = max(map(len, header), default=0)
         self._last = LoadedBody(
-            start, names, titles, has_row_names, header_width, sample, plan, seen, body, columns
+            start,
+            names,
+            titles,
+            has_row_names,
+            header_width,
+            sample,
+            plan,
+            sampled_spellings,
+            body,
+            columns,
         )
         return self._last
 

@@ -22,9 +22,9 @@ from nbfreq_desktop.tables.layout.summaries import (
 )
 from nbfreq_desktop.tables.model.column import Floats, Texts
 from nbfreq_desktop.tables.model.options import ImportOptions
-from nbfreq_desktop.tables.values.cells import Sign, read_cell
-from nbfreq_desktop.tables.values.decimals import OTHER, doubts
-from nbfreq_desktop.tables.values.parsing import doubtful_sign
+from nbfreq_desktop.tables.values.cells import Spelling, read_cell
+from nbfreq_desktop.tables.values.decimals import OTHER_MARK, count_doubtful
+from nbfreq_desktop.tables.values.parsing import doubtful_spelling
 
 Rows = NDArray[np.intp]
 #: No table ends in more rows of statistics than this.
@@ -103,7 +103,9 @@ class RowFilter:
         loaded, positions = self.loaded, []
         if loaded.body.overflow and loaded.numeric:
             garbled = {
-                position for p in loaded.numeric for position in loaded.columns[p].worded.tolist()
+                position
+                for p in loaded.numeric
+                for position in loaded.columns[p].unreadable_rows.tolist()
             }
             positions = [
                 position
@@ -161,7 +163,10 @@ class RowFilter:
             [read_cell(self.row_at(position).cell(column_index)) for column_index in column_indices]
             for position in positions
         ]
-        doubtful = any(not columns[p].plain and doubts(columns[p].signs()) for p in column_indices)
+        doubtful = any(
+            not columns[p].has_no_text and count_doubtful(columns[p].spellings())
+            for p in column_indices
+        )
 
         @cache
         def others(decimal: str, at: int) -> Floats:
@@ -169,14 +174,14 @@ class RowFilter:
             values = values[self.kept[pool]] if self.skipped else values
             return values if np.isfinite(values.sum()) else values[np.isfinite(values)]
 
-        def candidates(grouping: Sign) -> Iterator[SummaryRow]:
+        def candidates(grouping: Spelling) -> Iterator[SummaryRow]:
             for position, own in zip(positions, cells, strict=True):
-                scaled = [round(c.value * 1000) if c.sign == grouping else c.value for c in own]
+                scaled = [round(c.value * 1000) if c.spelling == grouping else c.value for c in own]
                 yield SummaryRow(self._label(position), np.array(scaled, float), after_gap)
 
         with np.errstate(all="ignore"):
             return any(
-                test(list(candidates(doubtful_sign(OTHER[mark]))), partial(others, mark))
+                test(list(candidates(doubtful_spelling(OTHER_MARK[mark]))), partial(others, mark))
                 for mark in (".," if doubtful else self.loaded.plan.decimal)
             )
 
@@ -226,7 +231,7 @@ class RowFilter:
 
     def _subtotals(self) -> list[int]:
         """Rows labelled as totals that add up the section above or below them, or all rows."""
-        texts = [column for column in self.loaded.columns if not column.plain]
+        texts = [column for column in self.loaded.columns if not column.has_no_text]
         found: list[int] = []
         for column in texts[:_SEARCHED_COLUMNS] if self.loaded.numeric else ():
             labels = [
@@ -292,7 +297,11 @@ class RowFilter:
             self.loaded.columns[0],
             self.skipped.get(rules.EMPTY, ()),
         )
-        worded = first.worded[self.kept[first.worded]].tolist() if first.numeric else []
+        worded = (
+            first.unreadable_rows[self.kept[first.unreadable_rows]].tolist()
+            if first.numeric
+            else []
+        )
         one_gap = np.count_nonzero(self.loaded.empty < self.size) == 1
         for at, position in enumerate(tail):
             after_gap = one_gap and position - 1 in empty

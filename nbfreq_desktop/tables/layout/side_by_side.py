@@ -4,7 +4,7 @@ from itertools import islice
 
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.layout.profiles import LayoutRows
-from nbfreq_desktop.tables.model.grid import Body, Grid, Plan, Row
+from nbfreq_desktop.tables.model.grid import Body, Grid, ParsePlan, Row
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.vocabulary import is_heading
 
@@ -27,13 +27,13 @@ class Strip(Grid):
         return [row[self.left : self._right] for row in self._grid.rows(start, count)]
 
     def body(
-        self, start: int, stop: int | None, width: int, plan: Plan, progress: Progress
+        self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
     ) -> Body:
         left = self.left
         plan = plan._replace(
             blanks={left + column_index: blank for column_index, blank in plan.blanks.items()},
             lengths={left + column_index: length for column_index, length in plan.lengths.items()},
-            whole_only=frozenset(left + column_index for column_index in plan.whole_only),
+            integers_only=frozenset(left + column_index for column_index in plan.integers_only),
         )
         body = self._grid.body(
             start, stop, self._grid_width if self._right else left + width, plan, progress

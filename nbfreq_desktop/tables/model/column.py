@@ -14,6 +14,7 @@ from nbfreq_desktop.tables.model.notation import Clock, Notation, clock_text
 from nbfreq_desktop.tables.model.options import Kind, Limits
 from nbfreq_desktop.tables.model.periods import natural_order
 from nbfreq_desktop.tables.vocabulary import unit_in_description, unit_in_name
+from nbfreq_desktop.wording import count
 
 Floats = NDArray[np.float64]
 Texts = NDArray[np.object_]
@@ -67,7 +68,7 @@ def blank_texts(count: int) -> Texts:
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """Texts that are each held once. Indexing spells them out, as an array of texts would."""
+    """Texts stored as `codes` into the distinct `words`. Indexing gives an array of texts."""
 
     codes: np.ndarray
     words: Texts
@@ -81,11 +82,36 @@ class Coded:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cells as they were read. The arrays are shared, so nobody writes to them.
+    """One column of a table. Its arrays are shared between tables, so never write to them.
 
-    `values` holds each cell's number (for `<0.8` the limit, for a date its seconds since 1970)
-    or NaN; a text column has none. `words` holds each cell's text, or "" where the number says
-    it all. `states` is None where every cell is a plain value or empty.
+    Parameters
+    ----------
+    name : str
+        Unique within its table.
+    kind : {"number", "text", "date"}
+    values : array of float, optional
+        Each cell's number or NaN: for `<0.8` the limit, and for a date its seconds since 1970.
+        A text column has none.
+    words : array of str or Coded, optional
+        Each cell's text, or "" where the number says it all.
+    states : array of State, optional
+        What each cell holds. None if every cell is a plain value or empty.
+    description : str
+        What the header says besides the name, such as a unit or a survey question.
+    missing_codes : tuple of float
+        Numbers, such as -999, that count as missing.
+    clock : {"duration", "time of day"}, optional
+        Set where the numbers are seconds, to be written as h:mm:ss.
+    made : bool
+        Whether it is worked out from other columns.
+    given_unit : str, optional
+        The unit that the user typed, which overrides the file's.
+    classes : pair of arrays, optional
+        The lower and upper limit of each row's class, NaN where it is open.
+
+    Notes
+    -----
+    `made`, `given_unit` and `classes` are set by a study's steps, and are not saved.
     """
 
     name: str
@@ -95,13 +121,9 @@ class Column:
     states: States | None = None
     description: str = ""
     missing_codes: tuple[float, ...] = ()
-    #: Set where the numbers are seconds, to be written as h:mm:ss.
     clock: Clock | None = None
-    # The rest come of a study's steps, and so are not stored.
-    #: Whether it is worked out from other columns.
     made: bool = False
     given_unit: str | None = None
-    #: The low and high limit of each row's class, NaN where it is open.
     classes: tuple[Floats, Floats] | None = None
 
     @classmethod
@@ -137,14 +159,14 @@ class Column:
 
     @property
     def quantity(self) -> str:
-        """Its name, with its unit unless the name says that."""
+        """The title of an axis: the name, with the unit in brackets unless the name has it."""
         name, unit = self.name, self.unit
         already_said = unit.casefold() in (name.casefold(), unit_in_name(name).casefold())
         return name if not unit or already_said or f"({unit})" in name else f"{name} ({unit})"
 
     @cached_property
     def notation(self) -> Notation:
-        """A label is the text of a cell that counts, unless that only spells its number."""
+        """How its numbers are written: as times, or with labels such as 5 for "Very happy"."""
         if self.kind != "number" or self.words is None or self.values is None:
             return Notation(self.clock)
         rows = (self.cell_states == State.VALUE) & (self.words[:] != "")
@@ -168,11 +190,18 @@ class Column:
         return states
 
     def used(self, limits: Limits = "omit") -> NDArray[np.bool_]:
-        """Which cells count."""
+        """A mask of the cells whose numbers are analysed, given what to do with `<0.8`."""
         return _usable(limits).take(self.cell_states)
 
     def numbers(self, limits: Limits = "omit") -> Floats:
-        """One number a row, NaN where unused. "half" halves `<0.8` but takes `>100` as 100."""
+        """One number for each row, NaN where the cell is not used.
+
+        Parameters
+        ----------
+        limits : {"omit", "limit", "half"}
+            What becomes of cells such as `<0.8` and `>100`: they are left out, or taken as their
+            limit. "half" halves `<0.8` and takes `>100` as 100.
+        """
         if self.values is None:
             return np.full(len(self), np.nan)
         plain = self.states is None or self.states.max(initial=0) <= State.MARK
@@ -203,13 +232,13 @@ class Column:
             return self.words[rows]
         values = self.values[rows]
         distinct, where = np.unique(values, return_inverse=True)
-        texts = self._spell(distinct)[where]
+        texts = self._format_values(distinct)[where]
         if self.words is None:
             return texts
         words = self.words[rows]
         return np.where(words == "", texts, words)
 
-    def _spell(self, values: Floats) -> Texts:
+    def _format_values(self, values: Floats) -> Texts:
         if self.clock:
             return text_array(clock_text(v) if isfinite(v) else "" for v in values.tolist())
         if self.kind == "number":
@@ -262,7 +291,9 @@ class Column:
         codes[by_value] = where
         examples = np.flatnonzero(by_value)[first]
         flagged = states[examples] == State.FLAGGED
-        names = np.where(flagged, self._spell(self.values[examples]), self.texts(examples)).tolist()
+        names = np.where(
+            flagged, self._format_values(self.values[examples]), self.texts(examples)
+        ).tolist()
         if by_word.any():
             more, words = Column(self.name, "text", words=self.texts(by_word)).groups()
             codes[by_word] = more + len(names)
@@ -302,7 +333,7 @@ class Column:
         parts += [f"{counts[s]:,} {self.reason(s)}" for s in REASONS if counts[s] and not usable[s]]
         if len(states) < len(self):
             parts.append(f"{len(self) - len(states):,} {others}")
-        return f"{len(self):,} row{'' if len(self) == 1 else 's'}: {', '.join(parts)}"
+        return f"{count(len(self), 'row')}: {', '.join(parts)}"
 
 
 def _usable(limits: Limits) -> NDArray[np.bool_]:

@@ -40,7 +40,11 @@ _CENTURY_PIVOT = 69
 
 
 def field_of(match: re.Match[str], digits: np.ndarray | None = None) -> Field:
-    """`digits` has a row for each place in the texts that are written like the matched one."""
+    """A function that gives the number in a named group of `match`.
+
+    With `digits`, it gives the numbers of many texts that have the same pattern: `digits` has one
+    row for each character position and one column for each text.
+    """
 
     def field(name: str) -> Any:
         if name not in match.re.groupindex or not match[name]:
@@ -55,6 +59,7 @@ def field_of(match: re.Match[str], digits: np.ndarray | None = None) -> Field:
 
 @lru_cache(4096)
 def match_date(text: str) -> re.Match[str] | None:
+    """The match of the first date format that fits the text, or None."""
     found = (form.fullmatch(text) for form in _FORMS if 6 <= len(text) <= 40)
     match = next(filter(None, found), None)
     return match if match and match.groupdict().get("name", "may").lower() in MONTHS else None
@@ -62,10 +67,12 @@ def match_date(text: str) -> re.Match[str] | None:
 
 @cache
 def month_starts() -> NDArray[np.float64]:
+    """The start of every month from year 0 to 9999, in seconds since 1970."""
     return np.arange("0000-01", "10000-02", dtype="M8[M]").astype("M8[s]").astype(float)
 
 
 def midnight(year: Any, month: Any, day: Any) -> NDArray[np.float64]:
+    """The start of these days in seconds since 1970; NaN for a day that does not exist."""
     at = np.asarray(year * 12 + month - 1, np.intp)
     start, end = (month_starts().take(each, mode="clip") for each in (at, at + 1))
     seconds = start + (day - 1) * DAY
@@ -75,7 +82,7 @@ def midnight(year: Any, month: Any, day: Any) -> NDArray[np.float64]:
 def date_readings(
     match: re.Match[str], field: Field
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """With the day first, and with the month first where it may be; NaN for no such day."""
+    """The seconds if the day comes first, and if the month does; NaN for no such day."""
     parts = match.groupdict()
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "sec"))
     if len(parts["year"]) == 2:
@@ -91,6 +98,6 @@ def date_readings(
 
 
 def moments(text: str) -> list[float]:
-    """Those that a text can stand for: none, one, or two as for 01/02/2024."""
+    """The times that a text can stand for: none, one, or two as for 01/02/2024."""
     found = date_readings(match, field_of(match)) if (match := match_date(text)) else ()
     return sorted({float(seconds) for seconds in found if not np.isnan(seconds)})

@@ -18,19 +18,19 @@ _HASHTAG = re.compile(r"#[^\s#]")
 
 
 def is_comment(cells: Row) -> bool:
-    """A label such as #fa0 is none, and nor is "#1 seed" with cells beside it."""
+    """Whether a row is a comment. A label such as #fa0, or "#1 seed" beside cells, is not."""
     label = _HASHTAG.match(cells[0]) and (any(cells[1:]) or cells[0][1:].isalnum())
     return bool(COMMENT.match(cells[0])) and not label
 
 
-class Plan(NamedTuple):
+class ParsePlan(NamedTuple):
     """Which columns a fast parser may read as plain numbers, and how."""
 
     decimal: str
     #: For each such column, the one text other than a number that it mostly holds.
     blanks: dict[int, str]
     #: Columns that keep any number with a decimal mark as text, since the mark is in doubt.
-    whole_only: frozenset[int] = frozenset()
+    integers_only: frozenset[int] = frozenset()
     #: Whether lines that open with # are set aside.
     comments: bool = True
     #: The length of the longest cell that was seen in each column.
@@ -49,7 +49,7 @@ class Body:
 
 
 class Grid(ABC):
-    """Rows count from 0 here, and `numbers` gives the numbers that the user sees."""
+    """The cells of a text file or a sheet. Indices count from 0; `numbers` are the user's."""
 
     name: str
     #: What the user calls a row: "line" or "row".
@@ -64,8 +64,10 @@ class Grid(ABC):
         """Up to `count` rows as tidy texts."""
 
     @abstractmethod
-    def body(self, start: int, stop: int | None, width: int, plan: Plan, done: Progress) -> Body:
-        """Whole columns. A sheet has its own numbers and width, and needs no plan."""
+    def body(
+        self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
+    ) -> Body:
+        """The rows from `start` to `stop` as `width` whole columns. A sheet ignores `plan`."""
 
     def numbers(self, start: int, count: int) -> NDArray[np.int64]:
         return np.arange(start + 1, start + count + 1)

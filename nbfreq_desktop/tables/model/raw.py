@@ -1,4 +1,4 @@
-"""A column's cells before they are read: numbers, and texts that are each held only once."""
+"""A column's cells before they are interpreted: numbers, and texts that are each stored once."""
 
 import unicodedata
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from nbfreq_desktop.tables.model.column import Coded, Column, Floats, Texts, tex
 STEP = 50_000
 #: So many cells show what a column holds.
 SAMPLE = 200
-#: A table for so many distinct cells is quick to set up, and seldom has to grow.
-_USUAL = 300_000
+#: The first size of the hash table of distinct cells: quick to set up, and seldom outgrown.
+_HASH_TABLE_SIZE = 300_000
 _NO_WORDS = text_array([""])
 
 
@@ -28,15 +28,15 @@ def tidy(text: str) -> str:
 
 
 def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
-    """Each cell's place among the distinct ones, which keep their order."""
+    """As `pandas.factorize`: each cell's code, and the distinct cells in order of appearance."""
     from pandas import factorize
 
     if cells.dtype.kind != "S":
         return factorize(cells)
     # Bytes are compared eight at a time, as numbers, which needs neither objects nor the GIL.
-    eights = -(-cells.itemsize // 8)
-    parts = cells.astype(f"S{8 * eights}", copy=False).view("u8").reshape(-1, eights)
-    codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _USUAL)))
+    word_count = -(-cells.itemsize // 8)
+    parts = cells.astype(f"S{8 * word_count}", copy=False).view("u8").reshape(-1, word_count)
+    codes, found = factorize(parts[:, 0], size_hint=(hint := min(len(cells), _HASH_TABLE_SIZE)))
     if not (rest := list(filter(np.any, parts.T[1:]))):
         return codes, found.view("S8")
     for part in rest:
@@ -48,7 +48,7 @@ def distinct(cells: np.ndarray) -> tuple[NDArray[np.intp], np.ndarray]:
 
 
 def decoded(cells: np.ndarray) -> Texts:
-    """Of texts, or of UTF-8 with no line break."""
+    """Cells as Python strings. Cells of bytes must be UTF-8 with no line break."""
     if cells.dtype.kind != "S":
         return cells
     texts = np.empty(len(cells), object)
@@ -71,7 +71,10 @@ class RawColumn(Coded):
 
     @classmethod
     def of(cls, values: Floats | None, *parts: np.ndarray) -> Self:
-        """The parts hold the texts of the rows that have no number, as objects or as bytes."""
+        """A column from its numbers, and from the texts of the rows that have no number.
+
+        The texts may come in several `parts`, each an array of strings or of bytes.
+        """
         if any(part.dtype.kind != "S" for part in parts):
             parts = tuple(map(decoded, parts))
         codes, found = distinct(
@@ -89,24 +92,24 @@ class RawColumn(Coded):
 
     @classmethod
     def of_numbers(cls, values: Floats, mark: str = "") -> Self:
-        """`mark` is the text of the rows that have none."""
+        """A column of numbers, in which `mark` is the text of the rows that are NaN."""
         if mark and (absent := np.isnan(values)).any():
             return cls(absent.view(np.uint8), text_array(["", mark]), values)
         return cls(np.zeros(len(values), np.uint8), _NO_WORDS, values)
 
     @property
-    def plain(self) -> bool:
+    def has_no_text(self) -> bool:
         """Whether no cell is a text."""
         return len(self.words) == 1
 
     def blank(self, rows: Any = slice(None)) -> NDArray[np.bool_]:
-        if self.plain and self.values is not None:
+        if self.has_no_text and self.values is not None:
             return np.isnan(self.values[rows])
         blank = self.codes[rows] == 0
         return blank if self.values is None else blank & np.isnan(self.values[rows])
 
     def texts(self, rows: Any = slice(None)) -> Texts:
-        """With its numbers spelled out."""
+        """The cells as texts, numbers included."""
         return Column("", "number", self.values, self).texts(rows)
 
     def as_texts(self) -> "RawColumn":
@@ -117,7 +120,10 @@ class RawColumn(Coded):
 
 
 def sample_of(count: int, texts: Callable[[Any], Texts], blank: Callable[[Any], Any]) -> list[str]:
-    """Filled cells from all along a column. Both functions are given some of its rows."""
+    """The texts of filled cells, evenly spread along a column of `count` rows.
+
+    `texts` and `blank` take some rows, and give their texts and a mask of the empty ones.
+    """
     rows = np.arange(0, count, count // SAMPLE + 1)
     if np.count_nonzero(~blank(rows)) * 10 < len(rows):
         rows = np.flatnonzero(~blank(slice(None)))

@@ -17,30 +17,54 @@ from nbfreq_desktop.wording import count, quoted_names
 
 @dataclass(frozen=True)
 class Stacked:
+    """One of the files of a stacked table, and how many rows came from it."""
+
     name: str
     rows: int
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`requested` is what the user set, and `options` adds what was guessed."""
+    """Columns of equal length, with the record of how they were read. It is immutable.
+
+    Parameters
+    ----------
+    name : str
+        What the user knows it by, usually the file's name.
+    columns : tuple of Column
+    source_rows : array of int
+        For each row, its line in the file or its row on the sheet, from 1.
+    requested : ImportOptions
+        The options that the user set.
+    options : ImportOptions
+        The same, with everything that was guessed filled in.
+    sheets : tuple of str
+        The sheets, or the files of an archive, that could be chosen.
+    skipped : tuple of Skipped
+        The rows and columns that were left out, and why.
+    remarks : tuple of Notice
+        What the user should be told about the file. `notices` adds the missing-value codes.
+    ambiguities : tuple of Ambiguity
+        Questions that only the user can answer. The first reading of each was taken.
+    weight : str, optional
+        The column that the file itself names as its case weights, as SPSS does.
+    offers : tuple of Offer
+        The tables of the file or sheet, where it has several.
+    files : tuple of Stacked
+        The files that were stacked to make it, in order.
+    """
 
     name: str
     columns: tuple[Column, ...]
-    #: For each row, its line in the file or its row on the sheet, from 1.
     source_rows: NDArray[np.int64]
     requested: ImportOptions = field(default_factory=ImportOptions)
     options: ImportOptions = field(default_factory=ImportOptions)
     sheets: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
-    #: What the user should be told about the file, apart from its missing codes.
     remarks: tuple[Notice, ...] = ()
     ambiguities: tuple[Ambiguity, ...] = ()
-    #: The column that the file itself names as its case weights, as SPSS does.
     weight: str | None = None
-    #: The tables of the file or sheet, where it has several.
     offers: tuple[Offer, ...] = ()
-    #: The files that were stacked to make it, in order.
     files: tuple[Stacked, ...] = ()
 
     def __post_init__(self) -> None:
@@ -65,6 +89,7 @@ class Table:
         return (*self.remarks, *self._about_codes(self.columns))
 
     def noting(self, *notices: Notice) -> Self:
+        """The table with these notices put before its others."""
         return replace(self, remarks=(*notices, *self.remarks))
 
     def notices_about(self, columns: Iterable[Column]) -> tuple[Notice, ...]:
@@ -85,8 +110,9 @@ class Table:
             if names := [name for name, cells in counts.items() if cells]:
                 text = (
                     f"{' and '.join(map(number_text, codes))} "
-                    f"{'counts' if len(codes) == 1 else 'count'} as missing in {listed(names)} "
-                    f"({counted(int(sum(counts.values())), 'cell')})."
+                    f"{'counts' if len(codes) == 1 else 'count'} as missing "
+                    f"in {quoted_names(names)} "
+                    f"({count(int(sum(counts.values())), 'cell')})."
                 )
                 yield Notice("missing-codes", text, undo, "Count every number", tuple(names))
 
@@ -102,6 +128,7 @@ class Table:
         return [f"{p} of {self.files[file].name}" for p, file in zip(places, files, strict=True)]
 
     def column(self, name: str) -> Column:
+        """The column of this name. Raises UserError, with similar names, if there is none."""
         for column in self.columns:
             if column.name == name:
                 return column
@@ -109,7 +136,9 @@ class Table:
         near = [other for other in names if name.casefold() in other.casefold()]
         near = near or get_close_matches(name, names)
         advice = (
-            f"did you mean {listed(near, 'or')}?" if near else f"it has {listed(names, most=8)}."
+            f"did you mean {quoted_names(near, 'or')}?"
+            if near
+            else f"it has {quoted_names(names, most=8)}."
         )
         garbled = (f" {each}" for each in self.remarks if each.rule == "encoding")
         cause = "" if name.isascii() else next(garbled, "")

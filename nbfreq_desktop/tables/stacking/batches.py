@@ -22,29 +22,35 @@ _MOST_JOINED_BYTES = 5_000_000
 def read_batches(
     title: str, paths: dict[str, Path], options: ImportOptions, progress: Progress
 ) -> tuple[list[Table], dict[str, str]]:
-    """Tables that each say which `files` they hold, and why each other file cannot be read."""
+    """The tables read from `paths`, and for each file that cannot be read, the reason.
+
+    Consecutive text files with the same header are joined and read as one table, which is many
+    times faster for small files. Each table's `files` says which files it holds.
+    """
     tables: list[Table] = []
     problems: dict[str, str] = {}
-    names, cells, done, hopeless = list(paths), 0, 0, 0
-    while done < len(names):
-        progress(done / len(names))
+    names, cells, files_read, next_batch_at = list(paths), 0, 0, 0
+    while files_read < len(names):
+        progress(files_read / len(names))
         try:
             table = read_table(
-                paths[names[done]],
+                paths[names[files_read]],
                 options,
-                part(progress, done / len(names), (done + 1) / len(names)),
+                part(progress, files_read / len(names), (files_read + 1) / len(names)),
             )
         except UserError as error:
-            problems[names[done]], done = str(error), done + 1
+            problems[names[files_read]], files_read = str(error), files_read + 1
             continue
-        table = replace(table, files=(Stacked(names[done], table.rows),))
-        if done >= hopeless:
-            batch = _alike(table, {name: paths[name] for name in names[done:]}, options)
-            share = part(progress, done / len(names), (done + len(batch)) / len(names))
-            table = _together(table, batch, options, share) or table
-            hopeless = done + len(batch)
+        table = replace(table, files=(Stacked(names[files_read], table.rows),))
+        if files_read >= next_batch_at:
+            batch = _files_with_same_header(
+                table, {name: paths[name] for name in names[files_read:]}, options
+            )
+            share = part(progress, files_read / len(names), (files_read + len(batch)) / len(names))
+            table = _read_joined(table, batch, options, share) or table
+            next_batch_at = files_read + len(batch)
         tables.append(table)
-        done, cells = done + len(table.files), cells + table.rows * len(table.columns)
+        files_read, cells = files_read + len(table.files), cells + table.rows * len(table.columns)
         check_shape(title, cells, 1)
     # One file's 25/02/2024 says what another's 01/02/2024 is.
     settled = {table.options.day_first for table in tables if not table.ambiguities} - {None}
@@ -54,7 +60,7 @@ def read_batches(
 
 
 def _plain_text(path: Path, options: ImportOptions) -> bytes:
-    """Its lines if they are UTF-8 that can go under another file's, or else nothing."""
+    """The content of a small UTF-8 text file, or b"" if it cannot be joined to others."""
     with suppress(UserError, OSError):
         if options.last_row is None and path.stat().st_size <= _MOST_JOINED_BYTES:
             data = source.load(path, silent)
@@ -66,26 +72,31 @@ def _plain_text(path: Path, options: ImportOptions) -> bytes:
     return b""
 
 
-def _alike(first: Table, paths: dict[str, Path], options: ImportOptions) -> dict[str, list[bytes]]:
-    """The head's lines and the body of each file, for as long as the header is the first one's."""
+def _files_with_same_header(
+    first: Table, paths: dict[str, Path], options: ImportOptions
+) -> dict[str, list[bytes]]:
+    """For each leading file with the header of `first`: its top lines, then all the rest."""
     above = int(first.source_rows[0]) - 1 if first.rows else 0
     header = slice(above - (first.options.header_rows or 0), above)
     batch: dict[str, list[bytes]] = {}
     for name, path in paths.items():
         *head, body = _plain_text(path, options).split(b"\n", above)
-        model = next(iter(batch.values()), head)
+        first_head = next(iter(batch.values()), head)
         if not (
-            head[header] and body.strip() and len(head) == above and head[header] == model[header]
+            head[header]
+            and body.strip()
+            and len(head) == above
+            and head[header] == first_head[header]
         ):
             break
         batch[name] = [*head, body.rstrip(b"\r\n")]
     return batch
 
 
-def _together(
+def _read_joined(
     first: Table, batch: dict[str, list[bytes]], options: ImportOptions, progress: Progress
 ) -> Table | None:
-    """None unless every line under the header proves to be one row."""
+    """The batch as one table; None unless every line under the header gives one row."""
     if len(batch) < 2:
         return None
     bodies = [parts[-1] for parts in batch.values()]

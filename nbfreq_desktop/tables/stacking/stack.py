@@ -16,18 +16,19 @@ from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_
 from nbfreq_desktop.tables.model.limits import MAX_BYTES, MAX_FILES, check_bytes, check_shape
 from nbfreq_desktop.tables.model.options import ImportOptions, Kind, Notice, Skipped
 from nbfreq_desktop.tables.model.periods import natural_order
-from nbfreq_desktop.tables.model.table import Table, counted, listed
+from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.stacking.batches import read_batches
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
 from nbfreq_desktop.tables.values.retyping import retyped
 from nbfreq_desktop.tables.vocabulary import unit_in_description
+from nbfreq_desktop.wording import count, quoted_names
 
 FILE_COLUMN = "File"
 _MOST_NAMED = 3
 
 
 def data_files(folder: Path) -> list[Path]:
-    """Those in the folder, or else in its subfolders. Run 2 comes before run 10."""
+    """The data files in a folder, or else in its subfolders, with run 2 before run 10."""
     for pattern in ("*", "*/*"):
         found = [
             path
@@ -44,8 +45,19 @@ def data_files(folder: Path) -> list[Path]:
 def read_stack(
     source: Path | Sequence[Path], options: ImportOptions, progress: Progress = silent
 ) -> Table:
-    """Of a folder or of files. One that does not fit is named in a notice, and left out."""
-    paths, title = _named(source)
+    """Reads several files as one table, whose first column names each row's file.
+
+    Parameters
+    ----------
+    source : Path or sequence of Path
+        A folder, or files and folders. A file that cannot be read, or whose columns do not
+        match the others', is left out with a notice.
+    options : ImportOptions
+        These hold for every file.
+    progress : callable, optional
+        Called with the share of the work that is done.
+    """
+    paths, title = _name_files(source)
     if len(paths) > MAX_FILES:
         raise UserError(
             f"At most {MAX_FILES:,} files can be stacked, and these are {len(paths):,}."
@@ -54,8 +66,8 @@ def read_stack(
     tables, problems = read_batches(title, paths, options, part(progress, 0, 0.9))
     if not tables:
         raise UserError(f"None of the files can be read. {next(iter(problems.values()))}")
-    tables = _fitting(tables, problems)
-    columns = _columns(title, tables, options, part(progress, 0.9, 1))
+    tables = _matching_tables(tables, problems)
+    columns = _stack_columns(title, tables, options, part(progress, 0.9, 1))
     files = [each for table in tables for each in table.files]
     names = text_array(each.name for each in files)
     taken = {_key(column.name) for column in columns}
@@ -72,14 +84,18 @@ def read_stack(
             *(Skipped(name, "", why) for name, why in problems.items()),
             *(replace(s, where=f"{t.files[0].name}, {s.where}") for t in tables for s in t.skipped),
         ),
-        remarks=(*_about_files(problems), *_about_gaps(tables, columns), *_remarks(tables)),
+        remarks=(
+            *_left_out_notices(problems),
+            *_missing_column_notices(tables, columns),
+            *_merged_notices(tables),
+        ),
         ambiguities=tuple(chain.from_iterable(table.ambiguities for table in tables))[:1],
         weight=weights.pop() if len(weights) == 1 else None,
         files=tuple(files),
     )
 
 
-def _named(source: Path | Sequence[Path]) -> tuple[dict[str, Path], str]:
+def _name_files(source: Path | Sequence[Path]) -> tuple[dict[str, Path], str]:
     """The files by as much of their paths as tells them apart, and a name for them all."""
     given = [source] if isinstance(source, Path) else source
     found = chain.from_iterable(data_files(p) if p.is_dir() else [p] for p in given)
@@ -108,8 +124,11 @@ def _by_key(table: Table) -> dict[str, Column]:
     return found
 
 
-def _fitting(tables: list[Table], problems: dict[str, str]) -> list[Table]:
-    """Those that share half of their columns with the usual file, in the same units."""
+def _matching_tables(tables: list[Table], problems: dict[str, str]) -> list[Table]:
+    """The tables that share half their columns, in the same units, with the usual file.
+
+    The reason for leaving out each other file is added to `problems`.
+    """
     layouts: Counter[frozenset[tuple[str, str]]] = Counter()
     units = [
         {key: unit_in_description(column.description) for key, column in _by_key(table).items()}
@@ -125,7 +144,8 @@ def _fitting(tables: list[Table], problems: dict[str, str]) -> list[Table]:
         shared = [key for key in own if key in usual]
         other = [key for key in shared if own[key] and usual[key] and own[key] != usual[key]]
         if 2 * len(shared) < min(len(own), len(usual)) or not shared:
-            why = f"Its columns are {listed([c.name for c in table.columns])}, unlike the others'."
+            names = quoted_names([column.name for column in table.columns])
+            why = f"Its columns are {names}, unlike the others'."
         elif other:
             key = other[0]
             why = f"Its “{_by_key(table)[key].name}” is in {own[key]}, not {usual[key]}."
@@ -136,7 +156,7 @@ def _fitting(tables: list[Table], problems: dict[str, str]) -> list[Table]:
     return fitting
 
 
-def _columns(
+def _stack_columns(
     title: str, tables: list[Table], options: ImportOptions, progress: Progress
 ) -> list[Column]:
     if len(tables) == 1:
@@ -147,18 +167,20 @@ def _columns(
     columns = []
     for place, key in enumerate(keys):
         progress(place / len(keys))
-        columns.append(_joined([each.get(key) for each in keyed], tables, options))
+        columns.append(_stack_column([each.get(key) for each in keyed], tables, options))
     return columns
 
 
-def _joined(parts: list[Column | None], tables: list[Table], options: ImportOptions) -> Column:
-    """Of the kind that most cells have. A file without the column has empty cells in it."""
+def _stack_column(
+    parts: list[Column | None], tables: list[Table], options: ImportOptions
+) -> Column:
+    """One column from each table's part of it, of the kind that most cells have."""
     present = [each for each in parts if each is not None]
     cells: Counter[Kind] = Counter()
     for each in present:
         cells[each.kind] += int(np.count_nonzero(each.cell_states == State.VALUE))
     kind = cells.most_common(1)[0][0]
-    model = next(each for each in present if each.kind == kind)
+    template = next(each for each in present if each.kind == kind)
     whole = [
         retyped(Column.of_numbers("", np.full(t.rows, np.nan)) if p is None else p, kind, t.options)
         for p, t in zip(parts, tables, strict=True)
@@ -169,12 +191,12 @@ def _joined(parts: list[Column | None], tables: list[Table], options: ImportOpti
             [blank_texts(len(c)) if c.words is None else c.words[:] for c in whole]
         )
     if kind == "text":
-        return replace(model, words=words)
+        return replace(template, words=words)
     values = np.concatenate([each.values for each in whole if each.values is not None])
     states = None
     if any(each.states is not None for each in whole):
         states = np.concatenate([each.with_missing_codes(()).cell_states for each in whole])
-    joined = replace(model, values=values, words=words, states=states, missing_codes=())
+    joined = replace(template, values=values, words=words, states=states, missing_codes=())
     codes = options.missing_codes
     if codes is None and kind == "number":
         # A number is a code unless some file has it as an ordinary value.
@@ -184,17 +206,17 @@ def _joined(parts: list[Column | None], tables: list[Table], options: ImportOpti
     return joined.with_missing_codes(codes or ()) if kind == "number" else joined
 
 
-def _about_files(problems: dict[str, str]) -> list[Notice]:
+def _left_out_notices(problems: dict[str, str]) -> list[Notice]:
     notices = [
         Notice("stacking", f"{name} was left out. {why}")
         for name, why in list(problems.items())[:_MOST_NAMED]
     ]
     if rest := list(problems)[_MOST_NAMED:]:
-        notices.append(Notice("stacking", f"Also left out: {listed(rest, most=20)}."))
+        notices.append(Notice("stacking", f"Also left out: {quoted_names(rest, most=20)}."))
     return notices
 
 
-def _about_gaps(tables: list[Table], columns: list[Column]) -> list[Notice]:
+def _missing_column_notices(tables: list[Table], columns: list[Column]) -> list[Notice]:
     lacking: dict[tuple[str, ...], list[str]] = {}
     keyed = [_by_key(table) for table in tables]
     for column in columns:
@@ -204,16 +226,16 @@ def _about_gaps(tables: list[Table], columns: list[Column]) -> list[Notice]:
     return [
         Notice(
             "stacking",
-            f"{listed(list(files))} {'has' if len(files) == 1 else 'have'} no "
-            f"{listed(names, 'or')}, so those cells are empty.",
+            f"{quoted_names(list(files))} {'has' if len(files) == 1 else 'have'} no "
+            f"{quoted_names(names, 'or')}, so those cells are empty.",
             columns=tuple(names),
         )
         for files, names in lacking.items()
     ]
 
 
-def _remarks(tables: list[Table]) -> list[Notice]:
-    """One for each rule. Options hold for every file, so only a general undo is offered."""
+def _merged_notices(tables: list[Table]) -> list[Notice]:
+    """One notice for each rule, with an undo only if that suits every file."""
     if len(tables) == 1:
         return list(tables[0].remarks)
     found: dict[tuple[object, ...], list[tuple[Table, Notice]]] = {}
@@ -223,7 +245,9 @@ def _remarks(tables: list[Table]) -> list[Notice]:
     notices = []
     for alike in found.values():
         (table, first), others = alike[0], sum(len(t.files) for t, _ in alike) - 1
-        where = table.files[0].name + f" and {counted(others, 'other file')}" * bool(others)
+        where = table.files[0].name
+        if others:
+            where += f" and {count(others, 'other file')}"
         general = len(alike) == len(tables) and all(n.undo == first.undo for _, n in alike)
         undo = first.undo if general else None
         notices.append(replace(first, text=f"In {where}: {first.text}", undo=undo))

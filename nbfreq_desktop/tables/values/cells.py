@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nbfreq_desktop.tables.model.column import State
 
 
-class Sign(IntEnum):
+class Spelling(IntEnum):
     """What a number's spelling shows about the decimal mark."""
 
     NONE = 0
@@ -22,11 +22,11 @@ class Sign(IntEnum):
 
 
 class Cell(NamedTuple):
-    """A doubtful mark is taken as the decimal mark in `value`."""
+    """What a text says. For 1,234 and 1.234, `value` takes the mark as the decimal mark."""
 
     state: State
     value: float = nan
-    sign: Sign = Sign.NONE
+    spelling: Spelling = Spelling.NONE
     unit: str = ""
 
 
@@ -85,7 +85,7 @@ _EMPTY, _MISSING, _TEXT = Cell(State.EMPTY), Cell(State.MARK), Cell(State.UNREAD
 
 @lru_cache(4096)  # Sampled cells are asked about several times, and labels repeat.
 def read_cell(text: str) -> Cell:
-    """`text` has no outer spaces."""
+    """Reads one cell's text, which must have no outer spaces."""
     if not text:
         return _EMPTY
     if len(text) > _LONGEST:
@@ -93,7 +93,7 @@ def read_cell(text: str) -> Cell:
     if _PLAIN.fullmatch(text):
         value = float(text)
         state = State.INFINITE if isinf(value) else State.VALUE
-        return Cell(state, value, Sign.POINT if "." in text else Sign.NONE)
+        return Cell(state, value, Spelling.POINT if "." in text else Spelling.NONE)
     if not text.isascii():
         text = text.translate(_SAME).strip()
     if _ORDINAL.fullmatch(text):
@@ -118,7 +118,7 @@ def read_cell(text: str) -> Cell:
 
 
 def _number(match: re.Match[str]) -> Cell | None:
-    digits, sign = _digits(match["digits"], scaled=bool(match["power"]))
+    digits, spelling = _digits(match["digits"], scaled=bool(match["power"]))
     if not digits:
         return None
     value = float(f"{digits}e{match['power'] or 0}")
@@ -146,25 +146,27 @@ def _number(match: re.Match[str]) -> Cell | None:
         return None
     if match["limit"]:
         state = State.BELOW if match["limit"][0] in "<≤" else State.ABOVE
-    return Cell(State.INFINITE if isinf(value) else state, value, sign, unit)
+    return Cell(State.INFINITE if isinf(value) else state, value, spelling, unit)
 
 
-def _digits(text: str, scaled: bool) -> tuple[str, Sign]:
+def _digits(text: str, scaled: bool) -> tuple[str, Spelling]:
     """The digits as Python reads them, or "" where the marks make no number."""
     point, comma = _WITH_POINT.fullmatch(text), _WITH_COMMA.fullmatch(text)
     if point and comma and text.count(",") < 2:
         if "." in text:
-            return text, Sign.POINT if scaled else Sign.DOUBTFUL_POINT
+            return text, Spelling.POINT if scaled else Spelling.DOUBTFUL_POINT
         if "," in text:
-            return text.replace(",", "."), Sign.COMMA if scaled else Sign.DOUBTFUL_COMMA
-        return text.translate(_UNGROUP_POINT), Sign.NONE
+            return text.replace(",", "."), Spelling.COMMA if scaled else Spelling.DOUBTFUL_COMMA
+        return text.translate(_UNGROUP_POINT), Spelling.NONE
     if point:
         # "3." is also how German writes "third".
-        plain = Sign.NONE if text.endswith(".") else Sign.POINT
-        return text.translate(_UNGROUP_POINT), Sign.GROUPED_POINT if "," in text else plain
+        plain = Spelling.NONE if text.endswith(".") else Spelling.POINT
+        return text.translate(_UNGROUP_POINT), Spelling.GROUPED_POINT if "," in text else plain
     if comma and text.count(",") < 2:
-        return text.translate(_UNGROUP_COMMA), Sign.GROUPED_COMMA if "." in text else Sign.COMMA
-    return "", Sign.NONE
+        return text.translate(
+            _UNGROUP_COMMA
+        ), Spelling.GROUPED_COMMA if "." in text else Spelling.COMMA
+    return "", Spelling.NONE
 
 
 def is_number(text: str) -> bool:

@@ -101,12 +101,12 @@ def class_column(name: str, words: Texts) -> Column:
     middles = limits.mean(axis=1)
     limits[known] = _without_gaps(limits[known])
     closed = limits[limits[:, 0] < limits[:, 1]]
-    for place in np.flatnonzero(known & np.isnan(middles)):
-        low, high = limits[place]
+    for column_index in np.flatnonzero(known & np.isnan(middles)):
+        low, high = limits[column_index]
         end = high if isnan(low) else low
         width = np.ptp(closed[abs(closed - end).min(axis=1).argmin()]) if len(closed) else 1
         below = min(width, end) if end > 0 else width
-        middles[place] = end - below / 2 if isnan(low) else end + width / 2
+        middles[column_index] = end - below / 2 if isnan(low) else end + width / 2
     states = np.where(known, State.VALUE, np.where(names == "", State.EMPTY, State.UNREADABLE))
     classes = limits[codes, 0], limits[codes, 1]
     return Column(

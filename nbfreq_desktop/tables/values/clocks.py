@@ -14,7 +14,7 @@ from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import read_cell
-from nbfreq_desktop.tables.values.parsing import column_of, mostly
+from nbfreq_desktop.tables.values.parsing import mostly, time_column_of
 from nbfreq_desktop.tables.values.patterns import read_alike
 
 _CLOCK = re.compile(
@@ -57,7 +57,7 @@ def is_moment(text: str) -> bool:
 
 
 def holds_clocks(name: str, sample: list[str]) -> bool:
-    """1:80 is no time, and shows that the 1:40 beside it is a ratio too."""
+    """Whether a column holds times, and not ratios: 1:80 shows that 1:40 is a ratio too."""
     matches = [match for match in map(_CLOCK.fullmatch, set(sample)) if match]
     if not matches or _RATIO_NAME.search(name):
         return False
@@ -68,43 +68,49 @@ def holds_clocks(name: str, sample: list[str]) -> bool:
 
 
 def clock_column(name: str, raw: RawColumn, options: ImportOptions) -> tuple[Column, list[Notice]]:
-    """The whole column, and then its name, say what 4:13 means."""
+    """A column of seconds. Its other cells, then its name, say if 4:13 is h:mm or m:ss."""
     words = raw.words
     matches = list(filter(None, map(_CLOCK.fullmatch, words[:: len(words) // SAMPLE + 1])))
-    halves, timed = (any(match[part] for match in matches) for part in ("half", "fraction"))
-    named = bool(_DAILY_NAME.search(name)) and not _DURATION_NAME.search(name)
-    short = [m for m in matches if not (m["third"] or m["fraction"] or m["half"])]
+    has_am_pm, has_fractions = (
+        any(match[part] for match in matches) for part in ("half", "fraction")
+    )
+    named_as_time_of_day = bool(_DAILY_NAME.search(name)) and not _DURATION_NAME.search(name)
+    two_part = [m for m in matches if not (m["third"] or m["fraction"] or m["half"])]
     notices = []
     # Beside 1:02:10, 59:30 is a faster time; and no clock shows 36:47.
-    minutes = timed or len(short) < len(matches) or any(int(m["first"]) > 24 for m in short)
-    minutes = bool(minutes or _MINUTES_NAME.search(name))
-    minutes = minutes and not (halves or named or _HOURS_NAME.search(name))
-    if short and not (halves or named):
+    is_minutes = (
+        has_fractions or len(two_part) < len(matches) or any(int(m["first"]) > 24 for m in two_part)
+    )
+    is_minutes = bool(is_minutes or _MINUTES_NAME.search(name))
+    is_minutes = is_minutes and not (has_am_pm or named_as_time_of_day or _HOURS_NAME.search(name))
+    if two_part and not (has_am_pm or named_as_time_of_day):
         units = {False: "hours and minutes", True: "minutes and seconds"}
-        rule = "minutes-first" if minutes else "hours-first"
+        rule = "minutes-first" if is_minutes else "hours-first"
         if rule in options.rules_off:
-            minutes = not minutes
+            is_minutes = not is_minutes
         else:
-            text = f"Times like {short[0][0]} in “{name}” were read as {units[minutes]}."
+            text = f"Times like {two_part[0][0]} in “{name}” were read as {units[is_minutes]}."
             undo = options.without(rule)
-            notices.append(Notice(rule, text, undo, f"Read {units[not minutes]}", (name,)))
-    (seconds,) = read_alike(words, _CLOCK.fullmatch, partial(_seconds, minutes))
-    if timed:  # Stopwatches write 59.3 below a minute, and 1:02.5 above.
-        odd = np.flatnonzero(np.isnan(seconds))
-        cells = map(read_cell, words[odd])
-        seconds[odd] = [nan if cell.state or cell.unit else cell.value for cell in cells]
-    column, told = with_clock(column_of(name, "number", raw, seconds), options, halves)
-    return column, notices + told
+            notices.append(Notice(rule, text, undo, f"Read {units[not is_minutes]}", (name,)))
+    (seconds,) = read_alike(words, _CLOCK.fullmatch, partial(_seconds, is_minutes))
+    if has_fractions:  # Stopwatches write 59.3 below a minute, and 1:02.5 above.
+        unread = np.flatnonzero(np.isnan(seconds))
+        cells = map(read_cell, words[unread])
+        seconds[unread] = [nan if cell.state or cell.unit else cell.value for cell in cells]
+    column, clock_notices = with_clock(
+        time_column_of(name, "number", raw, seconds), options, has_am_pm
+    )
+    return column, notices + clock_notices
 
 
 def with_clock(
-    column: Column, options: ImportOptions, halves: bool = False
+    column: Column, options: ImportOptions, has_am_pm: bool = False
 ) -> tuple[Column, list[Notice]]:
     """Seconds are times of day if they carry am or pm, are so named, or reach the afternoon."""
     name = column.name
     low, high = (end.reduce(column.numbers(), initial=nan) for end in (np.fmin, np.fmax))
     likely = (_DAILY_NAME.search(name) or high >= DAY / 2) and not _DURATION_NAME.search(name)
-    if halves:
+    if has_am_pm:
         return replace(column, clock="time of day"), []
     if not (likely and low >= 0 and high <= DAY) or "time-of-day" in options.rules_off:
         return replace(column, clock="duration"), []

@@ -13,46 +13,60 @@ _CLASSIC = re.compile(
 )
 #: Merely made up, as 9900, 7999, 5555 and the ends of binary counters are.
 _MADE_UP = re.compile(r"-?(?:99\d+|[5-9]999|\d+9999|(\d)\1\1+|32767|65535|214748364[78])")
-#: By (looks made up, is the only negative number): how many ranges of the other values a repeated
-#: one lies beyond them, and how many of those differ. Doses and prices repeat far out too.
-_EVIDENCE = {(1, 1): (0, 3), (1, 0): (4, 3), (0, 1): (2, 10), (0, 0): (100, 20)}
-_LEAST, _OUTER, _SAMPLE = 97, 4, 5_000
+#: What a number that is no classic code must show, since doses and prices repeat far out too.
+#: The key is (looks made up, is the only negative number). The value is its least distance from
+#: the other values, in multiples of their range, and how many of those must be distinct.
+_EVIDENCE = {
+    (True, True): (0, 3),
+    (True, False): (4, 3),
+    (False, True): (2, 10),
+    (False, False): (100, 20),
+}
+#: No positive code is smaller than this.
+_SMALLEST_CODE = 97
+#: So many of the lowest and of the highest distinct values are candidates.
+_CANDIDATES = 4
+_SAMPLE = 5_000
 
 
 def guess_missing_codes(values: Floats) -> tuple[float, ...]:
-    """The outer numbers of a column that stand far from the rest, and look or behave as codes."""
-    if np.fmin.reduce(values, initial=0) > -9 and np.fmax.reduce(values, initial=0) < _LEAST:
+    """The extreme values that lie far from the rest, and look like codes or repeat."""
+    if (
+        np.fmin.reduce(values, initial=0) > -9
+        and np.fmax.reduce(values, initial=0) < _SMALLEST_CODE
+    ):
         return ()
     if len(values) > 2 * _SAMPLE:  # A sample will do for all but the tails.
         sample = values[:: len(values) // _SAMPLE]
-        if len(inner := np.unique(sample[np.isfinite(sample)])) > 2 * _OUTER:
-            tails = values[(values <= inner[_OUTER]) | (values >= inner[-1 - _OUTER])]
-            values = np.append(inner[_OUTER + 1 : -1 - _OUTER], tails)
+        if len(inner := np.unique(sample[np.isfinite(sample)])) > 2 * _CANDIDATES:
+            tails = values[(values <= inner[_CANDIDATES]) | (values >= inner[-1 - _CANDIDATES])]
+            values = np.append(inner[_CANDIDATES + 1 : -1 - _CANDIDATES], tails)
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-    places = range(len(distinct))
-    outer = {at: f"{distinct[at]:.12g}" for at in (*places[:_OUTER], *places[-_OUTER:])}
+    indices = range(len(distinct))
+    outer = {at: f"{distinct[at]:.12g}" for at in (*indices[:_CANDIDATES], *indices[-_CANDIDATES:])}
     classic = {at for at, text in outer.items() if _CLASSIC.fullmatch(text)}
-    looking = classic | {at for at, text in outer.items() if _MADE_UP.fullmatch(text)}
+    code_like = classic | {at for at, text in outer.items() if _MADE_UP.fullmatch(text)}
     codes = []
     for at in sorted(
-        looking | {at for at in outer if counts[at] > 1 and abs(distinct[at]) >= _LEAST}
+        code_like | {at for at in outer if counts[at] > 1 and abs(distinct[at]) >= _SMALLEST_CODE}
     ):
-        code, count, others = float(distinct[at]), counts[at], np.delete(distinct, [at, *looking])
+        code, count, others = float(distinct[at]), counts[at], np.delete(distinct, [at, *code_like])
         if not len(others):
-            found = code <= -99 or code == 9999
+            is_code = code <= -99 or code == 9999
         elif at in classic:
-            found = _stands_apart(code, count > 2, others, counts.sum() - count)
+            is_code = _stands_apart(code, count > 2, others, counts.sum() - count)
         else:
             negative = code < 0 <= others[0]
-            ranges, varied = _EVIDENCE[at in looking, negative]
+            ranges, fewest_distinct = _EVIDENCE[at in code_like, negative]
             far = np.abs(others - code).min() > ranges * (others[-1] - others[0])
             remote = negative or (count > 1 and abs(code) > 2 * np.abs(others).max())
-            found = far and remote and len(others) >= varied
-        codes += [code] if found else []
+            is_code = far and remote and len(others) >= fewest_distinct
+        codes += [code] if is_code else []
     return tuple(codes)
 
 
 def _stands_apart(code: float, repeated: bool, others: Floats, rows: int) -> bool:
+    """Whether a classic code, such as 99, is too far from the `others` to be a measurement."""
     # The only negative number among amounts, however widely they range.
     if code < 0 <= others[0] and (code <= -99 or repeated):
         return True

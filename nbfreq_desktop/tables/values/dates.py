@@ -50,7 +50,7 @@ def as_dates(column: Column, seconds: Floats) -> Column:
     return replace(dates, words=words, states=states)
 
 
-def spelled_dates(values: Floats) -> Floats | None:
+def dates_from_numbers(values: Floats) -> Floats | None:
     """Dates written as 20240131, or as a spreadsheet's count of days; None if they are neither."""
     known = values[~np.isnan(values)]
     if len(known) and known.min() >= 20_000 and known.max() <= 60_000:

@@ -5,15 +5,18 @@ from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from nbfreq_desktop.tables.model.column import State
-from nbfreq_desktop.tables.model.grid import Plan
-from nbfreq_desktop.tables.values.cells import NUMERIC, PLAIN_NUMBER, Sign, read_cell
-from nbfreq_desktop.tables.values.parsing import CODE, doubtful_sign
+from nbfreq_desktop.tables.model.grid import ParsePlan
+from nbfreq_desktop.tables.values.cells import NUMERIC, PLAIN_NUMBER, Spelling, read_cell
+from nbfreq_desktop.tables.values.parsing import CODE, doubtful_spelling
 
-#: How many numbers show each `Sign`.
-Signs = list[int]
-OTHER = {".": ",", ",": "."}
+#: How many numbers show each `Spelling`.
+SpellingCounts = list[int]
+OTHER_MARK = {".": ",", ",": "."}
 _NO_NUMBER = (State.EMPTY, State.MARK, State.BELOW, State.UNDETECTED)
-_PROOFS = {".": (Sign.POINT, Sign.GROUPED_POINT), ",": (Sign.COMMA, Sign.GROUPED_COMMA)}
+_PROOFS = {
+    ".": (Spelling.POINT, Spelling.GROUPED_POINT),
+    ",": (Spelling.COMMA, Spelling.GROUPED_COMMA),
+}
 
 
 class DecimalMarkEvidence(NamedTuple):
@@ -23,84 +26,104 @@ class DecimalMarkEvidence(NamedTuple):
     basis: Literal["proof", "likely", "open"] = "proof"
 
 
-def signs_of(cells: Iterable[str]) -> Signs:
-    signs = [0] * len(Sign)
+def count_spellings(cells: Iterable[str]) -> SpellingCounts:
+    spellings = [0] * len(Spelling)
     for cell in map(read_cell, cells):
-        signs[cell.sign] += cell.state in NUMERIC
-    return signs
+        spellings[cell.spelling] += cell.state in NUMERIC
+    return spellings
 
 
-def pooled(columns: Iterable[Signs]) -> Signs:
-    return list(map(sum, zip(signs_of(()), *columns, strict=True)))
+def sum_counts(columns: Iterable[SpellingCounts]) -> SpellingCounts:
+    return list(map(sum, zip(count_spellings(()), *columns, strict=True)))
 
 
-def proofs(signs: Signs, mark: str) -> int:
+def count_proofs(spellings: SpellingCounts, mark: str) -> int:
+    """How many numbers can only be read with this decimal mark."""
     plain, grouped = _PROOFS[mark]
-    return signs[plain] + signs[grouped]
+    return spellings[plain] + spellings[grouped]
 
 
-def doubts(signs: Signs) -> int:
-    return signs[Sign.DOUBTFUL_POINT] + signs[Sign.DOUBTFUL_COMMA]
+def count_doubtful(spellings: SpellingCounts) -> int:
+    """How many numbers, such as 1,234, can be read with either decimal mark."""
+    return spellings[Spelling.DOUBTFUL_POINT] + spellings[Spelling.DOUBTFUL_COMMA]
 
 
-def _proven(signs: Signs, column: Signs) -> str | None:
-    """The one mark that `signs` prove, unless a slip or two would turn a column into thousands."""
-    marks = [mark for mark in ".," if proofs(signs, mark)]
+def _proven_mark(spellings: SpellingCounts, column: SpellingCounts) -> str | None:
+    """The decimal mark that `spellings` establish, or None.
+
+    One or two stray cells are not enough to turn the doubtful cells of `column` into thousands.
+    """
+    marks = [mark for mark in ".," if count_proofs(spellings, mark)]
     if len(marks) != 1:
-        marks = [mark for mark in marks if proofs(signs, mark) > 10 * proofs(signs, OTHER[mark])]
+        marks = [
+            mark
+            for mark in marks
+            if count_proofs(spellings, mark) > 10 * count_proofs(spellings, OTHER_MARK[mark])
+        ]
     for mark in marks:
         plain, grouped = _PROOFS[mark]
-        if signs[grouped] or signs[plain] >= min(3, column[doubtful_sign(OTHER[mark])] / 4):
+        if spellings[grouped] or spellings[plain] >= min(
+            3, column[doubtful_spelling(OTHER_MARK[mark])] / 4
+        ):
             return mark
     return None
 
 
-def decide(
-    column: Signs, file: Signs, separator: str | None, chosen: str | None
+def decide_decimal_mark(
+    column: SpellingCounts, in_file: SpellingCounts, separator: str | None, chosen: str | None
 ) -> DecimalMarkEvidence:
-    """The decimal mark for a column's doubtful cells."""
-    if own := _proven(column, column):
+    """The decimal mark for a column's doubtful cells.
+
+    The column's own cells decide first, then the user's `chosen` mark, then the file's other
+    columns, and last the habit that goes with the `separator`.
+    """
+    if own := _proven_mark(column, column):
         return DecimalMarkEvidence(own)
     if chosen:
         return DecimalMarkEvidence(chosen)
-    mixed = proofs(column, ".") or proofs(column, ",")
-    if not mixed and (shared := _proven(file, column)):
+    mixed = count_proofs(column, ".") or count_proofs(column, ",")
+    if not mixed and (shared := _proven_mark(in_file, column)):
         # Fixed three decimals are a likelier cause of 52.520 than the commas of other columns.
-        unlike = shared == "," and column[Sign.DOUBTFUL_POINT]
-        if unlike and separator == ",":
+        conflicts = shared == "," and column[Spelling.DOUBTFUL_POINT]
+        if conflicts and separator == ",":
             return DecimalMarkEvidence(".", "open")
         # No format writes both 3 and 4,000 with a decimal comma, whatever the other columns do.
-        if shared == "," != separator and column[Sign.NONE] and column[Sign.DOUBTFUL_COMMA]:
+        if shared == "," != separator and column[Spelling.NONE] and column[Spelling.DOUBTFUL_COMMA]:
             return DecimalMarkEvidence(shared, "open")
-        return DecimalMarkEvidence(shared, "likely" if unlike else "proof")
-    usual = "," if separator == ";" and column[Sign.DOUBTFUL_COMMA] else "."
-    if not doubts(column):
+        return DecimalMarkEvidence(shared, "likely" if conflicts else "proof")
+    usual = "," if separator == ";" and column[Spelling.DOUBTFUL_COMMA] else "."
+    if not count_doubtful(column):
         return DecimalMarkEvidence(usual)
-    if separator == "," and not proofs(column, ","):
-        return DecimalMarkEvidence(".", "likely" if column[Sign.DOUBTFUL_COMMA] else "proof")
+    if separator == "," and not count_proofs(column, ","):
+        return DecimalMarkEvidence(".", "likely" if column[Spelling.DOUBTFUL_COMMA] else "proof")
     # Three decimals throughout is how programs write; beside whole numbers it suggests thousands.
-    if separator != ";" and sum(column) == column[Sign.DOUBTFUL_POINT]:
+    if separator != ";" and sum(column) == column[Spelling.DOUBTFUL_POINT]:
         return DecimalMarkEvidence(".", "likely")
     return DecimalMarkEvidence(usual, "open")
 
 
 def plan_for(
     samples: list[tuple[str, ...]], separator: str | None, chosen: str | None
-) -> tuple[Plan, list[Signs]]:
-    """From the first cells of each column: which are plain numbers, and the signs seen in them."""
-    signs = [signs_of(cells) for cells in samples]
-    file: Signs = pooled(signs)
-    settled = chosen or _proven(file, file) or ("." if separator == "," else None)
+) -> tuple[ParsePlan, list[SpellingCounts]]:
+    """From each column's first cells, a plan for parsing it, and the spellings that were seen."""
+    spellings = [count_spellings(cells) for cells in samples]
+    in_file: SpellingCounts = sum_counts(spellings)
+    settled = chosen or _proven_mark(in_file, in_file) or ("." if separator == "," else None)
     decimal = "." if separator == "," else settled or "."
-    blanks, whole_only = {}, set()
-    for place, cells in enumerate(samples):
-        odd = list(filterfalse(PLAIN_NUMBER[decimal].fullmatch, cells))
-        marks = [cell for cell in odd if read_cell(cell).state in _NO_NUMBER]
-        verdict = decide(signs[place], file, separator, chosen)
-        usual = (len(odd) - len(marks)) * 10 <= len(cells) and not any(map(CODE.fullmatch, cells))
+    blanks, integers_only = {}, set()
+    for column_index, cells in enumerate(samples):
+        not_plain = list(filterfalse(PLAIN_NUMBER[decimal].fullmatch, cells))
+        marks = [cell for cell in not_plain if read_cell(cell).state in _NO_NUMBER]
+        verdict = decide_decimal_mark(spellings[column_index], in_file, separator, chosen)
+        usual = (len(not_plain) - len(marks)) * 10 <= len(cells) and not any(
+            map(CODE.fullmatch, cells)
+        )
         if usual and verdict.basis != "open" and verdict.decimal == decimal:
-            blanks[place] = max(marks, key=marks.count, default="")
-            if not settled and sum(signs[place]) == signs[place][Sign.NONE]:
-                whole_only.add(place)
-    lengths = {place: max(map(len, cells)) for place, cells in enumerate(samples)}
-    return Plan(decimal, blanks, frozenset(whole_only), lengths=lengths), signs
+            blanks[column_index] = max(marks, key=marks.count, default="")
+            if (
+                not settled
+                and sum(spellings[column_index]) == spellings[column_index][Spelling.NONE]
+            ):
+                integers_only.add(column_index)
+    lengths = {column_index: max(map(len, cells)) for column_index, cells in enumerate(samples)}
+    return ParsePlan(decimal, blanks, frozenset(integers_only), lengths=lengths), spellings

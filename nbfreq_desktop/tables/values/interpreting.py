@@ -1,4 +1,4 @@
-"""Gives the columns of one file their kinds and values, and raises what stays in doubt."""
+"""Decides whether each column of a file is numbers, dates or text, and converts it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,76 +7,88 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.model.column import Coded, Column
-from nbfreq_desktop.tables.model.grid import Plan
+from nbfreq_desktop.tables.model.grid import ParsePlan
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Kind, Notice
-from nbfreq_desktop.tables.model.table import listed
 from nbfreq_desktop.tables.values import notices
-from nbfreq_desktop.tables.values.cells import Sign
+from nbfreq_desktop.tables.values.cells import Spelling
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
-from nbfreq_desktop.tables.values.dates import as_dates, read_dates, spelled_dates
+from nbfreq_desktop.tables.values.dates import as_dates, dates_from_numbers, read_dates
 from nbfreq_desktop.tables.values.decimals import (
-    OTHER,
+    OTHER_MARK,
     DecimalMarkEvidence,
-    Signs,
-    decide,
-    doubts,
-    pooled,
-    signs_of,
+    SpellingCounts,
+    count_doubtful,
+    count_spellings,
+    decide_decimal_mark,
+    sum_counts,
 )
-from nbfreq_desktop.tables.values.parsing import Parsed, column_of
+from nbfreq_desktop.tables.values.parsing import ParsedColumn, time_column_of
 from nbfreq_desktop.tables.vocabulary import is_date_name, may_name_codes
+from nbfreq_desktop.wording import quoted_names
 
-_TICKED = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
+_ANSWER_LIST = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
-    place: int
+class ColumnDraft:
+    """A column with its name and parsed cells, before its kind is decided."""
+
+    column_index: int
     name: str
     #: The name as the header gives it, if it does.
     title: str
     description: str
-    parsed: Parsed
+    parsed: ParsedColumn
     #: What the first cells showed, in a column whose plain numbers are no longer text.
-    seen: Signs
+    sampled_spellings: SpellingCounts
     first_cells: list[str]
 
 
 class Interpreter:
+    """Turns drafts into columns, and collects the notices and questions that this raises.
+
+    It takes all columns together, since one can settle the decimal mark or date order of another.
+    `separator` is None for a sheet, and `headed` says whether the table has a header.
+    """
+
     def __init__(
-        self, drafts: list[Draft], separator: str | None, options: ImportOptions, headed: bool
+        self, drafts: list[ColumnDraft], separator: str | None, options: ImportOptions, headed: bool
     ) -> None:
         self.drafts, self.options, self.headed = drafts, options, headed
         self.ambiguities: list[Ambiguity] = []
         self.notices: list[Notice] = []
         #: The columns that have neither a name nor a cell, and are left out.
-        self.empty_places: list[int] = []
+        self.empty_columns: list[int] = []
         self.day_first = options.day_first
         types = dict(options.column_types)
-        free = [draft for draft in drafts if types.get(draft.name, "number") == "number"]
-        self.clocks = {draft for draft in free if _holds_clocks(draft)}
+        undecided = [draft for draft in drafts if types.get(draft.name, "number") == "number"]
+        self.clocks = {draft for draft in undecided if _holds_clocks(draft)}
         self.kinds = {draft: types.get(draft.name) or self._kind(draft) for draft in drafts}
         numeric = [d for d in drafts if self.kinds[d] == "number" and d not in self.clocks]
-        self.signs = {draft: self._signs(draft, separator) for draft in numeric}
-        pointed = any(signs[Sign.POINT] for signs in self.signs.values())
-        if lists := [d for d in numeric if d.name not in types and _holds_lists(d, pointed)]:
+        self.spellings = {draft: self._signs(draft, separator) for draft in numeric}
+        file_has_points = any(spellings[Spelling.POINT] for spellings in self.spellings.values())
+        if lists := [
+            d for d in numeric if d.name not in types and _holds_lists(d, file_has_points)
+        ]:
             for draft in lists:
                 self.kinds[draft] = "text"
-                del self.signs[draft]
+                del self.spellings[draft]
             text = "The commas in {} were taken to part lists of answers, which are text."
             names = [draft.name for draft in lists]
-            self.notices.append(notices.retyping("lists", text, names, "number", options))
-        file: Signs = pooled(self.signs.values())
+            self.notices.append(notices.retyping_notice("lists", text, names, "number", options))
+        in_file: SpellingCounts = sum_counts(self.spellings.values())
         self.verdicts = {
-            draft: decide(signs, file, separator, options.decimal)
-            for draft, signs in self.signs.items()
+            draft: decide_decimal_mark(spellings, in_file, separator, options.decimal)
+            for draft, spellings in self.spellings.items()
         }
-        self.decimal = options.decimal or decide(file, file, separator, None).decimal
+        self.decimal = (
+            options.decimal or decide_decimal_mark(in_file, in_file, separator, None).decimal
+        )
 
-    def _kind(self, draft: Draft) -> Kind:
+    def _kind(self, draft: ColumnDraft) -> Kind:
         values = draft.parsed.values
-        if self.headed and draft.place == 0 and not draft.title and values is not None:
+        if self.headed and draft.column_index == 0 and not draft.title and values is not None:
             # R and pandas write the row numbers first, under no name.
             counts = len(self.drafts) > 1 and values[0] in (0, 1) and not (values % 1).any()
             if counts and (np.diff(values) > 0).all():
@@ -84,64 +96,68 @@ class Interpreter:
         if draft in self.clocks:
             return "number"
         kind = draft.parsed.kind()
-        if kind == "text" and self.headed and _is_padded(draft):
+        if kind == "text" and self.headed and _is_zero_padded(draft):
             return "number"
         if kind == "number" and is_date_name(draft.name):
             return "number" if _numbers_as_dates(draft) is None else "date"
         return kind
 
     @staticmethod
-    def _signs(draft: Draft, separator: str | None) -> Signs:
-        if separator is not None and draft.parsed.plain:
-            return draft.seen
-        numeric = draft.parsed.signs()
+    def _signs(draft: ColumnDraft, separator: str | None) -> SpellingCounts:
+        if separator is not None and draft.parsed.has_no_text:
+            return draft.sampled_spellings
+        numeric = draft.parsed.spellings()
         if separator is not None:
-            return pooled([numeric, draft.seen])
+            return sum_counts([numeric, draft.sampled_spellings])
         # A sheet's own numbers have no spelling, but fractions among them tell against thousands.
         values = draft.parsed.values
-        if values is not None and doubts(numeric):
+        if values is not None and count_doubtful(numeric):
             values = values[np.isfinite(values)]
             if not (values % 1).any():
-                numeric[Sign.NONE] += len(values)
-            elif not numeric[Sign.DOUBTFUL_COMMA]:
-                numeric[Sign.POINT] += len(values)
+                numeric[Spelling.NONE] += len(values)
+            elif not numeric[Spelling.DOUBTFUL_COMMA]:
+                numeric[Spelling.POINT] += len(values)
         return numeric
 
-    def misjudged(self, plan: Plan) -> set[int]:
-        """The columns that were parsed as plain numbers but whose spelling turns out to matter."""
-        again = set()
+    def misjudged_columns(self, plan: ParsePlan) -> set[int]:
+        """The columns that were parsed as plain numbers, but must be loaded again as text."""
+        misjudged = set()
         for draft in self.drafts:
             values = draft.parsed.values
-            if draft.place not in plan.blanks or values is None:
+            if draft.column_index not in plan.blanks or values is None:
                 continue
             if draft not in self.verdicts:
-                if not draft.parsed.plain:
-                    again.add(draft.place)
+                if not draft.parsed.has_no_text:
+                    misjudged.add(draft.column_index)
                 continue
             verdict = self.verdicts[draft]
-            overturned = verdict.decimal != plan.decimal or verdict.basis == "open"
-            if (overturned and draft.place not in plan.whole_only) or _lost_zeros(draft, values):
-                again.add(draft.place)
-        return again
+            mark_changed = verdict.decimal != plan.decimal or verdict.basis == "open"
+            if (
+                mark_changed and draft.column_index not in plan.integers_only
+            ) or _lost_leading_zeros(draft, values):
+                misjudged.add(draft.column_index)
+        return misjudged
 
     def columns(self, progress: Progress) -> list[Column]:
         columns = []
         units: dict[str, str] = {}
         for draft in self.drafts:
             step = 1 / len(self.drafts)
-            progress(draft.place * step)
+            progress(draft.column_index * step)
             if not draft.title and not any(draft.first_cells) and draft.parsed.blank().all():
-                self.empty_places.append(draft.place)
+                self.empty_columns.append(draft.column_index)
                 continue
             kind = self.kinds[draft]
             if draft in self.clocks:
-                column, told = clock_column(draft.name, draft.parsed.as_texts(), self.options)
-                self.notices += told
+                column, clock_notices = clock_column(
+                    draft.name, draft.parsed.as_texts(), self.options
+                )
+                self.notices += clock_notices
             elif kind == "number":
                 column = self._numbers(draft)
                 units |= {draft.name: column.description} if column.description else {}
             elif kind == "date":
-                share = part(progress, draft.place * step, (draft.place + 1) * step)
+                share = part(progress, draft.column_index * step, (draft.column_index + 1) * step)
                 column = self._dates(draft, share)
             else:
                 raw = draft.parsed.as_texts()
@@ -150,35 +166,41 @@ class Interpreter:
                 description = "; ".join(filter(None, (draft.description, column.description)))
                 column = replace(column, description=description)
             columns.append(column)
-        self._report_marks()
+        self._report_decimal_marks()
         if units:
             example = next(iter(units.values()))
             text = f"What stands beside the numbers in {{}}, such as “{example}”, is their unit."
-            self.notices.append(notices.retyping("units", text, list(units), "text", self.options))
+            self.notices.append(
+                notices.retyping_notice("units", text, list(units), "text", self.options)
+            )
         labels = [d.name for d in self.verdicts if any(d.parsed.cells["label"])]
         self.notices += notices.about_cells(columns, labels, self.options)
         return columns
 
-    def _numbers(self, draft: Draft) -> Column:
+    def _numbers(self, draft: ColumnDraft) -> Column:
         flags = "flags" not in self.options.rules_off
         column = draft.parsed.to_numbers(draft.name, self.verdicts[draft].decimal, flags)
         return with_codes(column, self.options)
 
-    def _dates(self, draft: Draft, progress: Progress) -> Column:
+    def _dates(self, draft: ColumnDraft, progress: Progress) -> Column:
         if draft.parsed.kind() != "date" and (spelled := _numbers_as_dates(draft)):
             return spelled
         raw = draft.parsed.as_texts()
         dates = read_dates(raw.words, self.day_first, progress)
         if dates.doubtful:
-            self.ambiguities.append(notices.open_date(dates.doubtful, draft.name, self.options))
+            self.ambiguities.append(
+                notices.ask_date_order(dates.doubtful, draft.name, self.options)
+            )
         elif self.day_first is None:
             self.day_first = dates.day_first
-        return column_of(draft.name, "date", raw, dates.seconds)
+        return time_column_of(draft.name, "date", raw, dates.seconds)
 
-    def _report_marks(self) -> None:
+    def _report_decimal_marks(self) -> None:
         def about(basis: str) -> tuple[str, str, list[str], ImportOptions] | None:
             found = [
-                d for d, v in self.verdicts.items() if v.basis == basis and doubts(self.signs[d])
+                d
+                for d, v in self.verdicts.items()
+                if v.basis == basis and count_doubtful(self.spellings[d])
             ]
             if not found:
                 return None
@@ -186,17 +208,19 @@ class Interpreter:
             return _example(found[0]), self.verdicts[found[0]].decimal, names, self.options
 
         if unsettled := about("open"):
-            self.ambiguities.append(notices.open_mark(*unsettled))
+            self.ambiguities.append(notices.ask_decimal_mark(*unsettled))
         if likely := about("likely"):
-            self.notices.append(notices.likely_mark(*likely))
+            self.notices.append(notices.likely_mark_notice(*likely))
         if chosen := self.options.decimal:
             other = [
-                d.name for d, v in self.verdicts.items() if v == DecimalMarkEvidence(OTHER[chosen])
+                d.name
+                for d, v in self.verdicts.items()
+                if v == DecimalMarkEvidence(OTHER_MARK[chosen])
             ]
             if other:
                 text = (
-                    f"The numbers in {listed(other)} can only have a decimal "
-                    f"{notices.MARK_NAMES[OTHER[chosen]]}, so they were read with one."
+                    f"The numbers in {quoted_names(other)} can only have a decimal "
+                    f"{notices.MARK_NAMES[OTHER_MARK[chosen]]}, so they were read with one."
                 )
                 self.notices.append(Notice("decimal-mark", text, columns=tuple(other)))
 
@@ -209,38 +233,43 @@ def with_codes(column: Column, options: ImportOptions) -> Column:
     return column.with_missing_codes(codes) if codes or column.missing_codes else column
 
 
-def _numbers_as_dates(draft: Draft) -> Column | None:
-    seconds = spelled_dates((numbers := draft.parsed.to_numbers(draft.name, ".")).numbers())
+def _numbers_as_dates(draft: ColumnDraft) -> Column | None:
+    seconds = dates_from_numbers((numbers := draft.parsed.to_numbers(draft.name, ".")).numbers())
     return None if seconds is None else as_dates(numbers, seconds)
 
 
-def _holds_clocks(draft: Draft) -> bool:
+def _holds_clocks(draft: ColumnDraft) -> bool:
     parsed = draft.parsed
-    if not parsed.wordy and not any(word.lstrip("-")[:1].isdigit() for word in parsed.words[:20]):
+    if not parsed.is_text and not any(word.lstrip("-")[:1].isdigit() for word in parsed.words[:20]):
         return False
     return holds_clocks(draft.name, parsed.sample())
 
 
-def _is_padded(draft: Draft) -> bool:
-    """Loggers pad every reading to one width, as in 00502; among codes only some start with 0."""
+def _is_zero_padded(draft: ColumnDraft) -> bool:
+    """Whether all cells are padded, as a logger's 00502 is. Among codes only some start with 0."""
     cells = list(filter(None, draft.first_cells))
-    if len(set(cells)) < 5 or may_name_codes(draft.name) or draft.parsed.wordy:
+    if len(set(cells)) < 5 or may_name_codes(draft.name) or draft.parsed.is_text:
         return False
     padded = all(cell[0] == "0" and cell.isdecimal() for cell in cells)
     return padded and cells != sorted(cells)
 
 
-def _holds_lists(draft: Draft, pointed: bool) -> bool:
-    """Ticked answers such as 1,3 rise, and stand beside decimal points or longer lists."""
+def _holds_lists(draft: ColumnDraft, file_has_points: bool) -> bool:
+    """Whether cells such as 1,3 are lists of ticked answers, and not decimal numbers.
+
+    Lists ascend, and either some have three items or the file's decimal mark is the point.
+    """
     words = draft.parsed.words[1:]
-    if len(words) < 2 or not all(_TICKED.fullmatch(word) for word in words if word[0].isdigit()):
+    if len(words) < 2 or not all(
+        _ANSWER_LIST.fullmatch(word) for word in words if word[0].isdigit()
+    ):
         return False
     lists = [list(map(int, word.split(","))) for word in words if "," in word and word[0].isdigit()]
     rising = len(lists) > 1 and all(each == sorted(set(each)) for each in lists)
-    return rising and (pointed or max(map(len, lists)) > 2)
+    return rising and (file_has_points or max(map(len, lists)) > 2)
 
 
-def _lost_zeros(draft: Draft, values: np.ndarray) -> bool:
+def _lost_leading_zeros(draft: ColumnDraft, values: np.ndarray) -> bool:
     """Whether codes of one length are followed by shorter numbers, as 10115 is by 01067."""
     cells = [cell for cell in draft.first_cells if cell]
     lengths = set(map(len, cells))
@@ -250,9 +279,9 @@ def _lost_zeros(draft: Draft, values: np.ndarray) -> bool:
     return length > 2 and bool((values < 10 ** (length - 1)).any())
 
 
-def _example(draft: Draft) -> str:
+def _example(draft: ColumnDraft) -> str:
     """A cell whose mark could be the decimal mark or not."""
     parsed = draft.parsed
-    doubtful = parsed.cells["sign"] >= Sign.DOUBTFUL_POINT
+    doubtful = parsed.cells["spelling"] >= Spelling.DOUBTFUL_POINT
     texts = [*parsed.words[doubtful][:1], *draft.first_cells]
-    return next(text for text in texts if doubts(signs_of([text])))
+    return next(text for text in texts if count_doubtful(count_spellings([text])))

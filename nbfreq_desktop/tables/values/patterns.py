@@ -22,7 +22,23 @@ def read_alike(
     readings: int = 1,
     progress: Progress = silent,
 ) -> Floats:
-    """A row for each of the readings, with NaN for the words that do not have the form."""
+    """Reads many texts quickly, by matching each pattern of digits only once.
+
+    Parameters
+    ----------
+    words : array of str
+    form : callable
+        Matches a text whose digits have all been replaced by 0, or returns None.
+    read : callable
+        Given that match and a `Field`, returns the numbers of all texts with that pattern.
+    readings : int
+        How many numbers `read` gives for each text.
+
+    Returns
+    -------
+    array of shape (readings, len(words))
+        NaN for the texts that `form` does not match.
+    """
     found = np.full((readings, len(words)), np.nan)
     for at in range(0, len(words), STEP):
         progress(at / len(words))

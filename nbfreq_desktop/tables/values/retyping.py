@@ -10,8 +10,8 @@ from nbfreq_desktop.tables.model.options import ImportOptions
 from nbfreq_desktop.tables.model.raw import RawColumn
 from nbfreq_desktop.tables.values.classes import class_column
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
-from nbfreq_desktop.tables.values.dates import as_dates, read_dates, spelled_dates
-from nbfreq_desktop.tables.values.parsing import Parsed, column_of
+from nbfreq_desktop.tables.values.dates import as_dates, dates_from_numbers, read_dates
+from nbfreq_desktop.tables.values.parsing import ParsedColumn, time_column_of
 
 ColumnType = Literal["number", "text", "date", "classes"]
 
@@ -29,15 +29,15 @@ def retyped(
         return Column(name, "text", words=words)
     if to == "classes":
         return class_column(name, words)
-    if to == "date" and (seconds := spelled_dates(column.numbers())) is not None:
+    if to == "date" and (seconds := dates_from_numbers(column.numbers())) is not None:
         return as_dates(column, seconds)
     raw = RawColumn.of(None, words)
     if to == "date":
         seconds = read_dates(raw.words, options.day_first, progress).seconds
-        return column_of(name, "date", raw, seconds)
+        return time_column_of(name, "date", raw, seconds)
     if holds_clocks(name, raw.sample()):
         return clock_column(name, raw, options)[0]
-    parsed = Parsed.read(raw, True, progress)
+    parsed = ParsedColumn.read(raw, True, progress)
     return parsed.to_numbers(name, options.decimal or ".", "flags" not in options.rules_off)
 
 

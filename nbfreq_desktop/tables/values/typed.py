@@ -8,7 +8,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.model.date_text import moments
-from nbfreq_desktop.tables.values.cells import Sign, read_cell
+from nbfreq_desktop.tables.values.cells import Spelling, read_cell
 from nbfreq_desktop.tables.values.clocks import read_clock
 
 
@@ -16,7 +16,7 @@ def parse_number(text: str) -> float:
     """With a decimal point or comma, or seconds as h:mm:ss."""
     text = text.strip()
     cell = read_cell(text)
-    if cell.sign == Sign.DOUBTFUL_COMMA and cell.state == State.VALUE:
+    if cell.spelling == Spelling.DOUBTFUL_COMMA and cell.state == State.VALUE:
         raise UserError(
             f"{text} can be read in two ways; type {text.replace(',', '')} "
             f"or {text.replace(',', '.')}."
