@@ -68,9 +68,9 @@ def messages() -> Iterator[Row]:
             time.sleep(0.005)
         if child.returncode:
             raise RuntimeError("nbfreq features failed")
-        session = f"nbfreq features, {MESSAGES:,} messages"
-        yield Row(session, time.perf_counter() - start)
-        yield Row(f"{session}: memory of the process", peak / 1e6, limit=1000, unit="MB")
+        title = f"nbfreq features, {MESSAGES:,} messages"
+        yield Row(title, time.perf_counter() - start)
+        yield Row(f"{title}: memory of the process", peak / 1e6, limit=1000, unit="MB")
 
 
 def run() -> Iterator[Row]:
