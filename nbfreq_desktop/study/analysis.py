@@ -14,24 +14,43 @@ from nbfreq_desktop.study.setup.figure_options import OpenLimits
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """The engine's result for one series, linked back to the table's rows and labels.
+
+    Attributes
+    ----------
+    series
+        The values that were analysed, and the rows that they came from.
+    result
+        The result at the link range ζ that is in use.
+    selected
+        The result at ζs, the link range that the method selects. It is `result` unless the user has
+        set ζ.
+    setup
+        The choices that the analysis was made with.
+    cache
+        Shared by all analyses of one series, so that moving ζ repeats no sweep.
+    x_limits
+        The range of values that the figure being built is to show, where the user has set one.
+    """
+
     series: Series
     result: Result
-    #: The result at ζs, which is `result` unless the user has set ζ.
     selected: Result
     setup: Setup
-    #: Shared by the analyses of one series, so that moving ζ repeats no sweep.
     cache: Cache = field(default_factory=Cache)
     x_limits: OpenLimits = (None, None)
 
     def labels(self, rows: np.ndarray) -> list[str]:
+        """The names of these table rows."""
         return row_labels(self.series.table, self.setup.label, rows)
 
     def values_of(self, rows: np.ndarray) -> np.ndarray:
-        """As they are analysed: within one turn of a circle, and NaN for a row that is not used."""
+        """The values of these table rows as analysed: wrapped if circular, and NaN if unused."""
         places = self.series.places_of(rows)
         return np.where(places >= 0, self.result.sample.values[places], np.nan)
 
     def sorted_values_of(self, rows: np.ndarray) -> np.ndarray:
+        """The values of those of the rows that are used, in ascending order."""
         values = self.values_of(rows)
         return np.sort(values[np.isfinite(values)])
 
@@ -65,11 +84,11 @@ class Analysis:
         """The rows of the outliers that lie farthest from the median, farthest first."""
 
         def find() -> np.ndarray:
-            values, own = self.result.outlier_values, self.result.sample.values
-            ends = np.unique(np.concatenate([values[:most], values[-most:]]))
-            ends = ends[np.argsort(-self.distances(ends), kind="stable")[:most]]
-            places = np.flatnonzero(np.isin(own, ends) if len(ends) else [])
-            distances = self.distances(own[places])
+            values, all_values = self.result.outlier_values, self.result.sample.values
+            extremes = np.unique(np.concatenate([values[:most], values[-most:]]))
+            extremes = extremes[np.argsort(-self.distances(extremes), kind="stable")[:most]]
+            places = np.flatnonzero(np.isin(all_values, extremes) if len(extremes) else [])
+            distances = self.distances(all_values[places])
             return self.series.rows_at(places[np.argsort(-distances, kind="stable")[:most]])
 
         return self.cache.get(f"farthest {most}", self.result, find)
@@ -83,15 +102,18 @@ class Analysis:
 
     @property
     def account(self) -> str:
+        """A sentence that counts the rows used, and those left out for each reason."""
         return self.cache.get("account", self.series, lambda: self.series.account)
 
     def sweep(self, progress: Progress = silent) -> dict[str, np.ndarray]:
+        """The network's metrics at every ζ of the sweep, by name."""
         return self.cache.get(
             "sweep", self.selected, lambda: self.selected.sweep(progress), progress
         )
 
     @property
     def finished_sweep(self) -> dict[str, np.ndarray] | None:
+        """`sweep` if it has been computed already, or else None. Never waits."""
         return self.cache.peek("sweep", self.selected)
 
     def uncertainty(self, progress: Progress = silent) -> Uncertainty:
@@ -104,6 +126,7 @@ class Analysis:
         )
 
     def fits(self, progress: Progress = silent) -> tuple[Fit, ...]:
+        """The standard distributions fitted to the values, with or without the outliers."""
         outliers = self.setup.view.fit_outliers
         # With the outliers in, ζ makes no difference.
         key = self.result.sample if outliers else self.result

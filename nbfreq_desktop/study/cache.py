@@ -1,4 +1,4 @@
-"""Remembering the latest answer to each question, across threads."""
+"""A thread-safe cache that holds the latest result under each name."""
 
 from collections.abc import Callable
 from threading import Lock
@@ -10,35 +10,50 @@ T = TypeVar("T")
 
 
 class Cache:
-    """Keeps one value for each name, for as long as the key asked with stays equal."""
+    """Holds one value for each name, and computes it again when its key changes."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, tuple[object, Any]] = {}
+        self._entries: dict[str, tuple[object, Any]] = {}
         self._locks: dict[str, Lock] = {}
 
     def copy(self) -> "Cache":
-        """One that starts with these answers, and does not displace them with its own."""
+        """A cache that starts with these values. What is stored in it later does not come here."""
         other = Cache()
-        other._kept = dict(self._kept)
+        other._entries = dict(self._entries)
         return other
 
     def peek(self, name: str, key: object) -> Any:
-        """The value if it is already there, or else None. Never waits."""
-        kept = self._kept.get(name)
-        return kept[1] if kept and kept[0] == key else None
+        """The value stored under this name and key, or else None. Never waits."""
+        cached = self._entries.get(name)
+        return cached[1] if cached and cached[0] == key else None
 
     def get(self, name: str, key: object, make: Callable[[], T], progress: Progress = silent) -> T:
-        """Waits for a thread that is making the same thing, rather than making it twice."""
-        if (kept := self.peek(name, key)) is not None:
-            return kept
+        """The cached value, computed first if need be.
+
+        If another thread is computing a value of this name, it waits for that thread.
+
+        Parameters
+        ----------
+        name
+            Which result is wanted.
+        key
+            Everything that the result depends on. It is compared with `==`, so need not be
+            hashable.
+        make
+            Computes the value. A value of None is not cached.
+        progress
+            Called while waiting, so that the wait can be cancelled.
+        """
+        if (cached := self.peek(name, key)) is not None:
+            return cached
         lock = self._locks.setdefault(name, Lock())
         while not lock.acquire(timeout=0.05):
             progress(0.0)
         try:
-            if (kept := self.peek(name, key)) is not None:
-                return kept
-            made = make()
-            self._kept[name] = (key, made)
-            return made
+            if (cached := self.peek(name, key)) is not None:
+                return cached
+            value = make()
+            self._entries[name] = (key, value)
+            return value
         finally:
             lock.release()

@@ -8,33 +8,34 @@ from nbfreq_desktop.study.model import CompareOptions, ShapeOptions, Study
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter, LeftOut
 from nbfreq_desktop.study.setup.weighting import Weighting, WeightKind
-from nbfreq_desktop.tables.guess import guess_weight_kind
+from nbfreq_desktop.tables.roles.columns import guess_weight_kind
 
 
-def _on_a_new_scale(study: Study) -> Study:
-    """Drops the link ranges that were given in the old values' unit."""
+def _reset_zeta(study: Study) -> Study:
+    """Resets ζ and the list of ζ, since they were given in the unit of the old values."""
     return study.changed_part(Settings, zeta=None, zetas=None)
 
 
 def choose_column(study: Study, name: str) -> Study:
+    """Chooses the column to analyse, and resets the scale and ζ."""
     if name == study.setup.column:
         return study
     if study.setup.comparing.by is not None:
         study = study.changed_part(CompareOptions, zeta=None)
     # The scale belongs to the column, so the next one chooses its own.
     study = study.changed(column=name, drop_zeros=False).changed_part(Settings, log10=None)
-    return _on_a_new_scale(study)
+    return _reset_zeta(study)
 
 
 def set_log10(study: Study, on: bool | None) -> Study:
-    """The ratio scale, the plain one, or for None whichever suits the values."""
+    """Chooses the log scale (True), the linear one (False), or whichever suits the data (None)."""
     study = study.changed(drop_zeros=False).changed_part(Settings, log10=on)
     study = study.changed_part(ShapeOptions, log_x=False)
-    return _on_a_new_scale(study.changed_part(CompareOptions, zeta=None))
+    return _reset_zeta(study.changed_part(CompareOptions, zeta=None))
 
 
 def weigh_by(study: Study, column: str | None, kind: WeightKind | None = None) -> Study:
-    """Without a `kind`, the column's name and numbers suggest one."""
+    """Weights the rows by a column, or by none. Without a `kind`, the kind is guessed."""
     if column is None:
         return study.changed(weighting=None)
     kind = kind or guess_weight_kind(study.table, column)
@@ -42,16 +43,16 @@ def weigh_by(study: Study, column: str | None, kind: WeightKind | None = None) -
 
 
 def set_period(study: Study, column: str, period: float | None) -> Study:
-    """Makes a column go round, as 360 does for degrees, or with None makes it a line again."""
+    """Makes a column circular, with a period such as 360 for degrees, or linear with None."""
     if period is not None and not 0 < period < np.inf:
         raise UserError("A full circle must be a number above 0, such as 360 or 24.")
     periods = {name: each for name, each in study.setup.periods.items() if name != column}
     study = study.changed(periods=periods if period is None else {**periods, column: period})
-    return _on_a_new_scale(study.changed_part(Settings, log10=None))
+    return _reset_zeta(study.changed_part(Settings, log10=None))
 
 
 def choose_preset(study: Study, preset: str) -> Study:
-    """The preset's own sweep, on the scale and with the outlier rule that were chosen."""
+    """Resets the settings to a preset's, keeping the scale and the outlier rule."""
     old = study.setup.settings
     new = Settings(preset, log10=old.log10, outlier_rule=old.outlier_rule)  # type: ignore[arg-type]
     return study.changed(settings=new)
@@ -67,31 +68,32 @@ def remove_filter(study: Study, index: int) -> Study:
 
 
 def tick_rows(study: Study, rows: np.ndarray, ticked: bool) -> Study:
-    """Unticks table rows, or brings them back, also from among the excluded outliers."""
+    """Leaves table rows out, or brings them back, even if they were excluded as outliers."""
     filters = list(study.setup.filters)
     if not any(isinstance(each, LeftOut) and each.outliers_of is None for each in filters):
         filters.append(LeftOut(b""))
-    kept = []
+    updated = []
     for each in filters:
         if isinstance(each, LeftOut):
-            out = each.rows(study.table) if each.bits else np.zeros(study.table.rows, bool)
+            left_out = each.rows(study.table) if each.bits else np.zeros(study.table.rows, bool)
             if ticked or each.outliers_of is None:
-                out[rows] = not ticked
-            if not out.any():
+                left_out[rows] = not ticked
+            if not left_out.any():
                 continue
-            each = LeftOut.of(out, each.outliers_of)
-        kept.append(each)
-    return study.changed(filters=tuple(kept))
+            each = LeftOut.of(left_out, each.outliers_of)
+        updated.append(each)
+    return study.changed(filters=tuple(updated))
 
 
 def exclude_outliers(study: Study, rows: np.ndarray) -> Study:
-    """`rows` are the table rows of the present outliers."""
-    out = np.zeros(study.table.rows, bool)
-    out[rows] = True
-    return add_filter(study, LeftOut.of(out, study.setup.column))
+    """Adds a filter that leaves out these table rows as outliers of the chosen column."""
+    left_out = np.zeros(study.table.rows, bool)
+    left_out[rows] = True
+    return add_filter(study, LeftOut.of(left_out, study.setup.column))
 
 
 def compare_by(study: Study, column: str | None) -> Study:
+    """Groups the rows by a column, or by none, and resets what was chosen for the old groups."""
     study = study.changed(group=None)
     return study.changed_part(
         CompareOptions,
@@ -105,18 +107,19 @@ def compare_by(study: Study, column: str | None) -> Study:
 
 
 def split_again(study: Study, column: str | None) -> Study:
-    """Each group by a second column."""
+    """Splits each group by a second column, or with None stops doing so."""
     return study.changed(group=None).changed_part(CompareOptions, second=column, frame=None)
 
 
 def set_zeta(study: Study, zeta: float | None) -> Study:
-    """Where Shape overlays groups, it holds for all of them; None gives each its own again."""
+    """Sets the link range ζ, for all groups if they are overlaid. None makes it automatic."""
     if study.setup.comparing.by is not None and study.setup.group is None:
         study = share_zeta(study, zeta).changed_part(CompareOptions, shared=zeta is not None)
     return study.changed_part(Settings, zeta=zeta)
 
 
 def share_zeta(study: Study, zeta: float | None) -> Study:
+    """Gives all compared series one ζ. None is the median of their own."""
     return study.changed_part(CompareOptions, shared=True, zeta=Settings(zeta=zeta).zeta)
 
 
@@ -130,4 +133,5 @@ def open_series(study: Study, name: str, zeta: float | None) -> Study:
 
 
 def edit_figure(study: Study, slot: str, edits: FigureEdits) -> Study:
+    """Stores the user's edits to the figure whose key in `FigureOptions.edits` is `slot`."""
     return study.changed_part(FigureOptions, edits={**study.setup.figures.edits, slot: edits})

@@ -18,6 +18,8 @@ FIELDS: tuple[Field, ...] = ("label", "value", "degree", "cluster", "outlier", "
 
 @dataclass(frozen=True)
 class Order:
+    """The search text and the sort order of the list."""
+
     search: str = ""
     field: Field | None = None
     descending: bool = False
@@ -25,12 +27,23 @@ class Order:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Rows that are unticked are listed, so that they can be ticked again; filtered ones not."""
+    """The rows to list. Unticked rows are listed, so that they can be ticked again.
+
+    Attributes
+    ----------
+    session
+        The study that the rows are of.
+    analysis
+        Gives each row's degree, cluster and peak. None where there is no result.
+    rows
+        The table rows that pass the filters and the search, in the order to show them.
+    ticked
+        A mask over all table rows, or None where all are ticked.
+    """
 
     session: Session
     analysis: Analysis | None
     rows: np.ndarray
-    #: For every table row; None where all are ticked.
     ticked: np.ndarray | None
 
     def cells(self, row: int) -> tuple[object, ...]:
@@ -54,12 +67,12 @@ class Listing:
 def list_rows(
     session: Session, analysis: Analysis | None, order: Order, first: np.ndarray, progress: Progress
 ) -> Listing:
-    """`first` are rows to bring to the top."""
+    """Searches and sorts the rows. Those in `first` are brought to the top."""
     table, setup = session.study.table, session.setup
-    by_hand = [each for each in setup.filters if isinstance(each, LeftOut)]
-    ticked = ~np.logical_or.reduce([each.rows(table) for each in by_hand]) if by_hand else None
+    unticked = [each for each in setup.filters if isinstance(each, LeftOut)]
+    ticked = ~np.logical_or.reduce([each.rows(table) for each in unticked]) if unticked else None
     shown = kept_rows(
-        session.study, [f for f in filters_in_force(session.study) if f not in by_hand]
+        session.study, [f for f in filters_in_force(session.study) if f not in unticked]
     )
     shown = np.ones(table.rows, bool) if shown is None else shown
     if order.search:
@@ -88,6 +101,7 @@ def list_rows(
 
 
 def _matching(session: Session, text: str, progress: Progress) -> np.ndarray:
+    """A mask of the rows whose label, line number or value matches the search."""
     table, setup = session.study.table, session.setup
     found = np.zeros(table.rows, bool)
     if setup.label is not None:
@@ -102,7 +116,7 @@ def _matching(session: Session, text: str, progress: Progress) -> np.ndarray:
 def _sort_key(
     session: Session, analysis: Analysis | None, field: Field, rows: np.ndarray
 ) -> np.ndarray:
-    """NaN, which sorts last either way, for rows that have no such figure."""
+    """A number to sort each row by. It is NaN, which sorts last, where the row has no value."""
     if field == "label" and session.setup.label is not None:
         return session.study.table.column(session.setup.label).sort_key()[rows]
     if field == "label" or analysis is None:
@@ -111,7 +125,7 @@ def _sort_key(
     if field == "value":
         return values
     result = analysis.result
-    figures = {"degree": result.degrees, "cluster": result.clusters, "outlier": ~result.outliers}
-    figures["peak"] = result.membership
-    figures["weight"] = result.degrees if (weights := analysis.series.weights) is None else weights
-    return np.where(np.isfinite(values), figures[field][analysis.series.places_of(rows)], np.nan)
+    by_field = {"degree": result.degrees, "cluster": result.clusters, "outlier": ~result.outliers}
+    by_field["peak"] = result.membership
+    by_field["weight"] = result.degrees if (weights := analysis.series.weights) is None else weights
+    return np.where(np.isfinite(values), by_field[field][analysis.series.places_of(rows)], np.nan)

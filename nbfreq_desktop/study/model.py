@@ -12,17 +12,20 @@ from nbfreq_desktop.study.setup.model import BinRule, CompareOptions, Gallery, S
 from nbfreq_desktop.study.setup.steps import Retype
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
-from nbfreq_desktop.tables.guess import guess_period, guess_weight_kind
-from nbfreq_desktop.tables.tallies import guess_tally
+from nbfreq_desktop.tables.roles.columns import guess_period, guess_weight_kind
+from nbfreq_desktop.tables.roles.tallies import guess_tally
 
 __all__ = ["BinRule", "CompareOptions", "Gallery", "Setup", "ShapeOptions", "Source", "Study"]
 
 P = ParamSpec("P")
+#: A data file, a folder, or several files to stack.
 Source = Path | tuple[Path, ...]
 
 
-def _editor(fields: Callable[P, Setup]) -> Callable[Concatenate["Study", P], "Study"]:
-    """Borrows the constructor's signature, so that each edit's names and types are checked."""
+def _make_changed_method(
+    constructor: Callable[P, Setup],
+) -> Callable[Concatenate["Study", P], "Study"]:
+    """Makes `Study.changed`. It takes the signature of `Setup`, so mypy checks its keywords."""
 
     def changed(study: "Study", /, *_: P.args, **changes: P.kwargs) -> "Study":
         return replace(study, setup=replace(study.setup, **changes))  # type: ignore[arg-type]
@@ -32,10 +35,26 @@ def _editor(fields: Callable[P, Setup]) -> Callable[Concatenate["Study", P], "St
 
 @dataclass(frozen=True)
 class Study:
-    #: The data as they were read.
+    """A table, and everything that the user has chosen about it.
+
+    A study is immutable: an edit returns a new one, which shares the data with the old.
+
+    Attributes
+    ----------
+    base
+        The table as it was read, before any step. `table` is the one that is analysed.
+    setup
+        The user's choices.
+    source
+        The data file, folder or stacked files, or None for pasted data and examples. It is needed
+        only to read the data again.
+    deriver
+        Applies the steps to `base`, and caches the result. It is made automatically, and shared by
+        all studies that have the same `base`.
+    """
+
     base: Table
     setup: Setup
-    #: The data file, folder or stacked files, where there are any. A study never needs them.
     source: Source | None = None
     deriver: Deriver = field(default=None, compare=False, repr=False)  # type: ignore[assignment]
 
@@ -45,10 +64,10 @@ class Study:
 
     @classmethod
     def begin(cls, table: Table, source: Source | None = None) -> "Study":
-        """A study with the values, the row names, the counts and what goes round guessed."""
+        """A new study, with a guess at the values, row labels, weights and circular columns."""
         off = table.requested.rules_off
-        circles = () if "round-data" in off else table.columns
-        periods = {c.name: period for c in circles if (period := guess_period(c))}
+        may_be_circular = () if "round-data" in off else table.columns
+        periods = {c.name: period for c in may_be_circular if (period := guess_period(c))}
         study = cls(table, Setup(periods=periods), source)
         if table.weight is not None and "case-weights" not in off:
             kind = guess_weight_kind(table, table.weight)
@@ -56,11 +75,11 @@ class Study:
         elif (
             table.weight is None and "frequency-table" not in off and (tally := guess_tally(table))
         ):
-            classes = table.column(tally.values).kind == "text"
+            holds_classes = table.column(tally.values).kind == "text"
             return study.changed(
                 column=tally.values,
                 weighting=Weighting(tally.by, tally.kind),
-                steps=(Retype(tally.values, "classes"),) if classes else (),
+                steps=(Retype(tally.values, "classes"),) if holds_classes else (),
             )
         column, label = guess_value_column(table), guess_label_column(table)
         return study.changed(column=column, label=None if label == column else label)
@@ -71,15 +90,16 @@ class Study:
         return self.derive()
 
     def derive(self, progress: Progress = silent) -> Table:
+        """Computes `table`, reporting progress. Raises `BrokenStep` if a step fails."""
         return self.deriver.table(self.setup.steps, self.setup.limits or "omit", progress)
 
-    #: With changes to the set-up, as in `study.changed(label="Site")`.
-    changed = _editor(Setup)
+    #: A copy with fields of the setup changed, as in `study.changed(label="Site")`.
+    changed = _make_changed_method(Setup)
 
     def changed_part(
         self, part: Callable[P, object], /, *_: P.args, **changes: P.kwargs
     ) -> "Study":
-        """With changes to one part of the set-up, as in `changed_part(View, rug=False)`."""
+        """A copy with one part of the setup changed: `changed_part(ShapeOptions, rug=False)`."""
         name, old = next(each for each in vars(self.setup).items() if type(each[1]) is part)
         return replace(self, setup=replace(self.setup, **{name: replace(old, **changes)}))
 
@@ -92,7 +112,7 @@ class Study:
         return (self.source,) if isinstance(self.source, Path) else self.source or ()
 
     def protect_source(self, path: Path) -> None:
-        """Refuses a write that would land on one of the user's data files."""
+        """Raises `UserError` if writing to `path` would overwrite one of the user's data files."""
         if any(path.exists() and path.samefile(each) for each in self._data_files()):
             raise UserError(
                 f"{path.name} is your data file, which is never changed; choose another name."

@@ -10,11 +10,12 @@ from nbfreq_desktop.study.setup.pins import MOST_ITEMS, MOST_PANELS, Contents, I
 
 
 def snapshot(setup: Setup) -> Setup:
+    """The setup as a pin stores it: without the steps, the figure style and the report."""
     return replace(setup, steps=(), figures=FigureOptions(), report=Contents())
 
 
 def as_pinned(study: Study, pinned: Setup) -> Study:
-    """The data as they now are, so that a correction reaches the report, seen as they were."""
+    """The study with a pin's choices, but with the present steps, so that corrections apply."""
     style = replace(study.setup.figures, edits={})
     return replace(study, setup=replace(pinned, steps=study.setup.steps, figures=style))
 
@@ -30,7 +31,7 @@ def add_items(study: Study, *new: Item[Setup]) -> Study:
 
 
 def set_item(study: Study, index: int, *new: Item[Setup]) -> Study:
-    """With none, the item is removed."""
+    """Replaces the item at `index` with the new ones. With none, it is removed."""
     items = study.setup.report.items
     return with_items(study, (*items[:index], *new, *items[index + 1 :]))
 
@@ -47,36 +48,42 @@ def move_item(study: Study, index: int, to: int) -> Study:
 
 
 def combine(study: Study, indices: Sequence[int]) -> Study:
-    """One figure of their plots, in the place of the first. Lines and notes go along."""
+    """Joins items into one figure, with their annotations, at the position of the first."""
     items = [study.setup.report.items[index] for index in indices]
     pins = tuple(pin for item in items for pin in item.pins)
     if len(pins) > MOST_PANELS:
         raise UserError(f"A figure holds at most {MOST_PANELS} plots; choose fewer.")
-    starts = [sum(len(item.pins) for item in items[:place]) for place in range(len(items))]
+    starts = [sum(len(item.pins) for item in items[:position]) for position in range(len(items))]
     annotations = tuple(
-        replace(each, panel=start + own)
+        replace(each, panel=start + panel_in_item)
         for item, start in zip(items, starts, strict=True)
         for each in item.layout.annotations
-        for own in (range(len(item.pins)) if each.panel is None else [each.panel])
+        for panel_in_item in (range(len(item.pins)) if each.panel is None else [each.panel])
     )
     combined = Item(pins, layout=Layout(annotations=annotations))
     return remove_items(set_item(study, indices[0], combined), indices[1:])
 
 
 def split(study: Study, index: int) -> Study:
+    """Turns a figure of several panels into one item for each panel."""
     item = study.setup.report.items[index]
 
-    def own(place: int) -> Layout:
-        kept = (each for each in item.layout.annotations if each.panel in (None, place))
+    def layout_of(index_of_panel: int) -> Layout:
+        kept = (each for each in item.layout.annotations if each.panel in (None, index_of_panel))
         return Layout(annotations=tuple(replace(each, panel=None) for each in kept))
 
     return set_item(
-        study, index, *(Item((pin,), layout=own(place)) for place, pin in enumerate(item.pins))
+        study,
+        index,
+        *(
+            Item((pin,), layout=layout_of(index_of_panel))
+            for index_of_panel, pin in enumerate(item.pins)
+        ),
     )
 
 
-def with_each_setup(study: Study, change: Callable[[Setup], Setup]) -> Study:
-    """For a change of the data that every pin must follow."""
+def in_every_pin(study: Study, change: Callable[[Setup], Setup]) -> Study:
+    """Applies `change` to the setup of every pin, as when a column is renamed."""
     return with_items(
         study,
         [

@@ -14,9 +14,21 @@ from nbfreq_desktop.study.setup.figure_options import OpenLimits
 
 @dataclass(frozen=True, eq=False)
 class Session:
+    """A study with a cache of its results, so that an edit recomputes only what it affects.
+
+    Attributes
+    ----------
+    study
+        The data and the user's choices.
+    cache
+        Results by name. `on` passes it to the session of an edited study, and each result is reused
+        for as long as the key that it was stored with stays equal.
+    x_limits
+        The range of values that the figure being built is to show, where the user has set one.
+    """
+
     study: Study
     cache: Cache = field(default_factory=Cache)
-    #: The range of values that the figure being built is to show, where the user has set one.
     x_limits: OpenLimits = (None, None)
 
     @property
@@ -24,22 +36,24 @@ class Session:
         return self.study.setup
 
     def on(self, study: Study) -> "Session":
-        """The work for an edited study, keeping whatever still holds."""
+        """The session for an edited study. It shares this cache."""
         return replace(self, study=study)
 
     @property
     def rows_key(self) -> tuple[object, ...]:
-        """All that decides which numbers a column gives."""
+        """A cache key of everything that decides which numbers any column gives."""
         setup = self.setup
         weights = setup.weighting, setup.periods
         return self.study.table, setup.limits, setup.least_value, setup.filters, *weights
 
     @property
     def series_key(self) -> tuple[object, ...]:
+        """A cache key of everything that decides `series`."""
         by = None if self.setup.group is None else self.setup.comparing.factors
         return *self.rows_key, self.setup.column, by, self.setup.group
 
     def series(self, progress: Progress = silent) -> Series:
+        """The chosen column after the filters, within the opened group if there is one."""
         return self.cache.get("series", self.series_key, self._series, progress)
 
     def _series(self) -> Series:
@@ -54,14 +68,17 @@ class Session:
         raise UserError(f"No row of the group “{setup.group}” is left; remove a filter.")
 
     def analysis(self, progress: Progress = silent) -> Analysis:
+        """The analysis of `series`. A change of ζ alone reuses the sample and its sweep."""
         series, zeta = self.series(progress), self.setup.settings.zeta
-        sweep = replace(self.setup.settings, zeta=None)
+        without_zeta = replace(self.setup.settings, zeta=None)
         progress(0.1)
         sample, cache = self.cache.get(
             "sample", series, lambda: (series.sample(), Cache()), progress
         )
         progress(0.5)
-        selected = cache.get("selected", sweep, lambda: analyze_sample(sample, sweep), progress)
+        selected = cache.get(
+            "selected", without_zeta, lambda: analyze_sample(sample, without_zeta), progress
+        )
         result = selected
         if zeta is not None:
             result = cache.get("result", (selected, zeta), lambda: selected.at(zeta), progress)

@@ -1,4 +1,4 @@
-"""The columns that take an analysis to make: each row's peak, and the scores from features."""
+"""The columns that take an analysis to make: each row's peak, and the results of the Map."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from nbfreq_desktop.tables.model.column import blank_texts, text_array
 from nbfreq_desktop.topics.map.results.columns import as_columns
 
 NO_PEAK = "Without a peak"
-#: By the number of peaks. More are lettered from the lowest.
+#: The names for up to three peaks. More are called Peak A, Peak B and so on, from the lowest.
 _NAMES = {
     1: ["In the peak"],
     2: ["Lower peak", "Upper peak"],
@@ -24,14 +24,14 @@ _NAMES = {
 
 
 def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
-    """`table` holds the step's inputs."""
+    """Computes the columns of a step from `table`, which holds just the columns that it reads."""
     setup = Setup(limits=step.limits, filters=step.filters)
     try:
         if isinstance(step, PeakOf):
             periods = {} if step.period is None else {step.column: step.period}
             setup = replace(setup, column=step.column, settings=step.settings, periods=periods)
             session = Session(Study(table, replace(setup, weighting=step.weighting)))
-            return [_peaks(step.makes[0], session, progress)]
+            return [_peak_column(step.makes[0], session, progress)]
         session = Session(Study(table, replace(setup, features=step.choices)))
         columns = as_columns(session, step.source, progress)
     except AnalysisError as error:
@@ -41,23 +41,24 @@ def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
     return [replace(column, name=name) for name, column in zip(step.makes, columns, strict=True)]
 
 
-def _peaks(name: str, session: Session, progress: Progress) -> Column:
-    """Peaks are named by their order, so a name outlasts a small move of its centre.
+def _peak_column(name: str, session: Session, progress: Progress) -> Column:
+    """A column that names each row's peak.
 
-    The rows of a tentative peak go with the nearest clear one.
+    Peaks are named by their order, so a name stays the same when its centre moves a little. The
+    rows of a tentative peak go with the nearest clear one.
     """
     analysis = session.analysis(progress)
     series, result = analysis.series, analysis.result
     centres = sorted(mode.centre for mode in result.modes if mode.clear) or [result.modes[0].centre]
-    called = _NAMES.get(len(centres)) or [f"Peak {chr(65 + n)}" for n in range(len(centres))]
-    line = result.sample.to_position
+    peak_names = _NAMES.get(len(centres)) or [f"Peak {chr(65 + n)}" for n in range(len(centres))]
+    position = result.sample.to_position
     nearest = (
-        centres.index(m.centre)
-        if m.centre in centres
-        else abs(line(centres) - line(m.centre)).argmin()
-        for m in result.modes
+        centres.index(peak.centre)
+        if peak.centre in centres
+        else abs(position(centres) - position(peak.centre)).argmin()
+        for peak in result.modes
     )
-    names = text_array([NO_PEAK, *(called[place] for place in nearest)])
+    names = text_array([NO_PEAK, *(peak_names[index] for index in nearest)])
     words = blank_texts(series.table.rows)
     known = np.flatnonzero(np.isfinite(series.values))
     words[series.rows_at(known)] = names[result.membership[known]]

@@ -167,7 +167,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from(["made", "more"]), formula=FORMULAS, again=st.booleans())
     def compute(self, name, formula, again):
-        instead_of = name if again and editing.making_of(self.study, name) else None
+        instead_of = name if again and editing.step_that_makes(self.study, name) else None
         self.attempt(editing.compute, name, formula, instead_of)
         self.choose_column(name)
 

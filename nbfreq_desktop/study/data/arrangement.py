@@ -14,6 +14,8 @@ _NUMBER = re.compile(r"-?\d{1,15}(?:[.,](\d{0,15}))?")
 
 @dataclass(frozen=True)
 class Arrangement:
+    """The text to search for, and the column to sort by."""
+
     search: str = ""
     column: str | None = None
     descending: bool = False
@@ -22,7 +24,7 @@ class Arrangement:
 def arranged(
     table: Table, wanted: Arrangement, among: np.ndarray | None, progress: Progress
 ) -> np.ndarray | None:
-    """Rows, of those in `among`. None is all of them, as they were read."""
+    """The rows of `among` that match, sorted. For both, None means all rows in file order."""
     rows = among
     if wanted.search:
         found = np.zeros(table.rows, bool)
@@ -38,14 +40,14 @@ def arranged(
 
 
 def _matching(column: Column, text: str, progress: Progress) -> np.ndarray:
-    """Text matches anywhere in a cell, and a number those that start with it: 12.4 finds 12.47."""
+    """Which cells match. Text matches anywhere, and a number by its start: 12.4 finds 12.47."""
     if (column.kind == "date" or column.clock) and not text.strip("0123456789-: "):
         return containing(column, text, progress)
     found = np.zeros(len(column), bool)
     if column.words is not None:
         found = containing(Column("", "text", words=column.words), text, progress)
     if column.kind == "number" and column.values is not None and (match := _NUMBER.fullmatch(text)):
-        low, places = abs(float(text.replace(",", "."))), len(match[1] or "")
+        low, decimals = abs(float(text.replace(",", "."))), len(match[1] or "")
         values = -column.values if text[0] == "-" else column.values
-        found |= (values >= low) & (values < round(low + 10.0**-places, places))
+        found |= (values >= low) & (values < round(low + 10.0**-decimals, decimals))
     return found

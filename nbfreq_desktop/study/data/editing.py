@@ -1,6 +1,6 @@
-"""Edits of the data. Each returns the study with one more step, or refuses with the reason.
+"""Edits of the data. Each returns the study with its steps changed, or raises `UserError`.
 
-The table is worked out before an edit returns, so one that may take long belongs on a worker.
+The new table is computed before an edit returns, so the window runs these on a task runner.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,25 +13,25 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.query import filters_in_force
 from nbfreq_desktop.study.data.references import without_stale
-from nbfreq_desktop.study.derivation.amending import typed_cell
+from nbfreq_desktop.study.derivation.amending import parse_typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
 from nbfreq_desktop.study.derivation.naming import renamed
 from nbfreq_desktop.study.model import Setup, Study
-from nbfreq_desktop.study.pinning import with_each_setup
+from nbfreq_desktop.study.pinning import in_every_pin
 from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Table
-from nbfreq_desktop.tables.guess import guess_period
 from nbfreq_desktop.tables.model.raw import tidy
-from nbfreq_desktop.tables.model.table import listed
+from nbfreq_desktop.tables.roles.columns import guess_period
+from nbfreq_desktop.wording import quoted_names
 
-MOST_NAME = 200
+MOST_NAME_LENGTH = 200
 
 
 def with_steps(study: Study, new: Iterable[steps.Step], progress: Progress = silent) -> Study:
-    """Settings that the new table cannot honour go with the old one; undo brings both back."""
+    """Replaces the steps, computes the table, and resets the settings that no longer fit it."""
     study = study.changed(steps=tuple(new))
     study.derive(progress)
     return without_stale(study)[0]
@@ -41,34 +41,36 @@ def _add(study: Study, step: steps.Step, progress: Progress) -> Study:
     return with_steps(study, (*study.setup.steps, step), progress)
 
 
-def _others(study: Study, kind: type, column: str) -> list[steps.Step]:
-    """The steps, less this column's one of this kind."""
-    return [s for s in study.setup.steps if not (type(s) is kind and _amends(s) == column)]
+def _steps_except(study: Study, kind: type, column: str) -> list[steps.Step]:
+    """All steps except this column's step of this kind."""
+    return [s for s in study.setup.steps if not (type(s) is kind and _amended_column(s) == column)]
 
 
-def _amends(step: steps.Step) -> str | None:
+def _amended_column(step: steps.Step) -> str | None:
+    """The name of the column that a step amends. None for a step that makes columns."""
     return step.column if isinstance(step, steps.Amendment) else None
 
 
-def making_of(study: Study, name: str) -> steps.Making | None:
+def step_that_makes(study: Study, name: str) -> steps.ColumnStep | None:
+    """The step that makes this column, or None if the column was read from the file."""
     return next(
-        (s for s in study.setup.steps if isinstance(s, steps.Making) and name in s.makes), None
+        (s for s in study.setup.steps if isinstance(s, steps.ColumnStep) and name in s.makes), None
     )
 
 
 def correct(study: Study, name: str, row: int, text: str, progress: Progress = silent) -> Study:
-    """A cell that is corrected twice has one step, and one that is put back has none."""
+    """Changes a cell's text. A second correction replaces the first, or cancels it."""
     column, text = study.table.column(name), tidy(text)
-    if making_of(study, name):
+    if step_that_makes(study, name):
         raise UserError(f"“{name}” is worked out from other columns; correct those instead.")
     was = column.texts([row])[0]
     if text == was:
         return study
     if column.kind != "text" and column.classes is None:
-        typed_cell(column, text)
+        parse_typed_cell(column, text)  # raises UserError if it is no number or date
     kept = list(study.setup.steps)
     for step in reversed(kept):
-        if _amends(step) == name and isinstance(step, steps.Merge | steps.Retype):
+        if _amended_column(step) == name and isinstance(step, steps.Merge | steps.Retype):
             break
         if isinstance(step, steps.Correction) and (step.column, step.row) == (name, row):
             was = step.was
@@ -78,17 +80,18 @@ def correct(study: Study, name: str, row: int, text: str, progress: Progress = s
     return with_steps(study, [*kept, *new], progress)
 
 
-def _checked_name(table: Table, name: str, own: str | None = None) -> str:
+def _checked_name(table: Table, name: str, current: str | None = None) -> str:
+    """The tidied name, if it is valid and free. The column's `current` name counts as free."""
     name = " ".join(tidy(name).split())
-    if not 0 < len(name) <= MOST_NAME:
-        raise UserError(f"Give the column a name, of at most {MOST_NAME} characters.")
-    if name != own and any(column.name == name for column in table.columns):
+    if not 0 < len(name) <= MOST_NAME_LENGTH:
+        raise UserError(f"Give the column a name, of at most {MOST_NAME_LENGTH} characters.")
+    if name != current and any(column.name == name for column in table.columns):
         raise UserError(f"There is a column “{name}” already; choose another name.")
     return name
 
 
 def free_names(table: Table, names: Sequence[str]) -> tuple[str, ...]:
-    """With (2), (3) and so on where any is taken."""
+    """The names, all with a suffix such as " (2)" if any of them is taken."""
     taken = {column.name for column in table.columns}
     suffixes = ("" if number == 1 else f" ({number})" for number in count(1))
     suffix = next(s for s in suffixes if taken.isdisjoint(name + s for name in names))
@@ -96,7 +99,8 @@ def free_names(table: Table, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _renamed(study: Study, old: str, new: str) -> Study:
-    was_read, kept = making_of(study, old) is None, _others(study, steps.Rename, old)
+    """Renames a column in the steps, the settings and the pins, without computing the table."""
+    was_read, kept = step_that_makes(study, old) is None, _steps_except(study, steps.Rename, old)
     in_file = next(
         (s.in_file for s in study.setup.steps if isinstance(s, steps.Rename) and s.column == old),
         old,
@@ -109,11 +113,12 @@ def _renamed(study: Study, old: str, new: str) -> Study:
         for slot, each in setup.figures.edits.items()
     }
     study = replace(study, setup=replace(setup, figures=replace(setup.figures, edits=slots)))
-    return _everywhere(study, lambda own: _with_series_renamed(own, None, {old: new}))
+    return _in_every_setup(study, lambda each: _with_series_renamed(each, None, {old: new}))
 
 
-def _everywhere(study: Study, change: Callable[[Setup], Setup]) -> Study:
-    return with_each_setup(replace(study, setup=change(study.setup)), change)
+def _in_every_setup(study: Study, change: Callable[[Setup], Setup]) -> Study:
+    """Applies `change` to the study's setup and to that of every pin."""
+    return in_every_pin(replace(study, setup=change(study.setup)), change)
 
 
 def _still_hidden(hidden: tuple[str, ...], names: dict[str, str]) -> tuple[str, ...]:
@@ -125,25 +130,25 @@ def _still_hidden(hidden: tuple[str, ...], names: dict[str, str]) -> tuple[str, 
 
 
 def _with_series_renamed(setup: Setup, by: str | None, names: dict[str, str]) -> Setup:
-    """Where the series are the groups of `by`, or for None where they are columns."""
+    """Renames compared series: the groups of the column `by`, or with None the columns."""
     if (old := setup.comparing).by != by:
         return setup
 
-    def now(name: str | None) -> str | None:
+    def new_name(name: str | None) -> str | None:
         return name and names.get(name, name)
 
     comparing = replace(
         old,
-        frame=now(old.frame),
-        reference=now(old.reference),
+        frame=new_name(old.frame),
+        reference=new_name(old.reference),
         hidden_groups=_still_hidden(old.hidden_groups, names),
         colours={names.get(name, name): each for name, each in old.colours.items()},
     )
-    return replace(setup, group=now(setup.group), comparing=comparing)
+    return replace(setup, group=new_name(setup.group), comparing=comparing)
 
 
 def rename(study: Study, old: str, new: str, progress: Progress = silent) -> Study:
-    """Formulas, filters and every other setting follow the column."""
+    """Renames a column, also in formulas, filters and every other setting."""
     new = _checked_name(study.table, new, study.table.column(old).name)
     if new == old:
         return study
@@ -152,17 +157,19 @@ def rename(study: Study, old: str, new: str, progress: Progress = silent) -> Stu
 
 
 def set_unit(study: Study, name: str, unit: str, progress: Progress = silent) -> Study:
-    unit = " ".join(unit.split())[:MOST_NAME]
+    unit = " ".join(unit.split())[:MOST_NAME_LENGTH]
     if unit == study.table.column(name).unit:
         return study
-    return with_steps(study, [*_others(study, steps.Unit, name), steps.Unit(name, unit)], progress)
+    return with_steps(
+        study, [*_steps_except(study, steps.Unit, name), steps.Unit(name, unit)], progress
+    )
 
 
 def set_missing_codes(
     study: Study, name: str, codes: Iterable[float], progress: Progress = silent
 ) -> Study:
     step = steps.MissingCodes(name, tuple(sorted({float(code) for code in codes})))
-    return with_steps(study, [*_others(study, steps.MissingCodes, name), step], progress)
+    return with_steps(study, [*_steps_except(study, steps.MissingCodes, name), step], progress)
 
 
 def retype(
@@ -172,11 +179,13 @@ def retype(
     day_first: bool | None = None,
     progress: Progress = silent,
 ) -> Study:
+    """Reads a column as another type. Raises `UserError` if none of its cells can be read so."""
     if to == study.table.column(name).type:
         return study
     kept = list(study.setup.steps)
-    last = next((step for step in reversed(kept) if _amends(step) == name), None)
-    if isinstance(last, steps.Retype):  # from the cells as they were, so that nothing is lost twice
+    last = next((step for step in reversed(kept) if _amended_column(step) == name), None)
+    # Convert from the original cells, so that what the last change of type lost comes back.
+    if isinstance(last, steps.Retype):
         kept.remove(last)
     if study.changed(steps=tuple(kept)).derive(progress).column(name).type != to:
         kept.append(steps.Retype(name, to, day_first))
@@ -189,7 +198,7 @@ def retype(
 def merge(
     study: Study, name: str, categories: Iterable[str], into: str, progress: Progress = silent
 ) -> Study:
-    """With one category it is a renaming. A filter goes on keeping the rows that it kept."""
+    """Merges categories into one, or renames a single one. Filters and other settings follow."""
     if study.table.column(name).kind != "text":
         raise UserError(f"“{name}” holds no categories; change its type to text first.")
     into = tidy(into)
@@ -199,7 +208,7 @@ def merge(
     joined = (*merged, into) if into in study.table.column(name).groups()[1] else merged
     names = dict.fromkeys(joined, into)
 
-    def followed(filters: tuple[Filter, ...]) -> tuple[Filter, ...]:
+    def updated_filters(filters: tuple[Filter, ...]) -> tuple[Filter, ...]:
         return tuple(
             Categories(name, tuple(dict.fromkeys(names.get(n, n) for n in f.names)), f.wanted)
             if isinstance(f, Categories) and f.column == name
@@ -207,32 +216,32 @@ def merge(
             for f in filters
         )
 
-    def relabelled(choices: MapChoices) -> MapChoices:
+    def updated_choices(choices: MapChoices) -> MapChoices:
         labels = names if choices.label == name else {}
         return replace(choices, hidden=_still_hidden(choices.hidden, labels))
 
-    def remade(step: steps.Step) -> steps.Step:
+    def updated_step(step: steps.Step) -> steps.Step:
         if isinstance(step, steps.FromFeatures):
-            step = msgspec.structs.replace(step, choices=relabelled(step.choices))
+            step = msgspec.structs.replace(step, choices=updated_choices(step.choices))
         if isinstance(step, steps.Finding):
-            step = msgspec.structs.replace(step, filters=followed(step.filters))
+            step = msgspec.structs.replace(step, filters=updated_filters(step.filters))
         return step
 
-    def follow(own: Setup) -> Setup:
-        own = replace(
-            own,
-            filters=followed(own.filters),
-            steps=tuple(map(remade, own.steps)),
-            features=own.features and relabelled(own.features),
+    def updated_setup(old: Setup) -> Setup:
+        old = replace(
+            old,
+            filters=updated_filters(old.filters),
+            steps=tuple(map(updated_step, old.steps)),
+            features=old.features and updated_choices(old.features),
         )
-        return _with_series_renamed(own, name, names)
+        return _with_series_renamed(old, name, names)
 
-    study = _everywhere(study, follow)
+    study = _in_every_setup(study, updated_setup)
     return _add(study, steps.Merge(name, merged, into), progress)
 
 
-def spelled_out(formula: str, table: Table) -> str:
-    """With each column's exact name, where the formula has it in another case."""
+def with_exact_names(formula: str, table: Table) -> str:
+    """The formula with each column's exact name, where it was typed in another case."""
     by_case: dict[str, list[str]] = {}
     for column in table.columns:
         by_case.setdefault(column.name.casefold(), []).append(column.name)
@@ -248,20 +257,20 @@ def compute(
     instead_of: str | None = None,
     progress: Progress = silent,
 ) -> Study:
-    """A new column, or a new name and formula for the column `instead_of`."""
+    """Adds a column from a formula, or changes the name and formula of the column `instead_of`."""
     name = _checked_name(study.table, name, instead_of)
-    step = steps.Formula((name,), spelled_out(formula, study.table))
+    step = steps.Formula((name,), with_exact_names(formula, study.table))
     if instead_of is None:
         study = _add(study, step, progress)
         period = guess_period(study.table.column(name))
         return study.changed(periods={**study.setup.periods, name: period}) if period else study
     study = _renamed(study, instead_of, name)
-    old, step = making_of(study, name), renamed(step, instead_of, name)
+    old, step = step_that_makes(study, name), renamed(step, instead_of, name)
     return with_steps(study, (step if s == old else s for s in study.setup.steps), progress)
 
 
 def add_finding(study: Study, step: steps.Finding, columns: Sequence[Column]) -> Study:
-    """With its columns as they have just been worked out, so that the work is not done twice."""
+    """Adds a step whose columns have just been computed, so that they are not computed again."""
     made = {name: replace(each, name=name) for name, each in zip(step.makes, columns, strict=True)}
     study = study.changed(steps=(*study.setup.steps, step))
     study.deriver.table(study.setup.steps, study.setup.limits or "omit", saved=made)
@@ -269,7 +278,7 @@ def add_finding(study: Study, step: steps.Finding, columns: Sequence[Column]) ->
 
 
 def add_peak_column(study: Study, progress: Progress = silent) -> Study:
-    """“Peak of …” for the values shown. It is the last column of the table."""
+    """Adds a last column that names each row's peak, for the values being analysed."""
     setup = study.setup
     if setup.column is None:
         raise UserError("Choose a column of numbers first.")
@@ -287,13 +296,14 @@ def add_peak_column(study: Study, progress: Progress = silent) -> Study:
 
 
 def remove_step(study: Study, index: int, progress: Progress = silent) -> Study:
+    """Removes a step, with any amendments of the columns that it made."""
     step = study.setup.steps[index]
     if isinstance(step, steps.Rename):
         return rename(study, step.column, step.in_file, progress)
-    kept = [each for place, each in enumerate(study.setup.steps) if place != index]
-    if isinstance(step, steps.Making):
-        makings = [each for each in kept if isinstance(each, steps.Making)]
-        if users := [m.makes[0] for m in makings if {*inputs_of(m)} & {*step.makes}]:
-            raise UserError(f"{listed(users)} rests on it; remove or change that first.")
-        kept = [each for each in kept if _amends(each) not in step.makes]
+    kept = [each for position, each in enumerate(study.setup.steps) if position != index]
+    if isinstance(step, steps.ColumnStep):
+        column_steps = [each for each in kept if isinstance(each, steps.ColumnStep)]
+        if dependents := [m.makes[0] for m in column_steps if {*inputs_of(m)} & {*step.makes}]:
+            raise UserError(f"{quoted_names(dependents)} rests on it; remove or change that first.")
+        kept = [each for each in kept if _amended_column(each) not in step.makes]
     return with_steps(study, kept, progress)

@@ -1,4 +1,4 @@
-"""Which row of a fresh reading is which of the old one. Lines may be added, dropped or sorted."""
+"""Matching old rows to those of a new reading, when lines are added, dropped or sorted."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from nbfreq_desktop.tables import Column, Table
 _MOST_COLUMNS_TRIED = 100
 
 
-def same_rows(old: Table, new: Table, label: str | None = None) -> np.ndarray:
+def match_rows(old: Table, new: Table, label: str | None = None) -> np.ndarray:
     """For each old row its index in `new`, or -1 where it is gone.
 
     Equal rows are paired in their order. A row that has changed is known by its label, by all its
@@ -21,56 +21,68 @@ def same_rows(old: Table, new: Table, label: str | None = None) -> np.ndarray:
     shared = [column for column in old.columns if column.name in others]
     if not shared:
         return found
-    prints = {c.name: _prints(c, others[c.name], place) for place, c in enumerate(shared)}
-    whole = sum(prints.values(), np.zeros(old.rows + new.rows, np.uint64))
-    _pair(found, whole, np.ones(len(whole), bool), in_order=True)
-    for keys in _looser_keys(shared, prints, whole, label):
-        free = np.concatenate([found < 0, np.ones(new.rows, bool)])
-        free[old.rows + found[found >= 0]] = False
-        if not (free[: old.rows].any() and free[old.rows :].any()):
+    hashes = {
+        c.name: _cell_hashes(c, others[c.name], position) for position, c in enumerate(shared)
+    }
+    row_hashes = sum(hashes.values(), np.zeros(old.rows + new.rows, np.uint64))
+    _pair(found, row_hashes, np.ones(len(row_hashes), bool), in_order=True)
+    for keys in _looser_keys(shared, hashes, row_hashes, label):
+        unmatched = np.concatenate([found < 0, np.ones(new.rows, bool)])
+        unmatched[old.rows + found[found >= 0]] = False
+        if not (unmatched[: old.rows].any() and unmatched[old.rows :].any()):
             break
-        free &= ~np.isin(keys, keys[~free])  # the key must be its own among paired rows too
-        _pair(found, keys, free, in_order=False)
+        # A key that a matched row also has identifies nothing.
+        unmatched &= ~np.isin(keys, keys[~unmatched])
+        _pair(found, keys, unmatched, in_order=False)
     return found
 
 
 def _looser_keys(
-    shared: list[Column], prints: dict[str, np.ndarray], whole: np.ndarray, label: str | None
+    shared: list[Column], hashes: dict[str, np.ndarray], row_hashes: np.ndarray, label: str | None
 ) -> Iterator[np.ndarray]:
-    naming = [c.name for c in shared if c.kind != "number" or c.name == label]
-    if naming:
-        yield sum((prints[name] for name in naming), np.zeros_like(whole))
-    if label in prints:
-        yield prints[label]
+    """Further keys to match changed rows by: all their texts, their label, all cells but one."""
+    identifying = [c.name for c in shared if c.kind != "number" or c.name == label]
+    if identifying:
+        yield sum((hashes[name] for name in identifying), np.zeros_like(row_hashes))
+    if label in hashes:
+        yield hashes[label]
     # With fewer, the cells that are left say too little about which row it is.
     if 3 <= len(shared) <= _MOST_COLUMNS_TRIED:
-        for name, each in prints.items():
+        for name, each in hashes.items():
             if name != label:
-                yield whole - each
+                yield row_hashes - each
 
 
-def _prints(old: Column, new: Column, place: int) -> np.ndarray:
-    """A number for the content of each cell, of the old rows and then the new."""
+def _cell_hashes(old: Column, new: Column, position: int) -> np.ndarray:
+    """A hash of each cell, for the old rows and then the new. `position` makes columns differ."""
     import pandas as pd
 
     plain = old.kind == new.kind and old.words is None and new.words is None
     cells = np.concatenate([c.numbers("limit") if plain else c.texts() for c in (old, new)])
     codes = pd.factorize(cells)[0].astype(np.int64) + 1
-    return pd.util.hash_array(codes + (place << 40))
+    return pd.util.hash_array(codes + (position << 40))
 
 
-def _pair(found: np.ndarray, keys: np.ndarray, free: np.ndarray, in_order: bool) -> None:
+def _pair(found: np.ndarray, keys: np.ndarray, unmatched: np.ndarray, in_order: bool) -> None:
+    """Matches old and new rows whose keys are equal, and writes the matches into `found`.
+
+    `keys` and the mask `unmatched` cover the old rows and then the new. With `in_order`, rows that
+    share a key are paired first with first; without it, only a key that is unique on both sides
+    counts.
+    """
     import pandas as pd
 
-    rows = np.flatnonzero(free)
+    rows = np.flatnonzero(unmatched)
     codes = pd.factorize(keys[rows])[0]
-    old = rows < len(found)
-    before, after = (np.bincount(codes[side], minlength=len(rows)) for side in (old, ~old))
-    old_order, new_order = (np.argsort(codes[side], kind="stable") for side in (old, ~old))
-    sorted_codes = codes[old][old_order]
-    turn = np.arange(len(old_order)) - (np.cumsum(before) - before)[sorted_codes]
-    paired = turn < after[sorted_codes]
+    is_old = rows < len(found)
+    old_counts, new_counts = (
+        np.bincount(codes[side], minlength=len(rows)) for side in (is_old, ~is_old)
+    )
+    old_order, new_order = (np.argsort(codes[side], kind="stable") for side in (is_old, ~is_old))
+    sorted_codes = codes[is_old][old_order]
+    occurrence = np.arange(len(old_order)) - (np.cumsum(old_counts) - old_counts)[sorted_codes]
+    paired = occurrence < new_counts[sorted_codes]
     if not in_order:
-        paired &= ((before == 1) & (after == 1))[sorted_codes]
-    places = ((np.cumsum(after) - after)[sorted_codes] + turn)[paired]
-    found[rows[old][old_order[paired]]] = rows[~old][new_order[places]] - len(found)
+        paired &= ((old_counts == 1) & (new_counts == 1))[sorted_codes]
+    places = ((np.cumsum(new_counts) - new_counts)[sorted_codes] + occurrence)[paired]
+    found[rows[is_old][old_order[paired]]] = rows[~is_old][new_order[places]] - len(found)

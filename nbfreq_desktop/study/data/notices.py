@@ -11,9 +11,9 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Categories
 from nbfreq_desktop.tables import Column, Notice, State
 from nbfreq_desktop.tables.model.column import number_text
-from nbfreq_desktop.tables.model.table import listed
-from nbfreq_desktop.tables.tallies import guess_tally
+from nbfreq_desktop.tables.roles.tallies import guess_tally
 from nbfreq_desktop.tables.totals import totals_among
+from nbfreq_desktop.wording import quoted_names
 
 #: The rules whose notice means that the result is likely to be off until the user acts.
 WARNING_RULES = ("totals", "unreadable")
@@ -110,7 +110,7 @@ def _about_totals(study: Study, column: Column, kept: np.ndarray | None) -> Noti
     else:
         problem = "look like totals of other rows, and count as rows like any other"
         action = "Leave them out"
-    text = f"{listed(counted, most=3)} {problem}."
+    text = f"{quoted_names(counted, most=3)} {problem}."
     return Notice("totals", text, action=action, columns=(labels.name,))
 
 

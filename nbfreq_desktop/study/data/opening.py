@@ -14,7 +14,11 @@ from nbfreq_desktop.tables.stacking import data_files, read_stack
 
 
 def read_aside(source: Source | str, options: ImportOptions, progress: Progress) -> Table:
-    """Reads a table without ever holding up the other threads of this process."""
+    """Reads a table without freezing the window.
+
+    Readers that hold Python's global interpreter lock run in a child process. A `source` that is a
+    string is pasted text.
+    """
     if isinstance(source, str):
         return read_pasted(source, options)
     if isinstance(source, tuple) or source.is_dir():
@@ -28,7 +32,7 @@ def read_aside(source: Source | str, options: ImportOptions, progress: Progress)
 
 
 def holds_tables(folder: Path) -> bool:
-    """Rather than pictures, which may have a list of their labels beside them."""
+    """Whether a folder holds data files, rather than pictures with a list of their labels."""
     others = (path for pattern in ("*", "*/*") for path in folder.glob(pattern) if path.is_file())
     tables = data_files(folder)
     pictures = (path for path in others if (guess_type(path.name)[0] or "").startswith("image/"))

@@ -9,7 +9,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.tables import Table
-from nbfreq_desktop.tables.model.table import listed
+from nbfreq_desktop.wording import quoted_names
 
 EMPTY_GROUP = "(empty)"
 MOST_GROUPS = 20_000
@@ -20,14 +20,17 @@ By = str | tuple[str, ...]
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
+    """The group of every row, by the categories of one column or of several crossed."""
+
     by: tuple[str, ...]
-    #: Each row's place in `parts`.
+    #: Each row's group, as an index into `parts`.
     codes: np.ndarray
     #: Each group's category in each column, in their natural order; "" is an empty cell.
     parts: list[tuple[str, ...]]
 
     @property
     def levels(self) -> list[tuple[str, ...]]:
+        """`parts`, with a name in place of each empty category."""
         return [tuple(part or EMPTY_GROUP for part in each) for each in self.parts]
 
     @property
@@ -36,23 +39,24 @@ class Grouping:
 
 
 def grouping(table: Table, by: By) -> Grouping:
+    """Groups all rows of the table, whatever the filters."""
     columns = (by,) if isinstance(by, str) else by
     codes: np.ndarray | None = None
     parts: list[tuple[str, ...]] = []
     for name in columns:
-        more, names = table.column(name).groups()
-        more, names = np.where(more < 0, len(names), more), [*names, ""]
+        column_codes, names = table.column(name).groups()
+        column_codes, names = np.where(column_codes < 0, len(names), column_codes), [*names, ""]
         if codes is None:
-            codes, parts = more, [(each,) for each in names]
+            codes, parts = column_codes, [(each,) for each in names]
         else:
-            pairs, codes = np.unique(codes * len(names) + more, return_inverse=True)
+            pairs, codes = np.unique(codes * len(names) + column_codes, return_inverse=True)
             parts = [(*parts[p // len(names)], names[p % len(names)]) for p in pairs.tolist()]
     assert codes is not None
     return Grouping(columns, codes, parts)
 
 
 def filters_in_force(study: Study) -> tuple[Filter, ...]:
-    """With those that leave just the group that is opened in full."""
+    """The study's filters, and those that select the opened group if there is one."""
     setup = study.setup
     if setup.group is None or not setup.comparing.factors:
         return setup.filters
@@ -64,7 +68,7 @@ def filters_in_force(study: Study) -> tuple[Filter, ...]:
 
 
 def kept_rows(study: Study, filters: Sequence[Filter] | None = None) -> np.ndarray | None:
-    """The mask of rows that pass `filters`, by default the study's; None where there are none."""
+    """The mask of rows that pass `filters`, by default the study's. None without any filter."""
     filters = study.setup.filters if filters is None else filters
     if not filters:
         return None
@@ -76,7 +80,7 @@ def kept_rows(study: Study, filters: Sequence[Filter] | None = None) -> np.ndarr
 
 
 def rows_by_group(study: Study, by: By) -> list[tuple[tuple[str, ...], np.ndarray]]:
-    """The levels and the ascending rows of each group that the filters leave any row in."""
+    """The levels and the ascending rows of each group that has a row after the filters."""
     groups, kept = grouping(study.table, by), kept_rows(study)
     rows = None if kept is None else np.flatnonzero(kept)
     # The narrowest integers, since NumPy sorts those of 16 bits by radix.
@@ -85,7 +89,7 @@ def rows_by_group(study: Study, by: By) -> list[tuple[tuple[str, ...], np.ndarra
     counts = np.bincount(codes, minlength=len(groups.parts))
     if (count := np.count_nonzero(counts)) > MOST_GROUPS:
         raise UserError(
-            f"{listed(list(groups.by))} has {count:,} different entries, and at most "
+            f"{quoted_names(list(groups.by))} has {count:,} different entries, and at most "
             f"{MOST_GROUPS:,} groups can be compared; choose a column with fewer."
         )
     order = np.argsort(codes, kind="stable")

@@ -10,10 +10,11 @@ from nbfreq_desktop.study.model import CompareOptions, Study
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.tables import Column, Table, guess_label_column
 from nbfreq_desktop.tables.formats.signal_tables import value_column
-from nbfreq_desktop.tables.model.table import listed
+from nbfreq_desktop.wording import quoted_names
 
 
 def _fits(rule: Filter, table: Table, kinds: dict[str, str]) -> bool:
+    """Whether a filter can be applied to the table, whose columns are of these `kinds`."""
     if isinstance(rule, LeftOut):
         return len(rule.bits) == (table.rows + 7) // 8
     return rule.column in kinds and not (
@@ -24,24 +25,27 @@ def _fits(rule: Filter, table: Table, kinds: dict[str, str]) -> bool:
 def without_broken_steps(
     study: Study, progress: Progress = silent, saved: Mapping[str, Column] | None = None
 ) -> tuple[Study, list[str]]:
-    """The study less each step that cannot be worked out, and a sentence for each."""
-    lost: list[str] = []
+    """Removes each step that cannot be computed. Returns the study, and a sentence for each.
+
+    `saved` holds the columns of findings from a study file, which need not be computed again.
+    """
+    messages: list[str] = []
     while True:
         steps = study.setup.steps
         try:
             study.deriver.table(steps, study.setup.limits or "omit", progress, saved)
         except BrokenStep as broken:
-            lost.append(f"A step is off. {broken}")
+            messages.append(f"A step is off. {broken}")
             study = study.changed(steps=tuple(each for each in steps if each is not broken.step))
         else:
-            return study, list(dict.fromkeys(lost))
+            return study, list(dict.fromkeys(messages))
 
 
 def without_stale(study: Study) -> tuple[Study, list[str]]:
-    """The study less each setting that its table cannot honour, and a sentence for each."""
+    """Resets the settings that do not fit the table. Returns the study and a sentence for each."""
     setup, table = study.setup, study.table
     kinds: dict[str, str] = {column.name: column.kind for column in table.columns}
-    lost = [
+    messages = [
         "A list of left-out rows does not fit these data, so those rows are back."
         if isinstance(rule, LeftOut)
         else f"The filter on “{rule.column}” does not fit these data, and is off."
@@ -52,27 +56,31 @@ def without_stale(study: Study) -> tuple[Study, list[str]]:
     if setup.column is not None and kinds.get(setup.column) != "number":
         column = value_column(table)
         study = study.changed(column=None) if column is None else edits.choose_column(study, column)
-        lost.append(f"There is no column of numbers called “{setup.column}” any more.")
+        messages.append(f"There is no column of numbers called “{setup.column}” any more.")
     if setup.label is not None and setup.label not in kinds:
         study = study.changed(label=guess_label_column(table))
-        lost.append(f"There is no column “{setup.label}” to name the rows by any more.")
+        messages.append(f"There is no column “{setup.label}” to name the rows by any more.")
     if setup.comparing.by is not None and setup.comparing.by not in kinds:
         study = edits.compare_by(study, None)
-        lost.append(f"There is no column “{setup.comparing.by}” to group by any more.")
+        messages.append(f"There is no column “{setup.comparing.by}” to group by any more.")
     elif setup.comparing.second is not None and setup.comparing.second not in kinds:
         study = edits.compare_by(study, setup.comparing.by)
-        lost.append(f"There is no column “{setup.comparing.second}” to group by any more.")
+        messages.append(f"There is no column “{setup.comparing.second}” to group by any more.")
     if setup.weighting and kinds.get(setup.weighting.column) != "number":
         study = edits.weigh_by(study, None)
-        lost.append(f"There are no numbers in “{setup.weighting.column}” to weight by any more.")
+        messages.append(
+            f"There are no numbers in “{setup.weighting.column}” to weight by any more."
+        )
     periods = {name: each for name, each in setup.periods.items() if kinds.get(name) == "number"}
     study = study.changed(periods=periods)
     compared = setup.comparing.columns or ()
     if gone := [name for name in compared if kinds.get(name) != "number"]:
-        left = tuple(name for name in compared if name not in gone)
-        study = study.changed_part(CompareOptions, columns=left or None)
-        lost.append(f"The comparison goes on without {listed(gone)}, which holds no numbers now.")
+        remaining = tuple(name for name in compared if name not in gone)
+        study = study.changed_part(CompareOptions, columns=remaining or None)
+        messages.append(
+            f"The comparison goes on without {quoted_names(gone)}, which holds no numbers now."
+        )
     if setup.features and not kinds.keys() >= {*setup.features.columns, *setup.features.roles}:
         study = study.changed(features=guess_choices(table))
-        lost.append("A column that the Map used is gone, so its choices start afresh.")
-    return study, lost
+        messages.append("A column that the Map used is gone, so its choices start afresh.")
+    return study, messages

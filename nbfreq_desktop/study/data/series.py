@@ -1,4 +1,4 @@
-"""One run of numbers to analyse: a column, or a group of it, after filters."""
+"""The numbers to analyse: a column, or one group of it, after the filters."""
 
 import re
 from dataclasses import dataclass
@@ -23,32 +23,56 @@ LIMITS_WORDING = {
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """A *place* is an index into `values`; a *row* is an index into the table."""
+    """The values of one column, or of one group in it, with the rows that they came from.
+
+    A *place* is an index into `values`, and a *row* is an index into the table. `rows_at` and
+    `places_of` convert between them.
+
+    Attributes
+    ----------
+    table
+        The whole table, after its steps.
+    column
+        The whole column that the values are from.
+    values
+        One for each row that passes the filters. NaN where a cell gives no usable number.
+    rows
+        The row of each place, ascending. None where the series has every row.
+    limits
+        What became of entries such as `<0.8`.
+    least
+        Values below this were made NaN because the user chose a log scale. Otherwise None.
+    by
+        The names of the grouping columns, joined by commas. None where the series is no group.
+    levels
+        The group's category in each of the grouping columns.
+    weighting
+        The column that gives `weights`, and what they mean. None where each row counts once.
+    weights
+        The count, weight or amount of each place.
+    period
+        The length of a full circle, where the values are circular.
+    """
 
     table: Table
     column: Column
-    #: NaN where a cell gives no usable number.
     values: np.ndarray
-    #: The row of each place, ascending; None where they are the same.
     rows: np.ndarray | None
     limits: Limits
-    #: Lower values were made NaN, for the sake of a ratio scale.
     least: float | None
     by: str | None = None
-    #: The group's category in each of the columns that it is of.
     levels: tuple[str, ...] = ()
     weighting: Weighting | None = None
-    #: The count, weight or amount of each place.
     weights: np.ndarray | None = None
-    #: The length of the circle, where the values go round.
     period: float | None = None
 
     def sample(self) -> Sample:
+        """The series as the engine takes it."""
         classes = self.column.classes
         if classes is not None and self.rows is not None:
             classes = classes[0][self.rows], classes[1][self.rows]
-        beside = {} if self.weighting is None else {str(self.weighting.kind): self.weights}
-        return Sample(self.values, classes=classes, period=self.period, **beside)
+        weights_by_kind = {} if self.weighting is None else {str(self.weighting.kind): self.weights}
+        return Sample(self.values, classes=classes, period=self.period, **weights_by_kind)
 
     @property
     def group(self) -> str | None:
@@ -60,15 +84,17 @@ class Series:
 
     @property
     def title(self) -> str:
-        """The quantity as an axis names it."""
+        """The quantity with its group, as an axis names it."""
         title = self.quantity
         return title if self.group is None else f"{title} ({self.by}: {self.group})"
 
     @property
     def quantity(self) -> str:
+        """The column's name with its unit."""
         return self.column.quantity
 
     def rows_at(self, places: np.ndarray) -> np.ndarray:
+        """The table row of each place."""
         return places if self.rows is None else self.rows[places]
 
     def places_of(self, rows: np.ndarray) -> np.ndarray:
@@ -79,6 +105,7 @@ class Series:
         return np.where(self.rows[places] == rows, places, -1)
 
     def values_of(self, rows: np.ndarray) -> np.ndarray:
+        """The value of each table row, or NaN where it is no part of this series."""
         places = self.places_of(rows)
         return np.where(places >= 0, self.values[places], np.nan)
 
@@ -113,13 +140,13 @@ class Series:
         if self.weighting is None or self.weights is None:
             return ""
         used = np.isfinite(self.values)
-        said = f"; {self.weighting.describe()}"
+        text = f"; {self.weighting.describe()}"
         if self.weighting.kind == "counts":
-            said += f", {int(self.weights[used].sum()):,} in all"
-        valued = self.column.used(self.limits)[slice(None) if self.rows is None else self.rows]
-        if lost := np.count_nonzero(valued & ~(self.weights > 0)):
-            said += f"; of those used, {lost:,} with no {self.weighting.kind[:-1]} drop out"
-        return said
+            text += f", {int(self.weights[used].sum()):,} in all"
+        has_value = self.column.used(self.limits)[slice(None) if self.rows is None else self.rows]
+        if lost := np.count_nonzero(has_value & ~(self.weights > 0)):
+            text += f"; of those used, {lost:,} with no {self.weighting.kind[:-1]} drop out"
+        return text
 
 
 def row_labels(table: Table, label: str | None, rows: np.ndarray) -> list[str]:
@@ -147,7 +174,7 @@ def rows_called(table: Table, label: str | None, names: tuple[str, ...]) -> np.n
 def series_of(
     study: Study, name: str, by: str | None = None, second: str | None = None
 ) -> list[Series]:
-    """The column as one series, or as one for each group of `by` and `second` with a row left."""
+    """The column as one series, or as one for each non-empty group of `by` and `second`."""
     table, setup = study.table, study.setup
     column, limits = table.column(name), setup.limits or "omit"
     if column.kind != "number":
@@ -157,11 +184,11 @@ def series_of(
         values = np.where(values >= least, values, np.nan)
     weighting, weights, period = setup.weighting, None, setup.periods.get(name)
     if weighting is not None and (weighting.column != name or weighting.kind == "weights"):
-        kept, valued = kept_rows(study), np.isfinite(values)
-        weights = weighting.figures(table, valued if kept is None else valued & kept)
-        if not (carried := weights > 0).all():
-            values = np.where(carried, values, np.nan)
-    else:  # counts do not count themselves
+        kept, has_value = kept_rows(study), np.isfinite(values)
+        weights = weighting.weights(table, has_value if kept is None else has_value & kept)
+        if not (has_weight := weights > 0).all():
+            values = np.where(has_weight, values, np.nan)
+    else:  # no weights, or the column being analysed is itself the counts or amounts
         weighting = None
     factors = tuple(each for each in (by, second) if each is not None)
 

@@ -7,9 +7,10 @@ MOST_CATEGORIES = 5_000
 
 
 def alike_spellings(sizes: Counter[str], initials: bool = False) -> list[list[str]]:
-    """Sets that differ only in case, spacing or a final stop, each with its commonest first.
+    """Sets of names that differ only in case, spacing or a final stop, the commonest first.
 
-    With `initials`, a single letter also joins the one word that it begins, as F does female.
+    `sizes` counts the rows of each category. With `initials`, a single letter also joins the only
+    word that starts with it, as "F" joins "female".
     """
     if len(sizes) > MOST_CATEGORIES:
         return []

@@ -15,7 +15,7 @@ def typed_zetas(text: str) -> tuple[float, ...] | None:
 
 
 def read_zetas(path: Path, progress: Progress) -> tuple[float, ...] | None:
-    """From the column called zeta, as in an exported sweep, or else the likeliest one."""
+    """Reads a list of ζ from the column called zeta, or else from the likeliest column."""
     table = read_aside(path, ImportOptions(), progress)
     if table.rows == 1:
         values = np.concatenate([column.numbers() for column in table.columns])

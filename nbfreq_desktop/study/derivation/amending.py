@@ -15,7 +15,9 @@ from nbfreq_desktop.tables.values.cells import read_cell
 from nbfreq_desktop.tables.values.classes import class_column
 from nbfreq_desktop.tables.values.retyping import retyped
 
-_TYPED_AS_IS = (State.EMPTY, State.MARK, State.BELOW, State.ABOVE, State.UNDETECTED)
+#: Cells that hold no ordinary value, but may be typed: missing ones, and limits such as `<0.8`.
+_MISSING = (State.EMPTY, State.MARK)
+_MISSING_OR_LIMIT = (*_MISSING, State.BELOW, State.ABOVE, State.UNDETECTED)
 
 
 def amended(
@@ -24,6 +26,7 @@ def amended(
     options: ImportOptions,
     progress: Progress = silent,
 ) -> Column:
+    """The column after these steps, applied in their order."""
     for kind, group in groupby(amendments, type):
         run = list(group)
         if kind is steps.Correction:  # together, so that the column is copied once
@@ -36,20 +39,20 @@ def amended(
                     column = replace(column, given_unit=step.unit)
                 case steps.MissingCodes():
                     column = column.with_missing_codes(step.codes)
-                case steps.Kept():
+                case steps.StoredColumn():
                     column = replace(column, made=True)
                 case steps.Merge():
                     column = _merged(column, step)
                 case steps.Retype():
                     asked = replace(options, day_first=step.day_first)
-                    column = _in_place_of(column, retyped(column, step.to, asked, progress))
+                    column = _with_metadata_of(column, retyped(column, step.to, asked, progress))
     return column
 
 
-def typed_cell(column: Column, text: str) -> tuple[float, str, State]:
-    """The value, word and state of a cell of numbers or dates. Refuses what is neither."""
+def parse_typed_cell(column: Column, text: str) -> tuple[float, str, State]:
+    """Parses text typed into a column of numbers or dates, as (value, text to keep, state)."""
     cell = read_cell(text)
-    if cell.state in (_TYPED_AS_IS if column.kind == "number" else _TYPED_AS_IS[:2]):
+    if cell.state in (_MISSING_OR_LIMIT if column.kind == "number" else _MISSING):
         return cell.value, text, cell.state
     labels = column.notation.labels
     if named := [value for value, label in labels.items() if label == text]:
@@ -59,6 +62,7 @@ def typed_cell(column: Column, text: str) -> tuple[float, str, State]:
 
 
 def _corrected(column: Column, texts: dict[int, str]) -> Column:
+    """The column with new texts in some rows."""
     rows = list(texts)
     if column.values is None or column.classes is not None:
         words = column.texts().copy()
@@ -67,7 +71,7 @@ def _corrected(column: Column, texts: dict[int, str]) -> Column:
     cells = []
     for text in texts.values():
         try:
-            cells.append(typed_cell(column, text))
+            cells.append(parse_typed_cell(column, text))
         except UserError:  # typed when the column was of another type
             cells.append((np.nan, text, State.UNREADABLE))
     new_values, new_words, new_states = zip(*cells, strict=True)
@@ -84,7 +88,7 @@ def _corrected(column: Column, texts: dict[int, str]) -> Column:
 def _with_texts(column: Column, words: np.ndarray) -> Column:
     if column.classes is None:
         return replace(column, words=words)
-    return _in_place_of(column, class_column(column.name, words))
+    return _with_metadata_of(column, class_column(column.name, words))
 
 
 def _merged(column: Column, merge: steps.Merge) -> Column:
@@ -96,6 +100,7 @@ def _merged(column: Column, merge: steps.Merge) -> Column:
     return replace(column, words=merged[codes])
 
 
-def _in_place_of(old: Column, new: Column) -> Column:
+def _with_metadata_of(old: Column, new: Column) -> Column:
+    """The new column, with the description, unit and origin of the one that it replaces."""
     description = old.description or new.description
     return replace(new, description=description, given_unit=old.given_unit, made=old.made)

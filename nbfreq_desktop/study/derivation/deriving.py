@@ -1,7 +1,8 @@
-"""The table that a list of steps leads to.
+"""Applying a list of steps to the table as it was read.
 
-Studies hold steps, not tables, so undo keeps no copy of the data. The last few tables are
-remembered here, and each column is known by its lineage, so an edit remakes only what rests on it.
+Studies hold steps, not tables, so undo keeps no copy of the data. The last few tables are cached
+here. Each column is cached under its *lineage*, a hash of its inputs and of the steps that led to
+it, so an edit recomputes only the columns that depend on it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -19,25 +20,28 @@ from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.setup.steps import (
     MOST_STEPS,
     Amendment,
+    ColumnStep,
     Correction,
     Finding,
     Formula,
-    Making,
     Rename,
     Step,
 )
 from nbfreq_desktop.tables import Column, Limits, Notice, State, Table
 from nbfreq_desktop.tables.model.limits import MAX_CELLS
 
-MOST_MAKINGS = 200
-#: The present table, and those that one undo or redo leads to.
-_REMEMBERED = 3
+#: The most steps that make new columns.
+MOST_COLUMN_STEPS = 200
+#: How many tables are cached: the present one, and those that one undo or redo leads to.
+_CACHED_TABLES = 3
 
 Steps = tuple[Step, ...]
-Made = dict[bytes, list[Column]]
+ColumnsByLineage = dict[bytes, list[Column]]
 
 
 class BrokenStep(UserError):
+    """A step cannot be applied to the table. `step` says which."""
+
     def __init__(self, step: Step, problem: str) -> None:
         super().__init__(problem)
         self.step = step
@@ -45,21 +49,27 @@ class BrokenStep(UserError):
 
 @dataclass(frozen=True, eq=False)
 class _Derived:
+    """The result of applying `steps`, with the columns that a later run can reuse."""
+
     steps: Steps
     limits: Limits
     table: Table
-    by_lineage: Made
+    by_lineage: ColumnsByLineage
     #: The columns of each `Finding`, before any amendment.
     found: list[Column]
 
 
 class Deriver:
-    """Shared by all the studies of one reading of the data. It takes no lock, so nothing waits."""
+    """Applies steps to one table, and caches the results.
+
+    All studies of one reading of the data share it. It takes no lock, so no thread ever waits for
+    another; at worst two compute the same table.
+    """
 
     def __init__(self, base: Table) -> None:
         self.base = base
         self._recent: tuple[_Derived, ...] = ()
-        self._findings: Made = {}
+        self._findings: ColumnsByLineage = {}
 
     def table(
         self,
@@ -68,10 +78,23 @@ class Deriver:
         progress: Progress = silent,
         saved: Mapping[str, Column] | None = None,
     ) -> Table:
-        """`saved` are the findings as a study file has them. Raises `BrokenStep`."""
+        """The table after the steps. Raises `BrokenStep` if one cannot be applied.
+
+        Parameters
+        ----------
+        steps
+            The steps to apply.
+        limits
+            How formulas read entries such as `<0.8`.
+        progress
+            Told how far a long step has come.
+        saved
+            Columns of findings, by name, to use instead of computing them.
+        """
         return self._derived(steps, limits, progress, saved or {}).table if steps else self.base
 
     def findings(self, steps: Steps, limits: Limits) -> list[Column]:
+        """The columns that took an analysis to compute, which a study file stores."""
         return self._derived(steps, limits, silent, {}).found
 
     def _derived(
@@ -80,9 +103,13 @@ class Deriver:
         recent = self._recent
         same = (e for e in recent if e.limits == limits and (e.steps is steps or e.steps == steps))
         if (derived := next(same, None)) is None:
-            known = {key: made for each in recent for key, made in each.by_lineage.items()}
-            derived = _Run(self.base, steps, limits, known, self._findings, saved, progress).done()
-        self._recent = (derived, *(each for each in recent if each is not derived))[:_REMEMBERED]
+            from_earlier_runs = {
+                key: made for each in recent for key, made in each.by_lineage.items()
+            }
+            derived = _Derivation(
+                self.base, steps, limits, from_earlier_runs, self._findings, saved, progress
+            ).result()
+        self._recent = (derived, *(each for each in recent if each is not derived))[:_CACHED_TABLES]
         return derived
 
 
@@ -90,72 +117,76 @@ def _lineage(*parts: object) -> bytes:
     return blake2b(msgspec.json.encode(parts, enc_hook=float), digest_size=16).digest()
 
 
-def _is_mended(notice: Notice, table: Table) -> bool:
-    """Whether it speaks of unreadable cells, and the steps have left none."""
+def _is_resolved(notice: Notice, table: Table) -> bool:
+    """Whether a notice is about unreadable cells that have all been corrected since."""
     columns = (each for each in table.columns if each.name in notice.columns)
     return notice.rule == "unreadable" and not any(
         each.states is not None and State.UNREADABLE in each.states for each in columns
     )
 
 
-def inputs_of(step: Making) -> list[str]:
+def inputs_of(step: ColumnStep) -> list[str]:
+    """The names of the columns that a step reads."""
     return names_in(msgspec.structs.replace(step, makes=()))
 
 
 def steps_behind(steps: Steps, names: Iterable[str]) -> list[Step]:
-    """Those that these columns rest on, at any remove."""
-    makers = {name: step for step in steps if isinstance(step, Making) for name in step.makes}
+    """The steps that these columns depend on, directly or through other columns."""
+    makers = {name: step for step in steps if isinstance(step, ColumnStep) for name in step.makes}
     needed, waiting = set(), list(names)
     while waiting:
         if (name := waiting.pop()) not in needed:
             needed.add(name)
             waiting += inputs_of(makers[name]) if name in makers else []
-    return [s for s in steps if needed & set(s.makes if isinstance(s, Making) else [s.column])]
+    return [s for s in steps if needed & set(s.makes if isinstance(s, ColumnStep) else [s.column])]
 
 
-class _Run:
+class _Derivation:
+    """One application of a list of steps. Columns are computed on demand, inputs first."""
+
     def __init__(
         self,
         base: Table,
         steps: Steps,
         limits: Limits,
-        known: Made,
-        findings: Made,
+        from_earlier_runs: ColumnsByLineage,
+        findings: ColumnsByLineage,
         saved: Mapping[str, Column],
         progress: Progress,
     ) -> None:
         self._base, self._steps, self._limits = base, steps, limits
-        self._known, self._findings, self._saved = known, findings, saved
+        self._from_earlier_runs, self._findings, self._saved = from_earlier_runs, findings, saved
         self._progress = progress
-        self._used: Made = {}
+        self._used: ColumnsByLineage = {}
         self._found: dict[str, Column] = {}
-        self._done: dict[str, tuple[bytes, Column]] = {}
-        self._begun: set[str] = set()
-        self._names = {step.in_file: step.column for step in steps if isinstance(step, Rename)}
-        self._origins: dict[str, Column | Making] = {}
+        self._finished: dict[str, tuple[bytes, Column]] = {}
+        self._started: set[str] = set()
+        self._new_names = {step.in_file: step.column for step in steps if isinstance(step, Rename)}
+        self._origins: dict[str, Column | ColumnStep] = {}
         self._amendments: dict[str, list[Amendment]] = {}
-        self._lay_out()
+        self._index_steps()
 
-    def _lay_out(self) -> None:
+    def _index_steps(self) -> None:
+        """Checks the steps, and finds each column's origin and amendments."""
         base, steps = self._base, self._steps
-        makings = [step for step in steps if isinstance(step, Making)]
-        if len(steps) > MOST_STEPS or len(makings) > MOST_MAKINGS:
+        column_steps = [step for step in steps if isinstance(step, ColumnStep)]
+        if len(steps) > MOST_STEPS or len(column_steps) > MOST_COLUMN_STEPS:
             raise BrokenStep(
-                steps[-1] if len(steps) > MOST_STEPS else makings[-1],
-                f"A study can hold {MOST_STEPS:,} steps, {MOST_MAKINGS} of them new columns; "
+                steps[-1] if len(steps) > MOST_STEPS else column_steps[-1],
+                f"A study can hold {MOST_STEPS:,} steps, {MOST_COLUMN_STEPS} of them new columns; "
                 "export the table and open that.",
             )
-        if makings and sum(len(step.makes) for step in makings) * base.rows > MAX_CELLS:
-            raise BrokenStep(makings[-1], f"New columns can hold {MAX_CELLS:,} cells in all.")
+        if column_steps and sum(len(step.makes) for step in column_steps) * base.rows > MAX_CELLS:
+            raise BrokenStep(column_steps[-1], f"New columns can hold {MAX_CELLS:,} cells in all.")
         for column in base.columns:
-            if (name := self._names.get(column.name, column.name)) in self._origins:
+            if (name := self._new_names.get(column.name, column.name)) in self._origins:
                 clash = next(s for s in steps if isinstance(s, Rename) and s.column == name)
                 raise BrokenStep(clash, f"There is a column “{name}” already.")
             self._origins[name] = column
-        for making in makings:
-            for name in making.makes:
-                if self._origins.setdefault(name, making) is not making:
-                    raise BrokenStep(making, f"There is a column “{name}” already.")
+        for column_step in column_steps:
+            for name in column_step.makes:
+                if self._origins.setdefault(name, column_step) is not column_step:
+                    raise BrokenStep(column_step, f"There is a column “{name}” already.")
         read = {column.name for column in base.columns}
         for step in steps:
             if isinstance(step, Amendment):
@@ -166,47 +197,50 @@ class _Run:
                     raise BrokenStep(step, "Its row is not there any more.")
                 self._amendments.setdefault(step.column, []).append(step)
 
-    def done(self) -> _Derived:
+    def result(self) -> _Derived:
         base = self._base
         table = replace(base, columns=tuple(self._column(name)[1] for name in self._origins))
-        names = self._names
+        names = self._new_names
         remarks = [
             replace(each, columns=tuple(names.get(name, name) for name in each.columns))
             for each in base.remarks
         ]
         table = replace(
             table,
-            remarks=tuple(each for each in remarks if not _is_mended(each, table)),
+            remarks=tuple(each for each in remarks if not _is_resolved(each, table)),
             weight=base.weight and names.get(base.weight, base.weight),
         )
         return _Derived(self._steps, self._limits, table, self._used, list(self._found.values()))
 
     def _column(self, name: str) -> tuple[bytes, Column]:
-        if name in self._done:
-            return self._done[name]
+        """The lineage of a column, and the column with its amendments."""
+        if name in self._finished:
+            return self._finished[name]
         origin = self._origins[name]
         if isinstance(origin, Column):
             lineage, column = origin.name.encode(errors="replace"), origin
-        elif name in self._begun:
+        elif name in self._started:
             raise BrokenStep(origin, f"“{name}” cannot be worked out from itself.")
         else:
-            self._begun.add(name)
-            lineage, columns = self._made(origin)
+            self._started.add(name)
+            lineage, columns = self._new_columns(origin)
             column = columns[origin.makes.index(name)]
         if amendments := self._amendments.get(name):
-            lineage, plain = _lineage(lineage, amendments), column
-            column = self._once(
-                lineage, lambda: [amended(plain, amendments, self._base.options, self._progress)]
+            lineage, original = _lineage(lineage, amendments), column
+            column = self._cached(
+                lineage, lambda: [amended(original, amendments, self._base.options, self._progress)]
             )[0]
-        self._done[name] = lineage, column
+        self._finished[name] = lineage, column
         return lineage, column
 
-    def _once(self, lineage: bytes, make: Callable[[], list[Column]]) -> list[Column]:
+    def _cached(self, lineage: bytes, make: Callable[[], list[Column]]) -> list[Column]:
+        """The columns of this lineage, from the cache if they are there."""
         if lineage not in self._used:
-            self._used[lineage] = self._known.get(lineage) or make()
+            self._used[lineage] = self._from_earlier_runs.get(lineage) or make()
         return self._used[lineage]
 
-    def _made(self, step: Making) -> tuple[bytes, list[Column]]:
+    def _new_columns(self, step: ColumnStep) -> tuple[bytes, list[Column]]:
+        """The lineage and the columns of a step that makes new ones."""
         try:
             if gone := [name for name in inputs_of(step) if name not in self._origins]:
                 raise UserError(f"There is no column “{gone[0]}”.")
@@ -217,10 +251,10 @@ class _Run:
                 limited = any(column.limited for column in table.columns)
                 lineage = _lineage(step, lineages, limited and self._limits)
                 formula = step.makes[0], step.formula, table, self._limits, self._progress
-                return lineage, self._once(lineage, lambda: [evaluate(*formula)])
+                return lineage, self._cached(lineage, lambda: [evaluate(*formula)])
             lineage = _lineage(step, lineages)
             if lineage not in self._findings:
-                self._findings[lineage] = self._find(step, table)
+                self._findings[lineage] = self._finding_columns(step, table)
         except BrokenStep:
             raise
         except UserError as error:
@@ -228,7 +262,8 @@ class _Run:
         self._found |= {column.name: column for column in self._findings[lineage]}
         return lineage, self._findings[lineage]
 
-    def _find(self, step: Finding, table: Table) -> list[Column]:
+    def _finding_columns(self, step: Finding, table: Table) -> list[Column]:
+        """A finding's columns: the saved ones if all are there, or else freshly computed."""
         saved = [self._saved[name] for name in step.makes if name in self._saved]
         if len(saved) == len(step.makes):
             found = saved

@@ -9,7 +9,7 @@ import msgspec
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
 
 T = TypeVar("T")
-#: A field of one of these names holds the name of a column, several, or a mapping by them.
+#: A field with one of these names holds a column name, a tuple of them, or a dict keyed by them.
 NAMING_FIELDS = frozenset(
     {
         "column",
@@ -30,16 +30,19 @@ NAMING_FIELDS = frozenset(
 
 
 def renamed(holder: T, old: str, new: str) -> T:
+    """A copy of a setup, a step or any part of them, with one column name replaced."""
     return _with_each_name(holder, lambda name: new if name == old else name)
 
 
 def names_in(holder: object) -> list[str]:
+    """The column names that a setup, a step or any part of them refers to, each once."""
     found: dict[str, str] = {}
     _with_each_name(holder, lambda name: found.setdefault(name, name))
     return list(found)
 
 
 def _with_each_name(holder: Any, change: Callable[[str], str], field: str = "") -> Any:
+    """A copy with `change` applied to each column name. `field` names the field that holds it."""
     if isinstance(holder, tuple):
         return tuple(_with_each_name(each, change, field) for each in holder)
     if field == "formula":

@@ -1,4 +1,4 @@
-"""The ways of choosing rows. Each filter gives a mask of the rows it keeps, and says so."""
+"""The row filters. `keeps` gives the mask of the rows that pass, and `describe` a phrase."""
 
 import operator
 from typing import Literal
@@ -10,6 +10,7 @@ from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.notation import DAY, clock_text
+from nbfreq_desktop.wording import count
 
 Relation = Literal["<", "≤", "=", "≠", "≥", ">"]
 RELATIONS = {
@@ -20,11 +21,12 @@ RELATIONS = {
     "≥": operator.ge,
     ">": operator.gt,
 }
+#: How many cells are searched between two reports of progress.
 _CHUNK = 50_000
 
 
 class Condition(Struct, frozen=True, tag="condition"):
-    """Keeps rows whose number or date (seconds since 1970) passes. A row with none fails."""
+    """Keeps rows whose number or date (in seconds since 1970) passes. Missing values fail."""
 
     column: str
     relation: Relation
@@ -51,6 +53,8 @@ class Condition(Struct, frozen=True, tag="condition"):
 
 
 class Contains(Struct, frozen=True, tag="contains"):
+    """Keeps the rows whose cell contains the text, or with `wanted` False all the others."""
+
     column: str
     text: str
     wanted: bool = True
@@ -81,27 +85,30 @@ class Categories(Struct, frozen=True, tag="categories"):
 
 
 class LeftOut(Struct, frozen=True, tag="left out"):
-    """Particular rows, one bit each. `outliers_of` names the column, if not unticked by hand."""
+    """Leaves out particular rows: those unticked by hand, or the outliers of a column."""
 
+    #: One bit for each row of the table, set where the row is left out.
     bits: bytes
+    #: The column whose outliers these are. None where they were unticked by hand.
     outliers_of: str | None = None
 
     @classmethod
     def of(cls, rows: np.ndarray, outliers_of: str | None = None) -> "LeftOut":
+        """The filter that leaves out the rows of a boolean mask."""
         return cls(np.packbits(rows).tobytes(), outliers_of)
 
     def rows(self, table: Table) -> np.ndarray:
+        """The mask of the rows that are left out."""
         return np.unpackbits(np.frombuffer(self.bits, np.uint8), count=table.rows).view(bool)
 
     def keeps(self, table: Table, limits: Limits) -> np.ndarray:
         return ~self.rows(table)
 
     def describe(self, table: Table) -> str:
-        count = int.from_bytes(self.bits).bit_count()
-        plural = "" if count == 1 else "s"
+        rows = int.from_bytes(self.bits).bit_count()
         if self.outliers_of is None:
-            return f"{count:,} row{plural} unticked"
-        return f"{count:,} outlier{plural} of {self.outliers_of} excluded"
+            return f"{count(rows, 'row')} unticked"
+        return f"{count(rows, 'outlier')} of {self.outliers_of} excluded"
 
 
 Filter = Condition | Contains | Categories | LeftOut

@@ -22,19 +22,28 @@ BinRule = Literal["scott", "fd", "sturges"]
 class ShapeOptions:
     """What the plots of one series show."""
 
+    #: Whether the histogram is drawn as points instead of a line.
     points: bool = False
+    #: Whether each value has a tick along the axis.
     rug: bool = True
+    #: Whether the mean and the median are marked.
     centres: bool = True
     cumulative: bool = False
     log_x: bool = False
     log_y: bool = False
+    #: Whether the axis reaches out to the farthest values.
     full_range: bool = False
+    #: Whether further metrics of the network are plotted against ζ.
     more_sweeps: bool = False
+    #: The rule for the bins of the ordinary histogram that is shown for comparison, if any.
     bin_rule: BinRule | None = "scott"
+    #: Whether a kernel density estimate is shown for comparison.
     kde: bool = True
-    #: None overlays the best fit.
+    #: The fitted distribution to overlay. None is the one that fits best.
     family: str | None = None
+    #: Whether distributions are fitted to the outliers too.
     fit_outliers: bool = True
+    #: The random seed for resampling.
     seed: int = 0
 
 
@@ -42,10 +51,12 @@ class ShapeOptions:
 class CompareOptions:
     """The series to compare: the groups of `by` in the value column, or else `columns`."""
 
+    #: The column that gives the groups.
     by: str | None = None
-    #: None is the table's run of years or dates, if it has one.
+    #: The columns to compare. None is those named for years or dates, if the table has any.
     columns: tuple[str, ...] | None = None
     hidden_groups: tuple[str, ...] = ()
+    #: Whether all series use one ζ.
     shared: bool = False
     #: The shared ζ; None is the median of the series' own.
     zeta: float | None = None
@@ -55,7 +66,7 @@ class CompareOptions:
     second: str | None = None
     #: The series, or level of a factor, that the others are set against; None is every pair.
     reference: str | None = None
-    #: Whether the same rows stand in several series. None is guessed.
+    #: Whether the series are paired, being measured on the same rows or subjects. None is guessed.
     paired: bool | None = None
     #: Whether the compared columns measure one thing in one unit. None is guessed.
     same_unit: bool | None = None

@@ -1,4 +1,4 @@
-"""What the user has put in the report. A pin holds the set-up of its moment, not a picture."""
+"""What the user has pinned to the report."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Generic, Literal, TypeVar
@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
 
-#: Always `Setup`, which holds these classes in its turn.
+#: Always `Setup`. It is a type variable because `Setup` holds these classes, and imports them.
 S = TypeVar("S")
 About = Literal["column", "comparison", "map"]
 MOST_ITEMS, MOST_PANELS = 100, 26
@@ -15,12 +15,15 @@ MOST_ITEMS, MOST_PANELS = 100, 26
 
 @dataclass(frozen=True)
 class Pin(Generic[S]):
+    """A pinned figure or table. It stores the setup of that moment, and is drawn afresh from it."""
+
     kind: Literal["figure", "table"]
     key: str
     #: What the figure or table is called where it was pinned.
     name: str
     about: About
-    #: Without steps, figure style or report: those are always the study's present ones.
+    #: The choices when it was pinned.
+    #: It has no steps, figure style or report: those are always the study's present ones.
     setup: S
     edits: FigureEdits = field(default_factory=FigureEdits)
     #: The user's title for its panel in a composed figure.
@@ -29,9 +32,9 @@ class Pin(Generic[S]):
 
 @dataclass(frozen=True)
 class Annotation:
-    """With `x` alone a vertical line, with `y` alone a horizontal one, and else a note."""
+    """A vertical line at `x`, a horizontal line at `y`, or with both a note at that point."""
 
-    #: From 0; None is every panel.
+    #: The index of the panel, from 0. None is every panel.
     panel: int | None = None
     x: float | None = None
     y: float | None = None
@@ -40,8 +43,9 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Layout:
-    """None suits a measure to the panels. Lengths are millimetres."""
+    """How a figure's panels are arranged. Lengths are in millimetres, and None is automatic."""
 
+    #: How many panels stand side by side.
     across: Annotated[int, Meta(ge=1, le=MOST_PANELS)] | None = None
     width: float | None = None
     height: float | None = None
@@ -64,5 +68,7 @@ class Item(Generic[S]):
 
 @dataclass(frozen=True)
 class Contents(Generic[S]):
+    """The title of the report, and its figures and tables in order."""
+
     title: str | None = None
     items: Annotated[tuple[Item[S], ...], Meta(max_length=MOST_ITEMS)] = ()

@@ -1,7 +1,7 @@
-"""The steps that lead from the data as read to the table that is analysed.
+"""The steps that lead from the table as it was read to the table that is analysed.
 
-A step names columns as they are called now. Amendments of one column apply in their order, and a
-made column always rests on the amended ones, whichever came first.
+A step refers to columns by their present names. Amendments of one column apply in their order. A
+new column is always computed from the amended columns, even if the amendment came later.
 """
 
 from msgspec import Struct
@@ -12,8 +12,8 @@ from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Limits, Table
 from nbfreq_desktop.tables.model.column import number_text
-from nbfreq_desktop.tables.model.table import listed
 from nbfreq_desktop.tables.values.retyping import ColumnType
+from nbfreq_desktop.wording import quoted_names
 
 MOST_STEPS = 10_000
 TYPE_NAMES: dict[ColumnType, str] = {
@@ -25,6 +25,8 @@ TYPE_NAMES: dict[ColumnType, str] = {
 
 
 class Correction(Struct, frozen=True, tag="correction"):
+    """Replaces one cell's text, `was`, with `text`."""
+
     column: str
     #: An index into the rows. A reload moves it to where the row then is.
     row: int
@@ -37,6 +39,8 @@ class Correction(Struct, frozen=True, tag="correction"):
 
 
 class Rename(Struct, frozen=True, tag="rename"):
+    """Gives the column that the file calls `in_file` the name `column`."""
+
     column: str
     in_file: str
 
@@ -45,6 +49,8 @@ class Rename(Struct, frozen=True, tag="rename"):
 
 
 class Unit(Struct, frozen=True, tag="unit"):
+    """Sets the unit of a column. An empty one means that it has none."""
+
     column: str
     unit: str
 
@@ -53,6 +59,8 @@ class Unit(Struct, frozen=True, tag="unit"):
 
 
 class Retype(Struct, frozen=True, tag="retype"):
+    """Reads a column's cells as another type."""
+
     column: str
     to: ColumnType
     #: For dates such as 01/02/2024, where the column does not settle it.
@@ -63,16 +71,20 @@ class Retype(Struct, frozen=True, tag="retype"):
 
 
 class Merge(Struct, frozen=True, tag="merge"):
+    """Gives several categories of a column the one name `into`."""
+
     column: str
     categories: tuple[str, ...]
     into: str
 
     def describe(self, table: Table) -> str:
         into = f"“{self.into}”" if self.into else "empty"
-        return f"{self.column}: {listed(list(self.categories), most=8)} changed to {into}"
+        return f"{self.column}: {quoted_names(self.categories, most=8)} changed to {into}"
 
 
 class MissingCodes(Struct, frozen=True, tag="missing codes"):
+    """Sets which numbers, such as -999, stand for a missing value in a column."""
+
     column: str
     codes: tuple[float, ...]
 
@@ -82,6 +94,8 @@ class MissingCodes(Struct, frozen=True, tag="missing codes"):
 
 
 class Formula(Struct, frozen=True, tag="formula"):
+    """Computes a new column from a formula. `makes` holds its name."""
+
     makes: tuple[str]
     formula: str
 
@@ -106,19 +120,26 @@ class PeakOf(Struct, frozen=True, tag="peak of"):
 
 
 class FromFeatures(Struct, frozen=True, tag="from features"):
+    """Makes columns from one of the Map's results, under the choices that held at the time."""
+
     makes: tuple[str, ...]
-    #: Which numbers: a `ColumnSource` of `topics.map.results.columns`.
+    #: Which result of the Map, as in "components" or "groups".
     source: str
     choices: MapChoices
     filters: tuple[Filter, ...] = ()
     limits: Limits | None = None
 
     def describe(self, table: Table) -> str:
-        return f"{listed(list(self.makes))} made from {listed(list(self.choices.columns) or ['—'])}"
+        inputs = quoted_names(self.choices.columns or ["—"])
+        return f"{quoted_names(self.makes)} made from {inputs}"
 
 
-class Kept(Struct, frozen=True, tag="kept"):
-    """A column that version 1 made. It kept the numbers, among those read, but not the recipe."""
+class StoredColumn(Struct, frozen=True, tag="kept"):
+    """Marks a column that a study of format 1 stored as numbers, without how it was made.
+
+    Only the migration adds this step. It is still part of format 2, since a migrated study is saved
+    with it.
+    """
 
     column: str
 
@@ -126,8 +147,10 @@ class Kept(Struct, frozen=True, tag="kept"):
         return f"{self.column} was made from features, and is not worked out again"
 
 
-Amendment = Correction | Rename | Unit | Retype | Merge | MissingCodes | Kept
-#: These take an analysis, so their results are held on to and saved with the study.
+#: A step that changes an existing column.
+Amendment = Correction | Rename | Unit | Retype | Merge | MissingCodes | StoredColumn
+#: A step whose columns take an analysis. They are cached, and saved with the study.
 Finding = PeakOf | FromFeatures
-Making = Formula | Finding
-Step = Amendment | Making
+#: A step that makes new columns, whose names are in its `makes`.
+ColumnStep = Formula | Finding
+Step = Amendment | ColumnStep

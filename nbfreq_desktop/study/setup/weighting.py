@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import Table
-from nbfreq_desktop.tables.model.table import counted
+from nbfreq_desktop.wording import count
 
 WeightKind = Literal["counts", "weights", "amounts"]
 #: Each kind's name and meaning.
@@ -23,6 +23,8 @@ WEIGHT_KINDS: dict[WeightKind, tuple[str, str]] = {
 
 
 class Weighting(Struct, frozen=True):
+    """The column that weights the rows, and what its numbers mean."""
+
     column: str
     kind: WeightKind
 
@@ -33,30 +35,31 @@ class Weighting(Struct, frozen=True):
             "amounts": f"with the amounts in “{self.column}”",
         }[self.kind]
 
-    def figures(self, table: Table, needed: np.ndarray) -> np.ndarray:
-        """One for each row of the table. In the `needed` rows, one that cannot be is refused."""
+    def weights(self, table: Table, needed: np.ndarray) -> np.ndarray:
+        """The weight of every row. Raises `UserError` if one in the mask `needed` is invalid."""
         column = table.column(self.column)
         if column.kind != "number":
             raise UserError(
                 f"“{self.column}” does not hold numbers, so it cannot give the {self.kind}."
             )
-        figures = column.numbers()
-        faults = [(figures < 0, "negative", "Correct or leave out")]
+        weights = column.numbers()
+        faults = [(weights < 0, "negative", "Correct or leave out")]
         if self.kind == "counts":
             faults += [
-                (np.isnan(figures), "missing", "Enter 0 for none, or leave out"),
+                (np.isnan(weights), "missing", "Enter 0 for none, or leave out"),
                 (
-                    figures > np.floor(figures),
+                    weights > np.floor(weights),
                     "not a whole number",
                     "Use the column as weights, or correct",
                 ),
             ]
         for wrong, fault, advice in faults:
-            if count := int(np.count_nonzero(wrong & needed)):
+            if how_many := int(np.count_nonzero(wrong & needed)):
                 where = table.place_of(int(np.argmax(wrong & needed)))
-                where += f" and {counted(count - 1, 'other')}" if count > 1 else ""
+                if how_many > 1:
+                    where += f" and {count(how_many - 1, 'other')}"
                 raise UserError(
                     f"The {self.kind[:-1]} in “{self.column}” is {fault} in {where}. "
-                    f"{advice} {'that row' if count == 1 else 'those rows'}."
+                    f"{advice} {'that row' if how_many == 1 else 'those rows'}."
                 )
-        return figures
+        return weights

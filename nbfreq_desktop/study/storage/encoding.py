@@ -1,4 +1,4 @@
-"""The set-up as JSON. Edits pass through it too, so whatever an edit makes can be saved."""
+"""The setup as JSON. Every edit passes through it too, so whatever an edit makes can be saved."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ def to_json(content: object) -> bytes:
 
 
 def as_saved(setup: Setup) -> Setup:
-    """The set-up as it would come back from a file. One that would not come back is refused."""
+    """The setup as it would be read back from a file. Raises `UserError` if it could not be."""
     try:
         return msgspec.json.decode(to_json(setup), type=Setup)
     except (msgspec.MsgspecError, UnicodeError, OverflowError) as error:

@@ -27,26 +27,26 @@ from nbfreq_desktop.tables.model import storage
 SUFFIX = ".nbfreq"
 _INDEX = "study.json"
 _TABLE, _FOUND = "table/", "found/"
-_ANYTHING = "*"
+_ANY_FILE = "*"
 # Parts are stored uncompressed. This leaves room for a file that a zip tool has packed again.
-_MOST_INFLATION, _ALWAYS_ALLOWED = 20, 50_000_000
-_UNREADABLE = (
+_MOST_INFLATION, _BYTES_ALWAYS_ALLOWED = 20, 50_000_000
+_READ_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError),
     *(KeyError, ValueError, TypeError, AttributeError, EOFError, RuntimeError, OSError),
 )
 
-#: One path, or those of stacked files.
-Spelled = str | tuple[str, ...] | None
+#: A `Source` as it is stored: one encoded path, or those of stacked files.
+StoredSource = str | tuple[str, ...] | None
 Range = tuple[float, float]
-#: By series, each figure's key and value.
+#: The main results at the time of saving: by series, each value under its key.
 Figures = dict[str, dict[str, float | None]]
 
 
 class Viewpoint(msgspec.Struct):
-    """Where the user was looking. Looking is no edit, so this is apart from the set-up."""
+    """Where the user was looking. It is kept apart from the setup, so undo does not touch it."""
 
     place: str | None = None
-    #: The ranges across and up of each zoomed plot, by its figure's key.
+    #: The x and y ranges of each zoomed plot, by its figure's key.
     zooms: dict[str, tuple[Range | None, Range | None]] = {}
     #: The key of the view that was chosen inside each place.
     views: dict[str, str] = {}
@@ -56,36 +56,43 @@ class Viewpoint(msgspec.Struct):
 
 
 class Origin(msgspec.Struct, frozen=True):
-    """What an autosave stands in for. Paths are absolute, and spelled by `spell_path`."""
+    """The study that an autosave is a copy of. Paths are absolute, and encoded by `spell_path`."""
 
     title: str
     path: str | None
     fingerprint: str | None
-    source: Spelled
+    source: StoredSource
 
 
 class Context(msgspec.Struct, frozen=True):
     """What a file records about a study, beside the study itself."""
 
+    #: Compared on opening, to tell the user of results that have changed since.
     figures: Figures | None = None
     viewpoint: Viewpoint = msgspec.field(default_factory=Viewpoint)
     origin: Origin | None = None
 
 
-class _Stamp(msgspec.Struct):
+class _Header(msgspec.Struct):
+    """The part of the index that every format has, read first to check the version."""
+
     format: Literal["nbfreq-study"]
     version: Annotated[int, msgspec.Meta(ge=1)]
 
 
-class _Index(_Stamp):
+class _Index(_Header):
+    """The contents of study.json."""
+
     app: str
-    source: Spelled
+    source: StoredSource
     setup: Setup
     context: Context = msgspec.field(default_factory=Context)
 
 
 @dataclass(frozen=True)
 class Opened:
+    """A study read from a file, with what else the file says."""
+
     study: Study
     #: A sentence for each setting that had to be dropped.
     notices: list[str]
@@ -100,37 +107,39 @@ def is_study(path: Path) -> bool:
 
 
 def spell_path(path: Path) -> str:
-    """Percent-encoded, since a file's name need not be valid text."""
+    """A path as percent-encoded text, since the name of a file need not be valid Unicode."""
     return quote(os.fsencode(path.as_posix()))
 
 
 def read_path(spelled: str) -> Path:
+    """The inverse of `spell_path`."""
     return Path(os.fsdecode(unquote_to_bytes(spelled)))
 
 
-def spell_source(source: Source | None, spell: Callable[[Path], str] = spell_path) -> Spelled:
+def spell_source(source: Source | None, spell: Callable[[Path], str] = spell_path) -> StoredSource:
     if source is None:
         return None
     return spell(source) if isinstance(source, Path) else tuple(map(spell, source))
 
 
-def read_source(spelled: Spelled) -> Source | None:
+def read_source(spelled: StoredSource) -> Source | None:
+    """The inverse of `spell_source`."""
     if not spelled:
         return None
     return read_path(spelled) if isinstance(spelled, str) else tuple(map(read_path, spelled))
 
 
 def _fingerprint(archive: zipfile.ZipFile) -> str:
-    """Of the content, so that a backup or sync tool which only touches the file changes nothing."""
+    """A hash of the contents, so that a tool which only touches the file does not change it."""
     parts = sorted((entry.filename, entry.file_size, entry.CRC) for entry in archive.infolist())
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def fingerprint_of(path: Path) -> str | None:
-    """None where there is no file, and empty where it is no archive."""
+    """A hash of a study file's contents. None if it is missing, and "" if it is no zip file."""
     if not path.is_file():
         return None
-    with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:
+    with suppress(*_READ_ERRORS), zipfile.ZipFile(path) as archive:
         return _fingerprint(archive)
     return ""
 
@@ -140,9 +149,24 @@ def save_study(
     path: Path,
     progress: Progress = silent,
     context: Context | None = None,
-    replacing: str | None = _ANYTHING,
+    replacing: str | None = _ANY_FILE,
 ) -> str:
-    """Gives the new file's fingerprint. `replacing` is that of the file that may be replaced."""
+    """Writes a study atomically, and returns the new file's fingerprint.
+
+    Parameters
+    ----------
+    study
+        The study to save, with its data.
+    path
+        Where to write. It must not be one of the study's data files.
+    progress
+        Told how far the writing has come.
+    context
+        What to record beside the study.
+    replacing
+        The fingerprint that an existing file at `path` must have, or None if there must be no file.
+        By default any file is replaced.
+    """
     study.protect_source(path)
     source, setup = (
         spell_source(study.source, lambda each: _relative(each, path)),
@@ -150,7 +174,7 @@ def save_study(
     )
     index = _Index("nbfreq-study", VERSION, __version__, source, setup, context or Context())
     text = to_json(index)
-    msgspec.json.decode(text, type=_Index)  # never a file that we would refuse
+    msgspec.json.decode(text, type=_Index)  # never write a file that could not be opened
     parts: dict[str, storage.Part] = {_INDEX: msgspec.json.format(text)}
     parts |= {_TABLE + name: data for name, data in storage.pack(study.base).items()}
     if found := study.deriver.findings(setup.steps, setup.limits or "omit"):
@@ -160,7 +184,7 @@ def save_study(
         for name, _ in stages(list(parts), progress):
             archive.writestr(zipfile.ZipInfo(name), parts[name])
         progress(1.0)
-        if replacing != _ANYTHING and fingerprint_of(path) not in (None, replacing):
+        if replacing != _ANY_FILE and fingerprint_of(path) not in (None, replacing):
             raise UserError(
                 f"{path.name} was not written, because something else changed it just now; "
                 "save again."
@@ -169,24 +193,25 @@ def save_study(
 
 
 def _relative(source: Path, path: Path) -> str:
-    """Relative, so that a folder can move whole, and a shared study names fewer private places."""
+    """The source relative to the study, so that their folder can move and reveals less."""
     with suppress(ValueError):  # on another drive
         return spell_path(Path(os.path.relpath(source, path.parent)))
     return spell_path(Path(source.name))
 
 
 def open_study(path: Path, progress: Progress = silent) -> Opened:
+    """Reads a study of this or an older format. Raises `UserError` if it cannot."""
     if not path.is_file():
         raise UserError(f"{path.name} is not there any more; check its name and folder.")
     remove_abandoned_drafts(path.parent)
     try:
         with zipfile.ZipFile(path) as archive:
             text = _index_text(archive, path)
-            if msgspec.json.decode(text, type=_Stamp).version <= VERSION:
+            if msgspec.json.decode(text, type=_Header).version <= VERSION:
                 return _open(archive, text, path, progress)
     except PermissionError as error:
         raise UserError(f"{path.name} cannot be read; check that you may open it.") from error
-    except _UNREADABLE as error:
+    except _READ_ERRORS as error:
         raise UserError(
             f"{path.name} is damaged or is not a study; use a backup, or open the data file again."
         ) from error
@@ -197,7 +222,7 @@ def open_study(path: Path, progress: Progress = silent) -> Opened:
 
 def _index_text(archive: zipfile.ZipFile, path: Path) -> bytes:
     unpacked = sum(entry.file_size for entry in archive.infolist())
-    if unpacked > max(_ALWAYS_ALLOWED, _MOST_INFLATION * path.stat().st_size):
+    if unpacked > max(_BYTES_ALWAYS_ALLOWED, _MOST_INFLATION * path.stat().st_size):
         raise ValueError("unpacks to far more than any study does")
     return archive.read(_INDEX)
 
@@ -216,7 +241,7 @@ def _open(archive: zipfile.ZipFile, text: bytes, path: Path, progress: Progress)
     if found.rows != table.rows:
         raise ValueError("the made columns do not fit the table")
     saved = {column.name: column for column in found.columns}
-    study = Study(table, index.setup, _located(index.source, path))
+    study = Study(table, index.setup, _resolve_source(index.source, path))
     study, broken = without_broken_steps(study, part(progress, 0.8, 1), saved)
     study, stale = without_stale(study)
     return Opened(study, broken + stale, index.app, index.context, _fingerprint(archive))
@@ -227,17 +252,18 @@ def load_study(path: Path, progress: Progress = silent) -> Study:
 
 
 def origin_of(autosave: Path) -> Origin | None:
-    """Without reading the table."""
-    with suppress(*_UNREADABLE), zipfile.ZipFile(autosave) as archive:
+    """The origin that an autosave records, or None. The table is not read."""
+    with suppress(*_READ_ERRORS), zipfile.ZipFile(autosave) as archive:
         index = msgspec.json.decode(_index_text(archive, autosave))
         return msgspec.convert(index["context"]["origin"], Origin)
     return None
 
 
-def _located(spelled: Spelled, path: Path) -> Source | None:
+def _resolve_source(spelled: StoredSource, path: Path) -> Source | None:
+    """The absolute paths of the source, from those that the study at `path` stores."""
     source = read_source(spelled)
     relatives = (source,) if isinstance(source, Path) else source or ()
-    # An anchored path could name a network share, which we would then touch.
+    # An absolute path could name a network share, which opening the study would then contact.
     if not relatives or any(each.anchor for each in relatives):
         return None
     paths = tuple(Path(os.path.normpath(path.absolute().parent / each)) for each in relatives)

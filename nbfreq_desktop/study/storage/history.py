@@ -1,4 +1,4 @@
-"""Undo and redo. Studies are immutable, so a step is just the study that it led to."""
+"""Undo and redo. Studies are immutable, so the history is just a list of them."""
 
 from dataclasses import dataclass, replace
 
@@ -7,46 +7,53 @@ from nbfreq_desktop.study.storage.encoding import as_saved
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Entry:
     name: str
     study: Study
     gesture: object = None
 
 
 class History:
+    """The studies that the edits have led to, and which of them is the present one."""
+
     def __init__(self, study: Study) -> None:
-        self._steps = [_Step("", study)]
-        self._now = 0
+        self._entries = [_Entry("", study)]
+        self._position = 0
 
     @property
     def study(self) -> Study:
-        return self._steps[self._now].study
+        return self._entries[self._position].study
 
     @property
     def undo_name(self) -> str | None:
-        return self._steps[self._now].name if self._now else None
+        return self._entries[self._position].name if self._position else None
 
     @property
     def redo_name(self) -> str | None:
-        return self._steps[self._now + 1].name if self._now + 1 < len(self._steps) else None
+        return (
+            self._entries[self._position + 1].name
+            if self._position + 1 < len(self._entries)
+            else None
+        )
 
     def record(self, name: str, study: Study, gesture: object = None) -> bool:
-        """False where nothing changed. Edits in a row with one `gesture` make one step.
+        """Adds an edited study, and drops what could be redone. Returns False if nothing changed.
 
-        Raises UserError, and changes nothing, where the edited study could not be saved,
-        or a step could not be worked out.
+        Consecutive edits with the same `gesture`, such as one drag of a slider, are undone as one.
+        Raises `UserError`, and changes nothing, if the study could not be saved or its table could
+        not be computed.
         """
         study = replace(study, setup=as_saved(study.setup))
         study.derive()
         if study == self.study:
             return False
-        if gesture is None or gesture is not self._steps[self._now].gesture:
-            self._now += 1
-        self._steps[self._now :] = [_Step(name, study, gesture)]
+        if gesture is None or gesture is not self._entries[self._position].gesture:
+            self._position += 1
+        self._entries[self._position :] = [_Entry(name, study, gesture)]
         return True
 
     def undo(self) -> None:
-        self._now = max(self._now - 1, 0)
+        self._position = max(self._position - 1, 0)
 
     def redo(self) -> None:
-        self._now = min(self._now + 1, len(self._steps) - 1)
+        self._position = min(self._position + 1, len(self._entries) - 1)

@@ -1,6 +1,6 @@
 """Bringing the index of an older study up to the present format.
 
-A step works on plain JSON, never on the live classes, so it stays true however they change.
+A migration works on plain JSON, never on the live classes, so it stays right when they change.
 """
 
 from collections.abc import Callable
@@ -12,29 +12,33 @@ from nbfreq_desktop.tables import Table
 Json = dict[str, Any]
 
 
-#: The figures of version 1 that had the values across.
-_OVER_VALUES = (
+#: The figures of format 1 that had the values on the x axis.
+_VALUES_ON_X = (
     *("histogram", "contact-sheet", "modes", "heat-map", "alternatives", "outlier-rules", "fit"),
     *("compare-panels", "compare-overlay", "compare-ridgeline", "compare-one"),
 )
+#: Which axes of each figure showed the values.
+_VALUE_AXES = dict.fromkeys(_VALUES_ON_X, "x") | {"q-q": "xy", "sweep-mode": "y"}
 
 
 def _scale_from_1(setup: Json) -> None:
-    """Version 1 never chose a scale by itself. It replaced values by their logarithms if asked.
+    """Converts the log scale, for which format 1 replaced the values by their logarithms.
 
-    ζ means the same on the ratio scale, but axes are now in the data's units.
+    ζ means the same on today's log scale, but axis limits are now in the units of the data.
     """
     setup["settings"]["log10"] = setup["drop_zeros"] = setup.pop("log10")
     for slot, edits in setup["figures"]["edits"].items():
         key, logged, _ = slot.partition(":")[0].partition(" log10")
-        axes = {"q-q": "xy", "sweep-mode": "y"}.get(key, "x" * (key in _OVER_VALUES))
-        for axis in axes if logged else "":
+        if not logged:
+            continue
+        for axis in _VALUE_AXES.get(key, ""):
             limits = edits[f"{axis}_limits"]
             limits[:] = (None if end is None else 10.0 ** min(end, 300) for end in limits)
             edits[f"log_{axis}"] = None
 
 
 def _from_1(index: Json, table: Table) -> None:
+    """Converts format 1 to 2, with settings that keep the old study's results."""
     index["app"] = "0.1.0"
     index["source"] = index["source"] and quote(index["source"])
     setup = index["setup"]
@@ -52,13 +56,13 @@ def _from_1(index: Json, table: Table) -> None:
         setup["features"]["categories"] = True
 
 
-#: The step at place N takes version N + 1 to the next.
-_STEPS: tuple[Callable[[Json, Table], None], ...] = (_from_1,)
-VERSION = len(_STEPS) + 1
+#: The first converts format 1 to 2, the next 2 to 3, and so on.
+_MIGRATIONS: tuple[Callable[[Json, Table], None], ...] = (_from_1,)
+VERSION = len(_MIGRATIONS) + 1
 
 
 def migrate(index: Json, table: Table) -> Json:
     """Changes `index` in place. `table` is the study's own, as it was read."""
-    for step in _STEPS[index["version"] - 1 :]:
-        step(index, table)
+    for migration in _MIGRATIONS[index["version"] - 1 :]:
+        migration(index, table)
     return index

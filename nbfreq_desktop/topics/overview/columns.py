@@ -1,4 +1,4 @@
-"""Every column of a table in one line: its shape, in a sketch and in a few words."""
+"""A summary of each column of a table: its shape in a sketch and a few words, and its faults."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -15,30 +15,52 @@ from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.tables import Column, State
-from nbfreq_desktop.tables.guess import numbers_rows
+from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.topics.shape.headline import brief, has_a_shape
 
 #: The states of cells that may be faults in the data.
 SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
-_POINTS, _MOST_BARS = 64, 24
+_CURVE_POINTS, _MOST_BARS = 64, 24
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnSummary:
+    """What the overview shows of one column.
+
+    Attributes
+    ----------
+    used
+        How many rows have a value, after the filters.
+    words
+        A short description, or the reason why the column cannot be analysed.
+    heights
+        The sketch, scaled from 0 to 1.
+    bars
+        Whether the sketch is drawn as bars rather than as a curve.
+    peaks, outliers
+        How many clear peaks and outliers there are. None where the column was not analysed.
+    suspect
+        How many cells may be faults in the data.
+    why
+        What is suspect about those cells.
+    """
+
     used: int
     words: str
-    #: The sketch, from 0 to 1: a curve, or else bars.
     heights: np.ndarray = field(default_factory=lambda: np.empty(0))
     bars: bool = True
     peaks: int | None = None
     outliers: int | None = None
     suspect: int = 0
-    #: What is suspect about those cells.
     why: str = ""
 
 
-def for_every_column(study: Study) -> Study:
-    """With the filters worked out once, and less the settings that suit only the values shown."""
+def for_other_columns(study: Study) -> Study:
+    """The study in which to summarise the columns other than the chosen one.
+
+    Its filters are evaluated once for all columns, and it has no ζ or scale, since those were set
+    for the chosen column.
+    """
     kept, settings = kept_rows(study, filters_in_force(study)), study.setup.settings
     return study.changed(
         filters=() if kept is None else (LeftOut.of(~kept),),
@@ -47,13 +69,14 @@ def for_every_column(study: Study) -> Study:
     )
 
 
-def line_key(study: Study, column: Column, shared: object) -> object:
-    """All that a line rests on. `shared` is `shared_key`."""
-    own = study.setup.settings if column.name == study.setup.column else None
-    return column, shared, own, study.setup.periods.get(column.name)
+def summary_key(study: Study, column: Column, shared: object) -> object:
+    """A cache key of all that a column's summary depends on. `shared` is from `shared_key`."""
+    own_settings = study.setup.settings if column.name == study.setup.column else None
+    return column, shared, own_settings, study.setup.periods.get(column.name)
 
 
 def shared_key(study: Study) -> object:
+    """The part of the cache key that all columns have in common."""
     setup = study.setup
     rules = setup.filters, setup.weighting, setup.group and (setup.group, setup.comparing.factors)
     used = {*names_in(rules), *(setup.comparing.factors if setup.group else ())}
@@ -61,34 +84,35 @@ def shared_key(study: Study) -> object:
     return rules, columns, setup.limits, setup.settings.preset, setup.settings.outlier_rule
 
 
-def line_of(study: Study, name: str) -> ColumnSummary:
+def summarise_column(study: Study, name: str) -> ColumnSummary:
+    """Summarises one column, analysing it if it holds numbers."""
     column, kept = study.table.column(name), kept_rows(study)
     rows = slice(None) if kept is None else kept
     if column.kind == "text":
-        return _of_text(column.texts(rows))
+        return _summarise_text(column.texts(rows))
     states = np.bincount(column.cell_states[rows], minlength=len(State))
     why = [f"{states[s]:,} {column.reason(s)}" for s in SUSPECT if states[s]]
     used = int(column.used(study.setup.limits or "omit")[rows].sum())
-    line = ColumnSummary(
+    summary = ColumnSummary(
         used, "Empty", suspect=int(states[list(SUSPECT)].sum()), why="; ".join(why)
     )
     if not used:
-        return line
+        return summary
     if column.kind == "date":
         seconds = column.numbers()[rows]
         first, last = column.texts(rows)[[np.nanargmin(seconds), np.nanargmax(seconds)]]
         days = np.histogram(seconds[np.isfinite(seconds)], _MOST_BARS)[0] if first != last else [1]
-        return replace(line, words=f"From {first} to {last}", heights=_scaled(days))
-    if numbers_rows(column):
-        return replace(line, words="Numbers the rows")
+        return replace(summary, words=f"From {first} to {last}", heights=_scaled(days))
+    if is_row_number(column):
+        return replace(summary, words="Numbers the rows")
     try:
         (series,) = series_of(study, name)
         result = analyze_sample(series.sample(), study.setup.settings)
     except (UserError, AnalysisError) as error:
-        return replace(line, words=str(error))
+        return replace(summary, words=str(error))
     heights, bars = _sketch(result)
     return replace(
-        line,
+        summary,
         used=int(np.isfinite(series.values).sum()),
         words=brief(result, column.notation),
         heights=_scaled(heights),
@@ -104,7 +128,7 @@ def _scaled(heights: np.ndarray | list[int]) -> np.ndarray:
 
 
 def _sketch(result: Result) -> tuple[np.ndarray, bool]:
-    """Bars for few values, and else the fitted curve of all but the outliers."""
+    """The heights, and whether they are bars: for few values, or else the fitted curve."""
     sample = result.sample
     spiked = any(peak.kind == "spike" for peak in result.modes)  # the fitted curve leaves them out
     if result.discrete or spiked or result.form == "constant" or not has_a_shape(result):
@@ -116,17 +140,17 @@ def _sketch(result: Result) -> tuple[np.ndarray, bool]:
         low, high = max(low, result.inliers.min), min(high, result.inliers.max)
     if sample.period:
         grid = (
-            result.modes[0].centre + np.linspace(-0.5, 0.5, _POINTS) * sample.period
+            result.modes[0].centre + np.linspace(-0.5, 0.5, _CURVE_POINTS) * sample.period
         ) % sample.period
     elif result.log10:
         least = sample.sorted[np.searchsorted(sample.sorted, 0, "right")]
-        grid = np.geomspace(max(low, least), max(high, least), _POINTS)
+        grid = np.geomspace(max(low, least), max(high, least), _CURVE_POINTS)
     else:
-        grid = np.linspace(low, high, _POINTS)
+        grid = np.linspace(low, high, _CURVE_POINTS)
     return result.fitted.density(grid), False
 
 
-def _of_text(words: np.ndarray) -> ColumnSummary:
+def _summarise_text(words: np.ndarray) -> ColumnSummary:
     import pandas as pd
 
     codes, names = pd.factorize(words)
@@ -138,12 +162,12 @@ def _of_text(words: np.ndarray) -> ColumnSummary:
         return ColumnSummary(used, "Different in every row")
     order = np.argsort(-sizes, kind="stable")
     commonest = [shorten(name, 24) for name in names[order[:3]]]
-    said = f"{len(names):,} categories: {listing(commonest, len(names))}"
+    description = f"{len(names):,} categories: {listing(commonest, len(names))}"
     sizes_of = Counter(dict(zip(names.tolist(), sizes.tolist(), strict=True)))
     alike = alike_spellings(sizes_of)
     return ColumnSummary(
         used,
-        said if len(names) > 1 else f"Always {commonest[0]}",
+        description if len(names) > 1 else f"Always {commonest[0]}",
         _scaled(sizes[order[:_MOST_BARS]]),
         suspect=sum(sizes_of[name] for each in alike for name in each[1:]),
         why="; ".join(f"spelled as {listing(each[:4])}" for each in alike[:3]),

@@ -21,6 +21,7 @@ def steps_table(study: Study) -> ResultTable:
 
 
 def source_section(session: Session, progress: Progress) -> Section:
+    """The report's section on the data: their source, the settings, steps and rows left out."""
     table, setup = session.study.table, session.setup
     facts: dict[str, object] = {"Source": table.name, "Sheet": table.options.sheet}
     words = list(map(str, table.notices))

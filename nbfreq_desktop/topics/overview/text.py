@@ -7,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.charts.wording import count, listing, sentence_case
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.data.editing import spelled_out
+from nbfreq_desktop.study.data.editing import with_exact_names
 from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in
 from nbfreq_desktop.study.model import Study
@@ -16,8 +16,8 @@ from nbfreq_desktop.tables import Column, State, Table
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.topics.overview.columns import ColumnSummary
 
-PREVIEWED = 5
-#: Of a number that was worked out. The cell's tooltip has them all.
+PREVIEW_ROWS = 5
+#: The significant digits shown of a computed number. The cell's tooltip has them all.
 _DIGITS = 6
 
 
@@ -30,35 +30,40 @@ def about_table(table: Table) -> str:
     return f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}{files}."
 
 
-def about_lines(lines: Mapping[str, ColumnSummary] | None) -> str:
-    if lines is None:
+def about_summaries(summaries: Mapping[str, ColumnSummary] | None) -> str:
+    """Names the columns with several peaks or suspect cells. None means they are not ready."""
+    if summaries is None:
         return "Looking at every column…"
-    said = []
+    sentences = []
     for what, names in (
-        ("Several peaks", [name for name, line in lines.items() if (line.peaks or 0) > 1]),
-        ("Suspect cells", [name for name, line in lines.items() if line.suspect]),
+        (
+            "Several peaks",
+            [name for name, summary in summaries.items() if (summary.peaks or 0) > 1],
+        ),
+        ("Suspect cells", [name for name, summary in summaries.items() if summary.suspect]),
     ):
         if names:
-            said.append(f"{what} in {listing([name[:30] for name in names[:3]], len(names))}.")
-    return " ".join([*said, "Click a column to open it."])
+            sentences.append(f"{what} in {listing([name[:30] for name in names[:3]], len(names))}.")
+    return " ".join([*sentences, "Click a column to open it."])
 
 
 def shown_cells(column: Column, rows: np.ndarray) -> list[str]:
+    """The texts of these cells, shortened and rounded for display."""
     texts = [text[:300] for text in column.texts(rows).tolist()]
     if column.kind != "number" or column.values is None or column.clock:
         return texts
     # Arithmetic, here or in a spreadsheet, leaves 0.30000000000000004.
-    digits, spelled = _DIGITS if column.made else 12, column.values[rows].tolist()
+    digits, numbers = _DIGITS if column.made else 12, column.values[rows].tolist()
     return [
         number_text(float(f"{value:.{max(digits, len(f'{value:.0f}'))}g}"))
         if len(text) > digits and text == number_text(value)
         else text
-        for text, value in zip(texts, spelled, strict=True)
+        for text, value in zip(texts, numbers, strict=True)
     ]
 
 
 def cells_table(columns: Sequence[Column], rows: np.ndarray) -> ResultTable:
-    """Numbers stay numbers, and any other cell is as it was written."""
+    """The cells to copy. Numbers stay numbers, and any other cell is as it was written."""
     cells = {}
     for column in columns:
         if column.kind != "number" or column.values is None or column.clock or column.classes:
@@ -72,15 +77,18 @@ def cells_table(columns: Sequence[Column], rows: np.ndarray) -> ResultTable:
 
 
 def formula_preview(study: Study, formula: str, progress: Progress) -> tuple[ResultTable, str]:
-    """Some rows, and the first with no result, beside their inputs, and a count of all."""
+    """A few rows of a formula's result beside its inputs, and a sentence that counts all rows.
+
+    The rows are spread over the table, and include the first that has no result.
+    """
     table = study.table
-    formula = spelled_out(formula, table)
-    made = evaluate("Result", formula, table, study.setup.limits or "omit", progress)
-    undefined, known = made.cell_states == State.UNDEFINED, np.flatnonzero(made.used())
-    rows = np.flatnonzero(undefined)[:1] if len(known) else np.arange(min(table.rows, PREVIEWED))
-    spread = np.linspace(0, len(known) - 1, min(len(known), PREVIEWED - len(rows)))
+    formula = with_exact_names(formula, table)
+    computed = evaluate("Result", formula, table, study.setup.limits or "omit", progress)
+    undefined, known = computed.cell_states == State.UNDEFINED, np.flatnonzero(computed.used())
+    rows = np.flatnonzero(undefined)[:1] if len(known) else np.arange(min(table.rows, PREVIEW_ROWS))
+    spread = np.linspace(0, len(known) - 1, min(len(known), PREVIEW_ROWS - len(rows)))
     rows = np.sort(np.concatenate([rows, known[spread.round().astype(int)]]))
-    results = np.where(undefined[rows], "no result", shown_cells(made, rows)).tolist()
+    results = np.where(undefined[rows], "no result", shown_cells(computed, rows)).tolist()
     cells = {"Row": list(map(str, table.source_rows[rows]))}
     cells |= {f"{n} ": shown_cells(table.column(n), rows) for n in columns_in(formula)[:4]}
-    return ResultTable("preview", "Preview", cells | {"Result": results}), made.account()
+    return ResultTable("preview", "Preview", cells | {"Result": results}), computed.account()

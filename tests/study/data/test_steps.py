@@ -10,7 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.identity import same_rows
+from nbfreq_desktop.study.data.identity import match_rows
 from nbfreq_desktop.study.data.notices import study_notices, unreadable_rows
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.model import CompareOptions, Study
@@ -126,7 +126,7 @@ def test_a_formula_whose_input_is_gone_is_named():
 def test_rows_are_told_apart_only_where_that_is_sure():
     old = read(["1,1,1", "1,1,1", "2,2,2", "3,3,3", "4,4,4"], "a,b,c")
     new = read(["3,3,8", "1,1,1", "2,2,7", "2,2,9", "1,1,1"], "a,b,c")
-    assert same_rows(old, new).tolist() == [1, 4, -1, 0, -1]
+    assert match_rows(old, new).tolist() == [1, 4, -1, 0, -1]
 
 
 def two_peaks():

@@ -10,7 +10,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Condition
 from nbfreq_desktop.tables import read_pasted
-from nbfreq_desktop.tables.guess import guess_group_column
+from nbfreq_desktop.tables.roles.defaults import guess_group_column
 from nbfreq_desktop.topics.shape.headline import headline
 from tests.helpers import study_of
 

@@ -12,11 +12,14 @@ from nbfreq_desktop.study.derivation.formulas.values import Value, ValueKind, tr
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.values.cells import read_cell
 
-_ANY = 1_000
+#: The limit on the number of arguments, and on the characters that left and right take.
+_MOST_COUNT = 1_000
 _MOST_DIGITS = 15
 
 
 class Function(NamedTuple):
+    """A function of formulas: how the picker shows it, and how many arguments it takes."""
+
     example: str
     meaning: str
     compute: Callable[..., Value]
@@ -24,7 +27,8 @@ class Function(NamedTuple):
     most: int = 1
 
 
-def _of_number(name: str, meaning: str, compute: Callable[[np.ndarray], np.ndarray]) -> Function:
+def _elementwise(name: str, meaning: str, compute: Callable[[np.ndarray], np.ndarray]) -> Function:
+    """A function of one number, computed row by row."""
     return Function(
         f"{name}(x)", meaning, lambda x: Value("number", compute(x.numbers(f"{name}(…)")))
     )
@@ -34,27 +38,32 @@ def _constant(name: str, meaning: str, kind: ValueKind, value: float) -> Functio
     return Function(name, meaning, lambda: Value(kind, np.asarray(value, float)), 0, 0)
 
 
-def _whole(value: Value, user: str, least: int, most: int) -> int:
-    number = value.numbers(user)
+def _whole_number(value: Value, caller: str, least: int, most: int) -> int:
+    """An argument that must be one whole number in a range, the same for every row."""
+    number = value.numbers(caller)
     if number.ndim or not (least <= number <= most and number % 1 == 0):
-        raise UserError(f"{user} needs one whole number from {least:,} to {most:,} at its end.")
+        raise UserError(f"{caller} needs one whole number from {least:,} to {most:,} at its end.")
     return int(number)
 
 
-def _quoted(value: Value, user: str) -> str:
+def _quoted_text(value: Value, caller: str) -> str:
+    """An argument that must be a text in quotes."""
     if value.kind != "text" or value.data.ndim:
-        raise UserError(f'{user} needs a text in quotes there, such as "abc".')
+        raise UserError(f'{caller} needs a text in quotes there, such as "abc".')
     return value.names[int(value.data)] if value.data >= 0 else ""
 
 
 def _round(value: Value, digits: Value | None = None) -> Value:
-    """Halves go away from zero, as by hand and in a spreadsheet."""
-    places = 0 if digits is None else _whole(digits, "round(…)", -_MOST_DIGITS, _MOST_DIGITS)
-    numbers, scale = value.numbers("round(…)"), 10.0 ** abs(places)
-    scaled = abs(numbers) * scale if places >= 0 else abs(numbers) / scale
+    """Rounds halves away from zero, as people and spreadsheets do."""
+    decimals = (
+        0 if digits is None else _whole_number(digits, "round(…)", -_MOST_DIGITS, _MOST_DIGITS)
+    )
+    numbers, scale = value.numbers("round(…)"), 10.0 ** abs(decimals)
+    scaled = abs(numbers) * scale if decimals >= 0 else abs(numbers) / scale
+    # The small allowance rounds 2.675 up, though its nearest float lies just below it.
     whole = np.floor(scaled + 0.5 + np.minimum(np.spacing(scaled) * 2, 0.01))
     return Value(
-        "number", np.copysign(whole / scale if places >= 0 else whole * scale, numbers) + 0
+        "number", np.copysign(whole / scale if decimals >= 0 else whole * scale, numbers) + 0
     )
 
 
@@ -64,23 +73,27 @@ def _log(value: Value, base: Value | None = None) -> Value:
     return Value("number", np.log(value.numbers("log(…)")) / np.log(base.numbers("log(…)")))
 
 
-def _summary(name: str, meaning: str, down: Callable[..., Any], fewest: int = 1) -> Function:
-    """Of one column it is taken down the rows, and of several along each row."""
+def _summary(name: str, meaning: str, statistic: Callable[..., Any], fewest: int = 1) -> Function:
+    """A statistic that is taken over all rows of one column, or within each row of several."""
 
     def compute(*values: Value) -> Value:
         dated = name in ("min", "max") and all(each.kind == "date" for each in values)
         data = [each.data if dated else each.numbers(f"{name}(…)") for each in values]
         if len(data) > 1:
-            along = {"min": np.minimum, "max": np.maximum, "sum": np.add}.get(name)
-            result = reduce(along, data) if along else down(np.broadcast_arrays(*data), axis=0)
+            pairwise = {"min": np.minimum, "max": np.maximum, "sum": np.add}.get(name)
+            result = (
+                reduce(pairwise, data)
+                if pairwise
+                else statistic(np.broadcast_arrays(*data), axis=0)
+            )
         else:
             missing = np.isnan(data[0])
             known = data[0][~missing] if missing.any() else np.atleast_1d(data[0])
-            result = down(known) if len(known) >= fewest else np.asarray(np.nan)
+            result = statistic(known) if len(known) >= fewest else np.asarray(np.nan)
         return Value("date" if dated else "number", result)
 
     return Function(
-        f"{name}(x)", f"{meaning} of a column, or of several in each row", compute, 1, _ANY
+        f"{name}(x)", f"{meaning} of a column, or of several in each row", compute, 1, _MOST_COUNT
     )
 
 
@@ -94,11 +107,11 @@ def _group_mean(value: Value, by: Value) -> Value:
 
 
 def _calendar(name: str, meaning: str, unit: str, within: str | None, first: int) -> Function:
-    """Counts `unit`s since the start of the `within` that a date falls in."""
+    """A part of a date: how many `unit`s into the period `within` it is, counted from `first`."""
 
     def compute(value: Value) -> Value:
         if value.kind != "date":
-            raise value.refusal(f"{name}(…)", "dates")
+            raise value.type_error(f"{name}(…)", "dates")
         missing = value.missing
         days = np.floor(np.where(missing, 0, value.data) / DAY).astype(np.int64).astype("M8[D]")
         count = days.astype(f"M8[{unit}]").astype(np.int64)
@@ -113,49 +126,50 @@ def _calendar(name: str, meaning: str, unit: str, within: str | None, first: int
 
 def _hour(value: Value) -> Value:
     if value.kind != "date" and not value.clock:
-        raise value.refusal("hour(…)", "dates or times")
+        raise value.type_error("hour(…)", "dates or times")
     return Value("number", value.data % DAY // 3600)
 
 
 def _time(value: Value) -> Value:
     if value.kind != "date":
-        raise value.refusal("time(…)", "dates")
+        raise value.type_error("time(…)", "dates")
     return Value("number", value.data % DAY, clock="time of day")
 
 
-def _end(name: str, value: Value, count: Value) -> Value:
-    size = _whole(count, f"{name}(…)", 1, _ANY)
-    return value.each_text(lambda text: text[:size] if name == "left" else text[-size:])
+def _left_or_right(name: str, value: Value, count: Value) -> Value:
+    """The first characters of a text if `name` is "left", or else the last."""
+    size = _whole_number(count, f"{name}(…)", 1, _MOST_COUNT)
+    return value.map_text(lambda text: text[:size] if name == "left" else text[-size:])
 
 
 def _contains(value: Value, part: Value) -> Value:
-    wanted = _quoted(part, "contains(…)").casefold()
-    return value.measured("truth", lambda text: wanted in text.casefold())
+    wanted = _quoted_text(part, "contains(…)").casefold()
+    return value.map_to_number("truth", lambda text: wanted in text.casefold())
 
 
 def _without(value: Value, part: Value) -> Value:
-    unwanted = _quoted(part, "remove(…)")
-    return value.each_text(lambda text: text.replace(unwanted, "").strip())
+    unwanted = _quoted_text(part, "remove(…)")
+    return value.map_text(lambda text: text.replace(unwanted, "").strip())
 
 
 def _number(value: Value) -> Value:
     if value.kind != "text":
         return Value("number", value.numbers("number(…)"))
-    return value.measured("number", lambda t: np.nan if (c := read_cell(t)).state else c.value)
+    return value.map_to_number("number", lambda t: np.nan if (c := read_cell(t)).state else c.value)
 
 
 _FUNCTIONS = (
-    Function('if(x < 18, "child", "adult")', "One result or another", choose, 2, _ANY),
-    _of_number("sqrt", "Square root", np.sqrt),
-    _of_number("ln", "Natural logarithm", np.log),
-    _of_number("log10", "Logarithm to base 10", np.log10),
-    _of_number("log2", "Logarithm to base 2", np.log2),
+    Function('if(x < 18, "child", "adult")', "One result or another", choose, 2, _MOST_COUNT),
+    _elementwise("sqrt", "Square root", np.sqrt),
+    _elementwise("ln", "Natural logarithm", np.log),
+    _elementwise("log10", "Logarithm to base 10", np.log10),
+    _elementwise("log2", "Logarithm to base 2", np.log2),
     Function("log(x, 3)", "Logarithm to any base", _log, 1, 2),
-    _of_number("exp", "e to the power of x", np.exp),
-    _of_number("abs", "Size, without the sign", np.abs),
+    _elementwise("exp", "e to the power of x", np.exp),
+    _elementwise("abs", "Size, without the sign", np.abs),
     Function("round(x, 1)", "Rounded to so many decimals", _round, 1, 2),
-    _of_number("floor", "Rounded down", np.floor),
-    _of_number("ceiling", "Rounded up", np.ceil),
+    _elementwise("floor", "Rounded down", np.floor),
+    _elementwise("ceiling", "Rounded up", np.ceil),
     _summary("mean", "Mean", np.mean),
     _summary("median", "Median", np.median),
     _summary("sd", "Standard deviation", partial(np.std, ddof=1), fewest=2),
@@ -172,22 +186,22 @@ _FUNCTIONS = (
     Function("time(date)", "Time of day", _time),
     Function("isempty(x)", "Whether the cell has no value", lambda x: truth(x.missing)),
     Function('contains(text, "ab")', "Whether it holds this, in any case", _contains, 2, 2),
-    Function("left(text, 3)", "The first characters", partial(_end, "left"), 2, 2),
-    Function("right(text, 3)", "The last characters", partial(_end, "right"), 2, 2),
+    Function("left(text, 3)", "The first characters", partial(_left_or_right, "left"), 2, 2),
+    Function("right(text, 3)", "The last characters", partial(_left_or_right, "right"), 2, 2),
     Function('remove(text, "ab")', "The text without this", _without, 2, 2),
-    Function("lower(text)", "In small letters", lambda x: x.each_text(str.lower)),
-    Function("upper(text)", "In capitals", lambda x: x.each_text(str.upper)),
-    Function("length(text)", "Number of characters", lambda x: x.measured("number", len)),
+    Function("lower(text)", "In small letters", lambda x: x.map_text(str.lower)),
+    Function("upper(text)", "In capitals", lambda x: x.map_text(str.upper)),
+    Function("length(text)", "Number of characters", lambda x: x.map_to_number("number", len)),
     Function("number(text)", "The number that a text spells", _number),
     Function("text(x)", "A number or date as text", Value.as_text),
-    _of_number("sin", "Sine, of radians", np.sin),
-    _of_number("cos", "Cosine, of radians", np.cos),
-    _of_number("tan", "Tangent, of radians", np.tan),
-    _of_number("asin", "Inverse sine, in radians", np.arcsin),
-    _of_number("acos", "Inverse cosine, in radians", np.arccos),
-    _of_number("atan", "Inverse tangent, in radians", np.arctan),
-    _of_number("radians", "Degrees as radians", np.radians),
-    _of_number("degrees", "Radians as degrees", np.degrees),
+    _elementwise("sin", "Sine, of radians", np.sin),
+    _elementwise("cos", "Cosine, of radians", np.cos),
+    _elementwise("tan", "Tangent, of radians", np.tan),
+    _elementwise("asin", "Inverse sine, in radians", np.arcsin),
+    _elementwise("acos", "Inverse cosine, in radians", np.arccos),
+    _elementwise("atan", "Inverse tangent, in radians", np.arctan),
+    _elementwise("radians", "Degrees as radians", np.radians),
+    _elementwise("degrees", "Radians as degrees", np.degrees),
     _constant("pi", "3.14159…", "number", np.pi),
     _constant("empty", "No value", "empty", np.nan),
     _constant("true", "Yes", "truth", 1),
@@ -195,5 +209,5 @@ _FUNCTIONS = (
 )
 FUNCTIONS = {each.example.partition("(")[0]: each for each in _FUNCTIONS}
 #: What spreadsheets and R call them.
-OTHER_NAMES = {"average": "mean", "stdev": "sd", "ifelse": "if", "ifs": "if", "len": "length"}
-OTHER_NAMES |= {"ceil": "ceiling", "isblank": "isempty", "is.na": "isempty"}
+ALIASES = {"average": "mean", "stdev": "sd", "ifelse": "if", "ifs": "if", "len": "length"}
+ALIASES |= {"ceil": "ceiling", "isblank": "isempty", "is.na": "isempty"}

@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.derivation.formulas.values import Value, among_same_names, truth
+from nbfreq_desktop.study.derivation.formulas.values import Value, truth, with_shared_codes
 from nbfreq_desktop.study.setup.filters import RELATIONS
 from nbfreq_desktop.tables.model.notation import DAY
 
+#: The limit on the characters in one joined text.
 MOST_TEXT = 1_000
-#: Of all the different texts that one joining makes.
+#: The limit on the characters in all the distinct texts that one & makes.
 MOST_JOINED = 200_000_000
 #: Numbers this close, relative to their size, are equal: by hand, 0.1 + 0.2 is 0.3.
-_SAME = 4 * np.finfo(float).eps
+_RELATIVE_TOLERANCE = 4 * np.finfo(float).eps
 
 
 def _arithmetic(sign: str, compute: np.ufunc, first: Value, second: Value) -> Value:
@@ -22,9 +23,9 @@ def _arithmetic(sign: str, compute: np.ufunc, first: Value, second: Value) -> Va
 
 
 def _add(sign: str, compute: np.ufunc, first: Value, second: Value) -> Value:
-    """Dates move, and differ, by days."""
+    """Adds or subtracts. A number added to a date is days, and so is a difference of dates."""
     if sign == "-":
-        first, second = first.like(second), second.like(first)
+        first, second = first.coerced_like(second), second.coerced_like(first)
     elif second.kind == "date":
         first, second = second, first
     if first.kind == "date":
@@ -33,7 +34,7 @@ def _add(sign: str, compute: np.ufunc, first: Value, second: Value) -> Value:
         days = second.numbers(f"“{sign}”")
         return Value("date", compute(first.data, days if second.clock else days * DAY))
     if sign == "+" and first.kind == second.kind == "text":
-        raise first.refusal("“+”", "numbers", "& joins texts")
+        raise first.type_error("“+”", "numbers", "& joins texts")
     data = _arithmetic(sign, compute, first, second).data
     return Value("number", data, clock="duration" if first.clock and second.clock else None)
 
@@ -46,21 +47,21 @@ def _power(base: Value, exponent: Value) -> Value:
 
 
 def _compare(sign: str, first: Value, second: Value) -> Value:
-    first, second = first.like(second), second.like(first)
+    first, second = first.coerced_like(second), second.coerced_like(first)
     kinds = {first.kind, second.kind}
     if "empty" in kinds or any(e.kind == "text" and not e.names for e in (first, second)):
         if sign not in "=≠":
             raise UserError(f"“{sign}” cannot compare with nothing; use isempty(…).")
         return truth(RELATIONS[sign](first.missing, second.missing))
     if len(kinds) > 1 and not kinds <= {"number", "truth"}:
-        raise second.refusal(f"“{sign}”", f"the same kind as {first.title} on both sides")
+        raise second.type_error(f"“{sign}”", f"the same kind as {first.title} on both sides")
     if first.kind == "text":
         if sign not in "=≠":
-            raise first.refusal(f"“{sign}”", "numbers or dates")
-        (one, other), _ = among_same_names([first, second])
+            raise first.type_error(f"“{sign}”", "numbers or dates")
+        (one, other), _ = with_shared_codes([first, second])
         return truth(RELATIONS[sign](one, other), first, second)
-    slack = abs(second.data) * _SAME
-    low, high = second.data - slack, second.data + slack
+    tolerance = abs(second.data) * _RELATIVE_TOLERANCE
+    low, high = second.data - tolerance, second.data + tolerance
     if sign in "=≠":
         found = ((first.data >= low) & (first.data <= high)) == (sign == "=")
     else:
@@ -68,14 +69,15 @@ def _compare(sign: str, first: Value, second: Value) -> Value:
     return truth(found, first, second)
 
 
-def _either(sign: str, deciding: int, first: Value, second: Value) -> Value:
-    """One side can settle it, though the other be unknown."""
+def _and_or(sign: str, deciding: int, first: Value, second: Value) -> Value:
+    """Computes "and" or "or". A side equal to `deciding` settles it, even if one is missing."""
     one, other = first.truths(f"“{sign}”"), second.truths(f"“{sign}”")
     settled = (one == deciding) | (other == deciding)
     return Value("truth", np.where(settled, deciding, np.maximum(one, other)))
 
 
 def _join(first: Value, second: Value) -> Value:
+    """Joins two texts, once for each distinct pair."""
     if "truth" in (first.kind, second.kind):
         raise UserError("& joins texts; write “and” to join conditions.")
     first, second = first.as_text(), second.as_text()
@@ -96,7 +98,7 @@ def _join(first: Value, second: Value) -> Value:
 
 
 def choose(*parts: Value) -> Value:
-    """Pairs of a condition and its result, and then perhaps the result where none holds."""
+    """Computes if(…): pairs of a condition and its result, then an optional default."""
     otherwise = parts[-1] if len(parts) % 2 else Value("empty", np.asarray(np.nan))
     results = [*parts[1::2], otherwise]
     results = [
@@ -108,7 +110,7 @@ def choose(*parts: Value) -> Value:
     if len(kinds) > 1 and not kinds <= {"number", "truth"}:
         raise UserError("The results of if(…) must all be numbers, all text or all dates.")
     textual = kinds == {"text"}
-    data, names = among_same_names(results) if textual else ([e.data for e in results], [])
+    data, names = with_shared_codes(results) if textual else ([e.data for e in results], [])
     chosen = data.pop()
     for condition, result in zip(parts[: len(data) * 2 : 2][::-1], data[::-1], strict=True):
         chosen = np.where(condition.truths("if(…)") == 1, result, chosen)
@@ -125,11 +127,11 @@ OPERATORS: dict[str, Callable[..., Value]] = {
     "%": partial(_arithmetic, "%", np.mod),
     "^": _power,
     "&": _join,
-    "and": partial(_either, "and", 0),
-    "or": partial(_either, "or", 1),
+    "and": partial(_and_or, "and", 0),
+    "or": partial(_and_or, "or", 1),
     **{sign: partial(_compare, sign) for sign in RELATIONS},
 }
-SIGNS: dict[str, Callable[..., Value]] = {
+UNARY_OPERATORS: dict[str, Callable[..., Value]] = {
     "negative": lambda value: Value("number", -value.numbers("“-”")),
     "not": lambda value: Value("truth", 1 - value.truths("“not”")),
 }

@@ -1,4 +1,4 @@
-"""A formula's text becomes its operations, in the order in which they are carried out."""
+"""Parsing a formula into its operations, in postfix order."""
 
 import re
 from collections.abc import Mapping
@@ -31,10 +31,10 @@ _SPELLINGS = {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-", ";": ","} 
     "<>": "≠",
 }
 COMPARISONS = ("<", "≤", "=", "≠", "≥", ">")
-_COMPARING, _SIGNING = 3, 7
-#: How tightly each operator binds.
-_BINDING = {"or": 1, "and": 2, "&": 4, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "^": 8}
-_BINDING |= dict.fromkeys(COMPARISONS, _COMPARING)
+_COMPARISON_PRECEDENCE, _UNARY_PRECEDENCE = 3, 7
+#: An operator with a higher number is applied first.
+_PRECEDENCE = {"or": 1, "and": 2, "&": 4, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "^": 8}
+_PRECEDENCE |= dict.fromkeys(COMPARISONS, _COMPARISON_PRECEDENCE)
 
 
 class _Token(NamedTuple):
@@ -45,17 +45,17 @@ class _Token(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """A "call" takes the last `takes` results; the other kinds each give a new one."""
+    """One instruction for a stack. A "call" pops its arguments, and every kind pushes a value."""
 
     kind: Literal["number", "text", "column", "call"]
     text: str
-    takes: int = 0
+    argument_count: int = 0
     #: Where a column is named in the formula.
     span: tuple[int, int] = (0, 0)
 
 
 def spell_column(name: str) -> str:
-    """A column's name as a formula takes it."""
+    """A column's name as it is written in a formula: in brackets, unless it is a plain word."""
     plain = re.fullmatch(_NAME, name) and name.lower() not in RESERVED
     return name if plain else f"[{name.replace(']', ']]')}]"
 
@@ -65,7 +65,7 @@ def columns_in(formula: str) -> list[str]:
 
 
 def with_names(formula: str, names: Mapping[str, str]) -> str:
-    """The formula with some of its columns called otherwise."""
+    """The formula with its columns renamed, by a mapping from old names to new."""
     places = {each.span: each.text for each in parse(formula) if each.kind == "column"}
     for (start, end), old in sorted(places.items(), reverse=True):
         if names.get(old, old) != old:
@@ -79,7 +79,7 @@ def parse(formula: str) -> tuple[Operation, ...]:
         raise UserError(
             f"A formula can have at most {MOST_CHARACTERS:,} characters; make it in steps."
         )
-    return _Parser(formula).whole()
+    return _Parser(formula).parse_all()
 
 
 def _token(match: re.Match[str]) -> _Token:
@@ -101,116 +101,123 @@ def _token(match: re.Match[str]) -> _Token:
 
 
 class _Parser:
+    """A precedence-climbing parser."""
+
     def __init__(self, formula: str) -> None:
         self._formula = formula
         self._tokens = [*map(_token, _TOKEN.finditer(formula)), _Token("end", "", 0, 0)]
-        self._at = self._depth = 0
-        self._done: list[Operation] = []
+        self._position = self._depth = 0
+        self._operations: list[Operation] = []
 
     @property
     def _sign(self) -> str:
         """The operator or bracket that comes next, if one does."""
-        token = self._tokens[self._at]
+        token = self._tokens[self._position]
         return token.text if token.kind == "sign" else ""
 
-    def _take(self, sign: str) -> bool:
+    def _accept(self, sign: str) -> bool:
+        """Consumes the next token if it is this operator or bracket."""
         found = self._sign == sign
-        self._at += found
+        self._position += found
         return found
 
     def _call(self, name: str, count: int) -> None:
-        self._done.append(Operation("call", name, count))
+        self._operations.append(Operation("call", name, count))
 
-    def whole(self) -> tuple[Operation, ...]:
-        self._take("=")  # as in a spreadsheet
-        if self._tokens[self._at].kind == "end":
+    def parse_all(self) -> tuple[Operation, ...]:
+        self._accept("=")  # as in a spreadsheet
+        if self._tokens[self._position].kind == "end":
             raise UserError("Type a formula, such as mass / length^2.")
         self._expression()
-        if self._tokens[self._at].kind != "end":
+        if self._tokens[self._position].kind != "end":
             raise self._unexpected()
-        return tuple(self._done)
+        return tuple(self._operations)
 
     def _expression(self, least: int = 0) -> None:
+        """Parses for as long as the operators have a precedence above `least`."""
         self._depth += 1
         if self._depth > MOST_NESTING:
             raise UserError(
                 f"A formula can nest at most {MOST_NESTING} deep; make it in several columns."
             )
         self._operand()
-        while (binding := _BINDING.get(sign := self._sign, 0)) > least:
-            self._at += 1
-            start = len(self._done)
-            self._expression(_SIGNING if sign == "^" else binding)
-            middle = self._done[start:]
+        while (precedence := _PRECEDENCE.get(sign := self._sign, 0)) > least:
+            self._position += 1
+            start = len(self._operations)
+            self._expression(_UNARY_PRECEDENCE if sign == "^" else precedence)
+            middle = self._operations[start:]
             self._call(sign, 2)
-            if binding == _COMPARING and (second := self._sign) in COMPARISONS:  # 18 ≤ age < 65
-                self._at += 1
-                self._done += middle
-                self._expression(binding)
+            if (
+                precedence == _COMPARISON_PRECEDENCE and (second := self._sign) in COMPARISONS
+            ):  # 18 ≤ age < 65
+                self._position += 1
+                self._operations += middle
+                self._expression(precedence)
                 self._call(second, 2)
                 self._call("and", 2)
-                if len(self._done) > MOST_CHARACTERS or self._sign in COMPARISONS:
+                if len(self._operations) > MOST_CHARACTERS or self._sign in COMPARISONS:
                     raise UserError("Join so many comparisons with “and”.")
         self._depth -= 1
 
     def _operand(self) -> None:
-        token = self._tokens[self._at]
-        if self._take("-"):
-            self._expression(_SIGNING)
+        token = self._tokens[self._position]
+        if self._accept("-"):
+            self._expression(_UNARY_PRECEDENCE)
             self._call("negative", 1)
-        elif self._take("+"):
-            self._expression(_SIGNING)
-        elif self._take("not"):
-            self._expression(_COMPARING - 1)
+        elif self._accept("+"):
+            self._expression(_UNARY_PRECEDENCE)
+        elif self._accept("not"):
+            self._expression(_COMPARISON_PRECEDENCE - 1)
             self._call("not", 1)
-        elif self._take("("):
+        elif self._accept("("):
             self._expression()
-            self._close()
+            self._expect_closing_bracket()
         elif token.kind in ("sign", "end"):
             raise self._no_operand(token)
         else:
-            self._at += 1
-            self._single(token)
+            self._position += 1
+            self._atom(token)
         if (power := {"²": "2", "³": "3"}.get(self._sign)) is not None:
-            self._at += 1
-            self._done.append(Operation("number", power))
+            self._position += 1
+            self._operations.append(Operation("number", power))
             self._call("^", 2)
 
-    def _single(self, token: _Token) -> None:
+    def _atom(self, token: _Token) -> None:
+        """Parses a number, a text, a function call, a constant or a column."""
         if token.kind == "number":
             if isinf(float(token.text)):
                 raise UserError(f"{token.text} is too large a number.")
-            self._done.append(Operation("number", token.text))
+            self._operations.append(Operation("number", token.text))
         elif token.kind == "text":
-            self._done.append(Operation("text", token.text))
-        elif token.kind == "word" and self._take("("):
+            self._operations.append(Operation("text", token.text))
+        elif token.kind == "word" and self._accept("("):
             count = 0
-            while (count == 0 and self._sign != ")") or self._take(","):
+            while (count == 0 and self._sign != ")") or self._accept(","):
                 self._expression()
                 count += 1
-            self._close()
+            self._expect_closing_bracket()
             self._call(token.text.lower(), count)
         elif token.kind == "word" and token.text.lower() in RESERVED:
             self._call(token.text.lower(), 0)
         else:
-            self._done.append(Operation("column", token.text, span=(token.start, token.end)))
+            self._operations.append(Operation("column", token.text, span=(token.start, token.end)))
 
-    def _close(self) -> None:
-        if not self._take(")"):
+    def _expect_closing_bracket(self) -> None:
+        if not self._accept(")"):
             raise self._unexpected()
 
     def _written(self, token: _Token) -> str:
         return self._formula[token.start : token.end]
 
     def _no_operand(self, token: _Token) -> UserError:
-        if self._at == 0:
+        if self._position == 0:
             return UserError(f"A formula cannot start with “{self._written(token)}”.")
-        before = self._written(self._tokens[self._at - 1])
+        before = self._written(self._tokens[self._position - 1])
         advice = "; write “and” to join conditions" if before == token.text == "&" else ""
         return UserError(f"A column or a number must follow “{before}”{advice}.")
 
     def _unexpected(self) -> UserError:
-        before, token = self._tokens[self._at - 1 : self._at + 1]
+        before, token = self._tokens[self._position - 1 : self._position + 1]
         if token.kind == "end":
             return UserError("A closing bracket ) is missing.")
         if self._sign == ")":

@@ -1,4 +1,4 @@
-"""What the dialogs that edit the data share: they stay open until the edit has been made."""
+"""The base of the dialogs that edit the data."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QDialogButtonBox, QWidget
@@ -11,6 +11,8 @@ from nbfreq_desktop.ui.widgets.problems import tell
 
 
 class EditDialog(Dialog):
+    """Stays open until its edit has succeeded, and shows the reason if the edit fails."""
+
     #: With the name of the column that was made or changed.
     made = Signal(str)
 
@@ -26,14 +28,17 @@ class EditDialog(Dialog):
         self.buttons.rejected.connect(self.reject)
 
     def finish_layout(self, layout: QBoxLayout) -> None:
+        """Adds the error banner and the buttons below `layout`, and installs it."""
         layout.addWidget(self.problem)
         layout.addWidget(self.buttons)
         self.setLayout(layout)
 
     def submit(self) -> None:
+        """Called by the OK button. A subclass builds its edit and calls `apply`."""
         raise NotImplementedError
 
     def apply(self, name: str, edit: Edit, column: str) -> None:
+        """Runs an edit, called `name` in the Undo menu, that makes or changes `column`."""
         parent = self.parentWidget()
         assert parent is not None
 

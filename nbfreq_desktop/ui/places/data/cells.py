@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QFont
 
-from nbfreq_desktop.study.setup.steps import Correction, Making, Step
+from nbfreq_desktop.study.setup.steps import ColumnStep, Correction, Step
 from nbfreq_desktop.tables import Column, State, Table
 from nbfreq_desktop.topics.overview.columns import SUSPECT
 from nbfreq_desktop.topics.overview.text import about_column, shown_cells
@@ -16,18 +16,18 @@ from nbfreq_desktop.ui.widgets.tables import ROOT, Index
 from nbfreq_desktop.ui.widgets.text import tooltip
 
 Role = Qt.ItemDataRole
-_BLOCK, _MOST_BLOCKS = 64, 2_000
+_BLOCK_LINES, _MOST_BLOCKS = 64, 2_000
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 # As plain numbers, since Qt asks for seven roles of every cell that it paints.
 _DISPLAY, _EDIT, _TIP = (each.value for each in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
-_PAPER, _INK = Role.BackgroundRole.value, Role.ForegroundRole.value
+_BACKGROUND, _FOREGROUND = Role.BackgroundRole.value, Role.ForegroundRole.value
 _ALIGNMENT, _FONT = Role.TextAlignmentRole.value, Role.FontRole.value
 
 
 class CellsModel(QAbstractTableModel):
-    """A *line* is a place in the view, and a *row* one in the table."""
+    """The table's cells. A *line* is a row of the view, and a *row* one of the table."""
 
     #: A column's name, a row, and the text typed into their cell.
     typed = Signal(str, int, str)
@@ -48,7 +48,7 @@ class CellsModel(QAbstractTableModel):
         self._bold.setWeight(QFont.Weight.DemiBold)
 
     def show_table(self, table: Table, steps: tuple[Step, ...]) -> None:
-        """Lines stay where they are, unless the rows themselves are new."""
+        """Shows a new table. The order of the lines is kept, unless the data were read again."""
         new_rows = table.source_rows is not self.table.source_rows
         reshaped = new_rows or len(table.columns) != len(self.table.columns)
         if reshaped:
@@ -74,12 +74,13 @@ class CellsModel(QAbstractTableModel):
         return lines if self.order is None else self.order[lines]
 
     def line_of(self, row: int) -> int | None:
+        """The line that shows a table row, or None if it is not shown."""
         if self.order is None:
             return row
         return next(iter(np.flatnonzero(self.order == row).tolist()), None)
 
-    def place_of(self, name: str | None) -> int:
-        """Of a column, or -1."""
+    def index_of_column(self, name: str | None) -> int:
+        """The index of a column, or -1 if there is none of that name."""
         return next((n for n, each in enumerate(self.table.columns) if each.name == name), -1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -93,14 +94,19 @@ class CellsModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS
 
-    def text(self, line: int, place: int) -> str:
-        block, at = divmod(line, _BLOCK)
-        if (block, place) not in self._blocks:
+    def text(self, line: int, column_index: int) -> str:
+        """The displayed text of a cell. Texts are made and cached a block of lines at a time."""
+        block, offset = divmod(line, _BLOCK_LINES)
+        if (block, column_index) not in self._blocks:
             if len(self._blocks) > _MOST_BLOCKS:
                 self._blocks.clear()
-            lines = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self.rowCount()))
-            self._blocks[block, place] = shown_cells(self.table.columns[place], self.rows_of(lines))
-        return self._blocks[block, place][at]
+            lines = np.arange(
+                block * _BLOCK_LINES, min((block + 1) * _BLOCK_LINES, self.rowCount())
+            )
+            self._blocks[block, column_index] = shown_cells(
+                self.table.columns[column_index], self.rows_of(lines)
+            )
+        return self._blocks[block, column_index][offset]
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -108,25 +114,27 @@ class CellsModel(QAbstractTableModel):
         column = self.table.columns[index.column()]
         if role == _ALIGNMENT:
             return _RIGHT if column.kind == "number" else _LEFT
-        if role not in (_EDIT, _TIP, _PAPER, _INK, _FONT):
+        if role not in (_EDIT, _TIP, _BACKGROUND, _FOREGROUND, _FONT):
             return None
         row = self.row_of(index.row())
         if role == _FONT:
             return self._bold if (column.name, row) in self._corrected else None
-        if role == _INK:
+        if role == _FOREGROUND:
             if self.kept is not None and not self.kept[row]:
                 return theme.colour("disabled")
             return theme.colour("accent") if (column.name, row) in self._corrected else None
-        if role == _PAPER:
+        if role == _BACKGROUND:
             if _state(column, row) in SUSPECT:
                 return theme.colour("caution")
-            at = self.marked.searchsorted(row)
+            offset = self.marked.searchsorted(row)
             return (
-                theme.colour("tint") if at < len(self.marked) and self.marked[at] == row else None
+                theme.colour("tint")
+                if offset < len(self.marked) and self.marked[offset] == row
+                else None
             )
-        return column.texts([row])[0] if role == _EDIT else tooltip(self._about(column, row))
+        return column.texts([row])[0] if role == _EDIT else tooltip(self._tooltip_text(column, row))
 
-    def _about(self, column: Column, row: int) -> str:
+    def _tooltip_text(self, column: Column, row: int) -> str:
         lines = [column.texts([row])[0][:1000]]
         if (state := _state(column, row)) > State.EMPTY:
             lines.append(f"This cell is counted as {column.reason(state)}.")
@@ -150,7 +158,7 @@ class CellsModel(QAbstractTableModel):
         if role == _DISPLAY:
             return f"ƒ {column.quantity}" if column.made else column.quantity
         if role == _TIP:
-            made = (s for s in self._steps if isinstance(s, Making) and column.name in s.makes)
+            made = (s for s in self._steps if isinstance(s, ColumnStep) and column.name in s.makes)
             lines = [about_column(column), *(step.describe(self.table) for step in made)]
             return tooltip("\n".join([*lines, "Click to sort; right-click for more."]))
         return (_RIGHT if column.kind == "number" else _LEFT) if role == _ALIGNMENT else None

@@ -21,8 +21,8 @@ _TYPES = {
     "date": "Dates",
     "classes": "Classes, such as 63-125",
 }
-_CIRCLES = {360.0: "360 degrees", 24.0: "24 hours", 12.0: "12 months", 7.0: "7 days"}
-_ORDERS = {None: "As the column shows", True: "Day first", False: "Month first"}
+_PERIODS = {360.0: "360 degrees", 24.0: "24 hours", 12.0: "12 months", 7.0: "7 days"}
+_DATE_ORDERS = {None: "As the column shows", True: "Day first", False: "Month first"}
 _OTHER = "other"
 
 
@@ -33,18 +33,18 @@ class ColumnDialog(EditDialog):
         period = self.study.setup.periods.get(name)
         self.name = QLineEdit(name)
         self.unit = QLineEdit(cells.unit, placeholderText="Such as mg/L; axes will show it")
-        self.type = ComboBox(_TYPES, self._offer, "How the cells are read.")
+        self.type = ComboBox(_TYPES, self._show_relevant_fields, "How the cells are read.")
         self.type.set(cells.type)
-        self.order = ComboBox(_ORDERS, self._offer, "What 01/02/2024 means.")
-        circles = {float(DAY): "24 hours"} if cells.clock else _CIRCLES
+        self.order = ComboBox(_DATE_ORDERS, self._show_relevant_fields, "What 01/02/2024 means.")
+        periods = {float(DAY): "24 hours"} if cells.clock else _PERIODS
         self.circle = ComboBox(
             {None: "No"}
-            | {each: f"Yes, in {said}" for each, said in circles.items()}
+            | {each: f"Yes, in {label}" for each, label in periods.items()}
             | {_OTHER: "Yes, in…"},
-            self._offer,
+            self._show_relevant_fields,
             "For bearings, times of day and months, whose last value is next to the first.",
         )
-        self.circle.set(period if period in (None, *circles) else _OTHER)
+        self.circle.set(period if period in (None, *periods) else _OTHER)
         self.period = QLineEdit(number_text(period) if period else "")
         self.period.setPlaceholderText("The full circle")
         self.period.setAccessibleName("The full circle")
@@ -68,9 +68,9 @@ class ColumnDialog(EditDialog):
         )
         self.setMinimumWidth(22 * self.fontMetrics().height())
         self.name.selectAll()
-        self._offer()
+        self._show_relevant_fields()
 
-    def _offer(self, _: object = None) -> None:
+    def _show_relevant_fields(self, _: object = None) -> None:
         self._dates.setVisible(self.type.value == "date" != self._column.kind)
         self._numbers.setVisible(self.type.value in ("number", "classes"))
         self.period.setVisible(self.circle.value == _OTHER)

@@ -12,7 +12,7 @@ from nbfreq_desktop.study.derivation.formulas.functions import FUNCTIONS
 from nbfreq_desktop.study.derivation.formulas.parsing import MOST_CHARACTERS, spell_column
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.steps import Formula
-from nbfreq_desktop.topics.overview.text import PREVIEWED, about_column, formula_preview
+from nbfreq_desktop.topics.overview.text import PREVIEW_ROWS, about_column, formula_preview
 from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.data.asking import EditDialog
 from nbfreq_desktop.ui.tasks import TaskRunner
@@ -21,7 +21,7 @@ from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
 _HELP = 'Use + - * / ^ ( ) and < <= = <> >= >. Join conditions with and, or, not. Put text in "…".'
-_KEY = Qt.ItemDataRole.UserRole
+_INSERTED_TEXT = Qt.ItemDataRole.UserRole
 
 
 class FormulaDialog(EditDialog):
@@ -38,20 +38,20 @@ class FormulaDialog(EditDialog):
         self.columns, self.functions = QListWidget(), QListWidget()
         for each in self.study.table.columns:
             if each.name != self._old:
-                _add(self.columns, each.name, about_column(each), spell_column(each.name))
+                _add_item(self.columns, each.name, about_column(each), spell_column(each.name))
         for name, function in FUNCTIONS.items():
             typed = f"{name}()" if function.most else name
-            _add(self.functions, f"{function.example}   —   {function.meaning}", "", typed)
+            _add_item(self.functions, f"{function.example}   —   {function.meaning}", "", typed)
         for picker in (self.columns, self.functions):
             picker.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             picker.itemClicked.connect(self._insert)
             picker.installEventFilter(self)
-        self.preview, self.account = ResultTableView(PREVIEWED), plain_label(muted=True)
+        self.preview, self.account = ResultTableView(PREVIEW_ROWS), plain_label(muted=True)
         self.preview.setSortingEnabled(False)
         policy = self.preview.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.preview.setSizePolicy(policy)
-        self.preview.show_table(ResultTable("preview", "Preview", {"": [""] * PREVIEWED}))
+        self.preview.show_table(ResultTable("preview", "Preview", {"": [""] * PREVIEW_ROWS}))
         top = row(labelled("&Name", self.name), labelled("&Formula", self.formula))
         pickers = row(
             labelled("Click a &column", self.columns), labelled("or a f&unction", self.functions)
@@ -65,7 +65,7 @@ class FormulaDialog(EditDialog):
         layout.addWidget(self.account)
         self.finish_layout(layout)
         self.resize(46 * self.fontMetrics().height(), 31 * self.fontMetrics().height())
-        self._previewing = TaskRunner(self)
+        self._preview_runner = TaskRunner(self)
         self.formula.setFocus()
         self._preview()
 
@@ -84,7 +84,7 @@ class FormulaDialog(EditDialog):
 
     def _insert(self, item: QListWidgetItem) -> None:
         """A function goes around what is selected."""
-        text, chosen = item.data(_KEY), self.formula.selectedText()
+        text, chosen = item.data(_INSERTED_TEXT), self.formula.selectedText()
         call = item.listWidget() is self.functions and text.endswith("()")
         self.formula.insert(f"{text[:-1]}{chosen})" if call else text)
         if call and not chosen:
@@ -95,25 +95,25 @@ class FormulaDialog(EditDialog):
         formula, study = self.formula.text(), self.study
         self.ok.setEnabled(bool(formula.strip()))
         if not formula.strip():
-            self._previewing.discard()
-            self._withdraw("")
+            self._preview_runner.discard()
+            self._hide_preview("")
             self.account.setText("The result appears here as you type.")
             return
-        self._previewing.run(
+        self._preview_runner.run(
             "",
             lambda progress: formula_preview(study, formula, progress),
-            self._show,
-            self._withdraw,
+            self._show_preview,
+            self._hide_preview,
             debounce=True,
         )
 
-    def _show(self, outcome: tuple[ResultTable, str]) -> None:
+    def _show_preview(self, outcome: tuple[ResultTable, str]) -> None:
         self.problem.say("")
         self.preview.show_table(outcome[0])
         self.preview.show()
         self.account.setText(outcome[1])
 
-    def _withdraw(self, problem: str) -> None:
+    def _hide_preview(self, problem: str) -> None:
         self.preview.hide()
         self.account.setText("")
         self.problem.say(problem)
@@ -121,7 +121,7 @@ class FormulaDialog(EditDialog):
     def submit(self) -> None:
         formula, old = self.formula.text(), self._old
         name = " ".join(
-            (self.name.text().strip() or formula.lstrip("= ")[: editing.MOST_NAME]).split()
+            (self.name.text().strip() or formula.lstrip("= ")[: editing.MOST_NAME_LENGTH]).split()
         )
 
         def make(study: Study, progress: Progress) -> Study:
@@ -132,7 +132,7 @@ class FormulaDialog(EditDialog):
         self.apply("change of a formula" if old else "new column", make, name)
 
 
-def _add(picker: QListWidget, text: str, tip: str, typed: str) -> None:
+def _add_item(picker: QListWidget, text: str, tip: str, typed: str) -> None:
     item = QListWidgetItem(text, picker)
     item.setToolTip(tooltip(tip or text))
-    item.setData(_KEY, typed)
+    item.setData(_INSERTED_TEXT, typed)

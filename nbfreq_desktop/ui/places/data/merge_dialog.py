@@ -1,4 +1,4 @@
-"""Merging a column's categories. Spellings that look alike are ticked already, set after set."""
+"""Merging a column's categories. Each set of similar spellings is offered in turn, ticked."""
 
 from collections import Counter
 
@@ -18,6 +18,7 @@ from nbfreq_desktop.ui.widgets.ticklist import TickList
 
 
 def _sizes(cells: Column) -> Counter[str]:
+    """The number of rows in each category."""
     codes, names = cells.groups()
     sizes = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
     return Counter(dict(zip(names, sizes.tolist(), strict=True)))
@@ -30,22 +31,22 @@ class MergeDialog(EditDialog):
         self.advice = plain_label("Tick the categories that are one, or tick one to rename it.")
         self.categories, self.into = TickList(), QLineEdit()
         self.tally = plain_label(muted=True)
-        self.categories.changed.connect(self._follow)
+        self.categories.changed.connect(self._update_summary)
         layout = column(self.advice, self.categories, self.tally, margin=12)
         layout.addLayout(labelled("Call them &all", self.into))
         self.finish_layout(layout)
         self.resize(26 * self.fontMetrics().height(), 27 * self.fontMetrics().height())
-        self._listing = TaskRunner(self)
-        self._list()
+        self._runner = TaskRunner(self)
+        self._load_categories()
 
-    def _list(self) -> None:
+    def _load_categories(self) -> None:
         cells = self.editor.document.study.table.column(self._name)
         self.ok.setEnabled(False)
-        self._listing.run(
-            "Listing categories", lambda _: _sizes(cells), self._offer, self.problem.say
+        self._runner.run(
+            "Listing categories", lambda _: _sizes(cells), self._show_categories, self.problem.say
         )
 
-    def _offer(self, sizes: Counter[str]) -> None:
+    def _show_categories(self, sizes: Counter[str]) -> None:
         self._sizes = sizes
         self._alike = alike_spellings(sizes, initials=True)
         self.into.setModified(False)
@@ -53,7 +54,7 @@ class MergeDialog(EditDialog):
         if self._alike:
             self.advice.setText("The ticked categories look like one. Change the ticks if not.")
 
-    def _follow(self) -> None:
+    def _update_summary(self) -> None:
         ticked = self.categories.names_where(ticked=True)
         rows = sum(self._sizes[name] for name in ticked)
         self.tally.setText(f"{len(ticked):,} ticked, in {count(rows, 'row')}")
@@ -64,7 +65,7 @@ class MergeDialog(EditDialog):
 
     def submit(self) -> None:
         name, ticked, into = self._name, self.categories.names_where(ticked=True), self.into.text()
-        self._more = any(set(each).isdisjoint(ticked) for each in self._alike)
+        self._more_sets_left = any(set(each).isdisjoint(ticked) for each in self._alike)
         self.apply(
             "merging of categories",
             lambda study, progress: editing.merge(study, name, ticked, into, progress),
@@ -72,8 +73,9 @@ class MergeDialog(EditDialog):
         )
 
     def accept(self) -> None:
-        if self._more:
+        """Stays open while another set of similar spellings is left."""
+        if self._more_sets_left:
             self.buttons.button(self.buttons.StandardButton.Cancel).setText("Close")
-            self._list()
+            self._load_categories()
         else:
             super().accept()

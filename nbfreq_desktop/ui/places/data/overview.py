@@ -1,4 +1,4 @@
-"""The overview of all columns. Its lines fill in as a worker finds them."""
+"""The overview of all columns, one to a line. It fills in as their summaries are computed."""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,25 +34,25 @@ FIELDS = list(HEADERS)
 _REFRESH_MS = 60
 
 
-class LinesModel(PagedModel):
+class SummariesModel(PagedModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers = list(HEADERS.values())
-        #: The columns in the order shown, each with the key of its line.
+        #: The columns in the order shown, each with the cache key of its summary.
         self.listed: list[tuple[Column, object]] = []
-        #: By a column's name, its line and what that rests on. The worker writes here.
+        #: By a column's name, the cache key and the summary. The background task writes here.
         self.found: dict[str, tuple[object, overview.ColumnSummary]] = {}
 
-    def line(self, place: int) -> overview.ColumnSummary | None:
-        column, key = self.listed[place]
-        return self.line_for(column, key)
+    def summary_at(self, position: int) -> overview.ColumnSummary | None:
+        column, key = self.listed[position]
+        return self.summary_for(column, key)
 
-    def line_for(self, column: Column, key: object) -> overview.ColumnSummary | None:
-        rests_on, line = self.found.get(column.name, (None, None))
-        return line if rests_on == key else None
+    def summary_for(self, column: Column, key: object) -> overview.ColumnSummary | None:
+        stored_key, summary = self.found.get(column.name, (None, None))
+        return summary if stored_key == key else None
 
     def value(self, line: int, column: int) -> object:
-        field, found = FIELDS[column], self.line(line)
+        field, found = FIELDS[column], self.summary_at(line)
         if field == "name":
             return self.listed[line][0].quantity
         if field == "sketch" or found is None:
@@ -64,7 +64,7 @@ class LinesModel(PagedModel):
         if role == Role.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if index.column() > 2 else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
-        if field == "suspect" and (found := self.line(index.row())) and found.suspect:
+        if field == "suspect" and (found := self.summary_at(index.row())) and found.suspect:
             if role == Role.BackgroundRole:
                 return theme.colour("caution")
             if role == Role.ToolTipRole:
@@ -72,30 +72,34 @@ class LinesModel(PagedModel):
         return super().data(index, role)
 
 
-class _Sketches(QStyledItemDelegate):
+class _SketchDelegate(QStyledItemDelegate):
+    """Paints a column's small curve or bar chart."""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model = index.model()
-        assert isinstance(model, LinesModel)
-        if (line := model.line(index.row())) is None or not len(heights := line.heights):
+        assert isinstance(model, SummariesModel)
+        if (line := model.summary_at(index.row())) is None or not len(heights := line.heights):
             return
-        box, ink = QRectF(option.rect).adjusted(6, 4, -10, -3), theme.colour("accent")
+        box, pen_colour = QRectF(option.rect).adjusted(6, 4, -10, -3), theme.colour("accent")
         tops = box.bottom() - heights * box.height()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if line.bars:
-            ink.setAlphaF(0.7)
+            pen_colour.setAlphaF(0.7)
             width = min(box.width() / len(heights), box.height())
-            for place, top in enumerate(np.minimum(tops, box.bottom() - 0.5)):
-                corner = QPointF(box.left() + (place + 0.8) * width, box.bottom())
-                painter.fillRect(QRectF(QPointF(box.left() + place * width, top), corner), ink)
+            for position, top in enumerate(np.minimum(tops, box.bottom() - 0.5)):
+                corner = QPointF(box.left() + (position + 0.8) * width, box.bottom())
+                painter.fillRect(
+                    QRectF(QPointF(box.left() + position * width, top), corner), pen_colour
+                )
         else:
             curve = list(map(QPointF, np.linspace(box.left(), box.right(), len(tops)), tops))
-            painter.setPen(QPen(ink, 1.3))
+            painter.setPen(QPen(pen_colour, 1.3))
             painter.drawPolyline(curve)
-            ink.setAlphaF(0.2)
+            pen_colour.setAlphaF(0.2)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ink)
+            painter.setBrush(pen_colour)
             painter.drawPolygon(QPolygonF([box.bottomLeft(), *curve, box.bottomRight()]))
         painter.restore()
 
@@ -104,24 +108,24 @@ class Overview(TableView):
     #: A column's name, and whether its suspect cells were clicked.
     opened = Signal(str, bool)
     menu_requested = Signal(str, QPoint)
-    #: Every line is there, or with a sentence, none can be.
+    #: Sends "" when all summaries are ready, or else the reason why they are not.
     finished = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__(self._to_copy)
-        self.document, self.lines = document, LinesModel(self)
+        self.document, self.lines = document, SummariesModel(self)
         self.setModel(self.lines)
         self.setAccessibleName("Overview of all columns")
         self.setShowGrid(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setItemDelegateForColumn(FIELDS.index("sketch"), _Sketches(self))
+        self.setItemDelegateForColumn(FIELDS.index("sketch"), _SketchDelegate(self))
         height, header = self.fontMetrics().height(), self.horizontalHeader()
         self.verticalHeader().setDefaultSectionSize(2 * height)
-        for place, lines in enumerate((12, 8, 0, 6, 5.5, 7)):
-            self.setColumnWidth(place, round(lines * height))
+        for position, width_in_lines in enumerate((12, 8, 0, 6, 5.5, 7)):
+            self.setColumnWidth(position, round(width_in_lines * height))
         header.setSectionResizeMode(FIELDS.index("words"), QHeaderView.ResizeMode.Stretch)
         header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(self._list)
+        header.sortIndicatorChanged.connect(self._update_order)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._ask_for_menu)
         self.clicked.connect(self._open)
@@ -131,7 +135,7 @@ class Overview(TableView):
         self._runner, self._timer = TaskRunner(self), QTimer(self, interval=_REFRESH_MS)
         self._runner.cancelled.connect(lambda: self._finish("You cancelled the overview."))
         self._timer.timeout.connect(self.viewport().update)
-        document.edited.connect(self._follow)
+        document.edited.connect(self._refresh)
 
     @property
     def current_column(self) -> str | None:
@@ -140,13 +144,13 @@ class Overview(TableView):
 
     @property
     def found(self) -> dict[str, overview.ColumnSummary] | None:
-        """None until every line is there."""
-        lines = {c.name: self.lines.line_for(c, key) for c, key in self._columns}
+        """The summaries by column name, or None until all are ready."""
+        lines = {c.name: self.lines.summary_for(c, key) for c, key in self._columns}
         return None if None in lines.values() else lines  # type: ignore[return-value]
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow()
+        self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._runner.discard()
@@ -154,26 +158,28 @@ class Overview(TableView):
 
     def search(self, text: str) -> None:
         self._search = text.strip().casefold()
-        self._list()
+        self._update_order()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if not self.isVisible():
             return
         study, lines = self.document.study, self.lines
         shared = overview.shared_key(study)
-        columns = [(each, overview.line_key(study, each, shared)) for each in study.table.columns]
+        columns = [
+            (each, overview.summary_key(study, each, shared)) for each in study.table.columns
+        ]
         if columns != self._columns:
             self._columns = columns
-            self._list()
-        waiting = [each for each in columns if lines.line_for(*each) is None]
+            self._update_order()
+        waiting = [each for each in columns if lines.summary_for(*each) is None]
 
         def fill(progress: Progress) -> str:
-            plain = overview.for_every_column(study)
+            for_others = overview.for_other_columns(study)
             for (column, key), _ in stages(waiting, progress):
-                own = column.name == study.setup.column
+                is_chosen = column.name == study.setup.column
                 lines.found[column.name] = (
                     key,
-                    overview.line_of(study if own else plain, column.name),
+                    overview.summarise_column(study if is_chosen else for_others, column.name),
                 )
             return ""
 
@@ -182,24 +188,24 @@ class Overview(TableView):
 
     def _finish(self, problem: str) -> None:
         self._timer.stop()
-        self._list()
+        self._update_order()
         self.finished.emit(problem)
 
-    def _list(self) -> None:
+    def _update_order(self) -> None:
         header, lines = self.horizontalHeader(), self.lines
         listed = [each for each in self._columns if self._search in each[0].name.casefold()]
-        if (place := header.sortIndicatorSection()) >= 0:
-            field = {"sketch": "peaks", "words": "peaks"}.get(FIELDS[place], FIELDS[place])
+        if (position := header.sortIndicatorSection()) >= 0:
+            field = {"sketch": "peaks", "words": "peaks"}.get(FIELDS[position], FIELDS[position])
 
-            def figure(each: tuple[Column, object]) -> Any:
+            def sort_key(each: tuple[Column, object]) -> Any:
                 if field == "name":
                     return each[0].name.casefold()
-                # The first click brings the most to the top, since those are what is sought.
-                found = getattr(lines.line_for(*each), field, None)
+                # Negated, so that the first click brings the highest counts to the top.
+                found = getattr(lines.summary_for(*each), field, None)
                 return 1 if found is None else -found
 
             listed.sort(
-                key=figure, reverse=header.sortIndicatorOrder() != Qt.SortOrder.AscendingOrder
+                key=sort_key, reverse=header.sortIndicatorOrder() != Qt.SortOrder.AscendingOrder
             )
         moved = [c.name for c, _ in listed] != [c.name for c, _ in lines.listed]
         lines.listed = listed
@@ -208,7 +214,7 @@ class Overview(TableView):
         self.viewport().update()
 
     def _open(self, index: Index) -> None:
-        line = self.lines.line(index.row())
+        line = self.lines.summary_at(index.row())
         suspect = FIELDS[index.column()] == "suspect" and bool(line and line.suspect)
         self.opened.emit(self.lines.listed[index.row()][0].name, suspect)
 
@@ -221,8 +227,8 @@ class Overview(TableView):
     def _to_copy(self) -> Callable[[Progress], ResultTable]:
         lines = self.lines
         columns = {
-            name: [lines.value(line, place) for line in range(lines.total)]
-            for place, (field, (name, _)) in enumerate(HEADERS.items())
+            name: [lines.value(line, position) for line in range(lines.total)]
+            for position, (field, (name, _)) in enumerate(HEADERS.items())
             if field != "sketch"
         }
         return lambda _: ResultTable("overview", "Overview of all columns", columns)

@@ -10,9 +10,9 @@ from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.opening import can_take_files
-from nbfreq_desktop.study.setup.steps import Correction, Formula, Making, Step
+from nbfreq_desktop.study.setup.steps import ColumnStep, Correction, Formula, Step
 from nbfreq_desktop.topics.overview.columns import SUSPECT
-from nbfreq_desktop.topics.overview.text import about_lines, about_table
+from nbfreq_desktop.topics.overview.text import about_summaries, about_table
 from nbfreq_desktop.topics.overview.views import TABS
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.editor import Editor
@@ -28,10 +28,14 @@ from nbfreq_desktop.ui.widgets.controls import button, check_box, column, page_m
 from nbfreq_desktop.ui.widgets.tabs import ViewTabs
 from nbfreq_desktop.ui.widgets.text import button_text
 
-_HOW = "Double-click a cell to correct it. Click a column's name to sort, or right-click for more."
+_INSTRUCTIONS = (
+    "Double-click a cell to correct it. Click a column's name to sort, or right-click for more."
+)
 
 
 class DataPage(QWidget):
+    """The sheet of all cells and the overview of all columns, beside the list of steps."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.editor = document, Editor(document, self)
@@ -53,7 +57,7 @@ class DataPage(QWidget):
         self.add_files = button(
             "Add files…", lambda: document.run("add_files"), "Stack more files under these rows."
         )
-        self._pointed_at: str | None = None
+        self._right_clicked_column: str | None = None
         self._views = QStackedWidget()
         self._views.addWidget(self.sheet)
         self._views.addWidget(self.overview)
@@ -71,19 +75,19 @@ class DataPage(QWidget):
         self.tabs.chosen.connect(self._choose_view)
         self.search.textChanged.connect(lambda text: self._view.search(text))
         for view in (self.sheet, self.overview):
-            view.menu_requested.connect(self._pop_menu)
+            view.menu_requested.connect(self._show_menu)
         self.sheet.cells.typed.connect(self._correct)
         self.sheet.formula_requested.connect(self._change_formula)
         self.sheet.failed.connect(self.problem.say)
-        self.sheet.arranged.connect(self._say)
+        self.sheet.arranged.connect(self._update_answer)
         self.overview.opened.connect(self._open)
         self.overview.finished.connect(self.problem.say)
-        self.overview.finished.connect(self._say)
+        self.overview.finished.connect(self._update_answer)
         self.steps.chosen.connect(self._show_step)
         self.steps.change_requested.connect(lambda step: self._change_formula(step.makes[0]))
         self.steps.removal_requested.connect(self._remove)
-        self.document.edited.connect(self._follow)
-        self.document.selected.connect(self._offer_selected)
+        self.document.edited.connect(self._refresh)
+        self.document.selected.connect(self._update_only_selected)
 
     @property
     def _view(self) -> DataSheetView | Overview:
@@ -94,7 +98,9 @@ class DataPage(QWidget):
         study = self.document.study
         name = self._view.current_column or study.setup.column
         return (
-            name if self.sheet.cells.place_of(name) >= 0 and name else study.table.columns[0].name
+            name
+            if self.sheet.cells.index_of_column(name) >= 0 and name
+            else study.table.columns[0].name
         )
 
     def _choose_view(self) -> None:
@@ -104,50 +110,52 @@ class DataPage(QWidget):
             self.overview.search("")
         self._views.setCurrentWidget(self._view)
         self.search.setPlaceholderText("Search" if self._view is self.sheet else "Find a column")
-        self._offer_selected(None)
-        self._follow()
+        self._update_only_selected(None)
+        self._refresh()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         self.problem.say("")
         self.add_files.setVisible(can_take_files(self.document.study))
-        self._say()
+        self._update_answer()
 
-    def _say(self) -> None:
+    def _update_answer(self) -> None:
         table = self.document.study.table
         if self._view is self.overview:
-            words = about_lines(self.overview.found)
+            words = about_summaries(self.overview.found)
         elif (shown := self.sheet.cells.rowCount()) < table.rows:
             words = f"Showing {shown:,} of them." if shown else "No row matches."
         else:
-            words = _HOW
+            words = _INSTRUCTIONS
         self.answer.say(about_table(table), words)
 
-    def _offer_selected(self, origin: object) -> None:
+    def _update_only_selected(self, origin: object) -> None:
+        """Shows "Only the selected rows" for a selection, but not for one cell of the sheet."""
         rows, box = len(self.document.selection), self.only_selected
         if box.isChecked() and not rows:
             box.click()
         box.setText(f"Only the {count(rows, 'selected row')}")
-        box.setVisible(self._view is self.sheet and rows > (origin is self.sheet))
+        fewest = 2 if origin is self.sheet else 1
+        box.setVisible(self._view is self.sheet and rows >= fewest)
 
     # Columns
 
-    def _pop_menu(self, name: str, at: QPoint) -> None:
-        self._pointed_at = name
+    def _show_menu(self, name: str, at: QPoint) -> None:
+        self._right_clicked_column = name
         self.menu.popup(at)
 
     def _fill_menu(self) -> None:
-        name, self._pointed_at = self._pointed_at or self.current_column, None
+        name, self._right_clicked_column = self._right_clicked_column or self.current_column, None
         study, menu = self.document.study, self.menu
-        cells, making = study.table.column(name), editing.making_of(study, name)
+        cells, column_step = study.table.column(name), editing.step_that_makes(study, name)
         menu.clear()
         menu.addAction(button_text(name[:60])).setEnabled(False)
         menu.addAction("&Name, unit and type…", partial(self.ask_about_column, name))
         if cells.kind == "text":
             menu.addAction("&Merge or rename categories…", partial(self.ask_to_merge, name))
-        if isinstance(making, Formula):
+        if isinstance(column_step, Formula):
             menu.addAction("Change the &formula…", partial(self._change_formula, name))
-        if making is not None:
-            menu.addAction("&Remove this column", partial(self._remove, making))
+        if column_step is not None:
+            menu.addAction("&Remove this column", partial(self._remove, column_step))
         menu.addSeparator()
         if cells.kind == "number":
             menu.addAction("Show its &shape", partial(self._open, name, False))
@@ -157,22 +165,22 @@ class DataPage(QWidget):
         menu.addSeparator()
         menu.addAction(self._view.copy_action)
 
-    def _ask(self, dialog: EditDialog) -> None:
+    def _open_dialog(self, dialog: EditDialog) -> None:
         dialog.made.connect(self._reveal)
         dialog.open()
 
     def ask_for_formula(self) -> None:
-        self._ask(FormulaDialog(self.editor, self))
+        self._open_dialog(FormulaDialog(self.editor, self))
 
     def ask_about_column(self, name: str | None = None) -> None:
-        self._ask(ColumnDialog(self.editor, self, name or self.current_column))
+        self._open_dialog(ColumnDialog(self.editor, self, name or self.current_column))
 
     def ask_to_merge(self, name: str) -> None:
-        self._ask(MergeDialog(self.editor, self, name))
+        self._open_dialog(MergeDialog(self.editor, self, name))
 
     def _change_formula(self, name: str) -> None:
-        if isinstance(step := editing.making_of(self.document.study, name), Formula):
-            self._ask(FormulaDialog(self.editor, self, step))
+        if isinstance(step := editing.step_that_makes(self.document.study, name), Formula):
+            self._open_dialog(FormulaDialog(self.editor, self, step))
         else:
             self.problem.say(f"“{name}” is worked out from other columns; correct those instead.")
 
@@ -193,6 +201,7 @@ class DataPage(QWidget):
         self.document.go("compare")
 
     def _open(self, name: str, suspect: bool) -> None:
+        """Opens a column that was clicked in the overview, or its suspect cells."""
         study = self.document.study
         cells = study.table.column(name)
         if suspect and cells.kind == "text":
@@ -216,7 +225,7 @@ class DataPage(QWidget):
         self.sheet.show_cell(name, row)
 
     def correct_cell(self, name: str, row: int) -> None:
-        """Goes there, ready to type."""
+        """Shows a cell and opens its editor."""
         self.show_cell(name, row)
         index = self.sheet.currentIndex()
         if index.isValid() and self.sheet.cells.row_of(index.row()) == row:
@@ -233,7 +242,7 @@ class DataPage(QWidget):
         if isinstance(step, Correction):
             self.show_cell(step.column, step.row)
         else:
-            self._reveal(step.makes[0] if isinstance(step, Making) else step.column)
+            self._reveal(step.makes[0] if isinstance(step, ColumnStep) else step.column)
 
     def _remove(self, step: Step) -> None:
         self.editor.apply(

@@ -24,9 +24,9 @@ _MOST_FITTED, _WIDEST, _PADDING = 200, 320, 30
 class DataSheetView(TableView):
     #: A column's name, and where on the screen its menu is wanted.
     menu_requested = Signal(str, QPoint)
-    #: The name of a made column, one of whose cells the user began to edit.
+    #: The name of a computed column, one of whose cells the user began to edit.
     formula_requested = Signal(str)
-    #: The lines have changed.
+    #: A search or a sort has changed which rows are shown, or their order.
     arranged = Signal()
     failed = Signal(str)
 
@@ -42,7 +42,7 @@ class DataSheetView(TableView):
         self.customContextMenuRequested.connect(self._ask_for_menu)
         header, numbers = self.horizontalHeader(), self.verticalHeader()
         for each in (header, numbers):
-            # Or to paint itself, a header would ask every selected cell whether it is selected.
+            # Otherwise, to paint itself, a header would query every selected cell, which is slow.
             each.setSelectionModel(QItemSelectionModel(self.cells, self))
         numbers.show()
         header.sectionPressed.disconnect()
@@ -53,16 +53,16 @@ class DataSheetView(TableView):
         header.customContextMenuRequested.connect(lambda at: self._ask_for_menu(at, header))
         self.wanted = Arrangement()
         self._only_selected = False
-        self._arranging, self._filtering = TaskRunner(self), TaskRunner(self)
-        self._fitted: list[str] = []
-        self._filtered: object = None
-        self._sought: tuple[str, int] | None = None
-        self._quiet = False
-        self.selectionModel().selectionChanged.connect(self._select)
+        self._sort_runner, self._filter_runner = TaskRunner(self), TaskRunner(self)
+        self._fitted_titles: list[str] = []
+        self._filter_key: object = None
+        self._pending_cell: tuple[str, int] | None = None
+        self._ignoring_selection = False
+        self.selectionModel().selectionChanged.connect(self._publish_selection)
         document.edited.connect(self.follow)
-        document.selected.connect(self._mark)
+        document.selected.connect(self._show_selection)
         self.follow()
-        self._mark(None)
+        self._show_selection(None)
 
     @property
     def current_column(self) -> str | None:
@@ -75,49 +75,50 @@ class DataSheetView(TableView):
         self._reveal_marked()
 
     def follow(self) -> None:
+        """Shows the present table, and greys out the rows that the filters drop."""
         study, old = self.document.study, self.cells.table
-        if study.table is not old or not self._fitted:
+        if study.table is not old or not self._fitted_titles:
             current, top = self.currentIndex(), self.verticalScrollBar().value()
             self.cells.show_table(study.table, study.setup.steps)
             if not self.currentIndex().isValid() and study.table.source_rows is old.source_rows:
-                place = min(current.column(), len(study.table.columns) - 1)
-                self._go(self.cells.index(current.row(), place))
+                position = min(current.column(), len(study.table.columns) - 1)
+                self._move_cursor(self.cells.index(current.row(), position))
                 self.verticalScrollBar().setValue(top)
-            self._fit()
-            if self.cells.place_of(self.wanted.column) < 0:
+            self._fit_widths()
+            if self.cells.index_of_column(self.wanted.column) < 0:
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             if study.table.source_rows is not old.source_rows:
                 self._arrange()
             self.viewport().update()
         key = self.document.session.series_key
-        if self.isVisible() and key != self._filtered:
-            self._filtered = key
-            self._filtering.run(
+        if self.isVisible() and key != self._filter_key:
+            self._filter_key = key
+            self._filter_runner.run(
                 "",
                 lambda _: kept_rows(study, filters_in_force(study)),
-                self._dim,
-                lambda _: self._dim(np.zeros(study.table.rows, bool)),
+                self._grey_out,
+                lambda _: self._grey_out(np.zeros(study.table.rows, bool)),
             )
 
-    def _dim(self, kept: np.ndarray | None) -> None:
+    def _grey_out(self, kept: np.ndarray | None) -> None:
         if kept is None or len(kept) == self.cells.table.rows:
             self.cells.kept = kept
             self.viewport().update()
 
-    def _fit(self) -> None:
-        """To the first cells. A width that the user has dragged stays."""
+    def _fit_widths(self) -> None:
+        """Fits new columns' widths to their first cells. A width that the user dragged stays."""
         cells, metrics = self.cells, self.fontMetrics()
         titles = [
-            cells.headerData(place, Qt.Orientation.Horizontal)
-            for place in range(min(cells.columnCount(), _MOST_FITTED))
+            cells.headerData(position, Qt.Orientation.Horizontal)
+            for position in range(min(cells.columnCount(), _MOST_FITTED))
         ]
-        for place, title in enumerate(titles):
-            if len(titles) != len(self._fitted) or title != self._fitted[place]:
-                texts = [cells.text(line, place) for line in range(min(cells.rowCount(), 64))]
+        for position, title in enumerate(titles):
+            if len(titles) != len(self._fitted_titles) or title != self._fitted_titles[position]:
+                texts = [cells.text(line, position) for line in range(min(cells.rowCount(), 64))]
                 longest = max(texts, key=len, default="")[:80]
                 width = max(metrics.horizontalAdvance(each) for each in (title, longest, "0000"))
-                self.setColumnWidth(place, min(width + _PADDING, _WIDEST))
-        self._fitted = titles
+                self.setColumnWidth(position, min(width + _PADDING, _WIDEST))
+        self._fitted_titles = titles
         digits = len(str(cells.table.source_rows[-1:].max(initial=0))) + 1
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance("0" * digits) + 14)
 
@@ -131,8 +132,8 @@ class DataSheetView(TableView):
         self._only_selected = on
         self._arrange()
 
-    def _sort(self, place: int, order: Qt.SortOrder) -> None:
-        name = self.cells.table.columns[place].name if place >= 0 else None
+    def _sort(self, position: int, order: Qt.SortOrder) -> None:
+        name = self.cells.table.columns[position].name if position >= 0 else None
         descending = order == Qt.SortOrder.DescendingOrder
         self.wanted = replace(self.wanted, column=name, descending=descending)
         self._arrange()
@@ -140,73 +141,74 @@ class DataSheetView(TableView):
     def _arrange(self) -> None:
         table, wanted = self.cells.table, self.wanted
         among = self.cells.marked if self._only_selected else None
-        self._arranging.run(
+        self._sort_runner.run(
             "Searching" if wanted.search else "Sorting",
             lambda progress: arranged(table, wanted, among, progress),
-            self._land,
+            self._show_order,
             self.failed.emit,
             debounce=self.document.large and bool(wanted.search),
         )
 
-    def _land(self, order: np.ndarray | None) -> None:
+    def _show_order(self, order: np.ndarray | None) -> None:
         self.cells.arrange(order)
         self.cells.marked = np.sort(self.document.selection)
         self.scrollToTop()
         self.arranged.emit()
-        if (sought := self._sought) is not None:
+        if (sought := self._pending_cell) is not None:
             self.show_cell(*sought)
 
     def show_cell(self, name: str, row: int | None = None) -> None:
-        """Without a row, the column in the line that is current."""
-        self._sought = None
-        if row is not None and self._arranging.busy:
-            self._sought = name, row
+        """Makes a cell current and scrolls to it. Without a row, it stays in the current line."""
+        self._pending_cell = None
+        if row is not None and self._sort_runner.busy:
+            self._pending_cell = name, row
             return
         current = self.currentIndex()
         top = current.row() if current.isValid() else max(self.rowAt(0), 0)
         line = top if row is None else self.cells.line_of(row)
         if line is not None:
-            self._go(index := self.cells.index(line, self.cells.place_of(name)))
+            self._move_cursor(index := self.cells.index(line, self.cells.index_of_column(name)))
             hints = QAbstractItemView.ScrollHint
             self.scrollTo(index, hints.EnsureVisible if row is None else hints.PositionAtCenter)
             self.setFocus()
 
-    def _go(self, index: Index) -> None:
-        """It leaves the rows that are selected in the plots as they are."""
-        self._quiet = True
+    def _move_cursor(self, index: Index) -> None:
+        """Moves the cursor without changing which rows are selected in the plots."""
+        self._ignoring_selection = True
         self.setCurrentIndex(index)
-        self._quiet = False
+        self._ignoring_selection = False
 
     # Selection
 
-    def _spans(self) -> list[QItemSelectionRange]:
+    def _selected_ranges(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()
-        return [selection.at(place) for place in range(selection.count())]
+        return [selection.at(position) for position in range(selection.count())]
 
     def _selected_lines(self) -> np.ndarray:
-        spans = [(each.top(), each.bottom() + 1) for each in self._spans()]
-        if len(spans) < 2:
-            return np.arange(*spans[0]) if spans else NO_ROWS
+        ranges = [(each.top(), each.bottom() + 1) for each in self._selected_ranges()]
+        if len(ranges) < 2:
+            return np.arange(*ranges[0]) if ranges else NO_ROWS
         chosen = np.zeros(self.cells.rowCount(), bool)
-        for start, stop in spans:
+        for start, stop in ranges:
             chosen[start:stop] = True
         return np.flatnonzero(chosen)
 
-    def _select(self) -> None:
-        if not (self._quiet or self._only_selected):
+    def _publish_selection(self) -> None:
+        if not (self._ignoring_selection or self._only_selected):
             rows = self._selected_lines()
             # All lines are all rows, in whatever order they are shown.
             if self.cells.order is not None and len(rows) < self.cells.table.rows:
                 rows = np.sort(self.cells.rows_of(rows))
             self.document.select(rows, self)
 
-    def _mark(self, origin: object) -> None:
+    def _show_selection(self, origin: object) -> None:
+        """Highlights the document's selected rows. `origin` is the widget that selected them."""
         selection = self.document.selection
         self.cells.marked = selection if origin is self else np.sort(selection, kind="stable")
         if origin is not self:
-            self._quiet = True
+            self._ignoring_selection = True
             self.clearSelection()
-            self._quiet = False
+            self._ignoring_selection = False
             if self._only_selected:
                 self._arrange()
             self._reveal_marked()
@@ -217,28 +219,34 @@ class DataSheetView(TableView):
         if self.isVisible() and len(marked) and not self.selectionModel().hasSelection():
             line = self.cells.line_of(int(marked[0]))
             if line is not None:
-                across = self.horizontalScrollBar().value()
+                scroll_x = self.horizontalScrollBar().value()
                 self.scrollTo(self.cells.index(line, 0), self.ScrollHint.PositionAtCenter)
-                self.horizontalScrollBar().setValue(across)
+                self.horizontalScrollBar().setValue(scroll_x)
 
     def _to_copy(self) -> Callable[[Progress], ResultTable]:
         """The selected cells under their columns' names; with none, all that the sheet shows."""
-        table, spans = self.cells.table, self._spans()
-        places = sorted({place for each in spans for place in range(each.left(), each.right() + 1)})
-        lines = self._selected_lines() if places else np.arange(self.cells.rowCount())
-        columns = [table.columns[place] for place in places] or table.columns
+        table, ranges = self.cells.table, self._selected_ranges()
+        positions = sorted(
+            {position for each in ranges for position in range(each.left(), each.right() + 1)}
+        )
+        lines = self._selected_lines() if positions else np.arange(self.cells.rowCount())
+        columns = [table.columns[position] for position in positions] or table.columns
         rows = self.cells.rows_of(lines)
         return lambda _: cells_table(columns, rows)
 
     # Editing
 
-    def edit(self, index: Index, *how: object) -> bool:  # type: ignore[override]
+    def edit(self, index: Index, *trigger_and_event: object) -> bool:  # type: ignore[override]
         triggers = QAbstractItemView.EditTrigger
-        if how and index.isValid() and (column := self.cells.table.columns[index.column()]).made:
-            if how[0] in (triggers.DoubleClicked, triggers.EditKeyPressed):
+        if (
+            trigger_and_event
+            and index.isValid()
+            and (column := self.cells.table.columns[index.column()]).made
+        ):
+            if trigger_and_event[0] in (triggers.DoubleClicked, triggers.EditKeyPressed):
                 self.formula_requested.emit(column.name)
             return False
-        return bool(super().edit(index, *how))
+        return bool(super().edit(index, *trigger_and_event))
 
     def begin_editing(self) -> None:
         self.edit(self.currentIndex(), QAbstractItemView.EditTrigger.EditKeyPressed, None)
@@ -248,24 +256,24 @@ class DataSheetView(TableView):
         super().closeEditor(editor, hint)
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
-            self._go(below)
+            self._move_cursor(below)
 
-    def _pasted(self, event: QEvent) -> str | None:
-        """One value goes into the cell. A whole table opens as new data, as it does elsewhere."""
+    def _pasted_value(self, event: QEvent) -> str | None:
+        """The text, if the event pastes a single value. A whole table opens as new data instead."""
         if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)):
             return None
         text = QGuiApplication.clipboard().text().strip()
         return text if text and self.currentIndex().isValid() and not {*text} & {*"\t\n"} else None
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and self._pasted(event):
+        if event.type() == QEvent.Type.ShortcutOverride and self._pasted_value(event):
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index, editing = self.currentIndex(), self.state() == QAbstractItemView.State.EditingState
-        if text := self._pasted(event):
+        if text := self._pasted_value(event):
             self.cells.setData(index, text)
         elif index.isValid() and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.cells.setData(index, "")
@@ -276,6 +284,6 @@ class DataSheetView(TableView):
             super().keyPressEvent(event)
 
     def _ask_for_menu(self, at: QPoint, header: QHeaderView | None = None) -> None:
-        if (place := self.columnAt(at.x())) >= 0:
+        if (position := self.columnAt(at.x())) >= 0:
             where = (header or self).viewport().mapToGlobal(at)
-            self.menu_requested.emit(self.cells.table.columns[place].name, where)
+            self.menu_requested.emit(self.cells.table.columns[position].name, where)

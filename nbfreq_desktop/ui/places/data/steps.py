@@ -28,7 +28,7 @@ class StepsPanel(QWidget):
         self.list.setLayoutMode(QListView.LayoutMode.Batched)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(self._offer)
+        self.list.currentRowChanged.connect(self._update_buttons)
         self.list.itemClicked.connect(lambda: self.chosen.emit(self.step))
         self.change = button("Change…", lambda: self.change_requested.emit(self.step))
         self.remove = button(
@@ -52,5 +52,5 @@ class StepsPanel(QWidget):
             self.list.setCurrentRow(len(self._steps) - 1)
         self.setVisible(bool(self._steps))
 
-    def _offer(self) -> None:
+    def _update_buttons(self) -> None:
         self.change.setEnabled(isinstance(self.step, Formula))
