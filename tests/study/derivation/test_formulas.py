@@ -104,7 +104,7 @@ def test_plain_errors(formula, said):
 
 
 def test_too_much_work_is_refused_before_any_is_done(monkeypatch):
-    monkeypatch.setattr(evaluating, "MOST_WORK", 11)
+    monkeypatch.setattr(evaluating, "MOST_CELL_OPERATIONS", 11)
     with pytest.raises(UserError, match="too long for 4 rows"):
         evaluate("new", "mass + 1", TABLE, "omit", lambda _: pytest.fail("it began"))
 
