@@ -10,6 +10,18 @@ from nbfreq_desktop.charts.model import Chart, Figure, Layer, ResultTable
 
 _NUMBERS = ("x", "x_to", "y", "y_to", "value")
 _TEXTS = ("panel", "element", "kind", "x_axis", "y_axis", "text")
+#: What the exported column "kind" calls each layer. Users' scripts may depend on these words.
+_KINDS: dict[type, str] = {
+    model.Line: "line",
+    model.Area: "area",
+    model.Points: "points",
+    model.Bars: "bars",
+    model.Rug: "rug",
+    model.VerticalLine: "mark",
+    model.Span: "span",
+    model.Note: "note",
+    model.Heat: "heat",
+}
 
 
 def _numbers(layer: Layer, chart: Chart) -> dict[str, Any]:
@@ -32,7 +44,7 @@ def _numbers(layer: Layer, chart: Chart) -> dict[str, Any]:
 def _elements(chart: Chart) -> Iterator[tuple[str, str, Any, dict[str, Any]]]:
     """The name, kind, text and coordinates of each layer, and of any named ticks."""
     for number, layer in enumerate(chart.layers, 1):
-        kind, text = type(layer).__name__.lower(), getattr(layer, "text", "")
+        kind, text = _KINDS[type(layer)], getattr(layer, "text", "")
         yield layer.name or f"{kind} {number}", kind, text, _numbers(layer, chart)
     for which, axis in (("x", chart.x), ("y", chart.y)):
         if axis.ticks:

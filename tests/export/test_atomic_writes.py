@@ -20,7 +20,7 @@ import os, sys, time
 from pathlib import Path
 import numpy as np
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.document.store import save_study
+from nbfreq_desktop.study.storage.file import save_study
 from tests.helpers import study_of
 study, path = study_of(x=np.random.default_rng(0).random(300_000)), Path(sys.argv[1])
 """
