@@ -32,6 +32,19 @@ def test_every_link_of_the_manual_leads_to_its_heading(page, qtbot):
             assert browser.viewport().rect().contains(browser.cursorRect())
 
 
+def test_every_paragraph_of_the_manual_is_drawn(qtbot):
+    manual = HelpWindow(None)
+    qtbot.addWidget(manual)
+    manual.show()
+    for name in manual.pages:
+        manual.show_page(name)
+        document = manual.browser.document()
+        document.size()  # finishes the layout
+        for number in range(document.blockCount()):
+            block = document.findBlockByNumber(number)
+            assert block.layout().lineCount() or not block.text(), f"{name}: {block.text()}"
+
+
 def test_the_developer_pages_link_to_files_that_exist():
     for page in [DOCS.parent / "README.md", *DOCS.glob("development/*.md")]:
         for link in links(page):

@@ -238,7 +238,7 @@ def test_a_study_reopens_where_it_was_left(opened, saved, settle, tmp_path, save
     if save_last:
         command(opened, "Save study")
         settle()
-        assert file.open_study(saved).documents.viewpoint == opened.document.viewpoint
+        assert file.open_study(saved).context.viewpoint == opened.document.viewpoint
     command(opened, "Close study")
     opened.opener.open_file(saved)
     settle()
@@ -310,8 +310,8 @@ def test_a_typed_day_is_the_whole_day(window, settle, tmp_path, test, typed, kep
 
 
 def test_moved_figures_are_shown_old_beside_new(window, settle, tmp_path):
-    documents = file.Context({"": {"mode": 2.4, "diameter": 3}})
-    save_study(trees(), tmp_path / "a.nbfreq", documents=documents)
+    context = file.Context({"": {"mode": 2.4, "diameter": 3}})
+    save_study(trees(), tmp_path / "a.nbfreq", context=context)
     window.opener.open_file(tmp_path / "a.nbfreq")
     settle()
     assert shown(window, QMessageBox).text().splitlines()[1:] == ["Mode was 2.4, and is now 2.5."]

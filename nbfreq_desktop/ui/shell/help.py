@@ -84,7 +84,8 @@ class HelpWindow(Dialog):
         self.contents.setCurrentRow(list(self.pages).index(name) if name in self.pages else -1)
         self.contents.blockSignals(False)
         self.browser.setMarkdown((DOCS / name).read_text(encoding="utf-8"))
-        block, target = self.browser.document().begin(), None
+        document = self.browser.document()
+        block, target = document.begin(), None
         while block.isValid():
             if (style := block.blockFormat()).headingLevel() > 1:
                 style.setTopMargin(20)
@@ -93,8 +94,10 @@ class HelpWindow(Dialog):
                 if _anchor_of(block.text()) == anchor:
                     target = block
             block = block.next()
+        # Changing formats in the middle of Qt's lazy layout can leave paragraphs undrawn.
+        document.markContentsDirty(0, document.characterCount())
         if target is not None:
-            top = self.browser.document().documentLayout().blockBoundingRect(target).top()
+            top = document.documentLayout().blockBoundingRect(target).top()
             # Moving to the end lays out the whole page, so that the scroll bar has its full range.
             self.browser.moveCursor(QTextCursor.MoveOperation.End)
             self.browser.setTextCursor(QTextCursor(target))
