@@ -14,7 +14,7 @@ from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.model import CompareOptions, Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.storage.file import is_study
-from nbfreq_desktop.tables.guess import numbers_rows
+from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.topics.compare.results.comparison import (
     ComparedSeries,
     analyse_each,
@@ -68,7 +68,7 @@ def chosen_study(options: argparse.Namespace, cache: Cache) -> Study:
         filled = (name for name in study.number_columns if table.column(name).used("limit").any())
         others = {options.by, study.setup.weighting and study.setup.weighting.column}
         columns = [name for name in filled if name not in others]
-        counting = {name for name in columns if numbers_rows(table.column(name))}
+        counting = {name for name in columns if is_row_number(table.column(name))}
         columns = [name for name in columns if name not in counting - {study.setup.column}]
         if not columns:
             raise UserError(f"{study.table.name} has no other column of numbers to analyse.")

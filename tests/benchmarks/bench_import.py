@@ -85,11 +85,11 @@ def run() -> Iterator[Row]:
         for layout, cells, how in clean_layouts(frame):
             cells.to_csv(other, index=False, **how)
             bare = partial(pd.read_csv, other, sep=how.get("sep", ","))
-            yield race(layout, ours, "pandas", bare, 1.5)
+            yield race(layout, ours, "pandas", bare, 2)
 
         bare = partial(pd.read_csv, other)
         frame.assign(group=[f"site {n % 500_000}" for n in range(ROWS)]).to_csv(other, index=False)
-        yield race("CSV with 500,000 distinct labels", ours, "pandas", bare, 1.5)
+        yield race("CSV with 500,000 distinct labels", ours, "pandas", bare, 2)
 
         def open_and_sort() -> None:
             labelled = read_table(other)

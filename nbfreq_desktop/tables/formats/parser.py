@@ -33,12 +33,10 @@ class BlockParser:
     def __init__(
         self, separator: str, alignment: Alignment | None, width: int, plan: ParsePlan
     ) -> None:
-        self._separator, self._alignment, self._width, self._plan = (
-            separator,
-            alignment,
-            width,
-            plan,
-        )
+        self._separator = separator
+        self._alignment = alignment
+        self._width = width
+        self._plan = plan
         #: For each column of plain numbers, its row in `_values`.
         self._numeric = {column_index: at for at, column_index in enumerate(sorted(plan.blanks))}
         self._overflow: dict[int, Row] = {}

@@ -57,11 +57,9 @@ class Account:
 
     def where(self, indices: Indices) -> str:
         """As in "line 4" or "rows 7 to 9"."""
-        first, last, noun = (
-            self.row_number(indices[0]),
-            self.row_number(indices[-1]),
-            self.grid.noun,
-        )
+        first = self.row_number(indices[0])
+        last = self.row_number(indices[-1])
+        noun = self.grid.noun
         if len(indices) == 1:
             return f"{noun} {first}"
         if indices[-1] - indices[0] < len(indices):

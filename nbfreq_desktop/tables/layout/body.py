@@ -163,7 +163,7 @@ class Loader:
         names, types = unique_names([name for name, _ in titles]), dict(options.column_types)
         samples = list(zip(*((row.cells + [""] * width)[:width] for row in sample), strict=True))
         plan, sampled_spellings = plan_for(samples, grid.separator, options.decimal)
-        as_text |= {p for p, name in enumerate(names) if types.get(name, "number") != "number"}
+        as_text |= {col for col, name in enumerate(names) if types.get(name, "number") != "number"}
         blanks = {
             column_index: blank
             for column_index, blank in plan.blanks.items()

@@ -83,7 +83,7 @@ def starts_new_table(
     width_changes = length_changes or row.used_width > max(current.used_width, names.used_width)
     # A column holds values on one side of the row and labels on the other.
     kinds_change = any(
-        p in a.value_columns for a, b in permutations((current, below)) for p in b.label_columns
+        col in a.value_columns for a, b in permutations((current, below)) for col in b.label_columns
     )
     columns_differ = width_changes or kinds_change
 

@@ -104,8 +104,8 @@ class RowFilter:
         if loaded.body.overflow and loaded.numeric:
             garbled = {
                 position
-                for p in loaded.numeric
-                for position in loaded.columns[p].unreadable_rows.tolist()
+                for col in loaded.numeric
+                for position in loaded.columns[col].unreadable_rows.tolist()
             }
             positions = [
                 position
@@ -136,19 +136,19 @@ class RowFilter:
 
     def _label(self, position: int) -> str | None:
         """The statistic that a row names; "" if it lacks the usual label; otherwise None."""
-        row, usual = self.row_at(position), self.loaded.start.profile
+        row, profile = self.row_at(position), self.loaded.start.profile
         words = [cell for cell, kind in zip(row.cells, row.kinds, strict=False) if kind == TEXT]
         above = self.row_at(position - 1)
         if not words and not above.has_values and names_statistic(above.first_text):
             return above.first_text
         if words:
             # Where it has as many words as any row, "Max" or "SD" is a label like the others.
-            fewer = len(words) < max(len(usual.label_columns), 2)
+            fewer = len(words) < max(len(profile.label_columns), 2)
             named = (
                 w for w in words if names_statistic(w) and (fewer or SUMMARY_LABEL.fullmatch(w))
             )
             return next(named, None)
-        return "" if usual.is_unlabelled(row) else None
+        return "" if profile.is_unlabelled(row) else None
 
     def _add_up(
         self,
@@ -164,8 +164,8 @@ class RowFilter:
             for position in positions
         ]
         doubtful = any(
-            not columns[p].has_no_text and count_doubtful(columns[p].spellings())
-            for p in column_indices
+            not columns[col].has_no_text and count_doubtful(columns[col].spellings())
+            for col in column_indices
         )
 
         @cache
@@ -189,10 +189,8 @@ class RowFilter:
         """The longest run of last rows that summarises all those above it, with its title."""
         tail = self._last_kept_rows()[1:]
         for at, position in enumerate(tail if self.loaded.numeric else ()):
-            label, after_gap = (
-                self._label(position),
-                self.file_rows.follows_gap(self.row_at(position)),
-            )
+            label = self._label(position)
+            after_gap = self.file_rows.follows_gap(self.row_at(position))
             run = [each for each in tail[at:] if self.row_at(each).has_values]
             # The last row is tried even if nothing marks it, but must then match more closely.
             marked = (
@@ -219,8 +217,10 @@ class RowFilter:
         return []
 
     def _last_kept_rows(self) -> list[int]:
-        reach = max(self.size - 4 * _MOST_SUMMARIES, 0)
-        return (np.flatnonzero(self.kept[reach:]) + reach)[-_MOST_SUMMARIES - 1 :].tolist()
+        search_from = max(self.size - 4 * _MOST_SUMMARIES, 0)
+        return (np.flatnonzero(self.kept[search_from:]) + search_from)[
+            -_MOST_SUMMARIES - 1 :
+        ].tolist()
 
     def _is_category(self, position: int, label: str | None) -> bool:
         """Whether the label also stands in earlier rows of data, and so is an ordinary category."""
@@ -250,17 +250,17 @@ class RowFilter:
             at_end = at_end and (not self._last_row_chosen or names_statistic(words[self.size - 1]))
             if not at_end and (verified := self._verified_subtotals(marked, labels, words)):
                 found += verified
-            elif plain := [
+            elif clear_totals := [
                 position
                 for position in marked[:_MOST_CHECKED]
                 if CLEAR_TOTAL_LABEL.fullmatch(words[position])
             ]:
-                self._unverified_total = plain[0]
+                self._unverified_total = clear_totals[0]
         return found
 
     def _verified_subtotals(self, marked: Rows, labels: list[str], words: Texts) -> list[int]:
         """The `marked` rows and the statistics under them, if most add up; otherwise none."""
-        positions, runs = marked[:_MOST_CHECKED].tolist(), marked
+        positions, summary_rows = marked[:_MOST_CHECKED].tolist(), marked
         # Each mean may have the same statistics under it, such as its SD.
         are_totals = any(map(SUBTOTAL_LABEL.fullmatch, labels))
         for step in () if are_totals else range(1, _MOST_SUMMARIES):
@@ -269,12 +269,13 @@ class RowFilter:
                 break
             if not names_statistic(under.pop()):
                 break
-            runs = np.append(runs, marked + step)
+            summary_rows = np.append(summary_rows, marked + step)
         # One "All Saints" among the rows could match a few of them by chance.
         may_be_subtotals = len(positions) > 1 or any(map(CLEAR_TOTAL_LABEL.fullmatch, labels))
-        everything = np.setdiff1d(np.arange(self.size), runs)
-        spans = np.split(everything, np.searchsorted(everything, marked[: _MOST_CHECKED + 1]))
-        for pools in (spans, spans[1:]):
+        everything = np.setdiff1d(np.arange(self.size), summary_rows)
+        sections = np.split(everything, np.searchsorted(everything, marked[: _MOST_CHECKED + 1]))
+        # A subtotal stands either below its section or above it.
+        for pools in (sections, sections[1:]):
             verified = [
                 position
                 for position, pool in zip(positions, pools, strict=False)
@@ -282,22 +283,20 @@ class RowFilter:
                 or (position in (0, marked[-1]) and self._add_up([position], everything))
             ]
             if verified and len(verified) >= _VERIFIED_SHARE * len(positions):
-                return runs.tolist()
+                return summary_rows.tolist()
         return []
 
     def doubtful_kept_rows(self) -> tuple[str, Rows, str] | None:
-        """Rows that stay but may be no data, with the key of their notice and the reason."""
+        """Rows that stay but may not be data, with the key of their notice and the reason."""
         if self._unverified_total is not None and self.kept[self._unverified_total]:
             why = "it is labelled as a total or mean, since its numbers do not work out as one"
             return "unproven-total", np.array([self._unverified_total]), why
         if self._last_row_chosen:
             return None
-        tail, first, empty = (
-            self._last_kept_rows(),
-            self.loaded.columns[0],
-            self.skipped.get(rules.EMPTY, ()),
-        )
-        worded = (
+        tail = self._last_kept_rows()
+        first = self.loaded.columns[0]
+        empty = self.skipped.get(rules.EMPTY, ())
+        starting_with_word = (
             first.unreadable_rows[self.kept[first.unreadable_rows]].tolist()
             if first.numeric
             else []
@@ -305,7 +304,9 @@ class RowFilter:
         one_gap = np.count_nonzero(self.loaded.empty < self.size) == 1
         for at, position in enumerate(tail):
             after_gap = one_gap and position - 1 in empty
-            odd = (after_gap or worded == tail[at:]) and (len(tail) - at) * 2 <= position
-            if odd and any(self.row_at(each).has_values for each in tail[at:]):
+            stands_out = (after_gap or starting_with_word == tail[at:]) and (
+                len(tail) - at
+            ) * 2 <= position
+            if stands_out and any(self.row_at(each).has_values for each in tail[at:]):
                 return "odd-last-rows", np.array(tail[at:]), "unlike the rows above"
         return None

@@ -173,10 +173,8 @@ def _is_group_header(
     file_rows: LayoutRows, row: LayoutRow, names: LayoutRow, profile: ColumnProfile
 ) -> bool:
     """Whether a row above the names spans groups of columns, and is no title or setting."""
-    left, is_too_wide = (
-        min(profile.filled_columns),
-        row.used_width > max(names.used_width, profile.used_width),
-    )
+    left = min(profile.filled_columns)
+    is_too_wide = row.used_width > max(names.used_width, profile.used_width)
     if not row.has_content or row.is_setting or file_rows.is_in_settings_list(row) or is_too_wide:
         return False
     if row.filled_columns != set(range(left, left + row.filled_count)) or not names.has_names_for(
@@ -223,5 +221,5 @@ def _is_description_row(file_rows: LayoutRows, row: LayoutRow, profile: ColumnPr
         and len(profile.rows) > 2
         and (unlabelled or profile.count_misfits(row) * 2 > len(cells_over_values))
     )
-    units = is_annotation([row.cell(0), *(row.cell(p) for p in profile.value_columns if p)])
+    units = is_annotation([row.cell(0), *(row.cell(col) for col in profile.value_columns if col)])
     return has_several_words or (units and profile.count_misfits(row) > 0)

@@ -17,18 +17,14 @@ _DECADE = 10
 
 def numbers_as_names(row: LayoutRow, below: ColumnProfile) -> Certainty:
     """How certain it is that the numbers of `row` name the columns `below` it."""
-    column_indices, misfits = (
-        [p for p in below.value_columns if row.kind(p) == NUMBER],
-        below.count_misfits(row),
-    )
+    column_indices = [col for col in below.value_columns if row.kind(col) == NUMBER]
+    misfits = below.count_misfits(row)
     if not below.is_mostly_filled_by(row) or not (column_indices or misfits):
         return Certainty.NO
     if misfits > len(column_indices):
         return Certainty.LIKELY if column_indices else Certainty.CERTAIN
-    cells, steps = (
-        [row.cell(column_index) for column_index in column_indices],
-        _steps(row, column_indices),
-    )
+    cells = [row.cell(column_index) for column_index in column_indices]
+    steps = _steps(row, column_indices)
     cells_below = [
         cell
         for other in below.rows

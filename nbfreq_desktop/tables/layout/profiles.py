@@ -66,10 +66,8 @@ class LayoutRow:
     def __init__(self, index: int, cells: Row, comments: bool = True) -> None:
         self.index, self.cells = index, cells
         self.filled_columns = {column_index for column_index, cell in enumerate(cells) if cell}
-        self.filled_count, self.used_width = (
-            len(self.filled_columns),
-            max(self.filled_columns, default=-1) + 1,
-        )
+        self.filled_count = len(self.filled_columns)
+        self.used_width = max(self.filled_columns, default=-1) + 1
         self.first_text = next(filter(None, cells), "")
         self.has_content = bool(self.first_text) and not (comments and is_comment(cells))
 
@@ -167,7 +165,7 @@ class ColumnProfile:
     def count_misfits(self, row: LayoutRow) -> int:
         """How many of a row's cells stand in a column of values but are of another kind."""
         return sum(
-            row.kind(p) not in (BLANK, MARK) for p in self.value_columns
+            row.kind(col) not in (BLANK, MARK) for col in self.value_columns
         ) - self.count_fitting(row)
 
     def stray_words(self, row: LayoutRow) -> set[str]:
@@ -182,7 +180,7 @@ class ColumnProfile:
         """Whether a good part of a row's words recur in their columns, as names seldom do."""
         words = [column_index for column_index, kind in enumerate(row.kinds) if kind == TEXT]
         rows = [other for other in self.rows if other is not row and other.has_values]
-        recurring = sum(any(other.cell(p) == row.cell(p) for other in rows) for p in words)
+        recurring = sum(any(other.cell(col) == row.cell(col) for other in rows) for col in words)
         return recurring > 0 and recurring * _NAMES_PER_RECURRENCE >= len(words)
 
     def label(self, row: LayoutRow) -> str | None:
@@ -208,7 +206,9 @@ class ColumnProfile:
 
     def is_named_by(self, row: LayoutRow) -> bool:
         """Whether a row has a word over every column of values, but perhaps that of row numbers."""
-        column_indices = [p for p in self.value_columns if self.rows[0].cell(p) or row.cell(p)]
+        column_indices = [
+            col for col in self.value_columns if self.rows[0].cell(col) or row.cell(col)
+        ]
         named = [
             row.cell(column_index) for column_index in column_indices if column_index or row.cell(0)
         ]
@@ -253,10 +253,8 @@ class LayoutRows:
         ahead = islice(self.content_rows(start), MOST_HEADER_ROWS + 1)
         if (first := next((row for row in ahead if row.has_values), None)) is None:
             return ColumnProfile([])
-        rows, header = (
-            [first],
-            [self[first.index - distance].cells for distance in range(1, MOST_HEADER_ROWS)],
-        )
+        rows = [first]
+        header = [self[first.index - distance].cells for distance in range(1, MOST_HEADER_ROWS)]
         for row in islice(self.content_rows(first.index + 1), _PROFILED_ROWS - 1):
             length_changes = len(row) != len(first) and (not row.has_values or len(rows) > 2)
             repeats_header = row.filled_count > 1 and not row.has_values and row.cells in header

@@ -37,23 +37,18 @@ def find_start(file_rows: LayoutRows, top: int) -> TableStart | None:
     above, first_values = _find_first_values(file_rows, top)
     if first_values is None:
         return _start_without_values(above) if above else None
-    return _skip_series_properties(
-        file_rows, top, _start_of_values(file_rows, top, above, first_values)
-    )
+    start = _start_of_values(file_rows, top, above, first_values)
+    return _skip_series_properties(file_rows, top, start)
 
 
 def _start_of_values(
     file_rows: LayoutRows, top: int, above: list[LayoutRow], first_values: LayoutRow
 ) -> TableStart:
     """Chooses the header: one of the rows `above`, the first row of values itself, or none."""
-    profile, below = (
-        file_rows.profile_from(first_values.index),
-        file_rows.profile_from(first_values.index + 1),
-    )
-    names, certainty = (
-        choose_names(file_rows, above, profile),
-        numbers_as_names(first_values, below),
-    )
+    profile = file_rows.profile_from(first_values.index)
+    below = file_rows.profile_from(first_values.index + 1)
+    names = choose_names(file_rows, above, profile)
+    certainty = numbers_as_names(first_values, below)
     if names is not None and words_beat_numbers(names, first_values, below):
         certainty = Certainty.NO
     if certainty > Certainty.UNDECIDED:
@@ -72,11 +67,8 @@ def start_at(file_rows: LayoutRows, first: int, header_rows: int) -> TableStart:
     """The start that the user set."""
     body = first + header_rows
     profile = file_rows.profile_from(body)
-    profile = (
-        profile
-        if profile.rows
-        else ColumnProfile(list(islice(file_rows.content_rows(body), MOST_HEADER_ROWS)))
-    )
+    if not profile.rows:
+        profile = ColumnProfile(list(islice(file_rows.content_rows(body), MOST_HEADER_ROWS)))
     header = [row for row in islice(file_rows.all_rows(first), header_rows) if row.filled_count]
     names = choose_names(file_rows, header, profile)
     return TableStart(first, None if names is None else names.index, body, profile)
@@ -147,11 +139,10 @@ def _skip_series_properties(file_rows: LayoutRows, top: int, start: TableStart) 
     property_rows = list(
         takewhile(lambda row: row.kind(0) == TEXT and not starts_with_time(row), ahead)
     )
-    if (
-        not property_rows
-        or len((profile := file_rows.profile_from(property_rows[-1].index + 1)).rows)
-        < MOST_HEADER_ROWS
-    ):
+    if not property_rows:
+        return start
+    profile = file_rows.profile_from(property_rows[-1].index + 1)
+    if len(profile.rows) < MOST_HEADER_ROWS:
         return start
     misfit_rows = [
         profile.count_misfits(row) > (1 if 0 in profile.value_columns else 0)
@@ -193,7 +184,7 @@ def _start_without_values(rows: list[LayoutRow]) -> TableStart:
     first = next(row for row in rows if profile.is_mostly_filled_by(row))
     below = [row for row in rows if row.index > first.index]
     recurring = sum(
-        any(other.cell(p) == first.cell(p) for other in below) for p in first.filled_columns
+        any(other.cell(col) == first.cell(col) for other in below) for col in first.filled_columns
     )
     is_message = len(first) < 3 and max(map(len, first.cells)) > _LONGEST_NAME
     if is_message or recurring * 2 >= first.filled_count or first.has_values:

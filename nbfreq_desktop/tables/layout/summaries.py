@@ -57,13 +57,11 @@ SUMMARY_LABEL = re.compile(rf"{SUBTOTAL_LABEL.pattern}|(?:{_MEAN}):?")
 #: A label that hardly marks anything else.
 CLEAR_TOTAL_LABEL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL}|{_MEAN})(?: ?\(.*\))?:?")
 #: The chance that an ordinary row shows each sign of being a summary, roughly.
-_CALLED_TOTAL, _CALLED_STATISTIC, _UNLABELLED, _AFTER_GAP, _EQUALS_A_VALUE = (
-    0.001,
-    0.05,
-    0.1,
-    0.05,
-    0.6,
-)
+_CALLED_TOTAL = 0.001
+_CALLED_STATISTIC = 0.05
+_UNLABELLED = 0.1
+_AFTER_GAP = 0.05
+_EQUALS_A_VALUE = 0.6
 #: With no label or gap, a mean, or a sum in only some columns, must be this much less likely.
 _UNMARKED_PENALTY = 100
 #: It must also summarise at least so many different numbers.
@@ -170,7 +168,8 @@ def _is_total_with_withheld_parts(row: SummaryRow, others: Callable[[int], Float
     """Whether a row is labelled as a total and exceeds every other row."""
     column_indices = row.filled_columns
     above = (
-        len(others(p)) > _FEWEST_ROWS and row.numbers[p] > others(p).max() for p in column_indices
+        len(others(col)) > _FEWEST_ROWS and row.numbers[col] > others(col).max()
+        for col in column_indices
     )
     total = CLEAR_TOTAL_LABEL.fullmatch(label := row.label or "") and np.sum in (
         _statistics_named(label) or ()

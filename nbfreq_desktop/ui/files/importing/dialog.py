@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSplitter, QWidget
 from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables import PASTED, ImportOptions, Kind, Table, holds_interpreter
-from nbfreq_desktop.tables.model.table import counted
 from nbfreq_desktop.tables.preview import Preview, Raw, preview
 from nbfreq_desktop.ui.files.importing.models import KIND_NAMES, ParsedModel, RawModel
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
@@ -22,6 +21,7 @@ from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, 
 from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.tables import TableView, fit_columns
 from nbfreq_desktop.ui.widgets.text import heading, plain_label
+from nbfreq_desktop.wording import count
 
 _DEBOUNCE_MS = 200
 
@@ -155,7 +155,7 @@ class ImportDialog(QDialog):
         self.column_choice.offer({name: name for name in names})
         self._show_column(chosen if chosen in names else next(numeric, names[0]))
         self.import_button.setEnabled(not table.ambiguities)
-        size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}."
+        size = f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}."
         self.status.setText("Answer the question above to go on." if table.ambiguities else size)
 
     def _show_raw(self, raw: Raw, table: Table | None) -> None:
