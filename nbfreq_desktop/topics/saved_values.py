@@ -11,7 +11,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.storage.file import Figures, Opened
+from nbfreq_desktop.study.storage.file import Opened, SavedValues
 from nbfreq_desktop.topics.compare.record import comparison_saved_values
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.map.record import map_saved_values
@@ -35,9 +35,9 @@ def _of(analysis: Analysis) -> dict[str, float | None]:
     return {key: found[key] for key in _RECORDED} | peak_values(found)
 
 
-def figures_to_record(session: Session, progress: Progress = silent) -> Figures:
+def figures_to_record(session: Session, progress: Progress = silent) -> SavedValues:
     """As many as can be worked out, since nothing may stand in the way of a save."""
-    figures: Figures = {}
+    figures: SavedValues = {}
     try:
         if inputs.known_choices(session) is not None:
             figures[_MAP] = map_saved_values(session, progress)

@@ -39,7 +39,7 @@ _READ_ERRORS = (
 StoredSource = str | tuple[str, ...] | None
 Range = tuple[float, float]
 #: The main results at the time of saving: by series, each value under its key.
-Figures = dict[str, dict[str, float | None]]
+SavedValues = dict[str, dict[str, float | None]]
 
 
 class Viewpoint(msgspec.Struct):
@@ -56,7 +56,7 @@ class Viewpoint(msgspec.Struct):
 
 
 class Origin(msgspec.Struct, frozen=True):
-    """The study that an autosave is a copy of. Paths are absolute, and encoded by `spell_path`."""
+    """The study that an autosave is a copy of. Paths are absolute, and encoded by `encode_path`."""
 
     title: str
     path: str | None
@@ -68,7 +68,7 @@ class Context(msgspec.Struct, frozen=True):
     """What a file records about a study, beside the study itself."""
 
     #: Compared on opening, to tell the user of results that have changed since.
-    figures: Figures | None = None
+    figures: SavedValues | None = None
     viewpoint: Viewpoint = msgspec.field(default_factory=Viewpoint)
     origin: Origin | None = None
 
@@ -106,27 +106,29 @@ def is_study(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def spell_path(path: Path) -> str:
+def encode_path(path: Path) -> str:
     """A path as percent-encoded text, since the name of a file need not be valid Unicode."""
     return quote(os.fsencode(path.as_posix()))
 
 
-def read_path(spelled: str) -> Path:
-    """The inverse of `spell_path`."""
-    return Path(os.fsdecode(unquote_to_bytes(spelled)))
+def decode_path(encoded: str) -> Path:
+    """The inverse of `encode_path`."""
+    return Path(os.fsdecode(unquote_to_bytes(encoded)))
 
 
-def spell_source(source: Source | None, spell: Callable[[Path], str] = spell_path) -> StoredSource:
+def encode_source(
+    source: Source | None, encode: Callable[[Path], str] = encode_path
+) -> StoredSource:
     if source is None:
         return None
-    return spell(source) if isinstance(source, Path) else tuple(map(spell, source))
+    return encode(source) if isinstance(source, Path) else tuple(map(encode, source))
 
 
-def read_source(spelled: StoredSource) -> Source | None:
-    """The inverse of `spell_source`."""
-    if not spelled:
+def decode_source(encoded: StoredSource) -> Source | None:
+    """The inverse of `encode_source`."""
+    if not encoded:
         return None
-    return read_path(spelled) if isinstance(spelled, str) else tuple(map(read_path, spelled))
+    return decode_path(encoded) if isinstance(encoded, str) else tuple(map(decode_path, encoded))
 
 
 def _fingerprint(archive: zipfile.ZipFile) -> str:
@@ -169,7 +171,7 @@ def save_study(
     """
     study.protect_source(path)
     source, setup = (
-        spell_source(study.source, lambda each: _relative(each, path)),
+        encode_source(study.source, lambda each: _relative(each, path)),
         as_saved(study.setup),
     )
     index = _Index("nbfreq-study", VERSION, __version__, source, setup, context or Context())
@@ -195,8 +197,8 @@ def save_study(
 def _relative(source: Path, path: Path) -> str:
     """The source relative to the study, so that their folder can move and reveals less."""
     with suppress(ValueError):  # on another drive
-        return spell_path(Path(os.path.relpath(source, path.parent)))
-    return spell_path(Path(source.name))
+        return encode_path(Path(os.path.relpath(source, path.parent)))
+    return encode_path(Path(source.name))
 
 
 def open_study(path: Path, progress: Progress = silent) -> Opened:
@@ -259,9 +261,9 @@ def origin_of(autosave: Path) -> Origin | None:
     return None
 
 
-def _resolve_source(spelled: StoredSource, path: Path) -> Source | None:
+def _resolve_source(encoded: StoredSource, path: Path) -> Source | None:
     """The absolute paths of the source, from those that the study at `path` stores."""
-    source = read_source(spelled)
+    source = decode_source(encoded)
     relatives = (source,) if isinstance(source, Path) else source or ()
     # An absolute path could name a network share, which opening the study would then contact.
     if not relatives or any(each.anchor for each in relatives):

@@ -66,9 +66,9 @@ class Autosave(QObject):
         from nbfreq_desktop.study.storage.file import (
             Context,
             Origin,
+            encode_path,
+            encode_source,
             save_study,
-            spell_path,
-            spell_source,
         )
 
         if (document := self._documents.document) is None:
@@ -80,8 +80,8 @@ class Autosave(QObject):
             self.path = _folder() / f"{name}-{secrets.token_hex(8)}.nbfreq"
             self._lock = _take_lock(self.path)
         path, source = (
-            None if document.path is None else spell_path(document.path),
-            spell_source(document.study.source),
+            None if document.path is None else encode_path(document.path),
+            encode_source(document.study.source),
         )
         origin = Origin(document.title, path, document.fingerprint, source)
         context = Context(None, document.viewpoint.copy(), origin)
@@ -130,13 +130,13 @@ class Autosave(QObject):
 
     def _adopt(self, path: Path, lock: QLockFile, opened: "Opened") -> None:
         """The recovered file becomes this window's autosave, so a second crash loses nothing."""
-        from nbfreq_desktop.study.storage.file import read_path, read_source
+        from nbfreq_desktop.study.storage.file import decode_path, decode_source
         from nbfreq_desktop.ui.document import Document
 
         study, file, fingerprint = opened.study, None, None
         if origin := opened.context.origin:
-            file = read_path(origin.path) if origin.path else None
-            source = read_source(origin.source)
+            file = decode_path(origin.path) if origin.path else None
+            source = decode_source(origin.source)
             study, fingerprint = replace(study, source=source), origin.fingerprint
         self._documents.put(
             Document(study, file, fingerprint, opened.context.viewpoint, unsaved=True)
