@@ -12,7 +12,7 @@ from nbfreq_desktop.study.setup.filters import Categories
 from nbfreq_desktop.tables import Column, Notice, State
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.roles.tallies import guess_tally
-from nbfreq_desktop.tables.totals import totals_among
+from nbfreq_desktop.tables.roles.totals import totals_among
 from nbfreq_desktop.wording import quoted_names
 
 #: The rules whose notice means that the result is likely to be off until the user acts.

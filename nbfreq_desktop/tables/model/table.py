@@ -154,6 +154,3 @@ class Table:
     def with_missing_codes(self, column_name: str, codes: Iterable[float]) -> Self:
         """The table with exactly these numbers counting as missing in one column."""
         return self.with_columns([self.column(column_name).with_missing_codes(codes)])
-
-
-counted, listed = count, quoted_names
