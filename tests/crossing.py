@@ -18,9 +18,10 @@ from nbfreq_desktop.export import outputs
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.model import CompareOptions, ShapeOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Condition
+from nbfreq_desktop.study.setup.model import CompareOptions, ShapeOptions
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.study.storage.file import Context, open_study, save_study
 from nbfreq_desktop.study.storage.history import History

@@ -13,7 +13,8 @@ from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.notices import study_notices
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
-from nbfreq_desktop.study.model import Setup, Source, Study
+from nbfreq_desktop.study.model import Source, Study
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table

@@ -8,8 +8,8 @@ from nbfreq_desktop.engine import Fit, Result, Uncertainty
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.series import DETECTED_ONLY, Series, row_labels, rows_called
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.setup.figure_options import OpenLimits
+from nbfreq_desktop.study.setup.model import Setup
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,10 @@ import numpy as np
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.model import CompareOptions, ShapeOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter, LeftOut
+from nbfreq_desktop.study.setup.model import CompareOptions, ShapeOptions
 from nbfreq_desktop.study.setup.weighting import Weighting, WeightKind
 from nbfreq_desktop.tables.roles.columns import guess_weight_kind
 

@@ -8,14 +8,12 @@ from typing import Concatenate, ParamSpec
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.derivation.deriving import Deriver
-from nbfreq_desktop.study.setup.model import BinRule, CompareOptions, Gallery, Setup, ShapeOptions
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import Retype
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
 from nbfreq_desktop.tables.roles.columns import guess_period, guess_weight_kind
 from nbfreq_desktop.tables.roles.tallies import guess_tally
-
-__all__ = ["BinRule", "CompareOptions", "Gallery", "Setup", "ShapeOptions", "Source", "Study"]
 
 P = ParamSpec("P")
 #: A data file, a folder, or several files to stack.

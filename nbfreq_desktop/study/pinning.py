@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import MOST_ITEMS, MOST_PANELS, Contents, Item, Layout
 
 

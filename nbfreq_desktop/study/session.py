@@ -8,8 +8,9 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.series import Series, series_of
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.figure_options import OpenLimits
+from nbfreq_desktop.study.setup.model import Setup
 
 
 @dataclass(frozen=True, eq=False)

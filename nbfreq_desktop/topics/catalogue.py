@@ -6,8 +6,8 @@ from nbfreq_desktop.charts.model import ResultTable, Section
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Pin
 from nbfreq_desktop.topics.compare.views import VIEWS as COMPARE_VIEWS
 from nbfreq_desktop.topics.map.views import VIEWS as MAP_VIEWS

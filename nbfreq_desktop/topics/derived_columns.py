@@ -7,8 +7,9 @@ import numpy as np
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import Finding, PeakOf
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.model.column import blank_texts, text_array

@@ -6,8 +6,8 @@ from typing import Literal
 
 from nbfreq_desktop.charts.model import Chart, Figure
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.model import Setup, ShapeOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup, ShapeOptions
 
 
 def _usual_columns(panels: int) -> int:

@@ -14,8 +14,9 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.references import without_stale
-from nbfreq_desktop.study.model import Setup, Source, Study
+from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.storage.file import Viewpoint
 from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.topics.report.outline import REPORTED_PLACES, Focus

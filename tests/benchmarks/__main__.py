@@ -32,7 +32,7 @@ def _line(row: Row) -> str:
         target = f"≤ {limit}" + ("" if row.figure <= row.limit else " **missed**")
     peak = "" if row.peak_mb is None else f"{row.peak_mb:.0f} MB"
     ours, peer = _amount(row.ours, row.unit), _amount(row.peer, row.unit)
-    return "| " + " | ".join([row.session, ours, row.beside, peer, ratio, target, peak]) + " |"
+    return "| " + " | ".join([row.name, ours, row.beside, peer, ratio, target, peak]) + " |"
 
 
 def _run(name: str) -> None:

@@ -221,7 +221,7 @@ def print_tables() -> None:
     _table(["False clear peak", *(f"n = {n:,}" for n in FALSE_SIZES)], rows)
     _table(
         ["Measure", "Figure", "Limit"],
-        [[row.session, f"{row.figure:.3g}", f"{row.limit}"] for row in run()],
+        [[row.name, f"{row.figure:.3g}", f"{row.limit}"] for row in run()],
     )
 
 

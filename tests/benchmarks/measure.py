@@ -10,7 +10,7 @@ from dataclasses import dataclass
 class Row:
     """One measured figure. `ours` and `peer` are in `unit`; `limit` bounds their ratio."""
 
-    session: str
+    name: str
     ours: float
     peer: float | None = None
     beside: str = ""
@@ -24,28 +24,28 @@ class Row:
         return self.ours if self.peer is None else self.ours / self.peer
 
 
-def seconds(session: Callable[[], object]) -> float:
+def seconds(call: Callable[[], object]) -> float:
     start = time.perf_counter()
-    session()
+    call()
     return time.perf_counter() - start
 
 
-def best(session: Callable[[], object], repeats: int = 5) -> float:
-    return min(seconds(session) for _ in range(repeats))
+def best(call: Callable[[], object], repeats: int = 5) -> float:
+    return min(seconds(call) for _ in range(repeats))
 
 
-def peak_megabytes(session: Callable[[], object]) -> float:
+def peak_megabytes(call: Callable[[], object]) -> float:
     """Peak of what Python and NumPy allocate during the work, in a run that is not timed."""
     tracemalloc.start()
     try:
-        session()
+        call()
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
 
 
 def race(
-    session: str,
+    name: str,
     ours: Callable[[], object],
     beside: str,
     peer: Callable[[], object],
@@ -55,4 +55,4 @@ def race(
     """Time both in turns, so that a busy machine slows them alike, and keep the best of each."""
     times = [(seconds(ours), seconds(peer)) for _ in range(repeats)]
     our_time, peer_time = map(min, zip(*times, strict=True))
-    return Row(session, our_time, peer_time, beside, limit, peak_mb=peak_megabytes(ours))
+    return Row(name, our_time, peer_time, beside, limit, peak_mb=peak_megabytes(ours))

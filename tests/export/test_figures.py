@@ -15,9 +15,9 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.figures import render
 from nbfreq_desktop.export.fonts import families_for
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import ShapeOptions
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.examples import simulated
 from nbfreq_desktop.topics.shape import gallery

@@ -11,10 +11,11 @@ from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.model import ShapeOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.study.storage.file import VERSION, load_study, open_study, save_study
 from nbfreq_desktop.tables import read_pasted, read_table
 from nbfreq_desktop.topics.examples import simulated_maps

@@ -14,9 +14,10 @@ from nbfreq_desktop.engine import AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import ShapeOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.tables import read_pasted, read_table
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.compare import curves

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from nbfreq_desktop.charts.model import Line
-from nbfreq_desktop.study.model import ShapeOptions
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from tests.helpers import study_of, trees
 from tests.ui.driving import LEFT, PLAIN, click, drag, pick, pixel, show_study
 

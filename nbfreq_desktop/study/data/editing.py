@@ -17,11 +17,12 @@ from nbfreq_desktop.study.derivation.amending import parse_typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
 from nbfreq_desktop.study.derivation.naming import renamed
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import in_every_pin
 from nbfreq_desktop.study.setup import steps
 from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.roles.columns import guess_period

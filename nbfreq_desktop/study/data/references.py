@@ -6,8 +6,9 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.derivation.deriving import BrokenStep
-from nbfreq_desktop.study.model import CompareOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.tables import Column, Table, guess_label_column
 from nbfreq_desktop.tables.formats.signal_tables import value_column
 from nbfreq_desktop.wording import quoted_names

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.study.setup.model import Setup
 
 
 def _plain(value: object) -> Any:

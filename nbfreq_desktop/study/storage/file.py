@@ -18,7 +18,8 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import atomic_write, remove_abandoned_drafts
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.data.references import without_broken_steps, without_stale
-from nbfreq_desktop.study.model import Setup, Source, Study
+from nbfreq_desktop.study.model import Source, Study
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.storage.encoding import as_saved, to_json
 from nbfreq_desktop.study.storage.migrations import VERSION, migrate
 from nbfreq_desktop.tables import Table

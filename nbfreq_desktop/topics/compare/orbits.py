@@ -22,8 +22,8 @@ from nbfreq_desktop.charts.ticks import ticks_for
 from nbfreq_desktop.charts.wording import count, number, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.model import CompareOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_words
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare

@@ -12,7 +12,7 @@ from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.compare.phrases import caveat_of
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
 from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
-from nbfreq_desktop.topics.shape.headline import brief, peak_estimate
+from nbfreq_desktop.topics.shape.headline import peak_estimate, short_headline
 from nbfreq_desktop.topics.shape.histogram import mode_names
 
 _NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
@@ -35,7 +35,7 @@ _TIPS = {
 def _peaks_text(analysis: Analysis) -> str:
     result, notation = analysis.selected, analysis.series.column.notation
     if not (peaks := clear_peaks(result)):
-        return brief(result, notation)
+        return short_headline(result, notation)
 
     def text(peak: Peak) -> str:
         centre, interval = peak_estimate(result, peak, notation)

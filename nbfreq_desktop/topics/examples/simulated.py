@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.model import Gallery, Setup, Study
+from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.model import Gallery, Setup
 from nbfreq_desktop.tables import Table
 
 #: The fewest and the most values in a sample of the gallery.

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from nbfreq_desktop.study.data.map_guess import guess_choices
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Table, guess_label_column
 from nbfreq_desktop.tables.formats.signal_tables import value_column
 

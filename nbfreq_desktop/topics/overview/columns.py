@@ -16,7 +16,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.tables import Column, State
 from nbfreq_desktop.tables.roles.columns import is_row_number
-from nbfreq_desktop.topics.shape.headline import brief, has_a_shape
+from nbfreq_desktop.topics.shape.headline import has_a_shape, short_headline
 
 #: The states of cells that may be faults in the data.
 SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
@@ -114,7 +114,7 @@ def summarise_column(study: Study, name: str) -> ColumnSummary:
     return replace(
         summary,
         used=int(np.isfinite(series.values).sum()),
-        words=brief(result, column.notation),
+        words=short_headline(result, column.notation),
         heights=_scaled(heights),
         bars=bars,
         peaks=len(clear_peaks(result)) if has_a_shape(result) else 0,

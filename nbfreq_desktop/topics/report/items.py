@@ -10,10 +10,10 @@ from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, stages
 from nbfreq_desktop.study.data.references import without_stale
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.pinning import as_pinned
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import About, Item, Pin
 from nbfreq_desktop.study.storage.encoding import to_json
 from nbfreq_desktop.topics import catalogue

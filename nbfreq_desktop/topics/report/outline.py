@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.report.analyses.kind import OutlineEntry

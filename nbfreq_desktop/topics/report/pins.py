@@ -2,9 +2,9 @@
 
 from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.pinning import snapshot
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import About, Pin
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.recipe import Recipe

@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from nbfreq_desktop.charts.wording import shorten
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import as_pinned
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item, Pin
 from nbfreq_desktop.topics.report.analyses.registry import KINDS
 

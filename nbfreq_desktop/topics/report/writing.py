@@ -12,8 +12,9 @@ from nbfreq_desktop.charts.wording import count, listing, printable, sentence_ca
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, stages
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.overview import source

@@ -23,8 +23,8 @@ from nbfreq_desktop.charts.wording import alike, count
 from nbfreq_desktop.engine import Result, curve
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.model import BinRule, ShapeOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import BinRule, ShapeOptions
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 from nbfreq_desktop.topics.shape.figures import PATHS, PG, unmarked_histogram

@@ -9,11 +9,11 @@ from nbfreq_desktop.engine.gallery import DISTRIBUTIONS, Distribution
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.model import ShapeOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import density_chart, grid_over
-from nbfreq_desktop.topics.shape.headline import brief, peak_estimate
+from nbfreq_desktop.topics.shape.headline import peak_estimate, short_headline
 from nbfreq_desktop.topics.shape.histogram import histogram_window
 
 
@@ -71,7 +71,7 @@ def section(session: Session, progress: Progress) -> Section:
             "Distribution": truth.name,
             "Parameters": truth.parameters,
             "True mode": truth.mode,
-            "Found": brief(analysis.result),
+            "Found": short_headline(analysis.result),
             "95% interval": peak_estimate(analysis.result, lead).interval if lead.clear else None,
             "Most neighbours": analysis.result.mode,
         }

@@ -94,7 +94,7 @@ def _kind_name(result: Result, peak: Peak) -> str:
     return "spike" if peak.kind == "spike" else "pile-up"
 
 
-def brief(result: Result, notation: Notation = PLAIN) -> str:
+def short_headline(result: Result, notation: Notation = PLAIN) -> str:
     """As in "Two peaks: 1.9 and 4.4", for a line of a table."""
     sample, peaks = result.sample, clear_peaks(result)
     if result.form == "constant":

@@ -23,8 +23,8 @@ from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.series import LIMITS_WORDING
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import Correction, Rename, Unit
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.shape.alternatives import outliers_table

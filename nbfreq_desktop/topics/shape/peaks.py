@@ -22,8 +22,8 @@ from nbfreq_desktop.engine import Dip, clear_peaks, curve
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.model import ShapeOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import grid_over
 from nbfreq_desktop.topics.shape.figures import MORE_SWEEPS

@@ -17,7 +17,7 @@ from nbfreq_desktop.ui.self_test.expecting import expect, expect_equal, expect_n
 _PICTURE_FORMATS = ("bmp", "gif", "jpg", "pgm", "png", "tiff", "webp")
 
 
-def features_of_each_kind(_: Path) -> None:
+def map_of_each_kind(_: Path) -> None:
     for example, tokens in (
         (simulated_maps.survey, False),
         (simulated_maps.messages, False),
@@ -76,4 +76,4 @@ def groups_and_layouts(_: Path) -> None:
     expect(bool(np.ptp(structure.tsne(session), axis=0).all()), "t-SNE to spread the pumps out")
 
 
-CHECKS = (features_of_each_kind, folder_of_pictures, folder_of_sounds, groups_and_layouts)
+CHECKS = (map_of_each_kind, folder_of_pictures, folder_of_sounds, groups_and_layouts)

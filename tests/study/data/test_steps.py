@@ -13,10 +13,11 @@ from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.identity import match_rows
 from nbfreq_desktop.study.data.notices import study_notices, unreadable_rows
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.model import CompareOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Categories, Condition
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.study.storage.file import load_study, open_study, save_study
 from nbfreq_desktop.study.storage.history import History

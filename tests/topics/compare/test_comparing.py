@@ -15,9 +15,9 @@ from nbfreq_desktop.engine import AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import CompareOptions
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare import (
     curves,
     explaining,

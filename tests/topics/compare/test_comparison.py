@@ -10,8 +10,8 @@ from scipy import stats
 import nbfreq_desktop as nb
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import CompareOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of as differences_of
 from nbfreq_desktop.topics.compare.results.explanations import explain_peaks

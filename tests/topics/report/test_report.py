@@ -13,9 +13,9 @@ from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.model import ShapeOptions
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Categories
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.study.setup.pins import Annotation, Item, Layout
 from nbfreq_desktop.study.storage.file import load_study, save_study
 from nbfreq_desktop.tables import read_pasted

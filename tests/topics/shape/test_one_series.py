@@ -14,12 +14,13 @@ from nbfreq_desktop.engine import AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import ShapeOptions, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.tables import Notation, read_pasted
 from nbfreq_desktop.topics.shape import alternatives, fitting, peaks
 from nbfreq_desktop.topics.shape.estimates import estimate, zeta_text
-from nbfreq_desktop.topics.shape.headline import brief, headline
+from nbfreq_desktop.topics.shape.headline import headline, short_headline
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
 from nbfreq_desktop.topics.shape.hover import share_between
 from nbfreq_desktop.topics.shape.methods import methods_paragraph
@@ -127,7 +128,7 @@ SHAPES = [
 def test_the_headline_gives_the_shape(values, sentence, words):
     analysis = analysis_of(values)
     assert re.fullmatch(sentence, headline(analysis))
-    assert brief(analysis.result).startswith(words)
+    assert short_headline(analysis.result).startswith(words)
 
 
 def test_every_peak_is_marked_with_its_interval_and_each_row_knows_its_peak():

@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.compare.estimates import wrapped
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.series import row_labels, rows_called
-from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
 from nbfreq_desktop.topics.compare.results.pairing import pairing_of
 from nbfreq_desktop.topics.compare.results.trends import common_zeta, origins

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.data.series import Series
-from nbfreq_desktop.study.model import Setup
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.tables.roles.columns import is_time
 from nbfreq_desktop.tables.vocabulary import is_subject_name

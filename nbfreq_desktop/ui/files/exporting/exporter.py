@@ -18,10 +18,11 @@ from nbfreq_desktop.export.vectors import vector_files, vectors_writer
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.edits import edit_figure
-from nbfreq_desktop.study.model import Setup, Study
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import add_items
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import Format, ReportFormat
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.report.pins import pin_figure, pin_table

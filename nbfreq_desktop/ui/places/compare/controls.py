@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.model import CompareOptions
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare import curves, raincloud
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, is_compared
 from nbfreq_desktop.topics.compare.sections import usual_drawing

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from nbfreq_desktop.study.model import CompareOptions
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.widgets.controls import button, row, slider
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
 from nbfreq_desktop.charts.styling import Drawing
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study import pinning
-from nbfreq_desktop.study.model import Setup
 from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureOptions
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.topics.report.composing import WIDTHS
 from nbfreq_desktop.topics.report.items import ItemBuilder

@@ -7,8 +7,8 @@ from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.reloading import carry_over
-from nbfreq_desktop.study.model import Gallery, ShapeOptions
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.model import Gallery, ShapeOptions
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.examples.simulated import GALLERY_SIZES, gallery_table
 from nbfreq_desktop.topics.shape import alternatives, fitting, gallery

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from nbfreq_desktop.charts.model import Chart
 from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.study.data.series import Series
-from nbfreq_desktop.study.model import ShapeOptions
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
 from nbfreq_desktop.topics.shape.hover import nearest_row, selection_layer, share_between

@@ -5,7 +5,7 @@ from functools import partial
 
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.study.model import ShapeOptions
+from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics.shape.headline import headline
 from nbfreq_desktop.topics.shape.summary import basic_statistics, explanation
 from nbfreq_desktop.ui.document import Document
