@@ -136,16 +136,19 @@ def outliers_sentence(analysis: Analysis) -> str:
     return sentence_case(f"{there} {verb} {found}: {listing(names, len(result.outlier_values))}.")
 
 
-def explanation(analysis: Analysis) -> str:
-    """The sentences that stand under the headline."""
+def _further_sentences(analysis: Analysis) -> list[str]:
     parts = (how_values_were_taken, mode_sentence, minor_peaks_sentence, outliers_sentence)
-    return " ".join(sentence for part in parts if (sentence := part(analysis)))
+    return [sentence for part in parts if (sentence := part(analysis))]
+
+
+def explanation(analysis: Analysis) -> str:
+    """The text that stands under the headline."""
+    return " ".join(_further_sentences(analysis))
 
 
 def in_words(analysis: Analysis) -> list[str]:
-    """The headline, its explanation, and how ζ was chosen, as paragraphs."""
-    parts = (headline, explanation, how_zeta_was_chosen)
-    return [paragraph for part in parts if (paragraph := part(analysis))]
+    """The headline, the sentences of its explanation, and how ζ was chosen."""
+    return [headline(analysis), *_further_sentences(analysis), how_zeta_was_chosen(analysis)]
 
 
 def basic_statistics(analysis: Analysis) -> dict[str, str]:
