@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -101,6 +101,11 @@ class Result:
     @property
     def n(self) -> int:
         return self.sample.n
+
+    @property
+    def effective_n(self) -> float | None:
+        """How many independent rows the data are worth; None for amounts by class."""
+        return self.sample.effective_n
 
     @property
     def log10(self) -> bool:
@@ -396,6 +401,8 @@ def analyze(
     log10: bool | None = None,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    subjects: ArrayLike | None = None,
+    times: ArrayLike | None = None,
     period: float | None = None,
     outlier_rule: OutlierRule = "network",
 ) -> Result:
@@ -403,7 +410,8 @@ def analyze(
 
     Rows are linked when their values differ by at most ζ, and the value with most links is the
     mode. The peaks in `Result.modes` are our addition to the published method. They are read from a
-    smooth curve fitted to the counts, and assume that rows are independent.
+    smooth curve fitted to the counts, and allow for `subjects` and `times`. The network is that
+    of the rows, whatever those are.
 
     Parameters
     ----------
@@ -422,6 +430,10 @@ def analyze(
         How many observations each row stands for.
     weights : array_like of shape (rows,), optional
         Sampling weights. They cannot be given with `counts`.
+    subjects : array_like of shape (rows,), optional
+        The label of the sampled unit that each row belongs to, such as an animal or a school.
+    times : array_like of shape (rows,), optional
+        When each row of a series was measured, as numbers or dates. Subjects outrank them.
     period : float, optional
         The length of one turn of circular data, such as 360 for bearings.
     outlier_rule : {"network", "iqr", "z-score"}, default "network"
@@ -451,8 +463,15 @@ def analyze(
     settings = Settings(
         preset, step_percent, steps, window, min_pg, listed, zeta, log10, outlier_rule
     )
+    about_rows: dict[str, Any] = {
+        "counts": counts,
+        "weights": weights,
+        "subjects": subjects,
+        "times": times,
+        "period": period,
+    }
     if not isinstance(values, Sample):
-        values = Sample(values, counts=counts, weights=weights, period=period)
-    elif not (counts is None and weights is None and period is None):
-        raise AnalysisError("A Sample has its own counts, weights and period.")
+        values = Sample(values, **about_rows)
+    elif any(given is not None for given in about_rows.values()):
+        raise AnalysisError("A Sample has its own counts, weights, subjects, times and period.")
     return analyze_sample(values, settings)

@@ -35,7 +35,7 @@ def _rows_with_positions(sample: Sample) -> tuple[SortedValues, float]:
     ordered = sample.scaled
     if sample.log10 and sample.max > 0:
         ordered = ordered.between(ZERO_POSITION / 2, np.inf)
-    return ordered, (sample.effective_n or sample.n) * ordered.total / sample.scaled.total
+    return ordered, (sample.weighted_n or sample.n) * ordered.total / sample.scaled.total
 
 
 def _bin_width(ordered: SortedValues, n: float, rule: Rule) -> float:
@@ -172,7 +172,7 @@ def fence_positions(sample: Sample, rule: OutlierRule) -> tuple[float, float]:
     if rule == "iqr":
         lower, upper = ordered.quantile([0.25, 0.75]).tolist()
         return lower - 1.5 * (upper - lower), upper + 1.5 * (upper - lower)
-    mean, std = ordered.moments(sample.effective_n and n)
+    mean, std = ordered.moments(sample.weighted_n and n)
     return mean - 3 * std, mean + 3 * std
 
 

@@ -15,6 +15,7 @@ from nbfreq_desktop.engine.sample.checks import (
     cumulative_amounts,
 )
 from nbfreq_desktop.engine.sample.counting import CellCounter
+from nbfreq_desktop.engine.sample.design import Design, as_times, subject_numbers
 from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, count_values, rounding_of
 from nbfreq_desktop.engine.sample.scales import (
     Ratio,
@@ -53,6 +54,10 @@ class Sample:
         The low and high bounds of each row's class, NaN where the class is open.
     period : float, optional
         The length of one turn of circular data, such as 360 for bearings.
+    subjects : array_like of shape (rows,), optional
+        The label of the sampled unit that each row belongs to, such as an animal.
+    times : array_like of shape (rows,), optional
+        When each row was measured, as numbers or dates.
 
     Attributes
     ----------
@@ -68,6 +73,8 @@ class Sample:
         Those values with their amounts, in the data's units.
     scaled : SortedValues
         The same as positions on `scale`. The network and the curve are computed from these.
+    design : Design
+        What the rows are: their weights, subjects and times.
     scale : Scale
         Converts between values and positions.
 
@@ -86,6 +93,8 @@ class Sample:
         amounts: ArrayLike | None = None,
         classes: tuple[ArrayLike, ArrayLike] | None = None,
         period: float | None = None,
+        subjects: ArrayLike | None = None,
+        times: ArrayLike | None = None,
     ) -> None:
         given = as_floats(values)
         offered: dict[Weighting, ArrayLike | None]
@@ -104,8 +113,17 @@ class Sample:
         if classes is not None:
             self._classes = class_edges(given, *(as_floats(ends, "classes") for ends in classes))
 
-        if self.weighting and (column := offered[self.weighting]) is not None:
-            self._sort_with(given, checked_amounts(given, column, self.weighting))
+        column = offered[self.weighting] if self.weighting else None
+        self.design = Design(
+            self.weighting,
+            checked_amounts(given, column, self.weighting)
+            if self.weighting and column is not None
+            else None,
+            None if subjects is None else subject_numbers(subjects, self.size),
+            None if times is None else as_times(times, self.size),
+        )
+        if self.design.amounts is not None:
+            self._sort_with(given, self.design.amounts)
         else:
             self._sort(given)
         self.sorted = read_only(self.plain.x)
@@ -218,8 +236,25 @@ class Sample:
         return self.quantile(0.5)
 
     @lazy
+    def design_effect(self) -> float:
+        """How many rows it takes to match one independent row, given the subjects or times.
+
+        It is that of the score cos(π·u), where u is a row's rank as a share of all rows. This is
+        the slowest wave in the distribution, and so the one that dependent rows disturb most.
+        """
+        if self.design.subjects is None and self.design.times is None:
+            return 1.0
+        return self.design.design_effect(np.cos(np.pi * self.rank_shares))
+
+    @property
     def effective_n(self) -> float | None:
-        """The effective sample size: Kish's (Σw)² / Σw² for weights, None for amounts, else n."""
+        """How many independent rows of equal weight the sample is worth; None for amounts."""
+        size = self.weighted_n
+        return None if size is None else max(size / self.design_effect, 1.0)
+
+    @lazy
+    def weighted_n(self) -> float | None:
+        """The size were the rows independent: Kish's (Σw)² / Σw², None for amounts, else n."""
         if self.weighting != "weights":
             return None if self.weighting == "amounts" else float(self.n)
         cumulative, squares = self.plain.cumulative, 0.0
@@ -250,7 +285,7 @@ class Sample:
             mean = round(float(np.angle(resultant)), 12) / radians_per_unit
             std = np.sqrt(2 * np.log(1 / length)) / radians_per_unit
             return float(self.scale.to_data(mean)), float(std)
-        return self.plain.moments(self.effective_n)
+        return self.plain.moments(self.weighted_n)
 
     @property
     def mean(self) -> float:
@@ -297,7 +332,7 @@ class Sample:
         """Counts the rows in cells, for fitting a curve to them."""
         low, high = self.bounds
         bounds = (-np.inf, float(np.log10(high))) if self.log10 else (low, high)
-        effective_size = self.effective_n or _NOMINAL_ROWS
+        effective_size = self.weighted_n or _NOMINAL_ROWS
         return CellCounter(self.scaled, self.rounding, self.log10, effective_size, bounds)
 
     # The way back to the rows
@@ -311,6 +346,17 @@ class Sample:
     def scaled_order(self) -> Ints:
         """The row of each entry of `scaled`."""
         return np.roll(self.order, -self._first) if self._first else self.order
+
+    @property
+    def rank_shares(self) -> Floats:
+        """Each row's mid-rank as a share of all rows or weight; NaN for a row with no value."""
+        x = self.scaled.x
+        bounds = np.flatnonzero(np.concatenate(([True], x[1:] != x[:-1], [True])))
+        below = self.scaled.amount_below(bounds)
+        shares = np.full(self.size, np.nan)
+        middles = (below[:-1] + below[1:]) / (2 * self.scaled.total)
+        shares[self.scaled_order] = np.repeat(middles, np.diff(bounds))
+        return shares
 
     def rows_between(self, low: float, high: float) -> Ints:
         """The rows, in ascending order, with a value from `low` to `high`, both included."""
@@ -343,6 +389,7 @@ class Sample:
         if self.weighting is not None:
             amounts[self.weighting] = self.in_row_order(self.scaled.amounts)
         rest = Sample(values, period=self.period, **amounts)  # type: ignore[arg-type]
+        rest.design = replace(rest.design, subjects=self.design.subjects, times=self.design.times)
         rest._classes = self._classes
         return rest.on_scale(self.log10)
 

@@ -1,13 +1,15 @@
 """The numbers to analyse: a column, or one group of it, after the filters."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from nbfreq_desktop.engine import Sample
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.query import kept_rows, rows_by_group
+from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Column, Limits, State, Table
@@ -52,6 +54,12 @@ class Series:
         The count, weight or amount of each place.
     period
         The length of a full circle, where the values are circular.
+    roles
+        Which columns give the subject and the time, and whether the series are paired.
+    subjects
+        The number of each place's subject. A number that another series has too makes a pair.
+    times
+        The time of each place; for dates, in seconds since 1970.
     """
 
     table: Table
@@ -65,6 +73,9 @@ class Series:
     weighting: Weighting | None = None
     weights: np.ndarray | None = None
     period: float | None = None
+    roles: RowRoles = field(default_factory=RowRoles)
+    subjects: np.ndarray | None = None
+    times: np.ndarray | None = None
 
     def sample(self) -> Sample:
         """The series as the engine takes it."""
@@ -72,7 +83,14 @@ class Series:
         if classes is not None and self.rows is not None:
             classes = classes[0][self.rows], classes[1][self.rows]
         weights_by_kind = {} if self.weighting is None else {str(self.weighting.kind): self.weights}
-        return Sample(self.values, classes=classes, period=self.period, **weights_by_kind)
+        return Sample(
+            self.values,
+            classes=classes,
+            period=self.period,
+            subjects=self.subjects,
+            times=self.times,
+            **weights_by_kind,
+        )
 
     @property
     def group(self) -> str | None:
@@ -172,9 +190,16 @@ def rows_called(table: Table, label: str | None, names: tuple[str, ...]) -> np.n
 
 
 def series_of(
-    study: Study, name: str, by: str | None = None, second: str | None = None
+    study: Study,
+    name: str,
+    by: str | None = None,
+    second: str | None = None,
+    among: Sequence[str] = (),
 ) -> list[Series]:
-    """The column as one series, or as one for each non-empty group of `by` and `second`."""
+    """The column as one series, or as one for each non-empty group of `by` and `second`.
+
+    `among` lists the columns, this one included, that are compared side by side.
+    """
     table, setup = study.table, study.setup
     column, limits = table.column(name), setup.limits or "omit"
     if column.kind != "number":
@@ -191,6 +216,9 @@ def series_of(
     else:  # no weights, or the column being analysed is itself the counts or amounts
         weighting = None
     factors = tuple(each for each in (by, second) if each is not None)
+    roles = row_roles(study, among or [name], factors)
+    subjects = roles.subjects(table, factors, among.index(name) if among else None)
+    times = roles.times(table)
 
     def series(levels: tuple[str, ...], rows: np.ndarray | None) -> Series:
         chosen = slice(None) if rows is None else rows
@@ -206,6 +234,9 @@ def series_of(
             weighting=weighting,
             weights=None if weights is None else weights[chosen],
             period=period,
+            roles=roles,
+            subjects=None if subjects is None else subjects[chosen],
+            times=None if times is None else times[chosen],
         )
 
     if by is None:

@@ -19,6 +19,7 @@ NAMING_FIELDS = frozenset(
         "by",
         "second",
         "series_by",
+        "subject",
         "time",
         "outliers_of",
         "periods",

@@ -82,6 +82,18 @@ class CompareOptions:
 
 
 @dataclass(frozen=True)
+class RowOptions:
+    """What the user has said of the rows. None leaves it to the app's guess, and () is none."""
+
+    #: The columns that together name the sampled unit, such as an animal or a school.
+    subject: tuple[str, ...] | None = None
+    #: The columns that together give the order in time, the coarsest first.
+    time: tuple[str, ...] | None = None
+    #: False only offers a guess, so that a study from before format 3 keeps its results.
+    applies_guesses: bool = True
+
+
+@dataclass(frozen=True)
 class Gallery:
     """Marks a table as the simulated validation gallery, whose true densities are known."""
 
@@ -111,6 +123,8 @@ class Setup:
         A row is used if it passes all of these.
     weighting
         The column of counts, weights or amounts. With None, each row counts once.
+    rows
+        The subject and the time of the rows.
     periods
         The length of a full circle, such as 360 or 24, by the name of each circular column.
     steps
@@ -140,6 +154,7 @@ class Setup:
     drop_zeros: bool = False
     filters: tuple[Filter, ...] = ()
     weighting: Weighting | None = None
+    rows: RowOptions = field(default_factory=RowOptions)
     periods: dict[str, float] = field(default_factory=dict)
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)] = ()
     followed: tuple[str, ...] = ()

@@ -56,8 +56,20 @@ def _from_1(index: Json, table: Table) -> None:
         setup["features"]["categories"] = True
 
 
+def _setups(index: Json) -> list[Json]:
+    """The study's own set-up, and that of each figure or table in its report."""
+    items = index["setup"].get("report", {}).get("items", ())
+    return [index["setup"], *(pin["setup"] for item in items for pin in item["pins"])]
+
+
+def _from_2(index: Json, table: Table) -> None:
+    """Converts format 2 to 3."""
+    for setup in _setups(index):
+        setup["rows"] = {"applies_guesses": False}
+
+
 #: The first converts format 1 to 2, the next 2 to 3, and so on.
-_MIGRATIONS: tuple[Callable[[Json, Table], None], ...] = (_from_1,)
+_MIGRATIONS: tuple[Callable[[Json, Table], None], ...] = (_from_1, _from_2)
 VERSION = len(_MIGRATIONS) + 1
 
 

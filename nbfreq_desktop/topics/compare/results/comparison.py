@@ -218,7 +218,8 @@ def _chosen_series(study: Study) -> list[Series]:
     """The chosen columns, or the column's groups without those that are hidden."""
     setup, comparing = study.setup, study.setup.comparing
     if not comparing.factors:
-        return [each for name in compared_columns(study) for each in series_of(study, name)]
+        names = compared_columns(study)
+        return [each for name in names for each in series_of(study, name, among=names)]
     if setup.column is None:
         return []
     groups, hidden = (
