@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.classic.dip import Dip
 from nbfreq_desktop.engine.classic.fits import Fit
 from nbfreq_desktop.engine.clustering.groups import Groups, find_groups
 from nbfreq_desktop.engine.common import AnalysisError
-from nbfreq_desktop.engine.compare import compare, orbits
+from nbfreq_desktop.engine.compare import compare
 from nbfreq_desktop.engine.network import graph
 from nbfreq_desktop.engine.network.choice import ZetaChoice
 from nbfreq_desktop.engine.network.curves import curve, degrees_at
@@ -28,6 +28,7 @@ from nbfreq_desktop.engine.settings import (
     Preset,
     Settings,
 )
+from nbfreq_desktop.engine.time import orbits
 
 __all__ = [
     "MAX_STEPS",

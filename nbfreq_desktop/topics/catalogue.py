@@ -16,11 +16,13 @@ from nbfreq_desktop.topics.overview.views import VIEWS as OVERVIEW_VIEWS
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape import network, record, sweeps
 from nbfreq_desktop.topics.shape.views import VIEWS as SHAPE_VIEWS
+from nbfreq_desktop.topics.time.views import VIEWS as TIME_VIEWS
 
 VIEWS_BY_PLACE = {
     "data": OVERVIEW_VIEWS,
     "shape": SHAPE_VIEWS,
     "compare": COMPARE_VIEWS,
+    "time": TIME_VIEWS,
     "map": MAP_VIEWS,
 }
 VIEWS = [view for views in VIEWS_BY_PLACE.values() for view in views.values()]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nbfreq_desktop.engine import AnalysisError
-from nbfreq_desktop.engine.compare import orbits
+from nbfreq_desktop.engine.time import orbits
 
 
 def test_positions_round_away_from_zero():

@@ -112,17 +112,17 @@ def test_the_six_decade_figure_takes_six_clicks(window, visit, settle):
 
 
 def test_rows_are_followed_unasked_or_as_chosen_and_a_click_opens_a_series(window, visit, settle):
-    page = visit(years())
-    page.tabs.choose("orbits")
+    visit(years())
+    page = window.workspace.show_place("time", "orbits")
     visit.wait(page)
     assert sum(each.name.startswith("Place") for each in page.section.figures[0].legend) == 3
-    click(page.settings.follow)
+    click(page.follow)
     settle()
     dialog = shown(window, TickDialog)
     dialog.list.tick(["Place 3"])
     press(dialog, "OK")
-    for view in ("groups", "orbits", "trends"):
-        page.tabs.choose(view)
+    for place, view in (("compare", "groups"), ("time", "orbits"), ("time", "trends")):
+        page = window.workspace.show_place(place, view)
         visit.wait(page)
         assert "Place 3" in [layer.name for layer in page.section.figures[0].legend]
     plot = page.figures["compare-trends"].plot

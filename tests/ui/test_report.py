@@ -125,7 +125,8 @@ def test_every_figure_and_table_on_show_can_be_added(birds, settle):
     birds.document.edit("groups", edits.compare_by(birds.document.study, "species"))
     views = {
         "shape": ("curve", "evidence", "methods", "fit", "network"),
-        "compare": ("groups", "differences", "trends", "peaks"),
+        "compare": ("groups", "differences", "peaks"),
+        "time": ("trends",),
         "map": ("look", "groups", "odd", "classify"),
     }
     for place, view in [(each, view) for each in views for view in views[each]]:

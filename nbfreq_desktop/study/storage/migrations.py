@@ -62,8 +62,19 @@ def _setups(index: Json) -> list[Json]:
     return [index["setup"], *(pin["setup"] for item in items for pin in item["pins"])]
 
 
+def _viewpoint_from_2(index: Json) -> None:
+    """Trends and Orbits were views of Compare, and are now Time's."""
+    viewpoint = index.get("viewpoint") or {}
+    views = viewpoint.get("views", {})
+    if views.get("compare") in ("trends", "orbits"):
+        views["time"] = views.pop("compare")
+        if viewpoint.get("place") == "compare":
+            viewpoint["place"] = "time"
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
+    _viewpoint_from_2(index)
     for setup in _setups(index):
         setup["rows"] = {"applies_guesses": False}
 

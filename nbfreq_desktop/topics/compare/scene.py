@@ -18,7 +18,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, series_dashes, series_inks
 from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, value_label, zeta_rule
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
-from nbfreq_desktop.topics.compare.results.orbits import naming_column, paths_of
+from nbfreq_desktop.topics.compare.results.paths import naming_column, paths_of
 from nbfreq_desktop.topics.shape.histogram import density_curve, max_height_in, value_chart
 from nbfreq_desktop.topics.shape.levels import levels_only, stems
 

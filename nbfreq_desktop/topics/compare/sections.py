@@ -6,7 +6,7 @@ from nbfreq_desktop.charts.model import Figure, Line, Section
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import curves, orbits, tables, trends, verdict
+from nbfreq_desktop.topics.compare import curves, tables, verdict
 from nbfreq_desktop.topics.compare.forest import DIFFERENCES
 from nbfreq_desktop.topics.compare.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
@@ -24,7 +24,7 @@ _MOST_SHOWN = {
     curves.OVERLAY.key: curves.MOST_CURVES,
     curves.RIDGELINE.key: curves.MOST_RIDGES,
 }
-CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key, trends.TRENDS.key, trends.NETWORK.key}
+CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key}
 
 
 def usual_drawing(comparison: Comparison) -> Recipe:
@@ -82,33 +82,11 @@ def differences_section(session: Session, progress: Progress) -> Section:
     )
 
 
-def trends_section(session: Session, progress: Progress) -> Section:
-    comparison = compare(session, part(progress, 0, 0.1))
-    comparison.require_same_unit()
-    headline, explanation = trends.headline(comparison, part(progress, 0.1, 0.5)), ""
-    if not headline:
-        headline, explanation = _answer(session, part(progress, 0.5, 0.6))
-    figures = [
-        trends.TRENDS.build(session),
-        trends.NETWORK.build(session, part(progress, 0.6, 0.9)),
-    ]
-    rest = part(progress, 0.9, 1)
-    listed = [tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)]
-    return Section(
-        TITLE, headline=headline, explanation=explanation, figures=figures, tables=listed
-    )
-
-
 def series_tables(session: Session, progress: Progress) -> Section:
     """The tables that describe each series, with no figure and no test."""
     comparison = compare(session, progress)
     makers = (tables.groups_table, tables.peaks_table, tables.series_table)
     return Section(TITLE, tables=[make(comparison, progress) for make in makers])
-
-
-def reported_orbits(session: Session, progress: Progress) -> Section:
-    """The orbits for an export; empty unless the same rows recur from series to series."""
-    return orbits.section(session, progress) if orbits.are_reported(session) else Section(TITLE)
 
 
 def series_at(
@@ -117,10 +95,6 @@ def series_at(
     """The series that a click on one of the comparison's figures points at."""
     if figure.key == curves.FRAME.key:
         return curves.framed_series(comparison, frame)
-    if figure.key not in _MOST_SHOWN:
-        places = trends.axis_positions(comparison)
-        gaps = abs(places - (at[0] if comparison.timeline else -at[1]))
-        return comparison.all_series[gaps.argmin()] if sum(gaps == gaps.min()) == 1 else None
     shown = series_to_draw(comparison, _MOST_SHOWN[figure.key])
     if figure.key in (curves.MULTIPLES.key, curves.SEPARATE.key):
         return shown[panel]

@@ -2,15 +2,7 @@
 
 from functools import partial
 
-from nbfreq_desktop.topics.compare import (
-    curves,
-    explaining,
-    forest,
-    orbits,
-    raincloud,
-    sections,
-    trends,
-)
+from nbfreq_desktop.topics.compare import curves, explaining, forest, raincloud, sections
 from nbfreq_desktop.topics.compare.phrases import ALL_STATISTICS
 from nbfreq_desktop.topics.compare.results.comparison import is_compared
 from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
@@ -66,35 +58,6 @@ VIEWS = by_id(
                 "which is not adjusted for the number of pairs."
             )
         },
-    ),
-    _comparison_view(
-        "trends",
-        "Trends",
-        "Every peak, and the network's figures, from series to series.",
-        sections.trends_section,
-        figures={
-            trends.TRENDS: "Every peak from series to series, and its share.",
-            trends.NETWORK: "The figures of each series' network.",
-        },
-        tables={"series-peaks": "Low and High bound the 95% interval.", "series": ""},
-        exported=sections.series_tables,
-    ),
-    _comparison_view(
-        "orbits",
-        "Orbits",
-        "How single rows move about the peak.",
-        orbits.section,
-        figures={
-            orbits.PATHS: (
-                "How far single rows lie from the peak, in link ranges, from series to series."
-            ),
-            orbits.POLAR: (
-                "The distance of single rows from the peak, in link ranges, as orbits about it."
-            ),
-        },
-        tables={"orbits": ""},
-        exported=sections.reported_orbits,
-        table_builders={"orbits": orbits.section},
     ),
     View(
         "peaks",

@@ -47,6 +47,12 @@ def _compare(document: "Document") -> QWidget:
     return ComparePage(document)
 
 
+def _time(document: "Document") -> QWidget:
+    from nbfreq_desktop.ui.places.time.page import TimePage
+
+    return TimePage(document)
+
+
 def _map(document: "Document") -> QWidget:
     from nbfreq_desktop.ui.places.map.page import MapPage
 
@@ -73,6 +79,7 @@ PLACES = {
         ),
         Place("shape", "Shape", "shape", "One column: its peaks, spread and outliers.", _shape),
         Place("compare", "Compare", "compare", "Groups, years or columns side by side.", _compare),
+        Place("time", "Time", "time", "Whether the values have changed, and when.", _time),
         Place("map", "Map", "map", "Several columns, texts, traces or pictures.", _map, uses=()),
         Place(
             "report",

@@ -24,13 +24,13 @@ from nbfreq_desktop.topics.compare import (
     raincloud,
     sections,
     statement,
-    trends,
     verdict,
 )
 from nbfreq_desktop.topics.compare.results import differences
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.topics.saved_values import figures_to_record
+from nbfreq_desktop.topics.time import orbits, trends
 from tests.helpers import study_of
 
 
@@ -60,7 +60,7 @@ def words(study):
     if comparison.timeline is not None and comparison.same_unit:
         said.append(trends.headline(comparison, silent))
     with suppress(UserError):
-        said += sections.reported_orbits(session, silent).paragraphs
+        said += orbits.reported_section(session, silent).paragraphs
     return said
 
 

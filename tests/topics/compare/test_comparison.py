@@ -15,8 +15,8 @@ from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of as differences_of
 from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
-from nbfreq_desktop.topics.compare.results.orbits import orbits_of
-from nbfreq_desktop.topics.compare.results.trends import at_equal_size
+from nbfreq_desktop.topics.time.results.orbits import orbits_of
+from nbfreq_desktop.topics.time.results.trends import at_equal_size
 from tests.helpers import study_of
 
 FIGURES = ("n", "zeta", "mode", "mean", "pg", "diameter", "avg_path_length", "homogeneity")

@@ -14,7 +14,7 @@ from nbfreq_desktop.topics.compare.results.pairing import (
     pairing_of,
     repeats_in,
 )
-from nbfreq_desktop.topics.compare.results.trends import tracked_peaks
+from nbfreq_desktop.topics.compare.results.sequences import tracked_peaks
 
 #: All the pairs of 100 groups. With more, each group is tested against one reference.
 MOST_PAIRS = 4950

@@ -7,16 +7,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import (
-    curves,
-    forest,
-    orbits,
-    phrases,
-    sections,
-    statement,
-    trends,
-    verdict,
-)
+from nbfreq_desktop.topics.compare import curves, forest, phrases, sections, statement, verdict
 from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.report.analyses.kind import (
@@ -28,6 +19,7 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     weighting_fact,
 )
 from nbfreq_desktop.topics.shape import methods
+from nbfreq_desktop.topics.time import orbits, trends
 
 # More pairs than this are a list to look things up in, and no longer a figure to read.
 _MOST_PAIRS = 15

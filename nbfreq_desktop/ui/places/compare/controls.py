@@ -168,23 +168,20 @@ class Controls(QWidget):
             view == "groups" and same_unit,
             view in ("groups", "differences") and same_unit,
         )
-        has_curves = same_unit and view in ("groups", "trends", "orbits")
-        preset = study.setup.settings.preset
         shown: dict[QWidget, object] = {
             self.drawing: groups,
             self.spacing: groups and drawing is curves.RIDGELINE,
-            self.second: options.by and view not in ("orbits", "peaks"),
+            self.second: options.by and view != "peaks",
             self.reference: view == "differences" and same_unit,
             self.paired: tests and state.can_pair,
             self.same_unit: comparison
             and not options.by
             and not (same_unit and comparison.timeline),
             self.series: view != "peaks" and is_compared(study),
-            self.follow: has_curves and state.can_follow,
+            self.follow: groups and state.can_follow,
             self.colours: groups,
-            # Under `automatic` the other views always use one ζ.
-            self.shared: groups or (has_curves and (options.shared or preset != "automatic")),
-            self.zeta: has_curves and options.shared,
+            self.shared: groups,
+            self.zeta: groups and options.shared,
         }
         for control, wanted in shown.items():
             self._boxes.get(control, control).setVisible(bool(wanted))

@@ -1,6 +1,6 @@
 """The Compare place: whether groups or columns differ, and several views of how."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QHideEvent
@@ -19,12 +19,13 @@ from nbfreq_desktop.topics.compare.curves import FRAME
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import finished_tests
 from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
-from nbfreq_desktop.topics.compare.results.orbits import naming_column
 from nbfreq_desktop.topics.compare.results.pairing import could_pair, pairing_of
+from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.places.compare.controls import Controls, ControlState
+from nbfreq_desktop.ui.places.compare.opening import open_series
 from nbfreq_desktop.ui.places.compare.player import Player
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.views import FigureView
@@ -165,7 +166,6 @@ class ComparePage(SectionPage):
 
     def follow_section(self, section: Section) -> None:
         assert isinstance(section, CompareContent)
-        view = self.tabs.current
         self.answer.say(section.headline, section.explanation)
         self.sentence.setText(section.statement)
         self._statement.setVisible(bool(section.statement))
@@ -177,7 +177,6 @@ class ComparePage(SectionPage):
         if (comparison := section.state.comparison) is not None:
             self._control_state = section.state
             self.player.offer([each.series.name for each in comparison.analyses])
-            self.tabs.offer("orbits", section.state.can_follow or view == "orbits")
         self.follow_setup()
         if section.early:
             self._finish()
@@ -218,7 +217,7 @@ class ComparePage(SectionPage):
             view.clicked.connect(partial(self._open_clicked, view))
 
     def prepare_table(self, key: str, view: ResultTableView) -> None:
-        if key in ("groups", "series", "series-peaks"):
+        if key == "groups":
             view.setStatusTip("Double-click a series to open it in full.")
             view.activated.connect(
                 lambda index: self._open(str(view.table_model.value(index.row(), 0)))
@@ -233,10 +232,4 @@ class ComparePage(SectionPage):
     def _open(self, name: str | None) -> None:
         comparison = self._control_state.comparison
         if comparison is not None and name is not None and name in comparison.names:
-            study = edits.open_series(self.document.study, name, comparison.shared_zeta)
-            if comparison.same_unit:  # so that it shows the peaks that were compared
-                study = study.changed(
-                    settings=replace(study.setup.settings, log10=comparison.log10)
-                )
-            self.document.edit("opening of a series", study)
-            self.document.go("shape", "curve")
+            open_series(self.document, comparison, name)

@@ -6,14 +6,15 @@ import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.group_colours import INKS
-from nbfreq_desktop.charts.model import DASHES, SYMBOLS, Axis, Chart, Layer, Line, Points
+from nbfreq_desktop.charts.model import DASHES, SYMBOLS, Axis, Chart, Layer, Line, Points, Section
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS, axis_of
 from nbfreq_desktop.charts.wording import sentence_case, shorten, whole_percent, with_unit
-from nbfreq_desktop.engine.compare.tracks import Track
+from nbfreq_desktop.engine.time.tracks import Track
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import period_of
+from nbfreq_desktop.topics.compare import tables
 from nbfreq_desktop.topics.compare.colours import coloured_factor, level_inks
 from nbfreq_desktop.topics.compare.phrases import (
     caveat_of,
@@ -23,20 +24,19 @@ from nbfreq_desktop.topics.compare.phrases import (
     zeta_rule,
     zeta_words,
 )
-from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
-from nbfreq_desktop.topics.compare.results.trends import (
-    DRAWS,
-    SIZE_DEPENDENT,
-    AtEqualSize,
-    SeriesSequence,
-    at_equal_size,
-    common_zeta,
-    is_automatic,
-    sequences_of,
-)
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
+from nbfreq_desktop.topics.compare.results.sequences import SeriesSequence, sequences_of
 from nbfreq_desktop.topics.compare.scene import evenly_chosen, followed_marks, followed_values
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.headline import peak_estimate
+from nbfreq_desktop.topics.time.results.trends import (
+    DRAWS,
+    SIZE_DEPENDENT,
+    AtEqualSize,
+    at_equal_size,
+    common_zeta,
+    is_automatic,
+)
 
 _MOST_SEQUENCES = 12
 #: Years that span fewer than this would get ticks between them.
@@ -272,3 +272,23 @@ def methods(comparison: Comparison, progress: Progress) -> list[str]:
 
 TRENDS = Recipe("compare-trends", "Trends", _trends, columns=1, of="comparison")
 NETWORK = Recipe("compare-network", "Trends in the network", _network, of="comparison")
+
+
+def section(session: Session, progress: Progress) -> Section:
+    comparison = compare(session, part(progress, 0, 0.1))
+    comparison.require_same_unit()
+    answer = headline(comparison, part(progress, 0.1, 0.6))
+    figures = [TRENDS.build(session), NETWORK.build(session, part(progress, 0.6, 0.9))]
+    rest = part(progress, 0.9, 1)
+    return Section(
+        "Trends",
+        headline=answer or f"The peaks of {len(comparison.analysed):,} series, side by side.",
+        figures=figures,
+        tables=[tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)],
+    )
+
+
+def series_at(comparison: Comparison, x: float, y: float) -> ComparedSeries | None:
+    """The series that a click on one of these figures points at."""
+    gaps = abs(axis_positions(comparison) - (x if comparison.timeline else -y))
+    return comparison.all_series[gaps.argmin()] if sum(gaps == gaps.min()) == 1 else None

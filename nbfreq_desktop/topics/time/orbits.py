@@ -27,11 +27,12 @@ from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_words
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
-from nbfreq_desktop.topics.compare.results.orbits import Orbits, naming_column, orbits_of
-from nbfreq_desktop.topics.compare.results.trends import common_zeta, is_automatic
+from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.scene import evenly_chosen
-from nbfreq_desktop.topics.compare.trends import axis_positions, series_chart, trace
 from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.time.results.orbits import Orbits, orbits_of
+from nbfreq_desktop.topics.time.results.trends import common_zeta, is_automatic
+from nbfreq_desktop.topics.time.trends import axis_positions, series_chart, trace
 
 _SPEED = "Its speed is the mean change in position from one period to the next."
 # The circle is left open, so that the last period does not meet the first.
@@ -202,6 +203,11 @@ def section(session: Session, progress: Progress) -> Section:
         figures=figures,
         tables=[_table(comparison, orbits, drawn)],
     )
+
+
+def reported_section(session: Session, progress: Progress) -> Section:
+    """The orbits for an export; empty unless the same rows recur from series to series."""
+    return section(session, progress) if are_reported(session) else Section("Orbits")
 
 
 def methods(session: Session, progress: Progress) -> str:
