@@ -7,9 +7,9 @@ import numpy as np
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.basis import setup_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import Finding, PeakOf
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.model.column import blank_texts, text_array
@@ -26,12 +26,11 @@ _NAMES = {
 
 def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
     """Computes the columns of a step from `table`, which holds just the columns that it reads."""
-    setup = Setup(limits=step.limits, filters=step.filters)
+    setup = setup_of(step.basis)
     try:
         if isinstance(step, PeakOf):
-            periods = {} if step.period is None else {step.column: step.period}
-            setup = replace(setup, column=step.column, settings=step.settings, periods=periods)
-            session = Session(Study(table, replace(setup, weighting=step.weighting)))
+            setup = replace(setup, column=step.column, settings=step.settings)
+            session = Session(Study(table, setup))
             return [_peak_column(step.makes[0], session, progress)]
         session = Session(Study(table, replace(setup, features=step.choices)))
         columns = as_columns(session, step.source, progress)

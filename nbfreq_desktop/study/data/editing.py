@@ -11,7 +11,7 @@ import msgspec
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data.query import filters_in_force
+from nbfreq_desktop.study.data.basis import basis_of
 from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.derivation.amending import parse_typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
@@ -225,7 +225,8 @@ def merge(
         if isinstance(step, steps.FromFeatures):
             step = msgspec.structs.replace(step, choices=updated_choices(step.choices))
         if isinstance(step, steps.Finding):
-            step = msgspec.structs.replace(step, filters=updated_filters(step.filters))
+            basis = replace(step.basis, filters=updated_filters(step.basis.filters))
+            step = msgspec.structs.replace(step, basis=basis)
         return step
 
     def updated_setup(old: Setup) -> Setup:
@@ -284,15 +285,7 @@ def add_peak_column(study: Study, progress: Progress = silent) -> Study:
     if setup.column is None:
         raise UserError("Choose a column of numbers first.")
     (name,) = free_names(study.table, [f"Peak of {setup.column}"])
-    step = steps.PeakOf(
-        (name,),
-        setup.column,
-        setup.settings,
-        filters_in_force(study),
-        setup.limits,
-        setup.weighting,
-        setup.periods.get(setup.column),
-    )
+    step = steps.PeakOf((name,), setup.column, setup.settings, basis_of(study, [setup.column]))
     return _add(study, step, progress)
 
 

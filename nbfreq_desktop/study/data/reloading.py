@@ -112,7 +112,8 @@ class _RowMatcher:
                     continue
                 step = msgspec.structs.replace(step, row=int(self._rows[step.row]))
             elif isinstance(step, steps.Finding):
-                step = msgspec.structs.replace(step, filters=self.filters(step.filters))
+                basis = replace(step.basis, filters=self.filters(step.basis.filters))
+                step = msgspec.structs.replace(step, basis=basis)
             moved.append(step)
         return tuple(moved)
 

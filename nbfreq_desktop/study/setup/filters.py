@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from nbfreq_desktop.progress import Progress, silent, stages
+from nbfreq_desktop.study.setup.references import Category, ColumnName, RowBits
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.model.notation import DAY, clock_text
@@ -28,7 +29,7 @@ _CHUNK = 50_000
 class Condition(Struct, frozen=True, tag="condition"):
     """Keeps rows whose number or date (in seconds since 1970) passes. Missing values fail."""
 
-    column: str
+    column: ColumnName
     relation: Relation
     value: float
     #: Whether `value` is a midnight that stands for its whole day.
@@ -55,7 +56,7 @@ class Condition(Struct, frozen=True, tag="condition"):
 class Contains(Struct, frozen=True, tag="contains"):
     """Keeps the rows whose cell contains the text, or with `wanted` False all the others."""
 
-    column: str
+    column: ColumnName
     text: str
     wanted: bool = True
 
@@ -69,8 +70,8 @@ class Contains(Struct, frozen=True, tag="contains"):
 class Categories(Struct, frozen=True, tag="categories"):
     """Keeps, or drops, the rows of the named categories. The name "" stands for empty cells."""
 
-    column: str
-    names: tuple[str, ...]
+    column: ColumnName
+    names: tuple[Category, ...]
     wanted: bool = True
 
     def keeps(self, table: Table, limits: Limits) -> np.ndarray:
@@ -88,9 +89,9 @@ class LeftOut(Struct, frozen=True, tag="left out"):
     """Leaves out particular rows: those unticked by hand, or the outliers of a column."""
 
     #: One bit for each row of the table, set where the row is left out.
-    bits: bytes
+    bits: RowBits
     #: The column whose outliers these are. None where they were unticked by hand.
-    outliers_of: str | None = None
+    outliers_of: ColumnName | None = None
 
     @classmethod
     def of(cls, rows: np.ndarray, outliers_of: str | None = None) -> "LeftOut":

@@ -1,12 +1,13 @@
 """What the user chooses on the Map, and the limits of those choices."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from nbfreq_desktop.engine.clustering.joining import MOST_GROUPS
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.setup.references import ColumnName, Refers
 from nbfreq_desktop.tables.model.limits import MAX_MAP_NUMBERS
 
 #: What one row of the table holds. "series" is a whole time series, and "long" one time step.
@@ -51,10 +52,10 @@ class Look:
     layout: Literal["pca", "tsne"] = "pca"
     #: The horizontal and vertical axes: a component's number from 1, or the name of a column of
     #: numbers. None chooses automatically.
-    across: int | str | None = None
-    up: int | str | None = None
+    across: int | ColumnName | None = None
+    up: int | ColumnName | None = None
     #: The column to colour by. None means the label, or the groups if there is no label.
-    colour: str | None = None
+    colour: ColumnName | None = None
     #: Whether to colour by the groups that were found, whatever `colour` says.
     by_groups: bool = False
     #: Whether to draw the features as arrows, as in a biplot.
@@ -75,17 +76,17 @@ class MapChoices:
 
     kind: Kind = "table"
     #: The columns that give the numbers, categories, text, readings or pixels.
-    columns: tuple[str, ...] = ()
+    columns: tuple[ColumnName, ...] = ()
     #: The column of known classes, which colours the map and which the classifier learns.
-    label: str | None = None
+    label: ColumnName | None = None
     #: The classes whose rows are left out.
-    hidden: tuple[str, ...] = ()
+    hidden: tuple[Annotated[str, Refers("category", "label", hides=True)], ...] = ()
     #: For "series": the number of channels, which lie end to end in equally many columns each.
     channels: int = 1
     #: For "long": the column that says which series a row belongs to.
-    series_by: str | None = None
+    series_by: ColumnName | None = None
     #: For "long": the column of times. None uses the order of the rows.
-    time: str | None = None
+    time: ColumnName | None = None
     #: For "images": the width in pixels. None means that the images are square.
     width: int | None = None
     #: For "text": what a word's feature holds.

@@ -11,6 +11,8 @@ from nbfreq_desktop.study.setup.figure_options import Colour, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.study.setup.pins import Contents
+from nbfreq_desktop.study.setup.references import ColumnName, Refers, RowLabel, SeriesName
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.steps import MOST_STEPS, Step
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Limits
@@ -52,26 +54,26 @@ class CompareOptions:
     """The series to compare: the groups of `by` in the value column, or else `columns`."""
 
     #: The column that gives the groups.
-    by: str | None = None
+    by: ColumnName | None = None
     #: The columns to compare. None is those named for years or dates, if the table has any.
-    columns: tuple[str, ...] | None = None
-    hidden_groups: tuple[str, ...] = ()
+    columns: tuple[ColumnName, ...] | None = None
+    hidden_groups: tuple[Annotated[str, Refers("series", hides=True)], ...] = ()
     #: Whether all series use one ζ.
     shared: bool = False
     #: The shared ζ; None is the median of the series' own.
     zeta: float | None = None
     #: The one series, by name, that the time slider stands at.
-    frame: str | None = None
+    frame: SeriesName | None = None
     #: A second column, which splits each group of `by` again.
-    second: str | None = None
+    second: ColumnName | None = None
     #: The series, or level of a factor, that the others are set against; None is every pair.
-    reference: str | None = None
+    reference: SeriesName | None = None
     #: Whether the series are paired, being measured on the same rows or subjects. None is guessed.
     paired: bool | None = None
     #: Whether the compared columns measure one thing in one unit. None is guessed.
     same_unit: bool | None = None
     #: Chosen colours, by the name of the group or column.
-    colours: dict[str, Colour] = field(default_factory=dict)
+    colours: dict[SeriesName, Colour] = field(default_factory=dict)
     #: How far apart ridges stand, as a share of the highest one's height.
     spacing: Annotated[float, Meta(ge=0.05, le=1.2)] = 0.4
 
@@ -79,18 +81,6 @@ class CompareOptions:
     def factors(self) -> tuple[str, ...]:
         """The columns that give the groups."""
         return () if self.by is None else (self.by, *filter(None, [self.second]))
-
-
-@dataclass(frozen=True)
-class RowOptions:
-    """What the user has said of the rows. None leaves it to the app's guess, and () is none."""
-
-    #: The columns that together name the sampled unit, such as an animal or a school.
-    subject: tuple[str, ...] | None = None
-    #: The columns that together give the order in time, the coarsest first.
-    time: tuple[str, ...] | None = None
-    #: False only offers a guess, so that a study from before format 3 keeps its results.
-    applies_guesses: bool = True
 
 
 @dataclass(frozen=True)
@@ -147,17 +137,17 @@ class Setup:
         The figures and tables that are pinned to the report.
     """
 
-    column: str | None = None
-    label: str | None = None
-    group: str | None = None
+    column: ColumnName | None = None
+    label: ColumnName | None = None
+    group: SeriesName | None = None
     limits: Limits | None = None
     drop_zeros: bool = False
     filters: tuple[Filter, ...] = ()
     weighting: Weighting | None = None
     rows: RowOptions = field(default_factory=RowOptions)
-    periods: dict[str, float] = field(default_factory=dict)
+    periods: dict[ColumnName, float] = field(default_factory=dict)
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)] = ()
-    followed: tuple[str, ...] = ()
+    followed: tuple[RowLabel, ...] = ()
     settings: Settings = field(default_factory=Settings)
     view: ShapeOptions = field(default_factory=ShapeOptions)
     comparing: CompareOptions = field(default_factory=CompareOptions)

@@ -7,10 +7,10 @@ new column is always computed from the amended columns, even if the amendment ca
 from msgspec import Struct
 
 from nbfreq_desktop.engine import Settings
-from nbfreq_desktop.study.setup.filters import Filter
+from nbfreq_desktop.study.setup.basis import Basis
 from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.study.setup.weighting import Weighting
-from nbfreq_desktop.tables import Limits, Table
+from nbfreq_desktop.study.setup.references import ColumnName, FormulaText, RowIndex
+from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.values.retyping import ColumnType
 from nbfreq_desktop.wording import quoted_names
@@ -27,9 +27,9 @@ TYPE_NAMES: dict[ColumnType, str] = {
 class Correction(Struct, frozen=True, tag="correction"):
     """Replaces one cell's text, `was`, with `text`."""
 
-    column: str
+    column: ColumnName
     #: An index into the rows. A reload moves it to where the row then is.
-    row: int
+    row: RowIndex
     was: str
     text: str
 
@@ -41,7 +41,7 @@ class Correction(Struct, frozen=True, tag="correction"):
 class Rename(Struct, frozen=True, tag="rename"):
     """Gives the column that the file calls `in_file` the name `column`."""
 
-    column: str
+    column: ColumnName
     in_file: str
 
     def describe(self, table: Table) -> str:
@@ -51,7 +51,7 @@ class Rename(Struct, frozen=True, tag="rename"):
 class Unit(Struct, frozen=True, tag="unit"):
     """Sets the unit of a column. An empty one means that it has none."""
 
-    column: str
+    column: ColumnName
     unit: str
 
     def describe(self, table: Table) -> str:
@@ -61,7 +61,7 @@ class Unit(Struct, frozen=True, tag="unit"):
 class Retype(Struct, frozen=True, tag="retype"):
     """Reads a column's cells as another type."""
 
-    column: str
+    column: ColumnName
     to: ColumnType
     #: For dates such as 01/02/2024, where the column does not settle it.
     day_first: bool | None = None
@@ -73,7 +73,7 @@ class Retype(Struct, frozen=True, tag="retype"):
 class Merge(Struct, frozen=True, tag="merge"):
     """Gives several categories of a column the one name `into`."""
 
-    column: str
+    column: ColumnName
     categories: tuple[str, ...]
     into: str
 
@@ -85,7 +85,7 @@ class Merge(Struct, frozen=True, tag="merge"):
 class MissingCodes(Struct, frozen=True, tag="missing codes"):
     """Sets which numbers, such as -999, stand for a missing value in a column."""
 
-    column: str
+    column: ColumnName
     codes: tuple[float, ...]
 
     def describe(self, table: Table) -> str:
@@ -96,8 +96,8 @@ class MissingCodes(Struct, frozen=True, tag="missing codes"):
 class Formula(Struct, frozen=True, tag="formula"):
     """Computes a new column from a formula. `makes` holds its name."""
 
-    makes: tuple[str]
-    formula: str
+    makes: tuple[ColumnName]
+    formula: FormulaText
 
     def describe(self, table: Table) -> str:
         name = self.makes[0]
@@ -107,13 +107,10 @@ class Formula(Struct, frozen=True, tag="formula"):
 class PeakOf(Struct, frozen=True, tag="peak of"):
     """The peak that each row belongs to, under the choices that held when it was made."""
 
-    makes: tuple[str]
-    column: str
+    makes: tuple[ColumnName]
+    column: ColumnName
     settings: Settings
-    filters: tuple[Filter, ...] = ()
-    limits: Limits | None = None
-    weighting: Weighting | None = None
-    period: float | None = None
+    basis: Basis
 
     def describe(self, table: Table) -> str:
         return f"{self.makes[0]} = the peak of “{self.column}” that each row belongs to"
@@ -122,12 +119,11 @@ class PeakOf(Struct, frozen=True, tag="peak of"):
 class FromFeatures(Struct, frozen=True, tag="from features"):
     """Makes columns from one of the Map's results, under the choices that held at the time."""
 
-    makes: tuple[str, ...]
+    makes: tuple[ColumnName, ...]
     #: Which result of the Map, as in "components" or "groups".
     source: str
     choices: MapChoices
-    filters: tuple[Filter, ...] = ()
-    limits: Limits | None = None
+    basis: Basis
 
     def describe(self, table: Table) -> str:
         inputs = quoted_names(self.choices.columns or ["—"])
@@ -141,7 +137,7 @@ class StoredColumn(Struct, frozen=True, tag="kept"):
     with it.
     """
 
-    column: str
+    column: ColumnName
 
     def describe(self, table: Table) -> str:
         return f"{self.column} was made from features, and is not worked out again"

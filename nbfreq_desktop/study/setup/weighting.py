@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.setup.references import ColumnName
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.wording import count
 
@@ -25,7 +26,7 @@ WEIGHT_KINDS: dict[WeightKind, tuple[str, str]] = {
 class Weighting(Struct, frozen=True):
     """The column that weights the rows, and what its numbers mean."""
 
-    column: str
+    column: ColumnName
     kind: WeightKind
 
     def describe(self) -> str:

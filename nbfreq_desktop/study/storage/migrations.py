@@ -72,8 +72,24 @@ def _viewpoint_from_2(index: Json) -> None:
             viewpoint["place"] = "time"
 
 
+def _bases_from_2(setup: Json) -> None:
+    """Gathers the settings of each finding. The Map's did not record its periods."""
+    for step in setup.get("steps", ()):
+        if step["type"] == "peak of":
+            period = step.pop("period", None)
+            periods = {} if period is None else {step["column"]: period}
+        elif step["type"] == "from features":
+            used = step["choices"].get("columns", ())
+            periods = {name: p for name, p in setup.get("periods", {}).items() if name in used}
+        else:
+            continue
+        recorded = {key: step.pop(key) for key in ("filters", "limits", "weighting") if key in step}
+        step["basis"] = {**recorded, "periods": periods, "rows": {"subject": [], "time": []}}
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
+    _bases_from_2(index["setup"])
     _viewpoint_from_2(index)
     for setup in _setups(index):
         setup["rows"] = {"applies_guesses": False}

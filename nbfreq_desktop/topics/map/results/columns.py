@@ -10,7 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
-from nbfreq_desktop.study.data.query import filters_in_force
+from nbfreq_desktop.study.data.basis import basis_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import Look
@@ -93,7 +93,7 @@ def with_columns(session: Session, source: ColumnSource, progress: Progress = si
     """
     choices = inputs.choices(session)
     study, columns = session.study.changed(features=choices), as_columns(session, source, progress)
-    settings = source, replace(choices, look=Look()), filters_in_force(study), study.setup.limits
+    settings = source, replace(choices, look=Look()), basis_of(study, choices.columns)
     earlier = (each for each in study.setup.steps if isinstance(each, FromFeatures))
     step = next((each for each in earlier if each == FromFeatures(each.makes, *settings)), None)
     if step is None:
