@@ -100,12 +100,14 @@ class Result:
 
     @property
     def n(self) -> int:
-        return self.sample.n
+        """The number of observations, with those beyond a limit. The network has `sample.n`."""
+        return self.sample.n + self.sample.censored
 
     @property
     def effective_n(self) -> float | None:
         """How many independent rows the data are worth; None for amounts by class."""
-        return self.sample.effective_n
+        measured = self.sample.effective_n
+        return None if measured is None else measured * self.n / self.sample.n
 
     @property
     def log10(self) -> bool:
@@ -403,6 +405,8 @@ def analyze(
     weights: ArrayLike | None = None,
     subjects: ArrayLike | None = None,
     times: ArrayLike | None = None,
+    below: ArrayLike | None = None,
+    above: ArrayLike | None = None,
     period: float | None = None,
     outlier_rule: OutlierRule = "network",
 ) -> Result:
@@ -434,6 +438,10 @@ def analyze(
         The label of the sampled unit that each row belongs to, such as an animal or a school.
     times : array_like of shape (rows,), optional
         When each row of a series was measured, as numbers or dates. Subjects outrank them.
+    below, above : array_like of bool, of shape (rows,), optional
+        The censored rows, whose value is only a limit: "<0.5" is 0.5 and `below`, and a patient
+        still alive is `above`. They count in `n`, the percentiles, the fits and the populations.
+        The network is that of the measured values.
     period : float, optional
         The length of one turn of circular data, such as 360 for bearings.
     outlier_rule : {"network", "iqr", "z-score"}, default "network"
@@ -468,10 +476,12 @@ def analyze(
         "weights": weights,
         "subjects": subjects,
         "times": times,
+        "below": below,
+        "above": above,
         "period": period,
     }
     if not isinstance(values, Sample):
         values = Sample(values, **about_rows)
     elif any(given is not None for given in about_rows.values()):
-        raise AnalysisError("A Sample has its own counts, weights, subjects, times and period.")
+        raise AnalysisError("A Sample has its own counts, weights, subjects, limits and so on.")
     return analyze_sample(values, settings)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, lazy
+from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, lazy
 from nbfreq_desktop.engine.sample.autocorrelation import variance_inflation
 from nbfreq_desktop.engine.sample.checks import Weighting, as_floats
 
@@ -37,6 +37,9 @@ class Design:
         groups makes a pair.
     times
         When each row was measured, in any unit. Only their order matters here. NaN is unknown.
+    below, above
+        Which rows are censored: their true value lies below, or above, the one recorded. None if
+        no row is.
 
     References
     ----------
@@ -47,11 +50,21 @@ class Design:
     amounts: Floats | None = None
     subjects: Ints | None = None
     times: Floats | None = None
+    below: Mask | None = None
+    above: Mask | None = None
 
     def take(self, rows: np.ndarray) -> "Design":
         """The design of some of the rows, given as indices or as a mask."""
-        arrays = {name: getattr(self, name) for name in ("amounts", "subjects", "times")}
+        names = ("amounts", "subjects", "times", "below", "above")
+        arrays = {name: getattr(self, name) for name in names}
         return replace(self, **{k: array[rows] for k, array in arrays.items() if array is not None})
+
+    @lazy
+    def censored(self) -> Mask | None:
+        """Which rows lie beyond a limit on either side; None if none does."""
+        if self.below is None or self.above is None:
+            return self.above if self.below is None else self.below
+        return self.below | self.above
 
     @lazy
     def subject_count(self) -> int:
@@ -180,6 +193,17 @@ def as_times(times: ArrayLike, size: int) -> Floats:
     if given.dtype.kind == "m":
         given = given / np.timedelta64(1, "s")
     return _one_for_each_row(as_floats(given, "times"), size, "time")
+
+
+def censored_rows(marks: ArrayLike | None, used: Mask, name: str) -> Mask | None:
+    """The `used` rows that are marked True or 1; None if there are none."""
+    if marks is None:
+        return None
+    given = _one_for_each_row(as_floats(marks, f"marks of “{name}”"), len(used), f"“{name}”")
+    if not np.isin(given[used], (0, 1)).all():
+        raise AnalysisError(f"“{name}” must be True or False for each value.")
+    rows = used & (given == 1)
+    return rows if rows.any() else None
 
 
 def _one_for_each_row(array: np.ndarray, size: int, name: str) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, lazy, read_only
+from nbfreq_desktop.engine.sample.censoring import KaplanMeier
 from nbfreq_desktop.engine.sample.checks import (
     Weighting,
     as_floats,
@@ -15,7 +16,7 @@ from nbfreq_desktop.engine.sample.checks import (
     cumulative_amounts,
 )
 from nbfreq_desktop.engine.sample.counting import CellCounter
-from nbfreq_desktop.engine.sample.design import Design, as_times, subject_numbers
+from nbfreq_desktop.engine.sample.design import Design, as_times, censored_rows, subject_numbers
 from nbfreq_desktop.engine.sample.rounding import Rounding, class_edges, count_values, rounding_of
 from nbfreq_desktop.engine.sample.scales import (
     Ratio,
@@ -58,15 +59,24 @@ class Sample:
         The label of the sampled unit that each row belongs to, such as an animal.
     times : array_like of shape (rows,), optional
         When each row was measured, as numbers or dates.
+    below, above : array_like of bool, of shape (rows,), optional
+        The censored rows, whose value is only a limit that the true one lies below, or above.
+        `recorded`, `censored` and `distribution` take them in. All else, from `n` to the network,
+        is of the measured values alone.
 
     Attributes
     ----------
     values : ndarray of shape (size,)
-        The column in its original order. A row whose count or weight is zero is NaN.
+        The column in its original order. A row that is censored, or whose count or weight is zero,
+        is NaN.
+    recorded : ndarray of shape (size,)
+        The same, with its limit for each censored row.
     size, missing : int
         The number of rows given, and of those without a value.
     n : int
-        The number of observations: the rows used, or the sum of the counts.
+        The number of measured observations: the rows used, or the sum of the counts.
+    censored : int
+        The number of further observations that lie beyond a limit.
     sorted : ndarray
         The values used, in ascending order.
     plain : SortedValues
@@ -74,7 +84,7 @@ class Sample:
     scaled : SortedValues
         The same as positions on `scale`. The network and the curve are computed from these.
     design : Design
-        What the rows are: their weights, subjects and times.
+        What the rows are: their weights, subjects, times and limits.
     scale : Scale
         Converts between values and positions.
 
@@ -95,6 +105,8 @@ class Sample:
         period: float | None = None,
         subjects: ArrayLike | None = None,
         times: ArrayLike | None = None,
+        below: ArrayLike | None = None,
+        above: ArrayLike | None = None,
     ) -> None:
         given = as_floats(values)
         offered: dict[Weighting, ArrayLike | None]
@@ -122,12 +134,26 @@ class Sample:
             None if subjects is None else subject_numbers(subjects, self.size),
             None if times is None else as_times(times, self.size),
         )
+        if below is not None or above is not None:
+            self._censor(given, below, above)
+        beyond = self.design.censored
+        measured = given if beyond is None else np.where(beyond, np.nan, given)
         if self.design.amounts is not None:
-            self._sort_with(given, self.design.amounts)
+            self._sort_with(measured, self.design.amounts)
         else:
-            self._sort(given)
+            self._sort(measured)
+        self.recorded, self.censored = self.values, 0
+        if beyond is not None:
+            self.recorded = read_only(np.where(beyond, given, self.values))
+            self.censored = self.count_rows(beyond)
+            self.missing -= int(np.count_nonzero(beyond))
         self.sorted = read_only(self.plain.x)
         self.n = self.plain.rows
+        if self.censored and self.n < MIN_VALUES:
+            raise AnalysisError(
+                f"At least {MIN_VALUES} measured values are needed, and {self.censored:,} of the "
+                f"{self.censored + self.n:,} lie beyond a limit."
+            )
         if self.n == 0:
             raise AnalysisError("There are no numbers to analyse; choose a column that has some.")
         if self.n < MIN_VALUES:
@@ -144,6 +170,18 @@ class Sample:
             self._first = widest_gap(self.plain)
             self.scaled = self.plain.rotated(self._first)
             self.scale = replace(self.scale, start=float(self.scaled.x[0]))  # type: ignore[type-var]
+
+    def _censor(self, given: Floats, below: ArrayLike | None, above: ArrayLike | None) -> None:
+        """Put the rows that lie beyond a limit in `design`."""
+        used = np.isfinite(given)
+        if self.design.amounts is not None:
+            used &= self.design.amounts > 0
+        below, above = censored_rows(below, used, "below"), censored_rows(above, used, "above")
+        if below is not None and above is not None and (below & above).any():
+            raise AnalysisError("A value cannot lie both below and above its limit.")
+        self.design = replace(self.design, below=below, above=above)
+        if self.design.censored is not None and self.period is not None:
+            raise AnalysisError("Values that go round cannot lie beyond a limit.")
 
     def _sort(self, given: Floats) -> None:
         """Set `values`, `plain` and `missing`, where each row counts once."""
@@ -234,6 +272,32 @@ class Sample:
     @lazy
     def median(self) -> float:
         return self.quantile(0.5)
+
+    @lazy
+    def distribution(self) -> KaplanMeier:
+        """The distribution of all rows, with those beyond a limit."""
+        return KaplanMeier(self.recorded, self.design)
+
+    @lazy
+    def censored_shares(self) -> tuple[float, float]:
+        """The share of all rows, or of their weight, below a limit and above one."""
+        amounts = self.design.amounts
+        amounts = np.isfinite(self.recorded) if amounts is None else amounts
+        below, above = (
+            0.0 if rows is None else float(amounts[rows].sum() / amounts.sum())
+            for rows in (self.design.below, self.design.above)
+        )
+        return below, above
+
+    @property
+    def measured_share(self) -> float:
+        """The share of all rows, or of their weight, that lies beyond no limit."""
+        return 1 - sum(self.censored_shares) if self.censored else 1.0
+
+    def count_rows(self, rows: Mask) -> int:
+        """How many observations the masked rows stand for."""
+        counts = self.design.amounts if self.weighting == "counts" else None
+        return int(np.count_nonzero(rows) if counts is None else counts[rows].sum())
 
     @lazy
     def design_effect(self) -> float:
@@ -385,11 +449,17 @@ class Sample:
 
     def without(self, rows: np.ndarray) -> "Sample":
         """The same sample with the masked rows left out."""
-        values, amounts = np.where(rows, np.nan, self.values), {}
-        if self.weighting is not None:
-            amounts[self.weighting] = self.in_row_order(self.scaled.amounts)
-        rest = Sample(values, period=self.period, **amounts)  # type: ignore[arg-type]
-        rest.design = replace(rest.design, subjects=self.design.subjects, times=self.design.times)
+        design = self.design
+        amounts = {} if self.weighting is None else {str(self.weighting): design.amounts}
+        rest = Sample(
+            np.where(rows, np.nan, self.recorded),
+            period=self.period,
+            subjects=design.subjects,
+            times=design.times,
+            below=design.below,
+            above=design.above,
+            **amounts,  # type: ignore[arg-type]
+        )
         rest._classes = self._classes
         return rest.on_scale(self.log10)
 

@@ -17,6 +17,7 @@ from nbfreq_desktop.tables import Column, Limits, State, Table
 DETECTED_ONLY = "detected values only"
 #: What became of entries such as `<0.8`, as the end of a sentence about them.
 LIMITS_WORDING = {
+    "censor": "were treated as censored",
     "omit": "were left out, so the results are for detected values only",
     "limit": "were replaced by the limit",
     "half": "were replaced by half of a lower limit, or by an upper limit itself",
@@ -37,7 +38,8 @@ class Series:
     column
         The whole column that the values are from.
     values
-        One for each row that passes the filters. NaN where a cell gives no usable number.
+        One for each row that passes the filters. NaN where a cell gives no usable number, as a
+        censored one does not.
     rows
         The row of each place, ascending. None where the series has every row.
     limits
@@ -60,6 +62,9 @@ class Series:
         The number of each place's subject. A number that another series has too makes a pair.
     times
         The time of each place; for dates, in seconds since 1970.
+    limit_values, below, above
+        The limit of each censored place, NaN for the others, and masks of the places whose true
+        value lies below or above it. None where the column has no censored cell.
     """
 
     table: Table
@@ -76,6 +81,14 @@ class Series:
     roles: RowRoles = field(default_factory=RowRoles)
     subjects: np.ndarray | None = None
     times: np.ndarray | None = None
+    limit_values: np.ndarray | None = None
+    below: np.ndarray | None = None
+    above: np.ndarray | None = None
+
+    @property
+    def recorded(self) -> np.ndarray:
+        """`values`, with its limit for each censored place."""
+        return self.values if self.limit_values is None else np.fmin(self.values, self.limit_values)
 
     def sample(self) -> Sample:
         """The series as the engine takes it."""
@@ -84,11 +97,13 @@ class Series:
             classes = classes[0][self.rows], classes[1][self.rows]
         weights_by_kind = {} if self.weighting is None else {str(self.weighting.kind): self.weights}
         return Sample(
-            self.values,
+            self.recorded,
             classes=classes,
             period=self.period,
             subjects=self.subjects,
             times=self.times,
+            below=self.below,
+            above=self.above,
             **weights_by_kind,
         )
 
@@ -157,7 +172,7 @@ class Series:
     def _about_weights(self) -> str:
         if self.weighting is None or self.weights is None:
             return ""
-        used = np.isfinite(self.values)
+        used = np.isfinite(self.recorded)
         text = f"; {self.weighting.describe()}"
         if self.weighting.kind == "counts":
             text += f", {int(self.weights[used].sum()):,} in all"
@@ -204,7 +219,9 @@ def series_of(
     column, limits = table.column(name), setup.limits or "omit"
     if column.kind != "number":
         raise UserError(f"The column “{name}” does not hold numbers; choose another.")
-    values = column.numbers(limits)
+    values, below, above = column.numbers(limits), None, None
+    if limits == "censor" and column.limited:
+        values, below, above = column.censoring()
     if (least := setup.least_value) is not None:
         values = np.where(values >= least, values, np.nan)
     weighting, weights, period = setup.weighting, None, setup.periods.get(name)
@@ -215,6 +232,11 @@ def series_of(
             values = np.where(has_weight, values, np.nan)
     else:  # no weights, or the column being analysed is itself the counts or amounts
         weighting = None
+    limit_values = None
+    if below is not None and above is not None:
+        below, above = below & np.isfinite(values), above & np.isfinite(values)
+        limit_values = np.where(below | above, values, np.nan)
+        values = np.where(below | above, np.nan, values)
     factors = tuple(each for each in (by, second) if each is not None)
     roles = row_roles(study, among or [name], factors)
     subjects = roles.subjects(table, factors, among.index(name) if among else None)
@@ -222,6 +244,10 @@ def series_of(
 
     def series(levels: tuple[str, ...], rows: np.ndarray | None) -> Series:
         chosen = slice(None) if rows is None else rows
+
+        def part(per_row: np.ndarray | None) -> np.ndarray | None:
+            return None if per_row is None else per_row[chosen]
+
         return Series(
             table,
             column,
@@ -232,11 +258,14 @@ def series_of(
             by=", ".join(factors) or None,
             levels=levels,
             weighting=weighting,
-            weights=None if weights is None else weights[chosen],
+            weights=part(weights),
             period=period,
             roles=roles,
-            subjects=None if subjects is None else subjects[chosen],
-            times=None if times is None else times[chosen],
+            subjects=part(subjects),
+            times=part(times),
+            limit_values=part(limit_values),
+            below=part(below),
+            above=part(above),
         )
 
     if by is None:

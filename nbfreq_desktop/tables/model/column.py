@@ -198,19 +198,32 @@ class Column:
 
         Parameters
         ----------
-        limits : {"omit", "limit", "half"}
-            What becomes of cells such as `<0.8` and `>100`: they are left out, or taken as their
-            limit. "half" halves `<0.8` and takes `>100` as 100.
+        limits : {"censor", "omit", "limit", "half"}
+            What becomes of cells such as `<0.8` and `>100`. Censored or left out, they have no
+            number; see `censoring`. "limit" takes them as their limit, and "half" halves `<0.8`
+            and takes `>100` as 100.
         """
         if self.values is None:
             return np.full(len(self), np.nan)
         plain = self.states is None or self.states.max(initial=0) <= State.MARK
         if plain and not self.missing_codes:
             return self.values
-        numbers = np.where(self.used(limits), self.values, np.nan)
+        numbers = np.where(self.used("omit" if limits == "censor" else limits), self.values, np.nan)
         if limits == "half":
             numbers[self.cell_states == State.BELOW] /= 2
         return numbers
+
+    def censoring(self) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
+        """Each cell's number or limit, and masks of the cells below and above their limit.
+
+        `ND` states no limit, so it gets the column's highest, or else its least measured value.
+        """
+        recorded, states = self.numbers("limit"), self.cell_states
+        below, undetected = states == State.BELOW, states == State.UNDETECTED
+        if undetected.any() and np.isfinite(recorded).any():
+            limit = recorded[below].max() if below.any() else np.nanmin(recorded)
+            recorded = np.where(undetected, limit, recorded)
+        return recorded, below | undetected, states == State.ABOVE
 
     @cached_property
     def limited(self) -> int:
@@ -218,7 +231,7 @@ class Column:
         return self.limited_left_out("omit")
 
     def limited_left_out(self, limits: Limits) -> int:
-        """How many of those stay unused. `ND` names no limit, so it always does."""
+        """How many of those stay unused. `ND` names no limit, so it can only be censored."""
         if self.states is None:
             return 0
         counts = np.bincount(self.states, minlength=len(State)) * ~_usable(limits)
@@ -322,11 +335,8 @@ class Column:
         usable = _usable(limits)
         used = f"{counts[usable].sum():,} used"
         taken = [
-            f"{counts[state]:,} {REASONS[state]}, taken as {amount}"
-            for state, amount in (
-                (State.BELOW, "half of it" if limits == "half" else "the limit"),
-                (State.ABOVE, "the limit"),
-            )
+            f"{counts[state]:,} {REASONS[state]}{_taken_as(state, limits)}"
+            for state in _LIMITED
             if usable[state] and counts[state]
         ]
         parts = [f"{used} ({'; '.join(taken)})" if taken else used]
@@ -336,8 +346,16 @@ class Column:
         return f"{count(len(self), 'row')}: {', '.join(parts)}"
 
 
+def _taken_as(state: State, limits: Limits) -> str:
+    if limits == "censor":
+        return ""
+    halved = limits == "half" and state == State.BELOW
+    return ", taken as half of it" if halved else ", taken as the limit"
+
+
 def _usable(limits: Limits) -> NDArray[np.bool_]:
     usable = np.zeros(len(State), dtype=bool)
     usable[[State.VALUE, State.FLAGGED]] = True
     usable[[State.BELOW, State.ABOVE]] = limits != "omit"
+    usable[State.UNDETECTED] = limits == "censor"
     return usable

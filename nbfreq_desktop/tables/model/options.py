@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 Kind = Literal["number", "text", "date"]
 #: What becomes of an entry such as `<0.8`: it is left out, or taken as 0.8, or as 0.4.
-Limits = Literal["omit", "limit", "half"]
+Limits = Literal["censor", "omit", "limit", "half"]
 #: The rules that `rules_off` can name. The others are undone by an option of their own.
 SWITCHES = (
     *["side-by-side", "above-the-table", "row-names", "repeated-headers", "other-tables"],
