@@ -28,6 +28,9 @@ _SECOND_MODE_PROBABILITY = 0.1
 #: Real densities have detail that no smooth curve holds. To allow for it, each draw's maximum gets
 #: normal noise with a σ of this share of the peak's width at half height, times n^(−1/5).
 _MODEL_ERROR = 0.14
+#: Smoothing draws a lopsided peak towards its long side. So the interval is extended on the steep
+#: side, by this many times the difference of the half-widths at half height, times n^(−1/5).
+_LEAN = 1.5
 #: A value just outside a basin still counts with it: within 1.5 rounding cells, or this share of
 #: the basin's width.
 _BASIN_MARGIN = 0.05
@@ -185,10 +188,10 @@ def _commonest_level(
     return float(levels[np.lexsort((-smoothed, -counts))[0]]), levels[drawn.argmax(axis=1)]
 
 
-def _centre_and_draws(
+def _locate(
     curve: Curve, counter: CellCounter, start: int, stop: int
-) -> tuple[float, Floats]:
-    """For continuous data, the median of the draws' maxima in a basin, and those maxima."""
+) -> tuple[float, Floats, list[float]]:
+    """For continuous data: the median of the draws' maxima in a basin, those, and an interval."""
     positions, index = curve.positions, _highest_points(curve, start, stop)
     maxima = _parabolic_maxima(curve, index)
     heights = curve.mean_heights[start : stop + 1]
@@ -201,10 +204,14 @@ def _centre_and_draws(
     borders = list({start, stop} - {0, len(positions) - 1})
     usable = ~np.isin(index, borders) & (hill_of_draw == main_hill)
     maxima = np.resize(maxima[usable], DRAWS) if usable.any() else maxima
-    width = np.ptp(positions[start : stop + 1][hills == main_hill])
-    model_error = _MODEL_ERROR * width * (counter.effective_size / curve.overdispersion) ** -0.2
-    draws = (maxima + model_error * normal_shifts()).clip(*positions[[start, stop]])
-    return float(np.median(maxima)), draws
+    centre = float(np.median(maxima))
+    left, right = positions[start : stop + 1][hills == main_hill][[0, -1]]
+    rate = (counter.effective_size / curve.overdispersion) ** -0.2
+    draws = maxima + _MODEL_ERROR * (right - left) * rate * normal_shifts()
+    lean = _LEAN * ((centre - left) - (right - centre)) * rate
+    ends = np.add(_central_interval(draws), [min(lean, 0), max(lean, 0)])
+    basin = positions[[start, stop]]
+    return centre, draws.clip(*basin), ends.clip(*basin).tolist()
 
 
 def _read_peak(
@@ -217,8 +224,8 @@ def _read_peak(
         centre, maxima = _commonest_level(curve, counter, start, stop)
         ends = _central_interval(maxima)
     else:
-        centre, maxima = _centre_and_draws(curve, counter, start, stop)
-        ends, highest = _central_interval(maxima), curve.heights[:, start : stop + 1].max(axis=1)
+        centre, maxima, ends = _locate(curve, counter, start, stop)
+        highest = curve.heights[:, start : stop + 1].max(axis=1)
         data_ends = set() if curve.closed else {start, stop} & {0, len(positions) - 1}
         for end in data_ends:
             at_end = curve.heights[:, end]
