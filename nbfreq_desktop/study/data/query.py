@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Categories, Filter
 from nbfreq_desktop.tables import Table
@@ -80,7 +81,10 @@ def kept_rows(study: Study, filters: Sequence[Filter] | None = None) -> np.ndarr
 
 
 def rows_by_group(study: Study, by: By) -> list[tuple[tuple[str, ...], np.ndarray]]:
-    """The levels and the ascending rows of each group that has a row after the filters."""
+    """The levels and the ascending rows of each group that has a row after the filters.
+
+    The groups come in their `group_order`.
+    """
     groups, kept = grouping(study.table, by), kept_rows(study)
     rows = None if kept is None else np.flatnonzero(kept)
     # The narrowest integers, since NumPy sorts those of 16 bits by radix.
@@ -95,4 +99,12 @@ def rows_by_group(study: Study, by: By) -> list[tuple[tuple[str, ...], np.ndarra
     order = np.argsort(codes, kind="stable")
     order = order if rows is None else rows[order]
     ends, levels = np.cumsum(counts), groups.levels
-    return [(levels[c], order[ends[c] - counts[c] : ends[c]]) for c in np.flatnonzero(counts)]
+    places = [
+        {name: place for place, name in enumerate((*group_order(study, column), ""))}
+        for column in groups.by
+    ]
+    present = sorted(
+        np.flatnonzero(counts).tolist(),
+        key=lambda c: [own[part] for own, part in zip(places, groups.parts[c], strict=True)],
+    )
+    return [(levels[c], order[ends[c] - counts[c] : ends[c]]) for c in present]

@@ -70,6 +70,16 @@ class CompareOptions:
     reference: SeriesName | None = None
     #: Whether the series are paired, being measured on the same rows or subjects. None is guessed.
     paired: bool | None = None
+    #: The groups or columns in the order that the user gave them. Any others follow.
+    order: tuple[SeriesName, ...] = ()
+    #: Whether those others follow the alphabet, as in a study from before format 3.
+    alphabetical: bool = False
+    #: What to compare. None is chosen from the kind of data.
+    statistic: Literal["mean", "ranks", "share", "median", "peak", "spread"] | None = None
+    #: Whether the tests take the groups to be equally spread. None is chosen from their sizes.
+    equal_spread: bool | None = None
+    #: The value above which a row counts towards the share. None is chosen from the values.
+    threshold: float | None = None
     #: Whether the compared columns measure one thing in one unit. None is guessed.
     same_unit: bool | None = None
     #: Chosen colours, by the name of the group or column.

@@ -87,11 +87,17 @@ def _bases_from_2(setup: Json) -> None:
         step["basis"] = {**recorded, "periods": periods, "rows": {"subject": [], "time": []}}
 
 
+def _group_order_from_2(setup: Json) -> None:
+    """Groups followed the alphabet, which set their colours and the sign of each difference."""
+    setup.setdefault("comparing", {})["alphabetical"] = True
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
     _bases_from_2(index["setup"])
     _viewpoint_from_2(index)
     for setup in _setups(index):
+        _group_order_from_2(setup)
         setup["rows"] = {"applies_guesses": False}
 
 

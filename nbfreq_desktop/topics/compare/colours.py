@@ -3,6 +3,7 @@
 from nbfreq_desktop.charts.group_colours import group_inks
 from nbfreq_desktop.charts.model import DASHES, Dash
 from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.topics.compare.results.comparison import (
     ComparedSeries,
@@ -26,7 +27,7 @@ def level_inks(study: Study, comparison: Comparison) -> dict[str, Ink]:
     """The colour of each level of the coloured factor."""
     factor, timeline = coloured_factor(comparison), comparison.timeline
     if comparison.factors:
-        names = study.table.column(comparison.factors[factor]).groups()[1]
+        names = group_order(study, comparison.factors[factor])
     else:
         names = compared_columns(study)
     ordered = timeline is not None and timeline.factor == factor

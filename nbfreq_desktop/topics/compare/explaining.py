@@ -8,6 +8,7 @@ from nbfreq_desktop.charts.model import Area, Axis, Bars, Cells, Chart, Layer, R
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import listing, shorten, whole_percent
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.results.explanations import (
     MOST_ROWS,
@@ -60,7 +61,9 @@ def _make_up_chart(session: Session, progress: Progress) -> list[Chart]:
     names, shares = _make_up(best)
     inks: dict[str, Ink] = {name: index / len(names) for index, name in enumerate(names)}
     if not best.banded:
-        own = group_inks(best.column.groups()[1], session.setup.comparing.colours)
+        own = group_inks(
+            group_order(session.study, best.column.name), session.setup.comparing.colours
+        )
         # Shades of a ramp would not tell a few of many categories apart.
         spare = dict(zip(names, INKS, strict=False))
         inks = {

@@ -12,6 +12,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.data.group_order import group_order, in_chosen_order
 from nbfreq_desktop.study.data.query import EMPTY_GROUP
 from nbfreq_desktop.study.data.series import Series, series_of
 from nbfreq_desktop.study.model import Study
@@ -31,7 +32,7 @@ class ComparedSeries:
 
     @property
     def levels(self) -> tuple[str, ...]:
-        """The levels of a factor that occur, in the column's own order."""
+        """Its level of each factor, or else the name of its column."""
         return self.series.levels or (self.series.name,)
 
     # Equality goes by levels, since `compare` on another thread may rebuild these at any time.
@@ -64,6 +65,8 @@ class Comparison:
         The columns that split the rows into groups; empty where columns are compared.
     same_unit
         Whether all series are in one unit. Only then do they share a scale and get tested.
+    second_levels
+        All the groups of the second factor, in their order; empty if there is none.
     shared_zeta
         The link range that all series use; None where each has its own ζs.
     cache
@@ -74,6 +77,7 @@ class Comparison:
     ungrouped: list[ComparedSeries]
     factors: tuple[str, ...]
     same_unit: bool
+    second_levels: Sequence[str] = ()
     shared_zeta: float | None = None
     cache: Cache = field(default_factory=Cache)
 
@@ -108,12 +112,11 @@ class Comparison:
         find_every_peak([each.selected for each in self.analyses], progress)
 
     def levels(self, factor: int) -> list[str]:
-        """In the column's own order."""
+        """The levels of a factor that occur, in the order of the groups."""
         present = dict.fromkeys(compared.levels[factor] for compared in self.all_series)
         if not factor:
             return list(present)
-        names = self.all_series[0].series.table.column(self.factors[factor]).groups()[1]
-        return [name for name in (*names, EMPTY_GROUP) if name in present]
+        return [name for name in (*self.second_levels, EMPTY_GROUP) if name in present]
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -167,7 +170,9 @@ def compared_columns(study: Study) -> list[str]:
     dated, chosen = dated_columns(study), study.setup.comparing.columns
     if chosen is None:
         return dated
-    return [name for name in dated if name in chosen] if set(chosen) <= set(dated) else list(chosen)
+    if set(chosen) <= set(dated):
+        return [name for name in dated if name in chosen]
+    return in_chosen_order(chosen, study.setup.comparing.order)
 
 
 def is_compared(study: Study) -> bool:
@@ -246,10 +251,11 @@ def _analyse_all(study: Study, settings: Settings, progress: Progress) -> Compar
         for each, _ in stages(chosen, part(progress, 0.3, 1))
     ]
     grouped = [compared for compared in series_list if EMPTY_GROUP not in compared.levels]
+    second_levels = group_order(study, comparing.factors[1]) if len(comparing.factors) > 1 else ()
     if len(grouped) < 2:
-        return Comparison(series_list, [], comparing.factors, same_unit)
+        return Comparison(series_list, [], comparing.factors, same_unit, second_levels)
     ungrouped = [compared for compared in series_list if EMPTY_GROUP in compared.levels]
-    return Comparison(grouped, ungrouped, comparing.factors, same_unit)
+    return Comparison(grouped, ungrouped, comparing.factors, same_unit, second_levels)
 
 
 def compare(session: Session, progress: Progress = silent) -> Comparison:
@@ -276,7 +282,7 @@ def compare(session: Session, progress: Progress = silent) -> Comparison:
         selection = (comparing.factors, comparing.hidden_groups, setup.column)
     found = session.cache.get(
         f"series by {len(comparing.factors)}",
-        (session.rows_key, selection, settings),
+        (session.rows_key, selection, settings, comparing.order, comparing.alphabetical),
         lambda: _analyse_all(session.study, settings, progress),
         progress,
     )

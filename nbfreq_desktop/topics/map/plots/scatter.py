@@ -13,6 +13,7 @@ from nbfreq_desktop.charts.wording import shorten, value
 from nbfreq_desktop.engine import AnalysisError, analyze, curve
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.topics.map.description import count_of_items
@@ -48,7 +49,7 @@ def class_inks(session: Session, column: str, names: Sequence[str]) -> list[Ink]
 
     Where Compare has so many that it uses shades of one colour, they get distinct colours here.
     """
-    all_names = session.study.table.column(column).groups()[1]
+    all_names = group_order(session.study, column)
     inks = group_inks(all_names, session.setup.comparing.colours)
     return [k if isinstance(inks[name], float) else inks[name] for k, name in enumerate(names)]
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QMenu, QWidget
 
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
@@ -30,7 +31,7 @@ def choose_series(document: Document, parent: QWidget) -> None:
     def find() -> tuple[Sequence[str], Collection[str]]:
         if comparing.by is None:
             return study.number_columns, compared_columns(study)
-        names = study.table.column(comparing.by).groups()[1]
+        names = group_order(study, comparing.by)
         return names, set(names) - set(comparing.hidden_groups)
 
     def chosen(ticks: TickList) -> None:
