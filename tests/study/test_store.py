@@ -156,4 +156,4 @@ def test_a_cut_or_flipped_byte_never_gives_other_results(tmp_path_factory, place
     except UserError as error:
         assert "damaged" in str(error)
     else:
-        check_rich(study)
+        check_rich(study, old=True)
