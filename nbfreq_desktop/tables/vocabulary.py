@@ -4,6 +4,10 @@ These functions look at names only. `tables.roles` weighs a name together with t
 """
 
 import re
+from typing import Literal
+
+#: See `sampled_unit_in`.
+UnitKind = Literal["individual", "batch", "part", "place"]
 
 # The words, in lower case, as alternatives of a regular expression.
 _COUNTER = "id|no|nr|index|row|#"
@@ -15,6 +19,41 @@ _RECORDING = "series|trial|run|sensor|recording"
 _CLUSTER = (
     "school|district|class|center|centre|site|station|plot|block|cluster|group|batch|trial|"
     "rep|replicate|run|household|family|state|county|region|firm|sample"
+)
+#: Sampled units. An individual outranks a batch, such as its litter, and that a part of it.
+_INDIVIDUAL = (
+    f"{_SUBJECT}|sub|ppt|pid|volunteer|donor|child|infant|mother|student|pupil|worker|player|"
+    "athlete|mouse|rat|pig|piglet|dog|cat|cow|calf|sheep|goat|horse|rabbit|monkey|bird|chick|hen|"
+    "fish|fly|worm|embryo|tree|plant|firm|company|maus|tier|proband|souris|sujet|paciente|sujeto"
+)
+_BATCH = (
+    f"{_MATCHED_SET}|replicate|rep|biorep|experiment|expt|exp|litter|brood|nest|cage|pen|tank|"
+    "herd|colony|plot|pot|lot|batch|culture|school|classroom|household|hh|hospital|clinic|"
+    "village|cluster|psu|farm|store"
+)
+_PART = "dish|plate|well|slide|coverslip|wafer|image|field|section|slice|cell|neuron|leaf|specimen"
+#: These may as well be a few fixed categories.
+_PLACE = (
+    "country|nation|state|province|county|district|city|town|municipality|site|station|center|"
+    "centre|lab|laboratory|lake|transect|family|class|team|sample|series|sensor|unit|run"
+)
+_FIXED_TRAIT = "sex|gender|genotype|strain|species|breed|cultivar|race|ethnicity|source|cohort"
+_ASSIGNED = "group|grp|treat|treatment|trt|arm|diet"
+_CATEGORY = (
+    f"{_FIXED_TRAIT}|{_ASSIGNED}|condition|drug|dose|conc|concentration|level|grade|stage|age|type|"
+    "kind|category|status|education|educ|religion|occupation|industry|sector|region|continent|"
+    "variety|genus|colou?r|size|rank|rating|score|season|weekday|method|outcome|diagnosis|temp|"
+    "temperature|depth|variable|measure|metric|indicator|gene|item|question|file"
+)
+#: The parts of a date and time, coarsest first.
+_TIME_PARTS = (
+    "year|yr|jahr|année|annee|año|date|datum|fecha",
+    "quarter|qtr",
+    "month|mon|monat",
+    "week",
+    "day|doy",
+    "hour|hr|time",
+    "minute",
 )
 _DATE = "date|datum|fecha"
 _CALENDAR = f"{_DATE}|timestamp|year|yr|jahr|année|annee|año|quarter|month|monat|week|day"
@@ -111,6 +150,49 @@ def is_subject_name(name: str) -> bool:
     return _contains(f"(?:{_SUBJECT}|{_MATCHED_SET})s?", name)
 
 
+def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
+    """The kind of unit that a name identifies, and its word: "mouse_no" gives the word "mouse".
+
+    An "ID" alone is an individual with no word. "Mouse weight" names no unit.
+    """
+    words = name_words(name)
+    stem = re.sub(
+        rf"^(?:id|bio|biological) | ?(?:id|nr|num|number|code)$| (?:no|#|name)$", "", words
+    )
+    kinds: dict[UnitKind, str] = {
+        "individual": _INDIVIDUAL,
+        "batch": _BATCH,
+        "part": _PART,
+        "place": _PLACE,
+    }
+    for kind, units in kinds.items():
+        if found := re.fullmatch(units, stem) or re.fullmatch(units, words):
+            return kind, found[0]
+    if re.fullmatch(rf"(?:.* )?id|id .*", words) and not is_category_name(stem):
+        return "individual", ""
+    return None
+
+
+def is_category_name(name: str) -> bool:
+    """A name for what kind of thing a row is, and not which one: "species", "age group"."""
+    return _ends_with(f"(?:{_CATEGORY})s?(?: code| id)?", name)
+
+
+def is_fixed_trait_name(name: str) -> bool:
+    """A name for what no subject can change: "sex", "genotype"."""
+    return _is(_FIXED_TRAIT, name)
+
+
+def is_assigned_group_name(name: str) -> bool:
+    """A name for the groups that animals or dishes are shared out to: "treatment", "diet"."""
+    return _ends_with(_ASSIGNED, name)
+
+
+def is_human_word(word: str) -> bool:
+    """Whether a word of `sampled_unit_in` is one for people, or may be."""
+    return word != "animal" and bool(re.fullmatch(f"{_SUBJECT}|sub|ppt|pid|volunteer|", word))
+
+
 def is_series_name(name: str) -> bool:
     """A name for the series that a reading belongs to: "sensor", "run", "subject"."""
     return _ends_with(f"id|{_SUBJECT}|{_RECORDING}", name)
@@ -137,6 +219,19 @@ def is_calendar_name(name: str) -> bool:
 def is_time_name(name: str) -> bool:
     """A name for when a row was measured: "year", "time", "visit"."""
     return _is(f"{_CALENDAR}|{_OCCASION}", name)
+
+
+def time_part_rank(name: str) -> int | None:
+    """Where a part of a date stands, from 0 for a year down to a minute; None for other names."""
+    return next((rank for rank, words in enumerate(_TIME_PARTS) if _is(words, name)), None)
+
+
+def is_occasion_name(name: str) -> bool:
+    """A name for which of several measurements in time this is: "visit", "Days", "time point"."""
+    occasions = "period|occasion|session|round|phase|timepoint|time point|quarter|qtr|hour|minute"
+    return is_time_axis_name(name) or _is(
+        f"(?:{_CALENDAR}|{_OCCASION}|{occasions})s?(?: .*)?", name
+    )
 
 
 def is_time_axis_name(name: str) -> bool:
