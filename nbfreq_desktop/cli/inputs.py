@@ -1,6 +1,7 @@
 """From the files on the command line to a study, with its new columns, weights and periods."""
 
 import argparse
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -15,10 +16,17 @@ from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.study.setup.model import Setup
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table
 from nbfreq_desktop.tables.stacking import read_stack
+
+#: What to add to a command in place of the button of a notice about the rows.
+_ROW_FLAGS = {
+    "dependent-rows": "--subject none --time none",
+    "offered-rows": "--subject COLUMN or --time COLUMN",
+}
 
 
 def _name_and_formula(text: str) -> tuple[str, str]:
@@ -46,6 +54,39 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     for kind, (_, meaning) in WEIGHT_KINDS.items():
         weight_options.add_argument(f"--{kind}", metavar="COLUMN", help=meaning)
     group.add_argument("--period", type=common.number, metavar="360", help="the values go round")
+    add_row_options(parser)
+
+
+def add_row_options(parser: argparse.ArgumentParser) -> None:
+    """Adds `--subject` and `--time`, which `with_row_options` applies."""
+    add = parser.add_argument_group(
+        "what the rows are (guessed unless given, or none)"
+    ).add_argument
+    add(
+        "--subject",
+        action="append",
+        metavar="COLUMN",
+        help="the sampled unit; give a second column if its numbers restart in that",
+    )
+    add(
+        "--time",
+        action="append",
+        metavar="COLUMN",
+        help="the order in time; repeatable, coarsest first",
+    )
+
+
+def with_row_options(study: Study, options: argparse.Namespace) -> Study:
+    """The study with the subject and the time that the command line gives."""
+
+    def columns(names: list[str]) -> tuple[str, ...]:
+        if names == ["none"] and all(each.name != "none" for each in study.table.columns):
+            return ()
+        return tuple(study.table.column(name).name for name in names)
+
+    if options.subject:
+        study = study.changed_part(RowOptions, subject=columns(options.subject))
+    return study.changed_part(RowOptions, time=columns(options.time)) if options.time else study
 
 
 def _read(source: Source, reading: ImportOptions, value_columns: list[str]) -> Table:
@@ -83,7 +124,7 @@ def read_study(options: argparse.Namespace, cache: Cache) -> Study:
     for kind in WEIGHT_KINDS:
         if (name := getattr(options, kind)) is not None:
             study = edits.weigh_by(study, study.table.column(name).name, kind)
-    return study
+    return with_row_options(study, options)
 
 
 def with_period(study: Study, options: argparse.Namespace, columns: Iterable[str]) -> Study:
@@ -111,7 +152,9 @@ def tell_of_guesses(study: Study, options: argparse.Namespace, columns: Iterable
         skipped |= {"frequency-table", "case-weights"}
     found = (notice for name in columns for notice in study_notices(study.changed(column=name)))
     for notice in dict.fromkeys(found):
-        if notice.rule not in skipped:
+        if notice.rule in _ROW_FLAGS:
+            print(f"Note: {notice} {notice.action}: {_ROW_FLAGS[notice.rule]}", file=sys.stderr)
+        elif notice.rule not in skipped:
             # A saved study is not read again, so no option can undo its guesses.
             undo = None if is_study(options.file) else notice.undo
             common.print_notice(replace(notice, undo=undo), study.table)

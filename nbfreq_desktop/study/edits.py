@@ -100,6 +100,7 @@ def compare_by(study: Study, column: str | None) -> Study:
         CompareOptions,
         by=column,
         second=None,
+        paired=None,
         reference=None,
         hidden_groups=(),
         frame=None,

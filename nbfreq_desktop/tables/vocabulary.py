@@ -157,7 +157,7 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
     """
     words = name_words(name)
     stem = re.sub(
-        rf"^(?:id|bio|biological) | ?(?:id|nr|num|number|code)$| (?:no|#|name)$", "", words
+        r"^(?:id|bio|biological) | ?(?:id|nr|num|number|code)$| (?:no|#|name)$", "", words
     )
     kinds: dict[UnitKind, str] = {
         "individual": _INDIVIDUAL,
@@ -168,7 +168,7 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
     for kind, units in kinds.items():
         if found := re.fullmatch(units, stem) or re.fullmatch(units, words):
             return kind, found[0]
-    if re.fullmatch(rf"(?:.* )?id|id .*", words) and not is_category_name(stem):
+    if re.fullmatch(r"(?:.* )?id|id .*", words) and not is_category_name(stem):
         return "individual", ""
     return None
 
@@ -232,6 +232,15 @@ def is_occasion_name(name: str) -> bool:
     return is_time_axis_name(name) or _is(
         f"(?:{_CALENDAR}|{_OCCASION}|{occasions})s?(?: .*)?", name
     )
+
+
+def is_occasion_label(text: str) -> bool:
+    """A name for one of several measurements in time: "pre", "Baseline", "weight day 7", "T2"."""
+    named = (
+        "pre|post|pretest|posttest|before|after|baseline|follow ?up|start|end|initial|final|during"
+    )
+    unit = rf"(?:{_CALENDAR}|{_OCCASION}|session|hour|min|wk)s?|t|d|h|hr"
+    return _contains(rf"{named}|vorher|nachher|(?:{unit}) ?\d+|\d+ ?(?:{unit})", text)
 
 
 def is_time_axis_name(name: str) -> bool:

@@ -6,9 +6,13 @@ Unlike the notices of an import, they depend on the user's choices, so they are 
 import numpy as np
 
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data import row_edits
 from nbfreq_desktop.study.data.query import kept_rows
+from nbfreq_desktop.study.data.row_roles import row_roles
+from nbfreq_desktop.study.data.row_words import roles_sentence
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Categories
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import Column, Notice, State
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.roles.tallies import guess_tally
@@ -16,15 +20,16 @@ from nbfreq_desktop.tables.roles.totals import totals_among
 from nbfreq_desktop.wording import quoted_names
 
 #: The rules whose notice means that the result is likely to be off until the user acts.
-WARNING_RULES = ("totals", "unreadable")
+WARNING_RULES = ("offered-rows", "totals", "unreadable")
 
 
 def study_notices(study: Study) -> list[Notice]:
-    """What the user should know about the weights, the scale, total rows and unreadable cells."""
+    """What the user should know about the rows, weights, scale, totals and unreadable cells."""
     if study.setup.column is None:
         return []
     column, kept = study.table.column(study.setup.column), kept_rows(study)
     found = (
+        _about_rows(study, column),
         _about_weights(study),
         _about_period(study, column),
         _about_totals(study, column, kept),
@@ -41,6 +46,10 @@ def apply_action(study: Study, notice: Notice) -> Study:
     match notice.rule:
         case "case-weights" | "frequency-table":
             return edits.weigh_by(study, None)
+        case "dependent-rows":
+            return row_edits.count_each_row(study)
+        case "offered-rows":
+            return study.changed_part(RowOptions, applies_guesses=True)
         case "round-data":
             return edits.set_period(study, notice.columns[0], None)
         case "totals":
@@ -62,6 +71,27 @@ def unreadable_rows(study: Study, name: str) -> np.ndarray:
 def _about_guess(study: Study, rule: str, text: str, action: str, column: str) -> Notice:
     """Tells of a guess by `Study.begin`, which reading the file without its rule also avoids."""
     return Notice(rule, text, study.base.requested.without(rule), action, (column,))
+
+
+def _about_rows(study: Study, column: Column) -> Notice | None:
+    """Tells of a guessed subject or time, or offers it to a study from before format 3."""
+    chosen, factors = study.setup.rows, study.setup.comparing.factors
+    roles = row_roles(study, [column.name], factors)
+    if not chosen.applies_guesses:
+        guessing = study.changed_part(RowOptions, applies_guesses=True)
+        offered = row_roles(guessing, [column.name], factors)
+        if (offered.subject or offered.time) and not (roles.subject or roles.time):
+            sign = (
+                f"share a “{offered.subject[0]}”"
+                if offered.subject
+                else "follow one another in time"
+            )
+            text = f"Rows that {sign} may be alike, but this study takes every row as independent."
+            return Notice("offered-rows", text, action="Allow for that")
+        return None
+    if not (roles.subject or roles.time) or (chosen.subject if roles.subject else chosen.time):
+        return None
+    return Notice("dependent-rows", roles_sentence(roles), action="Count each row")
 
 
 def _about_weights(study: Study) -> Notice | None:

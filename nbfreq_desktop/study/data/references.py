@@ -1,6 +1,7 @@
 """Settings that name columns or rows, checked against the table that they are used with."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study import edits
@@ -72,6 +73,12 @@ def without_stale(study: Study) -> tuple[Study, list[str]]:
         messages.append(
             f"There are no numbers in “{setup.weighting.column}” to weight by any more."
         )
+    for field in ("subject", "time"):
+        if gone := [name for name in getattr(setup.rows, field) or () if name not in kinds]:
+            study = study.changed(rows=replace(study.setup.rows, **{field: None}))  # type: ignore[arg-type]
+            messages.append(
+                f"There is no {quoted_names(gone)} any more, so the {field} is guessed."
+            )
     periods = {name: each for name, each in setup.periods.items() if kinds.get(name) == "number"}
     study = study.changed(periods=periods)
     compared = setup.comparing.columns or ()

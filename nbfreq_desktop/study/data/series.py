@@ -239,7 +239,7 @@ def series_of(
         values = np.where(below | above, np.nan, values)
     factors = tuple(each for each in (by, second) if each is not None)
     roles = row_roles(study, among or [name], factors)
-    subjects = roles.subjects(table, factors, among.index(name) if among else None)
+    subjects = roles.subjects(table, among.index(name) if among else None)
     times = roles.times(table)
 
     def series(levels: tuple[str, ...], rows: np.ndarray | None) -> Series:

@@ -1,47 +1,197 @@
-"""Which columns give the subject and the time of a table's rows."""
+"""The guess at how a table's rows were sampled: their subject and their time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.table import Table
-from nbfreq_desktop.tables.roles.columns import is_time
+from nbfreq_desktop.tables.roles import subjects, times
+from nbfreq_desktop.tables.roles.entries import Entries, combined
+from nbfreq_desktop.tables.roles.subjects import Candidate
+
+#: The guess reads the first rows, and of the columns with no telling name, the first few.
+_ROWS = slice(200_000)
+_MOST_UNNAMED = 30
+#: Enough to see whether a column has decimals.
+_FIRST_ROWS = slice(500)
+#: With more groups than this, numbers that recur in each are hardly given out afresh.
+_MOST_RESTARTS = 12
 
 
 @dataclass(frozen=True)
 class DesignGuess:
-    subject: tuple[str, ...] = ()
+    """The columns of the subject and of the time; each empty where there seems to be none."""
+
+    subject: str | None = None
+    #: False where the subject has only weak signs.
+    is_sure: bool = True
     time: tuple[str, ...] = ()
 
 
-def joint_codes(columns: Sequence[Column]) -> np.ndarray:
-    """A number from 0 for each combination of entries. A row with a blank gets one of its own."""
-    import pandas as pd
+@dataclass(frozen=True)
+class Restarts:
+    """The columns in whose groups the subjects' numbers start again from 1."""
 
-    codes, blank = np.zeros(len(columns[0]), np.intp), np.zeros(len(columns[0]), bool)
-    for column in columns:
-        more, names = column.groups()
-        codes, blank = pd.factorize(codes * (len(names) + 1) + more + 1)[0], blank | (more < 0)
-    codes[blank] = len(codes) + np.arange(np.count_nonzero(blank))
-    return pd.factorize(codes)[0] if blank.any() else codes
+    #: Groups that no subject can move between, such as sexes.
+    certain: tuple[str, ...] = ()
+    #: Groups that may hold the same subjects or others.
+    possible: tuple[str, ...] = ()
 
 
-def joint_times(columns: Sequence[Column]) -> np.ndarray:
-    """One column's numbers or dates, or else the rank of each row's entries, coarsest first."""
-    if len(columns) == 1 and columns[0].values is not None:
-        return np.where(columns[0].used(), columns[0].values, np.nan)
-    times = np.zeros(len(columns[0]))
-    for column in columns:
-        codes, names = column.groups()
-        times = times * len(names) + np.where(codes < 0, np.nan, codes)
-    return times
+class _Survey:
+    """What has been learnt of one table's columns. It holds no reference to the table."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = {column.name: column for column in columns}
+        self.guesses: dict[object, DesignGuess] = {}
+        self._candidates: dict[str, Candidate] = {}
+
+    def candidate(self, name: str) -> Candidate:
+        if name not in self._candidates:
+            column = self.columns[name]
+            self._candidates[name] = Candidate(column, Entries.of(column, _ROWS))
+        return self._candidates[name]
+
+    def entries(self, names: Sequence[str]) -> Entries:
+        return combined([self.candidate(name).entries for name in names])
+
+    @cached_property
+    def labels(self) -> list[Candidate]:
+        """The columns of texts or whole numbers, which alone can name subjects or groups."""
+        named, unnamed = list[str](), list[str]()
+        for name, column in self.columns.items():
+            if column.kind == "text" or (column.kind == "number" and _is_whole(column)):
+                (named if vocabulary.sampled_unit_in(name) else unnamed).append(name)
+        return [self.candidate(name) for name in (*named[:_MOST_UNNAMED], *unnamed[:_MOST_UNNAMED])]
+
+    @cached_property
+    def time_keys(self) -> list[tuple[str, ...]]:
+        keys = list(times.time_keys(list(self.columns.values())))
+        return [tuple(column.name for column in key) for key in keys[:_MOST_UNNAMED]]
 
 
-def guess_design(table: Table, values: tuple[str, ...], factors: tuple[str, ...]) -> DesignGuess:
-    others = [each for each in table.columns if each.name not in (*values, *factors)]
-    subjects = [each.name for each in others if vocabulary.is_subject_name(each.name)]
-    times = [each.name for each in others if is_time(each)]
-    return DesignGuess(tuple(subjects[:1]), tuple(times[:1]))
+_surveys: WeakKeyDictionary[Table, _Survey] = WeakKeyDictionary()
+
+
+def _survey_of(table: Table) -> _Survey:
+    return _surveys.get(table) or _surveys.setdefault(table, _Survey(table.columns))
+
+
+def _is_whole(column: Column) -> bool:
+    assert column.values is not None
+    first = column.values[_FIRST_ROWS]
+    return not (np.floor(first) < first).any()
+
+
+def guess_design(table: Table, values: Sequence[str], factors: Sequence[str]) -> DesignGuess:
+    """The subject and the time, where the columns `values` are compared between `factors`."""
+    survey = _survey_of(table)
+    relevant = {each.column.name for each in survey.labels if each.may_be_subject}
+    relevant.update(*survey.time_keys)
+    key = (taken := frozenset(relevant.intersection(values))), tuple(factors)
+    if key not in survey.guesses:
+        survey.guesses[key] = _guess(survey, taken, factors)
+    return survey.guesses[key]
+
+
+def _guess(survey: _Survey, taken: frozenset[str], factors: Sequence[str]) -> DesignGuess:
+    keys = [key for key in survey.time_keys if taken.isdisjoint(key)]
+    clocks = [survey.entries(key) for key in keys]
+    groups = survey.entries(factors) if factors else None
+    found: dict[int, list[Candidate]] = {}
+    for each in survey.labels:
+        is_free = each.may_be_subject and each.column.name not in (*taken, *factors)
+        if is_free and not _is_above(each, groups):
+            found.setdefault(subjects.certainty(each, survey.labels, clocks, groups), []).append(
+                each
+            )
+    subject = None
+    if surest := max(found, default=0):
+        subject = subjects.best_level(found[surest], [survey.entries([name]) for name in factors])
+    time = _time(survey, [key for key in keys if not set(key) <= set(factors)], subject)
+    return DesignGuess(subject.column.name if subject else None, surest != 1, time)
+
+
+def _is_above(candidate: Candidate, groups: Entries | None) -> bool:
+    """Whether its entries each hold several whole groups, or are the groups by another name."""
+    if groups is None or not groups.are_nested_in(candidate.entries):
+        return False
+    # One animal for each treatment stays a subject, so that no test is made.
+    return groups.count > candidate.entries.count or candidate.kind not in ("individual", "batch")
+
+
+def _time(
+    survey: _Survey, keys: Sequence[tuple[str, ...]], subject: Candidate | None
+) -> tuple[str, ...]:
+    splitters = [
+        each.entries
+        for each in survey.labels
+        if each.repeats and not times.may_be_time(each.column)
+    ]
+    for key in keys:
+        entries = survey.entries(key)
+        if (
+            subject is not None
+            and entries.count > 1
+            and subject.entries.crossed(entries).are_unique
+        ):
+            return key
+        if times.is_series([survey.columns[name] for name in key], _ROWS, splitters):
+            return key
+    if subject is not None:
+        # A subject may have several rows at each time. A time that it never leaves is a trait.
+        varying = (key for key in keys if not subject.entries.are_nested_in(survey.entries(key)))
+        return next((key for key in varying if _is_shared(survey.entries(key), subject)), ())
+    return next((key for key in keys if times.is_diary(survey.columns[key[0]], _ROWS)), ())
+
+
+def _is_shared(clock: Entries, subject: Candidate) -> bool:
+    """Whether subjects are measured at the same times, as durations that vary would not be."""
+    return subject.entries.crossed(clock).count >= subject.entries.count * clock.count / 2
+
+
+def restarts_of(table: Table, subject: str, factors: Sequence[str]) -> Restarts:
+    """Where Mouse 1 of one group may be another animal than Mouse 1 of the next."""
+    survey = _survey_of(table)
+    own = survey.candidate(subject)
+    if not own.are_serial:
+        return Restarts()
+    unit = vocabulary.sampled_unit_in(subject)
+    # People are seldom numbered afresh, and to split them wrongly would overstate their number.
+    often_restarts = unit is not None and not vocabulary.is_human_word(unit[1])
+    traits = [
+        each
+        for each in subjects.traits_of(own.entries, survey.labels)
+        if each.column.name not in factors
+    ]
+    certain, possible = list[str](), list[str]()
+    for name in dict.fromkeys((*factors, *(each.column.name for each in survey.labels))):
+        other = survey.candidate(name)
+        if name == subject or not _recur_in(own.entries, other.entries):
+            continue
+        if vocabulary.is_fixed_trait_name(name):
+            certain.append(name)
+        elif not (traits or _are_occasions(other)) and (
+            name in factors or (often_restarts and vocabulary.is_assigned_group_name(name))
+        ):
+            possible.append(name)
+    return Restarts(tuple(certain), tuple(possible))
+
+
+def _recur_in(subject: Entries, groups: Entries) -> bool:
+    """Whether many of the subjects' numbers stand in more than one of a few groups."""
+    return (
+        1 < groups.count <= _MOST_RESTARTS and subject.crossed(groups).count > 1.2 * subject.count
+    )
+
+
+def _are_occasions(groups: Candidate) -> bool:
+    column = groups.column
+    return times.may_be_time(column) or (
+        column.kind == "text" and times.names_occasions(column.groups()[1])
+    )

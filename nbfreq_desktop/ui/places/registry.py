@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from nbfreq_desktop.ui.document import Document
 
 #: The controls of the shared bar, apart from the filters, which apply in every place.
-BarControl = Literal["values", "groups", "weight"]
+BarControl = Literal["values", "groups", "rows"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Place:
     tip: str
     make: Callable[["Document"], QWidget]
     #: The controls of the bar that apply to it. With "values", it needs a column of numbers.
-    uses: tuple[BarControl, ...] = ("values", "groups", "weight")
+    uses: tuple[BarControl, ...] = ("values", "groups", "rows")
     #: Whether the list of rows is shown beside it.
     rows: bool = True
 
@@ -74,7 +74,7 @@ PLACES = {
             "table",
             "The sheet, and every column at a glance.",
             _data,
-            uses=("weight",),
+            uses=("rows",),
             rows=False,
         ),
         Place("shape", "Shape", "shape", "One column: its peaks, spread and outliers.", _shape),

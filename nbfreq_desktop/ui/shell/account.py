@@ -79,7 +79,9 @@ class AccountPanel(QWidget):
     def _refresh(self) -> None:
         study, setup = self.document.study, self.document.setup
         table = study.table
-        if (key := (self.document.session.series_key, setup.label)) != self._study_notices_key:
+        if (
+            key := (self.document.session.series_key, setup.label, setup.comparing.factors)
+        ) != self._study_notices_key:
             self._study_notices_key = key
             self._runner.run(
                 "",

@@ -6,11 +6,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.registry import BarControl
 from nbfreq_desktop.ui.shell.filters import FilterChips
 from nbfreq_desktop.ui.shell.menus import Menus
+from nbfreq_desktop.ui.shell.rows_control import RowsButton
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
     boxed,
@@ -41,21 +41,13 @@ class Bar(QFrame):
         self.groups = ComboBox(
             {}, self._choose_groups, "A column, such as species or year, that splits the rows."
         )
-        self.weight = ComboBox(
-            {}, self._choose_weight, "A column that says how much, or how often, each row counts."
-        )
-        self.weight_kind = ComboBox(
-            {kind: name for kind, (name, _) in WEIGHT_KINDS.items()},
-            lambda kind: self._choose_weight(self.weight.value, kind),
-            "\n".join(f"{name}: {tip}" for name, tip in WEIGHT_KINDS.values()),
-        )
-        self.weight_kind.setAccessibleName("Kind of weight")
-        for choice in (self.values, self.groups, self.weight):
+        self.rows = RowsButton(document)
+        for choice in (self.values, self.groups, self.rows):
             choice.setMinimumWidth(4 * self.fontMetrics().height())
         self._shared: dict[BarControl, QWidget] = {
-            "values": self._labelled_box("V&alues", self.values, 19),
-            "groups": self._labelled_box("&Group by", self.groups, 15),
-            "weight": self._labelled_box("&Weight", self.weight, 12),
+            "values": self._labelled_box("V&alues", self.values, 17),
+            "groups": self._labelled_box("&Group by", self.groups, 14),
+            "rows": self._labelled_box("&Rows", self.rows, 19),
         }
         self.filter = button(
             "Filter", lambda: menus.run("filter"), "Keep only some of the rows.", icon="filter"
@@ -70,8 +62,7 @@ class Bar(QFrame):
         tools.setSpacing(2)
         top = row()
         for box in self._shared.values():
-            top.addWidget(box, 100)
-        top.addWidget(self.weight_kind)
+            top.addWidget(box, box.maximumWidth())
         top.addWidget(self.filter)
         top.addStretch(1)
         top.addLayout(tools)
@@ -82,8 +73,8 @@ class Bar(QFrame):
         self.setLayout(layout)
         document.edited.connect(self._update_controls)
 
-    def _labelled_box(self, name: str, choice: ComboBox, lines: int) -> QWidget:
-        """A combo box with its label, at most `lines` line heights wide."""
+    def _labelled_box(self, name: str, choice: QWidget, lines: int) -> QWidget:
+        """A control with its label, at most `lines` line heights wide."""
         layout = labelled(name, choice, beside=True)
         layout.setStretch(1, 1)
         box = boxed(layout)
@@ -95,17 +86,12 @@ class Bar(QFrame):
         setup = self.document.setup
         for name, box in self._shared.items():
             box.setEnabled(name in controls and setup.column is not None)
-        self.weight_kind.setEnabled("weight" in controls)
-        self.weight_kind.setVisible(setup.weighting is not None)
 
     def _choose_values(self, name: str) -> None:
         self.document.edit("choice of column", edits.choose_column(self.document.study, name))
 
     def _choose_groups(self, name: str | None) -> None:
         self.document.edit("choice of groups", edits.compare_by(self.document.study, name))
-
-    def _choose_weight(self, name: str | None, kind: WeightKind | None = None) -> None:
-        self.document.edit("choice of weight", edits.weigh_by(self.document.study, name, kind))
 
     def _update_controls(self) -> None:
         study, setup = self.document.study, self.document.setup
@@ -116,7 +102,3 @@ class Bar(QFrame):
         names = {each.name: each.name for each in others if each.name != setup.column}
         self.groups.offer({None: "None"} | names)
         self.groups.set(setup.comparing.by)
-        numbers = {name: name for name in study.number_columns if name != setup.column}
-        self.weight.offer({None: "None"} | numbers)
-        self.weight.set(setup.weighting and setup.weighting.column)
-        self.weight_kind.set(setup.weighting and setup.weighting.kind)

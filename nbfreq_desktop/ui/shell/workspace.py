@@ -22,6 +22,7 @@ from nbfreq_desktop.ui.shell.bar import Bar
 from nbfreq_desktop.ui.shell.menus import Handlers, Menus
 from nbfreq_desktop.ui.shell.rail import Rail
 from nbfreq_desktop.ui.shell.rows import RowsPanel
+from nbfreq_desktop.ui.shell.rows_control import RowsQuestion
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row
 from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
@@ -49,7 +50,12 @@ class Workspace(QWidget):
         self.account.cell_requested.connect(
             lambda name, row: self._go_to_data().correct_cell(name, row)
         )
-        middle = column(self.account)
+        self.question = RowsQuestion(self.bar.rows)
+        asking = column(self.question)
+        self.bar.rows.changed.connect(
+            lambda: asking.setContentsMargins(16, 0 if self.question.isHidden() else 8, 12, 0)
+        )
+        middle = column(self.account, asking)
         middle.addWidget(self.body, 1)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._splitter.addWidget(boxed(middle))

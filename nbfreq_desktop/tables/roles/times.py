@@ -1,0 +1,114 @@
+"""Which columns put a table's rows in order of time."""
+
+from nbfreq_desktop.tables.roles.entries import is_panel
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from nbfreq_desktop.tables import vocabulary
+from nbfreq_desktop.tables.model.column import Column
+from nbfreq_desktop.tables.model.periods import period_of
+from nbfreq_desktop.tables.roles.entries import Entries, combined
+
+#: With fewer times there is no autocorrelation to speak of, and times are groups.
+_FEWEST_TIMES = 8
+#: Dates that several rows share are a series once there are this many.
+_FEWEST_SHARED_DATES = 20
+#: A series may have this share of its times twice, as where a clock is put back.
+_MOST_REPEATS = 0.1
+#: Times are regular if this share of their steps is within a tenth of the median step.
+_REGULAR_SHARE = 0.7
+
+
+def may_be_time(column: Column) -> bool:
+    """Whether it is named for a time, or holds dates, or periods such as "1990 Q1"."""
+    if column.kind == "date" or vocabulary.is_occasion_name(column.name):
+        return True
+    # Numbers could be anything, unless their column has no name of its own.
+    if column.kind == "number" and not vocabulary.is_counter_name(column.name):
+        return False
+    first = column.texts(slice(_FEWEST_TIMES)).tolist()
+    return all((period_of(text) or 0) > 1 for text in first)
+
+
+def names_occasions(names: Iterable[str]) -> bool:
+    """Whether all of these stand for times, as "pre" and "post" or "Day 1" and "Day 7" do."""
+    return all(period_of(name) is not None or vocabulary.is_occasion_label(name) for name in names)
+
+
+def joint_times(columns: Sequence[Column]) -> np.ndarray:
+    """Each row's time in the unit of the first column, which each further column divides.
+
+    Dates are seconds since 1970, and texts count from 0 in their natural order.
+    """
+    first, *finer = columns
+    times = _as_numbers(first)
+    step = 86_400.0 if first.kind == "date" else 1.0
+    for column in finer:
+        codes, names = column.groups()
+        step /= max(len(names), 1)
+        times = times + step * np.where(codes < 0, np.nan, codes)
+    return times
+
+
+def _as_numbers(column: Column) -> np.ndarray:
+    if column.values is not None:
+        return np.where(column.used(), column.values, np.nan)
+    codes = column.groups()[0]
+    return np.where(codes < 0, np.nan, codes)
+
+
+def time_keys(columns: Sequence[Column]) -> Iterator[tuple[Column, ...]]:
+    """What could be the time: single columns, dates first, and then year, month and so on."""
+    timed = [column for column in columns if may_be_time(column)]
+    yield from ((each,) for each in sorted(timed, key=lambda each: each.kind != "date"))
+    ranks = {vocabulary.time_part_rank(each.name): each for each in reversed(timed)}
+    parts = [ranks[rank] for rank in sorted(rank for rank in ranks if rank is not None)]
+    yield from (tuple(parts[:count]) for count in range(2, len(parts) + 1))
+
+
+def is_series(key: Sequence[Column], rows: slice, splitters: Iterable[Entries]) -> bool:
+    """Whether these columns time one series, or one for each entry of one of the `splitters`.
+
+    A series has a row for each time, and its times are regular, or else dates or days in order.
+    Times to an event, even if sorted, are neither.
+    """
+    entries = combined([Entries.of(column, rows) for column in key])
+    if entries.count < _FEWEST_TIMES or not _is_like_a_clock(key, rows, entries):
+        return False
+    is_single = entries.count >= (1 - _MOST_REPEATS) * entries.filled
+    return is_single or any(is_panel(each, entries) for each in splitters)
+
+
+def is_diary(column: Column, rows: slice) -> bool:
+    """Whether it holds many dates in order, each of which several rows may share."""
+    if column.kind != "date" or column.values is None:
+        return False
+    return Entries.of(column, rows).count >= _FEWEST_SHARED_DATES and _is_sorted(
+        column.values[rows]
+    )
+
+
+def _is_like_a_clock(key: Sequence[Column], rows: slice, entries: Entries) -> bool:
+    column = key[0]
+    if len(key) > 1:
+        return True
+    if column.values is None:
+        examples = column.texts(slice(_FEWEST_TIMES)).tolist()
+        return all(any(map(str.isdigit, text)) or period_of(text) is not None for text in examples)
+    times = column.values[rows]
+    steps = np.diff(np.unique(times[np.isfinite(times)]))
+    usual = np.median(steps)
+    # Many durations fill a range of whole numbers as evenly as a clock would, but in no order.
+    in_order = _is_sorted(times, share=0.8)
+    if np.mean(np.abs(steps - usual) <= 0.11 * usual) >= _REGULAR_SHARE:
+        return in_order or entries.are_unique or column.kind == "date"
+    says_when = column.kind == "date" or vocabulary.name_words(column.name) != "time"
+    return in_order and says_when
+
+
+def _is_sorted(times: np.ndarray, share: float = 0.95) -> bool:
+    """Whether at least this share of the steps from row to row go the same way."""
+    steps = np.diff(times[np.isfinite(times)])
+    rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(max(rising, falling) >= share * (rising + falling))
