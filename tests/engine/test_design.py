@@ -35,8 +35,12 @@ def test_the_variance_of_a_mean_is_the_sandwich_estimate(weights, subjects):
 def test_counts_give_what_their_rows_would(subjects):
     counts = np.arange(400) % 3 + 1
     tallied = Sample(VALUES, counts=counts, subjects=subjects)
-    listed = Sample(VALUES.repeat(counts), subjects=None if subjects is None else subjects.repeat(counts))
-    assert tallied.design.variance_of_mean(VALUES) == pytest.approx(listed.design.variance_of_mean(listed.values))
+    listed = Sample(
+        VALUES.repeat(counts), subjects=None if subjects is None else subjects.repeat(counts)
+    )
+    assert tallied.design.variance_of_mean(VALUES) == pytest.approx(
+        listed.design.variance_of_mean(listed.values)
+    )
     assert tallied.effective_n == pytest.approx(listed.effective_n)
 
 
@@ -51,7 +55,9 @@ def test_an_autoregressive_series_is_inflated_as_theory_says(correlation, size):
 def test_labels_and_dates_in_any_order_give_the_same_worth():
     by_number = nb.analyze(VALUES, subjects=SUBJECTS).effective_n
     assert by_number < 60
-    assert nb.analyze(VALUES, subjects=[f"m{k}" for k in SUBJECTS]).effective_n == pytest.approx(by_number)
+    assert nb.analyze(VALUES, subjects=[f"m{k}" for k in SUBJECTS]).effective_n == pytest.approx(
+        by_number
+    )
     series, order = autoregressive(0.9, 400), np.random.default_rng(1).permutation(400)
     in_order = nb.analyze(series, times=np.arange(400)).effective_n
     assert in_order < 60

@@ -1,7 +1,7 @@
 """What the rows are, in words: "1,800 cells in 12 mice", and what the app asks about them."""
 
-from dataclasses import dataclass
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np

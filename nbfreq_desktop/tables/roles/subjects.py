@@ -4,7 +4,6 @@ The signs are a column's name, the pattern of a panel, other columns that its ro
 nesting within the groups. The values that are analysed are never looked at.
 """
 
-from nbfreq_desktop.tables.roles.entries import is_panel
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ import numpy as np
 
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
-from nbfreq_desktop.tables.roles.entries import NEARLY_ALL, Entries
+from nbfreq_desktop.tables.roles.entries import NEARLY_ALL, Entries, is_panel
 from nbfreq_desktop.tables.roles.times import may_be_time
 
 #: Fewer entries with no telling name are fixed categories, such as three airports.

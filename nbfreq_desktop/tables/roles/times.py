@@ -1,6 +1,5 @@
 """Which columns put a table's rows in order of time."""
 
-from nbfreq_desktop.tables.roles.entries import is_panel
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.periods import period_of
-from nbfreq_desktop.tables.roles.entries import Entries, combined
+from nbfreq_desktop.tables.roles.entries import Entries, combined, is_panel
 
 #: With fewer times there is no autocorrelation to speak of, and times are groups.
 _FEWEST_TIMES = 8

@@ -10,9 +10,9 @@ from nbfreq_desktop.study.data import row_edits
 from nbfreq_desktop.study.data.notices import apply_action, study_notices
 from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.data.series import series_of
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import read_pasted
-from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.topics.rows import rows_text
 from tests.helpers import study_of
 
@@ -23,7 +23,9 @@ def table(**columns):
 
 
 def mice(name="Mouse", numbers=(1, 2, 3, 4) * 3):
-    return table(Treatment=np.repeat(["Control", "Low", "High"], 40), **{name: np.repeat(numbers, 10)})
+    return table(
+        Treatment=np.repeat(["Control", "Low", "High"], 40), **{name: np.repeat(numbers, 10)}
+    )
 
 
 def roles(study, *factors):
