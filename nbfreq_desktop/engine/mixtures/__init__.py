@@ -1,0 +1,1 @@
+"""Mixtures of normal distributions, fitted to the counts in cells."""
