@@ -31,3 +31,10 @@ def test_many_even_peaks_and_a_small_far_one_are_found():
     assert best_for(rng.normal(6 * rng.integers(12, size=2000)), most=14).count == 12
     small = best_for(np.r_[rng.normal(100, 10, 99_500), rng.normal(160, 3, 500)])
     assert small.shares == pytest.approx([0.995, 0.005], abs=1e-4)
+
+
+def test_a_common_sd_is_the_pooled_one():
+    rng = np.random.default_rng(0)
+    low, high = rng.normal(0, 1, 300), rng.normal(20, 1.2, 100)
+    found = best_for(np.r_[low, high], common_sd=True)
+    assert found.sds == pytest.approx([(0.75 * low.var() + 0.25 * high.var()) ** 0.5] * 2, abs=0.01)

@@ -1,6 +1,7 @@
 """The most likely mixture of each number of normals, at a cost that does not grow with n."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +34,8 @@ class Mixture:
         The sum over the rows of the log probability of their cell.
     rows : float
         How many rows it was fitted to.
+    common_sd : bool
+        Whether the components were made to have one SD.
     """
 
     shares: Floats
@@ -40,6 +43,7 @@ class Mixture:
     sds: Floats
     log_likelihood: float
     rows: float
+    common_sd: bool = False
 
     @property
     def count(self) -> int:
@@ -48,7 +52,11 @@ class Mixture:
     @property
     def bic(self) -> float:
         """The Bayesian information criterion; lower is better."""
-        return float((3 * self.count - 1) * np.log(self.rows) - 2 * self.log_likelihood)
+        return float(self.parameter_count * np.log(self.rows) - 2 * self.log_likelihood)
+
+    @property
+    def parameter_count(self) -> int:
+        return 2 * self.count if self.common_sd else 3 * self.count - 1
 
     def _z(self, x: ArrayLike) -> Floats:
         return (np.asarray(x, float)[..., None] - self.means) / self.sds
@@ -73,10 +81,15 @@ class _Likelihood:
     the same, and each component's second derivatives then stand apart from the others'.
     """
 
-    def __init__(self, low: Floats, high: Floats, rows: Floats) -> None:
-        self.edges, places = np.unique([low, high], return_inverse=True)
+    def __init__(self, low: Floats, high: Floats, rows: Floats, common_sd: bool) -> None:
+        self.rows, self.common_sd = rows[rows > 0], common_sd
+        edges, places = np.unique([low[rows > 0], high[rows > 0]], return_inverse=True)
         self.low, self.high = places.reshape(2, -1)
-        self.rows = rows
+        # Points are in units of the edges' middle half, so that no square overflows.
+        ends = edges[np.isfinite(edges)]
+        self.centre = ends[len(ends) // 2]
+        self.unit = ends[-1 - len(ends) // 4] - ends[len(ends) // 4]
+        self.edges = (edges - self.centre) / self.unit
 
     def _across(self, at_edges: np.ndarray) -> Floats:
         return at_edges.take(self.high, axis=-1) - at_edges.take(self.low, axis=-1)
@@ -92,10 +105,31 @@ class _Likelihood:
         inside = self._across(np.where(is_upper, -tail, tail))
         return z, inside + self._across(is_upper.view(np.int8))
 
-    def log_likelihood(self, point: Floats) -> float:
-        shares = np.exp(point[0]) / np.exp(point[0]).sum()
-        cells = shares @ self._by_component(point[None])[1][0]
-        return float(np.log(cells + np.finfo(float).tiny) @ self.rows)
+    def _allowed(self, points: Floats) -> Floats:
+        """A copy of the points, each with its SDs pooled if they must be one."""
+        points = points.copy()
+        if self.common_sd:
+            pooled = np.average(np.exp(2 * points[:, 2]), axis=1, weights=np.exp(points[:, 0]))
+            points[:, 2] = np.log(pooled)[:, None] / 2
+        return points
+
+    def mixture_at(self, point: Floats) -> Mixture:
+        points = self._allowed(point[None, :, point[1].argsort()])
+        odds, means, sds = np.exp(points[0, 0]), points[0, 1], np.exp(points[0, 2])
+        shares = odds / odds.sum()
+        cells = shares @ self._by_component(points)[1][0]
+        return Mixture(
+            shares,
+            self.centre + self.unit * means,
+            self.unit * sds,
+            float(np.log(cells + np.finfo(float).tiny) @ self.rows),
+            float(self.rows.sum()),
+            self.common_sd,
+        )
+
+    def point_of(self, mixture: Mixture) -> Floats:
+        means, sds = (mixture.means - self.centre) / self.unit, mixture.sds / self.unit
+        return np.array([np.log(mixture.shares), means, np.log(sds)])
 
     def derivatives(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """Each point's value, gradient and negative Hessian, with means in units of their SDs."""
@@ -124,21 +158,26 @@ class _Likelihood:
 
     def climb(self, points: Floats, steps: int) -> Floats:
         """The best point after Newton's steps from each, damped as by Levenberg and Marquardt."""
-        points = points.copy()
+        points, count = self._allowed(points), points.shape[-1]
+        # Each column is a free parameter, and marks the coordinates that move with it.
+        free = np.eye(3 * count)
+        if self.common_sd:
+            free = np.column_stack((free[:, :-count], free[:, -count:].sum(axis=1)))
         value, gradient, curvature = self.derivatives(points)
         damping = np.full((len(points), 1), 0.1)
         for _ in range(steps):
             # On this scale, a step of the EM algorithm would take the curvature as 1.
             rows = self.rows.sum() * np.exp(points[:, 0]) + 1
-            scale = 1 / np.sqrt(np.hstack((rows, rows, 2 * rows)))
-            scaled = np.nan_to_num(curvature * scale[:, None] * scale[..., None])
+            scale = 1 / np.sqrt(np.hstack((rows, rows, 2 * rows)) @ free)
+            scaled = np.nan_to_num(free.T @ curvature @ free * scale[:, None] * scale[..., None])
             strengths, axes = np.linalg.eigh(scaled)
-            slopes = np.einsum("bij,bi->bj", axes, gradient * scale)
+            slopes = np.einsum("bij,bi->bj", axes, gradient @ free * scale)
             if ((slopes**2 / np.abs(strengths).clip(1e-4)).sum(axis=1) < 2 * _TOLERANCE).all():
                 break
             # The absolute value turns a saddle into a way uphill.
             move = scale * np.einsum("bij,bj->bi", axes, slopes / (np.abs(strengths) + damping))
-            move = (move / np.abs(move).max(axis=1, keepdims=True).clip(1)).reshape(points.shape)
+            move /= np.abs(move).max(axis=1, keepdims=True).clip(1)
+            move = (move @ free.T).reshape(points.shape)
             move[:, 1] *= np.exp(points[:, 2])
             tried = (points + move, *self.derivatives(points + move))
             better = tried[1] > value
@@ -150,7 +189,7 @@ class _Likelihood:
 
 @np.errstate(all="ignore")
 def fit_mixtures(
-    low: Floats, high: Floats, rows: Floats, most: int = 10, least: int = 1
+    low: Floats, high: Floats, rows: Floats, most: int = 10, least: int = 1, common_sd: bool = False
 ) -> list[Mixture]:
     """The best mixture of one normal, of two, and so on, for as long as BIC may still fall.
 
@@ -163,6 +202,8 @@ def fit_mixtures(
         The effective number of rows in each cell.
     most, least : int
         The search stops at `most` components, and not before `least`.
+    common_sd : bool
+        Whether all components must have one SD.
 
     Returns
     -------
@@ -174,22 +215,13 @@ def fit_mixtures(
     McLachlan GJ, Jones PN (1988). Fitting mixture models to grouped and truncated data via the EM
     algorithm. Biometrics 44, 571–578. The likelihood is theirs; the priors and the search are ours.
     """
-    low, high, rows = low[rows > 0], high[rows > 0], rows[rows > 0]
-    ends = np.unique([low, high])
-    ends = ends[np.isfinite(ends)]
-    if len(ends) < 2:
+    if not np.isfinite(high - low)[rows > 0].any():
         return []
-    centre, unit = ends[len(ends) // 2], ends[-1 - len(ends) // 4] - ends[len(ends) // 4]
-    low, high = (low - centre) / unit, (high - centre) / unit
-    likelihood = _Likelihood(low, high, rows)
-
-    def mixture_at(point: Floats) -> Mixture:
-        log_shares, means, log_sds = point[:, point[1].argsort()]
-        shares = np.exp(log_shares) / np.exp(log_shares).sum()
-        parts = shares, centre + unit * means, unit * np.exp(log_sds)
-        return Mixture(*parts, likelihood.log_likelihood(point), float(rows.sum()))
-
-    cuts = [starts for _, starts in zip(range(most), partitions(low, high, rows), strict=False)]
+    likelihood = _Likelihood(low, high, rows, common_sd)
+    edges, mixture_at = likelihood.edges, likelihood.mixture_at
+    cuts = list(
+        islice(partitions(edges[likelihood.low], edges[likelihood.high], likelihood.rows), most)
+    )
     # Many even peaks gain nothing from two or three components, but their cuts show the way.
     promised = [min(mixture_at(start).bic for start in starts) for starts in cuts]
     found: list[Mixture] = []
@@ -204,3 +236,10 @@ def fit_mixtures(
         if is_hopeless and len(found) >= max(least, best.count + _PATIENCE):
             break
     return found
+
+
+@np.errstate(all="ignore")
+def with_own_sds(mixture: Mixture, low: Floats, high: Floats, rows: Floats) -> Mixture:
+    """The nearest best fit to the same cells in which each component has its own SD."""
+    likelihood = _Likelihood(low, high, rows, common_sd=False)
+    return likelihood.mixture_at(likelihood.climb(likelihood.point_of(mixture)[None], _MAX_STEPS))

@@ -9,6 +9,9 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 
+#: Only so many components are tried as two: those whose share times SD is the largest.
+_MAX_SPLITS = 3
+
 
 def partitions(low: Floats, high: Floats, rows: Floats) -> Iterator[list[Floats]]:
     """Starts for one component, then two and so on, from the best cuts of the cells into runs.
@@ -47,9 +50,10 @@ def partitions(low: Floats, high: Floats, rows: Floats) -> Iterator[list[Floats]
 
 
 def with_one_more(point: Floats) -> list[Floats]:
-    """Starts with one more component: each split in two side by side, or a broad one added."""
+    """Starts with one more component: one split in two side by side, or a broad one added."""
     starts = []
-    for index, (log_share, mean, log_sd) in enumerate(point.T):
+    for index in np.argsort(-point[0] - point[2])[:_MAX_SPLITS]:
+        log_share, mean, log_sd = point[:, index]
         # The halves keep the mean and the variance of the whole: 0.8² + 0.6² = 1.
         halves = [
             (log_share - np.log(2), mean + side * np.exp(log_sd), log_sd + np.log(0.6))
