@@ -23,8 +23,9 @@ _CLUSTER = (
 #: Sampled units. An individual outranks a batch, such as its litter, and that a part of it.
 _INDIVIDUAL = (
     f"{_SUBJECT}|sub|ppt|pid|volunteer|donor|child|infant|mother|student|pupil|worker|player|"
-    "athlete|mouse|rat|pig|piglet|dog|cat|cow|calf|sheep|goat|horse|rabbit|monkey|bird|chick|hen|"
-    "fish|fly|worm|embryo|tree|plant|firm|company|maus|tier|proband|souris|sujet|paciente|sujeto"
+    "athlete|mouse|rat|pig|piglet|dog|cow|calf|sheep|goat|horse|rabbit|monkey|bird|chick|hen|"
+    "fish|fly|worm|embryo|tree|plant|firm|company|business|maus|tier|proband|souris|sujet|paciente|sujeto|"
+    "panelist|judge|rater|observer|speaker|listener|teacher|physician|driver|customer|user"
 )
 _BATCH = (
     f"{_MATCHED_SET}|replicate|rep|biorep|experiment|expt|exp|litter|brood|nest|cage|pen|tank|"
@@ -32,16 +33,17 @@ _BATCH = (
     "village|cluster|psu|farm|store"
 )
 _PART = "dish|plate|well|slide|coverslip|wafer|image|field|section|slice|cell|neuron|leaf|specimen"
-#: These may as well be a few fixed categories.
+#: These may as well be a few fixed categories, so they need a further sign.
 _PLACE = (
     "country|nation|state|province|county|district|city|town|municipality|site|station|center|"
-    "centre|lab|laboratory|lake|transect|family|class|team|sample|series|sensor|unit|run"
+    "centre|lab|laboratory|lake|transect|"
+    "region|family|class|team|sample|series|sensor|unit|run"
 )
 _FIXED_TRAIT = "sex|gender|genotype|strain|species|breed|cultivar|race|ethnicity|source|cohort"
 _ASSIGNED = "group|grp|treat|treatment|trt|arm|diet"
 _CATEGORY = (
     f"{_FIXED_TRAIT}|{_ASSIGNED}|condition|drug|dose|conc|concentration|level|grade|stage|age|type|"
-    "kind|category|status|education|educ|religion|occupation|industry|sector|region|continent|"
+    "kind|category|status|education|educ|religion|occupation|industry|sector|continent|"
     "variety|genus|colou?r|size|rank|rating|score|season|weekday|method|outcome|diagnosis|temp|"
     "temperature|depth|variable|measure|metric|indicator|gene|item|question|file"
 )
@@ -157,7 +159,7 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
     """
     words = name_words(name)
     stem = re.sub(
-        r"^(?:id|bio|biological) | ?(?:id|nr|num|number|code)$| (?:no|#|name)$", "", words
+        r"^(?:id|bio|biological) | ?(?:id|nr|num|number|code)$| (?:no|#|name|txt)$", "", words
     )
     kinds: dict[UnitKind, str] = {
         "individual": _INDIVIDUAL,
@@ -170,6 +172,11 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
             return kind, found[0]
     if re.fullmatch(r"(?:.* )?id|id .*", words) and not is_category_name(stem):
         return "individual", ""
+    # A qualified unit, as in "soil sample", or a number of something unknown, as in "provnum".
+    if found := re.fullmatch(f".* ({_INDIVIDUAL}|{_BATCH}|sample|site)", stem):
+        return None if _contains("per|of|n|no|num", stem) else ("place", found[1])
+    if re.fullmatch(r".{3,}(?:id|nr|num|number| no)", words) and not is_category_name(stem):
+        return "place", ""
     return None
 
 
@@ -228,10 +235,10 @@ def time_part_rank(name: str) -> int | None:
 
 def is_occasion_name(name: str) -> bool:
     """A name for which of several measurements in time this is: "visit", "Days", "time point"."""
-    occasions = "period|occasion|session|round|phase|timepoint|time point|quarter|qtr|hour|minute"
-    return is_time_axis_name(name) or _is(
-        f"(?:{_CALENDAR}|{_OCCASION}|{occasions})s?(?: .*)?", name
-    )
+    occasions = "period|occasion|session|round|phase|time ?point|quarter|qtr|hour|minute|decade"
+    any_year = r".*(?<!per )(?:year|yr)"  # as in "iyear" and "fiscal year"
+    words = f"(?:{_CALENDAR}|{_OCCASION}|{occasions})s?(?: .*)?|{any_year}"
+    return is_time_axis_name(name) or _is(words, name)
 
 
 def is_occasion_label(text: str) -> bool:

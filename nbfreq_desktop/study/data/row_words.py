@@ -91,15 +91,9 @@ def roles_sentence(roles: RowRoles) -> str:
     """What is allowed for, and why. Empty where the rows are taken as independent."""
     if roles.subject:
         noun = subject_noun(roles)
-        return (
-            f"Rows with the same {subject_text(roles)} are taken as one {noun.singular}, so "
-            f"intervals and tests count {noun.plural}."
-        )
+        return f"Intervals and tests count {noun.plural}, as given by {subject_text(roles)}."
     if roles.time:
-        return (
-            f"The rows are taken as a series in {quoted_names(list(roles.time))}, so intervals and "
-            "tests allow for neighbours in time being alike."
-        )
+        return f"Intervals and tests take the rows as a series in {quoted_names(list(roles.time))}."
     return ""
 
 

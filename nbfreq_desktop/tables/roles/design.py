@@ -11,12 +11,13 @@ from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.roles import subjects, times
+from nbfreq_desktop.tables.roles.columns import SAMPLED_ROWS, is_row_number
 from nbfreq_desktop.tables.roles.entries import Entries, combined
 from nbfreq_desktop.tables.roles.subjects import Candidate
 
 #: The guess reads the first rows, and of the columns with no telling name, the first few.
 _ROWS = slice(200_000)
-_MOST_UNNAMED = 30
+_MOST_UNNAMED = 24
 #: Enough to see whether a column has decimals.
 _FIRST_ROWS = slice(500)
 #: With more groups than this, numbers that recur in each are hardly given out afresh.
@@ -62,17 +63,29 @@ class _Survey:
 
     @cached_property
     def labels(self) -> list[Candidate]:
-        """The columns of texts or whole numbers, which alone can name subjects or groups."""
+        """The columns that can name subjects or groups: named so, or of texts or whole numbers."""
         named, unnamed = list[str](), list[str]()
         for name, column in self.columns.items():
-            if column.kind == "text" or (column.kind == "number" and _is_whole(column)):
-                (named if vocabulary.sampled_unit_in(name) else unnamed).append(name)
+            unit = vocabulary.sampled_unit_in(name)
+            is_label = column.kind == "text" or (column.kind == "number" and _is_whole(column))
+            if is_label or (unit and unit[0] == "batch" and column.kind == "number"):
+                (named if unit else unnamed).append(name)
         return [self.candidate(name) for name in (*named[:_MOST_UNNAMED], *unnamed[:_MOST_UNNAMED])]
 
     @cached_property
     def time_keys(self) -> list[tuple[str, ...]]:
         keys = list(times.time_keys(list(self.columns.values())))
         return [tuple(column.name for column in key) for key in keys[:_MOST_UNNAMED]]
+
+    @cached_property
+    def running_time(self) -> tuple[str, ...]:
+        """The column that numbers the rows, if they drift in its order as readings in time do."""
+        columns = list(self.columns.values())[:_MOST_UNNAMED]
+        counters = [each for each in columns if is_row_number(each)]
+        measured = [each for each in columns if each not in counters]
+        if counters and times.drifts_in_row_order(measured, slice(SAMPLED_ROWS)):
+            return (counters[0].name,)
+        return ()
 
 
 _surveys: WeakKeyDictionary[Table, _Survey] = WeakKeyDictionary()
@@ -147,7 +160,8 @@ def _time(
         # A subject may have several rows at each time. A time that it never leaves is a trait.
         varying = (key for key in keys if not subject.entries.are_nested_in(survey.entries(key)))
         return next((key for key in varying if _is_shared(survey.entries(key), subject)), ())
-    return next((key for key in keys if times.is_diary(survey.columns[key[0]], _ROWS)), ())
+    diaries = (key for key in keys if times.is_diary(survey.columns[key[0]], _ROWS))
+    return next(diaries, ()) or survey.running_time
 
 
 def _is_shared(clock: Entries, subject: Candidate) -> bool:

@@ -18,7 +18,8 @@ from nbfreq_desktop.tables.roles.times import may_be_time
 
 #: Fewer entries with no telling name are fixed categories, such as three airports.
 _FEWEST_UNNAMED = 5
-#: Shared traits are a sign only among this many entries; a few categories have traits too.
+#: Shared traits and equal sizes are signs only among this many entries; a few categories have
+#: them too.
 _FEWEST_WITH_TRAITS = 10
 #: Subjects repeat if they have this many rows each on average, which allows for drop-outs.
 _LEAST_ROWS_EACH = 1.15
@@ -88,6 +89,12 @@ class Candidate:
         """Whether the rows of each entry follow one another."""
         return self.entries.count >= NEARLY_ALL * self.entries.runs
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether many entries have equally many rows, as a designed study's units do."""
+        sizes = np.bincount(self.entries.codes[self.entries.codes >= 0])
+        return len(sizes) >= _FEWEST_WITH_TRAITS and not np.ptp(sizes)
+
     def lies_within(self, other: "Candidate") -> bool:
         """Whether it is a finer level of `other`, as pupils are of schools."""
         return self.entries.count > other.entries.count and self.entries.are_nested_in(
@@ -119,7 +126,7 @@ def certainty(
     once_in_each_group = groups is not None and is_panel(entries, groups)
     if kind in ("individual", "batch"):
         return 2
-    if kind == "part":
+    if kind == "part" and (nested or entries.count >= _FEWEST_UNNAMED):
         # Cells that are numbered 1 to 50 in each group are a running number.
         return 0 if once_in_each_group and candidate.are_serial else 2
     is_text = candidate.column.kind == "text"
@@ -133,12 +140,12 @@ def certainty(
     if once_in_each_group and is_label:
         return 2
     if not (is_label and candidate.stands_together):
-        return 0
+        return int((is_text or kind is not None) and candidate.is_balanced)
     traits = traits_of(entries, others) if entries.count >= _FEWEST_WITH_TRAITS else []
     if kind and traits:
         return 2
-    is_numbered_place = kind == "place" and not is_text
-    return int(nested or bool(traits) or is_numbered_place)
+    is_code = candidate.are_codes or (kind is not None and not is_text)
+    return int(nested or bool(traits) or is_code or candidate.is_balanced)
 
 
 def best_level(candidates: Sequence[Candidate], groups: Sequence[Entries]) -> Candidate:

@@ -17,6 +17,9 @@ _FEWEST_SHARED_DATES = 20
 _MOST_REPEATS = 0.1
 #: Times are regular if this share of their steps is within a tenth of the median step.
 _REGULAR_SHARE = 0.7
+#: With no time column, rows a few apart must differ this many times more than neighbours, in at
+#: least so many rows. Independent rows then pass about once in 200 tables.
+_DRIFT, _FEWEST_UNTIMED = 1.5, 30
 
 
 def may_be_time(column: Column) -> bool:
@@ -60,7 +63,8 @@ def _as_numbers(column: Column) -> np.ndarray:
 def time_keys(columns: Sequence[Column]) -> Iterator[tuple[Column, ...]]:
     """What could be the time: single columns, dates first, and then year, month and so on."""
     timed = [column for column in columns if may_be_time(column)]
-    yield from ((each,) for each in sorted(timed, key=lambda each: each.kind != "date"))
+    timed.sort(key=lambda each: (each.kind != "date", vocabulary.is_counter_name(each.name)))
+    yield from ((each,) for each in timed)
     ranks = {vocabulary.time_part_rank(each.name): each for each in reversed(timed)}
     parts = [ranks[rank] for rank in sorted(rank for rank in ranks if rank is not None)]
     yield from (tuple(parts[:count]) for count in range(2, len(parts) + 1))
@@ -88,13 +92,34 @@ def is_diary(column: Column, rows: slice) -> bool:
     )
 
 
+def drifts_in_row_order(columns: Sequence[Column], rows: slice) -> bool:
+    """Whether the rows seem to be readings in order, though no column gives their time.
+
+    In a series, neighbouring rows are more alike than rows a few apart. So they are in a table
+    that is sorted, but that shows in a column that only rises, or that holds the groups.
+    """
+    drifting = []
+    for column in columns:
+        if column.values is None:
+            return False
+        values = column.values[rows]
+        values = values[np.isfinite(values)]
+        holds_groups = np.count_nonzero(np.diff(values)) < len(values) / 2
+        if len(values) < _FEWEST_UNTIMED or holds_groups or _is_sorted(values, share=1):
+            return False
+        ranks = values.argsort(kind="stable").argsort()
+        near, *far = (np.abs(ranks[lag:] - ranks[:-lag]).mean() for lag in (1, 4, 5, 6, 7))
+        drifting.append(np.mean(far) >= _DRIFT * near)
+    return bool(drifting) and 2 * sum(drifting) >= len(drifting)
+
+
 def _is_like_a_clock(key: Sequence[Column], rows: slice, entries: Entries) -> bool:
     column = key[0]
     if len(key) > 1:
-        return True
+        return _is_sorted(joint_times(key)[rows], share=0.8)
     if column.values is None:
         examples = column.texts(slice(_FEWEST_TIMES)).tolist()
-        return all(any(map(str.isdigit, text)) or period_of(text) is not None for text in examples)
+        return all(text[:1].isdigit() or period_of(text) is not None for text in examples)
     times = column.values[rows]
     steps = np.diff(np.unique(times[np.isfinite(times)]))
     usual = np.median(steps)
