@@ -117,6 +117,12 @@ def guess_label_column(table: Table) -> str | None:
             vocabulary.is_id_name(name) or vocabulary.is_calendar_name(name)
         ):
             continue
+        if (
+            vocabulary.is_counter_name(name)
+            and not vocabulary.ends_with_id(name)
+            and _counts_up(column)
+        ):
+            continue  # a row would have two numbers, this and its row in the file
         texts = column.texts(slice(SAMPLED_ROWS)).tolist()
         distinct = set(texts) - {""}
         is_unique = len(distinct) >= _DISTINCT_SHARE * len(texts)
@@ -135,6 +141,11 @@ def guess_label_column(table: Table) -> str | None:
             round(len(distinct) / len(texts), 1),
         )
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def _counts_up(column: Column) -> bool:
+    """Whether it is a running number from 0 or 1, and not years or kept IDs."""
+    return is_row_number(column) and column.numbers()[0] in (0, 1)
 
 
 def _is_panel(subject: Column, time: Column) -> bool:

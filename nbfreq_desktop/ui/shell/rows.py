@@ -49,6 +49,8 @@ _SHORTEST_VALUE = "-0.000"
 # Text as wide as the check box before a name.
 _TICK_BOX = "000"
 _LONGEST_NAME = 14
+# So many values, spread over all, set the width of their column.
+_VALUES_MEASURED = 40
 
 
 def _value_text(analysis: Analysis, value: float) -> str:
@@ -200,12 +202,12 @@ class RowsPanel(QFrame):
 
     def _fit_column(self, index: int, *texts: str) -> None:
         width = max(map(self.view.fontMetrics().horizontalAdvance, texts))
-        self.view.setColumnWidth(index, width + 10)
+        self.view.setColumnWidth(index, width + 14)
 
     def _fit_numbers(self, analysis: Analysis) -> None:
         """Widens the columns of numbers, since a truncated number would be misread."""
         sample = analysis.result.sample
-        ends = (sample.min, sample.median, sample.max)
+        ends = (sample.min, *sample.sketch(_VALUES_MEASURED).tolist(), sample.max)
         self._fit_column(1, _SHORTEST_VALUE, *(_value_text(analysis, end) + "0" for end in ends))
         self._fit_column(2, "Degree", number(analysis.result.n))
         self._fit_column(_PEAK, "Peak", *self.model.peaks)
@@ -263,7 +265,7 @@ class RowsPanel(QFrame):
     def _on_edited(self) -> None:
         """Blanks the results that an edit has made stale, until the new analysis arrives."""
         listing, study = self.model.listing, self.document.study
-        self.labels.offer({None: "Row number"} | {c.name: c.name for c in study.table.columns})
+        self.labels.offer({None: "Row in the file"} | {c.name: c.name for c in study.table.columns})
         self.labels.set(study.setup.label)
         self._update_visible_columns()
         if self._listing_key != self._listed_key:

@@ -27,7 +27,8 @@ from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets.controls import boxed, column, row
 from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 
-#: In line heights. In a narrower window, the list of rows starts hidden.
+#: In line heights. The list of rows starts hidden in a narrower window, and where rows have no
+#: names.
 _MIN_WIDTH_FOR_ROWS = 70
 
 
@@ -73,7 +74,10 @@ class Workspace(QWidget):
         shape.size_parts()
         shape.splitter.restoreState(QSettings().value("layout/curve", b""))  # type: ignore[arg-type]
         is_wide = width >= _MIN_WIDTH_FOR_ROWS * self.fontMetrics().height()
-        menus.actions["rows"].setChecked(bool(QSettings().value("layout/listed", is_wide, bool)))
+        is_worth_room = is_wide and document.setup.label is not None
+        menus.actions["rows"].setChecked(
+            bool(QSettings().value("layout/listed", is_worth_room, bool))
+        )
         if document.viewpoint.place not in PLACES:
             document.viewpoint.place = "map" if document.setup.features else "shape"
         document.place_requested.connect(self._show_current_place)

@@ -64,7 +64,7 @@ class DataPage(QWidget):
         tools = row(self.tabs, None, self.only_selected, self.search)
         for each in (self.new_column, self.column_button, self.add_files):
             tools.addWidget(each)
-        layout = page_margins(column(self.answer, tools, self.problem))
+        layout = page_margins(column(tools, self.answer, self.problem))
         layout.addLayout(row(self._views, self.steps), 1)
         self.setLayout(layout)
         self._connect()

@@ -41,15 +41,20 @@ class ShapePage(QWidget):
         method.addWidget(self.sweeps, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)
         self.splitter.addWidget(self._stack)
-        self.splitter.addWidget(boxed(method))
+        self._method = boxed(method)
+        self.splitter.addWidget(self._method)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 5)
         self.splitter.setStretchFactor(1, 2)
-        layout = column(self.summary, heads)
+        layout = column(self.summary)
         layout.setSpacing(6)
         layout.addWidget(self.splitter, 1)
         self.body = ContentOrPlaceholder(scrolling(layout))
-        self.setLayout(page_margins(column(self.body)))
+        # The tabs come first, so that no headline, however long, can move them.
+        page = page_margins(column(heads))
+        page.setSpacing(6)
+        page.addWidget(self.body, 1)
+        self.setLayout(page)
         # The old curve may stand for a moment, which spares a flicker and keeps the focus.
         self._slow = QTimer(self, singleShot=True, interval=150)
         self._slow.timeout.connect(lambda: self.body.notify("Working…"))
@@ -69,6 +74,7 @@ class ShapePage(QWidget):
             if isinstance(page, SectionPage) and page.controls:
                 page.controls.setVisible(name == view)
         self._stack.setCurrentWidget(self.views[view])
+        self._method.setVisible(self.tabs.current == "curve")
         self.summary.set_wording(view != "curve", self._about_groups if view == "groups" else "")
 
     def _add_view(self, view: str) -> None:
