@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.network.best_linked import ModeCandidate, best_linked
 from nbfreq_desktop.engine.network.links import amount_within_zeta, as_degrees
 from nbfreq_desktop.engine.network.mode import candidate_at
 from nbfreq_desktop.engine.outliers import InlierRuns
-from nbfreq_desktop.engine.peaks.finding import peaks_of
+from nbfreq_desktop.engine.peaks.dependence import sources_of, supported_peaks
 from nbfreq_desktop.engine.peaks.reading import CurvePeak, Kind, split_at
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
@@ -29,7 +29,8 @@ class Peak:
     centre : float
         The estimate of where the population's density is highest.
     interval : (float, float) or None
-        A 95% interval for the centre. None for amounts, which have no sample size.
+        A 95% interval for the centre, which allows for subjects and time. None for amounts, which
+        have no sample size.
     probability : float
         The posterior probability that this is a peak of its own.
     clear : bool
@@ -67,6 +68,40 @@ class Peak:
         return self.kind == "edge"
 
 
+@dataclass(frozen=True)
+class Hump:
+    """A peak of these rows that may not hold beyond them, since they are worth too few.
+
+    Attributes
+    ----------
+    centre : float
+        Where the rows are densest, in the data's units.
+    share : float
+        The share of the rows, or of the weight, from valley to valley.
+    sources : ndarray
+        One row of each of the fewest subjects that hold nine tenths of the hump, the largest first;
+        or the first row of each of its spells in time. Empty for rows with neither.
+    """
+
+    centre: float
+    share: float
+    sources: Ints = field(compare=False, repr=False)
+
+
+def humps_of(sample: Sample) -> tuple[Hump, ...]:
+    """The humps of a sample, in ascending order of position."""
+    humps, ordered = supported_peaks(sample).humps, sample.scaled
+    if not humps:
+        return ()
+    bounds = np.array([(hump.low, hump.high) for hump in humps])
+    if ordered.period is not None:
+        bounds -= (bounds[:, :1] - ordered.x[0]) // ordered.period * ordered.period
+        ordered = ordered.two_turns
+    shares = ordered.amount_between(*bounds.T) / sample.scaled.total
+    centres = sample.to_data(np.array([hump.centre for hump in humps]))
+    return tuple(map(Hump, centres.tolist(), shares.tolist(), sources_of(sample, humps)))
+
+
 @dataclass(frozen=True, eq=False)
 class PeakRows:
     """The peaks of a result, and the rows that belong to each.
@@ -85,7 +120,7 @@ def _with_second_mode(sample: Sample, zeta: float, peak: CurvePeak) -> list[Curv
 
     The paper reads second modes off the NB histogram, so its presets list them too.
     """
-    for curve in peaks_of(sample).curves:
+    for curve in supported_peaks(sample).cautious_curves:
         start, stop = curve.positions.searchsorted(peak.fitted_range).tolist()
         if (
             peak.kind in ("peak", "edge")
@@ -159,7 +194,7 @@ def assign_rows(
     Outliers belong to no peak. Clear peaks come first, led by the one that holds the sample's
     `mode`; the rest follow by degree. `automatic` says whether that preset's rules apply.
     """
-    ordered, peaks, size = sample.scaled, peaks_of(sample).found, len(sample.sorted)
+    ordered, peaks, size = sample.scaled, supported_peaks(sample).found, len(sample.sorted)
     if not automatic:
         peaks = tuple(each for peak in peaks for each in _with_second_mode(sample, zeta, peak))
     bounds, owners = _runs_by_peak(ordered, peaks, inliers)

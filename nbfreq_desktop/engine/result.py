@@ -26,8 +26,9 @@ from nbfreq_desktop.engine.network.paths import path_metrics
 from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
 from nbfreq_desktop.engine.outliers import InlierRuns, SeparateGroup, fence_inliers, network_inliers
-from nbfreq_desktop.engine.peak_rows import Peak, PeakRows, assign_rows
+from nbfreq_desktop.engine.peak_rows import Hump, Peak, PeakRows, assign_rows, humps_of
 from nbfreq_desktop.engine.peaks.curve import Fitted
+from nbfreq_desktop.engine.peaks.dependence import supported_peaks
 from nbfreq_desktop.engine.peaks.finding import peaks_of
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
@@ -195,6 +196,11 @@ class Result:
         """The peaks; never empty. Clear ones come first, led by the one that holds the mode."""
         return self._peak_rows.peaks
 
+    @lazy
+    def humps(self) -> tuple[Hump, ...]:
+        """The several peaks of these rows, where the rows are worth too few to be sure of them."""
+        return humps_of(self.sample)
+
     @property
     def form(self) -> Literal["peaks", "flat", "constant"]:
         """Whether the data have peaks, are spread evenly, or are all equal."""
@@ -215,7 +221,7 @@ class Result:
     @property
     def favoured(self) -> bool:
         """Whether heaping on favoured values, or duplicated rows, were found and allowed for."""
-        threshold = max(_NOTABLE_OVERDISPERSION, _NOTABLE_SHARE * (self.sample.effective_n or 0))
+        threshold = max(_NOTABLE_OVERDISPERSION, _NOTABLE_SHARE * (self.sample.weighted_n or 0))
         return self.sample.rounding.heaped or peaks_of(self.sample).overdispersion >= threshold
 
     @lazy
@@ -227,7 +233,8 @@ class Result:
     @property
     def fitted(self) -> Fitted:
         """The smooth density that the peaks were read from."""
-        return Fitted(peaks_of(self.sample).curves, self.sample.scale)
+        peaks = supported_peaks(self.sample)
+        return Fitted(peaks.curves, self.sample.scale, peaks.cautious_curves)
 
     # Clusters and outliers
 

@@ -33,8 +33,9 @@ def dip_test(sample: Sample) -> Dip | None:
     """
     if sample.effective_n is None or sample.min == sample.max:
         return None
-    # Repeated or weighted rows are worth fewer independent ones, and only that many are tested.
-    independent_rows = round(sample.counter.effective_size / peaks_of(sample).overdispersion)
+    # Repeated, weighted or dependent rows are worth fewer, and only that many are tested.
+    inflation = max(peaks_of(sample).overdispersion, sample.design_effect)
+    independent_rows = round(sample.counter.effective_size / inflation)
     x = sample.counter.unrounded(max(1, min(MAX_DIP_ROWS, independent_rows)))
     if sample.log10:
         x = x[x > sample.to_position(0)]

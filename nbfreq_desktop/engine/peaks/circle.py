@@ -25,14 +25,14 @@ def fills_circle(ordered: SortedValues) -> bool:
     )
 
 
-def fit_circle(counter: CellCounter) -> Curve:
+def fit_circle(counter: CellCounter, design_effect: float) -> Curve:
     """Fit a periodic curve. It starts and ends at its lowest point, so that no peak is cut."""
     ordered = counter.ordered
     assert ordered.period is not None
     start = float(counter.cells(ordered.x[:1])[1][0])
     marks = start + ordered.period * np.linspace(0, 1, CELLS * POINTS_PER_CELL + 1)
     edges = counter.edges(marks[::POINTS_PER_CELL])
-    overdispersion = counter.overdispersion(counter.edges(marks))
+    overdispersion = max(counter.overdispersion(counter.edges(marks)), design_effect)
     turns = (edges - start) / ordered.period
     counts = counter.counts(edges) / overdispersion + 1e-9
     posterior = fit_splines(counts, turns, UNWARPED, closed=True)

@@ -39,7 +39,7 @@ class Curve:
     flat_probability : float
         The posterior probability that the stretch is uniform instead.
     overdispersion : float
-        What the counts were divided by before the fit.
+        What the counts were divided by before the fit, for repeated values or dependent rows.
     levels : bool
         Whether the data are discrete. The positions are then the levels, and the heights their
         shares.
@@ -96,26 +96,32 @@ class Fitted:
 
     curves: tuple[Curve, ...]
     scale: Scale
+    #: The same curves on what the rows are worth, given their subjects or times.
+    cautious_curves: tuple[Curve, ...]
 
     def density(self, values: ArrayLike) -> Floats:
         """The density at each of `values`, which are in the data's units."""
-        return self._interpolate(values, lambda curve: curve.mean_heights)
+        return self._interpolate(self.curves, values, lambda curve: curve.mean_heights)
 
     def band(self, values: ArrayLike) -> tuple[Floats, Floats]:
         """The low and high ends of a pointwise 95% credible band at each of `values`."""
 
         def side(share: float) -> Floats:
             return self._interpolate(
-                values, lambda curve: np.quantile(curve.heights, share, axis=0)
+                self.cautious_curves,
+                values,
+                lambda curve: np.quantile(curve.heights, share, axis=0),
             )
 
         return side((1 - LEVEL) / 2), side((1 + LEVEL) / 2)
 
     @np.errstate(all="ignore")
-    def _interpolate(self, values: ArrayLike, heights_of: Callable[[Curve], Floats]) -> Floats:
+    def _interpolate(
+        self, curves: tuple[Curve, ...], values: ArrayLike, heights_of: Callable[[Curve], Floats]
+    ) -> Floats:
         positions = self.scale.to_position(values)
         total = np.zeros(positions.shape)
-        for curve in self.curves:
+        for curve in curves:
             at, first = positions, curve.positions[0]
             if isinstance(self.scale, Circular):
                 at = first + (positions - first) % self.scale.period

@@ -30,8 +30,13 @@ _SEPARATING_GAP = 1.8
 _VALUES_BESIDE_GAP = 4
 #: If no peak is even this probable, the data are called flat.
 _FLAT_BELOW = 0.25
+#: With fewer independent rows than this, even a normal sample often has no clear peak. They are
+#: too few to be called flat.
+FEW_ROWS = 30
 
 _PeakAndCurve = tuple[CurvePeak, Curve | None]
+#: The rows of a stretch, with its curve if one can be fitted.
+Stretch = tuple[SortedValues, Curve | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,23 +127,34 @@ def _with_tails(peaks: list[CurvePeak], ordered: SortedValues) -> list[CurvePeak
     return peaks
 
 
-def _fit_stretches(counter: CellCounter) -> list[tuple[SortedValues, Curve | None]]:
-    """The rows of each stretch, with its curve if one can be fitted."""
+def fit_between(counter: CellCounter, low: float, high: float, design_effect: float = 1) -> Stretch:
+    """Fit one curve to the rows above `low` and up to `high`, or to all levels or a whole circle.
+
+    The counts are divided by `design_effect`, or by their overdispersion if that is larger.
+    """
     ordered = counter.ordered
     if fills_circle(ordered):
-        return [(ordered, fit_circle(counter))]
+        return ordered, fit_circle(counter, design_effect)
     if counter.rounding.discrete:
-        return [(ordered, fit_levels(counter))]
+        return ordered, fit_levels(counter, design_effect)
+    part = ordered.between(np.nextafter(low, np.inf), high)
+    points = counter.without_spikes(part.sketch())
+    return part, fit_stretch(counter, part, points, design_effect) if len(points) > 1 else None
+
+
+def _fit_stretches(counter: CellCounter) -> list[Stretch]:
+    """Cut the rows at each very wide gap, and fit the parts that have enough rows for a peak."""
+    ordered = counter.ordered
+    if fills_circle(ordered) or counter.rounding.discrete:
+        return [fit_between(counter, -np.inf, np.inf)]
     points = counter.without_spikes(ordered.sketch())
-    stretches = []
     min_points = MIN_PEAK_SHARE * len(ordered.sketch())
     cuts = _separating_positions(counter, points, max(_VALUES_BESIDE_GAP, int(min_points) - 1))
-    for low, high in pairwise([-np.inf, *cuts, np.inf]):
-        part_points = points[(points > low) & (points <= high)]
-        if len(part_points) >= max(min_points, 2):
-            part = ordered.between(np.nextafter(low, np.inf), high)
-            stretches.append((part, fit_stretch(counter, part, part_points)))
-    return stretches
+    return [
+        fit_between(counter, low, high)
+        for low, high in pairwise([-np.inf, *cuts, np.inf])
+        if np.count_nonzero((points > low) & (points <= high)) >= max(min_points, 2)
+    ]
 
 
 def _peaks_of_stretch(
@@ -150,10 +166,13 @@ def _peaks_of_stretch(
         return [(_peak_without_width(part), None)] if dominant else []
     peaks = read_peaks(curve, counter)
     most_probable = max(peaks, key=lambda peak: peak.probability)
+    enough_rows = counter.effective_size / curve.overdispersion >= FEW_ROWS
     if not alone:
         # A stretch is certainly a peak, even if flat, since an empty gap lies beside it.
         peaks[peaks.index(most_probable)] = replace(most_probable, probability=1.0)
-    elif most_probable.probability < _FLAT_BELOW or _is_uniform_by_design(counter):
+    elif (most_probable.probability < _FLAT_BELOW and enough_rows) or _is_uniform_by_design(
+        counter
+    ):
         flat, curve = _as_flat(curve, part)
         peaks = [flat]
     return [(peak, curve) for peak in (peaks if curve.closed else _with_tails(peaks, part))]
@@ -179,9 +198,8 @@ def _add_spike(counter: CellCounter, found: list[_PeakAndCurve], spike: float) -
         found.append((spike_peak, None))
 
 
-@np.errstate(all="ignore")
-def _find_peaks(counter: CellCounter) -> FittedPeaks:
-    stretches = _fit_stretches(counter) if len(counter.rounding.value_counts.values) > 1 else []
+def read_stretches(counter: CellCounter, stretches: list[Stretch]) -> FittedPeaks:
+    """The peaks of the fitted stretches, and the spikes."""
     found: list[_PeakAndCurve] = []
     for part, curve in stretches:
         found += _peaks_of_stretch(counter, part, curve, alone=len(stretches) == 1)
@@ -191,9 +209,16 @@ def _find_peaks(counter: CellCounter) -> FittedPeaks:
     return FittedPeaks(peaks, tuple(dict.fromkeys(curve for _, curve in found if curve)))
 
 
+@np.errstate(all="ignore")
+def find_peaks(counter: CellCounter) -> FittedPeaks:
+    """The peaks of the counted rows, taken as independent."""
+    varied = len(counter.rounding.value_counts.values) > 1
+    return read_stretches(counter, _fit_stretches(counter) if varied else [])
+
+
 _cache: WeakKeyDictionary[Sample, FittedPeaks] = WeakKeyDictionary()
 
 
 def peaks_of(sample: Sample) -> FittedPeaks:
-    """The peaks of a sample. They do not depend on ζ, so they are kept as long as the sample is."""
-    return _cache.get(sample) or _cache.setdefault(sample, _find_peaks(sample.counter))
+    """The peaks of the rows as they stand. They do not depend on ζ, so they are kept."""
+    return _cache.get(sample) or _cache.setdefault(sample, find_peaks(sample.counter))

@@ -34,18 +34,19 @@ def _level_edges(counter: CellCounter) -> Floats:
     return np.sort(np.concatenate(([values[0] - gaps[0] / 2], *inner, [values[-1] + gaps[-1] / 2])))
 
 
-def fit_levels(counter: CellCounter) -> Curve | None:
+def fit_levels(counter: CellCounter, design_effect: float) -> Curve | None:
     """Fit a curve to the counts of the levels, taken as equally far apart; None for one level."""
     value_counts, bounds = counter.rounding.value_counts, _level_edges(counter)
     if len(bounds) < 3 or not np.isfinite(bounds).all():
         return None
-    counts = counter.shares(counter.to_position(bounds)) * counter.effective_size
+    size = counter.effective_size / design_effect
+    counts = counter.shares(counter.to_position(bounds)) * size
     index = np.arange(len(counts))
     centre = np.average(index, weights=counts)
     spread = np.sqrt(np.average((index - centre) ** 2, weights=counts) + 1 / 12)
     edges = (np.arange(len(bounds)) - 0.5 - centre) / spread
     posterior = fit_splines(counts, edges, UNWARPED, closed=False)
-    factor = np.array([[1 / spread / counter.effective_size]])
+    factor = np.array([[1 / spread / size]])
     heights = draw_heights(posterior, (index[None] + 0.5) / len(index), factor, closed=False)
     # Each cell is placed at its most frequent value, or if empty at its middle.
     values = (bounds[1:] + bounds[:-1]) / 2
@@ -55,6 +56,7 @@ def fit_levels(counter: CellCounter) -> Curve | None:
     return Curve(
         counter.to_position(values),
         heights,
-        probability_of_flat(counts, edges, posterior),
+        probability_of_flat(counts, edges, posterior, design_effect),
+        design_effect,
         levels=True,
     )

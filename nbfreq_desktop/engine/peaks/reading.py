@@ -182,7 +182,7 @@ def _commonest_level(
     if ordered.period is not None:
         at = (levels - ordered.x[0]) % ordered.period + ordered.x[0]
     amounts = ordered.amount_between(*counter.equal_range(at))
-    counts = amounts * (counter.effective_size / ordered.total)
+    counts = amounts * (counter.effective_size / curve.overdispersion / ordered.total)
     drawn = np.sqrt(counts) + np.random.default_rng(0).normal(0, 0.5, (DRAWS, len(levels)))
     smoothed = curve.mean_heights[start : stop + 1]
     return float(levels[np.lexsort((-smoothed, -counts))[0]]), levels[drawn.argmax(axis=1)]

@@ -60,7 +60,9 @@ def _rows_to_fit(
     return ordered.part(start, stop)
 
 
-def fit_stretch(counter: CellCounter, ordered: SortedValues, points: Floats) -> Curve | None:
+def fit_stretch(
+    counter: CellCounter, ordered: SortedValues, points: Floats, design_effect: float
+) -> Curve | None:
     """Fit a curve to a stretch; None if it has no width to fit.
 
     `ordered` holds the stretch's rows, and `points` its evenly spaced quantiles without spikes.
@@ -85,7 +87,7 @@ def fit_stretch(counter: CellCounter, ordered: SortedValues, points: Floats) -> 
     even_grid = np.linspace(mean_warp[0], mean_warp[-1], CELLS * POINTS_PER_CELL + 1)
     marks = centre + spread * np.interp(even_grid, mean_warp, coarse_grid)
     edges = counter.edges(marks[::POINTS_PER_CELL])
-    overdispersion = counter.overdispersion(counter.edges(marks))
+    overdispersion = max(counter.overdispersion(counter.edges(marks)), design_effect)
     counts = counter.counts(edges) / overdispersion
     if not counts.any():
         return None
