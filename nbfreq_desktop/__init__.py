@@ -10,11 +10,28 @@ from typing import TYPE_CHECKING, Any
 from nbfreq_desktop.study.derivation import findings
 
 if TYPE_CHECKING:
-    from nbfreq_desktop.engine import AnalysisError, Result, analyze, compare, find_groups, sweep
+    from nbfreq_desktop.engine import (
+        AnalysisError,
+        Result,
+        analyze,
+        changes,
+        compare,
+        find_groups,
+        sweep,
+    )
     from nbfreq_desktop.tables.frames import read
 
 __version__ = "0.2.0"
-__all__ = ["AnalysisError", "Result", "analyze", "compare", "find_groups", "read", "sweep"]
+__all__ = [
+    "AnalysisError",
+    "Result",
+    "analyze",
+    "changes",
+    "compare",
+    "find_groups",
+    "read",
+    "sweep",
+]
 
 
 def _columns_from_topics(*arguments: Any) -> Any:

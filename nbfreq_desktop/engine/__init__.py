@@ -29,12 +29,14 @@ from nbfreq_desktop.engine.settings import (
     Settings,
 )
 from nbfreq_desktop.engine.time import orbits
+from nbfreq_desktop.engine.time.changes import Changes, changes
 
 __all__ = [
     "MAX_STEPS",
     "OUTLIER_RULES",
     "PRESETS",
     "AnalysisError",
+    "Changes",
     "Dip",
     "Fit",
     "Groups",
@@ -53,6 +55,7 @@ __all__ = [
     "alternatives",
     "analyze",
     "analyze_sample",
+    "changes",
     "clear_peaks",
     "compare",
     "curve",

@@ -1,0 +1,152 @@
+"""Whether a series changes at all, and whether it does so in steps or gradually.
+
+A fit must pass two tests. What it explains must be large against the long-run variance of its own
+residuals. It must also be likelier than AR(1) noise about one level, since a fit takes the slow
+part out of a wandering series, whose residuals then look tame. The penalties are our own, set by
+simulation; docs/development/accuracy.md has the error rates.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.sample.autocorrelation import variance_inflation
+from nbfreq_desktop.engine.sample.design import Variance
+from nbfreq_desktop.engine.time.segments import segmentations, shortest_stretch, stretch_means
+
+ALPHA = 0.05
+#: A quartic follows one rise and fall, as of a year's temperatures, but no step.
+CURVE_DEGREE = 4
+#: The penalties of a line and of a curve. That of each step is `_STEP` · ln n.
+_LINE, _CURVE, _STEP = 10.0, 22.0, 2.25
+#: The likelihood ratio pays this too, times the squared correlation: its tail is longer near 1.
+_WANDERING = 10.0
+#: Plain steps pay this many times their penalty, as values may have long tails. One of them must
+#: part its stretches by this many times the sum of their SDs.
+_PLAIN, _LEAP = 1.5, 2.0
+#: Against a line, the first step pays this much for having chosen its own place. Each further
+#: step pays this many times its penalty, so that a large step brings no false ones with it.
+_CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
+_CORRELATIONS = 1 - np.geomspace(1e-4, 1, 128)
+#: The variance of a series that wanders is known no worse than this; see `long_run_variance`.
+_FEWEST_DEGREES_OF_FREEDOM = 3.0
+
+
+def long_run_variance(residuals: Floats, fitted_means: int, parameters: int) -> Variance:
+    """n times the variance of the mean of n readings, from the residuals of a fit.
+
+    For `fitted_means`, see `variance_inflation`. The degrees of freedom are half the effective
+    readings, as everywhere in time.
+    """
+    size, inflation = len(residuals), variance_inflation(residuals, fitted_means)
+    variance = inflation * float(residuals @ residuals) / max(size - parameters, 1)
+    return Variance(variance, max(size / inflation / 2, _FEWEST_DEGREES_OF_FREEDOM))
+
+
+def polynomial_fit(x: Floats, y: Floats, degree: int) -> np.polynomial.Legendre:
+    return np.polynomial.Legendre.fit(x, y, degree, full=True)[0]  # `full` keeps it from warning
+
+
+def persistence(series: Floats) -> tuple[float, float]:
+    """The correlation of the AR(1) series that best fits one centred on zero, and its deviance."""
+    squares, products = series @ series, series[1:] @ series[:-1]
+    inner = squares - series[0] ** 2 - series[-1] ** 2
+    innovations = squares - 2 * _CORRELATIONS * products + _CORRELATIONS**2 * inner
+    deviances = len(series) * np.log(innovations.clip(1e-300)) - np.log(1 - _CORRELATIONS**2)
+    return float(_CORRELATIONS[deviances.argmin()]), float(deviances.min())
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """A line, a curve or some steps, as fitted to a series."""
+
+    cuts: list[int]
+    #: The sum of squares that it leaves, and the long-run variance of those residuals.
+    squares: float
+    variance: float
+    #: What it explains, in long-run variances.
+    explained: float
+    #: Twice the log likelihood that it gains on AR(1) noise, less the charge for wandering.
+    likelihood: float
+    penalty: float
+    #: What it is charged when fits are set against each other, in long-run variances.
+    cost: float
+
+    @property
+    def margin(self) -> float:
+        """By how much it passes both tests; negative if it fails one."""
+        return min(self.explained, self.likelihood) - self.penalty
+
+
+def _fits(series: Floats, parameters: int) -> list[_Fit]:
+    """A line, a curve, and each number of steps."""
+    size, series = len(series), series - series.mean()
+    total, (correlation, deviance) = float(series @ series), persistence(series)
+    order, log_size = np.arange(float(size)), float(np.log(size))
+
+    def fit(fitted: Floats, cuts: list[int], terms: int, penalty: float, cost: float) -> _Fit:
+        residuals, used = series - fitted, parameters + terms + 1
+        squares = float(residuals @ residuals)
+        variance = long_run_variance(residuals, (4 if cuts else 2) * terms, used).value
+        variance = max(variance, 1e-9 * total / size)
+        gain = (deviance - persistence(residuals)[1]) * (1 - used / size)
+        gain -= _WANDERING * correlation**2
+        return _Fit(cuts, squares, variance, (total - squares) / variance, gain, penalty, cost)
+
+    fits = [fit(polynomial_fit(order, series, 1)(order), [], 1, _LINE, 0)]
+    if size > 4 * CURVE_DEGREE:
+        curve = polynomial_fit(order, series, CURVE_DEGREE)(order)
+        fits.append(fit(curve, [], CURVE_DEGREE, _CURVE, (CURVE_DEGREE - 1) * log_size))
+    each = max(_STEP * log_size, _LINE)
+    for cuts in segmentations(series, shortest_stretch(series)):
+        cost = _CHOICE_OF_PLACE + (len(cuts) - 1) * each * _FURTHER_STEP
+        fits.append(fit(stretch_means(series, cuts), cuts, len(cuts), each * len(cuts), cost))
+    return fits
+
+
+def _p_value(margin: float) -> float:
+    """`ALPHA` where a fit just pays its penalty, and falling from there as the tail of χ² does."""
+    return float(np.exp(min(np.log(ALPHA) - margin / 2, 0)))
+
+
+def _has_a_leap(values: Floats, cuts: list[int]) -> bool:
+    """Whether the stretches on either side of some cut stand well apart."""
+    return any(
+        abs(np.median(after) - np.median(before)) > _LEAP * (before.std() + after.std())
+        for before, after in pairwise(np.split(values, cuts))
+    )
+
+
+def _plain_steps(values: Floats, parameters: int) -> tuple[float, list[int]] | None:
+    """The p-value and the cuts of steps that are plain in the values themselves, if any are.
+
+    Ranks shrink the largest leap to one place, and so hide it in a short or wandering series.
+    """
+    fits = _fits(values, parameters)
+    gradual = max(0, *(each.likelihood for each in fits if not each.cuts))
+    stepped = [each for each in fits if each.cuts]
+    best = max(stepped, key=lambda each: each.likelihood - _PLAIN * each.penalty, default=None)
+    if best is None or not _has_a_leap(values, best.cuts):
+        return None
+    margin = best.likelihood - gradual - _PLAIN * best.penalty
+    return (_p_value(margin), best.cuts) if margin > 0 else None
+
+
+def choose_form(values: Floats, ranks: Floats, parameters: int) -> tuple[float, list[int]]:
+    """The p-value of any change, and the cuts of the best steps; none where a trend fits better.
+
+    `parameters` is how many were fitted to the series before.
+    """
+    if not (np.ptp(ranks) > 0 and values.var() > 0):
+        return 1.0, []
+    fits = _fits(ranks, parameters)
+    p, cuts = _p_value(max(each.margin for each in fits)), []
+    if p < ALPHA:
+        # One variance serves all here, since the noise in each one's own would decide close calls.
+        variance = min(each.variance for each in fits if each.margin > 0)
+        cuts = min(fits, key=lambda each: each.squares / variance + each.cost).cuts
+    if plain := _plain_steps(values, parameters):
+        return min(p, plain[0]), plain[1]
+    return p, cuts
