@@ -9,6 +9,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.wording import percent
 from nbfreq_desktop.cli import common, writing
+from nbfreq_desktop.cli.inputs import add_row_options, with_row_options
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files
@@ -25,13 +26,14 @@ from nbfreq_desktop.topics.map import opening
 from nbfreq_desktop.topics.map.record import PREDICTION_KEYS, record_and_notes, table_as_dicts
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections import prediction
-from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
+from nbfreq_desktop.topics.map.vectors.items import NO_LABEL
+from nbfreq_desktop.topics.map.vectors.labels import classes_of, is_cut_label
 from nbfreq_desktop.wording import quoted_names
 
 # Each of these options sets the field of `MapChoices` with the same name.
 _OPTIONS_NAMED_AS_CHOICES = (
-    "channels series_by time width weighting more_than stop_words language phrases token_size "
-    "remove_level standardise ratios categories groups model balanced seed"
+    "channels series_by width weighting more_than stop_words language phrases token_size "
+    "remove_level standardise ratios categories groups model balanced seed label_parts"
 )
 
 
@@ -52,11 +54,18 @@ def add_command(commands: Any) -> None:
     label_options = group.add_mutually_exclusive_group()
     label_options.add_argument("--label", metavar="COLUMN", help="the classes to tell apart")
     label_options.add_argument("--no-label", action="store_true", help="do not classify")
+    add(
+        "--cut",
+        dest="label_parts",
+        type=int,
+        metavar="N",
+        help="cut a measured label into N classes",
+    )
     add("--hide", action="append", metavar="CLASS", help="leave this class out; repeatable")
     add("--channels", type=int, metavar="N", help="of a series in a row, laid end to end")
     add("--series-by", metavar="COLUMN", help="tells the series of a long table apart")
-    add("--time", metavar="COLUMN", help="of a long table")
     add("--width", type=int, metavar="PIXELS", help="of an image in a row")
+    add_row_options(parser)
     add = parser.add_argument_group("how it becomes a vector").add_argument
     add("--weighting", choices=get_args(Weighting), help="of words; default: presence")
     add("--more-than", type=int, metavar="N", help="keep words that occur more often; default: 5")
@@ -71,7 +80,7 @@ def add_command(commands: Any) -> None:
     add("--ratios", action=switch, help="map columns that span powers of ten by their logarithm")
     add("--categories", action=switch, help="let them place rows; default: where they are most")
     add = parser.add_argument_group("groups and prediction").add_argument
-    add("--groups", type=int, metavar="N", help="default: as many as are found")
+    add("--groups", type=int, metavar="N", help="default: as many as best sum the rows up")
     add("--model", choices=get_args(Model), help="default: logistic")
     add("--balanced", action=switch, help="give each class the same weight in training")
     add("--predict", type=Path, metavar="FILE", help="give the class of each row of this file")
@@ -81,11 +90,15 @@ def add_command(commands: Any) -> None:
 
 def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace) -> MapChoices:
     """The choices of a saved study, or else a guess, changed by the options that were given."""
+    times, subjects = (
+        [n for n in names or () if n != "none"] for names in (options.time, options.subject)
+    )
     named_columns = [
         options.text,
         options.label,
         options.series_by,
-        options.time,
+        *times,
+        *subjects,
         *(options.column or ()),
     ]
     # Looking a column up refuses a name that the table does not have.
@@ -94,7 +107,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     if options.text and (options.text == options.label or options.kind not in (None, "text")):
         raise UserError("The column of --text can be neither the label nor of another --kind.")
     kind: Kind | None = options.kind or ("text" if options.text else None)
-    if kind is None and (options.series_by or options.time or options.width or options.channels):
+    if kind is None and (options.series_by or options.width or options.channels):
         kind = "images" if options.width else "series" if options.channels else "long"
     choices = saved or guess_choices(table, kind, rows_only=True)
     label = None if options.no_label else options.label or choices.label
@@ -104,7 +117,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     if saved is None or kind not in (None, saved.kind):
         choices = guess_choices_with_label(table, label, kind, rows_only=True)
     elif label != saved.label:
-        choices = replace(choices, hidden=())
+        choices = replace(choices, hidden=(), label_parts=None)
     given = {name: getattr(options, name) for name in _OPTIONS_NAMED_AS_CHOICES.split()}
     given |= {
         "columns": (options.text,) if options.text else options.column and tuple(options.column),
@@ -112,13 +125,19 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
         "learned": options.tokens,
         "tokens": None if options.tokens is None and options.token_size is None else True,
     }
+    if options.time and choices.kind == "long":
+        choices = replace(choices, time=times[-1] if times else None)
+    if options.label:
+        choices = replace(choices, look=replace(choices.look, by_groups=False))
     if options.label or options.no_label or choices.kind != "long":
         choices = replace(choices, label=label)
     choices = replace(choices, **{key: value for key, value in given.items() if value is not None})
     if given["tokens"] and not choices.has_signals:
         raise UserError("Tokens are for series and images; add --kind series, long or images.")
+    if options.label_parts and not is_cut_label(table, choices):
+        raise UserError("Only a label of numbers can be cut; name one with --label.")
     if options.hide:
-        classes = classes_of(table, choices.label, np.arange(table.rows))[1]
+        classes = classes_of(table, choices, np.arange(table.rows))[1]
         if unknown := [name for name in options.hide if name not in (*classes, NO_LABEL)]:
             raise UserError(f"There is no class {quoted_names(unknown)} to hide; check --label.")
     return replace(choices, classify=choices.label is not None)
@@ -134,7 +153,7 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
         choices = _choices(table, None, options)
         common.stop_if_ambiguous(table, (*choices.columns, *choices.roles))
         study = opening.begin(table, path.absolute(), choices)
-    return common.with_output_options(study, options)
+    return common.with_output_options(with_row_options(study, options), options)
 
 
 def run(options: argparse.Namespace) -> None:

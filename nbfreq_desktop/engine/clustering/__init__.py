@@ -1,1 +1,1 @@
-"""`find_groups`, and its steps: the neighbour network, the test for a valley, and joining."""
+"""`find_groups`, and its steps: the neighbour network, valleys, joining, and the summary."""

@@ -12,15 +12,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.clustering.joining import (
+    MOST_GROUPS,
     groupings_by_count,
     supported_groups,
     weighted_vote,
 )
+from nbfreq_desktop.engine.clustering.latent import latent_values
 from nbfreq_desktop.engine.clustering.neighbours import (
     MIN_GROUP_SIZE,
     build_network,
     nearest,
     searched_rows,
+)
+from nbfreq_desktop.engine.clustering.summary import (
+    MOST_COMPARED,
+    MOST_PARTS,
+    best_cut,
+    best_level,
+    k_means_centres,
 )
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Progress, lazy, report
 
@@ -43,6 +52,11 @@ class Groups:
     found: int
     #: The number that was asked for with `at`; otherwise the same as `found`.
     wanted: int
+    #: The number of groups that valleys part. It exceeds `found` where they are only those that
+    #: yes-or-no columns make in one cloud.
+    apparent: int
+    #: The complete rows, as they were searched.
+    _points: Floats = field(repr=False)
     #: Row `n - 1` holds the group of each sampled row when there are `n` groups.
     _groupings: Ints = field(repr=False)
     #: For each complete row, its nearest sampled rows, and the weight of each one's vote.
@@ -53,6 +67,8 @@ class Groups:
     #: The sampled rows' median distance from their mean. A row with neighbours nearer than this is
     #: never left out of a group.
     _radius: float = field(default=0.0, repr=False)
+    #: The centres of the parts, if this is a cut by k-means.
+    _centres: Floats | None = field(default=None, repr=False)
 
     @property
     def most(self) -> int:
@@ -62,9 +78,7 @@ class Groups:
     @lazy
     def labels(self) -> Ints:
         """Each row's group, from 1 and the largest first; 0 for a row in no group."""
-        groups = weighted_vote(
-            self._groupings[self.wanted - 1][self._neighbours], self._vote_weights
-        )
+        groups = self._raw_labels(slice(None))
         complete = ~np.isnan(self._neighbour_distance)
         labels, distances = np.zeros(len(complete), np.intp), self._neighbour_distance[complete]
         for group in np.unique(groups):
@@ -89,7 +103,64 @@ class Groups:
 
     def at(self, count: int) -> "Groups":
         """The same rows in fewer or more groups, as near to `count` as there can be."""
-        return replace(self, wanted=min(max(int(count), 1), self.most))
+        return replace(self, wanted=min(max(int(count), 1), self.most), _centres=None)
+
+    @lazy
+    def most_parts(self) -> int:
+        """The largest number of parts that `cut` can give."""
+        points = self._points[self._compared]
+        return max(
+            min(
+                len(points) // MIN_GROUP_SIZE, len(np.unique(points.round(6), axis=0)), MOST_GROUPS
+            ),
+            1,
+        )
+
+    def cut(self, count: int) -> "Groups":
+        """The same rows cut by k-means, gap or no gap, into as near to `count` parts as can be."""
+        count = min(max(int(count), 1), self.most_parts)
+        return replace(
+            self, wanted=count, _centres=k_means_centres(self._points[self._compared], count)
+        )
+
+    @lazy
+    def summary(self) -> "Groups":
+        """The grouping that best sums the rows up.
+
+        Where there are gaps, it is one of the levels from 2 to `found`. Otherwise it is a `cut`.
+        """
+        if self.found > 1:
+            options, choose = [self.at(k) for k in range(2, self.found + 1)], best_level
+        else:
+            options = [self.cut(k) for k in range(2, min(MOST_PARTS, self.most_parts) + 1)]
+            choose = best_cut
+        if len(options) < 2:
+            return options[0] if options else self.at(1)
+        labels = [each._raw_labels(self._compared) for each in options]
+        return options[choose(self._points[self._compared], labels)]
+
+    @property
+    def best(self) -> Ints:
+        """The labels of the `summary`, which the window opens with."""
+        return self.summary.labels
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether no gap parts the groups of `best`."""
+        return self.found == 1
+
+    @lazy
+    def _compared(self) -> Ints:
+        """A sample of the complete rows, without those that are far from all."""
+        grouped = np.flatnonzero(self.at(self.found).labels[~np.isnan(self._neighbour_distance)])
+        return grouped[searched_rows(self._points[grouped], MOST_COMPARED)]
+
+    def _raw_labels(self, rows: Ints | slice) -> Ints:
+        """The group of these complete rows, from 0 and in no order, however far out they lie."""
+        if self._centres is not None:
+            return nearest(self._points[rows], self._centres, 1)[1][:, 0]
+        ballots = self._groupings[self.wanted - 1][self._neighbours[rows]]
+        return weighted_vote(ballots, self._vote_weights[rows])
 
 
 def _jittered(points: Floats) -> Floats:
@@ -100,6 +171,10 @@ def _jittered(points: Floats) -> Floats:
     gaps = np.diff(np.sort(points, axis=0), axis=0)
     steps = [np.quantile(column[column > 0], 0.25) if column.any() else 0.0 for column in gaps.T]
     return points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape) * steps
+
+
+def _has_gap(points: Floats) -> bool:
+    return bool(supported_groups(build_network(_jittered(points))).any())
 
 
 def _as_matrix(vectors: ArrayLike) -> Floats:
@@ -120,8 +195,8 @@ def find_groups(
     """Find groups among rows of numbers. Their number is found too, and may be one.
 
     Dense regions of a nearest-neighbour network are joined unless a valley of low density lies
-    between them. Groups that overlap so far that there is no valley are found as one; `Groups.at`
-    splits them. The result is the same on every run.
+    between them. Groups that overlap so far that there is no valley are found as one; `Groups.best`
+    cuts them. The result is the same on every run.
 
     Parameters
     ----------
@@ -139,7 +214,8 @@ def find_groups(
     -------
     Groups
         Its `labels`, of shape (n_rows,), number the groups from 1, the largest first; 0 is a row
-        in no group. `count` is the number of groups, and `sizes` has shape (count,).
+        in no group. `count` is the number of groups, and `sizes` has shape (count,). `best` has
+        the labels that best sum the rows up, and `is_cut` says that no gap parts those.
 
     Raises
     ------
@@ -186,20 +262,34 @@ def find_groups(
     if len(sample) < 2 * MIN_GROUP_SIZE or not np.ptp(sample, axis=0).any():
         # Too few rows, or all alike: one group.
         zeros = np.zeros((len(points), 1), np.intp)
-        return Groups(1, 1, zeros[:1], zeros, np.ones(1), neighbour_distance)
-    jittered = _jittered(sample)
+        return Groups(1, 1, 1, points, zeros[:1], zeros, np.ones(zeros.shape), neighbour_distance)
+    jittered, latent = _jittered(sample), latent_values(sample)
     if points.shape[1] > MOST_DIMENSIONS:
         axes = randomized_svd(sample - sample.mean(axis=0), MOST_DIMENSIONS, random_state=0)[2].T
         points, jittered = points @ axes, jittered @ axes
+        latent = None if latent is None else latent @ axes
     report(progress, 0.1)
     network = build_network(jittered)
     supported = supported_groups(network)
     report(progress, 0.4)
-    found, groupings = int(supported.max()) + 1, groupings_by_count(network, supported)
+    found = apparent = int(supported.max()) + 1
+    if found > 1 and latent is not None and not _has_gap(latent):
+        found = 1
+    groupings = groupings_by_count(network, supported)
     distances, neighbours = nearest(
         points, jittered, network.links.shape[1], lambda done: report(progress, 0.5 + done / 2)
     )
     neighbour_distance[complete] = distances[:, MIN_GROUP_SIZE - 1]
     vote_weights = ((distances[:, :1] + 1e-12) / (distances + 1e-12)) ** 4
     radius = float(np.median(np.linalg.norm(jittered - jittered.mean(axis=0), axis=1)))
-    return Groups(found, found, groupings, neighbours, vote_weights, neighbour_distance, radius)
+    return Groups(
+        found,
+        found,
+        apparent,
+        points,
+        groupings,
+        neighbours,
+        vote_weights,
+        neighbour_distance,
+        radius,
+    )

@@ -7,14 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, MapChoices
+from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, Look, MapChoices
 from nbfreq_desktop.tables import Column, Table, period_of, vocabulary
 from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders, recordings
 from nbfreq_desktop.tables.formats.recordings import time_column
-from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_number
+from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_number, is_time
 from nbfreq_desktop.tables.values.prose import words_of
 
 _SAMPLED_CELLS = 2_000
+# Fewer codes than this may well be doses or grades.
+_FEWEST_UNITS = 8
 # Fewer columns than an image of 8 by 8 has are not taken for pixels unless named so.
 _FEWEST_PIXELS = 64
 # The name of a column that is one time step of a series: "t1", "Day 3", "0.5".
@@ -58,6 +60,28 @@ def _identifies_rows(column: Column) -> bool:
     shuffled = len(values) >= 20 and np.ptp(values) == len(values) - 1 and values.min() in (0, 1)
     is_surely_id = vocabulary.ends_with_id(column.name)
     return bool(is_surely_id or with_gaps or (shuffled and len(np.unique(values)) == len(values)))
+
+
+def _numbers_units(column: Column) -> bool:
+    """Whether a column says which animal, plot or other sampled unit a row comes from.
+
+    It does if it is named so, or if it runs 1, 2, 3… with as many rows for each, as no measurement
+    would.
+    """
+    if (
+        column.kind == "date"
+        or is_time(column)
+        or (column.kind == "number" and (column.numbers() % 1 > 0).any())
+    ):
+        return False
+    sizes = np.bincount(column.groups()[0] + 1)[1:]
+    if len(sizes) < _FEWEST_UNITS:
+        return False
+    if vocabulary.is_cluster_name(column.name) or vocabulary.ends_with_id(column.name):
+        return True
+    if column.kind != "number" or sizes.min() < 2 or np.ptp(sizes):
+        return False
+    return bool(np.nanmin(column.numbers()) == 1 and np.nanmax(column.numbers()) == len(sizes))
 
 
 def _is_categorical(column: Column) -> bool:
@@ -164,11 +188,24 @@ def guess_choices(table: Table, kind: Kind | None = None, rows_only: bool = Fals
     rows_only
         Keep every row as one item, and pass over no column of data, as the command line does.
     """
-    label = _guess_label(_original_columns(table))
+    label = guess_label(table)
     choices = guess_choices_with_label(table, label, kind, rows_only)
+    # Among many categories, one is not singled out until the user asks for a prediction.
+    if label and choices.kind == "table" and not (rows_only or _is_declared(label, table)):
+        choices = replace(choices, label=None)
     # If the guessed label is the only usable column, map it and do without a label.
     usable = set(choices.columns) - set(choices.roles)
     return choices if usable else guess_choices_with_label(table, None, kind, rows_only)
+
+
+def _is_declared(label: str, table: Table) -> bool:
+    """Whether a column is a label by its name, or by ending a table that has no header."""
+    return vocabulary.is_class_name(label) or label == f"Column {len(_original_columns(table))}"
+
+
+def guess_label(table: Table) -> str | None:
+    """The column that a classifier would most likely be asked to predict."""
+    return _guess_label(_original_columns(table))
 
 
 def _original_columns(table: Table) -> list[Column]:
@@ -188,7 +225,7 @@ def guess_choices_with_label(
     elif kind is None:
         long = not rows_only and _guess_kind(original, rows_only) == "long"
         kind = "long" if long else _guess_kind(columns, rows_only)
-    choices = MapChoices(kind, label=label)
+    choices = MapChoices(kind, label=label, look=Look(by_groups=True))
     if kind == "text":
         texts = [column for column in columns if column.kind == "text"]
         return replace(
@@ -213,6 +250,7 @@ def guess_choices_with_label(
         for column in columns
         if (kind == "table" or (column.kind == "number" and column.name not in choices.roles))
         and not _identifies_rows(column)
+        and not (kind == "table" and _numbers_units(column))
     )
     last = names[-1] if names else ""
     if kind == "images" and (pixel := picture_folders.PIXEL.fullmatch(last)):

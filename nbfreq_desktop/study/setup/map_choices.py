@@ -20,6 +20,7 @@ Model = Literal["logistic", "svm"]
 #: How many principal components are computed.
 COMPONENTS = 5
 MOST_CLASSES = 50
+MOST_LABEL_PARTS = 10
 MOST_TOKENS = 200
 MOST_TOKEN_SIZE = 2_000
 MOST_FEATURES = 200_000
@@ -79,6 +80,8 @@ class MapChoices:
     columns: tuple[ColumnName, ...] = ()
     #: The column of known classes, which colours the map and which the classifier learns.
     label: ColumnName | None = None
+    #: Into how many classes of equal size a label of numbers is cut. None takes each value for one.
+    label_parts: int | None = None
     #: The classes whose rows are left out.
     hidden: tuple[Annotated[str, Refers("category", "label", hides=True)], ...] = ()
     #: For "series": the number of channels, which lie end to end in equally many columns each.
@@ -100,6 +103,8 @@ class MapChoices:
     phrases: bool = False
     #: Whether series or images are described by how well they match tokens, not by raw values.
     tokens: bool = False
+    #: Whether, without tokens, a series is described by its spectrum and a picture by its colours.
+    summarised: bool = False
     #: How many tokens to learn from the data, beside those that are `picked`.
     learned: int = DEFAULT_TOKENS
     #: The steps in a learned token, or the side of a patch. None chooses automatically.
@@ -115,8 +120,11 @@ class MapChoices:
     #: Whether categories affect where a row lies on the map. None lets them, unless at least two
     #: columns, and at least half of all, are measurements.
     categories: bool | None = None
-    #: How many groups to show. None is as many as are found.
+    #: How many groups to show. None leaves it to `sums_up`.
     groups: int | None = None
+    #: Whether to show the groups that best sum the rows up, or a cut where there is no gap. False
+    #: shows all that valleys part, so that a study from before format 3 keeps its groups.
+    sums_up: bool = True
     #: Whether the user has asked for a classifier.
     classify: bool = False
     model: Model = "logistic"
@@ -135,6 +143,7 @@ class MapChoices:
             ("number of picked tokens", len(self.picked), 0, MOST_TOKENS),
             ("size of a token", self.token_size, 2, MOST_TOKEN_SIZE),
             ("number of groups", self.groups, 1, MOST_GROUPS),
+            ("number of classes to cut a label into", self.label_parts, 2, MOST_LABEL_PARTS),
             ("seed", self.seed, 0, MOST_SEED),
         ):
             if value is not None and not least <= value <= most:

@@ -92,6 +92,13 @@ def _group_order_from_2(setup: Json) -> None:
     setup.setdefault("comparing", {})["alphabetical"] = True
 
 
+def _map_groups_from_2(setup: Json) -> None:
+    """The Map showed every group that it found, and never a cut."""
+    steps = (step for step in setup.get("steps", ()) if step["type"] == "from features")
+    for choices in filter(None, (setup.get("features"), *(step["choices"] for step in steps))):
+        choices["sums_up"] = False
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
     _bases_from_2(index["setup"])
@@ -99,6 +106,7 @@ def _from_2(index: Json, table: Table) -> None:
     for setup in _setups(index):
         _group_order_from_2(setup)
         setup["rows"] = {"applies_guesses": False}
+        _map_groups_from_2(setup)
 
 
 #: The first converts format 1 to 2, the next 2 to 3, and so on.

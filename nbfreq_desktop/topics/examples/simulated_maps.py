@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nbfreq_desktop.study.data.map_guess import guess_choices_with_label
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.formats.picture_folders import pixel_columns
@@ -88,7 +89,8 @@ def survey() -> Study:
         "Season ticket": answers(("yes", "no"), (0.06, 0.94), (0.85, 0.15), (0.15, 0.85)),
         "Travels by": np.array(["car", "train", "bicycle"])[transport],
     }
-    return begin(Table.from_arrays("Simulated travel survey", columns))
+    table = Table.from_arrays("Simulated travel survey", columns)
+    return begin(table, choices=guess_choices_with_label(table, "Travels by"))
 
 
 def messages() -> Study:

@@ -5,15 +5,19 @@ import numpy as np
 from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.wording import count, listing, shorten
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.row_words import subject_noun, subject_text
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables.roles.columns import is_row_number
+from nbfreq_desktop.topics.map.models.folds import STRETCHES
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.results.columns import all_item_values
 from nbfreq_desktop.topics.map.vectors.building import centring_for
+from nbfreq_desktop.topics.map.vectors.labels import is_cut_label, is_measurement
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES, language_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
+from nbfreq_desktop.wording import quoted_names
 
 WEIGHTINGS = {"presence": "presence", "count": "count", "tfidf": "tf-idf"}
 _NOUNS = {"table": "row", "text": "text", "images": "image"}
@@ -48,6 +52,63 @@ def set_aside(session: Session) -> str:
     items = inputs.items(session)
     what = "no text" if isinstance(items.content, BagOfWords) else "nothing measured"
     return f"Set aside: {count(items.set_aside, 'row')} with {what}." if items.set_aside else ""
+
+
+def kept_together(session: Session) -> str:
+    """What a fold never splits, as in "each of the 12 mice (“Mouse”)"; empty for nothing."""
+    design, roles = inputs.design(session), inputs.roles(session)
+    if design.is_clustered:
+        labelled = design.take(inputs.items(session).labels >= 0)
+        subjects = subject_noun(roles).count(labelled.subject_count)
+        return f"each of the {subjects} ({subject_text(roles)})"
+    if design.is_series:
+        return f"each of {STRETCHES} stretches of time ({quoted_names(roles.time)})"
+    return ""
+
+
+def rows_text(session: Session) -> str:
+    """What the items are, for the bar: "300 rows in 20 patients"."""
+    design, size = inputs.design(session), len(inputs.items(session))
+    if design.is_clustered:
+        subjects = subject_noun(inputs.roles(session)).count(design.subject_count)
+        return f"{count_of_items(session, size)} in {subjects}"
+    return (
+        f"{count_of_items(session, size)} in time" if design.is_series else f"{size:,} independent"
+    )
+
+
+def account(session: Session) -> str:
+    """How many of the table's rows are on the map, for the status bar."""
+    items = inputs.items(session)
+    rows, used = len(items.item_of_row), int(np.count_nonzero(items.item_of_row >= 0))
+    parts = {
+        "mapped": used,
+        "set aside": items.set_aside,
+        "left out": rows - used - items.set_aside,
+    }
+    return f"{count(rows, 'row')}: " + ", ".join(f"{n:,} {what}" for what, n in parts.items() if n)
+
+
+def _role_notes(session: Session) -> list[str]:
+    """A sentence on the chosen columns that are no features, since they say what the rows are."""
+    chosen, used = inputs.choices(session), {*inputs.choices_in_force(session).columns}
+    if not (dropped := [name for name in chosen.columns if name not in used]):
+        return []
+    role = "subject" if inputs.roles(session).subject else "time"
+    return [f"The {role}, {quoted_names(dropped)}, is not used as a feature."]
+
+
+def measured_label_note(session: Session) -> str:
+    """A sentence if each value of a measurement is taken for a class; else empty."""
+    choices, classes = inputs.choices(session), inputs.items(session).classes
+    if choices.label is None or choices.label_parts:
+        return ""
+    if not is_measurement(session.study.table.column(choices.label)):
+        return ""
+    return (
+        f"“{shorten(choices.label, 40)}” looks like a measurement, and each of its {len(classes)} "
+        "values is taken for a class; cut it into a few."
+    )
 
 
 def centring_note(session: Session) -> str:
@@ -117,6 +178,7 @@ def in_words(session: Session) -> list[str]:
     scaled = ", standardised" if choices.standardised else ", unscaled"
     sentences = [
         f"{count_of_items(session, len(items))} with {feature_count}{scaled}: {how}.",
+        *_role_notes(session),
         *items.notes,
     ]
     sentences += filter(None, _map_adjustments(session))
@@ -125,6 +187,13 @@ def in_words(session: Session) -> list[str]:
             f"Too short for a token, and given its mean resonance: "
             f"{count_of_items(session, int(too_short.any(axis=1).sum()))}."
         )
+    if choices.label and is_cut_label(session.study.table, choices):
+        sentences.append(
+            f"“{shorten(choices.label)}” is cut into classes of about equal size: "
+            f"{listing(items.classes)}."
+        )
+    if session.setup.weighting is not None:
+        sentences.append("Each row counts once here, whatever its weight.")
     if hidden := choices.hidden:
         sentences.append(f"Hidden: {listing([shorten(name) for name in hidden[:5]], len(hidden))}.")
     return sentences

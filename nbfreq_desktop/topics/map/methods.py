@@ -4,14 +4,15 @@ from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.engine.clustering.groups import MOST_DIMENSIONS
 from nbfreq_desktop.engine.clustering.joining import MIN_VALLEY_STATISTIC
 from nbfreq_desktop.engine.clustering.neighbours import LINKS_PER_ROW, MOST_SEARCHED
+from nbfreq_desktop.engine.clustering.summary import MOST_PARTS
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map import description
 from nbfreq_desktop.topics.map.models import embedding, oddness
-from nbfreq_desktop.topics.map.models.classifier import FOLDS
+from nbfreq_desktop.topics.map.models.folds import FOLDS
 from nbfreq_desktop.topics.map.plots import axes
 from nbfreq_desktop.topics.map.results import inputs, structure
-from nbfreq_desktop.topics.map.sections.groups import rand_index
+from nbfreq_desktop.topics.map.sections.groups import is_chosen, rand_index
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
@@ -48,8 +49,24 @@ def _groups(session: Session) -> list[str]:
             f"A random {MOST_SEARCHED:,} rows were searched, and the others took the group "
             "of their nearest neighbours."
         )
-    chosen = f", and {groups.count} were chosen by hand" if groups.wanted != groups.found else ""
-    sentences.append(f"That gave {count(groups.found, 'group')}{chosen}.")
+    sentences.append(f"That gave {count(groups.found, 'group')}.")
+    if groups.is_cut and groups.count > 1 and inputs.choices(session).sums_up:
+        why = (
+            "chosen by hand"
+            if is_chosen(session)
+            else f"the best of 2 to {MOST_PARTS} by silhouette"
+        )
+        sentences.append(
+            f"For want of a gap, the rows were cut by k-means into {groups.count} parts ({why}), "
+            "which are not evidence of distinct kinds."
+        )
+    elif is_chosen(session):
+        sentences[-1] = f"{sentences[-1][:-1]}, and {groups.count} were chosen by hand."
+    elif groups.wanted < groups.found:
+        sentences.append(
+            f"They were joined into {groups.count}, the finest level whose silhouette (Rousseeuw, "
+            "1987) was near the best."
+        )
     if (index := rand_index(session)) is not None:
         sentences.append(f"Their adjusted Rand index with the label was {index:.2f}.")
     return sentences
@@ -82,13 +99,22 @@ def _classifier(session: Session) -> list[str]:
         else "The features"
     )
     weighted = ", with classes weighted equally" if choices.balanced else ""
-    return [
+    together = description.kept_together(session)
+    # With fewer subjects than folds, each is a fold.
+    folds = min(FOLDS, inputs.design(session).subject_count or FOLDS)
+    sentences = [
         f"“{choices.label}” was predicted by {model} in scikit-learn (Pedregosa et al., 2011)"
-        f"{weighted}, and tested by stratified "
-        f"{FOLDS}-fold cross-validation (seed {choices.seed}). {learned} were learned from the "
+        f"{weighted}, and tested by stratified {folds}-fold cross-validation (seed {choices.seed})"
+        f"{together and f', with {together} within one fold'}. {learned} were learned from the "
         "training rows alone. Intervals are 95%: Wilson’s for shares, combined by MOVER (Zou and "
         "Donner, 2008) for the balanced accuracy, and from DeLong’s variance for the AUC."
     ]
+    if together:
+        cause = "subjects" if inputs.design(session).is_clustered else "autocorrelation"
+        sentences.append(
+            f"They use the effective number of rows, given the {cause} (Korn and Graubard, 1998)."
+        )
+    return sentences
 
 
 def paragraph(session: Session, progress: Progress) -> str:

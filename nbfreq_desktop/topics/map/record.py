@@ -1,6 +1,7 @@
 """The Map's results as plain values: for the command line's JSON, and for a study file."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,19 +33,37 @@ def _rate(rate: Rate) -> dict[str, float | None]:
     return {key: None if np.isnan(value) else value for key, value in rate._asdict().items()}
 
 
+def _group_records(session: Session) -> list[dict[str, Any]]:
+    return [
+        {"size": len(each.members), "marked_by": marked_by(session, each)}
+        for each in structure.profiles(session)
+    ]
+
+
+def _groups_record(session: Session) -> dict[str, Any]:
+    """The groups that gaps part, or as many as were asked for; and those that are the best."""
+    found, choices = structure.found_groups(session), inputs.choices(session)
+    asked, best = (
+        session.on(session.study.changed(features=replace(choices, groups=wanted)))
+        for wanted in (choices.groups or found.found, None)
+    )
+    return {
+        "groups": _group_records(asked),
+        "group_of_row": structure.groups(asked).labels.tolist(),
+        "best_groups": _group_records(best),
+        "best": structure.groups(best).labels.tolist(),
+        "is_cut": found.is_cut,
+    }
+
+
 def _structure_record(session: Session) -> dict[str, Any]:
-    items, groups = inputs.items(session), structure.groups(session)
-    oddness = structure.odd_rows(session)
+    items, oddness = inputs.items(session), structure.odd_rows(session)
     odd_items = odd_rows.items_to_list(session, silent)[: oddness.count]
     names = description.names_of(session, items.rows[odd_items])
     reasons = odd_rows.reasons(session, odd_items) if len(odd_items) else []
     return {
         "set_aside": items.set_aside,
-        "groups": [
-            {"size": len(each.members), "marked_by": marked_by(session, each)}
-            for each in structure.profiles(session)
-        ],
-        "group_of_row": groups.labels.tolist(),
+        **_groups_record(session),
         "odd_rows": [
             {"row": name, "oddness": float(oddness.scores[item]), "reason": reason}
             for item, name, reason in zip(odd_items, names, reasons, strict=True)
@@ -77,10 +96,10 @@ def record_and_notes(session: Session, must_classify: bool) -> tuple[dict[str, A
 
     If no classifier can be fitted, a sentence says why, unless `must_classify` makes it an error.
     """
-    choices, items = inputs.choices(session), inputs.items(session)
+    choices, items = inputs.choices_in_force(session), inputs.items(session)
     vectors = inputs.vectors(session)
     explained, notes = structure.projection(session).explained, description.in_words(session)
-    used = {*choices.columns, *choices.roles}
+    used = {*inputs.choices(session).columns, *choices.roles}
     if unused := [c.name for c in session.study.table.columns if c.name not in used]:
         notes.append(f"Columns not used: {quoted_names(unused)}.")
     notes.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
@@ -94,12 +113,14 @@ def record_and_notes(session: Session, must_classify: bool) -> tuple[dict[str, A
         **dict.fromkeys(("balanced_accuracy", "auc", "by_class", "predictions")),
         "kind": choices.kind,
         "label": choices.label,
+        **inputs.roles(session).record(),
         "classes": {name: size for name, size in zip(items.classes, sizes, strict=True) if size},
         "words": items.content.single_word_count if isinstance(items.content, BagOfWords) else None,
         "standardised": choices.standardised,
         "explained_variance": explained.tolist(),
         **_structure_record(session),
     }
+    record["time"] = choices.time if choices.kind == "long" else record["time"]
     validation = None
     try:
         validation = inputs.cross_validation(session) if choices.classify else None

@@ -13,6 +13,8 @@ from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.study.data.row_words import question_text, roles_sentence
 from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import FigureOptions
+from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
 from nbfreq_desktop.topics.compare.results.comparison import compared_columns
 from nbfreq_desktop.topics.rows import rows_text
@@ -36,7 +38,16 @@ class RowsState:
     columns: tuple[str, ...] = ()
 
 
+def _map_state(session: Session) -> RowsState:
+    from nbfreq_desktop.topics.map import description
+    from nbfreq_desktop.topics.map.results import inputs
+
+    return RowsState(description.rows_text(session), inputs.roles(session))
+
+
 def _state(session: Session, place: str) -> RowsState:
+    if place == "map":
+        return _map_state(session)
     study, setup = session.study, session.setup
     assert setup.column is not None
     names = compared_columns(study) if place == "compare" and not setup.comparing.by else []
@@ -73,12 +84,14 @@ class RowsButton(QPushButton):
     def _refresh(self) -> None:
         session, place = self.document.session, self.document.viewpoint.place or "shape"
         comparing = session.setup.comparing
-        key = session.series_key, comparing.factors, comparing.columns, place == "compare"
+        key: object = session.series_key, comparing.factors, comparing.columns, place == "compare"
+        if place == "map":
+            key = session.study.changed(figures=FigureOptions(), report=Contents())
         if key == self._key:
             return
         self._key = key
         self._show(None)
-        if session.setup.column is not None:
+        if session.setup.column is not None or place == "map":
             self._runner.run("", lambda _: _state(session, place), self._show, self._show_unknown)
 
     def _show_unknown(self, _: str) -> None:

@@ -11,7 +11,8 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.map.models import classifier
-from nbfreq_desktop.topics.map.models.classifier import NEVER_TESTED, classify
+from nbfreq_desktop.topics.map.models.classifier import classify
+from nbfreq_desktop.topics.map.models.folds import NEVER_TESTED
 from nbfreq_desktop.topics.map.vectors.items import items_of
 
 ROWS = 60

@@ -15,7 +15,10 @@ from sklearn.preprocessing import StandardScaler
 from nbfreq_desktop.charts.model import Points
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study.data.map_guess import guess_label
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.map_choices import Look
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.topics.examples import simulated_maps
 from nbfreq_desktop.topics.map.models.classifier import probabilities
@@ -27,6 +30,8 @@ from nbfreq_desktop.topics.map.sections import main_view, prediction
 
 def session_of(frame, **changes):
     study = begin(read_pasted(frame.to_csv(index=False)))
+    changes = {"label": guess_label(study.table), **changes}
+    study = study.changed(rows=RowOptions(subject=(), time=()))
     return Session(study.changed(features=replace(study.setup.features, **changes)))
 
 
@@ -70,7 +75,7 @@ def test_the_interval_of_the_auc_is_that_of_a_bootstrap(defaults):
 
 
 def test_a_bar_has_the_colour_of_the_class_that_it_pushes_towards(defaults):
-    session = session_of(defaults[:2000])
+    session = session_of(defaults[:2000], look=Look())
     dots = [each for each in main_view.SCATTER.build(session).legend if isinstance(each, Points)]
     bars = prediction.WEIGHTS.build(session).legend
     assert {bar.name: bar.ink for bar in bars} == {f"Towards {d.name}": d.ink for d in dots}

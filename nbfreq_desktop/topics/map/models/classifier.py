@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.topics.map.models.folds import UNLABELLED, folds_of
 from nbfreq_desktop.topics.map.threads import one_thread
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens, vectors_of
 from nbfreq_desktop.topics.map.vectors.items import Items
-from nbfreq_desktop.topics.map.vectors.signals import Signals
 
-FOLDS = 5
-FEWEST_LABELLED = 10
 _MOST_ITERATIONS, _MOST_NEWTON_WEIGHTS = 1_000, 400
 # Roughly how many multiplications a fit may do between two reports of progress.
 _COST_PER_ROUND = 1e8
@@ -25,13 +24,11 @@ _COST_PER_ROUND = 1e8
 _SVM_IN_PROCESS = 5e6
 # Outside this range the solver's squares overflow or underflow, and it never returns.
 _SVM_SMALLEST, _SVM_LARGEST = 1e-30, 1e30
-#: In the place of a fold: an item that is only ever trained on, and one without a label.
-NEVER_TESTED, UNLABELLED = -1, -2
 
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """The result of stratified five-fold cross-validation.
+    """The result of stratified cross-validation, in five folds or one for each of fewer blocks.
 
     Fold 0 doubles as the 80/20 split, and the model that was tested on it gives the `weights`.
     """
@@ -50,7 +47,13 @@ class CrossValidation:
     #: Whether every fit converged.
     converged: bool
     #: The factor that turns the model's margins into log-odds; 1 for logistic regression.
-    margin_scale: float = 1.0
+    margin_scale: float
+    #: The items' subjects or times.
+    design: Design
+
+    @property
+    def fold_count(self) -> int:
+        return int(self.folds.max()) + 1
 
     @property
     def predicted(self) -> np.ndarray:
@@ -91,28 +94,6 @@ class CrossValidation:
     @property
     def too_many_features(self) -> bool:
         return len(self.names) > self.training_rows
-
-
-def folds_of(items: Items, choices: MapChoices) -> np.ndarray:
-    """Each item's fold, with every class spread evenly over the folds.
-
-    An item that a token was picked from matches that token perfectly, so it is never tested.
-    """
-    folds = np.where(items.labels < 0, UNLABELLED, 0)
-    if isinstance(items.content, Signals) and uses_tokens(items, choices):
-        for source in map(items.content.source_of, choices.picked):
-            if source is not None and folds[source] == 0:
-                folds[source] = NEVER_TESTED
-    shuffled = np.random.default_rng(choices.seed).permutation(np.flatnonzero(folds == 0))
-    if len(shuffled) < FEWEST_LABELLED or (np.bincount(items.labels[shuffled]) > 1).sum() < 2:
-        raise UserError(
-            f"Classifying needs at least {FEWEST_LABELLED} labelled rows, with two classes that "
-            "each occur twice; choose another label column, or show more classes."
-        )
-    folds[shuffled[np.argsort(items.labels[shuffled], kind="stable")]] = (
-        np.arange(len(shuffled)) % FOLDS
-    )
-    return folds
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
@@ -167,17 +148,21 @@ def _train(
     return _Trained(margins, weights, vectors.names, converged)
 
 
-def classify(items: Items, choices: MapChoices, progress: Progress = silent) -> CrossValidation:
+def classify(
+    items: Items, choices: MapChoices, progress: Progress = silent, design: Design | None = None
+) -> CrossValidation:
     """Cross-validate the chosen classifier on the labelled items.
 
-    Items without a label are scored by a model that is trained on all the labelled ones.
+    Items without a label are scored by a model that is trained on all the labelled ones. Each of
+    the subjects or stretches of time that `design` gives stays within one fold.
     """
     if choices.label is None:
         raise UserError("A classifier learns to tell classes apart; choose a label column first.")
-    folds, (classes, truth) = folds_of(items, choices), _classes(items)
+    design = design or Design()
+    folds, (classes, truth) = folds_of(items, choices, design), _classes(items)
     margins, converged = np.full((len(items), len(classes)), -np.inf), True
     # Fold 0 comes last, so that `trained` ends as the model of the 80/20 split.
-    tests = list(reversed(range(FOLDS)))
+    tests = list(reversed(range(folds.max() + 1)))
     if (truth < 0).any():
         tests.insert(0, UNLABELLED)
     for fold, fold_progress in stages(tests, part(progress, 0, 0.9)):
@@ -194,7 +179,7 @@ def classify(items: Items, choices: MapChoices, progress: Progress = silent) -> 
     )
     scores, weights = _log_odds(margin_scale * margins), margin_scale * trained.weights
     return CrossValidation(
-        classes, folds, truth, scores, weights, trained.names, converged, margin_scale
+        classes, folds, truth, scores, weights, trained.names, converged, margin_scale, design
     )
 
 

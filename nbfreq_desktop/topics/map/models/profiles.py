@@ -7,7 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.topics.map.models.geometry import MapFeatures, SearchSpace
 
-MOST_TRAITS, TYPICAL_ITEMS = 5, 5
+MOST_TRAITS, TYPICAL_ITEMS = 5, 3
 # A feature is a trait of a group if the group's mean is this many SDs from the other rows' mean.
 _MIN_SHIFT = 0.5
 
@@ -27,8 +27,23 @@ class Profile:
     members: np.ndarray
     #: The strongest first. A category or a word is a trait only if present, never if absent.
     traits: list[Trait]
-    #: The items nearest to its mean, the nearest first.
+    #: An item from the middle of it, and then one from each end.
     typical: np.ndarray
+
+
+def _typical(points: np.ndarray) -> np.ndarray:
+    """The point nearest to the mean of each third, along the line on which the points differ most.
+
+    Those nearest to the mean of all would be alike, and hide that a group is mixed.
+    """
+    centred = points - points.mean(axis=0)
+    order = np.argsort(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1], kind="stable")
+    thirds = np.array_split(order, min(TYPICAL_ITEMS, len(order)))
+    picked = [
+        third[np.linalg.norm(points[third] - points[third].mean(axis=0), axis=1).argmin()]
+        for third in thirds
+    ]
+    return np.array([picked.pop(len(picked) // 2), *picked])
 
 
 def group_profiles(labels: np.ndarray, features: MapFeatures, space: SearchSpace) -> list[Profile]:
@@ -49,7 +64,5 @@ def group_profiles(labels: np.ndarray, features: MapFeatures, space: SearchSpace
         strength = np.r_[abs(shift[: features.numeric_count]), shift[features.numeric_count :]]
         best = np.argsort(-strength, kind="stable")[:MOST_TRAITS]
         traits = [Trait(int(k), bool(shift[k] > 0)) for k in best if strength[k] >= _MIN_SHIFT]
-        points = space.points[members]
-        nearest = np.argsort(np.linalg.norm(points - points.mean(axis=0), axis=1), kind="stable")
-        result.append(Profile(members, traits, members[nearest[:TYPICAL_ITEMS]]))
+        result.append(Profile(members, traits, members[_typical(space.points[members])]))
     return result

@@ -5,9 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.topics.map.models.classifier import CrossValidation
+from nbfreq_desktop.topics.map.models.folds import blocks_by_class, blocks_of
 
 _Z_95 = 1.959964
+# DeLong's variance can be near zero by luck in a class of a few rows. So the AUC is never taken to
+# rest on more than this many times the smaller side, where chance gives three.
+_MOST_AUC_WORTH = 5
 
 
 class Rate(NamedTuple):
@@ -16,6 +21,9 @@ class Rate(NamedTuple):
     value: float
     low: float
     high: float
+
+
+_UNDEFINED = Rate(np.nan, np.nan, np.nan)
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,9 @@ class ClassScore:
     precision: Rate
     #: The area under the ROC curve.
     auc: Rate
+    #: Whether it has one row, subject or stretch of time only, and so was never both learned and
+    #: tested. It then has no AUC.
+    is_lone: bool
 
 
 @dataclass(frozen=True)
@@ -46,12 +57,47 @@ class Scores:
         return 1 / len(self.classes)
 
 
-def _wilson_interval(hits: float, rows: float) -> Rate:
-    if not rows:
-        return Rate(np.nan, np.nan, np.nan)
+def _wilson_interval(share: float, rows: float) -> Rate:
+    hits = share * rows
     centre = (hits + _Z_95**2 / 2) / (rows + _Z_95**2)
     half = _Z_95 / (rows + _Z_95**2) * np.sqrt(hits * (rows - hits) / rows + _Z_95**2 / 4)
-    return Rate(float(hits / rows), float(max(centre - half, 0)), float(min(centre + half, 1)))
+    return Rate(float(share), float(max(centre - half, 0)), float(min(centre + half, 1)))
+
+
+def _effective_rows(design: Design, *measures: np.ndarray) -> float:
+    """How many independent rows these rows are worth, by the most dependent of the measures.
+
+    As in Korn and Graubard (1998), the number is lowered for the few degrees of freedom of its
+    estimate. Rows are never worth less than their subjects.
+    """
+    from scipy.stats import t
+
+    rows = len(measures[0])
+    if design.subjects is None and design.times is None:
+        return rows
+    subjects = 1.0
+    if design.subjects is not None:
+        subjects = rows**2 / float((np.bincount(design.subjects) ** 2).sum())
+    if rows < 2 or design.subject_count == 1:
+        return subjects
+    effect = max(design.design_effect(each) for each in measures)
+    freedom = design.variance_of_mean(measures[-1]).degrees_of_freedom
+    return max(
+        subjects, rows / effect * (t.ppf(0.975, rows - 1) / t.ppf(0.975, max(freedom, 1))) ** 2
+    )
+
+
+def _share(hits: np.ndarray, among: np.ndarray, scores: np.ndarray, design: Design) -> Rate:
+    """The share of hits among the rows of a mask.
+
+    Hits that are all alike say nothing of how dependent the rows are, so their scores count too.
+    """
+    from scipy.stats import rankdata
+
+    if not among.any():
+        return _UNDEFINED
+    rows = _effective_rows(design.take(among), hits[among].astype(float), rankdata(scores[among]))
+    return _wilson_interval(hits[among].mean(), rows)
 
 
 def _mean_of_rates(rates: list[Rate]) -> Rate:
@@ -61,7 +107,7 @@ def _mean_of_rates(rates: list[Rate]) -> Rate:
     return Rate(float(values.mean()), float(values.mean() - below), float(values.mean() + above))
 
 
-def _auc(scores: np.ndarray, in_class: np.ndarray) -> Rate:
+def _auc(scores: np.ndarray, in_class: np.ndarray, design: Design) -> Rate:
     """The area under the ROC curve for the rows that `in_class` masks.
 
     DeLong's variance gives an effective number of rows, and that a Wilson interval, which stays
@@ -72,28 +118,44 @@ def _auc(scores: np.ndarray, in_class: np.ndarray) -> Rate:
     ranks, positives, negatives = rankdata(scores), in_class.sum(), (~in_class).sum()
     beats = (ranks[in_class] - rankdata(scores[in_class])) / negatives
     beaten = (ranks[~in_class] - rankdata(scores[~in_class])) / positives
-    area, variance = beats.mean(), beats.var() / positives + beaten.var() / negatives
-    effective_rows = area * (1 - area) / variance if variance > 0 else min(positives, negatives)
-    return _wilson_interval(area * effective_rows, effective_rows)
+    worth = (
+        _effective_rows(design.take(in_class), beats),
+        _effective_rows(design.take(~in_class), beaten),
+    )
+    area, variance = beats.mean(), beats.var() / worth[0] + beaten.var() / worth[1]
+    if variance > 0:
+        return _wilson_interval(
+            area, min(area * (1 - area) / variance, _MOST_AUC_WORTH * min(worth))
+        )
+    sides = (_effective_rows(design.take(side), ranks[side]) for side in (in_class, ~in_class))
+    return _wilson_interval(area, min(sides))
 
 
 def scores_of(validation: CrossValidation) -> Scores:
-    """Accuracy, recall, precision and AUC over all the folds, each with its 95% interval."""
-    counts, tested = validation.confusion(), validation.folds >= 0
+    """Accuracy, recall, precision and AUC over all the folds, each with its 95% interval.
+
+    The intervals allow for subjects or time.
+    """
+    tested = validation.folds >= 0
     scores, truth = np.nan_to_num(validation.scores[tested], nan=-np.inf), validation.truth[tested]
+    design, predicted = validation.design.take(tested), validation.predicted[tested]
+    hits = predicted == truth
+    spread = blocks_by_class(blocks_of(validation.design, validation.truth)[tested], truth)
     classes = [
         ClassScore(
             name,
-            int(counts[k].sum()),
-            _wilson_interval(counts[k, k], counts[k].sum()),
-            _wilson_interval(counts[k, k], counts[:, k].sum()),
-            _auc(scores[:, k], truth == k),
+            int((truth == k).sum()),
+            _share(hits, truth == k, scores[:, k], design),
+            _share(hits, predicted == k, scores[:, k], design),
+            _auc(scores[:, k], truth == k, design) if spread[k] > 1 else _UNDEFINED,
+            bool(spread[k] == 1),
         )
         for k, name in enumerate(validation.classes)
-        if counts[k].any()
+        if (truth == k).any()
     ]
     # The classes' areas come from the same rows and are not independent, so their limits are simply
     # averaged.
-    auc = Rate(*np.mean([each.auc for each in classes], axis=0).tolist())
+    auc = Rate(*np.mean([each.auc for each in classes if not each.is_lone], axis=0).tolist())
     balanced = _mean_of_rates([each.recall for each in classes])
-    return Scores(classes, _wilson_interval(counts.trace(), counts.sum()), balanced, auc)
+    own_scores = scores[np.arange(len(truth)), truth]
+    return Scores(classes, _share(hits, truth >= 0, own_scores, design), balanced, auc)

@@ -49,6 +49,9 @@ def class_inks(session: Session, column: str, names: Sequence[str]) -> list[Ink]
 
     Where Compare has so many that it uses shades of one colour, they get distinct colours here.
     """
+    choices = inputs.choices(session)
+    if column == choices.label and is_cut_label(session.study.table, choices):
+        return np.linspace(0, 1, len(names)).tolist()
     all_names = group_order(session.study, column)
     inks = group_inks(all_names, session.setup.comparing.colours)
     return [k if isinstance(inks[name], float) else inks[name] for k, name in enumerate(names)]
@@ -246,7 +249,9 @@ def chart(session: Session, by: str | None, progress: Progress) -> Chart:
         dots = [renamed(layer) for layer in dots]
     below, above, captions = _decorations(session, layout, points)
     if by is not None:
-        captions.insert(0, f"Coloured by {shorten(by, 60)}")
+        captions.insert(0, f"Coloured by {shorten(by, 60)}, and not by the groups")
+    elif (groups := structure.groups(session)).is_cut and groups.count > 1:
+        captions.insert(0, "The colours are a cut: no clear gap parts them")
     if len(points) > MOST_DRAWN:
         all_items = count_of_items(session, len(points))
         captions.append(

@@ -14,6 +14,7 @@ from nbfreq_desktop.study.data.basis import basis_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import Look
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.steps import FromFeatures
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.topics.map.models.classifier import probabilities
@@ -93,7 +94,9 @@ def with_columns(session: Session, source: ColumnSource, progress: Progress = si
     """
     choices = inputs.choices(session)
     study, columns = session.study.changed(features=choices), as_columns(session, source, progress)
-    settings = source, replace(choices, look=Look()), basis_of(study, choices.columns)
+    roles = inputs.roles(session)
+    basis = replace(basis_of(study, choices.columns), rows=RowOptions(roles.subject, roles.time))
+    settings = source, replace(choices, look=Look()), basis
     earlier = (each for each in study.setup.steps if isinstance(each, FromFeatures))
     step = next((each for each in earlier if each == FromFeatures(each.makes, *settings)), None)
     if step is None:

@@ -29,7 +29,7 @@ def _stacked(first: Column, second: Column, choices: MapChoices, limits: Limits)
         return Column.of_texts(
             name, [*first.texts(), *(t and f"{t} (new)" for t in second.texts())]
         )
-    if first.kind == "text" or name == choices.label:
+    if first.kind == "text" or (name == choices.label and choices.label_parts is None):
         return Column.of_texts(name, [*first.texts(), *second.texts()])
     if second.kind == "text" and second.used().any():
         raise UserError(f"“{name}” holds text in the second file, and numbers here; mend it there.")
@@ -104,7 +104,7 @@ def predict_file(
         session.study.table,
         labelled,
         other,
-        inputs.choices(session),
+        inputs.choices_in_force(session),
         inputs.limits(session),
         validation.margin_scale,
         part(progress, 0.6, 1),

@@ -1,5 +1,7 @@
 """Where a study's items lie, their groups and the odd ones. Each step is cached."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nbfreq_desktop.engine import Groups, find_groups
@@ -74,15 +76,29 @@ def found_groups(session: Session, progress: Progress = silent) -> Groups:
             points = np.where(search_space.placed[:, None], search_space.points, np.nan)
             return find_groups(points, progress=remaining)
 
-    return session.cache.get("found groups", search_space, make, remaining)
+    found = session.cache.get("found groups", search_space, make, remaining)
+    if inputs.choices(session).sums_up or found.found == found.apparent:
+        return found
+    return session.cache.get(
+        "apparent groups", found, lambda: replace(found.at(found.apparent), found=found.apparent)
+    )
+
+
+def best_groups(session: Session, progress: Progress = silent) -> Groups:
+    """The groups that are shown unless the user asks for another number."""
+    found = found_groups(session, progress)
+    with one_thread():
+        return found.summary if inputs.choices(session).sums_up else found
 
 
 def groups(session: Session, progress: Progress = silent) -> Groups:
-    """The groups on display: as many as the user has asked for, or else as were found."""
-    found, wanted = found_groups(session, progress), inputs.choices(session).groups
-    if wanted is None:
-        return found
-    return session.cache.get("chosen groups", (found, wanted), lambda: found.at(wanted), progress)
+    """The groups on display: as many as the user has asked for, or else the best."""
+    found, choices = found_groups(session, progress), inputs.choices(session)
+    if (wanted := choices.groups) is None:
+        return best_groups(session, progress)
+    make = found.cut if found.is_cut and choices.sums_up else found.at
+    key = found, wanted, choices.sums_up
+    return session.cache.get("chosen groups", key, lambda: make(wanted), progress)
 
 
 def profiles(session: Session, progress: Progress = silent) -> list[Profile]:

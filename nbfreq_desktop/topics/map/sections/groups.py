@@ -7,8 +7,12 @@ from nbfreq_desktop.charts.wording import listing, number, percent, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.map.description import count_of_items, readable_names
-from nbfreq_desktop.topics.map.models.profiles import TYPICAL_ITEMS, Profile
+from nbfreq_desktop.topics.map.description import (
+    count_of_items,
+    measured_label_note,
+    readable_names,
+)
+from nbfreq_desktop.topics.map.models.profiles import Profile
 from nbfreq_desktop.topics.map.plots import scatter
 from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
@@ -21,53 +25,91 @@ _NUMBER_WORDS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "E
 _MOST_LISTED, _MOST_MEDIANS = 5, 30
 # With fewer rows than this, only a very wide gap is detected, and the text says so.
 _FEW_ROWS = 50
+# Groups are pure, or classes whole, from this homogeneity or completeness on.
+_NEARLY_ALL = 0.8
 _TIPS = {
     "Marked by": "The features in which the group differs most from the other rows.",
-    "Typical": "The rows nearest to the middle of the group.",
+    "Typical": "A row from the middle of the group, and one from each end of it.",
 }
+
+
+def is_chosen(session: Session) -> bool:
+    """Whether the user has asked for another number of groups than the best."""
+    return structure.groups(session).wanted != structure.best_groups(session).wanted
 
 
 def headline(session: Session) -> str:
     groups = structure.groups(session)
-    sizes, chosen_by_user = groups.sizes.tolist(), groups.wanted != groups.found
+    sizes, chosen_by_user = groups.sizes.tolist(), is_chosen(session)
     how_many = _NUMBER_WORDS[len(sizes)] if len(sizes) < len(_NUMBER_WORDS) else str(len(sizes))
+    all_items = count_of_items(session, len(groups.labels))
     if len(sizes) == 1 and chosen_by_user:
         return "One group, as you chose."
     if len(sizes) == 1:
-        all_items = count_of_items(session, len(groups.labels))
         return f"One group: no clear gap divides these {all_items}."
     last = count_of_items(session, sizes[-1])
     listed = listing([*(f"{size:,}" for size in sizes[:-1]), last])
     listed = listed if len(sizes) <= _MOST_LISTED else f"from {sizes[0]:,} down to {last}"
+    if groups.is_cut:
+        cut = "your cut" if chosen_by_user else "the best cut"
+        gives = f"gives {how_many.lower()} groups: {listed}"
+        return f"No clear gap divides these {all_items}; {cut} {gives}."
     why = ", as you chose" if chosen_by_user else ""
     return f"{how_many} groups{why}: {listed}."
+
+
+def _classes_and_groups(session: Session) -> tuple[np.ndarray, np.ndarray] | None:
+    """Those of the items that have both; None unless there are two or more of each."""
+    classes, groups = inputs.items(session).labels, structure.groups(session).labels
+    both = (classes >= 0) & (groups > 0)
+    if min(len(np.unique(classes[both])), len(np.unique(groups[both]))) < 2:
+        return None
+    return classes[both], groups[both]
 
 
 def rand_index(session: Session) -> float | None:
     """The adjusted Rand index of groups and classes; None unless there are two or more of each."""
     from sklearn.metrics import adjusted_rand_score
 
-    classes, groups = inputs.items(session).labels, structure.groups(session).labels
-    both = (classes >= 0) & (groups > 0)
-    if min(len(np.unique(classes[both])), len(np.unique(groups[both]))) < 2:
-        return None
-    return float(adjusted_rand_score(classes[both], groups[both]))
+    pair = _classes_and_groups(session)
+    return None if pair is None else float(adjusted_rand_score(*pair))
+
+
+def _match_with_label(session: Session) -> str:
+    """The Rand index is low wherever one side is finer than the other, so that is said first."""
+    from sklearn.metrics import homogeneity_completeness_v_measure
+
+    if (pair := _classes_and_groups(session)) is None:
+        return ""
+    index, label = rand_index(session) or 0, f"“{shorten(inputs.choices(session).label or '', 40)}”"
+    purity, wholeness, _ = homogeneity_completeness_v_measure(*pair)
+    if index >= _NEARLY_ALL:
+        how = f"closely match {label}"
+    elif purity >= _NEARLY_ALL and purity > wholeness:
+        how = f"are each mostly of one {label}, and divide its classes further"
+    elif wholeness >= _NEARLY_ALL:
+        how = f"keep each {label} mostly together, but join some"
+    else:
+        how = (
+            f"partly match {label}"
+            if max(index, purity / 2, wholeness / 2) >= 0.2
+            else f"hardly follow {label}"
+        )
+    return f"Found without the label, they {how} (agreement {max(index, 0):.2f} of 1)."
 
 
 def agreement(session: Session) -> str:
-    """A sentence under the headline: how far to trust the groups, or how they match the label."""
-    groups = structure.groups(session)
-    if groups.wanted != groups.found:
-        return f"The evidence supports {groups.found}."
-    if groups.count == 1 and len(groups.labels) < _FEW_ROWS:
-        return "With so few rows, only a wide gap would show."
-    if (index := rand_index(session)) is None:
-        return ""
-    how = "closely match" if index >= 0.8 else "partly match" if index >= 0.2 else "hardly follow"
-    return (
-        f"Found without the label, they {how} “{shorten(inputs.choices(session).label or '', 40)}” "
-        f"(agreement {max(index, 0):.2f} of 1)."
-    )
+    """Sentences under the headline: how far to trust the groups, and how they match the label."""
+    groups, trust = structure.groups(session), ""
+    if groups.is_cut and len(groups.labels) < _FEW_ROWS:
+        trust = "With so few rows, only a wide gap would show."
+    elif groups.is_cut and groups.count > 1:
+        trust = "Any cloud can be cut, so these need not be distinct kinds."
+    elif groups.wanted < groups.found:
+        trust = f"Finer gaps part them into {groups.found}."
+    elif groups.wanted > groups.found:
+        trust = f"The evidence supports {groups.found}."
+    return " ".join(filter(None, (trust, measured_label_note(session), _match_with_label(session))))
 
 
 def marked_by(session: Session, profile: Profile) -> str:
@@ -87,8 +129,8 @@ def marked_by(session: Session, profile: Profile) -> str:
 def _typical_items(session: Session, profile: Profile) -> str:
     items = inputs.items(session)
     if isinstance(items.content, BagOfWords):
-        return shorten(items.content.texts[profile.typical[0]][:1000], 160)
-    return "; ".join(shorten(name) for name in readable_names(session, profile.typical[:3]))
+        return " | ".join(shorten(items.content.texts[k][:1000], 60) for k in profile.typical)
+    return "; ".join(shorten(name) for name in readable_names(session, profile.typical))
 
 
 def _commonest_class(session: Session, profile: Profile) -> str:
@@ -96,7 +138,9 @@ def _commonest_class(session: Session, profile: Profile) -> str:
     sizes = np.bincount(items.labels[profile.members] + 1, minlength=2)[1:]
     if not sizes.any():
         return ""
-    return f"{shorten(items.classes[sizes.argmax()])} ({percent(sizes.max() / sizes.sum())})"
+    shares = sizes / sizes.sum()
+    commonest = np.argsort(-shares, kind="stable")[: 1 if shares.max() >= _NEARLY_ALL else 2]
+    return ", ".join(f"{shorten(items.classes[k])} ({percent(shares[k])})" for k in commonest)
 
 
 def groups_table(session: Session) -> ResultTable:
@@ -113,6 +157,14 @@ def groups_table(session: Session) -> ResultTable:
         columns["Marked by"] = traits
     columns["Typical"] = [_typical_items(session, profile) for profile in profiles]
     return ResultTable("map-groups", "Groups", columns, _TIPS)
+
+
+def member_texts(session: Session, items: np.ndarray) -> ResultTable:
+    """The texts of some items, such as those of a group."""
+    content = inputs.items(session).content
+    assert isinstance(content, BagOfWords)
+    title = count_of_items(session, len(items))
+    return ResultTable("group-texts", title, {"Text": [content.texts[k] for k in items.tolist()]})
 
 
 def _medians_table(session: Session, records: Records) -> ResultTable:
@@ -145,7 +197,6 @@ def _examples(session: Session, progress: Progress) -> list[Chart]:
         arrays = [content.arrays[item] for item in profile.typical]
         array = arrays[0]
         if content.are_images:
-            arrays = arrays[: TYPICAL_ITEMS - 2]
             gap = np.full((len(array), 1), (np.min(arrays) + np.max(arrays)) / 2)
             array = np.hstack([piece for each in arrays for piece in (gap, each)][1:])
         charts.append(signal_chart(content, array, [], f"Group {group}"))
@@ -164,10 +215,6 @@ def section(session: Session, progress: Progress) -> Section:
     groups = structure.groups(session, part(progress, 0, 0.6))
     content = inputs.items(session).content
     sentences = [agreement(session)]
-    if groups.count == groups.found == 1:
-        sentences.append(
-            "Kinds of row that overlap are found as one; ask for finer groups to part them."
-        )
     if ungrouped := int((groups.labels == 0).sum()):
         sentences.append(
             f"In no group, being far from all or with nothing to go by: {number(ungrouped)}."

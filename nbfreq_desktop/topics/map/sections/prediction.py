@@ -6,25 +6,27 @@ from pathlib import Path
 import numpy as np
 
 from nbfreq_desktop.charts.model import Axis, Cells, Chart, Heat, Layer, Note, ResultTable, Section
-from nbfreq_desktop.charts.wording import UNDEFINED, count, percent, shorten
+from nbfreq_desktop.charts.wording import UNDEFINED, count, percent, sentence_case, shorten
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.row_words import roles_sentence, subject_noun
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Table, guess_label_column
-from nbfreq_desktop.topics.map.description import count_of_items, names_of
-from nbfreq_desktop.topics.map.models.classifier import (
-    FOLDS,
-    NEVER_TESTED,
-    UNLABELLED,
-    CrossValidation,
-    probabilities,
+from nbfreq_desktop.topics.map.description import (
+    count_of_items,
+    kept_together,
+    measured_label_note,
+    names_of,
 )
+from nbfreq_desktop.topics.map.models.classifier import CrossValidation, probabilities
+from nbfreq_desktop.topics.map.models.folds import NEVER_TESTED, UNLABELLED
 from nbfreq_desktop.topics.map.models.scoring import Rate, Scores, scores_of
 from nbfreq_desktop.topics.map.plots.scatter import class_inks
 from nbfreq_desktop.topics.map.plots.weights import BarStyles, weight_bars, weights_as_signal
 from nbfreq_desktop.topics.map.results import inputs, other_file
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.wording import quoted_names
 
 MODELS = {"logistic": "Logistic regression", "svm": "Support vector machine"}
 _MOST_SHOWN = 12
@@ -48,6 +50,12 @@ def _interval_text(rate: Rate, scale: int = 100, places: int = 1) -> str:
     return f"{scale * rate.low:.{places}f}–{scale * rate.high:.{places}f}"
 
 
+def _first_split(validation: CrossValidation) -> str:
+    """What the test on the first fold is called. Whole subjects seldom make an exact fifth."""
+    design = validation.design
+    return "first split" if design.is_clustered or design.is_series else "80/20 split"
+
+
 def headline(session: Session, scores: Scores) -> str:
     """The answer, as balanced accuracy, which one large class cannot inflate."""
     label, rate = shorten(inputs.choices(session).label or "", 60), scores.balanced
@@ -61,7 +69,11 @@ def headline(session: Session, scores: Scores) -> str:
     start = f"“{label}” is predicted with a balanced accuracy of {percent(rate.value)}"
     if worst.recall.value > rate.value - _LAGGING:
         return f"{start}, where guessing gets {chance}."
+    if len(lost := [shorten(each.name) for each in scores.classes if not each.recall.value]) > 1:
+        return f"{start}, but {len(lost)} classes are wholly missed: {quoted_names(lost)}."
     missed = round(worst.rows * (1 - worst.recall.value))
+    if worst.rows == 1:
+        return f"{start}, but the one “{shorten(worst.name)}” is missed."
     how_many = "all" if missed == worst.rows else f"{missed:,} of the"
     return f"{start}, but {how_many} {worst.rows:,} “{shorten(worst.name)}” are missed."
 
@@ -69,16 +81,30 @@ def headline(session: Session, scores: Scores) -> str:
 def in_words(session: Session, validation: CrossValidation) -> list[str]:
     """The headline, then the measures behind it, and then sentences of detail."""
     choices, tested_rows = inputs.choices(session), int(np.count_nonzero(validation.folds == 0))
-    scores = scores_of(validation)
+    scores, together = scores_of(validation), kept_together(session)
+    roles, design = inputs.roles(session), validation.design
+    unseen = (
+        f"rows of unseen {subject_noun(roles).plural}" if design.is_clustered else "unseen rows"
+    )
     sentences = [
         headline(session, scores),
-        f"That is the share of each class found among unseen rows, averaged (95% interval "
+        f"Balanced accuracy is the mean share of a class found among {unseen} (95% interval "
         f"{_interval_text(scores.balanced)}%). AUC {scores.auc.value:.3f} "
         f"({_interval_text(scores.auc, 1, 3)}). Plain accuracy is "
         f"{percent(validation.accuracy())}; always guessing "
         f"“{shorten(validation.classes[validation.commonest])}” gets "
         f"{percent(validation.baseline())}.",
     ]
+    if note := measured_label_note(session):
+        sentences[1] = f"{note} {sentences[1]}"
+    if together:
+        sentences[1] += f" The test keeps {together} within one fold."
+    if lone := [shorten(each.name) for each in scores.classes if each.is_lone]:
+        block = "stretch of time" if design.is_series else "row"
+        block = subject_noun(roles).singular if design.is_clustered else block
+        sentences[1] += (
+            f" A class of one {block} cannot be both learned and tested: {quoted_names(lone)}."
+        )
     if validation.too_many_features:
         sentences[1] += (
             f" There are more features ({len(validation.names):,}) than rows to learn from "
@@ -88,10 +114,13 @@ def in_words(session: Session, validation: CrossValidation) -> list[str]:
     if not validation.converged:
         sentences[1] += " The fit did not settle; standardising the features usually helps."
     sentences.append(
-        f"{MODELS[choices.model]}, tested by {FOLDS}-fold cross-validation. In the 80/20 split "
-        f"(seed {choices.seed}) it learned from {validation.training_rows:,} rows and got "
-        f"{percent(validation.accuracy(0))} of the other {tested_rows:,} right."
+        f"{MODELS[choices.model]}, tested by {validation.fold_count}-fold cross-validation. In the "
+        f"{_first_split(validation)} (seed {choices.seed}) it learned from "
+        f"{validation.training_rows:,} rows and got {percent(validation.accuracy(0))} of the other "
+        f"{tested_rows:,} right."
     )
+    if together:
+        sentences.append(roles_sentence(roles))
     if choices.balanced:
         sentences.append("Probabilities are as if all classes were equally common.")
     if unlabelled := int(np.count_nonzero(validation.folds == UNLABELLED)):
@@ -174,7 +203,9 @@ def _classes_table(scores: Scores) -> ResultTable:
             "Rows": each.rows,
             "Recall (%)": share(each.recall),
             "Precision (%)": share(each.precision),
-            "AUC": f"{each.auc.value:.3f} ({_interval_text(each.auc, 1, 3)})",
+            "AUC": UNDEFINED
+            if each.is_lone
+            else f"{each.auc.value:.3f} ({_interval_text(each.auc, 1, 3)})",
         }
         for each in scores.classes
     ]
@@ -263,13 +294,18 @@ def _tables_for_export(session: Session) -> list[ResultTable]:
     return [
         _intervals_table(scores_of(validation)),
         ResultTable("confusion", "Confusion matrix as a table", confusion),
-        ResultTable("class-weights", "Every feature’s weight in the 80/20 split", weights),
+        ResultTable(
+            "class-weights", f"Every feature’s weight in the {_first_split(validation)}", weights
+        ),
     ]
 
 
 def _accuracy_table(validation: CrossValidation) -> ResultTable:
-    tests = {f"Cross-validation, all {FOLDS} folds": None, "80/20 split, which is fold 1": 0}
-    tests |= {f"Fold {fold + 1}": fold for fold in range(1, FOLDS)}
+    tests = {
+        f"Cross-validation, all {validation.fold_count} folds": None,
+        f"{sentence_case(_first_split(validation))}, which is fold 1": 0,
+    }
+    tests |= {f"Fold {fold + 1}": fold for fold in range(1, validation.fold_count)}
     accuracy = [
         {
             "Test": name,

@@ -7,10 +7,11 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, MapChoices
+from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Limits, Table
 from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.topics.map.vectors import signals
+from nbfreq_desktop.topics.map.vectors.labels import classes_of
 from nbfreq_desktop.topics.map.vectors.records import (
     Records,
     number_matrix,
@@ -52,20 +53,6 @@ class Items:
         return self.classes[self.labels[item]] if self.labels[item] >= 0 else ""
 
 
-def classes_of(table: Table, label: str | None, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Each of these rows' class as an index (-1 for none), and the names of those that occur."""
-    if label is None:
-        return np.full(len(rows), -1), []
-    codes, names = table.column(label).groups()
-    present, codes = np.unique(np.r_[-1, codes[rows]], return_inverse=True)
-    if len(present) - 1 > MOST_CLASSES:
-        raise UserError(
-            f"“{label}” has {len(present) - 1:,} different entries, and a label may have at most "
-            f"{MOST_CLASSES}; choose another label column, or none."
-        )
-    return codes[1:] - 1, [names[code] for code in present[1:]]
-
-
 def items_of(
     table: Table,
     choices: MapChoices,
@@ -79,7 +66,7 @@ def items_of(
     if not columns:
         raise UserError("No column that suits this kind of data is chosen; choose some columns.")
     rows = np.arange(table.rows) if kept is None else np.flatnonzero(kept)
-    labels, classes = classes_of(table, choices.label, rows)
+    labels, classes = classes_of(table, choices, rows)
     notes: list[str] = []
     if choices.kind == "long":
         rows, item_indices, labels = _split_into_series(table, choices, rows, labels, notes)

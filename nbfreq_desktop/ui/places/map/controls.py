@@ -112,7 +112,7 @@ class GroupControls(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self._groups_found = document, 1
+        self.document, self._best_count = document, 1
         self._drag_gesture: object = None
         self.slider = slider("Number of groups")
         self.slider.setToolTip(tooltip("Join groups, or part them further."))
@@ -121,25 +121,24 @@ class GroupControls(QWidget):
         self.slider.sliderPressed.connect(lambda: setattr(self, "_drag_gesture", object()))
         self.slider.valueChanged.connect(self._choose)
         self.automatic = button(
-            "As found",
-            lambda: self._choose(self._groups_found),
-            "As many as the evidence supports.",
+            "Best", lambda: self._choose(self._best_count), "As many as best sum the rows up."
         )
         coarser, finer = (plain_label(text, wrap=False) for text in ("Coarser", "Finer"))
         self.setLayout(row(coarser, self.slider, finer, self.automatic, None))
 
     def _choose(self, count: int) -> None:
         gesture = self._drag_gesture if self.slider.isSliderDown() else None
-        wanted = None if count == self._groups_found else count
-        edit_choices(self.document, "number of groups", gesture, groups=wanted)
+        wanted = None if count == self._best_count else count
+        edit_choices(self.document, "number of groups", gesture, groups=wanted, sums_up=True)
 
-    def follow_groups(self, groups: Groups) -> None:
-        self._groups_found = groups.found
-        self.automatic.setEnabled(groups.wanted != groups.found)
+    def follow_groups(self, groups: Groups, best: Groups) -> None:
+        self._best_count = best.wanted
+        sums_up = inputs.choices(self.document.session).sums_up
+        self.automatic.setEnabled(groups.wanted != best.wanted or not sums_up)
         if not self.slider.isSliderDown():
             finest = max(_MIN_SLIDER_RANGE, 2 * groups.found, groups.wanted)
             self.slider.blockSignals(True)
-            self.slider.setRange(1, min(finest, groups.most))
+            self.slider.setRange(1, min(finest, best.most_parts if best.is_cut else best.most))
             self.slider.blockSignals(False)
             set_quietly(self.slider, groups.wanted)
 

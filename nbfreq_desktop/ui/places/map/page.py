@@ -2,16 +2,19 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.map_guess import guess_label
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.tables.formats.signal_tables import came_from_folder
 from nbfreq_desktop.topics.map.results import columns, inputs
 from nbfreq_desktop.topics.map.results.columns import ColumnSource
-from nbfreq_desktop.topics.map.sections import prediction, vocabulary
+from nbfreq_desktop.topics.map.sections import groups, prediction, vocabulary
 from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.topics.map.views import VIEWS
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.map import controls
@@ -63,6 +66,7 @@ class MapPage(QWidget):
         self.results.withdrawn.connect(self.answer.say)
         self.results.cell_clicked.connect(self._list_confusion_cell)
         self.results.word_clicked.connect(self._look_up_word)
+        self.results.groups_clicked.connect(self._list_texts)
         document.edited.connect(self._follow_edit)
         document.selected.connect(self._follow_selection)
         self.results.show_view(self.tabs.current)
@@ -76,8 +80,11 @@ class MapPage(QWidget):
 
     def _show_view(self, view: str) -> None:
         self.detail.dismiss()
-        if view == "classify":
-            edit_choices(self.document, "classifier", classify=True)
+        if view == "classify" and (choices := inputs.known_choices(self.document.session)):
+            label = choices.label
+            if label is None and choices.kind == "table" and not choices.classify:
+                label = guess_label(self.document.study.table)
+            edit_choices(self.document, "classifier", classify=True, label=label)
         self.results.show_view(view)
         self._follow_setup()
 
@@ -123,7 +130,7 @@ class MapPage(QWidget):
         if content and content.plane:
             self.look.follow_plane(content.plane)
         if content and content.groups:
-            self.groups.follow_groups(content.groups)
+            self.groups.follow_groups(*content.groups)
         if content and content.view == "tokens" and isinstance(item_data, Signals):
             self.picker.follow(item_data, content.tables[0].length if content.tables else 0)
 
@@ -142,6 +149,12 @@ class MapPage(QWidget):
             return content.rows_of(items), table
 
         self.detail.load("Looking up a word", find)
+
+    def _list_texts(self, items: np.ndarray) -> None:
+        if (content := self.results.content) and isinstance(content.items.content, BagOfWords):
+            self.detail.load(
+                "Listing texts", lambda _: (None, groups.member_texts(content.session, items))
+            )
 
     def _list_confusion_cell(self, true: int, predicted: int) -> None:
         if (content := self.results.content) is None:

@@ -12,6 +12,7 @@ from nbfreq_desktop.charts.wording import count
 from nbfreq_desktop.study.data.map_guess import guess_choices, guess_choices_with_label
 from nbfreq_desktop.study.setup.map_choices import (
     DEFAULT_TOKENS,
+    MOST_LABEL_PARTS,
     MOST_SEED,
     MOST_TOKEN_SIZE,
     MOST_TOKENS,
@@ -21,7 +22,8 @@ from nbfreq_desktop.study.setup.map_choices import (
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.sections.token_matches import RESONANCE_TIP
 from nbfreq_desktop.topics.map.vectors.building import centring_for
-from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, classes_of
+from nbfreq_desktop.topics.map.vectors.items import NO_LABEL
+from nbfreq_desktop.topics.map.vectors.labels import classes_of, is_measurement
 from nbfreq_desktop.topics.map.vectors.languages import LANGUAGES
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
@@ -121,6 +123,14 @@ class ChoicesPanel(QWidget):
         self.label = ComboBox(
             {}, self._choose_label, "Its classes colour the plot, and a classifier can learn them."
         )
+        self.label_parts = ComboBox(
+            {None: "One for each value"}
+            | {k: f"Cut into {k}" for k in range(2, MOST_LABEL_PARTS + 1)},
+            lambda parts: edit_choices(
+                self.document, "cut of the label", label_parts=parts, hidden=()
+            ),
+            "This label is a measurement. Cut it into a few classes of about equal size.",
+        )
         self.classes = button("Show or hide classes…", self.ask_for_classes)
         self.channels = self._spin_box_for(
             "channels", (1, 999), "The columns fall into this many equal runs, one for each sensor."
@@ -135,6 +145,7 @@ class ChoicesPanel(QWidget):
             self._visible_if(kind_is("long"), "Series", self.series_by),
             self._visible_if(kind_is("long"), "Time", self.time),
             with_label("&Label", self.label),
+            self._visible_if(self._has_measured_label, "Classes", self.label_parts),
         ]
 
     def _check_box_for(self, field: str, text: str, tip: str) -> QCheckBox:
@@ -221,6 +232,12 @@ class ChoicesPanel(QWidget):
             self.export,
         ]
 
+    def _has_measured_label(self, choices: MapChoices) -> bool:
+        table = self.document.study.table
+        return bool(
+            choices.label and (choices.label_parts or is_measurement(table.column(choices.label)))
+        )
+
     def _has_tokens(self, choices: MapChoices) -> bool:
         return choices.has_signals and (choices.tokens or self._lengths_differ)
 
@@ -266,6 +283,7 @@ class ChoicesPanel(QWidget):
             (self.series_by, choices.series_by),
             (self.time, choices.time),
             (self.label, choices.label),
+            (self.label_parts, choices.label_parts),
             (self.weighting, choices.weighting),
             (self.stop_words, choices.stop_words),
             (self.language, choices.language),
@@ -274,6 +292,8 @@ class ChoicesPanel(QWidget):
             control.set(value)
         for field, box in self._spin_boxes.items():
             set_quietly(box, getattr(choices, field) or box.minimum())
+        if inputs.known_roles(self.document.session) is not None:
+            choices = inputs.choices_in_force(self.document.session)
         used = len(set(choices.columns) - set(choices.roles))
         self.columns.setText(f"{count(used, 'column')}…")
         self.standardise.setChecked(choices.standardised)
@@ -294,7 +314,9 @@ class ChoicesPanel(QWidget):
         choices = inputs.choices(self.document.session)
         if name != choices.label:
             look = replace(choices.look, colour=None, by_groups=False)
-            edit_choices(self.document, "choice of label", label=name, hidden=(), look=look)
+            edit_choices(
+                self.document, "choice of label", label=name, label_parts=None, hidden=(), look=look
+            )
 
     def _choose_kind(self, kind: Kind) -> None:
         table, old = self.document.study.table, inputs.choices(self.document.session)
@@ -315,10 +337,12 @@ class ChoicesPanel(QWidget):
 
     def ask_for_columns(self) -> None:
         table, choices = self.document.study.table, inputs.choices(self.document.session)
+        roles = inputs.known_roles(self.document.session)
+        taken = (*choices.roles, *(roles.subject[:1] if roles else ()))
         names = [
             each.name
             for each in table.columns
-            if each.name not in choices.roles and (choices.kind == "table" or each.kind == "number")
+            if each.name not in taken and (choices.kind == "table" or each.kind == "number")
         ]
         dialog = TickDialog(
             self,
@@ -335,7 +359,7 @@ class ChoicesPanel(QWidget):
         table, choices = self.document.study.table, inputs.choices(self.document.session)
 
         def find() -> tuple[Sequence[str], Collection[str]]:
-            labels, names = classes_of(table, choices.label, np.arange(table.rows))
+            labels, names = classes_of(table, choices, np.arange(table.rows))
             if (labels < 0).any():
                 names.append(NO_LABEL)
             return names, set(names) - set(choices.hidden)

@@ -31,7 +31,7 @@ def preview(
         picture = (_image if content.are_images else _trace)(content.arrays[item], pixel_ratio)
         picture.setDevicePixelRatio(pixel_ratio)
         return lines[0], picture
-    choices, row = inputs.choices(session), items.rows[[item]]
+    choices, row = inputs.choices_in_force(session), items.rows[[item]]
     for title in [each for each in choices.columns if each not in choices.roles][:_MOST_LINES]:
         lines.append(shorten(f"{title}: {session.study.table.column(title).texts(row)[0]}", 48))
     return "\n".join(lines), None

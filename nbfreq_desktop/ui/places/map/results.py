@@ -38,7 +38,8 @@ class MapContent(Section):
     session: Session
     items: Items
     plane: axes.Plane | None = None
-    groups: Groups | None = None
+    #: The groups on display, and the best.
+    groups: tuple[Groups, Groups] | None = None
     items_by_table: ItemsByTable = field(default_factory=dict)
 
     def rows_of(self, items: ArrayLike) -> np.ndarray:
@@ -57,6 +58,8 @@ class Results(SectionPage):
     #: A cell of the confusion matrix, as the true class and the predicted one.
     cell_clicked = Signal(int, int)
     word_clicked = Signal(str)
+    #: The items of the groups that were selected in their table.
+    groups_clicked = Signal(object)
 
     def __init__(self, document: Document, picker: TokenPicker) -> None:
         self.picker = picker
@@ -85,7 +88,9 @@ class Results(SectionPage):
                 session=session,
                 items=inputs.items(session),
                 plane=axes.plane(session, progress) if VIEWS[view].has_scatter else None,
-                groups=structure.groups(session) if view == "groups" else None,
+                groups=(structure.groups(session), structure.best_groups(session))
+                if view == "groups"
+                else None,
                 items_by_table=VIEWS[view].items_by_table(session, progress),
             )
 
@@ -147,6 +152,8 @@ class Results(SectionPage):
             elif key in content.items_by_table and self._has_same_rows(content):
                 items = np.hstack([content.items_by_table[key][k] for k in selected_rows])
                 self.document.select(content.rows_of(items))
+                if key == "map-groups":
+                    self.groups_clicked.emit(items)
 
         view.selectionModel().selectionChanged.connect(follow)
 
