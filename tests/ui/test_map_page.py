@@ -135,6 +135,7 @@ def test_classifier_scores_open_in_the_histogram_and_can_be_undone(hand):
 
 def test_hiding_a_class_recomputes_the_projection(hand):
     hand.open("survey")
+    hand.choose(hand.page.look.colour, "Travels by")
     plot = hand.page.results.figures["pca"].plot
     before = {points.name: points for points in plot.row_points}
     hand.click(hand.more().classes)

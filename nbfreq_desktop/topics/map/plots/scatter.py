@@ -20,6 +20,7 @@ from nbfreq_desktop.topics.map.description import count_of_items
 from nbfreq_desktop.topics.map.plots.axes import TSNE_CAVEAT, Plane, plane
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL
+from nbfreq_desktop.topics.map.vectors.labels import is_cut_label
 
 #: The most dots that are drawn. Of more items, `_RANDOM_SAMPLE` are chosen at random.
 MOST_DRAWN, _RANDOM_SAMPLE = 6_000, 5_000

@@ -53,7 +53,7 @@ class MapPage(QWidget):
             "tokens": self.picker,
             "classify": self.predict,
         }
-        layout = column(self.answer, self.panel, row(self.tabs, None, self.make_button))
+        layout = column(row(self.tabs, None, self.make_button), self.answer, self.panel)
         for widget in self._controls.values():
             layout.addWidget(widget)
         layout.addWidget(self.results, 1)
