@@ -14,6 +14,7 @@ _TEXTS = ("panel", "element", "kind", "x_axis", "y_axis", "text")
 _KINDS: dict[type, str] = {
     model.Line: "line",
     model.Area: "area",
+    model.Polygon: "shape",
     model.Points: "points",
     model.Bars: "bars",
     model.Rug: "rug",
@@ -45,7 +46,11 @@ def _elements(chart: Chart) -> Iterator[tuple[str, str, Any, dict[str, Any]]]:
     """The name, kind, text and coordinates of each layer, and of any named ticks."""
     for number, layer in enumerate(chart.layers, 1):
         kind, text = _KINDS[type(layer)], getattr(layer, "text", "")
-        yield layer.name or f"{kind} {number}", kind, text, _numbers(layer, chart)
+        yield layer.name or f"{layer.part or kind} {number}", kind, text, _numbers(layer, chart)
+    for bracket in chart.brackets:
+        along = "x" if chart.upright else "y"
+        ends = {along: bracket.start, f"{along}_to": bracket.end}
+        yield "brackets", "bracket", bracket.text, ends
     for which, axis in (("x", chart.x), ("y", chart.y)):
         if axis.ticks:
             positions, names = zip(*axis.ticks, strict=True)

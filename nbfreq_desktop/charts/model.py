@@ -14,6 +14,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from nbfreq_desktop.charts.palette import Ink, Palette
+from nbfreq_desktop.study.setup.figure_options import TickFormat
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 
 Cells = Sequence[object] | np.ndarray
@@ -25,7 +26,16 @@ SYMBOLS: tuple[Symbol, ...] = ("diamond", "square", "triangle", "circle")
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Marks:
+    """What all layers have."""
+
+    #: Layers of one part are hidden or recoloured together, and listed under this lower-case name.
+    #: Study files record it. If it is empty, layers that look alike make a part.
+    part: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Marks):
     """A line through points. NaN breaks it, and `weight` multiplies its usual width."""
 
     x: np.ndarray
@@ -39,7 +49,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Area:
+class Area(Marks):
     """A filled band between `low` and `high`."""
 
     x: np.ndarray
@@ -51,7 +61,18 @@ class Area:
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class Polygon(Marks):
+    """The filled shape inside a closed outline."""
+
+    x: np.ndarray
+    y: np.ndarray
+    ink: Ink = "data"
+    name: str = ""
+    opacity: float = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Marks):
     """Markers. `rows`, if given, is the table row of each, for hovering and selecting."""
 
     x: np.ndarray
@@ -62,10 +83,13 @@ class Points:
     weight: float = 1.0
     rows: np.ndarray | None = None
     states_zeta: bool = False
+    opacity: float = 1.0
+    #: Whether each has a thin outline, which sets it off from other dots.
+    outlined: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Bars:
+class Bars(Marks):
     """Horizontal bars from 0 to `x`, centred on `y` and 0.7 thick."""
 
     x: np.ndarray
@@ -75,7 +99,7 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
-class Rug:
+class Rug(Marks):
     """Short ticks along the foot of the plot."""
 
     x: np.ndarray
@@ -84,7 +108,7 @@ class Rug:
 
 
 @dataclass(frozen=True)
-class VerticalLine:
+class VerticalLine(Marks):
     """A vertical line. On screen, dragging a `handle` sets ζ."""
 
     x: float
@@ -92,10 +116,11 @@ class VerticalLine:
     name: str = ""
     dash: Dash = "solid"
     handle: bool = False
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)
-class Span:
+class Span(Marks):
     """A lightly shaded range of x."""
 
     low: float
@@ -106,7 +131,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(Marks):
     """Text beside a point, positioned by `placement.place`, or exactly on it if `centred`."""
 
     x: float
@@ -118,7 +143,7 @@ class Note:
 
 
 @dataclass(frozen=True, eq=False)
-class Heat:
+class Heat(Marks):
     """An image or heat map that covers the ranges `x` and `y`.
 
     `shades[row, column]` runs from 0 to 1 on the palette's colour ramp. Row 0 is at the bottom.
@@ -139,7 +164,7 @@ class Heat:
         )
 
 
-Layer = Line | Area | Points | Bars | Rug | VerticalLine | Span | Note | Heat
+Layer = Line | Area | Polygon | Points | Bars | Rug | VerticalLine | Span | Note | Heat
 
 
 def look_of(layer: Layer) -> object:
@@ -150,6 +175,15 @@ def look_of(layer: Layer) -> object:
 def renamed(layer: Layer, name: str = "") -> Layer:
     """A copy with another name in the legend. An empty name takes it out of the legend."""
     return layer if isinstance(layer, Note) else replace(layer, name=name)
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The result of a test, drawn outside the plot between two places on the axis of groups."""
+
+    start: float
+    end: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -175,6 +209,10 @@ class Axis:
     turned
         For circular values centred on the start of their cycle: that start, and the period. Values
         in the second half of the cycle are drawn one period lower.
+    step, numbers
+        The distance between ticks and the format of their numbers. None is automatic.
+    names
+        Whether `ticks` are the names of groups, which are wrapped or slanted but not left out.
     """
 
     label: str = ""
@@ -186,6 +224,9 @@ class Axis:
     whole: bool = False
     notation: Notation = PLAIN
     turned: tuple[float, float] | None = None
+    step: float | None = None
+    numbers: TickFormat | None = None
+    names: bool = False
 
     def place_of(self, value: float) -> float:
         """Where a value is drawn, which differs from the value only on a `turned` axis."""
@@ -206,7 +247,7 @@ class Chart:
     title
         Shown above it when it is one panel of several.
     caption
-        What the reader must know, such as what is left out.
+        What the reader must know, such as what is left out. It is printed under the figure.
     equal_aspect
         Whether one unit has the same length on both axes.
     right
@@ -215,6 +256,15 @@ class Chart:
         Says what lies beyond the limits of `x`. It ends the caption, until the user zooms.
     row_height
         If the ticks of `y` name rows, how many lines of text each row needs.
+    explanation
+        How the marks were made, such as the link range or what error bars show. It stands under
+        the plot on screen and in a report's caption, and is not printed in the figure itself.
+    brackets
+        Tests between groups: above the plot if it is `upright`, and else on its right.
+    upright
+        Whether the groups stand side by side, with the values on `y`.
+    groups
+        The colour of each group, by its name, for the user to change.
     """
 
     x: Axis
@@ -226,6 +276,18 @@ class Chart:
     right: Axis | None = None
     outside: str = ""
     row_height: float = 1.0
+    explanation: str = ""
+    brackets: Sequence[Bracket] = ()
+    upright: bool = False
+    groups: Mapping[str, Ink] = field(default_factory=dict)
+
+    def with_axis(self, which: str, axis: Axis) -> "Chart":
+        """A copy with another axis "x" or "y"."""
+        return replace(self, x=axis) if which == "x" else replace(self, y=axis)
+
+    def drawn_axis(self, edited: str) -> str:
+        """The axis, "x" or "y", to which the user's edits of this name apply, and the reverse."""
+        return "xy"["yx".index(edited)] if self.upright else edited
 
     @property
     def lines_needed(self) -> float:
@@ -302,7 +364,11 @@ class Figure:
     @property
     def caption(self) -> str:
         """The panels' captions joined, without repeats."""
-        parts = (part for chart in self.panels for part in (chart.caption, chart.outside))
+        parts = (
+            part
+            for chart in self.panels
+            for part in (chart.explanation, chart.caption, chart.outside)
+        )
         return ". ".join(dict.fromkeys(filter(None, parts)))
 
 

@@ -83,3 +83,16 @@ GREY = Palette(
     ("#ffffff", "#000000"),
     grey=True,
 )
+
+
+def _negative(colour: str) -> str:
+    return f"#{0xFFFFFF - int(colour[1:], 16):06x}"
+
+
+GREY_ON_DARK = Palette(
+    {role: _negative(colour) for role, colour in GREY.roles.items()}
+    | {"paper": DARK.roles["paper"]},
+    tuple(map(_negative, GREY.categories)),
+    (DARK.roles["paper"], "#ffffff"),
+    grey=True,
+)

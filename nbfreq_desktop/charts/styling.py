@@ -1,10 +1,12 @@
-"""The user's figure options, applied to a figure before it is exported."""
+"""The user's figure options, applied to a figure for the screen and for print alike."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbfreq_desktop.charts.brackets import LEVEL_HEIGHT, stack
 from nbfreq_desktop.charts.framing import edited_limits
 from nbfreq_desktop.charts.model import (
     Area,
@@ -17,17 +19,19 @@ from nbfreq_desktop.charts.model import (
     Line,
     Note,
     Points,
-    Span,
+    Polygon,
     VerticalLine,
 )
-from nbfreq_desktop.charts.palette import GREY, LIGHT, Palette
-from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
+from nbfreq_desktop.charts.palette import DARK, GREY, GREY_ON_DARK, LIGHT, Hex, Palette
+from nbfreq_desktop.charts.parts import CURVE_LABELS, FOOTNOTE, part_of
+from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, LayerEdit
 
 Limits = tuple[float, float]
 #: The x and y ranges that a plot is zoomed to. None is an axis that is not zoomed.
 Zoom = tuple[Limits | None, Limits | None]
 #: In millimetres: the height of a named row, and that of legend, axis and caption together.
 _ROW_MM, _AROUND_ROWS_MM = 3.5, 26.0
+_POINTS_PER_MM = 72 / 25.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +47,12 @@ class Drawing:
         return size_of(self.figure, self.options)
 
 
+def bracket_levels(chart: Chart) -> int:
+    """How many levels a chart's brackets take, if their texts are no wider than they are."""
+    ends = [(each.start, each.end) for each in chart.brackets]
+    return 1 + max(stack(ends, [0] * len(ends), 0.01), default=-1)
+
+
 def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
     """Widths that journals and slides ask for, with heights that suit the figure, in mm."""
     chart, rows = figure.panels[0], math.ceil(len(figure.panels) / figure.columns)
@@ -54,6 +64,8 @@ def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
         single, double = 60.0, 110.0
     for_named_rows = min(250.0, _AROUND_ROWS_MM + rows * (_ROW_MM * chart.lines_needed + 8))
     single, double = max(single, for_named_rows), max(double, for_named_rows)
+    if chart.upright:
+        single += round(bracket_levels(chart) * LEVEL_HEIGHT * FigureEdits.points / _POINTS_PER_MM)
     return {"single": (85.0, single), "double": (174.0, double), "slide": (254.0, 143.0)}
 
 
@@ -63,11 +75,13 @@ def size_of(figure: Figure, options: FigureOptions) -> tuple[float, float]:
     return own or (presets["double"] if figure.panels[1:] else options.size or presets["single"])
 
 
-def palette_of(options: FigureOptions) -> Palette:
+def palette_of(options: FigureOptions, dark: bool = False) -> Palette:
+    """The colours that the options ask for, on paper or on a `dark` screen."""
     if options.colours == "grey":
-        return GREY
+        return GREY_ON_DARK if dark else GREY
+    usual = DARK if dark else LIGHT
     return replace(
-        LIGHT, roles={**LIGHT.roles, "data": options.curve_colour or LIGHT.roles["data"]}
+        usual, roles={**usual.roles, "data": options.curve_colour or usual.roles["data"]}
     )
 
 
@@ -85,7 +99,7 @@ def limits_of(chart: Chart, which: str) -> Limits:
     for layer in chart.layers:
         if isinstance(layer, Heat):
             return getattr(layer, which)
-        if isinstance(layer, Line | Points):
+        if isinstance(layer, Line | Points | Polygon):
             found.append(getattr(layer, which))
         elif isinstance(layer, Area):
             found += [layer.x] if which == "x" else [layer.low, layer.high]
@@ -103,29 +117,54 @@ def limits_of(chart: Chart, which: str) -> Limits:
     return (10**low, 10**high) if axis.log else (low, high)
 
 
-def styled(figure: Figure, options: FigureOptions) -> Figure:
-    """Apply the user's options and edits to a figure's layers and axes."""
+def styled(figure: Figure, options: FigureOptions, printed: bool = True) -> Figure:
+    """Apply the user's options and edits to a figure's layers, axes and caption.
+
+    A figure that is `printed` also loses its working notes, unless the options keep them.
+
+    Raises
+    ------
+    UserError
+        If an axis cannot have the limits that were typed.
+    """
+    if not printed:
+        options = replace(options, note_zeta=True, note_values=True)
     edits = options.edits_of(figure.slot)
+    changed = {each.part: each for each in edits.layers}
     panels = []
     for chart in figure.panels:
-        layers = [
-            shown for layer in chart.layers if (shown := _without_hidden_notes(layer, options))
-        ]
-        chart = replace(chart, layers=layers)
         if has_one_pair_of_axes(figure):
-            for which, label, log, limits in (
-                ("x", edits.x_label, edits.log_x, edits.x_limits),
-                ("y", edits.y_label, edits.log_y, edits.y_limits),
-            ):
-                axis = getattr(chart, which)
-                axis = replace(axis, label=axis.label if label is None else label)
-                if log is not None and can_be_log(chart, which):
-                    axis = replace(axis, log=log)
-                own = limits_of(replace(chart, **{which: axis}), which)
-                axis = replace(axis, limits=edited_limits(own, limits, axis.log))
-                chart = replace(chart, **{which: axis})
+            # First, so that hiding a layer does not move the axes.
+            chart = _with_edited_axis(_with_edited_axis(chart, "x", edits), "y", edits)
+        layers = (_styled_layer(each, options, edits, changed) for each in chart.layers)
+        chart = replace(chart, layers=[layer for layer in layers if layer is not None])
+        if not options.note_zeta:
+            chart = replace(chart, explanation="")
+        if FOOTNOTE in changed and not changed[FOOTNOTE].shown:
+            chart = without_caption(chart)
         panels.append(chart)
     return replace(figure, panels=panels)
+
+
+def without_caption(chart: Chart) -> Chart:
+    return replace(chart, explanation="", caption="", outside="")
+
+
+def _with_edited_axis(chart: Chart, edited: str, edits: FigureEdits) -> Chart:
+    which = chart.drawn_axis(edited)
+    axis: Axis = getattr(chart, which)
+    label, log = getattr(edits, f"{edited}_label"), getattr(edits, f"log_{edited}")
+    step, numbers = getattr(edits, f"{edited}_step"), getattr(edits, f"{edited}_format")
+    axis = replace(
+        axis,
+        label=axis.label if label is None else label,
+        log=axis.log if log is None or not can_be_log(chart, which) else log,
+        step=step or axis.step,
+        numbers=axis.numbers if numbers is None else numbers,
+    )
+    own = limits_of(chart.with_axis(which, axis), which)
+    limits = edited_limits(own, getattr(edits, f"{edited}_limits"), axis.log)
+    return chart.with_axis(which, replace(axis, limits=limits))
 
 
 def can_be_log(chart: Chart, which: str) -> bool:
@@ -134,30 +173,29 @@ def can_be_log(chart: Chart, which: str) -> bool:
     return not blocks and getattr(chart, which).ticks is None
 
 
-def _without_hidden_notes(layer: Layer, options: FigureOptions) -> Layer | None:
-    """The layer as the `note_` options leave it, or None if they hide it."""
-    if layer.ink == "mode":
-        return layer if options.note_mode else None
-    if isinstance(layer, Note):
-        return layer if options.note_rows or layer.centred else None
-    if not options.note_zeta:
-        if isinstance(layer, VerticalLine | Span) and (
-            layer.ink == "zeta" or getattr(layer, "handle", False)
-        ):
-            return None
-        if isinstance(layer, Line | Points) and layer.states_zeta:
-            return replace(layer, name="")
-    return layer
+def _styled_layer(
+    layer: Layer, options: FigureOptions, edits: FigureEdits, changed: Mapping[str, LayerEdit]
+) -> Layer | None:
+    """The layer as the options leave it, or None if they hide it."""
+    part = part_of(layer)
+    own = changed.get(part, LayerEdit(part))
+    names_a_row = isinstance(layer, Note) and not layer.centred and layer.ink != "mode"
+    if (
+        not own.shown
+        or (layer.ink == "mode" and not options.note_mode)
+        or (part == CURVE_LABELS and not options.note_values)
+        or (names_a_row and not options.note_rows)
+    ):
+        return None
+    if isinstance(layer, Line | Points) and layer.states_zeta and not options.note_zeta:
+        layer = replace(layer, name="")
+    if isinstance(layer, Line | VerticalLine):
+        layer = replace(layer, weight=layer.weight * edits.line_width)
+    elif isinstance(layer, Points):
+        layer = replace(layer, weight=layer.weight * edits.dot_size)
+    return replace(layer, ink=Hex(own.colour)) if own.colour else layer
 
 
-def with_zoom(edits: FigureEdits, zoom: Zoom, earlier: Zoom) -> FigureEdits:
-    """Set a figure's axis limits to the range that its plot is zoomed to on screen.
-
-    An axis that is not zoomed keeps limits that the user typed, and loses those that were only
-    copied from the `earlier` zoom.
-    """
-    x, y = (
-        now or ((None, None) if own == before else own)
-        for now, before, own in zip(zoom, earlier, (edits.x_limits, edits.y_limits), strict=True)
-    )
-    return replace(edits, x_limits=x, y_limits=y)
+def with_zoom(edits: FigureEdits, zoom: Zoom) -> FigureEdits:
+    """The edits, with the limits that a plot is zoomed to on screen in place of typed ones."""
+    return replace(edits, x_limits=zoom[0] or edits.x_limits, y_limits=zoom[1] or edits.y_limits)

@@ -1,11 +1,13 @@
 """Chooses the positions and text of axis ticks, for the window and for exports alike."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
 from nbfreq_desktop.charts.model import Axis
 from nbfreq_desktop.charts.wording import alike, in_millions, number, shorten
+from nbfreq_desktop.study.setup.figure_options import TickFormat
 from nbfreq_desktop.tables.model.notation import DAY, clock_text
 
 Ticks = list[tuple[float, str]]
@@ -17,6 +19,28 @@ _CLOCK_STEPS = (
 _SHORTEST_LABEL = 8
 #: As multiples of the type size: the width of a digit, and the space between two labels.
 _CHARACTER_WIDTH, _LABEL_GAP = 0.62, 0.8
+
+#: A name under a group is wrapped to at most this many lines, or else slanted.
+_MOST_NAME_LINES = 3
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def are_slanted(axis: Axis, length: float) -> bool:
+    """Whether the names along a horizontal axis are too long to stand level, even if wrapped."""
+    return axis.names and not _wrapped_names(axis, length)
+
+
+def _wrapped_names(axis: Axis, length: float) -> Ticks:
+    """The names of groups, wrapped to the room that each has. Returns [] if they do not fit."""
+    assert axis.ticks and axis.limits
+    room = length / max(axis.limits[1] - axis.limits[0], 1)
+    letters = max(int((room - _LABEL_GAP / 2) / _CHARACTER_WIDTH), 1)
+    lines = [textwrap.wrap(text, letters, break_long_words=False) for _, text in axis.ticks]
+    if any(
+        len(each) > _MOST_NAME_LINES or len(max(each or [""], key=len)) > letters for each in lines
+    ):
+        return []
+    return [(at, "\n".join(each)) for (at, _), each in zip(axis.ticks, lines, strict=True)]
 
 
 def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
@@ -36,10 +60,14 @@ def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) 
     if not (math.isfinite(high - low) and low < high):
         return []
     if axis.ticks is not None:
+        if across and axis.names and (wrapped := _wrapped_names(axis, length)):
+            return [tick for tick in wrapped if low <= tick[0] <= high]
         own = [tick for tick in axis.ticks if low <= tick[0] <= high]
-        needed = len(own) * (_width(own) if across else 1.25)
+        needed = len(own) * (_width(own) if across and not axis.names else 1.25)
         return own[:: max(1, math.ceil(needed / max(length, 1)))]
-    ticks = _round_ticks(axis, low, high, length, across)
+    ticks = _stepped_ticks(axis, low, high, length, across) or _round_ticks(
+        axis, low, high, length, across
+    )
     return _with_value_labels(ticks, axis, (low, high), length, across) or ticks
 
 
@@ -69,6 +97,23 @@ def _with_value_labels(
     ]
 
 
+def _stepped_ticks(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
+    """Ticks at the user's step, or at the least multiple of it at which their labels fit."""
+    if not axis.step or axis.log or not (high - low) / axis.step < 1e12:
+        return []
+    times = max(1, math.ceil((high - low) / axis.step / max(length, 1)))
+    while values := _multiples(step := times * axis.step, low, high):
+        ticks = (
+            _clock_texts(axis, values, step)
+            if axis.notation.clock
+            else _formatted(values, step, axis.numbers)
+        )
+        if len(ticks) < 2 or (len(ticks) - 1) * (_width(ticks) if across else 1.2) <= length:
+            return ticks
+        times += max(1, times // 4)
+    return []
+
+
 def _round_ticks(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
     """Try ever fewer ticks at round values, until their labels fit."""
     ticks: Ticks = []
@@ -77,11 +122,15 @@ def _round_ticks(axis: Axis, low: float, high: float, length: float, across: boo
         if clock:
             candidate = _clock_ticks(axis, low, high, most)
         elif axis.log and len(values := _log_values(low, high, most)) > 1:
-            candidate = _formatted(values, None)
+            candidate = _formatted(values, None, axis.numbers)
         else:
-            least_step = 1 if axis.whole and high - low > 1 else 0
+            # Ticks finer than the decimals on show would be given numbers that are wrong.
+            least_step = 10.0**-axis.numbers if isinstance(axis.numbers, int) else 0
+            least_step = (
+                max(least_step, axis.whole) if high - low > max(least_step, axis.whole) else 0
+            )
             step = _round_step(max((high - low) / most, least_step))
-            candidate = _formatted(_multiples(step, low, high), step)
+            candidate = _formatted(_multiples(step, low, high), step, axis.numbers)
         # A single tick gives no scale, so the previous ticks are kept if they do not touch.
         if len(candidate) < 2 and len(ticks) * (_width(ticks) if across else 1.2) <= length:
             break
@@ -117,6 +166,10 @@ def _clock_ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
         values = [at for at in (*_CLOCK_STEPS, *(3600 * h for h in hours)) if low <= at <= high]
         values = values[:: math.ceil(len(values) / most) or 1] or _log_values(low, high, most)
         step = min(values, default=1)
+    return _clock_texts(axis, values, step)
+
+
+def _clock_texts(axis: Axis, values: Sequence[float], step: float) -> Ticks:
     decimals = max(0, math.ceil(-math.log10(step) - 1e-9))
     daily = axis.notation.clock == "time of day"
     return [
@@ -135,8 +188,26 @@ def _log_values(low: float, high: float, most: int) -> list[float]:
     return values[:: max(1, math.ceil(len(values) / most))]
 
 
-def _formatted(values: Sequence[float], step: float | None) -> Ticks:
+def _in_format(value: float, step: float | None, numbers: TickFormat) -> str:
+    """A tick's number in the user's format, with more decimals only if it would else be wrong."""
+    if numbers == "percent":
+        return f"{number(100 * value, 4, step and 100 * step)}%"
+    if numbers == "powers" and value:
+        factor, power = f"{value:.9e}".split("e")
+        raised = f"10{str(int(power)).translate(_SUPERSCRIPTS)}"
+        return raised if float(factor) == 1 and not step else f"{float(factor):g}×{raised}"
+    needed = len(f"{value:.9f}".rstrip("0").partition(".")[2])
+    if isinstance(numbers, int):
+        return f"{value:.{max(numbers, needed)}f}"
+    return f"{value:,.{needed}f}"
+
+
+def _formatted(
+    values: Sequence[float], step: float | None, numbers: TickFormat | None = None
+) -> Ticks:
     """Write the values in one style. `step` is their spacing, if it is even."""
+    if numbers is not None:
+        return [(value, _in_format(value, step, numbers).replace("-", "−")) for value in values]
     texts = [number(value, 4, step) for value in values]
     if step and not any("e" in text for text in texts):
         decimals = max((len(text.partition(".")[2]) for text in texts), default=0)

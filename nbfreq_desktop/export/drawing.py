@@ -6,36 +6,50 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.markers import TICKDOWN, TICKLEFT
 from matplotlib.patches import Patch
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import offset_copy
 
 from nbfreq_desktop.charts import model
+from nbfreq_desktop.charts.brackets import LEG, LEVEL_HEIGHT, stack
 from nbfreq_desktop.charts.palette import Palette
 from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import limits_of
-from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.ticks import are_slanted, ticks_for
 
 _MARKERS = {"circle": "o", "cross": "x", "diamond": "D", "square": "s", "triangle": "^"}
 # More marks than this are stored as an image, which keeps a vector file small.
 _MOST_VECTOR_POINTS = 5000
 
 
+def text_width(text: str, points: float) -> float:
+    font = FontProperties(size=points)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+
 def _line_style(
     layer: model.Line | model.VerticalLine, palette: Palette, type_size: float
 ) -> dict[str, Any]:
-    weight = layer.weight if isinstance(layer, model.Line) else 0.7
+    weight = layer.weight * (1 if isinstance(layer, model.Line) else 0.7)
     width = weight * type_size / 7
     return {"color": palette.colour(layer.ink), "linestyle": layer.dash, "linewidth": width}
 
 
 def _point_style(layer: model.Points, palette: Palette, type_size: float) -> dict[str, Any]:
-    return {
+    style = {
         "color": palette.colour(layer.ink),
+        "alpha": layer.opacity,
         "linestyle": "none",
         "marker": _MARKERS[layer.symbol],
         "markersize": 0.36 * type_size * layer.weight,
         "markeredgewidth": 0.11 * type_size if layer.symbol == "cross" else 0,
     }
+    if layer.outlined:
+        style |= {"markeredgecolor": palette.colour("text"), "markeredgewidth": 0.06 * type_size}
+    return style
 
 
 def legend_handle(layer: model.Layer, palette: Palette, type_size: float) -> Artist:
@@ -65,6 +79,8 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, type_size: flo
                 axes.fill_between(
                     layer.x, layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common
                 )
+            case model.Polygon():
+                axes.fill(layer.x, layer.y, fc=colour, alpha=layer.opacity, lw=0, **common)
             case model.Bars():
                 axes.barh(layer.y, layer.x, height=0.7, color=colour, **common)
             case model.Rug():
@@ -104,6 +120,9 @@ def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
             drawn.set_minor_formatter(ticker.NullFormatter())
         ticks = ticks_for(axis, low, high, length, across=which == "x")
         drawn.set_ticks([at for at, _ in ticks], [text for _, text in ticks])
+        if which == "x" and are_slanted(axis, length):
+            for label in drawn.get_ticklabels():
+                label.set(rotation=45, ha="right", va="top", rotation_mode="anchor")
         getattr(axes, f"set_{which}lim")(low, high)
     if chart.right:
         right = axes.secondary_yaxis("right")
@@ -115,6 +134,55 @@ def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
         axes.set_axis_off()
     if chart.equal_aspect:
         axes.set_aspect("equal")
+
+
+def draw_brackets(
+    axes: Axes, chart: model.Chart, palette: Palette, type_size: float, length: float
+) -> float:
+    """Draw the brackets outside the axes, and return the depth that they take, in points.
+
+    `length` is that of the axis of groups, in points. An underestimate only spaces them wider.
+    """
+    if not chart.brackets:
+        return 0.0
+    low, high = limits_of(chart, "x" if chart.upright else "y")
+    size, colour, unit = 0.9 * type_size, palette.colour("text"), length / (high - low)
+    on_edge = axes.get_xaxis_transform() if chart.upright else axes.get_yaxis_transform()
+
+    def outwards(points: float) -> Any:
+        x, y = (0.0, points) if chart.upright else (points, 0.0)
+        return offset_copy(on_edge, axes.figure, x, y, "points")  # type: ignore[arg-type]
+
+    widths = [text_width(bracket.text, size) for bracket in chart.brackets]
+    spans = [(each.start * unit, each.end * unit) for each in chart.brackets]
+    levels = stack(spans, widths, 0.6 * size)
+    for bracket, level in zip(chart.brackets, levels, strict=True):
+        depth, short = (level * LEVEL_HEIGHT + 2 * LEG) * size, 0.15 * size / unit
+        along = np.sort([bracket.start, bracket.end]) + np.array([short, -short])
+        middle = float(along.mean())
+        axes.plot(
+            *((along, [1, 1]) if chart.upright else ([1, 1], along)),
+            color=colour,
+            lw=0.08 * type_size,
+            marker=TICKDOWN if chart.upright else TICKLEFT,
+            markersize=LEG * size,
+            markeredgewidth=0.08 * type_size,
+            transform=outwards(depth),
+            clip_on=False,
+        )
+        axes.text(
+            middle if chart.upright else 1,
+            1 if chart.upright else middle,
+            bracket.text,
+            size=size,
+            color=colour,
+            ha="center",
+            va="baseline",
+            rotation=0 if chart.upright else -90,
+            rotation_mode="anchor",
+            transform=outwards(depth + 0.3 * size),
+        )
+    return ((max(levels) + 1) * LEVEL_HEIGHT + LEG) * size
 
 
 def draw_notes(axes: Axes, chart: model.Chart, palette: Palette, type_size: float) -> None:

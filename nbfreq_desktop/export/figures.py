@@ -163,9 +163,15 @@ def _printable(value: Any) -> Any:
 
 def _texts(figure: Figure) -> Iterator[str]:
     """All text of a figure, for choosing the fonts that can print it."""
-    yield "−"
+    yield from ("−×⁻⁰¹⁴", figure.caption)
     for chart in figure.panels:
-        yield from (chart.title, chart.caption, chart.x.label, chart.y.label)
+        yield from (
+            chart.title,
+            chart.x.label,
+            chart.y.label,
+            chart.right.label if chart.right else "",
+        )
+        yield from (bracket.text for bracket in chart.brackets)
         yield from (text for axis in (chart.x, chart.y) for _, text in axis.ticks or ())
         yield from (item.text if isinstance(item, Note) else item.name for item in chart.layers)
 

@@ -97,6 +97,11 @@ class Document(QObject):
     pin_requested = Signal(object, object)
     #: A request to save a figure of several panels. Carries it, and the window that asks.
     save_requested = Signal(object, object)
+    #: A request to show the Format pane. Carries a figure's view, and the name of the option to go
+    #: to, or "" to open or close the pane.
+    format_requested = Signal(object, str)
+    #: A figure's view has been drawn, shown or hidden.
+    figure_changed = Signal()
     #: `viewpoint` names another place or view, which the window should now show.
     place_requested = Signal()
     #: A request to run the menu command with this id.
@@ -253,8 +258,11 @@ class Document(QObject):
 
     def refresh(self, dragging: bool = False) -> None:
         """Switches to the history's current study, starts its analysis and emits `edited`."""
-        table = self.study.table
+        before, table = self.study, self.study.table
         session = self.session = self.session.on(self.history.study)
+        if _differ_only_in_format(before, session.study):
+            self.edited.emit()
+            return
         self._analysis_runner.run(
             "Analysing",
             lambda progress: _analyse(session, progress),
@@ -291,6 +299,12 @@ class Document(QObject):
                 self.select,
                 lambda _: None,
             )
+
+
+def _differ_only_in_format(old: Study, new: Study) -> bool:
+    """Whether the look of figures has changed, and nothing that a result rests on."""
+    figures, report = new.setup.figures, new.setup.report
+    return old.setup.figures != figures and old.changed(figures=figures, report=report) == new
 
 
 def _analyse(session: Session, progress: Progress) -> Analysis:

@@ -47,7 +47,7 @@ def test_sizes_in_inches_and_a_size_that_cannot_be(edited, settle):
     command(edited, "Figure…")
     settle()
     dialog = shown(edited, FigureDialog)
-    pick(dialog.form.controls["inches"], "inches")
+    pick(dialog.form.controls["inches"], "in")
     type_in(dialog.form.sides[0], "4")
     settle()
     assert dialog.picture.image.width() == 1200
@@ -62,7 +62,8 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     view.plot.set_zoom((1.5, 3.5))
     click(view.export_button)
     settle()
-    (chart,) = view.recipe.build(edited.document.session).panels
+    zoomed = view.recipe.zoomed(edited.document.session, shown(edited, FigureDialog).zoom)
+    (chart,) = view.recipe.build(zoomed).panels
     assert chart.x.limits == (1.5, 3.5)
     assert chart.y.limits == view.plot.chart.y.limits
     click(shown(edited, FigureDialog).copy)
@@ -71,6 +72,7 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     view.reset_zoom()
     click(view.export_button)
     settle()
+    assert shown(edited, FigureDialog).zoom == (None, None)
     assert view.recipe.build(edited.document.session).panels[0].x == view.plot.chart.x
 
 

@@ -92,9 +92,10 @@ def test_two_plots_become_one_figure_with_a_line(birds, two_pinned, user, settle
     click(two_pinned.contents.combine)
     settle()
     composer = shown(birds, Composer)
-    pick(composer.widths, "Single column (85 mm)")
-    click(composer.numbers)
-    composer.tabs.setCurrentIndex(1)
+    composer.form.go_to("numbers")
+    pick(composer.form.preset, "1 column, 85 mm")
+    click(composer.form.controls["numbers"])
+    composer.form.setCurrentIndex(composer.form.count() - 1)
     form = composer.annotations
     click(form.add)
     assert "Type the value" in form.problem.text.text()

@@ -21,7 +21,7 @@ from nbfreq_desktop.ui.widgets import dialogs, problems
 from nbfreq_desktop.ui.widgets.dialogs import ask_save_path
 from tests.helpers import normal_session, trees, trees_csv, write_csv
 from tests.study.test_store import rewritten
-from tests.ui.driving import click, command, message, pick, press, show_study, shown, type_in
+from tests.ui.driving import click, command, message, pick, show_study, shown, type_in
 
 
 @pytest.fixture
@@ -68,18 +68,17 @@ def heat_map(window, settle):
     return page.figures["heat-map"]
 
 
-def test_a_study_saves_after_a_zoomed_heat_map_was_exported(window, user, settle, tmp_path):
+def test_a_study_saves_after_a_zoomed_heat_map_was_pinned(window, user, settle, tmp_path):
     show_study(window, normal_session().study)
     view = heat_map(window, settle)
     wheel(view.plot)
-    click(view.export_button)
+    click(view.pin_button)
     settle()
-    press(shown(window, FigureDialog), "Close")
     user.paths = [tmp_path / "a.nbfreq"]
     command(window, "Save study")
     settle()
-    (own,) = load_study(tmp_path / "a.nbfreq").setup.figures.edits.values()
-    assert own.x_limits == view.plot.zoom[0]
+    (item,) = load_study(tmp_path / "a.nbfreq").setup.report.items
+    assert item.pins[0].edits.x_limits == view.plot.zoom[0]
 
 
 def test_closing_waits_for_a_save(opened, user, hold, settle, qtbot, tmp_path):

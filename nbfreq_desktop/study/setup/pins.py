@@ -26,8 +26,6 @@ class Pin(Generic[S]):
     #: It has no steps, figure style or report: those are always the study's present ones.
     setup: S
     edits: FigureEdits = field(default_factory=FigureEdits)
-    #: The user's title for its panel in a composed figure.
-    title: str | None = None
 
 
 @dataclass(frozen=True)

@@ -99,10 +99,25 @@ def _map_groups_from_2(setup: Json) -> None:
         choices["sums_up"] = False
 
 
+def _figures_from_2(setup: Json) -> None:
+    """Edits were kept apart for the log scale, and a panel's title apart from its other edits."""
+    edits, is_log = setup.get("figures", {}).get("edits", {}), setup["settings"].get("log10")
+    for slot in list(edits):
+        key, colon, column = slot.partition(":")
+        if key.endswith(" log10"):
+            logged, plain = edits.pop(slot), key.removesuffix(" log10") + colon + column
+            edits[plain] = logged if is_log else edits.get(plain, logged)
+    for item in setup.get("report", {}).get("items", ()):
+        for pin in item["pins"]:
+            if (title := pin.pop("title", None)) or item["pins"][1:]:
+                pin.setdefault("edits", {})["title"] = title
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
     _bases_from_2(index["setup"])
     _viewpoint_from_2(index)
+    _figures_from_2(index["setup"])
     for setup in _setups(index):
         _group_order_from_2(setup)
         setup["rows"] = {"applies_guesses": False}

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from string import ascii_uppercase
-from typing import Literal
 
 import numpy as np
 
@@ -23,13 +22,13 @@ from nbfreq_desktop.charts.model import (
 )
 from nbfreq_desktop.charts.styling import Drawing, Limits, limits_of, preset_sizes
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
+from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, Which
 from nbfreq_desktop.study.setup.pins import MOST_PANELS, Annotation, Layout
 from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM
 
-#: The widths that journals ask for, in millimetres.
-WIDTHS = {85.0: "Single column", 120.0: "Column and a half", TEXT_WIDTH_MM: "Double column"}
-Which = Literal["x", "y"]
+#: In millimetres: a journal's single column, and the width for each group in an upright plot.
+_COLUMN_MM = 85.0
+_MM_FOR_A_GROUP = 21.0
 
 
 def _enclosing_limits(charts: Sequence[Chart], which: Which) -> Limits:
@@ -58,7 +57,7 @@ def common_limits(
 
 
 def _with_limits(chart: Chart, which: Which, limits: Limits) -> Chart:
-    return replace(chart, **{which: replace(getattr(chart, which), limits=limits)})
+    return chart.with_axis(which, replace(getattr(chart, which), limits=limits))
 
 
 def _value_at(chart: Chart, which: Which, share: float) -> float:
@@ -110,6 +109,11 @@ def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[floa
     rows = math.ceil(len(figure.panels) / figure.columns)
     if own is not None and own.size and layout.width is None:
         return own.size[0], layout.height or own.size[1]
+    first = figure.panels[0]
+    if own is not None and layout.width is None and first.upright and not figure.panels[1:]:
+        # A few groups are lost on the width of a page.
+        width = min(max(_MM_FOR_A_GROUP * len(first.x.ticks or ()), _COLUMN_MM), TEXT_WIDTH_MM)
+        return width, layout.height or preset_sizes(figure)["single"][1] + 10
     width = layout.width or TEXT_WIDTH_MM
     if own is not None:
         presets = preset_sizes(figure)
@@ -171,7 +175,7 @@ def composed(
     )
     page = FigureEdits(_size(figure, layout, edits if is_single else None), edits.points)
     # The figures were styled before, so rendering must not also hide the notes added here.
-    all_notes_on = replace(style, note_zeta=True, note_mode=True, note_rows=True)
+    all_notes_on = replace(style, note_zeta=True, note_mode=True, note_rows=True, note_values=True)
     return Drawing(figure, replace(all_notes_on, edits={figure.slot: page}))
 
 
@@ -202,7 +206,7 @@ def letters_of(figures: Sequence[Figure]) -> list[str]:
 
 
 def _usual_columns(panels: int, width: float | None) -> int:
-    narrow = width is not None and width <= min(WIDTHS)
+    narrow = width is not None and width <= _COLUMN_MM
     return 1 if narrow else 2 if panels in (2, 4) else 3
 
 

@@ -23,7 +23,7 @@ def _pinned_setup(session: Session, about: About) -> Setup:
 
 def pin_figure(session: Session, recipe: Recipe) -> Pin[Setup]:
     about = catalogue.VIEW_OF_FIGURE[recipe.key].about
-    edits = session.setup.figures.edits_of(recipe.slot(session.setup))
+    edits = recipe.edits(session.setup)
     return Pin("figure", recipe.key, recipe.title, about, _pinned_setup(session, about), edits)
 
 

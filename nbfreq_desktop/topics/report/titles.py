@@ -46,6 +46,7 @@ def panel_titles(study: Study, item: Item[Setup]) -> list[str]:
     names = [(pin.name, analysis_name(study, pin)) for pin in item.pins]
     differs = [len(set(each)) > 1 for each in zip(*names, strict=True)]
     return [
-        pin.title or ": ".join(name for name, shown in zip(own, differs, strict=True) if shown)
+        (pin.edits.title if item.pins[1:] else None)
+        or ": ".join(name for name, shown in zip(own, differs, strict=True) if shown)
         for pin, own in zip(item.pins, names, strict=True)
     ]

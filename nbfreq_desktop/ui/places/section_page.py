@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from nbfreq_desktop.charts.model import Figure, ResultTable, Section
+from nbfreq_desktop.charts.styling import bracket_levels
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.topics.recipe import Recipe
@@ -72,7 +73,8 @@ class SectionPage(QWidget):
         # Inside Shape there is little height, so only one sentence comes before the first figure.
         self.more_words = plain_label(muted=True)
         self.controls: QWidget | None = None
-        self._min_heights: dict[str, int] = {}
+        #: The keys of the figures on show, as an ordered set.
+        self._fitted: dict[str, None] = {}
         self._stack = column(self.answer, self.more_words, None)
         self.scroller = scrolling(self._stack)
         self.body = ContentOrPlaceholder(self.scroller)
@@ -85,6 +87,7 @@ class SectionPage(QWidget):
         self._add_timer = QTimer(self, singleShot=True, interval=0)
         self._add_timer.timeout.connect(self._add_next_item)
         document.edited.connect(self.refresh)
+        document.figure_changed.connect(self._fit_heights)
 
     @property
     def busy(self) -> bool:
@@ -132,7 +135,7 @@ class SectionPage(QWidget):
         if not self.isVisible():
             return
         self.follow_setup()
-        # How figures are exported changes nothing on screen.
+        # Each figure's view applies the user's format, so a change of it recomputes nothing.
         wanted = self.document.study.changed(figures=FigureOptions(), report=Contents())
         session, build = self.document.session.on(wanted), self.build
         if again or wanted != self._requested_study:
@@ -165,9 +168,7 @@ class SectionPage(QWidget):
         self.section = section
         self.show_text(section)
         self._items_to_add, self._items_added = self.arranged(section), 0
-        self._min_heights = {
-            f.key: self._min_heights[f.key] for f in section.figures if f.key in self._min_heights
-        }
+        self._fitted = {f.key: None for f in section.figures if f.key in self._fitted}
         figures, tables = (
             {each.key for each in kind} for kind in (section.figures, section.tables)
         )
@@ -204,22 +205,28 @@ class SectionPage(QWidget):
         if figure.key not in self.figures:
             self.figures[figure.key] = FigureView(self.document, self._recipes[figure.key])
             self.prepare_figure(self.figures[figure.key])
-        view, first = self.figures[figure.key], figure.panels[0]
-        rows = -(-len(figure.panels) // figure.columns)
-        labels_height = (
-            round(min(first.lines_needed, _MAX_LABEL_LINES) * self.fontMetrics().height()) + 50
-        )
-        self._min_heights[figure.key] = 60 + max(labels_height, 160) * rows
+        view = self.figures[figure.key]
+        self._fitted[figure.key] = None
         view.show_figure(figure)
         return view
 
+    def _least_height(self, figure: Figure | None) -> int:
+        """The height at which a figure's rows and brackets have room."""
+        if figure is None:
+            return 0
+        first, line = figure.panels[0], self.fontMetrics().height()
+        labels_height = round(min(first.lines_needed, _MAX_LABEL_LINES) * line) + 50
+        for_brackets = bracket_levels(first) * line if first.upright else 0
+        rows = -(-len(figure.panels) // figure.columns)
+        return 60 + (max(labels_height, 160) + for_brackets) * rows
+
     def _fit_heights(self) -> None:
         """Makes each figure fill the visible height, or taller if its labels need more."""
-        above = min((self.figures[key].y() for key in self._min_heights), default=0)
+        above = min((self.figures[key].y() for key in self._fitted), default=0)
         room = self.body.height() - above
-        most = room if len(self._min_heights) == 1 else min(room, _MAX_FIGURE_HEIGHT)
-        for key, least in self._min_heights.items():
-            self.figures[key].setFixedHeight(max(least, most))
+        most = room if len(self._fitted) == 1 else min(room, _MAX_FIGURE_HEIGHT)
+        for view in (self.figures[key] for key in self._fitted):
+            view.setFixedHeight(max(self._least_height(view.figure), most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_heights()

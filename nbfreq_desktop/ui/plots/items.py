@@ -103,7 +103,7 @@ def item_for(
             )
             return _curve(x, y_transform.to_unit(layer.y), pen)
         case model.VerticalLine():
-            width = (3 if layer.handle else 2) * pixel_ratio
+            width = (3 if layer.handle else 2) * layer.weight * pixel_ratio
             pen = pg.mkPen(colour, width=width, style=_DASHES[layer.dash])
             return _curve(np.repeat(x, 2), np.array([0.0, 1.0]), pen, "all")
         case model.Rug():
@@ -113,9 +113,14 @@ def item_for(
             y = y_transform.to_unit(layer.y)
             shown = (abs(x - 0.5) < 0.55) & (abs(y - 0.5) < 0.55)
             size, symbol = 6.5 * layer.weight, _SYMBOLS[layer.symbol]
+            edge = pg.mkPen(palette.colour("text"), width=pixel_ratio) if layer.outlined else None
+            brush = _faded(colour, layer.opacity)
             return pg.ScatterPlotItem(
-                x=x[shown], y=y[shown], size=size, symbol=symbol, pen=None, brush=QColor(colour)
+                x=x[shown], y=y[shown], size=size, symbol=symbol, pen=edge, brush=brush
             )
+        case model.Polygon():
+            path = pg.arrayToQPath(np.nan_to_num(x), np.nan_to_num(y_transform.to_unit(layer.y)))
+            return _filled(QGraphicsPathItem(path), _faded(colour, layer.opacity))
         case model.Area():
             known = np.isfinite(x)
             x = x[known]

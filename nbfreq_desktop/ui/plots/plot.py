@@ -69,6 +69,8 @@ class Plot(Canvas):
     range_selected = Signal(float, float)
     rows_selected = Signal(object)
     clicked = Signal(float, float)
+    #: A double click on the axis "x" or "y", and whether it was on that axis's title.
+    axis_activated = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -139,10 +141,15 @@ class Plot(Canvas):
             event.ignore()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.set_zoom()
+        if self.chart and self.chart.x.visible and (axis := self.axis_at(event.position())):
+            self.axis_activated.emit(*axis)
+        else:
+            self.set_zoom()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton or self.chart is None:
+            return
+        if self.axis_at(event.position()):  # it may be the first half of a double click
             return
         self._press = event.position()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -199,7 +206,8 @@ class Plot(Canvas):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.chart:
             x, y = self.unit_at(QPointF(event.pos()))
-            tip = self.chart.y.tip if x < 0 else self.chart.x.tip if y < 0 else ""
+            axis = self.chart.y if x < 0 else self.chart.x if y < 0 else None
+            tip = f"{axis.tip} Double-click to format this axis.".strip() if axis else ""
             QToolTip.showText(event.globalPos(), tooltip(tip), self)
             return True
         return bool(super().viewportEvent(event))

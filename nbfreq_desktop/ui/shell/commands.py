@@ -82,6 +82,7 @@ _VIEW = (
     ),
     None,
     Command("rows", "&List of rows", "Ctrl+Shift+L", "rows", checkable=True),
+    Command("format", "&Format the figure", "Ctrl+Shift+F", "format"),
     Menu(
         "theme",
         "&Theme",

@@ -13,6 +13,7 @@ from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.exporting import exporter
 from nbfreq_desktop.ui.files.reloading import Reloader
 from nbfreq_desktop.ui.files.viewpoints import remember_viewpoint
+from nbfreq_desktop.ui.formatting.side import FormatPanel
 from nbfreq_desktop.ui.places.data.page import DataPage
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.places.shape.page import ShapePage
@@ -40,6 +41,8 @@ class Workspace(QWidget):
         self.exporter, self.reloader = exporter.Exporter(document, self), Reloader(document, self)
         self.rail, self.bar = Rail(document.go), Bar(document, menus)
         self.account, self.rows = AccountPanel(document), RowsPanel(document)
+        self.format = FormatPanel(document, self.shown_figure)
+        self.format.toggled.connect(self._show_current_place)
         self.account.reread.connect(self.reloader.reread)
         #: The pages by their places' ids. Each but Shape is made at its first visit.
         self.pages: dict[str, QWidget] = {}
@@ -63,9 +66,11 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.rows)
         self._splitter.setStretchFactor(0, 1)
         right = column(self.bar)
-        right.addWidget(self._splitter, 1)
+        beside = row(self._splitter, self.format)
+        beside.setStretch(0, 1)
+        right.addLayout(beside, 1)
         layout = row(self.rail, right)
-        for each in (middle, right, layout):
+        for each in (middle, beside, right, layout):
             each.setSpacing(0)
         self.setLayout(layout)
         self._splitter.splitterMoved.connect(
@@ -109,6 +114,7 @@ class Workspace(QWidget):
             (document.setup.settings.zeta, {"reset_zeta": partial(document.set_zeta, None)}),
             (can_take_files(document.study), {"add_files": self.reloader.add_files}),
             (self.place == "data", {"find": lambda: self._go_to_data().search.setFocus()}),
+            (PLACES[self.place].rows, {"format": self._toggle_format}),
             (PLACES[self.place].rows, {"rows": self._toggle_rows, "find": self._find}),
             (
                 document.source is not None,
@@ -140,13 +146,22 @@ class Workspace(QWidget):
         comma = self.document.setup.figures.decimal_comma
         self.document.change_part("choice of CSV", FigureOptions, decimal_comma=not comma)
 
+    def _toggle_format(self) -> None:
+        if self.format.is_open:
+            self.format.fold_away()
+        else:
+            self.format.open_for(self.shown_figure(), "title")
+
     def _toggle_rows(self) -> None:
+        if self.format.is_open:  # it stood in the list's place, so the user asks for the list
+            self._menus.actions["rows"].setChecked(True)
+            self.format.is_open = False
         QSettings().setValue("layout/listed", self._menus.actions["rows"].isChecked())
         self._show_current_place()
 
     def _find(self) -> None:
         self._menus.actions["rows"].setChecked(True)
-        self._show_current_place()
+        self.format.fold_away()
         self.rows.search.setFocus()
 
     def reset_layout(self) -> None:
@@ -189,7 +204,10 @@ class Workspace(QWidget):
         place = PLACES[self.place]
         self.rail.buttons[place.id].setChecked(True)
         self.bar.enable_only(place.uses)
-        self.rows.setVisible(place.rows and self._menus.actions["rows"].isChecked())
+        self.format.setVisible(place.rows and self.format.is_open)
+        self.rows.setVisible(
+            place.rows and not self.format.is_open and self._menus.actions["rows"].isChecked()
+        )
         self._stack.setCurrentWidget(self._page(place.id))
         if "values" in place.uses and self.document.setup.column is None:
             self.body.notify(

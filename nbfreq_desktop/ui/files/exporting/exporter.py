@@ -10,15 +10,13 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageReader
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.charts.model import Figure, ResultTable
-from nbfreq_desktop.charts.styling import Drawing, Zoom, with_zoom
+from nbfreq_desktop.charts.styling import Drawing, Zoom
 from nbfreq_desktop.charts.wording import count, listing
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files, vectors_writer
 from nbfreq_desktop.files import safe_name
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.edits import edit_figure
-from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import add_items
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import Format, ReportFormat
@@ -59,7 +57,6 @@ class Exporter(QObject):
         super().__init__(window)
         self.document, self._window = document, window
         self._runners: list[TaskRunner] = []
-        self._zooms: dict[str, Zoom] = {}
         document.export_requested.connect(self.export_figure)
         document.copy_requested.connect(self.copy_figure)
         document.pin_requested.connect(self.pin)
@@ -130,7 +127,7 @@ class Exporter(QObject):
         """Add a figure, with the zoom that it has on screen, or a table to the report."""
         document, session = self.document, self.document.session
         if isinstance(shown, Recipe) and zoom is not None:
-            session = session.on(self._with_zoom(shown, zoom))
+            session = shown.zoomed(session, zoom)
 
         def make(progress: Progress) -> Item[Setup]:
             if isinstance(shown, Recipe):
@@ -158,23 +155,14 @@ class Exporter(QObject):
             lambda _: self.finished.emit(f"Wrote {path}"),
         )
 
-    def _with_zoom(self, recipe: Recipe, zoom: Zoom) -> Study:
-        """The study, with the figure's axis limits set to the range that is on screen."""
-        study, slot = self.document.study, recipe.slot(self.document.setup)
-        edits = study.setup.figures.edits_of(slot)
-        zoomed = with_zoom(edits, zoom, self._zooms.get(slot, (None, None)))
-        return study if zoomed == edits else edit_figure(study, slot, zoomed)
-
     def export_figure(self, recipe: Recipe, zoom: Zoom) -> None:
         from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
 
-        self.document.edit("figure's limits", self._with_zoom(recipe, zoom))
-        self._zooms[recipe.slot(self.document.setup)] = zoom
-        FigureDialog(self.document, recipe, self.save_figure, self.copy_figure, self._window).open()
+        window = self._window
+        FigureDialog(self.document, recipe, zoom, self.save_figure, self.copy_figure, window).open()
 
-    def copy_figure(self, recipe: Recipe, zoom: Zoom | None = None) -> None:
-        session = self.document.session
-        session = session if zoom is None else session.on(self._with_zoom(recipe, zoom))
+    def copy_figure(self, recipe: Recipe, zoom: Zoom) -> None:
+        session = recipe.zoomed(self.document.session, zoom)
 
         def picture(progress: Progress) -> QImage:
             from nbfreq_desktop.export.figures import render

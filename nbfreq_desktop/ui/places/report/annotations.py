@@ -50,7 +50,6 @@ class AnnotationForm(QWidget):
                 self.problem,
                 row(self.add, None, self.remove),
                 self.list,
-                margin=8,
             )
         )
         self._choose_kind("vertical")

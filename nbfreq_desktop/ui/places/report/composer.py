@@ -1,34 +1,44 @@
 """The window in which a figure of the report is laid out, annotated and saved."""
 
 from dataclasses import replace
-from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from nbfreq_desktop.charts.styling import Drawing
+from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study import pinning
-from nbfreq_desktop.study.setup.figure_options import OPTIONS, FigureOptions
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item
-from nbfreq_desktop.topics.report.composing import WIDTHS
-from nbfreq_desktop.topics.report.items import ItemBuilder
+from nbfreq_desktop.topics import catalogue
+from nbfreq_desktop.topics.report.formatting import FormatTarget
+from nbfreq_desktop.topics.report.items import BuiltItem, ItemBuilder
 from nbfreq_desktop.topics.report.titles import panel_titles
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.files.exporting.option_controls import control_for
 from nbfreq_desktop.ui.files.exporting.picture import Picture, preview_of
+from nbfreq_desktop.ui.formatting.pane import FormatPane
 from nbfreq_desktop.ui.places.report.annotations import AnnotationForm
 from nbfreq_desktop.ui.tasks import TaskRunner
-from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, column, row, scrolling
+from nbfreq_desktop.ui.widgets.controls import (
+    ComboBox,
+    boxed,
+    button,
+    check_box,
+    column,
+    row,
+    scrolling,
+)
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
-from nbfreq_desktop.ui.widgets.numbers import NumberField
 from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 from nbfreq_desktop.ui.widgets.text import plain_label
 
-_AUTOMATIC = "Automatic"
+
+def _plots_of(item: Item[Setup]) -> list[object]:
+    """What tells an item from its neighbours, and stays the same while it is formatted."""
+    return [(pin.key, pin.setup.column, pin.setup.filters) for pin in item.pins]
 
 
 class Composer(Dialog):
@@ -37,25 +47,24 @@ class Composer(Dialog):
     def __init__(self, document: Document, index: int, parent: QWidget) -> None:
         super().__init__(parent, "Edit figure")
         self.document, self._index = document, index
-        self._plots = [(pin.key, pin.setup) for pin in self.item.pins]
+        self._plots = _plots_of(self.item)
         self.drawing: Drawing | None = None
+        self._built: BuiltItem | None = None
         self.annotations = AnnotationForm(lambda new: self._change_layout(annotations=new))
-        self.tabs = tabs = QTabWidget()
-        tabs.tabBar().setAccessibleName("Settings of the figure")
-        tabs.addTab(scrolling(self._form()), "Layout")
-        tabs.addTab(self.annotations, "Lines and notes")
-        tabs.setFixedWidth(21 * self.fontMetrics().height())
+        self.form = FormatPane(document)
+        self.form.addTab(scrolling(column(self.annotations)), "Notes")
+        side = boxed(column(self._panel_controls(), self.form))
+        side.setFixedWidth(self.form.width())
         self.picture, self.measures = Picture(), plain_label(wrap=False)
         self.preview = ContentOrPlaceholder(self.picture)
         self.preview.notify("Drawing the figure…")
         self.split = button("Split", self._split, "Make each plot a figure of its own again.")
         self.split.setVisible(len(self._plots) > 1)
-        self.numbers = self._option_control("numbers")
         self.save = button("Save figure…", self._save)
-        body = row(tabs)
+        body = row(side)
         body.addWidget(self.preview, 1)
         done = button("Done", self.accept, primary=True)
-        buttons = row(self.split, self.measures, None, self.numbers, self.save, done)
+        buttons = row(self.split, self.measures, None, self.save, done)
         self.setLayout(column(body, buttons, margin=10))
         self.resize(1100, 620)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(document.undo)
@@ -68,34 +77,21 @@ class Composer(Dialog):
     def item(self) -> Item[Setup]:
         return self.document.setup.report.items[self._index]
 
-    def _form(self) -> QFormLayout:
-        widths = {mm: f"{name} ({mm:g} mm)" for mm, name in WIDTHS.items()}
-        self.widths = ComboBox(
-            {None: _AUTOMATIC} | widths, lambda mm: self._change_layout(width=mm)
-        )
-        self.height_field = NumberField(lambda mm: self._change_layout(height=mm))
-        self.height_field.setPlaceholderText(_AUTOMATIC)
-        counts = {n: str(n) for n in range(1, 7)}
-        self.across = ComboBox({None: _AUTOMATIC} | counts, lambda n: self._change_layout(across=n))
+    def _panel_controls(self) -> QFormLayout:
+        """The controls that only a figure of several panels has."""
+        self.panel = ComboBox({}, lambda _: self._follow_pane(), "The panel that you format.")
+        counts = {None: "Automatic"} | {n: str(n) for n in range(1, 7)}
+        self.across = ComboBox(counts, lambda n: self._change_layout(across=n))
         self.shared = check_box(
             "Share the axes",
             lambda on: self._change_layout(share_axes=on),
             "Panels that show the same quantity get the same range.",
         )
-        self.format = self._option_control("format")
-        self.dpi = self._option_control("dpi")
-        self.titles = [QLineEdit() for _ in self._plots]
         form = self._layout_form = QFormLayout()
-        form.addRow("Width", self.widths)
-        form.addRow("Height (mm)", self.height_field)
         form.addRow("Panels across", self.across)
         form.addRow("", self.shared)
-        for index, field in enumerate(self.titles):
-            field.editingFinished.connect(partial(self._retitle, index))
-            form.addRow(f"Title of plot {index + 1}", field)
-        form.addRow("Save as", self.format)
-        form.addRow(OPTIONS["dpi"].label, self.dpi)
-        for control in (self.shared, *self.titles):
+        form.addRow("Format", self.panel)
+        for control in (self.shared, self.panel):
             form.setRowVisible(control, len(self._plots) > 1)
         return form
 
@@ -106,21 +102,6 @@ class Composer(Dialog):
     def _change_layout(self, **changes: Any) -> None:
         self._set_item(replace(self.item, layout=replace(self.item.layout, **changes)))
 
-    def _option_control(self, name: str) -> Any:
-        """The control for one of the options that all figures share."""
-
-        def change(value: Any) -> None:
-            study = self.document.study.changed_part(FigureOptions, **{name: value})
-            self.document.edit("change of figure style", study)
-
-        return control_for(OPTIONS[name], change)
-
-    def _retitle(self, index: int) -> None:
-        if self.isVisible():
-            pins = list(self.item.pins)
-            pins[index] = replace(pins[index], title=self.titles[index].text().strip() or None)
-            self._set_item(replace(self.item, pins=tuple(pins)))
-
     def _split(self) -> None:
         self.document.edit("splitting of a figure", pinning.split(self.document.study, self._index))
 
@@ -128,39 +109,43 @@ class Composer(Dialog):
         """Set the controls from the study, and redraw the preview."""
         session = self.document.session
         items = session.setup.report.items[self._index : self._index + 1]
-        if [(pin.key, pin.setup) for item in items for pin in item.pins] != self._plots:
+        if not items or _plots_of(items[0]) != self._plots:
             self.reject()  # the figure is gone: its addition was undone, or it was split
             return
-        item, layout, style = items[0], items[0].layout, session.setup.figures
-        self.widths.set(layout.width)
-        self.height_field.set(layout.height)
+        item, layout = items[0], items[0].layout
         self.across.set(layout.across)
         self.shared.setChecked(layout.share_axes)
-        self.format.set(style.format)
-        self.dpi.set(style.dpi)
-        self.numbers.set(style.numbers)
-        for field, pin, usual in zip(
-            self.titles, item.pins, panel_titles(session.study, item), strict=True
-        ):
-            field.setPlaceholderText(usual)
-            field.setText(pin.title or "")
-        self.annotations.follow(layout.annotations, ascii_uppercase[: len(item.pins)])
+        self._follow_pane()
 
-        def draw(progress: Progress) -> tuple[Drawing, list[str], QImage, str]:
+        def draw(progress: Progress) -> tuple[BuiltItem, QImage, str]:
             built = ItemBuilder(session).build(item, part(progress, 0, 0.5))
             drawing = built.content
             assert isinstance(drawing, Drawing)
-            return drawing, built.letters, *preview_of(drawing.figure, drawing.options, progress)
+            return built, *preview_of(drawing.figure, drawing.options, progress)
 
         self.save.setEnabled(False)
         self.measures.setText("Drawing…")
         self._runner.run("Drawing", draw, self._show, self._fail)
 
-    def _show(self, outcome: tuple[Drawing, list[str], QImage, str]) -> None:
-        self.drawing, letters, image, measures = outcome
-        self.annotations.follow(self.item.layout.annotations, letters)
-        for field, letter in zip(self.titles, letters, strict=True):
-            self._layout_form.labelForField(field).setText(f"Title of {letter}")  # type: ignore[attr-defined]
+    def _follow_pane(self) -> None:
+        """Point the Format pane at the chosen panel."""
+        item, built, chosen = self.item, self._built, self.panel.value or 0
+        letters = built.letters if built else list(ascii_uppercase[: len(item.pins)])
+        titles = panel_titles(self.document.study, item)
+        self.panel.offer({i: shorten(f"{letters[i]}: {each}") for i, each in enumerate(titles)})
+        self.panel.set(chosen)
+        self.annotations.follow(item.layout.annotations, letters)
+        recipe = catalogue.RECIPES.get(item.pins[chosen].key)
+        self.form.setEnabled(recipe is not None)
+        if recipe is not None:
+            target = FormatTarget(recipe, (self._index, chosen))
+            self.form.follow(target, built.plots[chosen] if built else None, self.drawing)
+
+    def _show(self, outcome: tuple[BuiltItem, QImage, str]) -> None:
+        self._built, image, measures = outcome
+        assert isinstance(self._built.content, Drawing)
+        self.drawing = self._built.content
+        self._follow_pane()
         self._layout_form.setRowVisible(self.across, len(self.drawing.figure.panels) > 1)
         self.measures.setText(measures)
         self.save.setEnabled(True)

@@ -1,5 +1,7 @@
 """The live NB histogram."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,8 +9,11 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from nbfreq_desktop.charts.model import Chart
 from nbfreq_desktop.charts.styling import Limits
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.study.setup.model import ShapeOptions
+from nbfreq_desktop.topics.report.formatting import FormatTarget
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.topics.shape.histogram import histogram_chart
 from nbfreq_desktop.topics.shape.hover import nearest_row, selection_layer, share_between
@@ -59,7 +64,7 @@ class HistogramView(FigureView):
         self.share.hide()
         self.share.setToolTip(tooltip("All rows from the lowest selected value to the highest."))
         self.header.insertWidget(1, self.share)
-        self.plot.resample, self.plot.hint_at = self._chart, self._hint
+        self.plot.resample, self.plot.hint_at = self._zoomed_chart, self._hint
         self.plot.selects_range = self.plot.wheel_zooms = True
         self.plot.setStatusTip("Drag across the curve to select rows. Scroll to zoom.")
         self.plot.range_selected.connect(document.select_between)
@@ -76,15 +81,37 @@ class HistogramView(FigureView):
     def _switch(self, name: str, on: Any) -> None:
         if name in ("full_range", "log_x", "cumulative"):
             self.plot.zoom = (None, None)
-        self.document.change_part("change of view", ShapeOptions, **{name: on})
+        study = self.document.study.changed_part(ShapeOptions, **{name: on})
+        if getattr(HISTOGRAM.edits(study.setup), name, None) is not None:
+            study = FormatTarget(HISTOGRAM).changed(study, **{name: None})  # it would overrule this
+        self.document.edit("change of view", study)
+
+    def rebuild(self) -> None:
+        self.plot.zoom = (None, None)
+        self._draw()
+
+    def _framed_analysis(self) -> Analysis | None:
+        """The analysis, with the range and the scale that the user has given this figure."""
+        if (analysis := self.document.analysis) is None:
+            return None
+        framed = HISTOGRAM.framed(self.document.session)
+        view = replace(
+            analysis.setup.view, log_x=framed.setup.view.log_x, log_y=framed.setup.view.log_y
+        )
+        return replace(analysis, setup=replace(analysis.setup, view=view), x_limits=framed.x_limits)
 
     def _chart(self, window: Limits | None) -> Chart | None:
-        analysis, setup = self.document.analysis, self.document.setup
+        analysis, zeta = self._framed_analysis(), self.document.setup.settings.zeta
         if analysis is None:
             return None
-        if setup.settings.zeta == analysis.setup.settings.zeta:
-            return histogram_chart(analysis, window)
-        return histogram_chart(analysis, window, setup.settings.zeta or analysis.selected.zeta)
+        preview = None if zeta == analysis.setup.settings.zeta else zeta or analysis.selected.zeta
+        with suppress(UserError):  # limits that cannot be; the caption says so
+            return histogram_chart(analysis, window, preview)
+        return histogram_chart(replace(analysis, x_limits=(None, None)), window, preview)
+
+    def _zoomed_chart(self, window: Limits | None) -> Chart | None:
+        chart = self._chart(window)
+        return chart and self.styled_chart(chart)
 
     def _preview(self) -> None:
         document = self.document
@@ -94,7 +121,7 @@ class HistogramView(FigureView):
             self._draw()
 
     def _show(self) -> None:
-        analysis = self.document.analysis
+        analysis = self._framed_analysis()
         if analysis is None:
             return
         if self.plot.chart and self.plot.chart.x.log != analysis.log_x:
@@ -126,7 +153,7 @@ class HistogramView(FigureView):
             self._all.setVisible(hidden and not analysis.setup.view.full_range)
 
     def _hint(self, x: float) -> HoverText | None:
-        analysis = self.document.analysis
+        analysis = self._framed_analysis()
         if analysis is None or self.document.pending or not self._indexed:
             return None
         value, height, _, text = nearest_row(analysis, x)
@@ -156,7 +183,7 @@ class HistogramView(FigureView):
 
     def _draw_selection(self) -> None:
         document, window = self.document, (self.plot.across.low, self.plot.across.high)
-        analysis = None if document.pending else document.analysis
+        analysis = None if document.pending else self._framed_analysis()
         values = self._selected_values
         if analysis and len(values):
             self.plot.set_overlay([selection_layer(analysis, values, window)])

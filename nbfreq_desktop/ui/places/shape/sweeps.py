@@ -19,6 +19,7 @@ _TABS = {"mode": "Mode", "homogeneity": "Homogeneity", "giant_density": "Density
 def _small(document: Document, recipe: Recipe) -> FigureView:
     view = FigureView(document, recipe)
     view.pin_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+    view.format_button.hide()  # a double click or the menu opens the pane; the card has no room
     return view
 
 

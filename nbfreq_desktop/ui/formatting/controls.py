@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QMenu, QToolButton, QWidget
 
 from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.charts.wording import number
@@ -29,7 +29,8 @@ class SwitchControl(QCheckBox):
 
 class ChoiceControl(ComboBox):
     def __init__(self, option: Option, changed: Changed) -> None:
-        super().__init__(option.choices, changed)
+        super().__init__({}, changed)  # which lets it be narrower than its longest choice
+        self.offer(option.choices)
 
 
 class NumberControl(NumberField):
@@ -38,15 +39,22 @@ class NumberControl(NumberField):
     def __init__(self, option: Option, changed: Changed) -> None:
         convert: Callable[[float], float] = round if isinstance(option.default, int) else float
         super().__init__(lambda value: changed(option.default if value is None else convert(value)))
+        self.setPlaceholderText("automatic" if option.default is None else "")
 
 
 class TextControl(QLineEdit):
     def __init__(self, option: Option, changed: Changed) -> None:
         super().__init__()
-        self.editingFinished.connect(lambda: changed(self.text() or None))
+        self._changed = changed
+        self.editingFinished.connect(self._finish)
+
+    def _finish(self) -> None:
+        self.setModified(False)
+        self._changed(self.text() or None)
 
     def set(self, value: str | None) -> None:
-        if not self.hasFocus():
+        # A figure that arrives while the user types must not wipe the typing.
+        if not (self.hasFocus() and self.isModified()) and self.text() != (value or ""):
             self.setText(value or "")
 
 
@@ -58,10 +66,8 @@ class LimitsControl(QWidget):
         self._changed = changed
         self._limits: OpenLimits = option.default
         self.ends = [NumberField(partial(self._set_end, index)) for index in (0, 1)]
-        direction = "Horizontal" if option.axis == "x" else "Vertical"
-        for field, end in zip(self.ends, ("from", "to"), strict=True):
-            field.setAccessibleName(f"{direction} axis {end}")
         self.setLayout(row(*self.ends))
+        self.setFocusProxy(self.ends[0])
 
     def _set_end(self, index: int, value: float | None) -> None:
         low, high = self._limits
@@ -72,26 +78,37 @@ class LimitsControl(QWidget):
         for field, value in zip(self.ends, limits, strict=True):
             field.set(value, 10)
 
-    def show_automatic(self, limits: Limits) -> None:
+    def show_automatic(self, limits: Limits, direction: str) -> None:
         """Show in the empty fields the limits that the figure chooses by itself."""
-        for field, value in zip(self.ends, limits, strict=True):
+        for field, value, end in zip(self.ends, limits, ("from", "to"), strict=True):
+            field.setAccessibleName(f"{direction} axis {end}")
             field.setPlaceholderText(number(value, 3, limits[1] - limits[0]).replace(",", ""))
 
 
-class ColourControl(QPushButton):
-    def __init__(self, option: Option, changed: Changed) -> None:
-        super().__init__(option.label)
+class Swatch(QToolButton):
+    """Shows a colour. `changed` gets the one that the user picks, or None for the usual one."""
+
+    def __init__(self, changed: Callable[[str | None], object]) -> None:
+        super().__init__(autoRaise=True)
         self._changed, self._colour = changed, QColor()
-        self.setAutoDefault(False)
-        self.clicked.connect(self._choose)
+        menu = QMenu(self)
+        menu.addAction("Choose a colour…", self._choose)
+        menu.addAction("Use the usual colour", lambda: changed(None))
+        self.setMenu(menu)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def _choose(self) -> None:
-        colour = QColorDialog.getColor(self._colour, self)
-        if colour.isValid():
-            self._changed(colour.name())
+        picker = QColorDialog(self._colour, self.window())
+        picker.setWindowTitle(self.accessibleName())
+        picker.colorSelected.connect(lambda chosen: self._changed(chosen.name()))
+        picker.finished.connect(picker.deleteLater)
+        picker.open()
 
     def set(self, colour: str | None) -> None:
-        self._colour = QColor(colour or "black")
+        if colour and QColor(colour) != self._colour:
+            self._colour, square = QColor(colour), QPixmap(14, 14)
+            square.fill(self._colour)
+            self.setIcon(QIcon(square))
 
 
 _CONTROLS: dict[str, Callable[[Option, Changed], QWidget]] = {
@@ -100,12 +117,13 @@ _CONTROLS: dict[str, Callable[[Option, Changed], QWidget]] = {
     "number": NumberControl,
     "text": TextControl,
     "limits": LimitsControl,
-    "colour": ColourControl,
+    "colour": lambda _, changed: Swatch(changed),
 }
 
 
 def control_for(option: Option, changed: Changed) -> Any:
-    """Make an option's control. A "size" has none here, since its presets need the figure."""
+    """Make an option's control. "size" and "layers" have none here, since they need the figure."""
     control = _CONTROLS[option.control](option, changed)
     control.setToolTip(tooltip(option.tip))
+    control.setAccessibleName(option.label)
     return control
