@@ -89,7 +89,7 @@ class Study:
 
     def derive(self, progress: Progress = silent) -> Table:
         """Computes `table`, reporting progress. Raises `BrokenStep` if a step fails."""
-        return self.deriver.table(self.setup.steps, self.setup.limits or "omit", progress)
+        return self.deriver.table(self.setup, progress)
 
     #: A copy with fields of the setup changed, as in `study.changed(label="Site")`.
     changed = _make_changed_method(Setup)

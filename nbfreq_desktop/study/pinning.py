@@ -52,6 +52,8 @@ def combine(study: Study, indices: Sequence[int]) -> Study:
     """Joins items into one figure, with their annotations, at the position of the first."""
     items = [study.setup.report.items[index] for index in indices]
     pins = tuple(pin for item in items for pin in item.pins)
+    if not all(item.is_figure for item in items):
+        raise UserError("Only figures can be combined; choose no table.")
     if len(pins) > MOST_PANELS:
         raise UserError(f"A figure holds at most {MOST_PANELS} plots; choose fewer.")
     starts = [sum(len(item.pins) for item in items[:position]) for position in range(len(items))]

@@ -33,7 +33,7 @@ def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
             session = Session(Study(table, setup))
             return [_peak_column(step.makes[0], session, progress)]
         session = Session(Study(table, replace(setup, features=step.choices)))
-        columns = as_columns(session, step.source, progress)
+        columns = as_columns(session, step.source, progress, step.classes)
     except AnalysisError as error:
         raise UserError(str(error)) from error
     if len(columns) != len(step.makes):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.following import side_effects
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import TaskRunner
 
 Edit = Callable[[Study, Progress], Study]
-_FILTER_OFF = "A filter on that column no longer fits, and is off. Undo brings both back."
 
 
 class _Request(NamedTuple):
@@ -46,12 +46,17 @@ class Editor(QObject):
             return
         request, before = self._queue[0], self.document.study
 
-        def commit(study: Study) -> None:
+        def compute(progress: Progress) -> tuple[Study, list[str]]:
+            study = request.edit(before, progress)
+            return study, side_effects(before, study)
+
+        def commit(outcome: tuple[Study, list[str]]) -> None:
+            study, remarks = outcome
             if self.document.study is before:  # otherwise it is retried on the newer study
                 self._queue.popleft()
                 self.document.edit(request.name, study)
-                if len(study.setup.filters) < len(before.setup.filters):
-                    self.document.refused.emit(_FILTER_OFF)
+                if remarks:
+                    self.document.refused.emit(" ".join([*remarks, "Undo takes the change back."]))
                 if request.done is not None:
                     request.done()
             self._start_next()
@@ -61,4 +66,4 @@ class Editor(QObject):
             request.failed(problem)
             self._start_next()
 
-        self._runner.run("Changing the data", lambda p: request.edit(before, p), commit, fail)
+        self._runner.run("Changing the data", compute, commit, fail)

@@ -3,39 +3,40 @@
 The new table is computed before an edit returns, so the window runs these on a task runner.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
-
-import msgspec
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.basis import basis_of
+from nbfreq_desktop.study.data.following import with_categories_followed, with_row_labels_followed
 from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.derivation.amending import parse_typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
-from nbfreq_desktop.study.derivation.formulas.parsing import columns_in, with_names
+from nbfreq_desktop.study.derivation.formulas.parsing import (
+    columns_in,
+    comparisons_in,
+    with_compared_texts,
+    with_names,
+)
 from nbfreq_desktop.study.derivation.naming import renamed
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.study.pinning import in_every_pin
 from nbfreq_desktop.study.setup import steps
-from nbfreq_desktop.study.setup.filters import Categories, Filter
-from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.roles.columns import guess_period
+from nbfreq_desktop.tables.values.clocks import with_hours
 from nbfreq_desktop.wording import quoted_names
 
 MOST_NAME_LENGTH = 200
 
 
 def with_steps(study: Study, new: Iterable[steps.Step], progress: Progress = silent) -> Study:
-    """Replaces the steps, computes the table, and resets the settings that no longer fit it."""
-    study = study.changed(steps=tuple(new))
-    study.derive(progress)
-    return without_stale(study)[0]
+    """Replaces the steps, and computes the table. Settings follow, or are reset if they cannot."""
+    edited = with_categories_followed(study, study.changed(steps=tuple(new)), progress)
+    edited.derive(progress)
+    return without_stale(with_row_labels_followed(study, edited)[0])[0]
 
 
 def _add(study: Study, step: steps.Step, progress: Progress) -> Study:
@@ -61,7 +62,8 @@ def step_that_makes(study: Study, name: str) -> steps.ColumnStep | None:
 
 def correct(study: Study, name: str, row: int, text: str, progress: Progress = silent) -> Study:
     """Changes a cell's text. A second correction replaces the first, or cancels it."""
-    column, text = study.table.column(name), tidy(text)
+    column = study.table.column(name)
+    text = with_hours(tidy(text), column)
     if step_that_makes(study, name):
         raise UserError(f"“{name}” is worked out from other columns; correct those instead.")
     was = column.texts([row])[0]
@@ -100,7 +102,8 @@ def free_names(table: Table, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _renamed(study: Study, old: str, new: str) -> Study:
-    """Renames a column in the steps, the settings and the pins, without computing the table."""
+    """Renames a column in the steps, the settings and the pins. Findings keep their results."""
+    found = {new if c.name == old else c.name: c for c in study.deriver.findings(study.setup)}
     was_read, kept = step_that_makes(study, old) is None, _steps_except(study, steps.Rename, old)
     in_file = next(
         (s.in_file for s in study.setup.steps if isinstance(s, steps.Rename) and s.column == old),
@@ -114,38 +117,8 @@ def _renamed(study: Study, old: str, new: str) -> Study:
         for slot, each in setup.figures.edits.items()
     }
     study = replace(study, setup=replace(setup, figures=replace(setup.figures, edits=slots)))
-    return _in_every_setup(study, lambda each: _with_series_renamed(each, None, {old: new}))
-
-
-def _in_every_setup(study: Study, change: Callable[[Setup], Setup]) -> Study:
-    """Applies `change` to the study's setup and to that of every pin."""
-    return in_every_pin(replace(study, setup=change(study.setup)), change)
-
-
-def _still_hidden(hidden: tuple[str, ...], names: dict[str, str]) -> tuple[str, ...]:
-    """A merged group is hidden only if all that went into it was."""
-    shown = {new for name, new in names.items() if name not in hidden}
-    return tuple(
-        each for each in dict.fromkeys(names.get(n, n) for n in hidden) if each not in shown
-    )
-
-
-def _with_series_renamed(setup: Setup, by: str | None, names: dict[str, str]) -> Setup:
-    """Renames compared series: the groups of the column `by`, or with None the columns."""
-    if (old := setup.comparing).by != by:
-        return setup
-
-    def new_name(name: str | None) -> str | None:
-        return name and names.get(name, name)
-
-    comparing = replace(
-        old,
-        frame=new_name(old.frame),
-        reference=new_name(old.reference),
-        hidden_groups=_still_hidden(old.hidden_groups, names),
-        colours={names.get(name, name): each for name, each in old.colours.items()},
-    )
-    return replace(setup, group=new_name(setup.group), comparing=comparing)
+    study.deriver.remember(study.setup, found)
+    return study
 
 
 def rename(study: Study, old: str, new: str, progress: Progress = silent) -> Study:
@@ -154,7 +127,8 @@ def rename(study: Study, old: str, new: str, progress: Progress = silent) -> Stu
     if new == old:
         return study
     study = _renamed(study, old, new)
-    return with_steps(study, study.setup.steps, progress)
+    study.derive(progress)
+    return study
 
 
 def set_unit(study: Study, name: str, unit: str, progress: Progress = silent) -> Study:
@@ -206,50 +180,27 @@ def merge(
     merged = tuple(each for each in dict.fromkeys(categories) if each != into)
     if not merged:
         return study
-    joined = (*merged, into) if into in study.table.column(name).groups()[1] else merged
-    names = dict.fromkeys(joined, into)
-
-    def updated_filters(filters: tuple[Filter, ...]) -> tuple[Filter, ...]:
-        return tuple(
-            Categories(name, tuple(dict.fromkeys(names.get(n, n) for n in f.names)), f.wanted)
-            if isinstance(f, Categories) and f.column == name
-            else f
-            for f in filters
-        )
-
-    def updated_choices(choices: MapChoices) -> MapChoices:
-        labels = names if choices.label == name else {}
-        return replace(choices, hidden=_still_hidden(choices.hidden, labels))
-
-    def updated_step(step: steps.Step) -> steps.Step:
-        if isinstance(step, steps.FromFeatures):
-            step = msgspec.structs.replace(step, choices=updated_choices(step.choices))
-        if isinstance(step, steps.Finding):
-            basis = replace(step.basis, filters=updated_filters(step.basis.filters))
-            step = msgspec.structs.replace(step, basis=basis)
-        return step
-
-    def updated_setup(old: Setup) -> Setup:
-        old = replace(
-            old,
-            filters=updated_filters(old.filters),
-            steps=tuple(map(updated_step, old.steps)),
-            features=old.features and updated_choices(old.features),
-        )
-        return _with_series_renamed(old, name, names)
-
-    study = _in_every_setup(study, updated_setup)
     return _add(study, steps.Merge(name, merged, into), progress)
 
 
 def with_exact_names(formula: str, table: Table) -> str:
-    """The formula with each column's exact name, where it was typed in another case."""
+    """A typed formula as it is stored, with nothing left to interpret.
+
+    Columns get their exact names, `NA` is `empty` unless a column is so called, and a time such as
+    "4:15" gets its hours.
+    """
+    if all(column.name != "NA" for column in table.columns):
+        formula = with_names(formula, {"NA": "empty"}, spell=False)
     by_case: dict[str, list[str]] = {}
     for column in table.columns:
         by_case.setdefault(column.name.casefold(), []).append(column.name)
     alike = {name: by_case.get(name.casefold(), []) for name in columns_in(formula)}
     exact = {n: each[0] if len(each) == 1 else table.column(n).name for n, each in alike.items()}
-    return with_names(formula, exact).strip().removeprefix("=").strip()
+    formula = with_names(formula, exact)
+    for each in comparisons_in(formula):
+        text = with_hours(each.text, table.column(each.column))
+        formula = with_compared_texts(formula, each.column, {each.text: (text,)})
+    return formula.strip().removeprefix("=").strip()
 
 
 def compute(
@@ -273,9 +224,9 @@ def compute(
 
 def add_finding(study: Study, step: steps.Finding, columns: Sequence[Column]) -> Study:
     """Adds a step whose columns have just been computed, so that they are not computed again."""
-    made = {name: replace(each, name=name) for name, each in zip(step.makes, columns, strict=True)}
     study = study.changed(steps=(*study.setup.steps, step))
-    study.deriver.table(study.setup.steps, study.setup.limits or "omit", saved=made)
+    study.deriver.remember(study.setup, dict(zip(step.makes, columns, strict=True)))
+    study.derive()
     return study
 
 
@@ -300,4 +251,23 @@ def remove_step(study: Study, index: int, progress: Progress = silent) -> Study:
         if dependents := [m.makes[0] for m in column_steps if {*inputs_of(m)} & {*step.makes}]:
             raise UserError(f"{quoted_names(dependents)} rests on it; remove or change that first.")
         kept = [each for each in kept if _amended_column(each) not in step.makes]
+    if isinstance(step, steps.Merge):
+        kept[index:] = _before_merge(study, index)
     return with_steps(study, kept, progress)
+
+
+def _before_merge(study: Study, index: int) -> list[steps.Step]:
+    """The steps after a removed merge. If it only renamed, the next merge gets the old name."""
+    merge, later = study.setup.steps[index], list(study.setup.steps[index + 1 :])
+    assert isinstance(merge, steps.Merge)
+    earlier = (*study.setup.steps[:index], *(s for s in later if isinstance(s, steps.ColumnStep)))
+    for place, step in enumerate(later):
+        if isinstance(step, steps.Merge) and step.column == merge.column:
+            if len(merge.categories) > 1 or merge.into not in (*step.categories, step.into):
+                continue
+            column = study.deriver.column(replace(study.setup, steps=earlier), merge.column)
+            if merge.into not in column.groups()[1]:
+                names = (*(n for n in step.categories if n != merge.into), *merge.categories)
+                later[place] = steps.Merge(step.column, names, step.into)
+            break
+    return later

@@ -19,6 +19,11 @@ MOST_GROUPS = 20_000
 By = str | tuple[str, ...]
 
 
+def level_name(category: str) -> str:
+    """What a category's group is called. `EMPTY_GROUP` is only ever that of the empty cells."""
+    return f"“{category}”" if category == EMPTY_GROUP else category or EMPTY_GROUP
+
+
 @dataclass(frozen=True, eq=False)
 class Grouping:
     """The group of every row, by the categories of one column or of several crossed."""
@@ -32,7 +37,7 @@ class Grouping:
     @property
     def levels(self) -> list[tuple[str, ...]]:
         """`parts`, with a name in place of each empty category."""
-        return [tuple(part or EMPTY_GROUP for part in each) for each in self.parts]
+        return [tuple(map(level_name, each)) for each in self.parts]
 
     @property
     def names(self) -> list[str]:

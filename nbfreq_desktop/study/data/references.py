@@ -1,6 +1,5 @@
 """Settings that name columns or rows, checked against the table that they are used with."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from nbfreq_desktop.progress import Progress, silent
@@ -10,7 +9,7 @@ from nbfreq_desktop.study.derivation.deriving import BrokenStep
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
 from nbfreq_desktop.study.setup.model import CompareOptions
-from nbfreq_desktop.tables import Column, Table, guess_label_column
+from nbfreq_desktop.tables import Table, guess_label_column
 from nbfreq_desktop.tables.formats.signal_tables import value_column
 from nbfreq_desktop.wording import quoted_names
 
@@ -24,18 +23,13 @@ def _fits(rule: Filter, table: Table, kinds: dict[str, str]) -> bool:
     )
 
 
-def without_broken_steps(
-    study: Study, progress: Progress = silent, saved: Mapping[str, Column] | None = None
-) -> tuple[Study, list[str]]:
-    """Removes each step that cannot be computed. Returns the study, and a sentence for each.
-
-    `saved` holds the columns of findings from a study file, which need not be computed again.
-    """
+def without_broken_steps(study: Study, progress: Progress = silent) -> tuple[Study, list[str]]:
+    """Removes each step that cannot be computed. Returns the study, and a sentence for each."""
     messages: list[str] = []
     while True:
         steps = study.setup.steps
         try:
-            study.deriver.table(steps, study.setup.limits or "omit", progress, saved)
+            study.derive(progress)
         except BrokenStep as broken:
             messages.append(f"A step is off. {broken}")
             study = study.changed(steps=tuple(each for each in steps if each is not broken.step))

@@ -1,138 +1,245 @@
 """Carrying a study's steps and settings over to a fresh reading of its data."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-import msgspec
 import numpy as np
 
+from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.progress import Progress, silent
-from nbfreq_desktop.study.data.identity import match_rows
+from nbfreq_desktop.study.data.categories import (
+    gone,
+    named_categories,
+    successors_by_rows,
+    unfound,
+    with_categories,
+)
+from nbfreq_desktop.study.data.following import with_categories_followed, with_row_labels_followed
+from nbfreq_desktop.study.data.identity import RowMatch, file_column, match_rows
 from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.data.references import without_broken_steps, without_stale
-from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.derivation.deriving import steps_behind
+from nbfreq_desktop.study.derivation.naming import Reference, names_in, renamed, rewritten
+from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.study.pinning import in_every_pin
 from nbfreq_desktop.study.setup import steps
-from nbfreq_desktop.study.setup.filters import Condition, Filter, LeftOut
+from nbfreq_desktop.study.setup.filters import Condition, LeftOut
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.formats.signal_tables import holds_signals
+from nbfreq_desktop.tables.stacking import data_files
+from nbfreq_desktop.wording import quoted_names
 
 
-def carry_over(study: Study, base: Table, progress: Progress = silent) -> tuple[Study, list[str]]:
-    """Moves a study to a new reading, `base`. Returns it, and a sentence for each thing lost."""
-    matcher = _RowMatcher(study, base)
-    filters = matcher.filters(study.setup.filters, report=True)
-    carried = replace(study, base=matcher.base).changed(
-        steps=matcher.carried_steps(), filters=filters
-    )
-    carried = in_every_pin(
-        carried,
-        lambda setup_of_pin: replace(setup_of_pin, filters=matcher.filters(setup_of_pin.filters)),
-    )
+def carry_over(
+    study: Study,
+    base: Table,
+    progress: Progress = silent,
+    source: Source | None = None,
+    other_data: bool = False,
+) -> tuple[Study, list[str]]:
+    """Moves a study to a new reading. Returns it, and a sentence for each thing that was lost.
+
+    Parameters
+    ----------
+    study
+        The study with its old reading.
+    base
+        The new reading.
+    progress
+        Told how far a long step has come.
+    source
+        Where `base` was read from, if not from the study's own source.
+    other_data
+        Whether it is another file, so that edits of single rows may not apply to it.
+    """
+    carried = replace(study, base=base, source=source or study.source)
+    files, label = _present_file_names(study, carried), study.setup.label
+    match = match_rows(study.base, base, label and _name_in_file(study, label), files, other_data)
+    carried, dropped = _with_rows_followed(study, carried, match)
+    carried = _with_files_followed(study, carried, files)
+    match = replace(match, renumbered=tuple(_present_name(study, n) for n in match.renumbered))
+    carried, renumbered = _with_numbers_followed(study, carried, match)
+    if match.same_rows and not dropped:
+        _hand_on_findings(study, carried, match)
+    carried = with_categories_followed(study, carried, progress, match)
     carried, broken = without_broken_steps(carried, progress)
+    carried, unfitting = _without_unfitting_filters(study, carried)
+    if (features := carried.setup.features) is not None:
+        carried = carried.changed(features=_with_new_signals(features, study.table, carried.table))
+    carried, unnamed = with_row_labels_followed(study, carried, match)
+    carried, stale = without_stale(carried)
+    lost = [*broken, *unfitting, *stale, *unfound(study, carried), *renumbered]
+    if unnamed:
+        lost.append(f"The plots no longer name {quoted_names(unnamed)}, which cannot be found.")
+    return carried, lost + dropped
+
+
+def _name_in_file(study: Study, name: str) -> str:
+    renames = (step for step in study.setup.steps if isinstance(step, steps.Rename))
+    return next((step.in_file for step in renames if step.column == name), name)
+
+
+def _present_name(study: Study, in_file: str) -> str:
+    renames = (step for step in study.setup.steps if isinstance(step, steps.Rename))
+    return next((step.column for step in renames if step.in_file == in_file), in_file)
+
+
+# Files
+
+
+def _paths_by_name(study: Study) -> dict[str, Path]:
+    """The path of each of a study's files. A stacked file is called by the end of its path."""
+    paths = [p.absolute() for s in study.paths for p in (data_files(s) if s.is_dir() else [s])]
+    if not study.base.files:
+        return {study.base.name: paths[0]} if len(paths) == 1 else {}
+    by_ending: dict[str, set[Path]] = {}
+    for path in paths:
+        for start in range(len(path.parts)):
+            by_ending.setdefault(replace_surrogates("/".join(path.parts[start:])), set()).add(path)
+    found = {each.name: by_ending.get(each.name, set()) for each in study.base.files}
+    return {name: min(alike) for name, alike in found.items() if len(alike) == 1}
+
+
+def _present_file_names(study: Study, carried: Study) -> dict[str, str]:
+    """What each old file is called in the new stack, where it may have gained its folder."""
+    if not carried.base.files:
+        return {}
+    names = {path: name for name, path in _paths_by_name(carried).items()}
+    same_name = {each.name: each.name for each in study.base.files}
+    return same_name | {old: names[p] for old, p in _paths_by_name(study).items() if p in names}
+
+
+def _with_files_followed(study: Study, carried: Study, files: dict[str, str]) -> Study:
+    old, new = file_column(study.base), file_column(carried.base)
+    if old is None or new is None:
+        return carried
+    name = _present_name(study, old.name)
+    moved = {before: (now,) for before, now in files.items() if before != now}
+    carried = with_categories(carried, study.table, name, moved, in_merges=True)
+    if old.name == new.name:
+        return carried
+    # An added file has a column of that name, so the stack has given its own another.
+    if name == old.name:
+        return replace(carried, setup=renamed(carried.setup, old.name, new.name))
+    rename, instead = steps.Rename(name, old.name), steps.Rename(name, new.name)
+    return carried.changed(steps=tuple(instead if s == rename else s for s in carried.setup.steps))
+
+
+# Rows
+
+
+def _with_rows_followed(study: Study, carried: Study, match: RowMatch) -> tuple[Study, list[str]]:
+    """Moves each reference to a row. Returns the study, and a sentence for each that is lost."""
+    messages, kept = [], []
+    for each in study.setup.filters:
+        if isinstance(each, LeftOut) and (match.rows[rows := each.rows(study.base)] < 0).any():
+            messages.append(
+                f"“{each.describe(study.table)}” now matches {match.mask(rows).sum():,} in the "
+                "file; check the ticks."
+            )
+    for step in study.setup.steps:
+        if isinstance(step, steps.Correction) and (why := _why_off(step, study, carried, match)):
+            messages.append(f"The correction ({step.describe(study.table)}) is off, since {why}.")
+        else:
+            kept.append(step)
+
+    def moved(reference: Reference) -> Any:
+        if reference.refers.to == "rows":
+            return LeftOut.of(match.mask(LeftOut(reference.value).rows(study.base))).bits
+        if reference.refers.to == "row":
+            return int(match.rows[reference.value])
+        return reference.value
+
+    def without_empty(setup: Setup) -> Setup:
+        filters = (f for f in setup.filters if not isinstance(f, LeftOut) or any(f.bits))
+        return replace(setup, filters=tuple(filters))
+
+    setup = without_empty(rewritten(replace(study.setup, steps=tuple(kept)), moved))
+    return in_every_pin(replace(carried, setup=setup), without_empty), messages
+
+
+def _why_off(step: steps.Correction, study: Study, carried: Study, match: RowMatch) -> str:
+    """Why a correction no longer applies, or "". A change in the file overrides it."""
+    name, row = _name_in_file(study, step.column), match.rows[step.row]
+    if match.twins[step.row] >= 0:
+        return "one of several equal rows has gone, and it may be that one"
+    if row < 0 or name not in {column.name for column in carried.base.columns}:
+        return "that cell is no longer in the file"
+    now = carried.base.column(name).texts([row])[0]
+    same = now == study.base.column(name).texts([step.row])[0]
+    return "" if same else f"the file now has “{now}” there"
+
+
+def _with_numbers_followed(
+    study: Study, carried: Study, match: RowMatch
+) -> tuple[Study, list[str]]:
+    """Keeps a running number that a setting names with its row. Tells of ranges, which cannot."""
+    messages, named = [], named_categories(study)
+    for name in match.renumbered:
+        old, new = (each.base.column(_name_in_file(study, name)) for each in (study, carried))
+        moved = successors_by_rows(old, new, match.rows)
+        if not moved:  # the rows that were found have kept their numbers
+            continue
+        if name in named:
+            found = set(old.texts(match.rows >= 0))
+            lost = {number: (gone(number),) for number in named[name] - found}
+            carried = with_categories(carried, study.table, name, {**moved, **lost}, in_merges=True)
+        messages += [
+            f"The rows have new numbers in “{name}”; check the filter “{f.describe(study.table)}”."
+            for f in study.setup.filters
+            if isinstance(f, Condition) and f.column == name
+        ]
+    return carried, messages
+
+
+# Results and settings
+
+
+def _hand_on_findings(study: Study, carried: Study, match: RowMatch) -> None:
+    """Gives a reading of the same rows the columns that were found, which need not be run again."""
+    old_rows, setup = np.argsort(match.rows), study.setup
+    in_order = bool((np.diff(old_rows) > 0).all())
+    reordered = [
+        step
+        for step in setup.steps
+        if isinstance(step, steps.FromFeatures) and step.choices.reads_row_order and not in_order
+    ]
+    changed = {*match.renumbered, *(name for step in reordered for name in step.makes)}
+    for old in study.base.columns:
+        new = next((c for c in carried.base.columns if c.name == old.name), None)
+        if new is None or (old.kind, old.missing_codes) != (new.kind, new.missing_codes):
+            changed.add(_present_name(study, old.name))
+    columns: dict[str, Column] = {}
+    for column in study.deriver.findings(setup):
+        if changed.isdisjoint(names_in(tuple(steps_behind(setup.steps, [column.name])))):
+            columns[column.name] = replace(
+                column,
+                values=None if column.values is None else column.values[old_rows],
+                words=None if column.words is None else column.words[old_rows],
+                states=None if column.states is None else column.states[old_rows],
+            )
+    carried.deriver.remember(carried.setup, columns)
+
+
+def _without_unfitting_filters(study: Study, carried: Study) -> tuple[Study, list[str]]:
+    """Drops the filters whose column is gone, or now holds another kind of value."""
     old, new = ({c.name: c.kind for c in each.table.columns} for each in (study, carried))
-    for each in filters:
-        if not isinstance(each, LeftOut) and (
+    off = [
+        each
+        for each in carried.setup.filters
+        if not isinstance(each, LeftOut)
+        and each.column in old
+        and (
             each.column not in new
             or (isinstance(each, Condition) and new[each.column] != old[each.column])
-        ):
-            matcher.messages.append(
-                f"The filter “{each.describe(study.table)}” no longer fits and is off."
-            )
-            carried = carried.changed(filters=tuple(f for f in carried.setup.filters if f != each))
-    if (features := study.setup.features) is not None:
-        carried = carried.changed(features=_with_new_signals(features, study.table, carried.table))
-    carried, stale = without_stale(carried)
-    return carried, matcher.messages + broken + stale
-
-
-class _RowMatcher:
-    """Updates the steps and filters that refer to rows, to match those rows in a new reading."""
-
-    def __init__(self, study: Study, base: Table) -> None:
-        self._study, self.base = study, base
-        self.messages: list[str] = []
-        self._new_rows: np.ndarray | None = None
-        self._name_in_file = {
-            step.column: step.in_file
-            for step in study.setup.steps
-            if isinstance(step, steps.Rename)
-        }
-        self._copy_format_1_columns()
-
-    @property
-    def _rows(self) -> np.ndarray:
-        """The new index of each old row, or -1 where it is gone. Computed on first use."""
-        if self._new_rows is None:
-            label = self._study.setup.label
-            self._new_rows = match_rows(
-                self._study.base, self.base, label and self._name_in_file.get(label, label)
-            )
-        return self._new_rows
-
-    def _copy_format_1_columns(self) -> None:
-        """Copies the columns that a format 1 study made, if the data are unchanged."""
-        old, all_steps = self._study.base, self._study.setup.steps
-        names = {
-            self._name_in_file.get(s.column, s.column)
-            for s in all_steps
-            if isinstance(s, steps.StoredColumn)
-        }
-        read = [column for column in old.columns if column.name not in names]
-        same = len(read) == len(self.base.columns)
-        if names and same and all(map(_same_cells, read, self.base.columns)):
-            self.base = self.base.with_columns(old.column(name) for name in sorted(names))
-
-    def filters(self, filters: tuple[Filter, ...], report: bool = False) -> tuple[Filter, ...]:
-        """The filters with their rows updated. With `report`, rows that are gone are reported."""
-        moved = []
-        for each in filters:
-            if isinstance(each, LeftOut):
-                places = self._rows[each.rows(self._study.base)]
-                if report and (places < 0).any():
-                    self.messages.append(
-                        f"“{each.describe(self._study.table)}” now matches "
-                        f"{(places >= 0).sum():,} in the file; check the ticks."
-                    )
-                if (places < 0).all():
-                    continue
-                rows = np.zeros(self.base.rows, bool)
-                rows[places[places >= 0]] = True
-                each = LeftOut.of(rows, each.outliers_of)
-            moved.append(each)
-        return tuple(moved)
-
-    def carried_steps(self) -> tuple[steps.Step, ...]:
-        moved = []
-        for step in self._study.setup.steps:
-            if isinstance(step, steps.Correction):
-                if why := self._reason_to_drop(step):
-                    description = step.describe(self._study.table)
-                    self.messages.append(f"The correction ({description}) is off, since {why}.")
-                    continue
-                step = msgspec.structs.replace(step, row=int(self._rows[step.row]))
-            elif isinstance(step, steps.Finding):
-                basis = replace(step.basis, filters=self.filters(step.basis.filters))
-                step = msgspec.structs.replace(step, basis=basis)
-            moved.append(step)
-        return tuple(moved)
-
-    def _reason_to_drop(self, step: steps.Correction) -> str:
-        """Why a correction no longer applies, or "". A change in the file overrides it."""
-        name, row = self._name_in_file.get(step.column, step.column), self._rows[step.row]
-        if row < 0 or name not in {column.name for column in self.base.columns}:
-            return "that cell is no longer in the file"
-        now = self.base.column(name).texts([row])[0]
-        same = now == self._study.base.column(name).texts([step.row])[0]
-        return "" if same else f"the file now has “{now}” there"
-
-
-def _same_cells(one: Column, other: Column) -> bool:
-    if (one.name, one.kind, len(one)) != (other.name, other.kind, len(other)):
-        return False
-    if one.kind == "text":
-        return np.array_equal(one.texts(), other.texts())
-    return np.array_equal(one.numbers("limit"), other.numbers("limit"), equal_nan=True)
+        )
+    ]
+    kept = tuple(each for each in carried.setup.filters if each not in off)
+    messages = [f"The filter “{f.describe(study.table)}” no longer fits and is off." for f in off]
+    return carried.changed(filters=kept), messages
 
 
 def _with_new_signals(choices: MapChoices, old: Table, table: Table) -> MapChoices:

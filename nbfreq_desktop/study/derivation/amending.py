@@ -1,6 +1,6 @@
 """Corrections, merges and changes of type, applied to one column."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -39,10 +39,8 @@ def amended(
                     column = replace(column, given_unit=step.unit)
                 case steps.MissingCodes():
                     column = column.with_missing_codes(step.codes)
-                case steps.StoredColumn():
-                    column = replace(column, made=True)
                 case steps.Merge():
-                    column = _merged(column, step)
+                    column = merged(column, dict.fromkeys(step.categories, step.into))
                 case steps.Retype():
                     asked = replace(options, day_first=step.day_first)
                     column = _with_metadata_of(column, retyped(column, step.to, asked, progress))
@@ -91,13 +89,13 @@ def _with_texts(column: Column, words: np.ndarray) -> Column:
     return _with_metadata_of(column, class_column(column.name, words))
 
 
-def _merged(column: Column, merge: steps.Merge) -> Column:
+def merged(column: Column, new_names: Mapping[str, str]) -> Column:
+    """The column with these categories renamed."""
     if column.kind != "text":
         return column
     codes, names = column.groups()
-    chosen = set(merge.categories)
-    merged = text_array(merge.into if name in chosen else name for name in (*names, ""))
-    return replace(column, words=merged[codes])
+    words = text_array(new_names.get(name, name) for name in (*names, ""))
+    return replace(column, words=words[codes])
 
 
 def _with_metadata_of(old: Column, new: Column) -> Column:

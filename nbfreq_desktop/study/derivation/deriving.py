@@ -6,6 +6,7 @@ it, so an edit recomputes only the columns that depend on it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
@@ -15,8 +16,10 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.derivation.amending import amended
 from nbfreq_desktop.study.derivation.findings import compute_columns
-from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
+from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate, sums_up_a_column
 from nbfreq_desktop.study.derivation.naming import names_in
+from nbfreq_desktop.study.setup.filters import LeftOut, unticked_rows
+from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import (
     MOST_STEPS,
     Amendment,
@@ -34,6 +37,8 @@ from nbfreq_desktop.tables.model.limits import MAX_CELLS
 MOST_COLUMN_STEPS = 200
 #: How many tables are cached: the present one, and those that one undo or redo leads to.
 _CACHED_TABLES = 3
+#: Earlier results of findings are kept up to this many cells, 40 MB, so that undo is quick.
+_CACHED_FINDING_CELLS = 5_000_000
 
 Steps = tuple[Step, ...]
 ColumnsByLineage = dict[bytes, list[Column]]
@@ -53,10 +58,45 @@ class _Derived:
 
     steps: Steps
     limits: Limits
+    #: The filters that untick rows, or None if no formula depends on them.
+    unticked: tuple[LeftOut, ...] | None
     table: Table
     by_lineage: ColumnsByLineage
     #: The columns of each `Finding`, before any amendment.
     found: list[Column]
+
+    def holds_for(self, setup: Setup) -> bool:
+        return (
+            self.limits == (setup.limits or "omit")
+            and (self.steps is setup.steps or self.steps == setup.steps)
+            and (self.unticked is None or self.unticked == _unticking(setup))
+        )
+
+
+def _unticking(setup: Setup) -> tuple[LeftOut, ...]:
+    return tuple(each for each in setup.filters if isinstance(each, LeftOut))
+
+
+class _Findings:
+    """The columns of findings, by lineage.
+
+    Those that were handed in are kept for good, since working them out again may give other
+    numbers, as for a study of an earlier version. Of the others, the oldest are forgotten.
+    """
+
+    def __init__(self) -> None:
+        self.handed_in: ColumnsByLineage = {}
+        self._computed: ColumnsByLineage = {}
+
+    def get(self, lineage: bytes) -> list[Column] | None:
+        return self.handed_in.get(lineage) or self._computed.get(lineage)
+
+    def add(self, lineage: bytes, columns: list[Column]) -> None:
+        kept, cells = [(lineage, columns)], 0
+        for entry in reversed(self._computed.items()):
+            if (cells := cells + sum(map(len, entry[1]))) <= _CACHED_FINDING_CELLS:
+                kept.append(entry)
+        self._computed = dict(reversed(kept))
 
 
 class Deriver:
@@ -69,46 +109,50 @@ class Deriver:
     def __init__(self, base: Table) -> None:
         self.base = base
         self._recent: tuple[_Derived, ...] = ()
-        self._findings: ColumnsByLineage = {}
+        self._findings = _Findings()
 
-    def table(
-        self,
-        steps: Steps,
-        limits: Limits,
-        progress: Progress = silent,
-        saved: Mapping[str, Column] | None = None,
-    ) -> Table:
-        """The table after the steps. Raises `BrokenStep` if one cannot be applied.
+    def table(self, setup: Setup, progress: Progress = silent) -> Table:
+        """The table after the setup's steps. Raises `BrokenStep` if one cannot be applied.
 
-        Parameters
-        ----------
-        steps
-            The steps to apply.
-        limits
-            How formulas read entries such as `<0.8`.
-        progress
-            Told how far a long step has come.
-        saved
-            Columns of findings, by name, to use instead of computing them.
+        Beside the steps, it depends on how formulas read entries such as `<0.8`, and on the
+        unticked rows, which a column's mean skips.
         """
-        return self._derived(steps, limits, progress, saved or {}).table if steps else self.base
+        return self._derived(setup, progress).table if setup.steps else self.base
 
-    def findings(self, steps: Steps, limits: Limits) -> list[Column]:
+    def findings(self, setup: Setup) -> list[Column]:
         """The columns that took an analysis to compute, which a study file stores."""
-        return self._derived(steps, limits, silent, {}).found
+        return self._derived(setup, silent).found
 
-    def _derived(
-        self, steps: Steps, limits: Limits, progress: Progress, saved: Mapping[str, Column]
-    ) -> _Derived:
+    def column(self, setup: Setup, name: str, progress: Progress = silent) -> Column:
+        """One column of `table`, for which only the steps behind it are applied."""
+        return self._derivation(setup, progress, {}).column(name)[1]
+
+    def as_made(
+        self,
+        setup: Setup,
+        name: str,
+        progress: Progress = silent,
+        found: Mapping[str, Column] | None = None,
+    ) -> Column:
+        """The same column before its own amendments. `found` is as for `remember`."""
+        return self._derivation(setup, progress, found or {}).as_made(name)[1]
+
+    def remember(self, setup: Setup, found: Mapping[str, Column]) -> None:
+        """Takes these columns, by name, as what the setup's findings give with today's inputs."""
+        for name in found:
+            with suppress(UserError):  # `table` will report the step
+                self.as_made(setup, name, silent, found)
+
+    def _derivation(
+        self, setup: Setup, progress: Progress, found: Mapping[str, Column]
+    ) -> "_Derivation":
+        earlier = {key: made for each in self._recent for key, made in each.by_lineage.items()}
+        return _Derivation(self.base, setup, earlier, self._findings, found, progress)
+
+    def _derived(self, setup: Setup, progress: Progress) -> _Derived:
         recent = self._recent
-        same = (e for e in recent if e.limits == limits and (e.steps is steps or e.steps == steps))
-        if (derived := next(same, None)) is None:
-            from_earlier_runs = {
-                key: made for each in recent for key, made in each.by_lineage.items()
-            }
-            derived = _Derivation(
-                self.base, steps, limits, from_earlier_runs, self._findings, saved, progress
-            ).result()
+        if (derived := next((each for each in recent if each.holds_for(setup)), None)) is None:
+            derived = self._derivation(setup, progress, {}).result()
         self._recent = (derived, *(each for each in recent if each is not derived))[:_CACHED_TABLES]
         return derived
 
@@ -147,14 +191,16 @@ class _Derivation:
     def __init__(
         self,
         base: Table,
-        steps: Steps,
-        limits: Limits,
+        setup: Setup,
         from_earlier_runs: ColumnsByLineage,
-        findings: ColumnsByLineage,
+        findings: _Findings,
         saved: Mapping[str, Column],
         progress: Progress,
     ) -> None:
-        self._base, self._steps, self._limits = base, steps, limits
+        steps = setup.steps
+        self._base, self._setup, self._steps = base, setup, steps
+        self._limits: Limits = setup.limits or "omit"
+        self._unticked: tuple[LeftOut, ...] | None = None
         self._from_earlier_runs, self._findings, self._saved = from_earlier_runs, findings, saved
         self._progress = progress
         self._used: ColumnsByLineage = {}
@@ -199,7 +245,7 @@ class _Derivation:
 
     def result(self) -> _Derived:
         base = self._base
-        table = replace(base, columns=tuple(self._column(name)[1] for name in self._origins))
+        table = replace(base, columns=tuple(self.column(name)[1] for name in self._origins))
         names = self._new_names
         remarks = [
             replace(each, columns=tuple(names.get(name, name) for name in each.columns))
@@ -210,21 +256,26 @@ class _Derivation:
             remarks=tuple(each for each in remarks if not _is_resolved(each, table)),
             weight=base.weight and names.get(base.weight, base.weight),
         )
-        return _Derived(self._steps, self._limits, table, self._used, list(self._found.values()))
+        found = list(self._found.values())
+        return _Derived(self._steps, self._limits, self._unticked, table, self._used, found)
 
-    def _column(self, name: str) -> tuple[bytes, Column]:
+    def as_made(self, name: str) -> tuple[bytes, Column]:
+        """The lineage of a column, and the column as it was read or made."""
+        if (origin := self._origins.get(name)) is None:
+            raise UserError(f"There is no column “{name}”.")
+        if isinstance(origin, Column):
+            return origin.name.encode(errors="replace"), origin
+        if name in self._started:
+            raise BrokenStep(origin, f"“{name}” cannot be worked out from itself.")
+        self._started.add(name)
+        lineage, columns = self._new_columns(origin)
+        return lineage, columns[origin.makes.index(name)]
+
+    def column(self, name: str) -> tuple[bytes, Column]:
         """The lineage of a column, and the column with its amendments."""
         if name in self._finished:
             return self._finished[name]
-        origin = self._origins[name]
-        if isinstance(origin, Column):
-            lineage, column = origin.name.encode(errors="replace"), origin
-        elif name in self._started:
-            raise BrokenStep(origin, f"“{name}” cannot be worked out from itself.")
-        else:
-            self._started.add(name)
-            lineage, columns = self._new_columns(origin)
-            column = columns[origin.makes.index(name)]
+        lineage, column = self.as_made(name)
         if amendments := self._amendments.get(name):
             lineage, original = _lineage(lineage, amendments), column
             column = self._cached(
@@ -242,31 +293,45 @@ class _Derivation:
     def _new_columns(self, step: ColumnStep) -> tuple[bytes, list[Column]]:
         """The lineage and the columns of a step that makes new ones."""
         try:
-            if gone := [name for name in inputs_of(step) if name not in self._origins]:
-                raise UserError(f"There is no column “{gone[0]}”.")
-            inputs = [self._column(name) for name in inputs_of(step)]
+            inputs = [self.column(name) for name in inputs_of(step)]
             table = replace(self._base, columns=tuple(column for _, column in inputs))
             lineages = [lineage for lineage, _ in inputs]
             if isinstance(step, Formula):
-                limited = any(column.limited for column in table.columns)
-                lineage = _lineage(step, lineages, limited and self._limits)
-                formula = step.makes[0], step.formula, table, self._limits, self._progress
-                return lineage, self._cached(lineage, lambda: [evaluate(*formula)])
+                return self._formula_column(step, table, lineages)
             lineage = _lineage(step, lineages)
-            if lineage not in self._findings:
-                self._findings[lineage] = self._finding_columns(step, table)
+            columns = self._cached(lineage, lambda: self._finding_columns(step, table, lineage))
         except BrokenStep:
             raise
         except UserError as error:
             raise BrokenStep(step, f"“{step.makes[0]}” cannot be worked out. {error}") from error
-        self._found |= {column.name: column for column in self._findings[lineage]}
-        return lineage, self._findings[lineage]
+        self._found |= {column.name: column for column in columns}
+        return lineage, columns
 
-    def _finding_columns(self, step: Finding, table: Table) -> list[Column]:
-        """A finding's columns: the saved ones if all are there, or else freshly computed."""
-        saved = [self._saved[name] for name in step.makes if name in self._saved]
-        if len(saved) == len(step.makes):
-            found = saved
+    def _formula_column(
+        self, step: Formula, table: Table, lineages: list[bytes]
+    ) -> tuple[bytes, list[Column]]:
+        limited = any(column.limited for column in table.columns)
+        unticked: tuple[LeftOut, ...] = ()
+        if step.skips_unticked and sums_up_a_column(step.formula):
+            unticked = self._unticked = _unticking(self._setup)
+
+        def make() -> list[Column]:
+            skip = unticked_rows(unticked, table)
+            return [
+                evaluate(step.makes[0], step.formula, table, self._limits, self._progress, skip)
+            ]
+
+        lineage = _lineage(step, lineages, limited and self._limits, unticked)
+        return lineage, self._cached(lineage, make)
+
+    def _finding_columns(self, step: Finding, table: Table, lineage: bytes) -> list[Column]:
+        """A finding's columns: known ones, or those handed in, or else freshly computed."""
+        if columns := self._findings.get(lineage):
+            return columns
+        if all(name in self._saved for name in step.makes):
+            columns = [replace(self._saved[name], name=name, made=True) for name in step.makes]
+            self._findings.handed_in[lineage] = columns
         else:
-            found = compute_columns(step, table, self._progress)
-        return [replace(column, made=True) for column in found]
+            columns = [replace(c, made=True) for c in compute_columns(step, table, self._progress)]
+            self._findings.add(lineage, columns)
+        return columns

@@ -22,12 +22,18 @@ class Reference(NamedTuple):
     value: Any
     #: The object that has the field, and then those around it.
     holders: tuple[Any, ...]
-    field: str
 
     def nearest(self, path: str) -> Any:
         """The value of a field such as "choices.label" in the nearest holder that has it."""
         first = path.partition(".")[0]
         return attrgetter(path)(next(each for each in self.holders if hasattr(each, first)))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each name that the field holds."""
+        found: list[str] = []
+        self.mapped(found.append)
+        return tuple(found)
 
     def mapped(self, change: Callable[[Any], Any]) -> Any:
         """The value, with `change` applied to each name in it."""
@@ -77,10 +83,22 @@ def rewritten(holder: T, change: Callable[[Reference], Any], around: tuple[Any, 
         if refers is None:
             if (new := rewritten(old, change, holders)) is not old:
                 changes[name] = new
-        elif (new := change(Reference(refers, old, holders, name))) != old:
+        elif (new := change(Reference(refers, old, holders))) != old:
             changes[name] = new
     remake: Any = msgspec.structs.replace if isinstance(holder, msgspec.Struct) else replace
     return remake(holder, **changes) if changes else holder
+
+
+def references_in(holder: object) -> list[Reference]:
+    """Every field of a setup, a step or any part of them that refers to the table."""
+    found = []
+
+    def note(reference: Reference) -> Any:
+        found.append(reference)
+        return reference.value
+
+    rewritten(holder, note)
+    return found
 
 
 def _with_each_column(holder: T, change: Callable[[str], str]) -> T:
@@ -95,7 +113,15 @@ def _with_each_column(holder: T, change: Callable[[str], str]) -> T:
 
 def renamed(holder: T, old: str, new: str) -> T:
     """A copy of a setup, a step or any part of them, with one column name replaced."""
-    return _with_each_column(holder, lambda name: new if name == old else name)
+
+    def new_name(name: str) -> str:
+        return new if name == old else name
+
+    def as_series(reference: Reference) -> Any:
+        is_column = reference.refers.to == "series" and not reference.nearest("comparing.factors")
+        return reference.mapped(new_name) if is_column else reference.value
+
+    return rewritten(_with_each_column(holder, new_name), as_series)
 
 
 def names_in(holder: object) -> list[str]:

@@ -115,6 +115,15 @@ class LeftOut(Struct, frozen=True, tag="left out"):
 Filter = Condition | Contains | Categories | LeftOut
 
 
+def unticked_rows(filters: tuple[Filter, ...], table: Table) -> np.ndarray:
+    """The mask of the rows that are left out one by one: by hand, or as outliers."""
+    rows = np.zeros(table.rows, bool)
+    for each in filters:
+        if isinstance(each, LeftOut) and each.bits:
+            rows |= each.rows(table)
+    return rows
+
+
 def containing(column: Column, text: str, progress: Progress = silent) -> np.ndarray:
     """Which cells contain the text, whatever its case."""
     wanted = text.casefold()

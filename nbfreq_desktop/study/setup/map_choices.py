@@ -162,6 +162,11 @@ class MapChoices:
         return self.kind in ("series", "long", "images")
 
     @property
+    def reads_row_order(self) -> bool:
+        """Whether the order of the table's rows is part of the data."""
+        return self.kind == "long" and self.time is None
+
+    @property
     def roles(self) -> tuple[str, ...]:
         """The columns that label, identify or order the rows, and so are never features."""
         return tuple(name for name in (self.label, self.series_by, self.time) if name is not None)

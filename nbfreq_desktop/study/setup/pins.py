@@ -59,6 +59,10 @@ class Item(Generic[S]):
     title: str | None = None
     layout: Layout = field(default_factory=Layout)
 
+    def __post_init__(self) -> None:
+        if len(self.pins) > 1 and any(pin.kind == "table" for pin in self.pins):
+            raise ValueError("a table cannot be a panel of a figure")
+
     @property
     def is_figure(self) -> bool:
         return self.pins[0].kind == "figure"

@@ -4,12 +4,20 @@ A step refers to columns by their present names. Amendments of one column apply 
 new column is always computed from the amended columns, even if the amendment came later.
 """
 
+from typing import Annotated
+
 from msgspec import Struct
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.study.setup.basis import Basis
 from nbfreq_desktop.study.setup.map_choices import MapChoices
-from nbfreq_desktop.study.setup.references import ColumnName, FormulaText, RowIndex
+from nbfreq_desktop.study.setup.references import (
+    Category,
+    ColumnName,
+    FormulaText,
+    Refers,
+    RowIndex,
+)
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.model.column import number_text
 from nbfreq_desktop.tables.values.retyping import ColumnType
@@ -74,8 +82,8 @@ class Merge(Struct, frozen=True, tag="merge"):
     """Gives several categories of a column the one name `into`."""
 
     column: ColumnName
-    categories: tuple[str, ...]
-    into: str
+    categories: tuple[Category, ...]
+    into: Category
 
     def describe(self, table: Table) -> str:
         into = f"“{self.into}”" if self.into else "empty"
@@ -98,10 +106,13 @@ class Formula(Struct, frozen=True, tag="formula"):
 
     makes: tuple[ColumnName]
     formula: FormulaText
+    #: Whether a column's mean and the like skip the rows that are unticked.
+    skips_unticked: bool = True
 
     def describe(self, table: Table) -> str:
         name = self.makes[0]
-        return f"New column: {name}" if name == self.formula else f"{name} = {self.formula}"
+        text = f"New column: {name}" if name == self.formula else f"{name} = {self.formula}"
+        return text if self.skips_unticked else f"{text}, with unticked rows counted"
 
 
 class PeakOf(Struct, frozen=True, tag="peak of"):
@@ -124,27 +135,16 @@ class FromFeatures(Struct, frozen=True, tag="from features"):
     source: str
     choices: MapChoices
     basis: Basis
+    #: For scores, the class of each column.
+    classes: tuple[Annotated[str, Refers("category", "choices.label")], ...] = ()
 
     def describe(self, table: Table) -> str:
-        inputs = quoted_names(self.choices.columns or ["—"])
+        inputs = quoted_names(self.choices.columns) if self.choices.columns else "the Map"
         return f"{quoted_names(self.makes)} made from {inputs}"
 
 
-class StoredColumn(Struct, frozen=True, tag="kept"):
-    """Marks a column that a study of format 1 stored as numbers, without how it was made.
-
-    Only the migration adds this step. It is still part of format 2, since a migrated study is saved
-    with it.
-    """
-
-    column: ColumnName
-
-    def describe(self, table: Table) -> str:
-        return f"{self.column} was made from features, and is not worked out again"
-
-
 #: A step that changes an existing column.
-Amendment = Correction | Rename | Unit | Retype | Merge | MissingCodes | StoredColumn
+Amendment = Correction | Rename | Unit | Retype | Merge | MissingCodes
 #: A step whose columns take an analysis. They are cached, and saved with the study.
 Finding = PeakOf | FromFeatures
 #: A step that makes new columns, whose names are in its `makes`.

@@ -21,7 +21,12 @@ from nbfreq_desktop.study.data.references import without_broken_steps, without_s
 from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.storage.encoding import as_saved, to_json
-from nbfreq_desktop.study.storage.migrations import VERSION, migrate
+from nbfreq_desktop.study.storage.migrations import (
+    VERSION,
+    migrate,
+    migrate_table,
+    split_off_findings,
+)
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.model import storage
 
@@ -180,7 +185,7 @@ def save_study(
     msgspec.json.decode(text, type=_Index)  # never write a file that could not be opened
     parts: dict[str, storage.Part] = {_INDEX: msgspec.json.format(text)}
     parts |= {_TABLE + name: data for name, data in storage.pack(study.base).items()}
-    if found := study.deriver.findings(setup.steps, setup.limits or "omit"):
+    if found := study.deriver.findings(setup):
         table = Table("found", tuple(found), study.base.source_rows)
         parts |= {_FOUND + name: data for name, data in storage.pack(table).items()}
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -232,20 +237,23 @@ def _index_text(archive: zipfile.ZipFile, path: Path) -> bytes:
 
 def _table_in(archive: zipfile.ZipFile, folder: str, progress: Progress) -> Table:
     names = [name for name in archive.namelist() if name.startswith(folder)]
-    return storage.unpack({n[len(folder) :]: archive.read(n) for n, _ in stages(names, progress)})
+    parts = {name[len(folder) :]: archive.read(name) for name, _ in stages(names, progress)}
+    return storage.unpack(migrate_table(parts))
 
 
 def _open(archive: zipfile.ZipFile, text: bytes, path: Path, progress: Progress) -> Opened:
     table = _table_in(archive, _TABLE, part(progress, 0, 0.7))
-    index = msgspec.json.decode(to_json(migrate(msgspec.json.decode(text), table)), type=_Index)
+    plain = migrate(msgspec.json.decode(text), table)
+    table, saved = split_off_findings(plain, table)
+    index = msgspec.json.decode(to_json(plain), type=_Index)
     found = replace(table, columns=())
     if f"{_FOUND}table.json" in archive.namelist():
         found = _table_in(archive, _FOUND, part(progress, 0.7, 0.8))
     if found.rows != table.rows:
         raise ValueError("the made columns do not fit the table")
-    saved = {column.name: column for column in found.columns}
     study = Study(table, index.setup, _resolve_source(index.source, path))
-    study, broken = without_broken_steps(study, part(progress, 0.8, 1), saved)
+    study.deriver.remember(study.setup, saved | {column.name: column for column in found.columns})
+    study, broken = without_broken_steps(study, part(progress, 0.8, 1))
     study, stale = without_stale(study)
     return Opened(study, broken + stale, index.app, index.context, _fingerprint(archive))
 

@@ -3,11 +3,14 @@
 A migration works on plain JSON, never on the live classes, so it stays right when they change.
 """
 
+import json
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from nbfreq_desktop.tables import Table
+from nbfreq_desktop.tables import Column, Table
 
 Json = dict[str, Any]
 
@@ -45,10 +48,6 @@ def _from_1(index: Json, table: Table) -> None:
     setup["steps"] = [
         {"type": "missing codes", "column": name, "codes": codes}
         for name, codes in setup.pop("missing_codes", {}).items()
-    ] + [
-        {"type": "kept", "column": column.name}
-        for column in table.columns
-        if column.description == "Made in Features"
     ]
     _scale_from_1(index["setup"])
     if setup.get("features"):
@@ -113,9 +112,58 @@ def _figures_from_2(setup: Json) -> None:
                 pin.setdefault("edits", {})["title"] = title
 
 
+#: The functions that sum up a column, in format 2.
+_SUMMARY = re.compile(r"(?i)\b(mean|average|median|sd|stdev|sum|min|max|groupmean)\s*\(")
+_SCORE_NAME = re.compile(r"Score for (.+?)(?: \(\d+\))?")
+
+
+def _steps_from_2(setup: Json) -> None:
+    """Formulas go on counting unticked rows, and scores get the class that they are named for."""
+    steps = setup["steps"] = [step for step in setup.get("steps", ()) if step["type"] != "kept"]
+    for place, step in enumerate(steps):
+        if step["type"] == "formula" and _SUMMARY.search(step["formula"]):
+            step["skips_unticked"] = False
+        if step.get("source") == "scores":
+            classes = [m[1] for name in step["makes"] if (m := _SCORE_NAME.fullmatch(name))]
+            for later in steps[place:]:
+                if later["type"] == "merge" and later["column"] == step["choices"]["label"]:
+                    classes = [later["into"] if c in later["categories"] else c for c in classes]
+            step["classes"] = classes if len(classes) == len(step["makes"]) else []
+
+
+def split_off_findings(index: Json, table: Table) -> tuple[Table, dict[str, Column]]:
+    """Takes out of a migrated study's table the columns that format 1 made and stored in it.
+
+    Each becomes a finding that reads no column, so its numbers stay for as long as the rows do.
+    Returns the table as it was read, and those columns by their present names.
+    """
+    made = {c.name: c for c in table.columns if c.description == "Made in Features"}
+    if index["version"] > 2 or not made:
+        return table, {}
+    steps = index["setup"]["steps"]
+    renames = [step for step in steps if step["type"] == "rename" and step["in_file"] in made]
+    names = {name: name for name in made} | {step["in_file"]: step["column"] for step in renames}
+    steps[:] = [
+        {"type": "from features", "makes": [name], "source": "", "choices": {}, "basis": {}}
+        for name in names.values()
+    ] + [step for step in steps if step not in renames]
+    read = tuple(column for column in table.columns if column.name not in made)
+    return replace(table, columns=read), {names[name]: column for name, column in made.items()}
+
+
+def migrate_table(parts: dict[str, bytes]) -> dict[str, bytes]:
+    """Converts a stored table of version 1, whose notices were only sentences."""
+    entry = json.loads(parts["table.json"])
+    if entry["version"] != 1:
+        return parts
+    remarks = [{"rule": "import", "text": text} for text in entry["remarks"]]
+    return parts | {"table.json": json.dumps(entry | {"version": 2, "remarks": remarks}).encode()}
+
+
 def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
     _bases_from_2(index["setup"])
+    _steps_from_2(index["setup"])
     _viewpoint_from_2(index)
     _figures_from_2(index["setup"])
     for setup in _setups(index):

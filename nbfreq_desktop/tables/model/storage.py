@@ -36,7 +36,7 @@ class _ColumnEntry(msgspec.Struct):
 
 
 class _TableEntry(msgspec.Struct):
-    version: Literal[1, 2]
+    version: Literal[2]
     name: str
     rows: int
     columns: list[_ColumnEntry]
@@ -44,8 +44,7 @@ class _TableEntry(msgspec.Struct):
     options: ImportOptions
     sheets: tuple[str, ...]
     skipped: tuple[Skipped, ...]
-    #: Version 1 held only the sentences.
-    remarks: tuple[Notice | str, ...]
+    remarks: tuple[Notice, ...]
     ambiguities: tuple[Ambiguity, ...]
     weight: str | None = None
     offers: tuple[Offer, ...] = ()
@@ -118,9 +117,6 @@ def unpack(parts: Mapping[str, Part]) -> Table:
     except (KeyError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise UserError("The saved table is damaged; open the original data file again.") from error
     copied = {field: getattr(entry, field) for field in _COPIED}
-    copied["remarks"] = tuple(
-        Notice("import", each) if isinstance(each, str) else each for each in entry.remarks
-    )
     return Table(columns=columns, source_rows=source_rows, **copied)
 
 

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 from functools import partial
-from math import nan
+from math import nan, sqrt
 from typing import Any
 
 import numpy as np
 
 from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.date_text import Field, field_of, match_date
-from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.model.notation import DAY, clock_text
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import read_cell
@@ -37,6 +37,20 @@ def read_clock(text: str) -> float:
     """The seconds in 4:13:58, 2 days 4:13:58, 1:02.5 or 4:13 pm; NaN for any other text."""
     match = _CLOCK.fullmatch(text)
     return float(_seconds(False, match, field_of(match))) if match else nan
+
+
+def with_hours(text: str, column: Column) -> str:
+    """A time typed for a column of durations, with 4:15 as 0:04:15 if that is more like the others.
+
+    Any other text stays as it is, and 4:15 then means hours and minutes.
+    """
+    match = _CLOCK.fullmatch(text.strip())
+    if match is None or column.clock != "duration" or not column.used().any():
+        return text
+    hours, minutes = (float(_seconds(each, match, field_of(match))) for each in (False, True))
+    usual = np.nanmedian(abs(column.numbers()))
+    # The two readings differ sixtyfold, so the nearer one by ratio is seldom in doubt.
+    return clock_text(minutes) if minutes != hours and usual < sqrt(hours * minutes) else text
 
 
 def _seconds(minutes_first: bool, match: re.Match[str], field: Field) -> Any:

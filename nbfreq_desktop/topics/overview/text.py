@@ -11,6 +11,7 @@ from nbfreq_desktop.study.data.editing import with_exact_names
 from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
 from nbfreq_desktop.study.derivation.formulas.parsing import columns_in
 from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.filters import unticked_rows
 from nbfreq_desktop.study.setup.steps import TYPE_NAMES
 from nbfreq_desktop.tables import Column, State, Table
 from nbfreq_desktop.tables.model.column import number_text
@@ -83,7 +84,8 @@ def formula_preview(study: Study, formula: str, progress: Progress) -> tuple[Res
     """
     table = study.table
     formula = with_exact_names(formula, table)
-    computed = evaluate("Result", formula, table, study.setup.limits or "omit", progress)
+    skip = unticked_rows(study.setup.filters, table)
+    computed = evaluate("Result", formula, table, study.setup.limits or "omit", progress, skip)
     undefined, known = computed.cell_states == State.UNDEFINED, np.flatnonzero(computed.used())
     rows = np.flatnonzero(undefined)[:1] if len(known) else np.arange(min(table.rows, PREVIEW_ROWS))
     spread = np.linspace(0, len(known) - 1, min(len(known), PREVIEW_ROWS - len(rows)))

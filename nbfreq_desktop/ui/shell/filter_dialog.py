@@ -8,6 +8,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains, Filter, Relation
 from nbfreq_desktop.tables import parse_date, parse_number
+from nbfreq_desktop.tables.values.clocks import with_hours
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.answer import Banner
@@ -92,8 +93,8 @@ class FilterDialog(Dialog):
             raise UserError("Type what to compare with.")
         if test in _TEXT_TESTS:
             return Contains(name, text, test == "contains")
-        if self._table.column(name).kind == "number":
-            return Condition(name, test, parse_number(text))
+        if (column := self._table.column(name)).kind == "number":
+            return Condition(name, test, parse_number(with_hours(text, column)))
         return Condition(name, test, parse_date(text), whole_day=":" not in text)
 
     def accept(self) -> None:

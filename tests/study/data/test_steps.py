@@ -127,7 +127,7 @@ def test_a_formula_whose_input_is_gone_is_named():
 def test_rows_are_told_apart_only_where_that_is_sure():
     old = read(["1,1,1", "1,1,1", "2,2,2", "3,3,3", "4,4,4"], "a,b,c")
     new = read(["3,3,8", "1,1,1", "2,2,7", "2,2,9", "1,1,1"], "a,b,c")
-    assert match_rows(old, new).tolist() == [1, 4, -1, 0, -1]
+    assert match_rows(old, new).rows.tolist() == [1, 4, -1, 0, -1]
 
 
 def two_peaks():
@@ -149,7 +149,7 @@ def test_a_column_of_version_1_keeps_its_numbers_while_the_data_do():
     study = open_study(Path(__file__).parents[1] / "samples/version-1-made-columns.nbfreq").study
     made = [column for column in study.table.columns if column.made]
     base = study.base
-    read = type(base)(base.name, base.columns[: -len(made)], base.source_rows)
+    read = type(base)(base.name, base.columns, base.source_rows)
     assert cells(carry_over(study, read)[0], made[0].name) == cells(study, made[0].name)
     other = type(base)(base.name, read.columns[1:], base.source_rows)
     assert made[0].name not in carry_over(study, other)[0].number_columns

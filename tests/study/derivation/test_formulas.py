@@ -111,7 +111,9 @@ def test_too_much_work_is_refused_before_any_is_done(monkeypatch):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_example_of_the_picker_works(name):
-    example = with_names(FUNCTIONS[name].example, {"x": "mass", "text": "id", "group": "sex"})
+    example = with_names(
+        FUNCTIONS[name].example, {"x": "mass", "y": "age", "text": "id", "group": "sex"}
+    )
     assert len(cells(example)) == TABLE.rows
 
 

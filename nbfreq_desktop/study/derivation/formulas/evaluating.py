@@ -23,9 +23,17 @@ _DATE_RANGE = (-62_135_596_800, 253_402_300_799)
 
 
 def evaluate(
-    name: str, formula: str, table: Table, limits: Limits, progress: Progress = silent
+    name: str,
+    formula: str,
+    table: Table,
+    limits: Limits,
+    progress: Progress = silent,
+    skip: np.ndarray | bool = False,
 ) -> Column:
-    """The column that a formula gives. A row with inputs but no result is `State.UNDEFINED`."""
+    """The column that a formula gives. A row with inputs but no result is `State.UNDEFINED`.
+
+    The rows in the mask `skip` get a result, but are no part of a column's mean and the like.
+    """
     operations = parse(formula)
     inputs = [table.column(each) for each in columns_in(formula)]
     _check_size(operations, table.rows)
@@ -36,7 +44,7 @@ def evaluate(
     with np.errstate(all="call", under="ignore", call=lambda *error: float_errors.append(error)):
         for operation, _ in stages(operations, progress):
             before, start = len(float_errors), len(stack) - operation.argument_count
-            value = _result(operation, stack[start:], columns)
+            value = _result(operation, stack[start:], columns, skip)
             data = np.asarray(value.data)
             if len(float_errors) > before and value.kind != "text":
                 data = np.where(np.isinf(data), np.nan, data)
@@ -61,6 +69,17 @@ def evaluate(
     return replace(column, states=states)
 
 
+def sums_up_a_column(formula: str) -> bool:
+    """Whether a row's result depends on other rows, as it does through `mean(x)`."""
+    return any(map(_sums_up, parse(formula)))
+
+
+def _sums_up(operation: Operation) -> bool:
+    function = FUNCTIONS.get(ALIASES.get(operation.text, operation.text))
+    is_call = operation.kind == "call"
+    return is_call and function is not None and function.sums_up_with == operation.argument_count
+
+
 def _check_size(operations: tuple[Operation, ...], rows: int) -> None:
     stack_depth = np.cumsum([1 - each.argument_count for each in operations]).max()
     if len(operations) * rows > MOST_CELL_OPERATIONS or stack_depth * rows > MOST_NUMBERS_HELD:
@@ -70,14 +89,19 @@ def _check_size(operations: tuple[Operation, ...], rows: int) -> None:
         )
 
 
-def _result(operation: Operation, arguments: list[Value], columns: dict[str, Value]) -> Value:
+def _result(
+    operation: Operation, arguments: list[Value], columns: dict[str, Value], skip: np.ndarray | bool
+) -> Value:
     """The value of one operation. `columns` holds the values of the columns by name."""
     text = operation.text
     if operation.kind == "number":
         return Value("number", np.asarray(float(text)), title=text)
     if operation.kind == "text":
         return replace(Value.of_texts(np.asarray(0), [text]), title=f'"{text}"')
-    return columns[text] if operation.kind == "column" else _function_for(operation)(*arguments)
+    if operation.kind == "column":
+        return columns[text]
+    compute = _function_for(operation)
+    return compute(*arguments, skip=skip) if _sums_up(operation) else compute(*arguments)
 
 
 def _function_for(call: Operation) -> Callable[..., Value]:

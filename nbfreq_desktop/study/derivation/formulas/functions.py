@@ -25,6 +25,8 @@ class Function(NamedTuple):
     compute: Callable[..., Value]
     least: int = 1
     most: int = 1
+    #: With this many arguments it sums up a column, and takes the mask of rows to skip as `skip`.
+    sums_up_with: int | None = None
 
 
 def _elementwise(name: str, meaning: str, compute: Callable[[np.ndarray], np.ndarray]) -> Function:
@@ -76,7 +78,7 @@ def _log(value: Value, base: Value | None = None) -> Value:
 def _summary(name: str, meaning: str, statistic: Callable[..., Any], fewest: int = 1) -> Function:
     """A statistic that is taken over all rows of one column, or within each row of several."""
 
-    def compute(*values: Value) -> Value:
+    def compute(*values: Value, skip: np.ndarray | bool = False) -> Value:
         dated = name in ("min", "max") and all(each.kind == "date" for each in values)
         data = [each.data if dated else each.numbers(f"{name}(…)") for each in values]
         if len(data) > 1:
@@ -87,21 +89,38 @@ def _summary(name: str, meaning: str, statistic: Callable[..., Any], fewest: int
                 else statistic(np.broadcast_arrays(*data), axis=0)
             )
         else:
-            missing = np.isnan(data[0])
+            missing = np.isnan(data[0]) | (skip if data[0].ndim else False)
             known = data[0][~missing] if missing.any() else np.atleast_1d(data[0])
             result = statistic(known) if len(known) >= fewest else np.asarray(np.nan)
         return Value("date" if dated else "number", result)
 
     return Function(
-        f"{name}(x)", f"{meaning} of a column, or of several in each row", compute, 1, _MOST_COUNT
+        f"{name}(x)",
+        f"{meaning} of a column, or of several in each row",
+        compute,
+        1,
+        _MOST_COUNT,
+        1,
     )
 
 
-def _group_mean(value: Value, by: Value) -> Value:
+def _over_gaps(name: str, meaning: str, result: Callable[..., np.ndarray]) -> Function:
+    """A statistic of the cells of each row that have a value, from their total and their count."""
+
+    def compute(*values: Value) -> Value:
+        numbers = [each.numbers(f"{name}(…)") for each in values]
+        total = sum(np.nan_to_num(each) for each in numbers)
+        filled = sum((~np.isnan(each)).astype(float) for each in numbers)
+        return Value("number", np.asarray(result(np.where(filled, total, np.nan), filled)))
+
+    return Function(f"{name}(x, y)", meaning, compute, 2, _MOST_COUNT)
+
+
+def _group_mean(value: Value, by: Value, skip: np.ndarray | bool = False) -> Value:
     numbers, codes = np.broadcast_arrays(
         np.atleast_1d(value.numbers("groupmean(…)")), by.as_text().data + 1
     )
-    known = ~np.isnan(numbers) & (codes > 0)
+    known = ~(np.isnan(numbers) | (skip if len(numbers) > 1 else False)) & (codes > 0)
     sums, sizes = (np.bincount(codes, each) for each in (np.where(known, numbers, 0), known))
     return Value("number", (sums / np.where(sizes > 0, sizes, np.nan))[codes])
 
@@ -176,7 +195,10 @@ _FUNCTIONS = (
     _summary("sum", "Total", np.sum),
     _summary("min", "Smallest", np.min),
     _summary("max", "Largest", np.max),
-    Function("groupmean(x, group)", "Mean of x in the row's own group", _group_mean, 2, 2),
+    Function("groupmean(x, group)", "Mean of x in the row's own group", _group_mean, 2, 2, 2),
+    _over_gaps("rowmean", "Mean in each row, skipping gaps", np.divide),
+    _over_gaps("rowsum", "Total in each row, skipping gaps", lambda total, _: total),
+    _over_gaps("rowcount", "How many of them have a value", lambda _, filled: filled),
     _calendar("year", "Year", "Y", None, 1970),
     _calendar("month", "Month, from 1 to 12", "M", "Y", 1),
     _calendar("day", "Day of the month", "D", "M", 1),
@@ -210,4 +232,4 @@ _FUNCTIONS = (
 FUNCTIONS = {each.example.partition("(")[0]: each for each in _FUNCTIONS}
 #: What spreadsheets and R call them.
 ALIASES = {"average": "mean", "stdev": "sd", "ifelse": "if", "ifs": "if", "len": "length"}
-ALIASES |= {"ceil": "ceiling", "isblank": "isempty", "is.na": "isempty"}
+ALIASES |= {"ceil": "ceiling", "isblank": "isempty", "is.na": "isempty", "missing": "isempty"}

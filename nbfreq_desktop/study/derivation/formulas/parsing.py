@@ -50,7 +50,7 @@ class Operation(NamedTuple):
     kind: Literal["number", "text", "column", "call"]
     text: str
     argument_count: int = 0
-    #: Where a column is named in the formula.
+    #: Where a column or a text stands in the formula.
     span: tuple[int, int] = (0, 0)
 
 
@@ -64,12 +64,55 @@ def columns_in(formula: str) -> list[str]:
     return list(dict.fromkeys(each.text for each in parse(formula) if each.kind == "column"))
 
 
-def with_names(formula: str, names: Mapping[str, str]) -> str:
-    """The formula with its columns renamed, by a mapping from old names to new."""
+def with_names(formula: str, names: Mapping[str, str], spell: bool = True) -> str:
+    """The formula with its columns renamed, by a mapping from old names to new.
+
+    Without `spell`, the new ones are parts of a formula, and are put in as they are.
+    """
     places = {each.span: each.text for each in parse(formula) if each.kind == "column"}
     for (start, end), old in sorted(places.items(), reverse=True):
-        if names.get(old, old) != old:
-            formula = formula[:start] + spell_column(names[old]) + formula[end:]
+        if (new := names.get(old, old)) != old:
+            formula = formula[:start] + (spell_column(new) if spell else new) + formula[end:]
+    return formula
+
+
+class Comparison(NamedTuple):
+    """A column that is compared with a text in quotes, as in `sex = "F"`."""
+
+    column: str
+    sign: str
+    text: str
+    column_span: tuple[int, int]
+    text_span: tuple[int, int]
+
+
+def comparisons_in(formula: str) -> list[Comparison]:
+    """Each such comparison, from the last in the formula to the first."""
+    operations, found = parse(formula), {}
+    for first, second, call in zip(operations, operations[1:], operations[2:], strict=False):
+        column, text = sorted((first, second))
+        kinds = column.kind, text.kind, call.kind
+        if kinds == ("column", "text", "call") and call.text in COMPARISONS:
+            found[text.span] = Comparison(column.text, call.text, text.text, column.span, text.span)
+    return [found[span] for span in sorted(found, reverse=True)]
+
+
+def with_compared_texts(formula: str, column: str, texts: Mapping[str, tuple[str, ...]]) -> str:
+    """The formula with the texts that `column` is compared with replaced, each by one or more."""
+    for each in comparisons_in(formula):
+        new = texts.get(each.text, (each.text,))
+        if each.column != column or new == (each.text,):
+            continue
+        quoted = ['"' + text.replace('"', '""') + '"' for text in new]
+        (start, end), replacement = each.text_span, quoted[0]
+        if len(new) > 1:
+            (start, first_end), (second_start, end) = sorted((each.column_span, each.text_span))
+            between = formula[first_end:second_start]
+            joint = " or " if each.sign == "=" else " and "
+            tests = joint.join(f"{spell_column(column)} {each.sign} {text}" for text in quoted)
+            # Brackets around either side open or close between the two.
+            replacement = "(" * between.count("(") + f"({tests})" + ")" * between.count(")")
+        formula = formula[:start] + replacement + formula[end:]
     return formula
 
 
@@ -189,7 +232,7 @@ class _Parser:
                 raise UserError(f"{token.text} is too large a number.")
             self._operations.append(Operation("number", token.text))
         elif token.kind == "text":
-            self._operations.append(Operation("text", token.text))
+            self._operations.append(Operation("text", token.text, span=(token.start, token.end)))
         elif token.kind == "word" and self._accept("("):
             count = 0
             while (count == 0 and self._sign != ")") or self._accept(","):

@@ -1,5 +1,6 @@
 """What the Map works out for each row, handed back as ordinary columns."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, cast, get_args
@@ -24,9 +25,12 @@ ColumnSource = Literal["components", "resonances", "scores", "groups", "oddness"
 
 
 def item_values(
-    session: Session, source: ColumnSource, progress: Progress = silent
+    session: Session, source: ColumnSource, progress: Progress = silent, classes: Sequence[str] = ()
 ) -> dict[str, np.ndarray]:
-    """The results of one kind, by column name. Each array has a number or a text for each item."""
+    """The results of one kind, by column name. Each array has a number or a text for each item.
+
+    Scores are given for these `classes`, or by default for all.
+    """
     if source == "components":
         scores = structure.projection(session, progress).scores
         return {f"Component {k + 1}": values for k, values in enumerate(scores.T)}
@@ -45,13 +49,19 @@ def item_values(
         probability = np.where(
             validation.predicted < 0, np.nan, probabilities(validation.scores).max(axis=1)
         )
-        classes = np.array([*validation.classes, ""], object)[validation.predicted]
+        predicted = np.array([*validation.classes, ""], object)[validation.predicted]
         label = inputs.choices(session).label
-        return {f"Predicted {label}": classes, f"Probability of predicted {label}": probability}
-    # Of two classes, one score is the other's negative.
-    first = 1 if len(validation.classes) == 2 else 0
-    names = [f"Score for {name}" for name in validation.classes]
-    return dict(zip(names[first:], validation.scores.T[first:], strict=True))
+        return {f"Predicted {label}": predicted, f"Probability of predicted {label}": probability}
+    by_class = dict(zip(validation.classes, validation.scores.T, strict=True))
+    if gone := [name for name in classes if name not in by_class]:
+        raise UserError(f"There is no class “{gone[0]}” any more; make the scores again.")
+    return {f"Score for {name}": by_class[name] for name in classes or _scored_classes(session)}
+
+
+def _scored_classes(session: Session) -> tuple[str, ...]:
+    """The classes that get a column of scores. Of two, one's score is the other's negative."""
+    classes = tuple(inputs.cross_validation(session).classes)
+    return classes[1:] if len(classes) == 2 else classes
 
 
 def all_item_values(session: Session, progress: Progress = silent) -> dict[str, np.ndarray]:
@@ -66,15 +76,17 @@ def all_item_values(session: Session, progress: Progress = silent) -> dict[str, 
     return by_name
 
 
-def as_columns(session: Session, source: str, progress: Progress = silent) -> list[Column]:
+def as_columns(
+    session: Session, source: str, progress: Progress = silent, classes: Sequence[str] = ()
+) -> list[Column]:
     """The results of one kind as columns of the table.
 
     For a series of a long table, a number goes in its first row only, so that it is counted once. A
     text goes in all of its rows.
     """
     if source not in get_args(ColumnSource):
-        raise UserError("This version of the app does not know how it was made.")
-    by_name, columns = item_values(session, cast(ColumnSource, source), progress), []
+        raise UserError("The study does not say how it was made; make it again on the Map.")
+    by_name, columns = item_values(session, cast(ColumnSource, source), progress, classes), []
     items = inputs.items(session)
     for name, values in by_name.items():
         if values.dtype == object:
@@ -96,7 +108,8 @@ def with_columns(session: Session, source: ColumnSource, progress: Progress = si
     study, columns = session.study.changed(features=choices), as_columns(session, source, progress)
     roles = inputs.roles(session)
     basis = replace(basis_of(study, choices.columns), rows=RowOptions(roles.subject, roles.time))
-    settings = source, replace(choices, look=Look()), basis
+    classes = _scored_classes(session) if source == "scores" else ()
+    settings = source, replace(choices, look=Look()), basis, classes
     earlier = (each for each in study.setup.steps if isinstance(each, FromFeatures))
     step = next((each for each in earlier if each == FromFeatures(each.makes, *settings)), None)
     if step is None:

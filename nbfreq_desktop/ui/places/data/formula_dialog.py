@@ -126,8 +126,8 @@ class FormulaDialog(EditDialog):
 
         def make(study: Study, progress: Progress) -> Study:
             study = editing.compute(study, name, formula, old, progress)
-            fresh = old is None and study.table.columns[-1].kind == "number"
-            return edits.choose_column(study, study.table.columns[-1].name) if fresh else study
+            has_values = study.setup.column is not None or name not in study.number_columns
+            return study if has_values else edits.choose_column(study, name)
 
         self.apply("change of a formula" if old else "new column", make, name)
 
