@@ -221,7 +221,7 @@ def _trend_among_subjects(levels: Levels) -> Changes | None:
     """The slope within subjects, by Student's t; None if there are too few."""
     from scipy.special import stdtr
 
-    if levels.subjects < FEWEST_SUBJECTS:
+    if levels.slope_variance is None or levels.subjects < FEWEST_SUBJECTS:
         return None
     slope, variance = levels.slope, levels.slope_variance
     t = abs(slope) / max(np.sqrt(variance.value), np.finfo(float).tiny ** 0.5)

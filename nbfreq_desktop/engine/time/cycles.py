@@ -111,7 +111,7 @@ def _harmonics(turns: Floats, count: int) -> Floats:
     return np.exp(2j * np.pi * np.outer(turns % 1, np.arange(1, count + 1))).view(np.float64)
 
 
-def _fit_with_ar1(products: list[Floats], used: int) -> tuple[Floats, float]:
+def _fit_with_ar1(products: list[Floats], used: int) -> tuple[np.ndarray, float]:
     """Regress the last column on the first `used`: the coefficients, and the squares left.
 
     `products` are the columns' sums of products: now with now, now with before, before with before.

@@ -24,8 +24,8 @@ _LINE, _CURVE, _STEP = 10.0, 22.0, 2.25
 #: The likelihood ratio pays this too, times the squared correlation: its tail is longer near 1.
 _WANDERING = 10.0
 #: Plain steps pay this many times their penalty, as values may have long tails. One of them must
-#: part its stretches by this many times the sum of their SDs.
-_PLAIN, _LEAP = 1.5, 2.0
+#: part its stretches by this many times the larger of their SDs.
+_PLAIN, _LEAP = 1.5, 3.5
 #: Against a line, the first step pays this much for having chosen its own place. Each further
 #: step pays this many times its penalty, so that a large step brings no false ones with it.
 _CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
@@ -114,7 +114,7 @@ def _p_value(margin: float) -> float:
 def _has_a_leap(values: Floats, cuts: list[int]) -> bool:
     """Whether the stretches on either side of some cut stand well apart."""
     return any(
-        abs(np.median(after) - np.median(before)) > _LEAP * (before.std() + after.std())
+        abs(np.median(after) - np.median(before)) > _LEAP * max(before.std(), after.std())
         for before, after in pairwise(np.split(values, cuts))
     )
 

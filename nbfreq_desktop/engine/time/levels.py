@@ -32,7 +32,7 @@ class Levels:
     values: Floats
     subjects: int = 0
     slope: float = np.nan
-    slope_variance: Variance = Variance(np.nan, np.nan)
+    slope_variance: Variance | None = None
 
 
 def run_starts(keys: np.ndarray) -> Ints:

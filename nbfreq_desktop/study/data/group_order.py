@@ -25,6 +25,7 @@ _SEQUENCES = (
     "no|n|false|absent|off|negative yes|y|true|present|on|positive",
     "wt|wildtype het|heterozygous ko|knockout|hom|homozygous",
     "spring summer autumn|fall winter",
+    "decfeb marmay junaug sepnov",
     "morning noon afternoon evening night",
     "mon|monday tue|tues|tuesday wed|wednesday thu|thur|thurs|thursday fri|friday sat|saturday "
     "sun|sunday",

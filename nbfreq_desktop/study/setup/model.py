@@ -14,6 +14,7 @@ from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.study.setup.references import ColumnName, Refers, RowLabel, SeriesName
 from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.steps import MOST_STEPS, Step
+from nbfreq_desktop.study.setup.time_options import TimeOptions
 from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Limits
 
@@ -137,6 +138,8 @@ class Setup:
         What Shape's plots show.
     comparing
         Which series Compare sets side by side, and how.
+    timing
+        What the Time place averages over, and which cycle and stretch it shows.
     gallery
         Set only where the table is the simulated validation gallery.
     features
@@ -161,6 +164,7 @@ class Setup:
     settings: Settings = field(default_factory=Settings)
     view: ShapeOptions = field(default_factory=ShapeOptions)
     comparing: CompareOptions = field(default_factory=CompareOptions)
+    timing: TimeOptions = field(default_factory=TimeOptions)
     gallery: Gallery | None = None
     features: MapChoices | None = None
     figures: FigureOptions = field(default_factory=FigureOptions)

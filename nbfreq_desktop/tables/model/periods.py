@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from nbfreq_desktop.tables.model.date_text import MONTHS, moments
+from nbfreq_desktop.tables.model.date_text import MONTHS, moments, month_starts
 from nbfreq_desktop.tables.model.notation import DAY
 
 _YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
@@ -29,6 +29,8 @@ _FORMS = [
 ]
 _DIGITS = re.compile(r"\d{1,18}", re.ASCII)
 _NATURAL_SORT_LIMIT = 20_000
+#: In months: the error of three decimals of a year, which is well under a day.
+_MONTH_ROUNDING = 0.007
 
 
 def period_of(name: str) -> float | None:
@@ -48,6 +50,14 @@ def period_of(name: str) -> float | None:
         if (match := form.fullmatch(name)) and (time := _time(match.groupdict())) is not None:
             return time
     return None
+
+
+def years_as_seconds(years: np.ndarray | float) -> np.ndarray:
+    """Years such as 1990.25 as seconds since 1970. Each month is a twelfth of its year."""
+    months, starts = 12 * np.asarray(years), month_starts()
+    # February is often written as 1990.083.
+    months = np.where(abs(months - np.rint(months)) < _MONTH_ROUNDING, np.rint(months), months)
+    return np.asarray(np.interp(months, np.arange(len(starts)), starts, np.nan, np.nan)).round()
 
 
 def _time(parts: dict[str, str | None]) -> float | None:

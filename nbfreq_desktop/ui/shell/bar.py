@@ -6,7 +6,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data import date_parts
+from nbfreq_desktop.study.data.date_parts import DatePart
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.registry import BarControl
 from nbfreq_desktop.ui.shell.filters import FilterChips
 from nbfreq_desktop.ui.shell.menus import Menus
@@ -32,11 +36,25 @@ def _tool(action: QAction) -> QToolButton:
     return tool
 
 
+def _group_choices(study: Study) -> dict[object, str]:
+    """The columns, each date followed by its parts. Categories come first, as the likeliest."""
+    choices: dict[object, str] = {None: "None"}
+    for each in sorted(study.table.columns, key=lambda each: each.kind == "number"):
+        if each.name == study.setup.column:
+            continue
+        if each.name == study.setup.comparing.by or not date_parts.is_too_fine_to_group(each):
+            choices[each.name] = each.name
+        for part in date_parts.parts_of(each):
+            if date_parts.column_with(study, date_parts.part_formula(each, part)) is None:
+                choices[each.name, part] = date_parts.part_name(each.name, part)
+    return choices
+
+
 class Bar(QFrame):
     def __init__(self, document: Document, menus: Menus) -> None:
         super().__init__()
         styled(self, "bar")
-        self.document = document
+        self.document, self._editor = document, Editor(document, self)
         self.values = ComboBox({}, self._choose_values, "The column of numbers to analyse.")
         self.groups = ComboBox(
             {}, self._choose_groups, "A column, such as species or year, that splits the rows."
@@ -90,15 +108,20 @@ class Bar(QFrame):
     def _choose_values(self, name: str) -> None:
         self.document.edit("choice of column", edits.choose_column(self.document.study, name))
 
-    def _choose_groups(self, name: str | None) -> None:
-        self.document.edit("choice of groups", edits.compare_by(self.document.study, name))
+    def _choose_groups(self, choice: str | tuple[str, DatePart] | None) -> None:
+        if not isinstance(choice, tuple):
+            self.document.edit("choice of groups", edits.compare_by(self.document.study, choice))
+            return
+        self.groups.set(self.document.setup.comparing.by)  # until the part's column is made
+        self._editor.apply(
+            "choice of groups",
+            lambda study, progress: date_parts.group_by_part(study, *choice, progress),
+            self.document.refused.emit,
+        )
 
     def _update_controls(self) -> None:
         study, setup = self.document.study, self.document.setup
         self.values.offer({name: name for name in study.number_columns})
         self.values.set(setup.column)
-        # Categories come first, since they are what rows are mostly grouped by.
-        others = sorted(study.table.columns, key=lambda each: each.kind == "number")
-        names = {each.name: each.name for each in others if each.name != setup.column}
-        self.groups.offer({None: "None"} | names)
+        self.groups.offer(_group_choices(study))
         self.groups.set(setup.comparing.by)

@@ -10,6 +10,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.derivation.formulas.operators import choose
 from nbfreq_desktop.study.derivation.formulas.values import Value, ValueKind, truth
 from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.model.periods import period_of, years_as_seconds
 from nbfreq_desktop.tables.values.cells import read_cell
 
 #: The limit on the number of arguments, and on the characters that left and right take.
@@ -155,6 +156,38 @@ def _time(value: Value) -> Value:
     return Value("number", value.data % DAY, clock="time of day")
 
 
+def _date(year: Value, month: Value | None = None, day: Value | None = None) -> Value:
+    """A date from its parts. The year may have a fraction, or be a period such as "1990 Q2"."""
+
+    def years_in(value: Value) -> np.ndarray:
+        return value.map_to_number(
+            "number", lambda t: np.nan if (y := period_of(t)) is None else y
+        ).data
+
+    years = years_in(year) if year.kind == "text" else year.numbers("date(…)")
+    if month is not None and month.kind == "text":
+        years = years + years_in(month) % 1
+    elif month is not None:
+        years = years + (month.numbers("date(…)") - 1) / 12
+    days = 0 if day is None else day.numbers("date(…)") - 1
+    return Value("date", years_as_seconds(years) + days * DAY)
+
+
+def _part(name: str, date: Value) -> np.ndarray:
+    return FUNCTIONS[name].compute(date).data
+
+
+def _named(part: str, names: str, date: Value) -> Value:
+    """The name of a part of a date. `names` has one for each number from 1."""
+    return Value.of_texts(np.nan_to_num(_part(part, date)).astype(np.intp) - 1, names.split())
+
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+_WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun"
+# Named by their months, since winter in the north is summer in the south.
+_SEASONS = "Dec–Feb " * 2 + "Mar–May " * 3 + "Jun–Aug " * 3 + "Sep–Nov " * 3 + "Dec–Feb"
+
+
 def _left_or_right(name: str, value: Value, count: Value) -> Value:
     """The first characters of a text if `name` is "left", or else the last."""
     size = _whole_number(count, f"{name}(…)", 1, _MOST_COUNT)
@@ -206,6 +239,15 @@ _FUNCTIONS = (
     _calendar("dayofyear", "Day of the year, from 1", "D", "Y", 1),
     Function("hour(date)", "Hour of the day, from 0 to 23", _hour),
     Function("time(date)", "Time of day", _time),
+    Function(
+        "decade(date)",
+        "First year of the decade",
+        lambda date: Value("number", np.floor(_part("year", date) / 10) * 10),
+    ),
+    Function("season(date)", "Dec–Feb, Mar–May and so on", partial(_named, "month", _SEASONS)),
+    Function("monthname(date)", "Jan, Feb and so on", partial(_named, "month", _MONTHS)),
+    Function("weekdayname(date)", "Mon, Tue and so on", partial(_named, "weekday", _WEEKDAYS)),
+    Function("date(x, 1, 31)", "The date of a year, month and day", _date, 1, 3),
     Function("isempty(x)", "Whether the cell has no value", lambda x: truth(x.missing)),
     Function('contains(text, "ab")', "Whether it holds this, in any case", _contains, 2, 2),
     Function("left(text, 3)", "The first characters", partial(_left_or_right, "left"), 2, 2),
