@@ -156,9 +156,13 @@ class Heat(Marks):
     name: str = ""
     #: From black to white instead, as a photograph needs.
     grey: bool = False
+    #: A photograph's own RGB bytes, which stand in for `shades` unless the palette is grey.
+    colours: np.ndarray | None = None
 
     def pixels(self, palette: Palette) -> np.ndarray:
         """The image as RGB bytes."""
+        if self.colours is not None and not palette.grey:
+            return self.colours
         return (replace(palette, ramp=("#000000", "#ffffff")) if self.grey else palette).shades(
             self.shades
         )

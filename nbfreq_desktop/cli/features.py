@@ -33,7 +33,7 @@ from nbfreq_desktop.wording import quoted_names
 # Each of these options sets the field of `MapChoices` with the same name.
 _OPTIONS_NAMED_AS_CHOICES = (
     "channels series_by width weighting more_than stop_words language phrases token_size "
-    "remove_level standardise ratios categories groups model balanced seed label_parts"
+    "summarised remove_level standardise ratios categories groups model balanced seed label_parts"
 )
 
 
@@ -73,6 +73,12 @@ def add_command(commands: Any) -> None:
     add("--stop-words", choices=get_args(StopWords), help="default: map, off the map only")
     add("--language", metavar="CODE", help="of the stop words, such as en or de; default: found")
     add("--phrases", action=switch, help="count two-word phrases too")
+    add(
+        "--summarise",
+        dest="summarised",
+        action=switch,
+        help="series by their spectrum, pictures by their colours",
+    )
     add("--tokens", type=int, metavar="N", help="learn N tokens from the series or images")
     add("--token-size", type=int, metavar="N", help="steps in a token, or the side of a patch")
     add("--remove-level", action=switch, help="from windows and tokens; default: where it is high")
@@ -132,8 +138,11 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     if options.label or options.no_label or choices.kind != "long":
         choices = replace(choices, label=label)
     choices = replace(choices, **{key: value for key, value in given.items() if value is not None})
-    if given["tokens"] and not choices.has_signals:
-        raise UserError("Tokens are for series and images; add --kind series, long or images.")
+    if (given["tokens"] or options.summarised) and not choices.has_signals:
+        what = "Tokens" if given["tokens"] else "Spectra and colours"
+        raise UserError(f"{what} are for series and images; add --kind series, long or images.")
+    if options.summarised and not given["tokens"]:
+        choices = replace(choices, tokens=False)
     if options.label_parts and not is_cut_label(table, choices):
         raise UserError("Only a label of numbers can be cut; name one with --label.")
     if options.hide:
@@ -168,6 +177,7 @@ def run(options: argparse.Namespace) -> None:
         record["file_predictions"] = table_as_dicts(predicted, "line", *PREDICTION_KEYS)
         lines = (
             f"{entry['row']}: {entry['class']} ({percent(entry['probability'])})"
+            + (", but unlike the training data" if entry["unlike_training"] else "")
             for entry in record["file_predictions"]
         )
         notes = [*notes, f"{predicted.title}:", *lines]

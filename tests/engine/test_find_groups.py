@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn import datasets
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import nbfreq_desktop as nb
@@ -22,6 +23,37 @@ def test_groups_are_numbered_from_the_largest():
     found = nb.find_groups(points)
     assert found.labels.tolist() == np.array([3, 1, 2])[truth].tolist()
     assert (found.count, found.sizes.tolist()) == (3, [200, 90, 40])
+
+
+def test_a_cloud_has_one_group_and_a_best_cut():
+    cloud = np.random.default_rng(0).normal(size=(300, 2)) * [4, 1]
+    found = nb.find_groups(cloud)
+    assert (found.count, found.is_cut) == (1, True)
+    assert adjusted_rand_score(KMeans(2, random_state=0).fit_predict(cloud), found.best) > 0.9
+    assert found.cut(5).count == 5
+
+
+def test_the_best_level_joins_crumbs_and_keeps_kinds():
+    random = np.random.default_rng(0)
+    kinds, centres = np.arange(12) % 2, np.c_[np.arange(12) // 4, np.arange(12) // 2 % 2]
+    points = (centres + 60 * kinds[:, None]).repeat(30, axis=0) + random.normal(0, 0.13, (360, 2))
+    found = nb.find_groups(points)
+    assert found.count > 6 and not found.is_cut
+    assert adjusted_rand_score(kinds.repeat(30), found.best) == 1
+    assert nb.find_groups(blobs(120, 100, 80)[0]).best.max() == 3
+
+
+def test_correlated_answers_of_one_trait_have_no_gap():
+    random = np.random.default_rng(0)
+    traits = 0.8 * random.normal(size=(14, 200, 1)) + 0.6 * random.normal(size=(14, 200, 8))
+    found = [nb.find_groups(each > 0) for each in traits]
+    assert sum(each.count > 1 for each in found) <= 1 < sum(each.apparent > 1 for each in found)
+
+
+def test_two_camps_of_answers_have_a_gap():
+    camp = np.arange(400) % 2
+    answers = np.random.default_rng(0).random((400, 16)) < 0.15 + 0.7 * camp[:, None]
+    assert adjusted_rand_score(camp, nb.find_groups(answers).labels) > 0.95
 
 
 def test_rows_beyond_those_searched_join_their_neighbours():
@@ -95,7 +127,8 @@ def test_bad_input_is_refused(bad):
 def test_any_table_of_numbers_gets_labels(points):
     found = nb.find_groups(points)
     assert len(found.labels) == len(points)
-    assert found.sizes.all() and (np.diff(found.sizes) <= 0).all()
+    assert ((found.best > 0) <= np.isfinite(points).reshape(len(points), -1).all(axis=1)).all()
+    assert found.summary.sizes.all() and found.sizes.all() and (np.diff(found.sizes) <= 0).all()
 
 
 def test_kinds_that_differ_in_shape_are_found_though_size_rules():

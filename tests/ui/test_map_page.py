@@ -236,9 +236,9 @@ def test_cancel_stops_the_classifier_and_offers_to_start_again(hand):
 def test_groups_follow_the_slider_and_go_to_compare(hand):
     hand.open("survey")
     hand.step("groups")
-    hand.page.groups.slider.setValue(2)
+    hand.page.groups.slider.setValue(3)
     hand.wait()
-    assert hand.page.text.startswith("Two groups, as you chose")
+    assert hand.page.text.startswith("Three groups, as you chose")
     hand.click(hand.page.groups.automatic)
     assert hand.document.setup.features.groups is None
     hand.page.results.tables["map-groups"].selectRow(1)

@@ -7,9 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbfreq_desktop.study.data.summary_guess import suits_summary
 from nbfreq_desktop.study.setup.map_choices import MOST_CLASSES, Kind, Look, MapChoices
 from nbfreq_desktop.tables import Column, Table, period_of, vocabulary
-from nbfreq_desktop.tables.formats import labelled_blocks, picture_folders, recordings
+from nbfreq_desktop.tables.formats import labelled_blocks, recordings
+from nbfreq_desktop.tables.formats.picture_folders import PIXEL, TINT
 from nbfreq_desktop.tables.formats.recordings import time_column
 from nbfreq_desktop.tables.roles.columns import is_regular_sequence, is_row_number, is_time
 from nbfreq_desktop.tables.values.prose import words_of
@@ -150,7 +152,7 @@ def _guess_kind(columns: Sequence[Column], rows_only: bool) -> Kind:
     numbers = [
         column for column in columns if column.kind == "number" and not _identifies_rows(column)
     ]
-    if numbers and all(picture_folders.PIXEL.fullmatch(column.name) for column in numbers):
+    if numbers and all(PIXEL.fullmatch(c.name) or TINT.fullmatch(c.name) for c in numbers):
         return "images"
     if numbers and all(labelled_blocks.READING.fullmatch(column.name) for column in numbers):
         return "series"
@@ -253,15 +255,15 @@ def guess_choices_with_label(
         and not (kind == "table" and _numbers_units(column))
     )
     last = names[-1] if names else ""
-    if kind == "images" and (pixel := picture_folders.PIXEL.fullmatch(last)):
-        choices = replace(choices, width=int(pixel[1]))
+    if kind == "images" and (pixels := [*filter(None, map(PIXEL.fullmatch, names))]):
+        choices = replace(choices, width=int(pixels[-1][1]))
     if kind == "series" and (reading := labelled_blocks.READING.fullmatch(last)):
         choices = replace(choices, channels=int(reading[1]))
+    choices = replace(choices, columns=names)
     # Sounds are never in step with one another, so their readings cannot be compared one by one.
-    tokens = _differ_in_length(table, choices, names) or (
-        from_recordings and last == recordings.SOUND
-    )
-    return replace(choices, columns=names, tokens=tokens)
+    if (from_recordings and last == recordings.SOUND) or suits_summary(table, choices):
+        return replace(choices, summarised=True)
+    return replace(choices, tokens=_differ_in_length(table, choices, names))
 
 
 def _differ_in_length(table: Table, choices: MapChoices, names: tuple[str, ...]) -> bool:

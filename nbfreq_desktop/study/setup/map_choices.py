@@ -113,7 +113,7 @@ class MapChoices:
     #: Whether to subtract the mean from tokens and windows before matching them. None does so where
     #: the signals have a large constant offset.
     remove_level: bool | None = None
-    #: None standardises all but words and pixels, which share one unit already.
+    #: None standardises all but words, pixels, colours and spectra, which share one unit already.
     standardise: bool | None = None
     #: Whether a column that spans powers of ten is mapped by its logarithm.
     ratios: bool = True
@@ -154,7 +154,9 @@ class MapChoices:
         """`standardise`, with its default filled in."""
         if self.standardise is not None:
             return self.standardise
-        return self.kind != "text" and (self.kind != "images" or self.tokens)
+        if self.has_signals and self.tokens:
+            return True
+        return self.kind not in ("text", "images") and not (self.has_signals and self.summarised)
 
     @property
     def has_signals(self) -> bool:

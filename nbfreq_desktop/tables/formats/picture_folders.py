@@ -1,9 +1,15 @@
-"""A folder of pictures as a table: one row of grey pixels for each, labelled by its subfolder."""
+"""A folder of pictures as a table: one row of pixels for each, labelled by its subfolder.
+
+As in a JPEG, colour is held apart from brightness and more coarsely: a picture's *tints* are how
+much redder and how much bluer than grey it is, in squares of `TINT_SIDE` pixels.
+"""
 
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +24,13 @@ MOST_IMAGES, MOST_SIDE, MOST_IMAGE_PIXELS = 20_000, 48, 80_000_000
 NAME, LABEL = "File", "Folder"
 #: Matches the names that `pixel_columns` gives, and captures the pixel's column number.
 PIXEL = re.compile(r"Pixel \d+,(\d+)")
+#: Matches the names of the columns of tints.
+TINT = re.compile(r"(Redness|Blueness) \d+,\d+")
+TINT_SIDE = 4
+#: What red, green and blue each add to the brightness (ITU-R BT.601).
+_LUMA = np.array([0.299, 0.587, 0.114])
+# Tints within this many levels of grey come from compression.
+_FAINTEST_TINT = 2
 _PICTURE_SUFFIXES = {
     ".png",
     ".jpg",
@@ -39,6 +52,26 @@ def pixel_columns(images: np.ndarray) -> list[Column]:
         Column.of_numbers(f"Pixel {y + 1},{x + 1}", images[:, y, x])
         for y, x in np.ndindex(images.shape[1:])
     ]
+
+
+def tint_shape(height: int, width: int) -> tuple[int, int]:
+    """The height and width of the tints of a picture of this size."""
+    return -(-height // TINT_SIDE), -(-width // TINT_SIDE)
+
+
+def in_colour(grey: np.ndarray, tints: np.ndarray) -> np.ndarray:
+    """A picture's red, green and blue from 0 to 255, along a last axis."""
+    red, blue = (resized(plane, grey.shape) for plane in tints)
+    green = -(_LUMA[0] * red + _LUMA[2] * blue) / _LUMA[1]
+    return np.clip(grey[..., None] + np.dstack([red, green, blue]), 0, 255)
+
+
+def resized(plane: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """One channel of a picture at another height and width."""
+    from PIL import Image
+
+    image = Image.fromarray(plane.astype(np.float32))
+    return np.asarray(image.resize((shape[1], shape[0]), Image.Resampling.BILINEAR))
 
 
 def _files_to_read(folder: Path, progress: Progress) -> tuple[dict[str, Path], bool]:
@@ -68,25 +101,54 @@ def _files_to_read(folder: Path, progress: Progress) -> tuple[dict[str, Path], b
     return dict(zip(printable, sorted(commonest), strict=True)), commonest is found[0]
 
 
-def _read_grey(path: Path) -> np.ndarray:
-    """A picture as grey levels from 0 to 255, at most `MOST_SIDE` pixels on each side.
+class _Picture(NamedTuple):
+    #: Levels from 0 to 255, at most `MOST_SIDE` pixels on each side.
+    grey: np.ndarray
+    #: The redness and the blueness of each of those pixels; None for a file that is grey.
+    tints: np.ndarray | None
+    has_more_pages: bool
 
-    It is turned upright by its EXIF orientation, and transparent parts become white.
-    """
+
+def _read_picture(path: Path) -> _Picture:
+    """It is turned upright by its EXIF orientation, and transparent parts become white."""
     from PIL import Image, ImageOps
 
-    with Image.open(path, formats=_FORMATS) as opened:
+    def shrunk(plane: Image.Image) -> np.ndarray:
+        plane = plane.convert("F")
+        plane.thumbnail((MOST_SIDE, MOST_SIDE), Image.Resampling.BOX, reducing_gap=None)
+        return np.asarray(plane)
+
+    # Given a path, Pillow maps an uncompressed file into memory, and scrambles one that is turned.
+    with path.open("rb") as file, Image.open(file, formats=_FORMATS) as opened:
         if opened.width * opened.height > MOST_IMAGE_PIXELS:
             raise Image.DecompressionBombError
-        opened.draft("L", (2 * MOST_SIDE, 2 * MOST_SIDE))
+        opened.draft(None, (2 * MOST_SIDE, 2 * MOST_SIDE))
         image = ImageOps.exif_transpose(opened)
-    # 16-bit grey runs to 65,535, which is 257 times 255.
-    scale = 257 if image.mode.startswith("I;16") else 1
-    if image.has_transparency_data and scale == 1:
+        # A camera's second frame is only a preview.
+        has_more_pages = opened.format != "MPO" and getattr(opened, "is_animated", False)
+    if image.mode.startswith("I;16"):
+        # 16-bit grey runs to 65,535, which is 257 times 255.
+        return _Picture(shrunk(image) / 257, None, has_more_pages)
+    if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    image = image.convert("F")
-    image.thumbnail((MOST_SIDE, MOST_SIDE), Image.Resampling.BOX, reducing_gap=None)
-    return np.asarray(image) / scale
+    if Image.getmodebase(image.mode) == "L":
+        return _Picture(shrunk(image), None, has_more_pages)
+    image = image.convert("RGB")
+    grey = shrunk(image)
+    tints = np.array([shrunk(image.getchannel(name)) - grey for name in "RB"])
+    return _Picture(grey, tints, has_more_pages)
+
+
+def _tint_columns(pictures: Sequence[_Picture], shape: tuple[int, int]) -> list[Column]:
+    tints = np.zeros((len(pictures), 2, *shape), order="F")
+    for index, picture in enumerate(pictures):
+        if picture.tints is not None:
+            tints[index] = [resized(plane, shape).round(2) for plane in picture.tints]
+    return [
+        Column.of_numbers(f"{name} {y + 1},{x + 1}", tints[:, plane, y, x])
+        for plane, name in enumerate(("Redness", "Blueness"))
+        for y, x in np.ndindex(shape)
+    ]
 
 
 def read_folder(
@@ -94,7 +156,8 @@ def read_folder(
 ) -> Table:
     """Read a folder of pictures, or else of recordings, as a table.
 
-    Pictures are resized to `size`, a height and a width. None uses their commonest size.
+    Pictures are resized to `size`, a height and a width. None uses their commonest size, and
+    gives no tints if all are grey.
     """
     from PIL import Image
 
@@ -104,7 +167,7 @@ def read_folder(
     images, skipped = {}, []
     for name, _ in stages(list(files), part(progress, 0, 0.9)):
         try:
-            images[name] = _read_grey(files[name])
+            images[name] = _read_picture(files[name])
         except Image.DecompressionBombError:
             skipped.append(Skipped(name, "", f"more than {MOST_IMAGE_PIXELS:,} pixels"))
         except (OSError, ValueError, SyntaxError):
@@ -114,13 +177,29 @@ def read_folder(
             f"{folder.name} holds no pictures that can be read; choose a folder of PNG, JPEG, "
             "TIFF, BMP, GIF or WebP files, or of CSV or WAV recordings."
         )
-    height, width = size or Counter(image.shape for image in images.values()).most_common(1)[0][0]
+    height, width = (
+        size or Counter(image.grey.shape for image in images.values()).most_common(1)[0][0]
+    )
     stack = np.empty((len(images), height, width), order="F")
     for index, image in enumerate(images.values()):
         progress(0.9 + 0.1 * index / len(images))
-        resized = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
-        stack[index] = np.asarray(resized)
-    remarks = [f"Each picture is held in shades of grey at {width} × {height} pixels."]
+        stack[index] = resized(image.grey, (height, width))
+    has_colour = any(
+        image.tints is not None and abs(image.tints).max() > _FAINTEST_TINT
+        for image in images.values()
+    )
+    tints = (
+        _tint_columns(list(images.values()), tint_shape(height, width))
+        if has_colour or size
+        else []
+    )
+    how = "colour" if has_colour else "shades of grey"
+    remarks = [f"Each picture is held in {how} at {width} × {height} pixels."]
+    if paged := [name for name, image in images.items() if image.has_more_pages]:
+        remarks.append(
+            f"Only the first page or frame is read of {count(len(paged), 'file')} with several, "
+            f"such as {paged[0]}; to map the others, save each as a file."
+        )
     if skipped:
         remarks.append(
             f"{count(len(skipped), 'file')} could not be read, such as {skipped[0].where}."
@@ -131,7 +210,7 @@ def read_folder(
         columns.append(Column.of_texts(LABEL, labels))
     return Table(
         folder.name,
-        (*columns, *pixel_columns(stack)),
+        (*columns, *pixel_columns(stack), *tints),
         np.arange(1, len(images) + 1),
         skipped=tuple(skipped),
         remarks=tuple(Notice("pictures", remark) for remark in remarks),

@@ -171,10 +171,15 @@ def in_words(session: Session) -> list[str]:
     elif vectors.matches is not None:
         how = "the resonance with each token"
         how += "" if content.equal_lengths else ", since the series differ in length"
+    elif not vectors.are_readings and content.are_images:
+        how = "a histogram of each picture’s colours"
+    elif not vectors.are_readings:
+        how = "each channel’s strength and its spectrum by Welch’s method, in decibels"
     elif not content.are_images:
         how = f"{count(len(content.channels), 'channel')} of {count(content.lengths[0], 'step')}"
     else:
         how = f"{content.lengths[0]} × {len(content.arrays[0])} pixels"
+        how += "" if content.tints is None else ", and their colour"
     scaled = ", standardised" if choices.standardised else ", unscaled"
     sentences = [
         f"{count_of_items(session, len(items))} with {feature_count}{scaled}: {how}.",

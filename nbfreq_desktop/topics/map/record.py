@@ -20,7 +20,7 @@ from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.wording import quoted_names
 
 #: The keys of one prediction.
-PREDICTION_KEYS = "row", "class", "probability"
+PREDICTION_KEYS = "row", "class", "probability", "unlike_training"
 
 
 def table_as_dicts(table: ResultTable, *keys: str) -> list[dict[str, Any]]:

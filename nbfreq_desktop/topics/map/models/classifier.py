@@ -12,8 +12,9 @@ from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.topics.map.models.folds import UNLABELLED, folds_of
+from nbfreq_desktop.topics.map.models.novelty import unlike_training
 from nbfreq_desktop.topics.map.threads import one_thread
-from nbfreq_desktop.topics.map.vectors.building import uses_tokens, vectors_of
+from nbfreq_desktop.topics.map.vectors.building import Vectors, uses_tokens, vectors_of
 from nbfreq_desktop.topics.map.vectors.items import Items
 
 _MOST_ITERATIONS, _MOST_NEWTON_WEIGHTS = 1_000, 400
@@ -50,6 +51,8 @@ class CrossValidation:
     margin_scale: float
     #: The items' subjects or times.
     design: Design
+    #: A mask of the items without a label that are unlike all those with one.
+    unlike: np.ndarray
 
     @property
     def fold_count(self) -> int:
@@ -106,7 +109,7 @@ class _Trained:
     #: Items by classes; -inf for a class that was not among the training rows.
     margins: np.ndarray
     weights: np.ndarray
-    names: list[str]
+    vectors: Vectors
     converged: bool
 
 
@@ -145,7 +148,7 @@ def _train(
     is_binary = len(model.classes_) == 2
     margins[:, model.classes_] = np.c_[-decisions, decisions] / 2 if is_binary else decisions
     weights[model.classes_] = np.r_[-model.coef_, model.coef_] if is_binary else model.coef_
-    return _Trained(margins, weights, vectors.names, converged)
+    return _Trained(margins, weights, vectors, converged)
 
 
 def classify(
@@ -161,6 +164,7 @@ def classify(
     design = design or Design()
     folds, (classes, truth) = folds_of(items, choices, design), _classes(items)
     margins, converged = np.full((len(items), len(classes)), -np.inf), True
+    unlike = np.zeros(len(items), bool)
     # Fold 0 comes last, so that `trained` ends as the model of the 80/20 split.
     tests = list(reversed(range(folds.max() + 1)))
     if (truth < 0).any():
@@ -170,6 +174,8 @@ def classify(
         trained = _train(items, choices, train, fold_progress)
         margins[folds == fold] = trained.margins[folds == fold]
         converged &= trained.converged
+        if fold == UNLABELLED:
+            unlike = unlike_training(items, trained.vectors)
     if uses_tokens(items, choices) and choices.learned:
         # Each fold learns tokens of its own, and their weights would mean nothing to the user.
         trained = _train(items, choices, train, part(progress, 0.9, 1), use_displayed_vectors=True)
@@ -179,16 +185,28 @@ def classify(
     )
     scores, weights = _log_odds(margin_scale * margins), margin_scale * trained.weights
     return CrossValidation(
-        classes, folds, truth, scores, weights, trained.names, converged, margin_scale, design
+        classes,
+        folds,
+        truth,
+        scores,
+        weights,
+        trained.vectors.names,
+        converged,
+        margin_scale,
+        design,
+        unlike,
     )
 
 
 def predict(
     items: Items, choices: MapChoices, margin_scale: float, progress: Progress = silent
-) -> np.ndarray:
-    """Items by classes: the log-odds from a model that learned from every labelled item."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The items' log-odds by class, from a model that learned from every labelled item.
+
+    Also returns a mask of the other items that are unlike those.
+    """
     trained = _train(items, choices, np.flatnonzero(items.labels >= 0), progress)
-    return _log_odds(margin_scale * trained.margins)
+    return _log_odds(margin_scale * trained.margins), unlike_training(items, trained.vectors)
 
 
 def _ignore_convergence_warnings() -> None:

@@ -32,12 +32,25 @@ def grey_levels(image: np.ndarray) -> np.ndarray:
 
 
 def signal_chart(
-    signals: Signals, array: np.ndarray, overlays: list[Layer], title: str = ""
+    signals: Signals,
+    array: np.ndarray,
+    overlays: list[Layer],
+    title: str = "",
+    colours: np.ndarray | None = None,
 ) -> Chart:
-    """An image, or a line for each channel of a series, together with the `overlays`."""
+    """An image, or a line for each channel of a series, together with the `overlays`.
+
+    `colours` are the image's RGB bytes, if it has any.
+    """
     if signals.are_images:
         height, width = array.shape
-        picture = Heat(grey_levels(array)[::-1], (0, width), (-height, 0), grey=True)
+        picture = Heat(
+            grey_levels(array)[::-1],
+            (0, width),
+            (-height, 0),
+            grey=True,
+            colours=None if colours is None else colours[::-1],
+        )
         return Chart(_HIDDEN, _HIDDEN, [picture, *overlays], title, equal_aspect=True)
     # A single channel needs no legend.
     names = [shorten(name) for name in signals.channels] if len(signals.channels) > 1 else [""]

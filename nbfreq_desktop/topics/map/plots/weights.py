@@ -34,13 +34,15 @@ def weight_bars(
 def weights_as_signal(session: Session, weights: np.ndarray, title: str) -> Chart | None:
     """The weights as an image or traces; None unless the features are pixels or readings."""
     content = inputs.items(session).content
-    if not isinstance(content, Signals) or inputs.vectors(session).matches is not None:
+    if not isinstance(content, Signals) or not inputs.vectors(session).are_readings:
         return None
-    array = weights.reshape(content.arrays[0].shape)
+    array = weights[: content.arrays[0].size].reshape(content.arrays[0].shape)
     chart = signal_chart(content, array, [], title)
     picture = chart.layers[0]
     if not isinstance(picture, Heat):
         return replace(chart, y=Axis("Weight"))
     grey_levels = 0.5 + 0.5 * array[::-1] / (abs(array).max() or 1)
     caption = "Lighter than mid-grey is a weight above zero, and darker is one below"
+    if content.tints is not None:
+        caption += ". The weights of colour are not drawn"
     return replace(chart, layers=[replace(picture, shades=grey_levels)], caption=caption)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,17 @@ from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.vectors.items import NO_LABEL, items_of
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.wording import quoted_names
+
+
+class Predicted(NamedTuple):
+    """The predictions for the items of another table."""
+
+    #: The row that stands for each item.
+    rows: np.ndarray
+    #: Their log-odds by class.
+    scores: np.ndarray
+    #: A mask of those that are unlike the training data.
+    unlike: np.ndarray
 
 
 def _stacked(first: Column, second: Column, choices: MapChoices, limits: Limits) -> Column:
@@ -49,8 +61,8 @@ def predict_table(
     limits: Limits,
     margin_scale: float,
     progress: Progress,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of `other` that stand for its items, and their log-odds by class.
+) -> Predicted:
+    """Predict the items of `other`.
 
     The model is trained on the rows of `table` that `training_rows` masks. The two tables are
     stacked, so that both become vectors in the same way. Any labels in `other` are ignored.
@@ -75,9 +87,9 @@ def predict_table(
     items = items_of(both, choices, kept, limits, part(progress, 0, 0.4))
     if not (new := items.rows >= table.rows).any():
         raise UserError(f"{other.name} has no row with anything to predict from.")
-    scores = predict(items, choices, margin_scale, part(progress, 0.4, 1))[new]
-    order = np.argsort(items.rows[new])
-    return items.rows[new][order] - table.rows, scores[order]
+    scores, unlike = predict(items, choices, margin_scale, part(progress, 0.4, 1))
+    order = np.flatnonzero(new)[np.argsort(items.rows[new])]
+    return Predicted(items.rows[order] - table.rows, scores[order], unlike[order])
 
 
 def _read_like_study(session: Session, path: Path, progress: Progress) -> Table:
@@ -92,15 +104,13 @@ def _read_like_study(session: Session, path: Path, progress: Progress) -> Table:
     return blocks or read_table(path, progress=progress)
 
 
-def predict_file(
-    session: Session, path: Path, progress: Progress
-) -> tuple[Table, np.ndarray, np.ndarray]:
-    """The file's table, the rows that stand for its items, and their log-odds by class."""
+def predict_file(session: Session, path: Path, progress: Progress) -> tuple[Table, Predicted]:
+    """The file's table, and the predictions for its items."""
     validation = inputs.cross_validation(session, part(progress, 0, 0.3))
     items = inputs.items(session)
     other = _read_like_study(session, path, part(progress, 0.3, 0.6))
     labelled = np.r_[items.labels >= 0, False][items.item_of_row]
-    rows, scores = predict_table(
+    predicted = predict_table(
         session.study.table,
         labelled,
         other,
@@ -109,4 +119,4 @@ def predict_file(
         validation.margin_scale,
         part(progress, 0.6, 1),
     )
-    return other, rows, scores
+    return other, predicted

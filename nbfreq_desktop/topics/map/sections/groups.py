@@ -115,10 +115,17 @@ def agreement(session: Session) -> str:
 def marked_by(session: Session, profile: Profile) -> str:
     """A group's traits in words, such as "high mass, low depth"."""
     features, content = structure.map_features(session), inputs.items(session).content
-    if isinstance(content, Signals) and inputs.vectors(session).matches is None:
+    if isinstance(content, Signals) and inputs.vectors(session).are_readings:
         return ""
-    words = []
-    for feature, higher in profile.traits[: None if isinstance(content, BagOfWords) else 3]:
+    words, traits = [], profile.traits
+    if (
+        isinstance(content, Signals)
+        and content.are_images
+        and inputs.vectors(session).matches is None
+    ):
+        # The colours that a group has say more than those that it lacks.
+        traits = [trait for trait in traits if trait.higher] or traits
+    for feature, higher in traits[: None if isinstance(content, BagOfWords) else 3]:
         name = features.names[feature]
         if feature < features.numeric_count:
             name = f"high {name}" if higher else f"low {name}"
@@ -186,6 +193,12 @@ def _medians_table(session: Session, records: Records) -> ResultTable:
     return ResultTable("map-medians", "Medians by group", columns)
 
 
+def _strip(pictures: list[np.ndarray]) -> np.ndarray:
+    """Pictures side by side, with a grey line between them."""
+    gap = np.full_like(pictures[0][:, :1], np.min(pictures) / 2 + np.max(pictures) / 2)
+    return np.hstack([piece for each in pictures for piece in (gap, each)][1:])
+
+
 def _examples(session: Session, progress: Progress) -> list[Chart]:
     """A strip of each group's typical pictures, or its most typical series."""
     profiles, content = structure.profiles(session, progress), inputs.items(session).content
@@ -194,12 +207,12 @@ def _examples(session: Session, progress: Progress) -> list[Chart]:
     charts = []
     most = 2 * MOST_SHOWN if content.are_images else MOST_SHOWN
     for group, profile in enumerate(profiles[:most], 1):
-        arrays = [content.arrays[item] for item in profile.typical]
-        array = arrays[0]
+        array, colours = content.arrays[profile.typical[0]], None
         if content.are_images:
-            gap = np.full((len(array), 1), (np.min(arrays) + np.max(arrays)) / 2)
-            array = np.hstack([piece for each in arrays for piece in (gap, each)][1:])
-        charts.append(signal_chart(content, array, [], f"Group {group}"))
+            array = _strip([content.arrays[item] for item in profile.typical])
+        if content.tints is not None:
+            colours = _strip([np.asarray(content.colours(item)) for item in profile.typical])
+        charts.append(signal_chart(content, array, [], f"Group {group}", colours))
     return charts
 
 

@@ -92,12 +92,11 @@ def _reason_by_neighbours(session: Session, item: int) -> str:
     near = np.argsort(np.linalg.norm(points - points[item], axis=1))[: _NEIGHBOURS_COMPARED + 1]
     change = features.matrix[[item]].mean(axis=0) - features.matrix[near[near != item]].mean(axis=0)
     feature = int(abs(change).argmax())
-    if (
-        isinstance(content, Signals)
-        and content.are_images
-        and len(change) == content.arrays[0].size
-    ):
+    if isinstance(content, Signals) and content.are_images and inputs.vectors(session).are_readings:
         height, width = content.arrays[0].shape
+        if (change[height * width :] ** 2).sum() > (change**2).sum() / 2:
+            return "differs in colour from the most similar pictures"
+        change = change[: height * width]
         y, x = np.divmod(np.arange(len(change)), width)
         # Find which cell of a 3 by 3 grid over the picture differs most.
         grid_cell = 3 * (3 * y // height) + 3 * x // width
@@ -118,7 +117,7 @@ def reasons(session: Session, item_indices: np.ndarray) -> list[str]:
         return [f"has rare words: {', '.join(shorten(w, 24) for w in words)}" for words in rare]
     pixels = isinstance(content, Signals) and content.are_images
     if structure.odd_space(session).features is None or (
-        pixels and inputs.vectors(session).matches is None
+        pixels and inputs.vectors(session).are_readings
     ):
         return [_reason_by_neighbours(session, item) for item in item_indices.tolist()]
     return _reasons_by_feature(session, item_indices)
@@ -149,7 +148,13 @@ def _oddest(session: Session, progress: Progress) -> list[Chart]:
     if not isinstance(items.content, Signals) or not len(item_indices):
         raise UserError("Odd rows are drawn for series and pictures only.")
     return [
-        signal_chart(items.content, items.content.arrays[item], [], shorten(name, 24))
+        signal_chart(
+            items.content,
+            items.content.arrays[item],
+            [],
+            shorten(name, 24),
+            items.content.colours(item),
+        )
         for item, name in zip(item_indices, readable_names(session, item_indices), strict=True)
     ]
 

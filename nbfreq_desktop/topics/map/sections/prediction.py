@@ -33,7 +33,9 @@ _MOST_SHOWN = 12
 # A class is named in the headline when its recall is this far below the mean of all.
 _LAGGING = 0.15
 _WEIGHT_TIP = "How much one unit of the feature adds to the log-odds of the class."
+_UNLIKE = "Unlike training"
 _TIPS = {
+    _UNLIKE: "It may belong to none of the classes, so its probability means little.",
     "Recall (%)": "Of the rows of this class, the share that was found.",
     "Precision (%)": "Of the rows that were given this class, the share that belongs to it.",
     "AUC": (
@@ -110,6 +112,11 @@ def in_words(session: Session, validation: CrossValidation) -> list[str]:
             f" There are more features ({len(validation.names):,}) than rows to learn from "
             f"({validation.training_rows:,}), so overfitting is likely: do not trust single "
             "weights."
+        )
+    if unlike := int(validation.unlike.sum()):
+        sentences[1] += (
+            f" Unlike the training data, and perhaps of no known class: "
+            f"{count_of_items(session, unlike)} without a label."
         )
     if not validation.converged:
         sentences[1] += " The fit did not settle; standardising the features usually helps."
@@ -226,7 +233,7 @@ def _intervals_table(scores: Scores) -> ResultTable:
 
 
 def _predictions_table(
-    title: str, names: list[str], classes: list[str], scores: np.ndarray
+    title: str, names: list[str], classes: list[str], scores: np.ndarray, unlike: np.ndarray | None
 ) -> ResultTable:
     class_probabilities = probabilities(scores)
     columns: dict[str, Cells] = {
@@ -234,18 +241,25 @@ def _predictions_table(
         "Predicted": np.array(classes, object)[class_probabilities.argmax(axis=1)],
         "Probability": class_probabilities.max(axis=1, initial=0).round(4),
     }
+    if unlike is not None:
+        columns[_UNLIKE] = unlike
+        if unlike.any():
+            title += f" (unlike the training data: {unlike.sum():,})"
     if len(classes) > 2:
         columns |= {
             f"Of {name}": of_class.round(4)
             for name, of_class in zip(classes, class_probabilities.T, strict=True)
         }
-    return ResultTable("predictions", title, columns)
+    return ResultTable("predictions", title, columns, _TIPS)
 
 
 def predicted_items(session: Session, item_indices: np.ndarray, title: str) -> ResultTable:
     validation = inputs.cross_validation(session)
     names = names_of(session, inputs.items(session).rows[item_indices])
-    return _predictions_table(title, names, validation.classes, validation.scores[item_indices])
+    unlike = validation.unlike[item_indices] if (validation.truth[item_indices] < 0).all() else None
+    return _predictions_table(
+        title, names, validation.classes, validation.scores[item_indices], unlike
+    )
 
 
 def cell_items(session: Session, true: int, predicted: int) -> tuple[np.ndarray, ResultTable]:
@@ -264,7 +278,7 @@ def cell_items(session: Session, true: int, predicted: int) -> tuple[np.ndarray,
 
 def predicted_file(session: Session, path: Path, progress: Progress) -> tuple[Table, ResultTable]:
     """Another file as it was read, and a table of the predictions for its items."""
-    other, rows, scores = other_file.predict_file(session, path, progress)
+    other, (rows, scores, unlike) = other_file.predict_file(session, path, progress)
     choices = inputs.choices(session)
     names_column = choices.series_by if choices.kind == "long" else session.setup.label
     has_names_column = names_column != choices.label and any(
@@ -272,9 +286,13 @@ def predicted_file(session: Session, path: Path, progress: Progress) -> tuple[Ta
     )
     names = row_labels(other, names_column if has_names_column else guess_label_column(other), rows)
     title = f"Predictions for {count_of_items(session, len(rows))} of {other.name}"
-    table = _predictions_table(title, names, inputs.cross_validation(session).classes, scores)
+    table = _predictions_table(
+        title, names, inputs.cross_validation(session).classes, scores, unlike
+    )
     table_rows = {"Row in the file": other.source_rows[rows]}
-    return other, ResultTable("predictions-for-file", title, {**table_rows, **table.columns})
+    return other, ResultTable(
+        "predictions-for-file", table.title, {**table_rows, **table.columns}, _TIPS
+    )
 
 
 def _tables_for_export(session: Session) -> list[ResultTable]:

@@ -66,7 +66,7 @@ def one_signal(session: Session, item: int, token: int, progress: Progress) -> C
             overlays.append(_match_outline(signals, matches, item, token, name))
     name, label = shorten(names_of(session, items.rows[[item]])[0], 60), items.class_of(item)
     title = name if label in name else f"{name} ({shorten(label)})"
-    return signal_chart(signals, signals.arrays[item], overlays, title)
+    return signal_chart(signals, signals.arrays[item], overlays, title, signals.colours(item))
 
 
 def _best_items(matches: Matches) -> np.ndarray:
@@ -90,7 +90,9 @@ def _best_matches(session: Session, progress: Progress) -> list[Chart]:
         found = np.isfinite(matches.resonance[item, token])
         overlays = [_match_outline(signals, matches, item, token, "Best match")] if found else []
         title = f"Token {token + 1}: {shorten(name, 20)}"
-        charts.append(signal_chart(signals, signals.arrays[item], overlays, title))
+        charts.append(
+            signal_chart(signals, signals.arrays[item], overlays, title, signals.colours(item))
+        )
     return charts
 
 

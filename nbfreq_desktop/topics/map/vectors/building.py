@@ -12,12 +12,14 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.setup.map_choices import MapChoices
+from nbfreq_desktop.tables.formats.picture_folders import TINT_SIDE
 from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.topics.map.vectors import tokens
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.languages import are_stop_words
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.summaries import colour_features, spectrum_features
 from nbfreq_desktop.topics.map.vectors.tokens import Matches
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
@@ -39,6 +41,8 @@ class Vectors:
     matches: Matches | None = None
     #: The indices of the `Records.indicators` or `BagOfWords.words` that became features.
     source_indices: np.ndarray | None = None
+    #: Whether the features are the readings or pixels themselves, which any tints follow.
+    are_readings: bool = False
 
     @property
     def sparse(self) -> bool:
@@ -50,9 +54,9 @@ class Vectors:
 
 
 def uses_tokens(items: Items, choices: MapChoices) -> bool:
-    """Whether the features are resonances with tokens. Series of unequal length always use them."""
+    """Whether the features are resonances. Series of unequal length need them, or a spectrum."""
     return isinstance(items.content, Signals) and (
-        choices.tokens or not items.content.equal_lengths
+        choices.tokens or not (items.content.equal_lengths or choices.summarised)
     )
 
 
@@ -75,10 +79,17 @@ def vectors_of(
         return _word_vectors(content, choices, train)
     if uses_tokens(items, choices):
         return _token_vectors(content, choices, train, progress)
+    if choices.summarised:
+        summarise = colour_features if content.are_images else spectrum_features
+        matrix, names = summarise(content, progress)
+        return Vectors(_scaled_dense(matrix, choices, train), names)
     steps = range(1, content.lengths[0] + 1)
     names = list(content.names) or [f"{c}, step {s}" for c in content.channels for s in steps]
     matrix = np.array(content.arrays).reshape(len(items), -1)
-    return Vectors(_scaled_dense(matrix, choices, train), names)
+    if content.tints is not None:
+        # One square of tint then counts in a distance as much as all its pixels would.
+        matrix = np.c_[matrix, TINT_SIDE * content.tints.reshape(len(items), -1)]
+    return Vectors(_scaled_dense(matrix, choices, train), names, are_readings=True)
 
 
 def _scaled_dense(matrix: np.ndarray, choices: MapChoices, train: np.ndarray) -> np.ndarray:

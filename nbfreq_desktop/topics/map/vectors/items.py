@@ -1,6 +1,6 @@
 """The things that become vectors: a table's rows, or the series of a long table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -9,6 +9,8 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Column, Limits, Table
+from nbfreq_desktop.tables.formats import recordings
+from nbfreq_desktop.tables.formats.picture_folders import TINT, tint_shape
 from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.topics.map.vectors import signals
 from nbfreq_desktop.topics.map.vectors.labels import classes_of
@@ -89,6 +91,8 @@ def items_of(
         content = count_words(list(compress(texts, has_data)), progress, choices.phrases)
         content_notes = []
     else:
+        tint_columns = [c for c in columns if choices.kind == "images" and TINT.fullmatch(c.name)]
+        columns = [c for c in columns if not (tint_columns and TINT.fullmatch(c.name))]
         arrays, content_notes = _signal_arrays(
             table, choices, columns, rows, item_indices, limits, progress
         )
@@ -98,6 +102,13 @@ def items_of(
             content_notes.append(f"Left out: each {what} ({lost:,}).")
         rows, item_indices, labels = _keep_items(complete, rows, item_indices, labels)
         content = _signals([array for array in arrays if array is not None], choices, columns)
+        if tint_columns:
+            content = _with_tints(content, tint_columns, rows)
+        elif choices.kind == "long" and choices.time == recordings.TIME:
+            steps = np.diff(_times(table, choices, rows))
+            content = replace(
+                content, rate=1 / np.median(steps[steps > 0]) if (steps > 0).any() else None
+            )
     item_of_row = np.full(table.rows, -1)
     item_of_row[rows] = item_indices
     starts = np.flatnonzero(np.diff(item_indices, prepend=-1))
@@ -169,6 +180,8 @@ def _signal_arrays(
     progress: Progress,
 ) -> tuple[list[np.ndarray | None], list[str]]:
     """An array for each series or image (None if it is unusable), and notes for the user."""
+    if not columns:
+        raise UserError("Only columns of colour are chosen; choose the pixels too.")
     if choices.kind == "images":
         # A pixel value such as 99 must not be read as a code for "missing".
         columns = [column.with_missing_codes(()) for column in columns]
@@ -187,6 +200,21 @@ def _signal_arrays(
         rows_by_series = np.split(positions, np.flatnonzero(np.diff(item_indices)) + 1)
         arrays, notes = signals.long_series(matrix, times, rows_by_series, time, rest)
     return arrays, reinterpretation_notes(columns, rows, limits) + notes
+
+
+def _with_tints(pictures: Signals, columns: list[Column], rows: np.ndarray) -> Signals:
+    shape = 2, *tint_shape(*pictures.arrays[0].shape)
+    if len(columns) != np.prod(shape):
+        raise UserError(
+            "The columns of redness and blueness do not fit these pixels; choose all of them or "
+            "none, and the pictures’ own width."
+        )
+    tints = number_matrix([c.with_missing_codes(()) for c in columns], rows, "omit", silent)
+    return replace(
+        pictures,
+        tints=np.nan_to_num(tints).reshape(-1, *shape),
+        names=[*pictures.names, *(c.name for c in columns)],
+    )
 
 
 def _signals(arrays: list[np.ndarray], choices: MapChoices, columns: list[Column]) -> Signals:

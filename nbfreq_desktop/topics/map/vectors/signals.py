@@ -11,6 +11,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.setup.map_choices import PickedToken
 from nbfreq_desktop.tables import Column
+from nbfreq_desktop.tables.formats.picture_folders import in_colour
 from nbfreq_desktop.tables.model.limits import check_map_size
 from nbfreq_desktop.wording import count
 
@@ -31,6 +32,16 @@ class Signals:
     channels: Sequence[str] = ()
     #: The name of each number of an array, if all arrays have one shape and the table names them.
     names: Sequence[str] = ()
+    #: For pictures in colour: items, by redness and blueness, by a coarser height and width.
+    tints: np.ndarray | None = None
+    #: The steps in a second, where that is known.
+    rate: float | None = None
+
+    def colours(self, item: int) -> np.ndarray | None:
+        """A picture's RGB bytes; None unless it is in colour."""
+        if self.tints is None:
+            return None
+        return in_colour(self.arrays[item], self.tints[item]).astype(np.uint8)
 
     @property
     def are_images(self) -> bool:

@@ -56,7 +56,16 @@ _WEIGHTINGS = {
     "count": "Count",
     "tfidf": "Weighted count (tf-idf)",
 }
+_SERIES_METHODS = {
+    "raw": "Readings end to end",
+    "summary": "Spectrum",
+    "tokens": "Resonance with tokens",
+}
+_PICTURE_METHODS = _SERIES_METHODS | {"raw": "Each pixel", "summary": "Overall colour"}
 _STOP_WORDS = {"map": "Off the map only", "drop": "Left out", "keep": "Kept, as a plain bag"}
+_SUMMARY_TIP = (
+    "Colours and spectra suit photographs and sounds, in which nothing has a fixed place."
+)
 
 
 class ChoicesPanel(QWidget):
@@ -185,7 +194,7 @@ class ChoicesPanel(QWidget):
         return [self._visible_if(lambda c: c.kind == "text", *each) for each in named_controls]
 
     def _vector_controls(self) -> list[QWidget]:
-        self.method = ComboBox({False: ""}, self.use_tokens, RESONANCE_TIP)
+        self.method = ComboBox({"raw": ""}, self._choose_method, f"{_SUMMARY_TIP}\n{RESONANCE_TIP}")
         self.learned = self._spin_box_for(
             "learned", (0, MOST_TOKENS), "So many are found by clustering snippets."
         )
@@ -239,7 +248,9 @@ class ChoicesPanel(QWidget):
         )
 
     def _has_tokens(self, choices: MapChoices) -> bool:
-        return choices.has_signals and (choices.tokens or self._lengths_differ)
+        return choices.has_signals and (
+            choices.tokens or (self._lengths_differ and not choices.summarised)
+        )
 
     @property
     def _lengths_differ(self) -> bool:
@@ -274,9 +285,13 @@ class ChoicesPanel(QWidget):
             timed = {c.name: c.name for c in table.columns if c.kind != "text"}
             self.time.offer({None: "The order of the rows"} | timed)
             self.label.offer({None: "None"} | names)
-        raw = "Each pixel" if choices.kind == "images" else "Readings end to end"
-        self.method.offer({False: raw, True: "Resonance with tokens"})
-        self.method.setEnabled(not self._lengths_differ)
+        methods = _PICTURE_METHODS if choices.kind == "images" else _SERIES_METHODS
+        self.method.offer(
+            {k: text for k, text in methods.items() if k != "raw" or not self._lengths_differ}
+        )
+        method = (
+            "tokens" if self._has_tokens(choices) else "summary" if choices.summarised else "raw"
+        )
         for control, value in (
             (self.kind, choices.kind),
             (self.text, next(iter(choices.columns), None)),
@@ -287,7 +302,7 @@ class ChoicesPanel(QWidget):
             (self.weighting, choices.weighting),
             (self.stop_words, choices.stop_words),
             (self.language, choices.language),
-            (self.method, self._has_tokens(choices)),
+            (self.method, method),
         ):
             control.set(value)
         for field, box in self._spin_boxes.items():
@@ -305,10 +320,16 @@ class ChoicesPanel(QWidget):
         for widget, condition in self._conditional:
             widget.setVisible(condition(choices))
 
-    def use_tokens(self, on: bool) -> None:
+    def _choose_method(self, method: str) -> None:
         choices = inputs.choices(self.document.session)
         learned = choices.learned or (0 if choices.picked else DEFAULT_TOKENS)
-        edit_choices(self.document, "change of the vectors", tokens=on, learned=learned)
+        edit_choices(
+            self.document,
+            "change of the vectors",
+            tokens=method == "tokens",
+            summarised=method == "summary",
+            learned=learned,
+        )
 
     def _choose_label(self, name: str | None) -> None:
         choices = inputs.choices(self.document.session)

@@ -28,7 +28,12 @@ def preview(
     name = shorten(names_of(session, items.rows[[item]])[0], 60)
     lines = [name if label in name else f"{name} ({label})"]
     if isinstance(content, Signals):
-        picture = (_image if content.are_images else _trace)(content.arrays[item], pixel_ratio)
+        array = content.arrays[item]
+        picture = (
+            _image(array, content.colours(item), pixel_ratio)
+            if content.are_images
+            else _trace(array, pixel_ratio)
+        )
         picture.setDevicePixelRatio(pixel_ratio)
         return lines[0], picture
     choices, row = inputs.choices_in_force(session), items.rows[[item]]
@@ -37,10 +42,10 @@ def preview(
     return "\n".join(lines), None
 
 
-def _image(pixels: np.ndarray, pixel_ratio: float) -> QPixmap:
-    grey = np.ascontiguousarray(255 * grey_levels(pixels), np.uint8)
-    height, width = grey.shape
-    image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
+def _image(pixels: np.ndarray, colours: np.ndarray | None, pixel_ratio: float) -> QPixmap:
+    rgb = np.dstack([255 * grey_levels(pixels)] * 3) if colours is None else colours
+    rgb, (height, width) = np.ascontiguousarray(rgb, np.uint8), pixels.shape
+    image = QImage(rgb.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
     size = round(_WIDTH * pixel_ratio), round(_HEIGHT * pixel_ratio)
     return QPixmap.fromImage(image.scaled(*size, Qt.AspectRatioMode.KeepAspectRatio))
 
