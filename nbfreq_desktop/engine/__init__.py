@@ -18,6 +18,7 @@ from nbfreq_desktop.engine.network.sweeps import sweep, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty
 from nbfreq_desktop.engine.outliers import SeparateGroup
 from nbfreq_desktop.engine.peak_rows import Hump, Peak
+from nbfreq_desktop.engine.populations import Populations
 from nbfreq_desktop.engine.result import Result, analyze, analyze_sample, clear_peaks
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import (
@@ -45,6 +46,7 @@ __all__ = [
     "OutlierRule",
     "PathPeaks",
     "Peak",
+    "Populations",
     "Preset",
     "Result",
     "Sample",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from nbfreq_desktop.engine.classic import alternatives
 from nbfreq_desktop.engine.classic.dip import Dip, dip_test
 from nbfreq_desktop.engine.classic.fits import Fit, fit_families
+from nbfreq_desktop.engine.classic.percentiles import percentiles
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Mask, Progress, lazy
 from nbfreq_desktop.engine.network import graph, persistence
 from nbfreq_desktop.engine.network.best_linked import ModeCandidate, best_linked, leading_candidate
@@ -30,11 +31,13 @@ from nbfreq_desktop.engine.peak_rows import Hump, Peak, PeakRows, assign_rows, h
 from nbfreq_desktop.engine.peaks.curve import Fitted
 from nbfreq_desktop.engine.peaks.dependence import supported_peaks
 from nbfreq_desktop.engine.peaks.finding import peaks_of
-from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.populations import Populations, find_populations
+from nbfreq_desktop.engine.sample.sample import MIN_VALUES, Sample
 from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
 
 if TYPE_CHECKING:
     import igraph
+    import pandas as pd
 
 #: Overdispersion is worth telling the user of from this level.
 _NOTABLE_OVERDISPERSION = 2
@@ -376,8 +379,68 @@ class Result:
 
     def fits(self, outliers: bool = True, progress: Progress | None = None) -> tuple[Fit, ...]:
         """The usual families, best first, fitted with or without the outliers."""
-        overdispersion = peaks_of(self.sample).overdispersion if self.favoured else 1.0
-        return fit_families(self.sample if outliers else self.inliers, progress, overdispersion)
+        sample = self.sample if outliers else self.inliers
+        return fit_families(sample, progress, self._notable_overdispersion)
+
+    @property
+    def _notable_overdispersion(self) -> float:
+        return self.overdispersion if self.favoured else 1.0
+
+    # The numbers that describe the values, and the populations among them
+
+    def percentiles(self, percents: ArrayLike = (25, 50, 75)) -> "pd.DataFrame":
+        """Percentiles with 95% intervals that assume no shape, and honour the design.
+
+        Parameters
+        ----------
+        percents : array_like
+            Each from 0 to 100.
+
+        Returns
+        -------
+        DataFrame
+            `percent`, `value`, `low` and `high`. With censored rows they are Kaplan–Meier
+            estimates, and NaN beyond a limit. An end that the rows are too few to bound is ±inf.
+
+        Examples
+        --------
+        >>> analyze(range(1, 101)).percentiles([50]).values.tolist()
+        [[50.0, 50.5, 40.0, 61.0]]
+        """
+        import pandas as pd
+
+        table = pd.DataFrame(percentiles(self.sample, percents), columns=["value", "low", "high"])
+        if self.sample.censored:
+            sides = np.array([-np.inf, np.inf])[np.isfinite(self.sample.distribution.known_range)]
+            table = table.mask(table.isin(sides))
+        table.insert(0, "percent", np.atleast_1d(percents).astype(float))
+        return table
+
+    def populations(
+        self, count: int | None = None, progress: Progress | None = None
+    ) -> Populations:
+        """The values as a mixture of normal or lognormal populations, with cut-offs between them.
+
+        Spikes of equal values, and zeros on the ratio scale, belong to no population.
+
+        Parameters
+        ----------
+        count : int, optional
+            From 1 to 10. By default it is chosen by BIC, and is no less than the clear peaks.
+        progress : callable, optional
+            Is told what fraction of the work is done.
+        """
+        sample = self.sample
+        apart = [peak.centre for peak in self.modes if peak.kind == "spike"]
+        if sample.log10 and sample.min == 0:
+            apart.append(0.0)
+        if apart:
+            rows = np.isin(sample.values, apart)
+            if sample.n - sample.count_rows(rows) < MIN_VALUES:
+                raise AnalysisError("There are too few different values to fit populations to.")
+            sample = sample.without(rows)
+        seen = sum(peak.clear and peak.kind != "spike" for peak in self.modes)
+        return find_populations(sample, count, seen, self._notable_overdispersion, progress)
 
 
 def clear_peaks(result: Result) -> list[Peak]:

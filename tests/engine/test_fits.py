@@ -75,9 +75,22 @@ def test_a_mixture_is_found_with_its_parts(name, back):
     assert best.intervals["share 1"] == pytest.approx((0.3 - error, 0.3 + error), abs=0.002)
 
 
-def test_nothing_fits_five_groups():
+def test_only_their_mixture_fits_five_groups():
     values = default_rng(0).normal(np.repeat([-20, -10, 0, 10, 20], 200))
-    assert {fit.verdict for fit in analyze(values).fits()} == {"misses"}
+    fitting = [fit.family for fit in analyze(values).fits() if fit.verdict != "misses"]
+    assert fitting == ["Mixture of 5 normals"]
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_censored_fits_are_scipys(side):
+    true, limits = default_rng(0).lognormal(0, 0.8, (2, 300))
+    beyond = true < limits / 2 if side == "left" else true > limits
+    values = np.where(beyond, limits / 2 if side == "left" else limits, true)
+    fits = by_family(values, **{"below" if side == "left" else "above": beyond})
+    data = getattr(stats.CensoredData, f"{side}_censored")(values, beyond)
+    sigma, _, scale = stats.lognorm.fit(data, floc=0)
+    assert fits["Lognormal"].parameters == pytest.approx({"μ": np.log(scale), "σ": sigma}, abs=2e-3)
+    assert (fits["Lognormal"].verdict, fits["Normal"].verdict) == ("fits", "misses")
 
 
 def test_weights_count_for_their_effective_size():

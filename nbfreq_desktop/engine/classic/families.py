@@ -37,7 +37,7 @@ class Family:
     `support` is the values, their logarithms or their logits.
     """
 
-    name: str
+    part_name: str
     scipy_name: str
     support: Support
     #: SciPy's shapes, loc and scale, from a location, a width and any extra parameter.
@@ -51,11 +51,23 @@ class Family:
     width_is_fitted: bool = True
     parts: int = 1
 
+    @property
+    def name(self) -> str:
+        if self.parts == 1:
+            return self.part_name
+        return f"Mixture of {self.parts} {self.part_name.lower()}s"
+
+    def mixture(self, parts: int) -> "Family":
+        return replace(self, parts=parts)
+
     def suits(self, cells: Cells) -> bool:
         """Whether the data lie in the support. A rounded 0 or 1 may stand for a value inside."""
-        from_zero = cells.values[0] >= 0
+        if self.anchored and self.support != "from zero" and cells.is_censored:
+            return False
+        from_zero = cells.values[0] >= 0 and bool((cells.below.limits > 0).all())
         positive = from_zero and cells.high[0] > 0
         share = positive and cells.values[-1] <= 1 and cells.low[-1] < 1
+        share = share and bool((cells.above.limits < 1).all())
         return {"any": True, "from zero": from_zero, "positive": positive, "share": share}[
             self.support
         ]
@@ -101,13 +113,33 @@ class Family:
 
         return getattr(stats, self.scipy_name)
 
+    def cdfs(self, point: Floats, x: Floats) -> Floats:
+        """Each part's share of the whole that lies below `x`."""
+        return np.array([share * self._scipy.cdf(x, *each) for share, each in self._parts(point)])
+
     def cdf(self, point: Floats, x: Floats) -> Floats:
-        return np.sum([share * self._scipy.cdf(x, *each) for share, each in self._parts(point)], 0)
+        return self.cdfs(point, x).sum(axis=0)
+
+    def _weighted_logs(self, logs_of: Callable[..., Floats], point: Floats, x: Floats) -> Floats:
+        return np.array([np.log(share) + logs_of(x, *each) for share, each in self._parts(point)])
+
+    def log_pdfs(self, point: Floats, x: Floats) -> Floats:
+        """The log of each part's density times its share."""
+        return self._weighted_logs(self._scipy.logpdf, point, x)
 
     def log_pdf(self, point: Floats, x: Floats) -> Floats:
-        return np.logaddexp.reduce(
-            [np.log(share) + self._scipy.logpdf(x, *each) for share, each in self._parts(point)]
-        )
+        return np.logaddexp.reduce(self.log_pdfs(point, x))
+
+    def log_tails(self, point: Floats, x: Floats, above: bool) -> Floats:
+        """The log of each part's share of the whole that lies below `x`, or above it."""
+        return self._weighted_logs(self._scipy.logsf if above else self._scipy.logcdf, point, x)
+
+    def summaries(self, point: Floats) -> tuple[Floats, Floats, Floats]:
+        """The parts' shares, medians and SDs."""
+        parts, scipy = self._parts(point), self._scipy
+        medians = np.array([scipy.median(*each) for _, each in parts])
+        shares = np.array([np.broadcast_to(share, medians.shape[1:]) for share, _ in parts])
+        return shares, medians, np.array([scipy.std(*each) for _, each in parts])
 
     def quantiles(self, point: Floats, shares: Floats) -> Floats:
         from scipy.special import expit
@@ -163,10 +195,10 @@ def _pareto_start(cells: Cells) -> tuple[float, float]:
     return lowest - 4 * np.spacing(abs(lowest) + 1), np.average(logs - lowest, weights=cells.rows)
 
 
-_NORMAL = Family(
+NORMAL = Family(
     "Normal", "norm", "any", _location_scale, lambda loc, scale: {"mean": loc, "σ": scale}
 )
-_LOGNORMAL = Family(
+LOGNORMAL = Family(
     "Lognormal",
     "lognorm",
     "positive",
@@ -174,7 +206,7 @@ _LOGNORMAL = Family(
     lambda sigma, _, scale: {"μ": np.log(scale), "σ": sigma},
 )
 FAMILIES = (
-    _NORMAL,
+    NORMAL,
     Family("Logistic", "logistic", "any", _location_scale, _name_location_scale),
     Family("Laplace", "laplace", "any", _location_scale, _name_location_scale),
     Family(
@@ -203,7 +235,7 @@ FAMILIES = (
         lambda _, scale: {"mean": scale},
         anchored=lambda cells: (0.0, np.average(cells.values, weights=cells.rows)),
     ),
-    _LOGNORMAL,
+    LOGNORMAL,
     Family("Gamma", "gamma", "positive", _gamma, _name_shape_scale),
     Family(
         "Weibull",
@@ -221,9 +253,4 @@ FAMILIES = (
         anchored=_pareto_start,
     ),
     Family("Beta", "beta", "share", _beta, lambda a, b, *_: {"α": a, "β": b}),
-    *(
-        replace(family, name=f"Mixture of {parts} {family.name.lower()}s", parts=parts)
-        for parts in (2, 3)
-        for family in (_NORMAL, _LOGNORMAL)
-    ),
 )

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.classic.cells import Cells, cells_of
+from nbfreq_desktop.engine.classic.cells import Cells, cells_of, coarse_cells
 from nbfreq_desktop.engine.classic.families import FAMILIES, Family
-from nbfreq_desktop.engine.classic.likelihood import intervals, maximise_likelihood
+from nbfreq_desktop.engine.classic.likelihood import intervals, log_likelihoods, maximise_likelihood
+from nbfreq_desktop.engine.classic.mixture_fits import mixture_searches, most_parts
 from nbfreq_desktop.engine.classic.starts import starts_for
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, lazy, report
 from nbfreq_desktop.engine.sample.sample import Sample
@@ -21,6 +22,8 @@ _KOLMOGOROV_CRITICAL = (1.628, 1.308, 1.035)
 CLOSE_ENOUGH = 0.02
 #: With fewer rows for each part, BIC is no guard against a mixture that fits by luck.
 _ROWS_PER_PART = 15
+#: Mixtures of up to this many parts are always listed, and a larger one only if it is the best.
+_LISTED_PARTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,25 +85,28 @@ class Fit:
     def qq(self) -> tuple[Floats, Floats]:
         """The Q–Q plot: what the fit expects, and what was observed. Equal values are one point."""
         family, point, cells = self._model
-        return family.quantiles(point, cells.shares - cells.rows / cells.size / 2), cells.values
+        shares = (cells.cumulative[:-1] + cells.cumulative[1:]) / 2
+        return family.quantiles(point, shares), cells.values
 
 
-def _kolmogorov_distance(family: Family, point: Floats, cells: Cells) -> float:
-    """The least Kolmogorov distance that is possible, wherever in their cells the rows lie."""
-    gaps = []
-    for side, edges in ((1, cells.low), (-1, cells.high)):
-        # Compare the CDFs at the low edges, and the survival functions at the high ones.
-        order = np.argsort(side * edges, kind="stable")
-        passed = (cells.rows[order].cumsum() - cells.rows[order]) / cells.size
-        expected = family.cdf(point, edges[order])
-        gaps.append(((expected if side > 0 else 1 - expected) - passed).max())
-    return float(max(*gaps, 0))
-
-
-def _verdict(distance: float, critical: float) -> Verdict:
-    if distance <= critical:
-        return "fits"
-    return "close" if distance <= CLOSE_ENOUGH else "misses"
+def judge(family: Family, point: Floats, cells: Cells) -> tuple[float, Verdict]:
+    """The least Kolmogorov distance, wherever in their cells the rows lie, and its verdict."""
+    before, through = cells.cumulative[:-1], cells.cumulative[1:]
+    # Heaped values share a cell, and are passed together.
+    before = before[cells.low.searchsorted(cells.low)]
+    through = through[cells.high.searchsorted(cells.high, "right") - 1]
+    gaps = np.maximum(
+        family.cdf(point, cells.low) - before, through - family.cdf(point, cells.high)
+    )
+    distance = float(max(gaps.max(), 0))
+    fitted_parameters = int((family.units(point) > 0).sum())
+    critical = _KOLMOGOROV_CRITICAL[min(fitted_parameters, 2)] / np.sqrt(cells.size)
+    # Where only a share of the rows could be measured, chance makes gaps at most so much larger.
+    measured = cells.rows / cells.size / np.diff(cells.cumulative)
+    # Without a sample size, no distance can be put down to chance.
+    if (gaps * measured).max() <= (critical if cells.has_sample_size else 0):
+        return distance, "fits"
+    return distance, "close" if distance <= CLOSE_ENOUGH else "misses"
 
 
 def _fit(family: Family, cells: Cells) -> Fit:
@@ -109,36 +115,41 @@ def _fit(family: Family, cells: Cells) -> Fit:
     found = maximise_likelihood(family, starts_for(family, cells), cells)
     if found is None:
         return Fit(family.name, failure="The fit did not settle on usable parameters.")
-    point, likelihood = found
-    parameters, distance = family.parameters(point), _kolmogorov_distance(family, point, cells)
+    return _fit_at(family, *found, cells)
+
+
+def _fit_at(family: Family, point: Floats, likelihood: float, cells: Cells) -> Fit:
+    parameters, (distance, verdict) = family.parameters(point), judge(family, point, cells)
     # The shares of a mixture add up to 1, so one of them is not free.
     free = len(parameters) - (family.parts > 1)
-    fitted_parameters = int((family.units(point) > 0).sum())
-    critical = _KOLMOGOROV_CRITICAL[min(fitted_parameters, 2)] / np.sqrt(cells.size)
-    if not cells.has_sample_size:
-        # Without a sample size, no distance can be put down to chance.
-        critical = 0.0
     return Fit(
         family.name,
         parameters,
         aic=2 * free - 2 * likelihood,
         bic=float(np.log(cells.size)) * free - 2 * likelihood,
         distance=distance,
-        verdict=_verdict(distance, critical),
+        verdict=verdict,
         rounded=cells.rounded,
         parts=family.parts,
         _found=(family, point, cells),
     )
 
 
-def _is_identifiable(family: Family, cells: Cells) -> bool:
-    """Whether the data have enough rows and distinct values to judge this family by.
-
-    A mixture with as many parameters as there are distinct values would fit anything.
-    """
-    return family.parts == 1 or (
-        len(cells.values) > 3 * family.parts + 1 and cells.size >= _ROWS_PER_PART * family.parts
-    )
+def _mixture_fits(sample: Sample, cells: Cells, overdispersion: float) -> list[Fit]:
+    """Mixtures as found in coarse cells, and judged on the same `cells` as the other families."""
+    if most_parts(cells) < 2:
+        return []
+    coarse, fits = coarse_cells(sample, overdispersion), []
+    most = max(min(most_parts(coarse), int(cells.size / _ROWS_PER_PART)), 1)
+    for search in mixture_searches(coarse, sample.design_effect):
+        found = search.fits(most, _LISTED_PARTS)
+        for mixture in found:
+            if mixture.count <= _LISTED_PARTS or mixture is min(found, key=search.bic):
+                family, point = search.as_family(mixture)
+                likelihood = float(log_likelihoods(family, point[None], cells)[0])
+                if family.suits(cells) and np.isfinite(likelihood):
+                    fits.append(_fit_at(family, point, likelihood, cells))
+    return fits
 
 
 @np.errstate(all="ignore")
@@ -153,11 +164,12 @@ def fit_families(
     if sample.period is not None:
         raise AnalysisError("These families describe values on a line, and these values go round.")
     cells = cells_of(sample, overdispersion)
-    families = [each for each in FAMILIES if each.suits(cells) and _is_identifiable(each, cells)]
+    families = [each for each in FAMILIES if each.suits(cells)]
     fits = []
     for done, family in enumerate(families):
         report(progress, done / len(families))
         fits.append(_fit(family, cells))
+    fits += _mixture_fits(sample, cells, overdispersion)
     report(progress, 1.0)
     scores = np.array([np.inf if fit.bic is None else fit.bic for fit in fits])
     return tuple(

@@ -1,5 +1,7 @@
 """Maximum likelihood for values that are known only to lie in an interval."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from nbfreq_desktop.engine.classic.cells import Cells
@@ -16,10 +18,10 @@ _MAX_ITERATIONS = 60
 _Z_95 = 1.959964
 
 
-def log_likelihoods(family: Family, points: Floats, cells: Cells) -> Floats:
-    """The log-likelihood of each row of `points`; -inf where it cannot have given the data.
+def _logs_by_cell(family: Family, points: Floats, cells: Cells) -> Floats:
+    """For each row of `points`, the log-likelihood of one row in each of `cells.with_open_cells`.
 
-    A cell contributes its probability over its width, which for an exact value is the density.
+    A closed cell contributes its probability over its width; for an exact value, the density.
     """
     point, wide = points.T[..., None], np.flatnonzero(cells.high > cells.low)
     logs = np.full((len(points), len(cells.values)), np.nan)
@@ -33,7 +35,17 @@ def log_likelihoods(family: Family, points: Floats, cells: Cells) -> Floats:
     if len(exact := np.flatnonzero(np.isnan(logs).any(axis=0))):
         density = family.log_pdf(point, cells.values[exact])
         logs[:, exact] = np.where(np.isnan(logs[:, exact]), density, logs[:, exact])
-    totals = logs @ cells.rows
+    tails = [
+        np.logaddexp.reduce(family.log_tails(point, side.limits, above=side is cells.above))
+        for side in (cells.below, cells.above)
+        if len(side.rows)
+    ]
+    return np.hstack((logs, *tails))
+
+
+def log_likelihoods(family: Family, points: Floats, cells: Cells) -> Floats:
+    """The log-likelihood of each row of `points`; -inf where it cannot have given the data."""
+    totals = _logs_by_cell(family, points, cells) @ cells.with_open_cells[2]
     return np.where(np.isfinite(totals), totals, -np.inf)
 
 
@@ -79,10 +91,28 @@ def maximise_likelihood(
     )
     point = start + best.x @ moves
     # On equal values the likelihood grows without end as a width shrinks on to them.
-    narrowing = (point - start)[family.parts : 2 * family.parts]
-    if narrowing.min() < 1 - _MAX_MOVE:
+    if point[1] - start[1] < 1 - _MAX_MOVE:
         return None
     return point, start_likelihood - best.fun * cells.size
+
+
+def influences(
+    family: Family, point: Floats, cells: Cells, quantities: Callable[[Floats], Floats]
+) -> Floats:
+    """The influence of a row in each of `cells.with_open_cells` on each quantity of a fit.
+
+    `quantities` takes points as columns. The information is the mean outer product of the scores
+    (Berndt, Hall, Hall and Hausman 1974). All is NaN for a family with no fitted parameter.
+    """
+    moves, shares = _STEP * _moves(family, point), cells.with_open_cells[2] / cells.size
+    if not len(moves):
+        return np.full((len(quantities(point[:, None])), len(shares)), np.nan)
+    probes = np.vstack((point + moves, point - moves))
+    scores = np.subtract(*np.split(_logs_by_cell(family, probes, cells), 2)) / _STEP
+    slopes = np.subtract(*np.split(quantities(probes.T), 2, axis=1)) / _STEP
+    scores = np.nan_to_num(scores - (scores @ shares)[:, None])
+    information = (scores * shares) @ scores.T + _MIN_PROBABILITY * np.eye(len(moves))
+    return slopes @ np.linalg.solve(information, scores)
 
 
 def intervals(family: Family, point: Floats, cells: Cells) -> dict[str, tuple[float, float]]:

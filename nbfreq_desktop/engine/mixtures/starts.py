@@ -35,7 +35,8 @@ def partitions(low: Floats, high: Floats, rows: Floats) -> Iterator[list[Floats]
     variance = np.maximum(second_moment / share - mean**2, within.min())
     runs = np.array([np.log(share), mean, np.log(variance) / 2])
     costs = np.where(share > 0, [share * variance, share * (runs[2] - runs[0])], np.inf)
-    least, previous_cuts = costs[:, 0], []
+    least = costs[:, 0]
+    previous_cuts: list[np.ndarray] = []
     for _ in closed:
         starts = []
         for kind in range(len(costs)):
