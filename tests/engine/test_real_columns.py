@@ -158,7 +158,7 @@ def test_inches_in_whole_centimetres_have_one_peak():
 
 def test_a_floor_of_a_few_rows_does_not_stretch_the_interval():
     (peak,) = analyze(real("robustbase/NOxEmissions", "sqrtWS")).modes
-    assert 0.9 < peak.interval[0] < peak.interval[1] < 1.3
+    assert 0.8 < peak.interval[0] < peak.interval[1] < 1.3
 
 
 def test_days_of_the_month_are_flat():

@@ -74,7 +74,7 @@ def _normal_density(z: Floats) -> Floats:
     return np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi)
 
 
-class _Likelihood:
+class Likelihood:
     """The penalised likelihood of some cells, for a batch of points at once (see `starts`).
 
     The shares are left free and their total is charged for, as in a Poisson model. The maximum is
@@ -156,13 +156,17 @@ class _Likelihood:
         curvature[:, -count:, -count:] += (np.eye(count) - 1 / count) / _PRIOR_SPREAD**2
         return value, gradient, curvature
 
+    def free_parameters(self, count: int) -> Floats:
+        """A column for each free parameter, which marks the coordinates that move with it."""
+        free = np.eye(3 * count)
+        if self.common_sd:
+            return np.column_stack((free[:, :-count], free[:, -count:].sum(axis=1)))
+        return free
+
     def climb(self, points: Floats, steps: int) -> Floats:
         """The best point after Newton's steps from each, damped as by Levenberg and Marquardt."""
         points, count = self._allowed(points), points.shape[-1]
-        # Each column is a free parameter, and marks the coordinates that move with it.
-        free = np.eye(3 * count)
-        if self.common_sd:
-            free = np.column_stack((free[:, :-count], free[:, -count:].sum(axis=1)))
+        free = self.free_parameters(count)
         value, gradient, curvature = self.derivatives(points)
         damping = np.full((len(points), 1), 0.1)
         for _ in range(steps):
@@ -217,7 +221,7 @@ def fit_mixtures(
     """
     if not np.isfinite(high - low)[rows > 0].any():
         return []
-    likelihood = _Likelihood(low, high, rows, common_sd)
+    likelihood = Likelihood(low, high, rows, common_sd)
     edges, mixture_at = likelihood.edges, likelihood.mixture_at
     cuts = list(
         islice(partitions(edges[likelihood.low], edges[likelihood.high], likelihood.rows), most)
@@ -241,5 +245,5 @@ def fit_mixtures(
 @np.errstate(all="ignore")
 def with_own_sds(mixture: Mixture, low: Floats, high: Floats, rows: Floats) -> Mixture:
     """The nearest best fit to the same cells in which each component has its own SD."""
-    likelihood = _Likelihood(low, high, rows, common_sd=False)
+    likelihood = Likelihood(low, high, rows, common_sd=False)
     return likelihood.mixture_at(likelihood.climb(likelihood.point_of(mixture)[None], _MAX_STEPS))

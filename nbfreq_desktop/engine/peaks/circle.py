@@ -50,7 +50,7 @@ def fit_circle(counter: CellCounter, design_effect: float) -> Curve:
     return Curve(
         positions,
         heights,
-        probability_of_flat(counts, edges, posterior, overdispersion),
+        probability_of_flat(counts, edges, posterior.log_marginal_likelihood, overdispersion),
         overdispersion,
         levels,
         closed=True,

@@ -11,7 +11,7 @@ from nbfreq_desktop.engine.peaks.splines import (
     DRAWS,
     Posterior,
     basis,
-    flat_log_marginal_likelihood,
+    fixed_log_marginal_likelihood,
 )
 from nbfreq_desktop.engine.sample.scales import Circular, Scale
 
@@ -68,19 +68,20 @@ def draw_heights(posterior: Posterior, places: Floats, factors: Floats, closed: 
     """
     logs = np.empty((DRAWS, places.shape[1]))
     used = np.unique(posterior.warps)
-    for warp, design in zip(used, basis(places[used], closed), strict=True):
+    designs = basis(places[used], posterior.coefficients.shape[1], closed)
+    for warp, design in zip(used, designs, strict=True):
         of_this_warp = posterior.warps == warp
         logs[of_this_warp] = posterior.coefficients[of_this_warp] @ design.T + np.log(factors[warp])
     return np.exp(logs.clip(-200, 200))
 
 
 def probability_of_flat(
-    counts: Floats, edges: Floats, posterior: Posterior, overdispersion: float = 1
+    counts: Floats, edges: Floats, log_marginal_likelihood: float, overdispersion: float = 1
 ) -> float:
-    """The posterior probability of a uniform density, against all the spline models."""
+    """The posterior probability of a uniform density, against a fit with this likelihood."""
     log_odds = (
-        flat_log_marginal_likelihood(counts, np.diff(edges))
-        - posterior.log_marginal_likelihood
+        fixed_log_marginal_likelihood(counts, np.diff(edges))
+        - log_marginal_likelihood
         + np.log(min(_MAX_FLAT_ODDS, _FLAT_ROWS / counts.sum() / overdispersion))
     )
     return float((1 + np.tanh(log_odds / 2)) / 2)

@@ -165,6 +165,18 @@ def _design_between(sample: Sample, low: float, high: float) -> tuple[Design, fl
     return design, design.design_effect(np.cos(np.pi * (ranks - ranks[0]) / np.ptp(ranks)))
 
 
+def _few_subjects(design: Design) -> tuple[float, float]:
+    """The degrees of freedom, and how many times too low the variance is, for unequal subjects.
+
+    They count for fewer, by Kish's formula, and a large one draws the mean towards itself.
+    """
+    assert design.subjects is not None
+    sizes = np.bincount(design.subjects, design.amounts)
+    squares = (sizes / sizes.sum()) ** 2
+    remaining = squares @ (1 - 2 * np.sqrt(squares) + squares.sum()) / squares.sum()
+    return 1 / squares.sum() - 1, max((1 - 1 / design.subject_count) / remaining, 1.0)
+
+
 def _widened(peak: CurvePeak, sample: Sample, design: Design, design_effect: float) -> CurvePeak:
     """Allow for a design effect that was itself estimated from a few subjects or spells.
 
@@ -177,17 +189,11 @@ def _widened(peak: CurvePeak, sample: Sample, design: Design, design_effect: flo
     if peak.kind != "peak" or sample.rounding.discrete or not len(ordered.x):
         return peak
     rows = sample.counter.effective_size * ordered.total / sample.scaled.total / design_effect
-    freedom = rows / 2
-    if design.is_clustered:
-        assert design.subjects is not None
-        # Subjects of unequal size count for fewer, by Kish's formula.
-        sizes = np.bincount(design.subjects, design.amounts).astype(float)
-        freedom = sizes.sum() ** 2 / (sizes @ sizes) - 1
+    freedom, shortfall = _few_subjects(design) if design.is_clustered else (rows / 2, 1.0)
     spread = _centre_and_spread(ordered)[1]
     upper = (1 + LEVEL) / 2
-    margin = spread * np.sqrt(
-        (stdtrit(max(freedom, 1), upper) ** 2 - ndtri(upper) ** 2) / max(rows, 1)
-    )
+    excess = shortfall * stdtrit(max(freedom, 1), upper) ** 2 - ndtri(upper) ** 2
+    margin = spread * np.sqrt(excess / max(rows, 1))
     below, above = np.hypot(np.subtract(peak.interval, peak.centre), margin).tolist()
     return replace(peak, interval=(peak.centre - below, peak.centre + above))
 

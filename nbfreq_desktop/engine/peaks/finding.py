@@ -15,7 +15,13 @@ from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.peaks.circle import fills_circle, fit_circle
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.levels import fit_levels
-from nbfreq_desktop.engine.peaks.reading import MIN_PEAK_SHARE, CurvePeak, is_level_with, read_peaks
+from nbfreq_desktop.engine.peaks.reading import (
+    SMALL_PEAK_ROWS,
+    SMALL_SHARE,
+    CurvePeak,
+    is_level_with,
+    read_peaks,
+)
 from nbfreq_desktop.engine.peaks.splines import DRAWS
 from nbfreq_desktop.engine.peaks.stretch import fit_stretch
 from nbfreq_desktop.engine.sample.counting import DOMINANT_SHARE, CellCounter
@@ -148,7 +154,8 @@ def _fit_stretches(counter: CellCounter) -> list[Stretch]:
     if fills_circle(ordered) or counter.rounding.discrete:
         return [fit_between(counter, -np.inf, np.inf)]
     points = counter.without_spikes(ordered.sketch())
-    min_points = MIN_PEAK_SHARE * len(ordered.sketch())
+    min_share = min(SMALL_SHARE, SMALL_PEAK_ROWS / counter.effective_size)
+    min_points = min_share * len(ordered.sketch())
     cuts = _separating_positions(counter, points, max(_VALUES_BESIDE_GAP, int(min_points) - 1))
     return [
         fit_between(counter, low, high)
@@ -189,12 +196,12 @@ def _add_spike(counter: CellCounter, found: list[_PeakAndCurve], spike: float) -
     for k, (peak, curve) in enumerate(found):
         if curve and peak.kind in ("peak", "edge") and is_level_with(spike, peak, curve, counter):
             beside = not peak.fitted_range[0] < spike < peak.fitted_range[1]
-            if share >= (MIN_PEAK_SHARE if beside else DOMINANT_SHARE):
+            if share >= (SMALL_SHARE if beside else DOMINANT_SHARE):
                 low, high = min(peak.low, low), max(peak.high, high)
                 widened = replace(spike_peak, fitted_range=peak.fitted_range, low=low, high=high)
                 found[k] = widened, curve
             return
-    if share >= MIN_PEAK_SHARE:
+    if share >= SMALL_SHARE:
         found.append((spike_peak, None))
 
 

@@ -56,7 +56,7 @@ def fit_levels(counter: CellCounter, design_effect: float) -> Curve | None:
     return Curve(
         counter.to_position(values),
         heights,
-        probability_of_flat(counts, edges, posterior, design_effect),
+        probability_of_flat(counts, edges, posterior.log_marginal_likelihood, design_effect),
         design_effect,
         levels=True,
     )

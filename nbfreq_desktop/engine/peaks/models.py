@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.common import Floats, Ints
 
 #: Skewed shapes use the warp log(1 + s·u) / s. These are s times the distance from the median to
 #: the end of the data: at ±1 the logarithm's singularity would fall on that end.
@@ -61,6 +61,14 @@ class Models:
         unit = np.sqrt(1 + at_median**2)
         slopes = unit / ((1 + self.skews * u) * np.sqrt(1 + stretched**2))
         return (np.arcsinh(stretched) - np.arcsinh(at_median)) * (unit / self.tails), slopes
+
+    def take(self, rows: Ints) -> "Models":
+        """Some of the models, by their indices in ascending order."""
+        among_mixtures = rows - (len(self.log_prior) - len(self.mixtures))
+        by_model = self.skews, self.tails, self.pivots, self.log_prior
+        skews, tails, pivots, log_prior = (each[rows] for each in by_model)
+        mixtures = self.mixtures[among_mixtures[among_mixtures >= 0]]
+        return Models(skews, tails, pivots, log_prior, mixtures)
 
     def expected(self, warped: Floats) -> Floats:
         """Each model's log density, up to a constant, at its own row of warped positions."""

@@ -19,8 +19,11 @@ Kind = Literal["peak", "edge", "spike", "flat"]
 
 #: A valley counts in a draw if its floor is at most this share of the lower peak's height.
 _VALLEY_RATIO = 0.9
-#: A peak must also hold this share of the rows, and this many of them.
-MIN_PEAK_SHARE, _MIN_PEAK_ROWS = 0.04, 3
+#: A peak must also hold this many independent rows.
+_MIN_PEAK_ROWS = 3
+#: A peak with under this share of the rows is *small*. Among sparse rows every draw has wiggles,
+#: so a small peak needs this many rows, and a valley at the same place in this share of the draws.
+SMALL_SHARE, SMALL_PEAK_ROWS, _SMALL_PEAK_PROBABILITY = 0.04, 20, 0.995
 #: A peak is clear from the first of these probabilities, and is listed at all from the second.
 CLEAR, LISTED = 0.8, 0.4
 #: A second mode of the NB histogram, which the paper's presets list, needs only this probability.
@@ -89,10 +92,31 @@ def _valley_probability(curve: Curve, start: int, valley: int, stop: int) -> flo
     return float(np.mean(valley_floor <= _VALLEY_RATIO * lower_peak))
 
 
-def _min_peak_rows(curve: Curve, counter: CellCounter) -> float:
-    """The effective number of rows that a peak must hold."""
-    by_share = MIN_PEAK_SHARE * counter.effective_size
-    return max(by_share, _MIN_PEAK_ROWS * curve.overdispersion) - 1e-9
+def _is_substantial(
+    curve: Curve, counter: CellCounter, rows: float, side: slice, valley: int
+) -> bool:
+    """Whether the points on one `side` of a valley, which hold `rows`, may be a peak at all."""
+    independent_rows = rows / curve.overdispersion + 1e-9
+    if rows + 1e-9 >= SMALL_SHARE * counter.effective_size:
+        return independent_rows >= _MIN_PEAK_ROWS
+    summit = side.start + int(curve.mean_heights[side].argmax())
+    dips = curve.heights[:, valley] < curve.heights[:, summit]
+    return independent_rows >= SMALL_PEAK_ROWS and bool(dips.mean() >= _SMALL_PEAK_PROBABILITY)
+
+
+def _parting_probability(
+    curve: Curve, counter: CellCounter, below: Floats, start: int, valley: int, stop: int
+) -> float:
+    """The probability that `valley` parts two peaks. `below` counts the rows up to each point."""
+    substantial = all(
+        _is_substantial(curve, counter, below[last] - below[first], slice(first, last + 1), valley)
+        for first, last in ((start, valley), (valley, stop))
+    )
+    return _valley_probability(curve, start, valley, stop) if substantial else 0.0
+
+
+def _rows_below(curve: Curve, counter: CellCounter) -> Floats:
+    return np.append(0, counter.counts(curve.positions).cumsum())
 
 
 def _basins(curve: Curve, counter: CellCounter) -> list[tuple[int, int, float]]:
@@ -102,17 +126,14 @@ def _basins(curve: Curve, counter: CellCounter) -> list[tuple[int, int, float]]:
     that the least probable valley parts. The lower of their peaks takes that valley's probability.
     The basins that are listed are those left when every valley reaches `LISTED`.
     """
-    mean_heights, positions = curve.mean_heights, curve.positions
+    mean_heights, below = curve.mean_heights, _rows_below(curve, counter)
     bounds = [0, *_valleys(mean_heights), len(mean_heights) - 1]
-    below = np.append(0, counter.counts(positions).cumsum())
-    min_rows = _min_peak_rows(curve, counter)
     cached: dict[tuple[int, ...], float] = {}
 
     def probability(k: int) -> float:
-        key = start, valley, stop = tuple(bounds[k - 1 : k + 2])
+        key = tuple(bounds[k - 1 : k + 2])
         if key not in cached:
-            enough = min(below[valley] - below[start], below[stop] - below[valley]) >= min_rows
-            cached[key] = _valley_probability(curve, *key) if enough else 0.0
+            cached[key] = _parting_probability(curve, counter, below, *key)
         return cached[key]
 
     def summit(k: int) -> int:
@@ -265,9 +286,10 @@ def split_at(curve: Curve, counter: CellCounter, peak: CurvePeak, valley: int) -
     The lower of the two is never clear. If the draws do not allow it, the peak is returned alone.
     """
     start, stop = curve.positions.searchsorted(peak.fitted_range).tolist()
-    sides = counter.counts(curve.positions[[start, valley, stop]])
-    probability = _valley_probability(curve, start, valley, stop)
-    if probability < _SECOND_MODE_PROBABILITY or sides.min() < _min_peak_rows(curve, counter):
+    probability = _parting_probability(
+        curve, counter, _rows_below(curve, counter), start, valley, stop
+    )
+    if probability < _SECOND_MODE_PROBABILITY:
         return [peak]
     probabilities = [
         min(probability, CLEAR - _TAIL) * (1 - curve.flat_probability),

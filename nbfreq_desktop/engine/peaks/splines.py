@@ -9,20 +9,30 @@ proportion to their marginal likelihoods, which Laplace's approximation gives (T
 
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints, read_only
 from nbfreq_desktop.engine.peaks.models import Models
 
-#: The number of B-splines in a curve.
-SPLINES = 22
+
+class Resolution(NamedTuple):
+    """The number of B-splines in a curve, and the strengths of the roughness penalty to try.
+
+    At the highest strength the curve keeps its prior shape, and at the lowest it follows the counts
+    closely.
+    """
+
+    splines: int
+    strengths: Floats
+
+
+USUAL = Resolution(22, np.array([0.1, 1.0, 10.0, 100.0, 2e3, 1e5]))
+FINE = Resolution(48, np.array([0.02, 0.1, 0.5, 3.0, 20.0, 200.0]))
 #: The number of curves drawn from the posterior.
 DRAWS = 400
-#: The strengths of the roughness penalty. At the highest the curve keeps its prior shape, and at
-#: the lowest it follows the counts closely.
-_STRENGTHS = np.array([0.1, 1.0, 10.0, 100.0, 2e3, 1e5])
-#: Their log prior weights. Real distributions are seldom as smooth as the strongest penalties.
+#: The strengths' log prior weights. Real distributions are seldom as smooth as the strongest.
 _STRENGTH_PRIOR = np.array([1, 1, 0.5, 0, -0.7, -0.7])
 #: The prior standard deviation of the log density's slope at the median and of its curvature, about
 #: those of the prior shape. The roughness penalty leaves both free.
@@ -44,50 +54,53 @@ class Posterior:
     ----------
     warps : ndarray of shape (DRAWS,)
         The index of the model, and so of the warped axis, that each curve belongs to.
-    coefficients : ndarray of shape (DRAWS, SPLINES)
+    coefficients : ndarray of shape (DRAWS, splines)
         Each curve's B-spline coefficients on that axis.
     log_marginal_likelihood : float
         That of all the models together, weighted by their priors.
+    expected_counts : ndarray of shape (cells,)
+        Those of the most probable fit.
     """
 
     warps: Ints
     coefficients: Floats
     log_marginal_likelihood: float
+    expected_counts: Floats
 
 
-def basis(places: Floats, closed: bool) -> Floats:
+def basis(places: Floats, splines: int, closed: bool) -> Floats:
     """Cubic B-splines at `places` from 0 to 1, along a new last axis. `closed` joins the ends."""
-    spans = SPLINES if closed else SPLINES - 3
+    spans = splines if closed else splines - 3
     scaled = np.clip(places.ravel(), 0, 1 - 1e-12) * spans
     first = scaled.astype(np.intp)
     t = scaled - first
     rest, square = 1 - t, t * t
     outer, inner = (rest * rest * rest / 6, square * t / 6), 2 / 3 - square * (1 - t / 2)
     pieces = outer[0], inner, 1 - outer[0] - inner - outer[1], outer[1]
-    values = np.zeros(len(t) * SPLINES)
-    row = np.arange(0, len(values), SPLINES)
+    values = np.zeros(len(t) * splines)
+    row = np.arange(0, len(values), splines)
     for k, piece in enumerate(pieces):
-        values[row + ((first + k) % SPLINES if closed else first + k)] = piece
-    return values.reshape(*places.shape, SPLINES)
+        values[row + ((first + k) % splines if closed else first + k)] = piece
+    return values.reshape(*places.shape, splines)
 
 
 @cache
-def _roughness(closed: bool) -> Floats:
+def _roughness(splines: int, closed: bool) -> Floats:
     """The matrix that gives the sum of the squared third differences of the coefficients."""
-    identity = np.eye(SPLINES)
+    identity = np.eye(splines)
     differences = np.diff(np.vstack((identity, identity[:3])) if closed else identity, 3, axis=0)
     return differences.T @ differences
 
 
 @cache
-def _normal_draws() -> Floats:
-    """Standard normal numbers for drawing coefficients.
+def normal_draws(columns: int) -> Floats:
+    """Standard normal numbers, of shape (DRAWS, columns), for drawing coefficients.
 
     The seed is fixed, so that a result never changes. They come in antithetic pairs (z and −z),
     which steadies the medians of the draws.
     """
-    half = np.random.default_rng(0).standard_normal((DRAWS // 2, 1, SPLINES))
-    return np.concatenate((half, -half), axis=1).reshape(DRAWS, SPLINES)
+    half = np.random.default_rng(0).standard_normal((DRAWS // 2, 1, columns))
+    return read_only(np.concatenate((half, -half), axis=1).reshape(DRAWS, columns))
 
 
 @cache
@@ -97,16 +110,18 @@ def normal_shifts() -> Floats:
     return read_only((half * [1, -1]).ravel())
 
 
-def _prior(lows: Floats, highs: Floats, closed: bool, models: Models) -> tuple[Floats, Floats]:
+def _prior(
+    lows: Floats, highs: Floats, splines: int, closed: bool, models: Models
+) -> tuple[Floats, Floats]:
     """Each model's prior mean of the coefficients, and the precision of what is not penalised.
 
     Third differences say nothing of a curve's level, slope and curvature, so these get a prior of
     their own. On a circle only the level is free.
     """
-    level = np.full((len(lows), SPLINES, SPLINES), _LEVEL_PRECISION / SPLINES**2)
+    level = np.full((len(lows), splines, splines), _LEVEL_PRECISION / splines**2)
     if closed:
-        return np.zeros((len(lows), SPLINES)), level
-    knots = lows[:, None] + (highs - lows)[:, None] * (np.arange(SPLINES) - 1) / (SPLINES - 3)
+        return np.zeros((len(lows), splines)), level
+    knots = lows[:, None] + (highs - lows)[:, None] * (np.arange(splines) - 1) / (splines - 3)
     powers = np.stack(
         (np.ones_like(knots), knots * _SHAPE_PRIOR_SD, knots**2 * _SHAPE_PRIOR_SD / 2), 1
     )
@@ -117,8 +132,11 @@ def _prior(lows: Floats, highs: Floats, closed: bool, models: Models) -> tuple[F
     return expected - expected.mean(axis=1, keepdims=True), precision
 
 
-def flat_log_marginal_likelihood(counts: Floats, widths: Floats) -> float:
-    """The log marginal likelihood of a uniform density over cells of these widths."""
+def fixed_log_marginal_likelihood(counts: Floats, widths: Floats) -> float:
+    """The log marginal likelihood of a fixed shape, whose cells hold shares in these proportions.
+
+    For a uniform density they are the cells' widths.
+    """
     counts, widths = counts[widths > 0], widths[widths > 0]
     total = counts.sum()
     likelihood = counts @ np.log(total * widths / widths.sum()) - total
@@ -132,12 +150,12 @@ class _Fits:
     Attributes
     ----------
     models, strengths : ndarray of int
-        Each fit's index in the models, and in `_STRENGTHS`.
-    coefficients : ndarray of shape (fits, SPLINES)
+        Each fit's index in the models, and in the strengths.
+    coefficients : ndarray of shape (fits, splines)
         Its departure from the model's prior mean.
     log_means : ndarray of shape (fits, cells)
         The logarithms of its expected counts.
-    hessian : ndarray of shape (fits, SPLINES, SPLINES)
+    hessian : ndarray of shape (fits, splines, splines)
         The Hessian of minus `score`, which is the posterior precision.
     score : ndarray
         Its penalised log-likelihood.
@@ -157,19 +175,22 @@ class _Fits:
 class _Fitter:
     """Newton's method for the penalised Poisson likelihood."""
 
-    def __init__(self, counts: Floats, edges: Floats, models: Models, closed: bool) -> None:
+    def __init__(
+        self, counts: Floats, edges: Floats, models: Models, closed: bool, resolution: Resolution
+    ) -> None:
+        splines, self.strengths = resolution
         edges = models.warp(edges)[0]
         lows, highs = edges[:, 0], edges[:, -1]
         middles = (edges[:, 1:] + edges[:, :-1]) / 2
         self.counts = counts
-        self.designs = basis((middles - lows[:, None]) / (highs - lows)[:, None], closed)
-        self.roughness = _roughness(closed)
-        self.expected, self.shape_precision = _prior(lows, highs, closed, models)
+        self.designs = basis((middles - lows[:, None]) / (highs - lows)[:, None], splines, closed)
+        self.roughness = _roughness(splines, closed)
+        self.expected, self.shape_precision = _prior(lows, highs, splines, closed, models)
         self.offsets = np.log(np.diff(edges)) + np.matvec(self.designs, self.expected)
         log_prior = np.add.outer(models.log_prior, _STRENGTH_PRIOR)
         log_determinant = np.add.outer(
             np.linalg.slogdet(self.roughness + self.shape_precision)[1],
-            (SPLINES - (1 if closed else 3)) * np.log(_STRENGTHS),
+            (splines - (1 if closed else 3)) * np.log(self.strengths),
         )
         self._constant = log_determinant / 2 + log_prior - np.logaddexp.reduce(log_prior.ravel())
 
@@ -183,7 +204,7 @@ class _Fitter:
         return (transposed * means[..., None, :]) @ designs, right_side
 
     def _precision(self, models: Ints, strengths: Ints) -> Floats:
-        return _STRENGTHS[strengths, None, None] * self.roughness + self.shape_precision[models]
+        return self.strengths[strengths, None, None] * self.roughness + self.shape_precision[models]
 
     def _score(self, precision: Floats, coefficients: Floats, log_means: Floats) -> Floats:
         penalty = np.vecdot(coefficients, np.matvec(precision, coefficients))
@@ -201,7 +222,9 @@ class _Fitter:
         hessian = gram[models] + precision
         solved = np.linalg.solve(hessian, right_side[models, :, None])
         coefficients = solved[..., 0].astype(np.float64)
-        fitted = coefficients.reshape(len(gram), -1, SPLINES) @ self.designs.transpose(0, 2, 1)
+        fitted = coefficients.reshape(len(gram), -1, gram.shape[-1]) @ self.designs.transpose(
+            0, 2, 1
+        )
         log_means = (fitted + self.offsets[:, None]).reshape(len(models), -1)
         log_means = np.minimum(log_means, np.log(self.counts.sum()) + 1)
         score = self._score(precision, coefficients, log_means)
@@ -244,7 +267,9 @@ def _converge(fitter: _Fitter, fits: _Fits) -> _Fits:
     return _Fits(*map(np.concatenate, columns))
 
 
-def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> Posterior:
+def fit_splines(
+    counts: Floats, edges: Floats, models: Models, closed: bool, resolution: Resolution = USUAL
+) -> Posterior:
     """Fit every model at every strength of penalty, and draw curves from the posterior.
 
     Parameters
@@ -257,6 +282,8 @@ def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> 
         The prior shapes to try.
     closed : bool
         Whether the curve is periodic, so that its two ends join.
+    resolution : Resolution
+        How much detail the curve can hold.
 
     Returns
     -------
@@ -271,7 +298,7 @@ def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> 
     Tierney L, Kadane JB (1986). Accurate approximations for posterior moments and marginal
     densities. Journal of the American Statistical Association 81(393), 82–86.
     """
-    fitter = _Fitter(counts, edges, models, closed)
+    fitter = _Fitter(counts, edges, models, closed, resolution)
     # The first guess is the counts themselves, smoothed where they are few.
     smooth = np.convolve(np.pad(counts, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid") + 0.02
     guess = np.log(smooth + (counts - smooth) * counts / (counts + 5))
@@ -279,7 +306,7 @@ def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> 
     # rank the models.
     fits = fitter.start(guess, np.array([1]))
     pilot = fitter.step(fitter.step(fits.take(np.argsort(-fits.score)[:1])))
-    fits = fitter.start(pilot.log_means[0], np.arange(len(_STRENGTHS)))
+    fits = fitter.start(pilot.log_means[0], np.arange(len(resolution.strengths)))
     log_marginal_likelihood = fitter.log_marginal_likelihood(fits)
     ranked = np.argsort(-log_marginal_likelihood)[:_MAX_FITS]
     promising = log_marginal_likelihood[ranked] >= log_marginal_likelihood.max() - _MAX_LOG_DEFICIT
@@ -291,10 +318,16 @@ def fit_splines(counts: Floats, edges: Floats, models: Models, closed: bool) -> 
     shares = np.exp(log_marginal_likelihood[order] - log_marginal_likelihood.max()).cumsum()
     pairs = shares.searchsorted((np.arange(DRAWS // 2) + 0.5) / (DRAWS // 2) * shares[-1])
     used, drawn = np.unique(order[pairs].repeat(2), return_inverse=True)
+    expected_counts = np.exp(fits.log_means[log_marginal_likelihood.argmax()])
     fits = fits.take(used)
     covariance_roots = np.linalg.inv(np.linalg.cholesky(fits.hessian))
     posterior_modes = fits.coefficients + fitter.expected[fits.models]
-    coefficients = posterior_modes[drawn] + np.vecmat(_normal_draws(), covariance_roots[drawn])
+    coefficients, noise = posterior_modes[drawn], normal_draws(resolution.splines)
+    for k, root in enumerate(covariance_roots):
+        coefficients[drawn == k] += noise[drawn == k] @ root
     return Posterior(
-        fits.models[drawn], coefficients, float(np.logaddexp.reduce(log_marginal_likelihood))
+        fits.models[drawn],
+        coefficients,
+        float(np.logaddexp.reduce(log_marginal_likelihood)),
+        expected_counts,
     )

@@ -7,17 +7,18 @@ from nbfreq_desktop.engine.peaks.curve import (
     CELLS,
     POINTS_PER_CELL,
     Curve,
-    draw_heights,
     probability_of_flat,
 )
+from nbfreq_desktop.engine.peaks.detail import fit_density
 from nbfreq_desktop.engine.peaks.models import single_peak_models, with_mixtures
-from nbfreq_desktop.engine.peaks.splines import fit_splines
 from nbfreq_desktop.engine.sample.counting import CellCounter
-from nbfreq_desktop.engine.sample.rounding import RARE_SHARE
 from nbfreq_desktop.engine.sample.sorted_values import NORMAL_IQR, SortedValues
 
 #: The curve covers 6 robust σ on each side of the median, or up to 40 where a tail is heavy.
 _USUAL_EXTENT, _MAX_EXTENT = 6.0, 40.0
+#: A tail is followed to this many times the distance of all but this many of its quantiles, so that
+#: a small peak in it is not cut in two.
+_FAR_MARGIN, _FAR_POINTS = 1.3, 4
 #: The curve goes on past the outermost rows by this many times their spacing. Less would hide that
 #: the data end there, and more would make a hard edge look like a peak.
 _PADDING = 4
@@ -45,8 +46,8 @@ def _rows_to_fit(
     counter: CellCounter, ordered: SortedValues, points: Floats, centre: float, spread: float
 ) -> SortedValues:
     """The rows that the curve is fitted to: all but far tails, and spikes at either end."""
-    outer = min(max(4, int(RARE_SHARE * len(points))), len(points) // 2)
-    reach = np.abs(points[[outer, -1 - outer]] - centre)
+    outer = min(_FAR_POINTS, len(points) // 2)
+    reach = _FAR_MARGIN * np.abs(points[[outer, -1 - outer]] - centre)
     reach = reach.clip(_USUAL_EXTENT * spread, _MAX_EXTENT * spread)
     ordered = ordered.between(centre - reach[0], centre + reach[1])
     start, stop = 0, len(ordered.x)
@@ -93,12 +94,11 @@ def fit_stretch(
         return None
     standard_edges = (edges - centre) / spread
     models = with_mixtures(models, counts, standard_edges)
-    posterior = fit_splines(counts, standard_edges, models, closed=False)
+    density = fit_density(counts, standard_edges, models)
     uniform_edges = edges.clip(*_curve_ends(counter, ordered, ordered.rows - 1))
-    flat_probability = probability_of_flat(counts, uniform_edges, posterior, overdispersion)
+    flat_probability = probability_of_flat(
+        counts, uniform_edges, density.log_marginal_likelihood, overdispersion
+    )
     positions = np.unique(marks.clip(ordered.x[0], ordered.x[-1]))
-    warped, slopes = models.warp(np.concatenate(([low], (positions - centre) / spread, [high])))
-    places = (warped[:, 1:-1] - warped[:, :1]) / (warped[:, -1:] - warped[:, :1])
-    to_density = slopes[:, 1:-1] * (overdispersion / counter.effective_size)
-    heights = draw_heights(posterior, places, to_density, closed=False)
+    heights = density.draw((positions - centre) / spread) * overdispersion / counter.effective_size
     return Curve(positions, heights / spread, flat_probability, overdispersion)
