@@ -208,6 +208,8 @@ class Axis:
         False on the x axis hides both axes, as for a picture.
     whole
         Whether ticks must fall on whole numbers.
+    dates
+        Whether positions are seconds since 1970, with ticks at round dates.
     notation
         How a column's values are written, such as h:mm:ss or with value labels.
     turned
@@ -228,6 +230,7 @@ class Axis:
     whole: bool = False
     notation: Notation = PLAIN
     turned: tuple[float, float] | None = None
+    dates: bool = False
     step: float | None = None
     numbers: TickFormat | None = None
     names: bool = False

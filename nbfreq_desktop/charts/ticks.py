@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
+from nbfreq_desktop.charts.dates import date_ticks
 from nbfreq_desktop.charts.model import Axis
 from nbfreq_desktop.charts.wording import alike, in_millions, number, shorten
 from nbfreq_desktop.study.setup.figure_options import TickFormat
@@ -119,7 +120,9 @@ def _round_ticks(axis: Axis, low: float, high: float, length: float, across: boo
     ticks: Ticks = []
     clock = axis.notation.clock
     for most in range(9, 0, -1):
-        if clock:
+        if axis.dates:
+            candidate = date_ticks(low, high, most)
+        elif clock:
             candidate = _clock_ticks(axis, low, high, most)
         elif axis.log and len(values := _log_values(low, high, most)) > 1:
             candidate = _formatted(values, None, axis.numbers)

@@ -95,14 +95,16 @@ def draw_layers(axes: Axes, chart: model.Chart, palette: Palette, type_size: flo
             case model.Span():
                 axes.axvspan(layer.low, layer.high, fc=colour, alpha=layer.opacity, lw=0, **common)
             case model.Heat():
-                left, right = layer.x
-                if chart.x.log:
-                    # Its columns are even in the logarithm already, so it bypasses the scale.
-                    left, right = np.log10(layer.x)
+                (left, right), (bottom, top) = (
+                    np.log10(ends) if axis.log else ends
+                    for ends, axis in ((layer.x, chart.x), (layer.y, chart.y))
+                )
+                if chart.x.log or chart.y.log:
+                    # Its cells are even in the logarithm already, so it bypasses the scale.
                     common["transform"] = axes.transLimits + axes.transAxes
                 axes.imshow(
                     layer.pixels(palette),
-                    extent=(left, right, *layer.y),
+                    extent=(left, right, bottom, top),
                     origin="lower",
                     aspect="auto",
                     interpolation="none",
