@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from nbfreq_desktop.errors import UserError
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 _TEMPORARY_NAME = re.compile(r"\.nbfreq-[0-9a-f]{12}\.tmp")
+#: The seconds to wait before each new try at replacing a file, about one and a half in all.
+_RETRY_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 _OWN_PREFIX = f".nbfreq-{secrets.token_hex(3)}"
 
 
@@ -39,6 +42,18 @@ def remove_abandoned_drafts(folder: Path) -> None:
                     temporary.unlink()
 
 
+def _replace(temporary: Path, target: Path) -> None:
+    """Moves a file into place, waiting for a virus scanner or a cloud drive that holds either."""
+    for pause in _RETRY_PAUSES:
+        try:
+            temporary.replace(target)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    temporary.replace(target)
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Opens a temporary file that replaces `path` once it is complete and flushed to disk.
@@ -61,7 +76,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        _replace(temporary, target)
     except OSError as error:
         raise write_failure(path, error) from error
     finally:

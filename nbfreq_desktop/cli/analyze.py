@@ -10,19 +10,14 @@ from nbfreq_desktop.engine import OUTLIER_RULES, PRESETS, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.data.compared_columns import compared_columns, dated_columns
 from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables.roles.columns import is_row_number
-from nbfreq_desktop.topics.compare.results.comparison import (
-    ComparedSeries,
-    analyse_each,
-    compare,
-    compared_columns,
-    dated_columns,
-)
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, analyse_each, compare
 from nbfreq_desktop.topics.shape import record, summary
 
 _SWEEP_OPTIONS = ("step_percent", "steps", "window", "min_pg", "zetas", "zeta")

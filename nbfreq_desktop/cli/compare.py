@@ -13,13 +13,14 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.cache import Cache
+from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import guess_group_column
 from nbfreq_desktop.topics.compare import record, statement, tables, verdict
-from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns, is_compared
+from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 
 _MOST_PRINTED = 60

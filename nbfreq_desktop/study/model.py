@@ -14,6 +14,7 @@ from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Table, guess_label_column, guess_value_column
 from nbfreq_desktop.tables.roles.columns import guess_period, guess_weight_kind
 from nbfreq_desktop.tables.roles.tallies import guess_tally
+from nbfreq_desktop.tables.stacking.stack import data_files, is_data_file
 
 P = ParamSpec("P")
 #: A data file, a folder, or several files to stack.
@@ -110,11 +111,30 @@ class Study:
         return (self.source,) if isinstance(self.source, Path) else self.source or ()
 
     def protect_source(self, path: Path) -> None:
-        """Raises `UserError` if writing to `path` would overwrite one of the user's data files."""
+        """Raises `UserError` if writing to `path` would overwrite or spoil the user's data."""
         if any(path.exists() and path.samefile(each) for each in self._data_files()):
             raise UserError(
                 f"{path.name} is your data file, which is never changed; choose another name."
             )
+        if any(each.is_dir() and self._would_be_read(path, each) for each in self.paths):
+            raise UserError(
+                f"{path.name} would be read as data when its folder is reloaded; choose another "
+                "folder."
+            )
+
+    def _would_be_read(self, path: Path, folder: Path) -> bool:
+        """Whether a file that we write could spoil the stack of this folder.
+
+        A stack leaves out a copy of itself, which it knows by the names of the files in it.
+        """
+        if not (
+            self.base.files and is_data_file(path) and path.parent.resolve() == folder.resolve()
+        ):
+            return False
+        hides_subfolders = any(each.parent != folder for each in data_files(folder))
+        if hides_subfolders or path.suffix.lower() != ".csv":
+            return hides_subfolders
+        return not {each.name for each in self.base.files} & {*self.table.columns[0].groups()[1]}
 
     def _data_files(self) -> Iterator[Path]:
         for path in self.paths:

@@ -85,6 +85,11 @@ def split(study: Study, index: int) -> Study:
     )
 
 
+def setups_of(study: Study) -> list[Setup]:
+    """The study's own setup, and then that of every pin."""
+    return [study.setup, *(pin.setup for item in study.setup.report.items for pin in item.pins)]
+
+
 def in_every_pin(study: Study, change: Callable[[Setup], Setup]) -> Study:
     """Applies `change` to the setup of every pin, as when a column is renamed."""
     return with_items(

@@ -48,14 +48,16 @@ def test_a_late_label_is_neither_cut_nor_taken_for_another(read, early, late):
     )
 )
 def test_dates_of_mixed_spellings_are_those_that_python_wrote(dates):
-    words, seconds = [], []
+    words, seconds, clocks = [], [], []
     for moment, spelling, quarters in dates:
         zone = timezone(timedelta(minutes=15 * quarters)) if "%z" in spelling else UTC
         moment = moment.replace(microsecond=0, tzinfo=zone)
         words.append(moment.strftime(spelling))
         seconds.append(moment.timestamp())
-    assert read_dates(text_array(words), None).seconds.tolist() == seconds
-    assert moments(words[0]) == seconds[:1]
+        clocks.append(moment.replace(tzinfo=UTC).timestamp())
+    assert read_dates(text_array(words), None).seconds.tolist() == clocks
+    assert read_dates(text_array(words), None, in_utc=True).seconds.tolist() == seconds
+    assert moments(words[0]) == clocks[:1]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.basis import basis_of
 from nbfreq_desktop.study.data.following import with_categories_followed, with_row_labels_followed
+from nbfreq_desktop.study.data.guesses import ALL_GUESSES, GROUP_ORDER, keeping_guesses
 from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.derivation.amending import parse_typed_cell
 from nbfreq_desktop.study.derivation.deriving import inputs_of
@@ -101,7 +102,7 @@ def free_names(table: Table, names: Sequence[str]) -> tuple[str, ...]:
     return tuple(name + suffix for name in names)
 
 
-def _renamed(study: Study, old: str, new: str) -> Study:
+def _renamed(study: Study, old: str, new: str, progress: Progress) -> Study:
     """Renames a column in the steps, the settings and the pins. Findings keep their results."""
     found = {new if c.name == old else c.name: c for c in study.deriver.findings(study.setup)}
     was_read, kept = step_that_makes(study, old) is None, _steps_except(study, steps.Rename, old)
@@ -118,6 +119,7 @@ def _renamed(study: Study, old: str, new: str) -> Study:
     }
     study = replace(study, setup=replace(setup, figures=replace(setup.figures, edits=slots)))
     study.deriver.remember(study.setup, found)
+    study.derive(progress)
     return study
 
 
@@ -126,9 +128,7 @@ def rename(study: Study, old: str, new: str, progress: Progress = silent) -> Stu
     new = _checked_name(study.table, new, study.table.column(old).name)
     if new == old:
         return study
-    study = _renamed(study, old, new)
-    study.derive(progress)
-    return study
+    return keeping_guesses(study, lambda each: _renamed(each, old, new, progress))
 
 
 def set_unit(study: Study, name: str, unit: str, progress: Progress = silent) -> Study:
@@ -180,7 +180,12 @@ def merge(
     merged = tuple(each for each in dict.fromkeys(categories) if each != into)
     if not merged:
         return study
-    return _add(study, steps.Merge(name, merged, into), progress)
+    only_renames = len(merged) == 1 and into not in ("", *study.table.column(name).groups()[1])
+    return keeping_guesses(
+        study,
+        lambda each: _add(each, steps.Merge(name, merged, into), progress),
+        ALL_GUESSES if only_renames else [GROUP_ORDER],
+    )
 
 
 def with_exact_names(formula: str, table: Table) -> str:
@@ -217,7 +222,7 @@ def compute(
         study = _add(study, step, progress)
         period = guess_period(study.table.column(name))
         return study.changed(periods={**study.setup.periods, name: period}) if period else study
-    study = _renamed(study, instead_of, name)
+    study = rename(study, instead_of, name, progress)
     old, step = step_that_makes(study, name), renamed(step, instead_of, name)
     return with_steps(study, (step if s == old else s for s in study.setup.steps), progress)
 
@@ -253,6 +258,7 @@ def remove_step(study: Study, index: int, progress: Progress = silent) -> Study:
         kept = [each for each in kept if _amended_column(each) not in step.makes]
     if isinstance(step, steps.Merge):
         kept[index:] = _before_merge(study, index)
+        return keeping_guesses(study, lambda each: with_steps(each, kept, progress), [GROUP_ORDER])
     return with_steps(study, kept, progress)
 
 

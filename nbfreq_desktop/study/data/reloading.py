@@ -16,6 +16,7 @@ from nbfreq_desktop.study.data.categories import (
     with_categories,
 )
 from nbfreq_desktop.study.data.following import with_categories_followed, with_row_labels_followed
+from nbfreq_desktop.study.data.guesses import ALL_GUESSES, GROUP_ORDER, keeping_guesses
 from nbfreq_desktop.study.data.identity import RowMatch, file_column, match_rows
 from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.data.references import without_broken_steps, without_stale
@@ -55,9 +56,24 @@ def carry_over(
     other_data
         Whether it is another file, so that edits of single rows may not apply to it.
     """
-    carried = replace(study, base=base, source=source or study.source)
-    files, label = _present_file_names(study, carried), study.setup.label
+    fresh = replace(study, base=base, source=source or study.source)
+    files, label = _present_file_names(study, fresh), study.setup.label
     match = match_rows(study.base, base, label and _name_in_file(study, label), files, other_data)
+    lost: list[str] = []
+
+    def carry(old: Study) -> Study:
+        carried, messages = _carried(old, replace(fresh, setup=old.setup), match, files, progress)
+        lost.extend(messages)
+        return carried
+
+    carried = keeping_guesses(study, carry, ALL_GUESSES if match.same_rows else [GROUP_ORDER])
+    return carried, [*unfound(study, carried), *lost]
+
+
+def _carried(
+    study: Study, carried: Study, match: RowMatch, files: dict[str, str], progress: Progress
+) -> tuple[Study, list[str]]:
+    """Updates `carried`, which has the new reading and still the setup of `study`."""
     carried, dropped = _with_rows_followed(study, carried, match)
     carried = _with_files_followed(study, carried, files)
     match = replace(match, renumbered=tuple(_present_name(study, n) for n in match.renumbered))
@@ -71,7 +87,7 @@ def carry_over(
         carried = carried.changed(features=_with_new_signals(features, study.table, carried.table))
     carried, unnamed = with_row_labels_followed(study, carried, match)
     carried, stale = without_stale(carried)
-    lost = [*broken, *unfitting, *stale, *unfound(study, carried), *renumbered]
+    lost = [*broken, *unfitting, *stale, *renumbered]
     if unnamed:
         lost.append(f"The plots no longer name {quoted_names(unnamed)}, which cannot be found.")
     return carried, lost + dropped

@@ -18,7 +18,7 @@ from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.raw import tidy
 from nbfreq_desktop.tables.model.table import Table
-from nbfreq_desktop.tables.values.dates import as_dates
+from nbfreq_desktop.tables.values.dates import as_dates, on_clock_of
 from nbfreq_desktop.wording import quoted_names
 
 #: One of the `rdata` parser's objects. Its converter is not used, since one fitted model or
@@ -187,8 +187,10 @@ class _Workspace:
         # R's NA is a signalling NaN, at which arithmetic would warn.
         values = np.ma.filled(cells.astype(float), np.nan)
         column = Column.of_numbers(name, values := np.where(np.isnan(values), np.nan, values))
-        if "Date" in classes or "POSIXct" in classes:
-            return as_dates(column, values * (DAY if "Date" in classes else 1))
+        if "Date" in classes:
+            return as_dates(column, values * DAY)
+        if "POSIXct" in classes:
+            return as_dates(column, on_clock_of([*self.attribute(node, "tzone"), ""][0], values))
         if "difftime" in classes:
             if (unit := self.attribute(node, "units")[0]) not in _CLOCK_UNITS:
                 return replace(column, description=f"({unit})")

@@ -82,7 +82,10 @@ def midnight(year: Any, month: Any, day: Any) -> NDArray[np.float64]:
 def date_readings(
     match: re.Match[str], field: Field
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The seconds if the day comes first, and if the month does; NaN for no such day."""
+    """The seconds if the day comes first, and if the month does; NaN for no such day.
+
+    They are those of the clock as written, whatever its zone.
+    """
     parts = match.groupdict()
     year, day, hour, minute, second = map(field, ("year", "day", "hour", "minute", "sec"))
     if len(parts["year"]) == 2:
@@ -92,9 +95,13 @@ def date_readings(
     month = MONTHS[parts["name"].lower()] if "name" in parts else field("month")
     time = hour * 3600 + minute * 60 + second + field("part") / 10 ** len(parts["part"] or "")
     time = np.where((time <= DAY) & (minute < 60) & (second <= 60), time, np.nan)
-    time -= (field("zone") * 3600 + field("past") * 60) * (-1 if parts["side"] == "-" else 1)
     usual = midnight(year, month, day) + time
     return usual, midnight(year, day, month) + time if "either" in parts else usual
+
+
+def zone_offset(match: re.Match[str], field: Field) -> Any:
+    """How many seconds the written clock is ahead of UTC; 0 where no zone is given."""
+    return (field("zone") * 3600 + field("past") * 60) * (-1 if match["side"] == "-" else 1)
 
 
 def moments(text: str) -> list[float]:

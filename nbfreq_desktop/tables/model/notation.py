@@ -7,6 +7,8 @@ from typing import Literal
 #: Both are held as seconds; a time of day counts them from midnight.
 Clock = Literal["duration", "time of day"]
 DAY = 86_400
+#: Beyond this many seconds a float no longer holds each one, so they are written as a number.
+_LONGEST_CLOCK = 2.0**53
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ PLAIN = Notation()
 
 def clock_text(seconds: float, decimals: int | None = None) -> str:
     """As in 26:05:09. Without `decimals`, as many as the seconds have, down to a microsecond."""
+    if not abs(seconds) < _LONGEST_CLOCK:
+        return f"{seconds:.6g}"
     places = 6 if decimals is None else decimals
     whole, fraction = divmod(round(abs(seconds) * 10**places), 10**places)
     sign = "-" if seconds < 0 and (whole or fraction) else ""

@@ -11,7 +11,7 @@ SWITCHES = (
     *["side-by-side", "above-the-table", "row-names", "repeated-headers", "other-tables"],
     *["below-the-table", "comments", "empty-rows", "uneven-rows", "cut-short", "summary-rows"],
     *["flags", "excluded", "minutes-first", "hours-first", "time-of-day"],
-    *["frequency-table", "case-weights", "round-data"],
+    *["frequency-table", "case-weights", "round-data", "unlike-files", "local-times"],
 )
 
 

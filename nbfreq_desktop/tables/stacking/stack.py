@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -24,7 +24,14 @@ from nbfreq_desktop.tables.vocabulary import unit_in_description
 from nbfreq_desktop.wording import count, quoted_names
 
 FILE_COLUMN = "File"
+#: The rule that leaves out a file whose columns are not those of the others.
+UNLIKE_FILES = "unlike-files"
 _MOST_NAMED = 3
+
+
+def is_data_file(path: Path) -> bool:
+    """Whether a file of this name is read when its folder is opened."""
+    return path.suffix.lower()[1:] in EXTENSIONS
 
 
 def data_files(folder: Path) -> list[Path]:
@@ -33,7 +40,7 @@ def data_files(folder: Path) -> list[Path]:
         found = [
             path
             for path in folder.glob(pattern)
-            if path.suffix.lower()[1:] in EXTENSIONS
+            if is_data_file(path)
             and not any(name.startswith((".", "~$")) for name in path.relative_to(folder).parts)
             and path.is_file()
         ]
@@ -66,7 +73,8 @@ def read_stack(
     tables, problems = read_batches(title, paths, options, part(progress, 0, 0.9))
     if not tables:
         raise UserError(f"None of the files can be read. {next(iter(problems.values()))}")
-    tables = _matching_tables(tables, problems)
+    unlike: dict[str, str] = {}
+    tables = _matching_tables(_without_copies(tables, problems), options, problems, unlike)
     columns = _stack_columns(title, tables, options, part(progress, 0.9, 1))
     files = [each for table in tables for each in table.files]
     names = text_array(each.name for each in files)
@@ -81,12 +89,17 @@ def read_stack(
         options,
         tables[0].options,
         skipped=(
-            *(Skipped(name, "", why) for name, why in problems.items()),
+            *(Skipped(name, "", why) for name, why in (problems | unlike).items()),
             *(replace(s, where=f"{t.files[0].name}, {s.where}") for t in tables for s in t.skipped),
         ),
         remarks=(
             *_left_out_notices(problems),
-            *_missing_column_notices(tables, columns),
+            *_unlike_notices(unlike, options),
+            *(
+                ()
+                if UNLIKE_FILES in options.rules_off
+                else _missing_column_notices(tables, columns)
+            ),
             *_merged_notices(tables),
         ),
         ambiguities=tuple(chain.from_iterable(table.ambiguities for table in tables))[:1],
@@ -124,10 +137,29 @@ def _by_key(table: Table) -> dict[str, Column]:
     return found
 
 
-def _matching_tables(tables: list[Table], problems: dict[str, str]) -> list[Table]:
+def _without_copies(tables: list[Table], problems: dict[str, str]) -> list[Table]:
+    """The tables that are no stack of the other files, as an export into their folder is."""
+    names = {PurePosixPath(each.name).name for table in tables for each in table.files}
+    kept = []
+    for table in tables:
+        first = table.columns[0]
+        listed = {PurePosixPath(n).name for n in first.groups()[1]} if first.kind == "text" else ()
+        others = names - {PurePosixPath(each.name).name for each in table.files}
+        if others.isdisjoint(listed):
+            kept.append(table)
+        else:
+            why = f"Its “{first.name}” names the other files, so it was made from them."
+            problems |= {each.name: why for each in table.files}
+    return kept or tables
+
+
+def _matching_tables(
+    tables: list[Table], options: ImportOptions, problems: dict[str, str], unlike: dict[str, str]
+) -> list[Table]:
     """The tables that share half their columns, in the same units, with the usual file.
 
-    The reason for leaving out each other file is added to `problems`.
+    The reason for leaving out each other file is added to `unlike` if it has other columns, which
+    the user may allow, or to `problems` if it has other units.
     """
     layouts: Counter[frozenset[tuple[str, str]]] = Counter()
     units = [
@@ -143,16 +175,18 @@ def _matching_tables(tables: list[Table], problems: dict[str, str]) -> list[Tabl
     for table, own in zip(tables, units, strict=True):
         shared = [key for key in own if key in usual]
         other = [key for key in shared if own[key] and usual[key] and own[key] != usual[key]]
-        if 2 * len(shared) < min(len(own), len(usual)) or not shared:
+        is_unlike = 2 * len(shared) < min(len(own), len(usual)) or not shared
+        if is_unlike and UNLIKE_FILES not in options.rules_off:
             names = quoted_names([column.name for column in table.columns])
             why = f"Its columns are {names}, unlike the others'."
+            unlike |= {each.name: why for each in table.files}
         elif other:
             key = other[0]
             why = f"Its “{_by_key(table)[key].name}” is in {own[key]}, not {usual[key]}."
+            problems |= {each.name: why for each in table.files}
         else:
             fitting.append(table)
-            continue
-        problems |= {each.name: why for each in table.files}
+            usual = {key: unit for key, unit in own.items() if unit} | usual if is_unlike else usual
     return fitting
 
 
@@ -214,6 +248,14 @@ def _left_out_notices(problems: dict[str, str]) -> list[Notice]:
     if rest := list(problems)[_MOST_NAMED:]:
         notices.append(Notice("stacking", f"Also left out: {quoted_names(rest, most=20)}."))
     return notices
+
+
+def _unlike_notices(unlike: dict[str, str], options: ImportOptions) -> list[Notice]:
+    if not unlike:
+        return []
+    text = " ".join(notice.text for notice in _left_out_notices(unlike))
+    action = "Add it all the same" if len(unlike) == 1 else "Add them all the same"
+    return [Notice(UNLIKE_FILES, text, options.without(UNLIKE_FILES), action)]
 
 
 def _missing_column_notices(tables: list[Table], columns: list[Column]) -> list[Notice]:

@@ -13,7 +13,7 @@ from nbfreq_desktop.tables.values import notices
 from nbfreq_desktop.tables.values.cells import Spelling
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
 from nbfreq_desktop.tables.values.codes import guess_missing_codes
-from nbfreq_desktop.tables.values.dates import as_dates, dates_from_numbers, read_dates
+from nbfreq_desktop.tables.values.dates import LOCAL_TIMES, as_dates, dates_from_numbers, read_dates
 from nbfreq_desktop.tables.values.decimals import (
     OTHER_MARK,
     DecimalMarkEvidence,
@@ -186,7 +186,16 @@ class Interpreter:
         if draft.parsed.kind() != "date" and (spelled := _numbers_as_dates(draft)):
             return spelled
         raw = draft.parsed.as_texts()
-        dates = read_dates(raw.words, self.day_first, progress)
+        dates = read_dates(
+            raw.words, self.day_first, progress, LOCAL_TIMES in self.options.rules_off
+        )
+        if dates.mixes_zones:
+            text = (
+                f"The times in “{draft.name}” are of several zones, and were kept as written, so "
+                "the time between two of them can be off by the difference."
+            )
+            undo = self.options.without(LOCAL_TIMES)
+            self.notices.append(Notice(LOCAL_TIMES, text, undo, "Convert to UTC", (draft.name,)))
         if dates.doubtful:
             self.ambiguities.append(
                 notices.ask_date_order(dates.doubtful, draft.name, self.options)

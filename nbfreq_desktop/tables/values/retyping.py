@@ -10,7 +10,7 @@ from nbfreq_desktop.tables.model.options import ImportOptions
 from nbfreq_desktop.tables.model.raw import RawColumn
 from nbfreq_desktop.tables.values.classes import class_column
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
-from nbfreq_desktop.tables.values.dates import as_dates, dates_from_numbers, read_dates
+from nbfreq_desktop.tables.values.dates import LOCAL_TIMES, as_dates, dates_from_numbers, read_dates
 from nbfreq_desktop.tables.values.parsing import ParsedColumn, time_column_of
 
 ColumnType = Literal["number", "text", "date", "classes"]
@@ -33,7 +33,8 @@ def retyped(
         return as_dates(column, seconds)
     raw = RawColumn.of(None, words)
     if to == "date":
-        seconds = read_dates(raw.words, options.day_first, progress).seconds
+        in_utc = LOCAL_TIMES in options.rules_off
+        seconds = read_dates(raw.words, options.day_first, progress, in_utc).seconds
         return time_column_of(name, "date", raw, seconds)
     if holds_clocks(name, raw.sample()):
         return clock_column(name, raw, options)[0]

@@ -3,13 +3,10 @@
 from nbfreq_desktop.charts.group_colours import group_inks
 from nbfreq_desktop.charts.model import DASHES, Dash
 from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.model import Study
-from nbfreq_desktop.topics.compare.results.comparison import (
-    ComparedSeries,
-    Comparison,
-    compared_columns,
-)
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 
 #: How many rows can be marked in every view.
 MOST_FOLLOWED = 6

@@ -69,6 +69,7 @@ _DATA = (
     None,
     Command("import_settings", "&Import settings…", "Ctrl+I"),
     Command("reload", "&Reload the file", Key.Refresh),
+    Command("other_file", "Use anot&her file…"),
     Command("account", "&What was skipped…"),
     None,
     Command("filter", "&Filter rows…", "Ctrl+L", "filter"),

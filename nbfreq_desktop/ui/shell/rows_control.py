@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QPushButton, QSizeP
 
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import row_edits
+from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.study.data.row_words import question_text, roles_sentence
 from nbfreq_desktop.study.data.series import series_of
@@ -16,7 +17,6 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
-from nbfreq_desktop.topics.compare.results.comparison import compared_columns
 from nbfreq_desktop.topics.rows import rows_text
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import TaskRunner

@@ -107,6 +107,7 @@ class Workspace(QWidget):
             "reset_layout": self.reset_layout,
             "new_column": lambda: self._go_to_data().ask_for_formula(),
             "edit_column": self._edit_column,
+            "other_file": self.reloader.use_another_file,
         }
         for applies, more in (
             (history.undo_name is not None, {"undo": document.undo}),

@@ -12,14 +12,15 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.cache import Cache
-from nbfreq_desktop.study.data.group_order import group_order, in_chosen_order
-from nbfreq_desktop.study.data.query import EMPTY_GROUP
+from nbfreq_desktop.study.data.compared_columns import compared_columns
+from nbfreq_desktop.study.data.group_order import group_order
+from nbfreq_desktop.study.data.query import EMPTY_GROUP, level_name
+from nbfreq_desktop.study.data.same_unit import in_one_unit
 from nbfreq_desktop.study.data.series import Series, series_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import Column, period_of
 from nbfreq_desktop.tables.vocabulary import is_ordered_name
-from nbfreq_desktop.topics.compare.results.units import in_one_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +117,7 @@ class Comparison:
         present = dict.fromkeys(compared.levels[factor] for compared in self.all_series)
         if not factor:
             return list(present)
-        return [name for name in (*self.second_levels, EMPTY_GROUP) if name in present]
+        return [name for name in map(level_name, (*self.second_levels, "")) if name in present]
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -156,23 +157,6 @@ def _numbers(column: Column, names: list[str]) -> dict[str, float]:
         return {name: float(name) for name in names}
     except ValueError:
         return {}
-
-
-def dated_columns(study: Study) -> list[str]:
-    """The columns named for years or dates, in the order of time."""
-    periods = {name: period_of(name) for name in study.number_columns}
-    dated = {name: period for name, period in periods.items() if period is not None}
-    return sorted(dated, key=dated.__getitem__) if len(dated) > 1 else []
-
-
-def compared_columns(study: Study) -> list[str]:
-    """The columns that the user chose, or by default those named for years or dates."""
-    dated, chosen = dated_columns(study), study.setup.comparing.columns
-    if chosen is None:
-        return dated
-    if set(chosen) <= set(dated):
-        return [name for name in dated if name in chosen]
-    return in_chosen_order(chosen, study.setup.comparing.order)
 
 
 def is_compared(study: Study) -> bool:

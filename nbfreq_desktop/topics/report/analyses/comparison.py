@@ -5,10 +5,11 @@ from contextlib import suppress
 from nbfreq_desktop.charts.wording import listing
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare import curves, forest, phrases, sections, statement, verdict
-from nbfreq_desktop.topics.compare.results.comparison import compare, compared_columns, is_compared
+from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.report.analyses.kind import (
     AnalysisKind,

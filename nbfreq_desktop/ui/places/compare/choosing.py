@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QMenu, QWidget
 
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.study.data.compared_columns import compared_columns, dated_columns
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
-from nbfreq_desktop.topics.compare.results.comparison import compared_columns, dated_columns
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.widgets.controls import button
 from nbfreq_desktop.ui.widgets.text import button_text
