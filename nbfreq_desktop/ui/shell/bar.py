@@ -63,9 +63,9 @@ class Bar(QFrame):
         for choice in (self.values, self.groups, self.rows):
             choice.setMinimumWidth(4 * self.fontMetrics().height())
         self._shared: dict[BarControl, QWidget] = {
-            "values": self._labelled_box("V&alues", self.values, 17),
+            "values": self._labelled_box("V&alues", self.values, 15),
             "groups": self._labelled_box("&Group by", self.groups, 14),
-            "rows": self._labelled_box("&Rows", self.rows, 19),
+            "rows": self._labelled_box("&Rows", self.rows, 22),
         }
         self.filter = button(
             "Filter", lambda: menus.run("filter"), "Keep only some of the rows.", icon="filter"
