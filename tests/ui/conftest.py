@@ -72,7 +72,7 @@ def settle(qtbot, uncaught_errors):
     def wait():
         for _ in range(2):
             qtbot.wait(5)
-            qtbot.waitUntil(idle, timeout=120_000)
+            qtbot.waitUntil(idle, timeout=60_000)
 
     return wait
 

@@ -25,6 +25,9 @@ _FEWEST_WITH_TRAITS = 10
 _LEAST_ROWS_EACH = 1.15
 #: So many entries tell what the rest are like.
 _EXAMPLES = 200
+#: Counts take at most so many values, and their sizes differ by more than this factor.
+_MOST_COUNTS, _MOST_UNEVEN = 25, 20
+_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"0", "1"})
 _CODE = re.compile(r"\D{0,12}\d+\w{0,2}(?:[-_./ ]?\w{1,4})?|[A-Z]")
 _PREFERENCE = {"individual": 3, "batch": 2, "place": 1, None: 1, "part": 0}
 
@@ -76,13 +79,10 @@ class Candidate:
 
     @cached_property
     def may_be_subject(self) -> bool:
-        name = self.column.name
-        is_other = may_be_time(self.column) or vocabulary.is_category_name(name)
-        return (
-            self.repeats
-            and not self.column.notation.labels
-            and (self.kind is not None or not is_other)
-        )
+        if not self.repeats or self.column.notation.labels or self._is_yes_or_no:
+            return False
+        is_other = may_be_time(self.column) or vocabulary.is_category_name(self.column.name)
+        return self.kind is not None or not is_other
 
     @property
     def stands_together(self) -> bool:
@@ -92,8 +92,21 @@ class Candidate:
     @property
     def is_balanced(self) -> bool:
         """Whether many entries have equally many rows, as a designed study's units do."""
-        sizes = np.bincount(self.entries.codes[self.entries.codes >= 0])
-        return len(sizes) >= _FEWEST_WITH_TRAITS and not np.ptp(sizes)
+        return self.entries.count >= _FEWEST_WITH_TRAITS and not np.ptp(self._sizes)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether no entry has many times the rows of another, as the commonest count would."""
+        return bool(self._sizes.max() <= _MOST_UNEVEN * self._sizes.min())
+
+    @property
+    def _sizes(self) -> np.ndarray:
+        return np.bincount(self.entries.codes[self.entries.codes >= 0])
+
+    @property
+    def _is_yes_or_no(self) -> bool:
+        texts = self.column.texts(self._first_rows) if self.entries.count == 2 else ()
+        return {text.casefold() for text in texts} in _YES_AND_NO
 
     def lies_within(self, other: "Candidate") -> bool:
         """Whether it is a finer level of `other`, as pupils are of schools."""
@@ -125,7 +138,9 @@ def certainty(
     nested = groups is not None and entries.count > groups.count and entries.are_nested_in(groups)
     once_in_each_group = groups is not None and is_panel(entries, groups)
     if kind in ("individual", "batch"):
-        return 2
+        # Under "child" or "school", a few numbers in no order may as well be counts or years.
+        may_be_counts = candidate.column.kind == "number" and entries.count <= _MOST_COUNTS
+        return 1 if may_be_counts and not (candidate.stands_together or candidate.is_even) else 2
     if kind == "part" and (nested or entries.count >= _FEWEST_UNNAMED):
         # Cells that are numbered 1 to 50 in each group are a running number.
         return 0 if once_in_each_group and candidate.are_serial else 2

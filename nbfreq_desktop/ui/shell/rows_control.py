@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QPushButton, QSizePolicy
 
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data import row_edits
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.data.row_roles import RowRoles
@@ -38,6 +39,10 @@ class RowsState:
     columns: tuple[str, ...] = ()
 
 
+#: Where there is no analysis. The place itself says why.
+_UNKNOWN = RowsState("Choose…", RowRoles())
+
+
 def _map_state(session: Session) -> RowsState:
     from nbfreq_desktop.topics.map import description
     from nbfreq_desktop.topics.map.results import inputs
@@ -45,11 +50,12 @@ def _map_state(session: Session) -> RowsState:
     return RowsState(description.rows_text(session), inputs.roles(session))
 
 
-def _state(session: Session, place: str) -> RowsState:
+def _state(session: Session, place: str, analysis: Analysis | None) -> RowsState:
     if place == "map":
         return _map_state(session)
     study, setup = session.study, session.setup
-    assert setup.column is not None
+    if setup.column is None:
+        return _UNKNOWN
     names = compared_columns(study) if place == "compare" and not setup.comparing.by else []
     if len(names) > 1:
         series = [each for name in names for each in series_of(study, name, among=names)]
@@ -57,7 +63,8 @@ def _state(session: Session, place: str) -> RowsState:
     if setup.comparing.by and place == "compare":
         series = series_of(study, setup.column, *setup.comparing.factors)
         return RowsState(rows_text(series), series[0].roles)
-    analysis = session.analysis()
+    if analysis is None:
+        return _UNKNOWN
     return RowsState(
         rows_text([analysis.series], analysis.result.effective_n), analysis.series.roles
     )
@@ -78,6 +85,7 @@ class RowsButton(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: RowsDialog(self).open())
         document.edited.connect(self._refresh)
+        document.analysed.connect(self._refresh)
         document.place_requested.connect(self._refresh)
         self._show(None)
 
@@ -89,14 +97,17 @@ class RowsButton(QPushButton):
             key = session.study.changed(figures=FigureOptions(), report=Contents())
         if key == self._key:
             return
-        self._key = key
+        self._runner.discard()
         self._show(None)
-        if session.setup.column is not None or place == "map":
-            self._runner.run("", lambda _: _state(session, place), self._show, self._show_unknown)
-
-    def _show_unknown(self, _: str) -> None:
-        """The place itself says what is wrong."""
-        self._show(RowsState("Choose…", RowRoles()))
+        self._key, analysis = None, self.document.analysis
+        if not self.document.pending:
+            self._key = None if analysis is None else key
+            self._runner.run(
+                "",
+                lambda _: _state(session, place, analysis),
+                self._show,
+                lambda _: self._show(_UNKNOWN),
+            )
 
     def _show(self, state: RowsState | None) -> None:
         self.state = state

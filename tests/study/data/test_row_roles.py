@@ -56,6 +56,10 @@ def test_a_category_is_no_subject(name):
     assert roles(mice(name, range(1, 13)), "Treatment") == RowRoles()
 
 
+def test_a_yes_or_no_under_a_subjects_name_is_no_subject():
+    assert roles(table(student=["Yes", "No", "No"] * 20)) == RowRoles()
+
+
 def test_numbers_that_restart_are_other_subjects_until_the_user_says():
     study = edits.compare_by(mice(), "Treatment")
     found = roles(study, "Treatment")
