@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.ui.places.map.page import MapPage
 from nbfreq_desktop.ui.widgets.ticklist import TickDialog
 from tests.ui.driving import shows_content
@@ -83,18 +84,12 @@ def hand(qtbot, settle, window):
     return Hand(qtbot, settle, window)
 
 
-def test_a_table_of_text_is_offered_to_the_map(hand, user, tmp_path):
+def test_a_table_of_text_opens_in_the_map(hand, user, tmp_path):
     lines = [f"{'ab'[k % 2]}\tword{k} is {('good', 'bad')[k % 2]} for you" for k in range(30)]
     (path := tmp_path / "texts.txt").write_text("\n".join(lines))
-    hand.open("survey")
-    before, user.answers[:] = hand.document.study, [None, "Open in Map"]
     hand.window.opener.open_file(path)
     hand.wait()
-    assert "no column of numbers" in user.questions[0]
-    assert hand.document.study is before
-    hand.window.opener.open_file(path)
-    hand.wait()
-    assert "30 texts with 5 features" in hand.page.text
+    assert "30 texts with 5 features" in hand.page.text and not user.questions
     row, hint = hand.hover()
     assert hint.text.endswith("for you") and row == 0
     hand.window.workspace.show_place("shape", "evidence")
@@ -265,6 +260,40 @@ def test_odd_rows_words_and_cells_lead_to_their_rows(hand):
     hand.drag(hand.page.results.figures["confusion"].plot, (0.5, -0.5), (0.5, -0.5))
     assert set(topics[hand.document.selection]) == {"billing"}
     assert hand.page.detail.title.text().endswith("of “billing”, rightly found")
+
+
+def test_a_theme_lists_its_texts(hand):
+    hand.open("messages")
+    hand.step("groups")
+    hand.page.results.tables["map-groups"].selectRow(0)
+    hand.wait()
+    texts = hand.document.study.table.column("Message").texts()[hand.document.selection]
+    assert hand.page.detail.table.table_model.table.columns["Text"] == texts.tolist()
+
+
+def test_the_bar_and_the_status_bar_tell_of_the_maps_rows(hand, tmp_path):
+    values = np.random.default_rng(0).normal(size=(120, 2)).round(3)
+    lines = [f"P{k // 10},{'ab'[k // 60]},{x},{y}" for k, (x, y) in enumerate(values)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["patient,class,x,y", *lines, "P1,a,,"]))
+    hand.window.opener.open_file(path)
+    hand.wait()
+    workspace = hand.window.workspace
+    workspace.show_place("map")
+    hand.wait()
+    hand.step("classify")
+    assert workspace.bar.rows.state.text == "120 rows in 12 patients"
+    assert workspace.account.tally.text() == "121 rows: 120 mapped, 1 set aside"
+    assert "each of the 12 patients" in hand.page.text
+    hand.document.change("rows", rows=RowOptions(subject=(), time=()))
+    hand.wait()
+    assert workspace.bar.rows.state.text == "120 independent" and "patients" not in hand.page.text
+    hand.choose(hand.page.panel.label, "x")
+    assert "is a measurement" in hand.page.results.body.text.text()
+    hand.choose(hand.page.panel.label_parts, "Cut into 3")
+    assert hand.page.results.tables["class-scores"].table_model.table.length == 3
+    workspace.show_place("shape")
+    hand.wait()
+    assert "mapped" not in workspace.account.tally.text()
 
 
 def test_another_file_is_predicted_and_never_overwritten(hand, user, tmp_path):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
+from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.ui.document_manager import DocumentManager
 from nbfreq_desktop.ui.files.examples import EXAMPLES
@@ -133,15 +134,22 @@ class Opener(Reader):
             elif answer == 1:
                 self.ask_settings(source, table.requested, partial(self._start_study, source))
 
+        def begin(_: Progress) -> Study:
+            path = None if isinstance(source, str) else source
+            try:
+                return Study.begin(table, path)
+            except UserError:
+                from nbfreq_desktop.study.data.map_guess import guess_choices
+                from nbfreq_desktop.topics.map import opening
+
+                if (choices := guess_choices(table)).kind != "text":
+                    raise
+                return replace(opening.begin(table, choices=choices), source=path)
+
         if holds_signals(table):
             self._start_map_study(source, table)
             return
-        self.run(
-            "Choosing columns",
-            lambda _: Study.begin(table, None if isinstance(source, str) else source),
-            partial(self._show, source),
-            offer,
-        )
+        self.run("Choosing columns", begin, partial(self._show, source), offer)
 
     def _start_map_study(self, source: Source, table: "Table") -> None:
         from nbfreq_desktop.topics.map.opening import begin

@@ -68,6 +68,7 @@ class AccountPanel(QWidget):
         self.setLayout(layout)
         self._runner = TaskRunner(self)
         self._study_notices: list[Notice] = []
+        self._place_count = ""
         self._dismissed_texts: set[str] = set()
         # Each key holds what something was last done for, so that it is not done at every edit.
         self._import_notices_key: object = None
@@ -97,8 +98,7 @@ class AccountPanel(QWidget):
         self._limited.say(self._about_limits() if limited else "")
         self._update_visibility()
         self.tally.setEnabled(setup.column is not None)
-        if not self.document.same_series:
-            self.tally.setText(count(table.rows, "row"))
+        self._show_row_count()
         question_key = (study.base, setup.column)
         if limited and setup.limits is None and self._limits_question_key != question_key:
             self._limits_question_key = question_key
@@ -151,8 +151,15 @@ class AccountPanel(QWidget):
         self._update_visibility()
 
     def _show_row_count(self) -> None:
-        if self.document.analysis is not None:
-            self.tally.setText(button_text(self.document.analysis.account))
+        text, analysis = self._place_count, self.document.analysis
+        if not text and analysis is not None and self.document.same_series:
+            text = analysis.account
+        self.tally.setText(button_text(text or count(self.document.study.table.rows, "row")))
+
+    def count_as(self, text: str) -> None:
+        """Shows a place's own count of its rows. An empty one shows the chosen column's again."""
+        self._place_count = text
+        self._show_row_count()
 
     def _about_limits(self) -> str:
         name = self.document.setup.column or ""

@@ -101,9 +101,10 @@ class Bar(QFrame):
 
     def enable_only(self, controls: Collection[BarControl]) -> None:
         """Disables the other controls. Hiding them would shift the layout between places."""
-        setup = self.document.setup
+        # The Map has rows even where there is no column of numbers.
+        has_rows = self.document.setup.column is not None or self.document.viewpoint.place == "map"
         for name, box in self._shared.items():
-            box.setEnabled(name in controls and setup.column is not None)
+            box.setEnabled(name in controls and has_rows)
 
     def _choose_values(self, name: str) -> None:
         self.document.edit("choice of column", edits.choose_column(self.document.study, name))

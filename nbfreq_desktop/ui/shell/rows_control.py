@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QPushButton, QSizePolicy
 
+from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data import row_edits
@@ -37,22 +38,24 @@ class RowsState:
     roles: RowRoles
     #: The columns that are compared side by side, if that is what the place does.
     columns: tuple[str, ...] = ()
+    #: How many rows the place uses, where those are not the rows of the chosen column.
+    account: str = ""
 
 
 #: Where there is no analysis. The place itself says why.
 _UNKNOWN = RowsState("Choose…", RowRoles())
 
 
-def _map_state(session: Session) -> RowsState:
+def _map_state(session: Session, progress: Progress) -> RowsState:
     from nbfreq_desktop.topics.map import description
     from nbfreq_desktop.topics.map.results import inputs
 
-    return RowsState(description.rows_text(session), inputs.roles(session))
+    inputs.items(session, progress)
+    text, account = description.rows_text(session), description.account(session)
+    return RowsState(text, inputs.roles(session), account=account)
 
 
 def _state(session: Session, place: str, analysis: Analysis | None) -> RowsState:
-    if place == "map":
-        return _map_state(session)
     study, setup = session.study, session.setup
     if setup.column is None:
         return _UNKNOWN
@@ -100,7 +103,10 @@ class RowsButton(QPushButton):
         self._runner.discard()
         self._show(None)
         self._key, analysis = None, self.document.analysis
-        if not self.document.pending:
+        if place == "map":
+            self._key = key
+            self._runner.run("", partial(_map_state, session), self._show, lambda _: self._show(_UNKNOWN))
+        elif not self.document.pending:
             self._key = None if analysis is None else key
             self._runner.run(
                 "",

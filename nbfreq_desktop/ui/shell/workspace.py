@@ -59,6 +59,11 @@ class Workspace(QWidget):
         self.bar.rows.changed.connect(
             lambda: asking.setContentsMargins(16, 0 if self.question.isHidden() else 8, 12, 0)
         )
+        self.bar.rows.changed.connect(
+            lambda: self.account.count_as(
+                self.bar.rows.state.account if self.bar.rows.state else ""
+            )
+        )
         middle = column(self.account, asking)
         middle.addWidget(self.body, 1)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)

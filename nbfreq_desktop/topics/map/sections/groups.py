@@ -3,9 +3,10 @@
 import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, Chart, ResultTable, Section
-from nbfreq_desktop.charts.wording import listing, number, percent, shorten
+from nbfreq_desktop.charts.wording import count, listing, number, percent, shorten
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.study.data.row_words import subject_noun
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map.description import (
     count_of_items,
@@ -25,6 +26,7 @@ _NUMBER_WORDS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "E
 _MOST_LISTED, _MOST_MEDIANS = 5, 30
 # With fewer rows than this, only a very wide gap is detected, and the text says so.
 _FEW_ROWS = 50
+_FEW_SUBJECTS = 2
 # Groups are pure, or classes whole, from this homogeneity or completeness on.
 _NEARLY_ALL = 0.8
 _TIPS = {
@@ -98,6 +100,18 @@ def _match_with_label(session: Session) -> str:
     return f"Found without the label, they {how} (agreement {max(index, 0):.2f} of 1)."
 
 
+def _subjects_note(session: Session) -> str:
+    """A sentence if the groups are little more than single subjects, whose rows lie together."""
+    design, groups = inputs.design(session), structure.groups(session)
+    if not design.is_clustered or groups.count < 2:
+        return ""
+    sizes = [design.take(groups.labels == k + 1).subject_count for k in range(groups.count)]
+    if np.median(sizes) > _FEW_SUBJECTS:
+        return ""
+    noun = subject_noun(inputs.roles(session))
+    return f"Most hold just one or two {noun.plural}, and so need not be kinds of {noun.singular}."
+
+
 def agreement(session: Session) -> str:
     """Sentences under the headline: how far to trust the groups, and how they match the label."""
     groups, trust = structure.groups(session), ""
@@ -106,10 +120,20 @@ def agreement(session: Session) -> str:
     elif groups.is_cut and groups.count > 1:
         trust = "Any cloud can be cut, so these need not be distinct kinds."
     elif groups.wanted < groups.found:
-        trust = f"Finer gaps part them into {groups.found}."
+        trust = f"Finer gaps part them into {groups.found} groups."
     elif groups.wanted > groups.found:
-        trust = f"The evidence supports {groups.found}."
-    return " ".join(filter(None, (trust, measured_label_note(session), _match_with_label(session))))
+        trust = f"The evidence supports {count(groups.found, 'group')}."
+    return " ".join(
+        filter(
+            None,
+            (
+                trust,
+                _subjects_note(session),
+                measured_label_note(session),
+                _match_with_label(session),
+            ),
+        )
+    )
 
 
 def marked_by(session: Session, profile: Profile) -> str:

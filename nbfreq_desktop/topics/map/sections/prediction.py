@@ -69,8 +69,9 @@ def headline(session: Session, scores: Scores) -> str:
         )
     worst = min(scores.classes, key=lambda each: each.recall.value)
     start = f"“{label}” is predicted with a balanced accuracy of {percent(rate.value)}"
+    start += f", where guessing gets {chance}"
     if worst.recall.value > rate.value - _LAGGING:
-        return f"{start}, where guessing gets {chance}."
+        return f"{start}."
     if len(lost := [shorten(each.name) for each in scores.classes if not each.recall.value]) > 1:
         return f"{start}, but {len(lost)} classes are wholly missed: {quoted_names(lost)}."
     missed = round(worst.rows * (1 - worst.recall.value))

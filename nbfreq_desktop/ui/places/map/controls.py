@@ -1,4 +1,4 @@
-"""The line of controls under the tabs, one for each view of the Map."""
+"""The controls that belong to one view of the Map."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,10 +24,8 @@ from nbfreq_desktop.ui.widgets.controls import (
     set_quietly,
     slider,
 )
-from nbfreq_desktop.ui.widgets.flow import Flow
 from nbfreq_desktop.ui.widgets.text import plain_label, tooltip
 
-_GAP = 16
 _LAYOUTS = {"pca": "Straight axes", "tsne": "t-SNE"}
 # The slider goes up to this many groups, or twice as many as were found if that is more.
 _MIN_SLIDER_RANGE = 10
@@ -82,8 +80,9 @@ class LookControls(QWidget):
             "Arrows", lambda on: self._change(arrows=on), "The way in which each feature grows."
         )
         self._axes = with_label("Across", self.across), with_label("Up", self.up)
-        colour, layout = with_label("Colour", self.colour), with_label("Layout", self.method)
-        self.setLayout(Flow(colour, layout, *self._axes, self.arrows, gap=_GAP))
+        #: Those of the controls that belong under More.
+        self.folded = boxed(row(with_label("Layout", self.method), *self._axes, self.arrows))
+        self.setLayout(row(with_label("Colour", self.colour)))
 
     def _change(self, **changes: Any) -> None:
         if (choices := inputs.known_choices(self.document.session)) is not None:
@@ -181,14 +180,9 @@ class PredictControls(QWidget):
         self.predict_file = button(
             "Predict another file…", on_predict_file, "It needs the same columns."
         )
-        self.setLayout(
-            Flow(
-                with_label("Model", self.model),
-                self.balanced,
-                self.add_predictions,
-                self.predict_file,
-            )
-        )
+        #: Those of the controls that belong under More.
+        self.folded = boxed(row(with_label("Model", self.model), self.balanced))
+        self.setLayout(row(self.add_predictions, self.predict_file))
 
     def follow(self, choices: MapChoices) -> None:
         self.model.set(choices.model)

@@ -60,6 +60,7 @@ class Detail(QWidget):
             self._source = source
             self.title.setText(result_table.title)
             self.table.show_table(result_table)
+            self.table.horizontalHeader().setStretchLastSection(len(result_table.columns) == 1)
             self.show()
             if rows is not None:
                 self.document.select(rows)

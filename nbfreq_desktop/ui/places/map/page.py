@@ -38,7 +38,7 @@ class MapPage(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._column_runner = document, TaskRunner(self)
-        self.answer, self.panel = Answer(), ChoicesPanel(document)
+        self.answer = Answer()
         self.tabs, self.picker = ViewTabs(document, "map", VIEWS), TokenPicker(document)
         self.results, self.detail = Results(document, self.picker), Detail(document)
         self.make_button = button("", self._make_columns_of_view)
@@ -53,9 +53,9 @@ class MapPage(QWidget):
             "tokens": self.picker,
             "classify": self.predict,
         }
+        self._folded = {"look": self.look.folded, "classify": self.predict.folded}
+        self.panel = ChoicesPanel(document, self._controls.values(), self._folded.values())
         layout = column(row(self.tabs, None, self.make_button), self.answer, self.panel)
-        for widget in self._controls.values():
-            layout.addWidget(widget)
         layout.addWidget(self.results, 1)
         layout.addWidget(self.detail)
         self.setLayout(page_margins(layout))
@@ -106,7 +106,7 @@ class MapPage(QWidget):
             self.tabs.choose("look")
         for view in VIEWS.values():
             self.tabs.offer(view.id, view.is_offered(choices))
-        for view_id, widget in self._controls.items():
+        for view_id, widget in (*self._controls.items(), *self._folded.items()):
             widget.setVisible(view_id == self.tabs.current)
         column_button = VIEWS[self.tabs.current].column_button
         self.make_button.setVisible(column_button is not None)
@@ -124,6 +124,8 @@ class MapPage(QWidget):
             self.answer.say(content.headline, content.explanation)
         else:
             self.answer.say("")
+            if self.tabs.current == "look":  # what a row is may need to be changed
+                self.panel.more.toggle.setChecked(True)
         for each in (self.make_button, self.predict.add_predictions, self.predict.predict_file):
             each.setEnabled(content is not None)
         self._follow_setup()

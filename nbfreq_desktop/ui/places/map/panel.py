@@ -1,6 +1,6 @@
 """The choices of the Map: what a row is, and how it becomes a vector."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -69,9 +69,14 @@ _SUMMARY_TIP = (
 
 
 class ChoicesPanel(QWidget):
-    """The controls for `MapChoices`: those for what a row is, and the rest folded under More."""
+    """The controls for `MapChoices`: one line, and the rest folded under More.
 
-    def __init__(self, document: Document) -> None:
+    The views' own controls stand on that line (`in_line`) or under More (`folded`).
+    """
+
+    def __init__(
+        self, document: Document, in_line: Iterable[QWidget], folded: Iterable[QWidget]
+    ) -> None:
         super().__init__()
         self.document, self._runner = document, TaskRunner(self)
         #: The data of the items last shown, from which automatic choices get their values.
@@ -81,11 +86,14 @@ class ChoicesPanel(QWidget):
         self._spin_boxes: dict[str, QSpinBox] = {}
         #: The table whose columns the combo boxes list.
         self._listed_table: object = None
-        first, rest = self._row_controls(), self._vector_controls()
-        self.more = Fold("More", Flow(*rest, gap=16), "How each row becomes a vector.")
+        first, layout = self._row_controls()
+        rest = Flow(*layout, *self._vector_controls(), *folded, gap=16)
+        self.more = Fold(
+            "More", rest, "What a row is, how it becomes a vector, and other settings."
+        )
         self.more.hide()
         self.more.toggle.toggled.connect(self.more.setVisible)
-        self.setLayout(column(Flow(*first, self.more.toggle, gap=16), self.more))
+        self.setLayout(column(Flow(*first, *in_line, self.more.toggle, gap=16), self.more))
 
     def _visible_if(
         self, condition: Callable[[MapChoices], bool], name: str, control: QWidget
@@ -111,7 +119,9 @@ class ChoicesPanel(QWidget):
         box.setSpecialValueText(none_text)
         return box
 
-    def _row_controls(self) -> list[Any]:
+    def _row_controls(self) -> tuple[list[QWidget], list[QWidget]]:
+        """Those that stay in view, and those for the layout of the table."""
+
         def choose(field: str, **also: Any) -> Callable[[Any], None]:
             return lambda name: edit_choices(
                 self.document, "choice of column", **{field: name}, **also
@@ -146,15 +156,16 @@ class ChoicesPanel(QWidget):
         )
         self.image_width = self._spin_box_for("width", (0, 9999), "Pixels in one line.", "Square")
         return [
-            with_label("Each row is", self.kind),
             self._visible_if(kind_is("text"), "&Text", self.text),
             self._visible_if(lambda choices: choices.kind != "text", "", self.columns),
+            with_label("&Label", self.label),
+            self._visible_if(self._has_measured_label, "Classes", self.label_parts),
+        ], [
+            with_label("Each row is", self.kind),
             self._visible_if(kind_is("series"), "Channels", self.channels),
             self._visible_if(kind_is("images"), "Width", self.image_width),
             self._visible_if(kind_is("long"), "Series", self.series_by),
             self._visible_if(kind_is("long"), "Time", self.time),
-            with_label("&Label", self.label),
-            self._visible_if(self._has_measured_label, "Classes", self.label_parts),
         ]
 
     def _check_box_for(self, field: str, text: str, tip: str) -> QCheckBox:

@@ -121,7 +121,7 @@ class Results(SectionPage):
         figures_first = 2 if section.view in ("look", "tokens", "odd") else 0
         if section.view == "groups":
             figures = figures[::-1]
-            figures_first = 1 if figures[0].key == groups.EXAMPLES.key else 0
+            figures_first = 1
         return [*figures[:figures_first], *tables[:1], *figures[figures_first:], *tables[1:]]
 
     def prepare_figure(self, view: FigureView) -> None:
