@@ -105,7 +105,9 @@ class RowsButton(QPushButton):
         self._key, analysis = None, self.document.analysis
         if place == "map":
             self._key = key
-            self._runner.run("", partial(_map_state, session), self._show, lambda _: self._show(_UNKNOWN))
+            self._runner.run(
+                "", partial(_map_state, session), self._show, lambda _: self._show(_UNKNOWN)
+            )
         elif not self.document.pending:
             self._key = None if analysis is None else key
             self._runner.run(
