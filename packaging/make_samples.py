@@ -4,6 +4,7 @@ import gzip
 import zipfile
 from pathlib import Path
 
+import flowio
 import pandas as pd
 import pyreadstat
 import rdata
@@ -45,7 +46,9 @@ def main() -> None:
     )
     (FOLDER / "simulated.pzfx").write_bytes(prism.encode())
     (FOLDER / "simulated-cyrillic.csv").write_bytes("Глубина озера\n1.25\n2.5\n".encode("cp1251"))
-    # These two formats have no accents.
+    # These formats have no accents.
+    with (FOLDER / "simulated.fcs").open("wb") as events:
+        flowio.create_fcs(events, FRAME["Depth"].tolist(), ["FSC-A"])
     pyreadstat.write_por(FRAME[["Depth"]], FOLDER / "simulated.por")
     pyreadstat.write_xport(FRAME[["Depth"]], FOLDER / "simulated.xpt")
 

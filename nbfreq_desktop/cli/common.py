@@ -71,7 +71,11 @@ def _type(text: str) -> tuple[str, str]:
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a data file or a saved study")
     add = parser.add_argument_group("reading the file (guessed unless given)").add_argument
-    add("--sheet", metavar="NAME")
+    add("--sheet", action="append", metavar="NAME", help="give several to stack them")
+    add("--range", action="append", metavar="B4:H20", help="the cells; give several to stack them")
+    add("--turn", action="store_true", help="the names stand to the left of the values")
+    add("--stack", action=argparse.BooleanOptionalAction, help="columns into values and groups")
+    add("--keep", action="append", metavar="NAME", help="a column of numbers not to stack")
     add("--table", type=int, metavar="N", help="which of several tables in the file or sheet")
     add("--encoding", metavar="NAME")
     add("--separator", metavar="CHARACTER", type=lambda text: text.replace("\\t", "\t"))
@@ -82,6 +86,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     add("--last-row", type=int, metavar="N")
     add("--missing", type=_codes, metavar="CODES", help="numbers that mean no value, or none")
     add("--type", type=_type, action="append", metavar="NAME=KIND", help="number, text or date")
+    add("--visible-only", action="store_true", help="leave out the rows that a sheet hides")
     add("--without", action="append", metavar="RULE", help="a rule that a note names, to undo it")
 
 
@@ -99,13 +104,21 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 
 def import_options(options: argparse.Namespace) -> ImportOptions:
-    names = ("sheet", "encoding", "separator", "decimal", "first_row", "header_rows", "last_row")
-    given = ImportOptions(**{name: getattr(options, name) for name in names})
-    day_first = {"yes": True, "no": False}.get(options.day_first)
-    given = replace(given, missing_codes=options.missing, day_first=day_first, table=options.table)
-    given = replace(
-        given, column_types=tuple(options.type or ()), rules_off=tuple(options.without or ())
+    plain = ("table", "encoding", "separator", "decimal", "first_row", "header_rows", "last_row")
+    sheets = tuple(options.sheet or ())
+    given = ImportOptions(
+        **{name: getattr(options, name) for name in (*plain, "turn", "stack", "visible_only")},
+        sheet=sheets[0] if len(sheets) == 1 else None,
+        sheets=sheets if len(sheets) > 1 else (),
+        ranges=tuple(options.range or ()),
+        keep=options.keep and tuple(options.keep),
+        day_first={"yes": True, "no": False}.get(options.day_first),
+        missing_codes=options.missing,
+        column_types=tuple(options.type or ()),
+        rules_off=tuple(options.without or ()),
     )
+    if given.keep and not given.stack:
+        raise UserError("--keep names a column that --stack leaves alone; add --stack.")
     if is_study(options.file) and given != ImportOptions():
         raise UserError(
             "A study's data are read already; leave out the options for reading a file."
@@ -131,7 +144,13 @@ def _flags(options: ImportOptions, before: ImportOptions) -> str:
     for name, value in vars(options).items():
         if value in (None, getattr(before, name)) or name in ("rules_off", "column_types"):
             continue
-        if name == "missing_codes":
+        if name == "visible_only":
+            flags += ["--visible-only"] if value else []
+        elif name == "stack":
+            flags.append("--stack" if value else "--no-stack")
+        elif name == "ranges":
+            flags += [f"--range {cells}" for cells in value]
+        elif name == "missing_codes":
             flags.append(f"--missing={','.join(map(str, value)) or 'none'}")
         else:
             word = (
@@ -178,6 +197,8 @@ def print_notice(notice: Notice, table: Table) -> None:
     line = f"Note: {notice} [{notice.rule}]"
     if notice.undo is not None and (flags := _flags(notice.undo, table.requested)):
         line += f" {notice.action}: {flags}"
+    if choices := [f"{name}: {_flags(each, table.requested)}" for name, each in notice.choices]:
+        line += f" {'; '.join(choices)}"
     print(line, file=sys.stderr)
 
 

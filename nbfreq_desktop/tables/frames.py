@@ -44,6 +44,8 @@ def read(path: Path | str, *, limits: Limits = "omit", **options: Any) -> pd.Dat
     if limits not in ("omit", "limit", "half"):
         raise ValueError('limits must be "omit", "limit" or "half".')
     for name, value in options.items():
+        if name in ("ranges", "sheets", "keep") and isinstance(value, str):
+            options[name] = (value,)
         if isinstance(value, Mapping | list):
             options[name] = tuple(value.items() if isinstance(value, Mapping) else value)
     table = read_table(path, ImportOptions(**options))

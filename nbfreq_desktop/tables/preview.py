@@ -1,4 +1,4 @@
-"""A table beside the raw rows it came from, which are there even when it cannot be read."""
+"""A table beside the raw cells it came from, which are there even when it cannot be read."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,24 +7,29 @@ from pathlib import Path
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.formats import source
-from nbfreq_desktop.tables.model.grid import Row
+from nbfreq_desktop.tables.formats.outlines import outlines_of
+from nbfreq_desktop.tables.formats.text import PASTED, text_grid
+from nbfreq_desktop.tables.model.grid import Grid, Row
 from nbfreq_desktop.tables.model.options import ImportOptions
+from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.reading import book_in, open_member, read_pasted, read_table
 
 _HEAD, _TAIL = 1000, 100
-_LONGEST_LINE = 2000
+_MOST_COLUMNS, _LONGEST_CELL = 200, 2000
 
 
 @dataclass(frozen=True)
 class Raw:
-    """The first and last rows of a file, by their numbers. A line of text is one cell."""
+    """The first and last rows of a file, by their numbers."""
 
     form: source.Format
     rows: dict[int, Row]
     sheets: tuple[str, ...] = ()
-    #: The sheet and the encoding that were asked for.
-    origin: tuple[str | None, str | None] = (None, None)
+    #: The options that cut the file into these cells.
+    origin: ImportOptions | None = None
+    #: The blocks that empty rows and columns set apart.
+    blocks: tuple[CellRange, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,42 +53,40 @@ def preview(
             table = read_pasted(origin, options, read)
     except UserError as error:
         problem = str(error)
-    key = ((table.options if table else options).sheet, options.encoding)
-    if known is None or known.origin != key:
-        known = _raw(origin, *key, part(progress, 0.8, 1))
+    cutting = ImportOptions(
+        sheet=options.sheet or (table.options.sheet if table else None),
+        encoding=options.encoding,
+        separator=options.separator,
+        decimal=options.decimal,
+    )
+    if known is None or known.origin != cutting:
+        known = _raw(origin, cutting, part(progress, 0.8, 1))
     return Preview(replace(known, sheets=table.sheets) if table else known, table, problem)
 
 
-def _raw(origin: Path | str, sheet: str | None, encoding: str | None, progress: Progress) -> Raw:
-    form: source.Format = "text"
-    rows: dict[int, Row] = {}
-    sheets: tuple[str, ...] = ()
+def _raw(origin: Path | str, options: ImportOptions, progress: Progress) -> Raw:
+    raw = Raw("text", {}, origin=options)
     # Reading the table has already met, and worded, whatever goes wrong here.
     with suppress(UserError):
         if isinstance(origin, str):
-            rows = _lines(source.plain_lines("", origin.encode(errors="replace"), "utf_8").data)
-            return Raw(form, rows, sheets, (sheet, encoding))
-        member = open_member(origin, sheet, progress)
-        form, sheets = member.form, member.choices(())
-        if form == "text":
-            rows = _lines(source.plain_lines(member.name, member.data, encoding).data)
-        elif book := book_in(member, ImportOptions(encoding=encoding)):
-            sheets = member.choices(book.sheets)
-            grid = book.grid(member.sheet if member.sheet in book.sheets else book.sheets[0])
-            for start, count in ((0, _HEAD), (max(len(grid) - _TAIL, _HEAD), _TAIL)):
-                rows |= enumerate(grid.rows(start, count), start + 1)
-    return Raw(form, rows, sheets, (sheet, encoding))
+            data = source.plain_lines(PASTED, origin.encode(errors="replace"), "utf_8").data
+            return _with_cells(raw, text_grid(PASTED, data, options, progress)[0])
+        member = open_member(origin, options.sheet, progress)
+        raw = replace(raw, form=member.form, sheets=member.choices(()))
+        if member.form == "text":
+            data = source.plain_lines(member.name, member.data, options.encoding).data
+            return _with_cells(raw, text_grid(member.name, data, options, silent)[0])
+        if book := book_in(member, options):
+            raw = replace(raw, sheets=member.choices(book.sheets))
+            sheet = member.sheet if member.sheet in book.sheets else book.sheets[0]
+            return _with_cells(raw, book.grid(sheet))
+    return raw
 
 
-def _lines(data: bytes) -> dict[int, Row]:
-    def text(start: int, stop: int) -> Row:
-        return source.lines_of(data[start : min(stop, start + _LONGEST_LINE)])[:1]
-
-    total = source.count_lines(data) + (not data.endswith(b"\n"))
-    rows, start, stop = {}, 0, len(data)
-    for number in range(1, min(total, _HEAD) + 1):
-        rows[number] = text(start, start := data.find(b"\n", start) + 1 or len(data))
-    for number in range(total, max(total - _TAIL, _HEAD), -1):
-        start = data.rfind(b"\n", 0, stop - 1) + 1
-        rows[number], stop = text(start, stop), start
-    return dict(sorted(rows.items()))
+def _with_cells(raw: Raw, grid: Grid) -> Raw:
+    indices = (*range(min(len(grid), _HEAD)), *range(max(len(grid) - _TAIL, _HEAD), len(grid)))
+    rows = {
+        int(grid.numbers(at, 1)[0]): [cell[:_LONGEST_CELL] for cell in grid.row(at)[:_MOST_COLUMNS]]
+        for at in indices
+    }
+    return replace(raw, rows=rows, blocks=tuple(each.cells for each in outlines_of(grid)))

@@ -4,18 +4,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.progress import Progress, part, silent
+from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.tables.formats import source
 from nbfreq_desktop.tables.formats.archive import ArchiveMember, member_of
 from nbfreq_desktop.tables.formats.books import Book, check_sheet
+from nbfreq_desktop.tables.formats.cytometry import read_events
 from nbfreq_desktop.tables.formats.encodings import with_encoding
 from nbfreq_desktop.tables.formats.markup import markup_book
 from nbfreq_desktop.tables.formats.rfile import read_r
 from nbfreq_desktop.tables.formats.statistical import read_statistical
 from nbfreq_desktop.tables.formats.text import PASTED, read_lines
 from nbfreq_desktop.tables.formats.workbook import Workbook
+from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.options import SWITCHES, ImportOptions
 from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.tables.reshaping.blocks import join_titled
+from nbfreq_desktop.tables.reshaping.replicates import stack_columns
 from nbfreq_desktop.wording import quoted_names
 
 FILE_PATTERNS = tuple(f"*.{extension}" for extension in source.EXTENSIONS)
@@ -50,10 +54,13 @@ def read_table(
     """
     path, progress = Path(path), progress or silent
     _validate(options)
-    member = open_member(path, options.sheet, part(progress, 0, 0.1))
-    return replace(
-        member.with_archive_choices(_read(member, options, part(progress, 0.1, 1))), name=path.name
-    )
+    data, tables = source.load(path, part(progress, 0, 0.1)), []
+    for sheet, share in stages(options.sheets or (options.sheet,), part(progress, 0.1, 1)):
+        member = member_of(path.name, data, sheet, silent)
+        tables.append(member.with_archive_choices(_read(member, options, share)))
+        limits.check_shape(path.name, sum(each.rows * len(each.columns) for each in tables), 1)
+    table = join_titled(tables, options.sheets, "Sheet") if options.sheets else tables[0]
+    return stack_columns(replace(table, name=path.name))
 
 
 def open_member(path: Path, sheet: str | None, progress: Progress) -> ArchiveMember:
@@ -72,9 +79,13 @@ def _read(member: ArchiveMember, options: ImportOptions, progress: Progress) -> 
     name, form = member.name, member.form
     if book := book_in(member, options):
         return book.read(member.sheet, options, progress)
+    if form != "text" and (options.ranges or options.turn):
+        raise UserError(f"{name} holds variables, not cells; leave out the range and the turning.")
     if form == "r":
         return read_r(name, member.data, member.sheet, options, progress)
     check_sheet(name, member.sheet, ())
+    if form == "fcs":
+        return read_events(name, member.data, options)
     if form != "text":
         return read_statistical(name, member.data, form, options, progress)
     text = source.plain_lines(name, member.data, options.encoding)
@@ -87,7 +98,7 @@ def read_pasted(
     """Reads cells copied from a spreadsheet, or a bare list of numbers."""
     _validate(options)
     data = source.plain_lines(PASTED, text.encode(errors="replace"), "utf_8").data
-    return read_lines(PASTED, data, options, progress or silent)
+    return stack_columns(read_lines(PASTED, data, options, progress or silent))
 
 
 def read_text(path: Path | str) -> str:
@@ -121,6 +132,9 @@ def _validate(options: ImportOptions) -> None:
         raise UserError("The decimal mark must be a point or a comma.")
     if options.separator and (len(options.separator) > 1 or options.separator in '"\r\n\0'):
         raise UserError("The separator must be one character, and not a quote or a line end.")
+    for chosen in (options.ranges, options.sheets):
+        if len(chosen) > limits.MAX_FILES or len(set(chosen)) < len(chosen):
+            raise UserError(f"Choose at most {limits.MAX_FILES:,} blocks or sheets, and each once.")
     rows = (options.first_row, options.last_row)
     if any(row is not None and row < 1 for row in rows) or (options.header_rows or 0) < 0:
         raise UserError("Rows count from 1; check the first row, header rows and last row.")

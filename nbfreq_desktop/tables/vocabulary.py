@@ -63,6 +63,11 @@ _OCCASION = "time|wave|visit"
 _TIME_STEP = "t|time|timestamp|step|seconds?|ms|frame|day|year"
 _ORDERED = "second|minute|hour|decade|age|period|trial|session|cycle|dose|conc|temp|depth|distance"
 _COORDINATE = "lat|latitude|lon|long|lng|longitude|easting|northing|utm"
+_NUMBERED = (
+    "image|img|object|obj|roi|frame|slice|field|track|spot|particle|well|plate|scan|sweep|cycle|"
+    "event|record|trial|run|block|session|sample|subject|replicate|rep|channel"
+)
+_POSITION = "position|pos|location|loc|centroid|coord|coordinate|cent(?:er|re) [xyz]"
 _BEARING = "bearing|direction|dir|azimuth|heading|aspect|wd|wdir|winddir|windrichtung"
 _FREQUENCY = "freq|frequency|tally|häufigkeit|effectifs?|frecuencia"
 _SHARE = "percent|percentage|pct|share|proportion|fraction|relative|cum|cumulative|expected"
@@ -265,6 +270,12 @@ def is_index_name(name: str) -> bool:
     qualifier = "(?:(?:decimal|start|end|sampling|survey) )?"
     when_or_where = f"{qualifier}(?:{_CALENDAR}|{_COORDINATE})(?: [a-z]+)?|time"
     return is_id_name(name) or _is(when_or_where, name)
+
+
+def is_setting_name(name: str) -> bool:
+    """A name for what an experimenter or instrument set: "ImageNumber", "Dose (mg)", "pos_x"."""
+    numbered = f"(?:.* )?(?:{_NUMBERED}) ?(?:number|num|n|idx)|{_NUMBERED}|metadata .*"
+    return _is(f"{numbered}|(?:log ?)?dos(?:e|age)(?: .*)?", name) or _contains(_POSITION, name)
 
 
 def is_bearing_name(name: str) -> bool:

@@ -91,7 +91,13 @@ PRISM = """<?xml version="1.0" encoding="UTF-8"?>
 
 
 def test_prism_replicates_summaries_and_excluded_values(read, contents):
-    table = read(PRISM, "a.pzfx")
+    stacked = read(PRISM, "a.pzfx")
+    assert contents(stacked) == {
+        "Group": ["10"] * 3 + ["20"] * 3,
+        "Replicate": list("112111"),
+        "Value": [1.5, 4, 2, 3, 5, 6],
+    }
+    table = read(PRISM, **vars(stacked.notices[0].undo))
     assert contents(table) == {"10 1": [1.5, None, 4], "10 2": [2, None, None], "20": [3, 5, 6]}
     (undo,) = (notice.undo for notice in table.notices if notice.rule == "excluded")
     assert contents(read(PRISM, **vars(undo)))["10 2"] == [2, 8, None]

@@ -95,11 +95,11 @@ def test_tables_side_by_side_are_read_one_at_a_time(read):
     lines = zip(rows("{n},{x}").split(), right, strict=True)
     text = "id,w,,site,depth\n" + "".join(f"{a},,{b}\n" for a, b in lines)
     table, other = read(text), read(text, table=2)
-    assert (numbers(table, "w"), [offer.rows for offer in table.offers]) == (X, [8, 3])
+    assert (numbers(table, "w"), [offer.rows for offer in table.offers]) == (X, [8, 4])
     assert numbers(other, "depth") == [2.5, 4.25, 3]
     assert numbers(read(text, **vars(other.options)), "depth") == [2.5, 4.25, 3]
     assert numbers(read(text, **vars(notice(other, "summary-rows").undo)), "depth")[-1] == 9.75
-    assert len(read(text, **vars(notice(table, "side-by-side").undo)).columns) == 4
+    assert len(read(text, **vars(notice(table, "side-by-side").choices[1][1])).columns) == 4
 
 
 @pytest.mark.parametrize("last", ["I,1.5,,,\n", ""])

@@ -180,7 +180,10 @@ BAD = {
     "picture": [b"\x89PNG\r\n\x1a\n"],
     "web page": [b"<!DOCTYPE html><html>"],
     "JSON": [b'[{"a": 1}]'],
-    "readable text|encoding": [bytes(range(256)) * 4, bytes(range(9)) * 50],
+    "binary Prism": [b"PCFFGRA4\x01\x80" + bytes(900)],
+    "HDF5": [b"\x89HDF\r\n\x1a\n" + bytes(90)],
+    "SQLite": [b"SQLite format 3\0" + bytes(90)],
+    "binary file": [bytes(range(256)) * 4, bytes(range(9)) * 50],
 }
 
 

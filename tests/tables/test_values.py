@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import State
 
 
@@ -377,7 +376,7 @@ def test_a_guessed_legacy_encoding_is_told_and_is_right_or_one_click_away(
     rows = "".join(f"{label}{n},{n}.5\n" for n in range(300))
     data = f"{','.join(names)}\n{rows}".encode(encoding)
     (notice,) = read(data).notices
-    readings = [read(data), read(data, **vars(notice.undo))]
+    readings = [read(data), *(read(data, **vars(options)) for _, options in notice.choices)]
     assert names in [[column.name for column in table.columns] for table in readings]
     assert not read(data, encoding=encoding).notices
 
@@ -392,20 +391,26 @@ def test_a_guessed_legacy_encoding_is_told_and_is_right_or_one_click_away(
         ("cp1252", "Ort Größe Köln Zürich Besançon"),
     ],
 )
-def test_a_table_with_words_of_its_script_needs_no_question(read, contents, encoding, words):
+def test_the_computers_own_code_page_is_taken(read, contents, monkeypatch, encoding, words):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding)
     label, name, *places = words.split()
     text = f"{label};{name}\n" + "".join(f"{place};17\n" for place in places * 5)
     table = read(text.encode(encoding))
     assert (contents(table), table.ambiguities) == ({label: places * 5, name: [17] * 15}, ())
 
 
-def test_a_doubtful_script_is_asked_about(read):
-    rows = "".join(f"{n};{n},5\n" for n in range(300))
-    (question,) = read(data := f"Größe;Temp °C\n{rows}".encode("cp1252")).ambiguities
-    with pytest.raises(UserError, match=r"no column “Größe”.*does not state its encoding"):
-        read(data).column("Größe")
-    answer = dict(question.readings)["Größe (Western)"]
-    assert read(data, **vars(answer)).columns[1].name == "Temp °C"
+@pytest.mark.parametrize("name", ["Leitwert (µS)", "Temp °C", "Größe"])
+def test_a_sign_in_a_western_header_stays_western(read, name):
+    table = read(f"{name};n\n1,5;2\n".encode("cp1252") + b"2,5;3\n" * 300)
+    assert (table.columns[0].name, table.ambiguities) == (name, ())
+    (notice,) = table.notices
+    spellings = [text.rpartition(" (")[0] for text, _ in notice.choices]
+    assert len(set(spellings)) == len(spellings) and not any(s in name for s in spellings)
+
+
+def test_a_stray_byte_costs_one_letter(read, contents):
+    table = read("site,x\nForêt,1\nCa".encode("cp1252") + b"\x81n,2\n")
+    assert contents(table) == {"site": ["Forêt", "Ca\ufffdn"], "x": [1, 2]}
 
 
 @pytest.mark.parametrize("name", ["año", "Århus", "Gewicht ä", "Bogotá"])

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QRadioButton
 
 from nbfreq_desktop.tables import ImportOptions, read_pasted
 from nbfreq_desktop.ui.files.importing import AccountDialog, ImportDialog
+from tests.tables.test_pointing import GENES, REPLICATES
 
 LAB = "Wells\nsite;code;As\nA;007;1,5\nB;012;<0,8\nC;100;-999\nD;101;oops\nE;102;2,5\nF;103;3\n"
 
@@ -45,9 +46,9 @@ def opened(qtbot, ready):
 def test_parsed_values_stand_beside_the_raw_text_with_every_guess(opened):
     dialog = opened(LAB)
     assert cells(dialog.raw_model)[:3] == [
-        ["1", "skipped", "Wells"],
-        ["2", "header", "site;code;As"],
-        ["3", "data", "A;007;1,5"],
+        ["1", "skipped", "Wells", "", ""],
+        ["2", "header", "site", "code", "As"],
+        ["3", "data", "A", "007", "1,5"],
     ]
     parsed = [row[3] for row in cells(dialog.parsed_model)]
     assert parsed == ["1.5", "<0,8 (limit)", "-999 (missing)", "oops (unreadable)", "2.5", "3"]
@@ -118,7 +119,7 @@ def test_encodings_and_sheets_can_be_chosen(opened, ready, tmp_path):
 def test_a_cell_over_two_lines_is_one_row_and_enter_imports(opened, qtbot):
     dialog = opened('n,"v\n(kg)"\n"a\nb",1\n\nc,2\n')
     uses = [row[1] for row in cells(dialog.raw_model)]
-    assert uses == ["header", "header", "data", "data", "skipped", "data"]
+    assert uses == ["header", "data", "skipped", "data"]
     qtbot.keyClick(dialog, Qt.Key.Key_Return)
     assert dialog.result() == dialog.DialogCode.Accepted
 
@@ -175,3 +176,57 @@ def test_a_notice_is_undone_in_one_click_and_other_tables_are_offered(opened, re
     pick(dialog.settings.choices["table"], "2. B (2 × 2, lines 9 to 11)")
     ready(dialog)
     assert dialog.table.column("p").numbers().tolist() == [9, 8]
+
+
+def drag(qtbot, view, first, last, held=Qt.KeyboardModifier.NoModifier):
+    """With the mouse, between two cells given as (row of the file, column from 0)."""
+    start, end = (
+        view.visualRect(view.model().index(r - 1, c + 2)).center() for r, c in (first, last)
+    )
+    qtbot.mousePress(view.viewport(), Qt.MouseButton.LeftButton, held, start)
+    qtbot.mouseMove(view.viewport(), end)
+    qtbot.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, held, end)
+
+
+def test_cells_are_chosen_by_dragging_and_blocks_by_clicking(opened, ready, qtbot):
+    dialog, control = opened(GENES), Qt.KeyboardModifier.ControlModifier
+    drag(qtbot, dialog.raw_view, (8, 1), (6, 0))
+    ready(dialog)
+    assert (dialog.reshaping.cells.text(), cells(dialog.parsed_model)) == (
+        "A6:B8",
+        [["7", "wild", "2.5"], ["8", "mutA", "12"]],
+    )
+    drag(qtbot, dialog.raw_view, (12, 1), (12, 1))
+    drag(qtbot, dialog.raw_view, (2, 2), (2, 2), control)
+    ready(dialog)
+    assert dialog.table.column("Block").groups()[1] == ["GeneA", "GeneC"]
+    drag(qtbot, dialog.raw_view, (2, 2), (2, 2), control)
+    ready(dialog)
+    assert dialog.table.requested == ImportOptions(ranges=("A11:C14",))
+    dialog.reshaping.all_blocks.click()
+    ready(dialog)
+    assert dialog.table.rows == 9
+
+
+def test_columns_are_stacked_and_rows_turned(opened, ready):
+    dialog = opened(REPLICATES)
+    dialog.reshaping.stack.click()
+    ready(dialog)
+    assert [column.name for column in dialog.table.columns] == ["Group", "Replicate", "Value"]
+    (menu := dialog.reshaping.stacked.menu()).aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    ready(dialog)
+    assert (dialog.table.rows, dialog.table.columns[-1].name) == (8, "Treated 2")
+    dialog = opened("A,1.5,2\nB,4,7\n")
+    pick(dialog.reshaping.turn, "Names to the left")
+    ready(dialog)
+    assert cells(dialog.parsed_model) == [["B", "1.5", "4"], ["C", "2", "7"]]
+
+
+def test_another_spelling_is_picked_from_the_notice(opened, ready, tmp_path):
+    (path := tmp_path / "heights.csv").write_bytes("Рост\n170\n".encode("cp1251"))
+    dialog = opened(path)
+    entries = dialog.notices.buttons["encoding"].menu().actions()
+    next(each for each in entries if each.text() == "Рост (Cyrillic)").trigger()
+    ready(dialog)
+    assert dialog.table.columns[0].name == "Рост"

@@ -1,5 +1,6 @@
 """Zip archives, whose data files are offered as sheets."""
 
+import lzma
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -18,7 +19,15 @@ from nbfreq_desktop.tables.formats.books import (
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.table import Table
 
-BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+BROKEN = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    RuntimeError,
+)
 #: Between a file and one of its own sheets.
 _WITHIN = " / "
 #: Programs that keep their work in a zip: the ending of its name, and a file that is found in it.

@@ -8,7 +8,9 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
+from nbfreq_desktop.tables.formats.pointing import read_grid
 from nbfreq_desktop.tables.formats.sheet import SheetGrid
+from nbfreq_desktop.tables.layout import rules
 from nbfreq_desktop.tables.layout.assembly import assemble
 from nbfreq_desktop.tables.model.column import Column, State
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
@@ -32,15 +34,22 @@ def check_sheet(name: str, sheet: str | None, sheets: Sequence[str]) -> None:
 
 def from_sheet(table: Table, sheet: str, sheets: Sequence[str], noun: str) -> Table:
     """The table, with a notice of which sheet was read unless the user chose it."""
-    if table.requested.sheet is None and len(sheets) > 1:
+    if table.requested.sheet is None and not table.requested.sheets and len(sheets) > 1:
         table = table.noting(Notice("sheet", f"“{sheet}” was read, one of {len(sheets)} {noun}."))
     return with_sheet_fixed(table, sheet, sheets)
 
 
 def with_sheet_fixed(table: Table, sheet: str, sheets: Sequence[str]) -> Table:
     """The table with its sheet recorded, so that undoing a notice reads the same sheet."""
-    pin = sheet if len(sheets) > 1 else table.requested.sheet
-    remarks = tuple(replace(n, undo=n.undo and replace(n.undo, sheet=pin)) for n in table.remarks)
+    pin = sheet if len(sheets) > 1 and not table.requested.sheets else table.requested.sheet
+    remarks = tuple(
+        replace(
+            notice,
+            undo=notice.undo and replace(notice.undo, sheet=pin),
+            choices=tuple((name, replace(each, sheet=pin)) for name, each in notice.choices),
+        )
+        for notice in table.remarks
+    )
     resolved = replace(table.options, sheet=sheet)
     return replace(table, options=resolved, sheets=tuple(sheets), remarks=remarks)
 
@@ -55,7 +64,7 @@ class Book:
     #: Sheets to try last.
     hidden: Collection[str] = ()
     noun: str = "sheets"
-    #: Whether the first row is known to hold the names.
+    #: Whether the first row is known to hold the names, and all others data.
     headed: bool = False
     #: Adds what is to be told of a sheet that is read.
     add_notices: Callable[[Table, str], Table] = lambda table, _: table
@@ -66,16 +75,14 @@ class Book:
         likely = sorted(
             self.sheets, key=lambda s: (s in self.hidden, bool(COVER_SHEET_NAME.search(s)))
         )
-        known = options
-        if self.headed and options.first_row is None and options.header_rows is None:
-            known = replace(options, first_row=1, header_rows=1)
         tables: dict[str, Table] = {}
         errors, refused = [], []
         for sheet in likely if chosen is None else [chosen]:
             progress(0.05)
             grid = None
             try:
-                tables[sheet] = assemble(grid := self.grid(sheet), known, part(progress, 0.7, 1))
+                grid = self.grid(sheet)
+                tables[sheet] = self._read_grid(grid, options, part(progress, 0.7, 1))
             except UserError as error:
                 errors.append(error)
                 refused += [] if grid is not None else [Notice("sheet", str(error))]
@@ -85,8 +92,15 @@ class Book:
         if not tables:
             raise errors[0]
         sheet = max(tables, key=lambda name: _sheet_score(tables[name]))
-        table = self.add_notices(replace(tables[sheet], requested=options), sheet)
+        table = self.add_notices(tables[sheet], sheet)
         return from_sheet(table.noting(*refused), sheet, self.sheets, self.noun)
+
+    def _read_grid(self, grid: SheetGrid, options: ImportOptions, progress: Progress) -> Table:
+        is_pointed = options.ranges or options.turn or options.first_row
+        if not self.headed or is_pointed or options.header_rows is not None:
+            return read_grid(grid, options, progress)
+        known = replace(options, first_row=1, header_rows=1).without(*rules.ONLY_DATA)
+        return replace(assemble(grid, known, progress), requested=options)
 
 
 def _sheet_score(table: Table) -> tuple[bool, int, int]:

@@ -57,6 +57,9 @@ class TextGrid(Grid):
             [np.flatnonzero(text[at : at + _BLOCK_BYTES] == ord("\n")) + at for at in starts]
         )
 
+    def __len__(self) -> int:
+        return len(self._line_ends) + (not self._data.endswith(b"\n"))
+
     def _offset(self, index: int) -> int:
         """Where a row starts in the data; past the last row, the length of the data."""
         if index == 0:

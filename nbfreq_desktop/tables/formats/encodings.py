@@ -1,92 +1,109 @@
 """The one place where bytes become text."""
 
+import codecs
+import locale
 import re
+from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.tables.model.options import Ambiguity, Notice
+from nbfreq_desktop.tables.model.options import Notice
 from nbfreq_desktop.tables.model.table import Table
 
-_WESTERN = "cp1252"
-_LEGACY = {
-    _WESTERN: "Western",
+#: The code pages in which Windows saves text, and their scripts.
+CODE_PAGES = {
+    "cp1252": "Western",
+    "cp1250": "Central European",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
     "cp1256": "Arabic",
-    "gb18030": "simplified Chinese",
-    "big5hkscs": "traditional Chinese",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
     "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
     "cp949": "Korean",
 }
-# With cp1250 among them, a Western £ would be read as Ł.
-_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_LEGACY)
-#: chardet looks at so many bytes, or at all if these are plain ASCII and the rest are not.
-_START = 1 << 16
-#: A few accents among numbers pass for another script, but with less confidence than this.
-_CONFIDENT = 0.05
-_FOREIGN_WORD = re.compile(r"[^\W\d]{0,10}[^\x00-\x7f][^\s,;<\"]{0,12}")
+_SCRIPTS = {"utf_8": "UTF-8", **CODE_PAGES, "mac_roman": "Western, Mac"}
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+#: What chardet calls Windows's two Chinese code pages.
+_SUPERSETS = {"gbk": "gb18030", "cp950": "big5hkscs"}
+#: No code page uses a byte below "@" inside a letter, so this never cuts one in two.
+_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,12}[\x80-\xff][@-\xff]*")
+#: The sample word is the most telling among so many, and is shown up to so many letters.
+_WORDS_COMPARED, _SHOWN_LETTERS = 200, 20
 
 
 class Text(NamedTuple):
     #: In UTF-8, whatever the `encoding` of the file.
     data: bytes
     encoding: str
-    #: The encodings that it may have, the likeliest first; none if the user said which.
-    guesses: list[Any]
+    #: The file's own bytes, if its letters may have been misread.
+    doubtful: bytes = b""
+
+
+def own_code_page() -> str:
+    """The code page in which Excel saves text on this computer, or cp1252 where it has none."""
+    name = codecs.lookup(locale.getencoding()).name
+    name = _SUPERSETS.get(name, name)
+    return name if name in CODE_PAGES else "cp1252"
 
 
 def as_utf8(name: str, data: bytes, encoding: str | None) -> Text:
-    plain, guesses = data.isascii(), []
+    """The text in the given encoding, or else in the one that chardet finds.
+
+    A byte that the encoding lacks becomes U+FFFD.
+    """
+    is_guess = encoding is None
     if encoding is None:
         import chardet
 
-        guesses = chardet.detect_all(
+        code_page = own_code_page()
+        found = chardet.detect(
             data,
-            ignore_threshold=True,
-            max_bytes=_START if data[:_START].isascii() == plain else len(data),
-            include_encodings=_CANDIDATES,
+            max_bytes=max(len(data), 1),
+            include_encodings=(*_UNICODE, code_page),
+            no_match_encoding=code_page,
             compat_names=False,
-        )
-        encoding = (guesses[0]["encoding"] or "ascii").replace("ascii", "utf-8")
-        encoding = encoding.replace("-", "_").removesuffix("_sig")
+        )["encoding"]
+        encoding = (found or "ascii").replace("ascii", "utf-8").replace("-", "_")
+        encoding = encoding.removesuffix("_sig")
+    if encoding == "utf_8" and data.isascii():
+        return Text(data, encoding)
     try:
-        if encoding != "utf_8":
-            data = data.decode(encoding).encode(errors="replace")
-        elif not plain:
-            data.decode()
+        text = data.decode(encoding, "replace")
     except (UnicodeError, LookupError) as error:
         raise UserError(
-            f"{name} is not a table, or its text is in another encoding; choose the encoding in "
-            "the import settings, or save the table as CSV UTF-8."
+            f"{name} cannot be read in the encoding “{encoding}”; choose another, such as cp1252."
         ) from error
-    return Text(data, encoding, guesses)
+    in_doubt = is_guess and (encoding in CODE_PAGES or (encoding == "utf_8" and "\ufffd" in text))
+    return Text(text.encode(errors="replace"), encoding, data if in_doubt else b"")
 
 
 def with_encoding(table: Table, text: Text) -> Table:
-    """The table, telling of a legacy encoding that was guessed, and asking if that is in doubt."""
-    encoding, options = text.encoding, table.requested
-    table = replace(table, options=replace(table.options, encoding=encoding))
-    if options.encoding or encoding not in _LEGACY or text.data.isascii():
+    """The table, with a notice that offers a word's other spellings if the encoding is in doubt."""
+    table = replace(table, options=replace(table.options, encoding=text.encoding))
+    if text.doubtful.isascii():
         return table
-    line = next(line for line in BytesIO(text.data) if not line.isascii())
-    word, script = _FOREIGN_WORD.findall(line.decode())[0], _LEGACY[encoding]
+    words = (found[0] for found in _WORD_BEYOND_ASCII.finditer(text.doubtful))
+    word = max(islice(words, _WORDS_COMPARED), key=lambda each: len(set(each) - set(range(128))))
+    own = word.decode(text.encoding, "replace")[:_SHOWN_LETTERS]
+    spellings = {own: text.encoding}
+    for encoding in _SCRIPTS:
+        with suppress(UnicodeError):
+            spellings.setdefault(word.decode(encoding)[:_SHOWN_LETTERS], encoding)
+    choices = tuple(
+        (f"{spelling} ({_SCRIPTS[encoding]})", replace(table.requested, encoding=encoding))
+        for spelling, encoding in spellings.items()
+        if spelling != own
+    )
     sentence = (
-        f"The file does not state its encoding, and was read as {script} text, as in “{word}”. "
-        "If letters look wrong, choose another in the import settings."
+        f"The file does not state its encoding, and was read as {_SCRIPTS[text.encoding]} text, "
+        f"as in “{own}”."
     )
-    others = [each["encoding"] for each in text.guesses[1:] if each["encoding"] in _LEGACY]
-    if not others:
-        return table.noting(Notice("encoding", sentence))
-    rival = min(others, key=_WESTERN.__ne__)
-    undo = replace(options, encoding=rival)
-    table = table.noting(Notice("encoding", sentence, undo, f"Read as {_LEGACY[rival]} text"))
-    if encoding == _WESTERN or text.guesses[0]["confidence"] >= _CONFIDENT:
-        return table
-    readings = (
-        (f"{word} ({script})", replace(options, encoding=encoding)),
-        (f"{word.encode(encoding, 'replace').decode(rival, 'replace')} ({_LEGACY[rival]})", undo),
-    )
-    doubt = Ambiguity("The file does not state its encoding. Which is spelled right?", readings, ())
-    return replace(table, ambiguities=(doubt, *table.ambiguities))
+    return table.noting(Notice("encoding", sentence, action="Other spellings", choices=choices))

@@ -5,6 +5,7 @@ from typing import IO
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model import limits
+from nbfreq_desktop.tables.model.ranges import column_number
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -31,7 +32,7 @@ def check_xml(name: str, sheet: str, xml: IO[bytes], size: int) -> None:
     block = xml.read(_BLOCK)
     stated = _DIMENSION.search(block)
     if size > _BLOCK and stated:
-        cells = _column_number(stated[1]) * int(stated[2])
+        cells = column_number(stated[1].decode()) * int(stated[2])
         if cells <= min(_most_cells(size), limits.MAX_CELLS):
             return
     # The stated extent includes cells that are only formatted, so look at the filled ones.
@@ -39,7 +40,10 @@ def check_xml(name: str, sheet: str, xml: IO[bytes], size: int) -> None:
     while block:
         if found := _FILLED_CELL.findall(block):
             widest = max(found, key=lambda cell: (len(cell[0]), cell[0]))
-            height, width = max(height, int(found[-1][1])), max(width, _column_number(widest[0]))
+            height, width = (
+                max(height, int(found[-1][1])),
+                max(width, column_number(widest[0].decode())),
+            )
             stray = found[-1] if height > _most_cells(size) ** 0.5 * 10 else widest
             check_span(name, sheet, height, width, size, b"".join(stray).decode())
         more = xml.read(_BLOCK)
@@ -64,7 +68,3 @@ def check_ods(name: str, xml: IO[bytes], size: int) -> None:
 def _most_cells(size: int) -> int:
     # A filled cell takes some 30 bytes, so this allows one in a hundred to be filled.
     return limits.MAX_EMPTY_CELLS + 3 * size
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 from xml.etree import ElementTree
@@ -13,15 +13,19 @@ from nbfreq_desktop.tables.formats.books import Book
 from nbfreq_desktop.tables.formats.encodings import with_encoding
 from nbfreq_desktop.tables.formats.extent import check_span
 from nbfreq_desktop.tables.formats.sheet import Range, SheetGrid
+from nbfreq_desktop.tables.formats.webpage import (
+    Spanned,
+    number_or_text,
+    page_tables,
+    span_of,
+    stated_encoding,
+)
 from nbfreq_desktop.tables.layout.names import unique_names
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.options import ImportOptions, Notice
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.wording import count
 
-#: A cell's content, and how many rows and columns it covers.
-Spanned = tuple[Any, int, int]
-_RAISED = str.maketrans("-−+0123456789", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹")
 #: What Prism's subcolumns hold, by the table's YFormat, where they are not replicates.
 _SUMMARIES = {
     **{spread: ("mean", spread) for spread in ("SD", "SE", "CV")},
@@ -76,64 +80,28 @@ def _grid_of_spanned_cells(
         for content, down, across in row:
             while covered_until.get(len(line), 0) > top:
                 line.append("")
-            width = max(width, (left := len(line)) + across)
-            check_span(name, sheet, top + 1, width, size)
+            if (left := len(line)) + across > width:
+                check_span(name, sheet, top + 1, width := left + across, size)
             line += [content, *[""] * (across - 1)]
             if down > 1:
                 covered_until |= dict.fromkeys(range(left, len(line)), top + down)
                 merged.append(((top, left), (top + down - 1, len(line) - 1)))
-    return SheetGrid(name, [line + [""] * (width - len(line)) for line in lines], lambda: merged)
-
-
-def _count(text: str | None, default: int = 1) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 8 else default
-
-
-def _number(text: str) -> float | str:
-    with suppress(ValueError):
-        return float(text)
-    return text
+    check_span(name, sheet, len(lines), width, size)
+    for line in lines:
+        line += [""] * (width - len(line))
+    return SheetGrid(name, lines, lambda: merged)
 
 
 def _page(name: str, data: bytes, options: ImportOptions) -> Book:
-    from lxml import etree
-
-    text = source.plain_lines(name, data, options.encoding)
-    page = etree.fromstring(text.data, etree.HTMLParser(encoding="utf-8", huge_tree=True))
-    if page is None:
-        raise source.damaged(name)
-    for each in [*page.iter("script", "style", "span", "sup")]:
-        if each.tag in ("script", "style") or "display:none" in each.get("style", "").replace(
-            " ", ""
-        ):
-            each.clear(keep_tail=True)
-    for block in page.iter("br", "p", "div", "li"):
-        block.tail = f" {block.tail or ''}"
-    for raised in list(page.iter("sup")):
-        # Neither 10³ nor 12 with footnote 3 may run together into one number.
-        note = "".join(raised.itertext()).strip()
-        raised.clear(keep_tail=True)
-        if note.lstrip("-−+").isdecimal():
-            note = note.translate(_RAISED)
-        raised.text = f"({note})" if note.isascii() and len(note) == 1 and note.isalpha() else note
-
-    def words(element: Any) -> str:
-        return "" if element is None else " ".join("".join(element.itertext()).split())
-
-    def spanned(cell: Any) -> Spanned:
-        # Excel keeps the unrounded number beside the one it shows.
-        content = _number(exact) if (exact := cell.get("x:num")) else words(cell)
-        return content, _count(cell.get("rowspan")), _count(cell.get("colspan")) or 1
-
-    # A table that holds another only lays out the page.
-    found = [table for table in page.iter("table") if table.find(".//table") is None]
-    tables = _titled([words(table.find("caption")) for table in found], found)
+    text = source.plain_lines(name, data, options.encoding or stated_encoding(data))
+    found = page_tables(text.data)
+    tables = _titled([table.caption for table in found], found)
+    text = text._replace(data=b"")
 
     def grid(sheet: str) -> SheetGrid:
-        rows = (map(spanned, row.iter("td", "th")) for row in tables[sheet].iter("tr"))
-        return _grid_of_spanned_cells(name, sheet, rows, len(data))
+        return _grid_of_spanned_cells(name, sheet, tables[sheet].spanned_rows(), len(data))
 
-    largest = sorted(tables, key=lambda sheet: -sum(1 for _ in tables[sheet].iter("td")))
+    largest = sorted(tables, key=lambda sheet: -sum(map(len, tables[sheet].rows)))
     return Book(
         name, tuple(largest), grid, noun="tables", add_notices=lambda t, _: with_encoding(t, text)
     )
@@ -147,9 +115,9 @@ def _excel(name: str, root: ElementTree.Element, size: int) -> Book:
         """With empty ones where an index leaps."""
         place = 1
         for element in elements:
-            leap = max(_count(element.get(_EXCEL + "Index"), place) - place, 0)
+            leap = max(span_of(element.get(_EXCEL + "Index"), place) - place, 0)
             yield from [*[ElementTree.Element("")] * leap, element]
-            place += leap + 1 + _count(element.get(_EXCEL + "MergeAcross"), 0)
+            place += leap + 1 + span_of(element.get(_EXCEL + "MergeAcross"), 0)
 
     def spanned(cell: ElementTree.Element) -> Spanned:
         content = cell.find("{*}Data")
@@ -157,8 +125,8 @@ def _excel(name: str, root: ElementTree.Element, size: int) -> Book:
         numeric = content is not None and content.get(_EXCEL + "Type") == "Number"
         # A time has this day before it.
         text = text.removeprefix("1899-12-31T")
-        across = 1 + _count(cell.get(_EXCEL + "MergeAcross"), 0)
-        return _number(text) if numeric else text, 1, across
+        across = 1 + span_of(cell.get(_EXCEL + "MergeAcross"), 0)
+        return number_or_text(text) if numeric else text, 1, across
 
     def grid(sheet: str) -> SheetGrid:
         rows = placed(sheets[sheet].findall("{*}Table/{*}Row"))
@@ -184,20 +152,35 @@ def _prism(name: str, root: ElementTree.Element, options: ImportOptions) -> Book
         # Prism writes the computer's decimal mark, and never one for thousands.
         return float(text.replace(",", ".")) if _PRISM_NUMBER.fullmatch(text) else text
 
+    def stacks(table: ElementTree.Element) -> bool:
+        """Whether its subcolumns are replicates, to be stacked."""
+        widths = (len(column.findall("{*}Subcolumn")) for column in table.findall("{*}YColumn"))
+        has_replicates = table.get("YFormat") not in _SUMMARIES and max(widths, default=0) > 1
+        return has_replicates and options.stack is not False and not options.turn
+
     def grid(sheet: str) -> SheetGrid:
         columns, table = [], tables[sheet]
-        for tag, unnamed in (("RowTitlesColumn", "Row"), ("XColumn", "X"), ("YColumn", "Y")):
+        # XColumn holds dates as years, and XAdvancedColumn as they were typed.
+        dated = table.get("XFormat") == "date" and table.find("{*}XAdvancedColumn") is not None
+        x_tag = "XAdvancedColumn" if dated else "XColumn"
+        for tag, unnamed in (("RowTitlesColumn", "Row"), (x_tag, "X"), ("YColumn", "Y")):
             for column in table.findall("{*}" + tag):
                 parts = column.findall("{*}Subcolumn")
                 kinds = _SUMMARIES.get(table.get("YFormat", ""), ()) if unnamed == "Y" else ()
+                is_numbered = len(parts) > 1 or (unnamed == "Y" and stacks(table))
                 for place, part in enumerate(parts):
                     kind = kinds[place] if place < len(kinds) else place + 1
-                    title = f"{_title(column) or unnamed} {kind if len(parts) > 1 else ''}"
+                    title = f"{_title(column) or unnamed} {kind if is_numbered else ''}"
                     columns += [[title.strip(), *map(content, part)]] if len(part) else []
         limits.check_shape(name, max(map(len, columns), default=0), len(columns))
         return SheetGrid(name, list(map(list, zip_longest(*columns, fillvalue=""))), list)
 
     def add_notices(table: Table, sheet: str) -> Table:
+        numeric = [column for column in table.columns if column.kind == "number"]
+        if stacks(tables[sheet]) and len(numeric) > 1 + (
+            tables[sheet].find("{*}XColumn") is not None
+        ):
+            table = replace(table, options=replace(table.options, stack=True))
         left_out = len(tables[sheet].findall(".//{*}d[@Excluded='1']")) if excluding else 0
         text = f"What is excluded in Prism is left out here too ({count(left_out, 'value')})."
         told = Notice("excluded", text, options.without("excluded"), "Keep them")

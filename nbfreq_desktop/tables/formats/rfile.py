@@ -11,6 +11,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.formats.books import check_sheet, from_sheet
+from nbfreq_desktop.tables.formats.rparser import parse_objects
 from nbfreq_desktop.tables.formats.variables import labelled, table_of
 from nbfreq_desktop.tables.model import limits
 from nbfreq_desktop.tables.model.column import Column, text_array
@@ -66,26 +67,15 @@ def _unreadable(name: str) -> UserError:
 
 
 def _parse(name: str, data: bytes) -> Any:
-    from rdata.parser import DEFAULT_ALTREP_MAP, parse_data
-
-    def sequence(expand: Any, state: Node) -> Any:
-        # R stores 1:n as three numbers, however large n is.
-        limits.check_shape(name, int(state.value[0]), 1)
-        return expand(state)
-
     limits.check_bytes(name, len(data), limits.MAX_R_BYTES)
     if sum(map(data.count, _TEXT_HEADS)) > limits.MAX_R_TEXTS:
         raise UserError(
             f"{name} has more than the {limits.MAX_R_TEXTS:,} cells of text that can be opened "
             "from an R file; save the table with write.csv()."
         )
-    expanders = {
-        kind: partial(sequence, expand) if kind.startswith(b"compact") else expand
-        for kind, expand in DEFAULT_ALTREP_MAP.items()
-    }
     try:
         with warnings.catch_warnings(action="ignore"):
-            return parse_data(data, altrep_constructor_dict=expanders)
+            return parse_objects(name, data)
     except (UserError, MemoryError):
         raise
     except Exception as error:  # On a damaged file the parser raises errors of every kind.
@@ -139,7 +129,10 @@ class _Workspace:
         """Ranks tables: those with numbers first, then data frames, then by size."""
         frame = _kind(node) == "VEC"
         parts = [part for part in (node.value if frame else [node]) if _kind(part) in _ATOMIC]
-        numeric = any(_kind(part) in ("REAL", "INT") for part in parts)
+        numeric = any(
+            _kind(part) in ("REAL", "INT") and "factor" not in self.attribute(part, "class")
+            for part in parts
+        )
         return numeric, frame, sum(len(part.value) for part in parts)
 
     def columns(self, name: str, node: Node) -> tuple[list[Column], list[str]]:
@@ -176,7 +169,8 @@ class _Workspace:
 
     def column(self, node: Node, name: str, cells: np.ndarray) -> Column:
         if _kind(node) == "STR":
-            return Column(name, "text", words=cells)
+            declared = np.isin(cells, self.attribute(node, "na_values"))
+            return Column(name, "text", words=np.where(declared, "", cells))
         classes = self.attribute(node, "class")
         if "integer64" in classes:
             cells = np.ma.masked_equal(cells.view(np.int64), np.iinfo(np.int64).min)
@@ -198,4 +192,13 @@ class _Workspace:
         if (labels := self.pairs(node.attributes).get("labels")) and _kind(labels) != "STR":
             words = self.attribute(labels, "names")
             column = labelled(column, dict(zip(labels.value.tolist(), words, strict=False)))
-        return column
+        return column.with_missing_codes(self.declared_missing(node, values))
+
+    def declared_missing(self, node: Node, values: np.ndarray) -> np.ndarray:
+        """The values that haven marks as missing, as the SPSS file that it read did."""
+        attributes, declared = self.pairs(node.attributes), np.zeros(len(values), bool)
+        if listed := attributes.get("na_values"):
+            declared |= np.isin(values, listed.value)
+        if span := attributes.get("na_range"):
+            declared |= (values >= span.value[0]) & (values <= span.value[1])
+        return np.unique(values[declared])

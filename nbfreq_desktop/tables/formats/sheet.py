@@ -49,6 +49,9 @@ class SheetGrid(Grid):
     def rows(self, start: int, count: int) -> list[Row]:
         return [list(map(_text, row)) for row in self._cells[start : start + count]]
 
+    def typed_rows(self, start: int, count: int) -> list[list[Any]]:
+        return self._cells[start : start + count]
+
     def body(
         self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
     ) -> Body:
@@ -74,17 +77,20 @@ class SheetGrid(Grid):
                     codes[rows][has_data[rows]] = code
 
 
+def _duration(day: date) -> timedelta:
+    """Excel's calendar has a 29 February 1900, which Python's lacks."""
+    return datetime.fromisoformat(str(day)) - _DAY_ZERO + timedelta(days=day.month > 2)
+
+
 def _raw(cells: list[Any]) -> RawColumn:
     types = set(map(type, cells))
     if types <= {float, int}:
         return RawColumn.of_numbers(np.array(cells, float))
-    if time in types:  # From 24 hours on, a cell formatted as h:mm comes as a day of 1900.
-        cells = [
-            datetime.fromisoformat(str(c)) - _DAY_ZERO
-            if isinstance(c, date) and c.year == 1900
-            else c
-            for c in cells
-        ]
+    # From 24 hours on, a cell formatted as h:mm comes as a day of 1900.
+    if time in types or (
+        datetime in types and all(c.year == 1900 for c in cells if isinstance(c, date))
+    ):
+        cells = [_duration(c) if isinstance(c, date) and c.year == 1900 else c for c in cells]
     if types <= {str, date, datetime, time, timedelta}:
         spelled = {cell: _text(cell) for cell in set(cells)}
         return RawColumn.of(None, text_array(map(spelled.__getitem__, cells)))

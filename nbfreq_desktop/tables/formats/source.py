@@ -18,12 +18,12 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables.formats.encodings import Text, as_utf8
 from nbfreq_desktop.tables.model import limits
 
-Format = Literal["text", "workbook", "markup", "r", "sav", "por", "dta", "sas7bdat", "xport"]
+Format = Literal["text", "workbook", "markup", "r", "sav", "por", "dta", "sas7bdat", "xport", "fcs"]
 
 EXTENSIONS = (
     *["csv", "tsv", "tab", "txt", "dat", "data", "asc", "prn", "tra", "gz", "bz2", "xz", "zip"],
     *["xlsx", "xlsm", "xlsb", "xls", "ods", "html", "htm", "xml", "pzfx"],
-    *["sav", "zsav", "por", "dta", "sas7bdat", "xpt", "RData", "rdata", "rda", "rds"],
+    *["sav", "zsav", "por", "dta", "sas7bdat", "xpt", "RData", "rdata", "rda", "rds", "fcs"],
 )
 _PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
 _SIGNATURES: dict[Format, bytes] = {
@@ -35,11 +35,13 @@ _SIGNATURES: dict[Format, bytes] = {
     "dta": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
     "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
     "xport": rb"HEADER RECORD\*{7}LIB",
+    "fcs": rb"FCS\d\.\d {4}[ \d]{16}",
 }
 _MARKUP = re.compile(
     rb"(?is)[\s\xbb-\xff]*<(?:!--|[a-z].*<table\b|(?:\?xml|!doctype|html|table|head|meta|body|div|style|graphpad\w+)\b)"
 )
 _PASTE = "save the table as CSV or xlsx, or copy its cells and paste them"
+_EXPORT = "export the data as CSV from the program that made it"
 #: What is not read: how it begins, and what to do instead.
 _FOREIGN = {
     "PDF": (rb"%PDF-", _PASTE),
@@ -54,6 +56,19 @@ _FOREIGN = {
         rb"MATLAB \d\.\d MAT-file",
         "in MATLAB, save it as CSV with writetable or writematrix",
     ),
+    "binary Prism": (rb"PCFFGRA", "in Prism, choose Save As and the type pzfx, or export as CSV"),
+    "HDF5": (rb"\x89HDF", _EXPORT),
+    "NetCDF": (rb"CDF[\x01\x02\x05]", _EXPORT),
+    "SQLite": (rb"SQLite format 3\0", _EXPORT),
+    "Microsoft Access": (rb"\0\x01\0\0Standard (?:Jet|ACE)", _EXPORT),
+    "Feather": (rb"ARROW1\0|FEA1\0", _EXPORT),
+    "NumPy": (rb"\x93NUMPY", "save it as CSV, with numpy.savetxt()"),
+    "Python pickle": (rb"\x80[\x02-\x05]", _EXPORT),
+    "Origin": (rb"CPYU?A \d", _EXPORT),
+    "Axon": (rb"ABF2\0", _EXPORT),
+    "LabVIEW": (rb"TDSm[\0-\x0f]", _EXPORT),
+    "sound or video": (rb"(?s)RIFF....(?:WAVE|AVI )|\0...ftyp", _EXPORT),
+    "7z or RAR": (rb"7z\xbc\xaf|Rar!\x1a", "unpack it and open what it holds"),
     "JASP": (None, "in JASP, choose Export Data in the main menu and save as CSV"),
     "jamovi": (None, "in jamovi, choose Export in the main menu and save as CSV"),
     "Prism 10": (None, "in Prism, choose Save As and the type pzfx"),
@@ -134,7 +149,9 @@ def locked(name: str) -> UserError:
 
 
 def foreign(name: str, kind: str) -> UserError:
-    return UserError(f"{name} is a {kind} file, which cannot be opened here; {_FOREIGN[kind][1]}.")
+    return UserError(
+        f"{name} is in a format that cannot be opened here ({kind}); {_FOREIGN[kind][1]}."
+    )
 
 
 def format_of(data: bytes) -> Format:
@@ -153,11 +170,11 @@ def plain_lines(name: str, data: bytes, encoding: str | None) -> Text:
     if b"\xef" in data:  # Files joined end to end have a byte-order mark each.
         data = data.replace(BOM_UTF8, b"")
     start = data[:4096]
-    if len(_CONTROL.findall(start.replace(b"\0\0", b""))) > len(start) / 20 + 2:
-        raise UserError(
-            f"{name} does not hold readable text; choose a CSV, Excel, SPSS, Stata or SAS file, "
-            "or set its encoding in the import settings."
-        )
+    if (
+        len(_CONTROL.findall(start.replace(b"\0\0", b"")))
+        > len(start.decode(errors="ignore")) / 20 + 2
+    ):
+        raise UserError(f"{name} is a binary file of a kind that is not known here; {_EXPORT}.")
     if len(data) > limits.MAX_CELLS:
         limits.check_shape(name, count_lines(data), 1)
     if b"\0" in data:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.formats.delimited import TextGrid
+from nbfreq_desktop.tables.formats.pointing import read_grid
 from nbfreq_desktop.tables.formats.separators import (
     SEPARATORS,
     Separator,
     guess_separator,
     list_items,
 )
-from nbfreq_desktop.tables.layout.assembly import assemble
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice
 from nbfreq_desktop.tables.model.table import Table
 
@@ -21,7 +21,10 @@ _STATED_SEPARATOR = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*\r?\n', re.IGNORECASE
 _LONGEST_WRAPPED_LIST = 1 << 20
 
 
-def read_lines(name: str, data: bytes, options: ImportOptions, progress: Progress) -> Table:
+def text_grid(
+    name: str, data: bytes, options: ImportOptions, progress: Progress
+) -> tuple[TextGrid, Separator, tuple[Notice, ...]]:
+    """The text cut into cells, the separator that cut it, and what to tell the user of that."""
     if not data or data.isspace():
         raise UserError(f"{name} is empty; choose a file or cells that hold data.")
     separator = None if options.separator is None else Separator(options.separator)
@@ -29,13 +32,22 @@ def read_lines(name: str, data: bytes, options: ImportOptions, progress: Progres
         separator = separator or Separator(stated[1].decode())
         data = b"#" + data
     remarks: tuple[Notice, ...] = ()
-    if separator in (None, Separator("")) and (items := _bare_list(name, data)):
+    if (
+        separator in (None, Separator(""))
+        and not options.turn
+        and (items := _bare_list(name, data))
+    ):
         data, separator = "\n".join([*items, ""]).encode(), Separator("")
         remarks = (Notice("list", f"The list was read as one column of {len(items):,} items."),)
     separator = separator or guess_separator(data, options.decimal)
-    grid = TextGrid(name, data, separator.mark, part(progress, 0, 0.1))
-    table = assemble(grid, options, part(progress, 0.1, 1)).noting(*remarks)
-    if separator.rival is None:
+    grid = TextGrid(name, data, separator.mark, progress)
+    return grid, separator, remarks
+
+
+def read_lines(name: str, data: bytes, options: ImportOptions, progress: Progress) -> Table:
+    grid, separator, remarks = text_grid(name, data, options, part(progress, 0, 0.1))
+    table = read_grid(grid, options, part(progress, 0.1, 1)).noting(*remarks)
+    if separator.rival is None or options.turn:
         return table
     line = (separator.mark or " ").join(grid.row(grid.index(int(table.source_rows[0]))))
     return _with_rival(table, separator, line)

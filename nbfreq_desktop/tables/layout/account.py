@@ -15,6 +15,7 @@ from nbfreq_desktop.tables.layout.profiles import LayoutRow, LayoutRows
 from nbfreq_desktop.tables.layout.rules import Certainty, Rule
 from nbfreq_desktop.tables.model.grid import Row
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
+from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.wording import count
 
 #: Rows of one kind past this many are counted in one entry.
@@ -126,8 +127,13 @@ class Account:
         start = block.start
         names = self.file_rows[start.body if start.names is None else start.names]
         title = block.title[:_QUOTED_LETTERS] or title_of(names.cells)
-        size = block.rows, len(names.filled_columns | start.profile.filled_columns)
-        return Offer(title, *size, self.where(range(start.first, block.stop)))
+        filled, rows = (
+            names.filled_columns | start.profile.filled_columns,
+            range(start.first, block.stop),
+        )
+        top, bottom = self.row_number(rows[0]), self.row_number(rows[-1])
+        cells = CellRange(top, min(filled, default=0), bottom, max(filled, default=0))
+        return Offer(title, block.rows, len(filled), self.where(rows), str(cells))
 
     def report_other_tables(self, offers: tuple[Offer, ...], at: int) -> None:
         others, text = _others_by_size(offers, at), describe_choice(offers, at)

@@ -1,20 +1,18 @@
 """Turns a grid of raw cells into a table: chooses a block, filters its rows, reads its columns."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.tables.layout import rules
-from nbfreq_desktop.tables.layout.account import Account, describe_choice, title_of
+from nbfreq_desktop.tables.layout.account import Account
 from nbfreq_desktop.tables.layout.blocks import Block, TableFinder
 from nbfreq_desktop.tables.layout.body import LoadedBody, Loader, may_have_split_decimals
 from nbfreq_desktop.tables.layout.filtering import RowFilter
 from nbfreq_desktop.tables.layout.profiles import LayoutRows
-from nbfreq_desktop.tables.layout.side_by_side import Strip, are_unrelated, strips_of
 from nbfreq_desktop.tables.layout.start import find_start, start_at
 from nbfreq_desktop.tables.model.grid import Grid
-from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
+from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Skipped
 from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.values.interpreting import ColumnDraft, Interpreter
 from nbfreq_desktop.wording import count
@@ -23,53 +21,8 @@ from nbfreq_desktop.wording import count
 _MOST_UNEVEN = 0.2
 
 
-def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
-    """The main table of a grid, or the one that `options` choose, with its notices."""
-    stop = None if options.last_row is None else grid.index(options.last_row + 1)
-    file_rows = LayoutRows(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
-    all_rows = file_rows if stop is None and file_rows.comments else LayoutRows(grid)
-    if rules.SIDE_BY_SIDE.key not in options.rules_off and (strips := strips_of(all_rows)):
-        guess = replace(options, table=None, first_row=None, header_rows=None, last_row=None)
-        tables = []
-        with suppress(UserError):
-            tables = [
-                _read_table(LayoutRows(strip), guess, part(progress, 0, 0.5)) for strip in strips
-            ]
-        if tables and are_unrelated(tables):
-            return _read_one_strip(strips, tables, file_rows, options, part(progress, 0.5, 1))
-    return _read_table(file_rows, options, progress)
-
-
-def _read_one_strip(
-    strips: list[Strip],
-    tables: list[Table],
-    file_rows: LayoutRows,
-    options: ImportOptions,
-    progress: Progress,
-) -> Table:
-    """Reads one of several tables that stand side by side, and offers the others."""
-    offers = tuple(
-        Offer(
-            title_of(column.name for column in table.columns),
-            table.rows,
-            len(table.columns),
-            f"from column {strip.left + 1}",
-        )
-        for strip, table in zip(strips, tables, strict=True)
-    )
-    sizes = [offer.rows * offer.columns for offer in offers]
-    at = _chosen_index(file_rows.grid, len(offers), options, sizes.index(max(sizes)))
-    own = LayoutRows(strips[at], file_rows.stop, file_rows.comments)
-    table = _read_table(own, options, progress, is_strip=True)
-    if options.table is None:
-        undo = options.without(rules.SIDE_BY_SIDE.key)
-        notice = Notice(rules.SIDE_BY_SIDE.key, describe_choice(offers, at), undo, "Read as one")
-        table = table.noting(notice)
-    resolved = replace(table.options, table=at + 1)
-    return replace(table, options=resolved, offers=offers)
-
-
-def _chosen_index(grid: Grid, total: int, options: ImportOptions, default: int) -> int:
+def chosen_index(grid: Grid, total: int, options: ImportOptions, default: int) -> int:
+    """The index of the table that `options` choose among `total`, or else `default`."""
     if options.table is not None and not 1 <= options.table <= total:
         raise UserError(
             f"{grid.name} holds {count(total, 'table')}, so there is no table "
@@ -78,14 +31,13 @@ def _chosen_index(grid: Grid, total: int, options: ImportOptions, default: int) 
     return default if options.table is None else options.table - 1
 
 
-def _read_table(
-    file_rows: LayoutRows, options: ImportOptions, progress: Progress, is_strip: bool = False
-) -> Table:
-    """Reads one table. With `is_strip`, `options.table` has already been used to pick the rows."""
-    grid, stop = file_rows.grid, file_rows.stop
+def assemble(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
+    """The main table of a grid, or the one that `options` choose, with its notices."""
+    stop = None if options.last_row is None else grid.index(options.last_row + 1)
+    file_rows = LayoutRows(grid, stop, comments=rules.COMMENTS.key not in options.rules_off)
     loader = Loader(file_rows, options, part(progress, 0, 0.9))
     finder = TableFinder(file_rows, loader, options.rules_off)
-    block, tables, at = _choose_block(finder, replace(options, table=None) if is_strip else options)
+    block, tables, at = _choose_block(finder, options)
     start = block.start
     if rules.ABOVE.key in options.rules_off:
         block = replace(block, start=start._replace(first=0, body=0, header_in_body=start.header))
@@ -153,10 +105,12 @@ def _choose_block(finder: TableFinder, options: ImportOptions) -> tuple[Block, l
     """The block to read, the tables on offer, and its index among them."""
     file_rows, grid = finder.file_rows, finder.file_rows.grid
     tables: list[Block] = []
-    if options.first_row is not None:
-        top, at = grid.index(options.first_row), 0
+    if options.first_row is not None or grid.starts_table:
+        top, at = grid.index(options.first_row or 1), 0
         found = find_start(file_rows, top)
-        guessed = 0 if found is None or found.names is None else found.body - top
+        guessed = (
+            found.body - top if found and (found.names is not None or grid.starts_table) else 0
+        )
         rows = guessed if options.header_rows is None else options.header_rows
         start = (
             found
@@ -167,13 +121,15 @@ def _choose_block(finder: TableFinder, options: ImportOptions) -> tuple[Block, l
         blocks = finder.all_blocks()
         if not (tables := [block for block in blocks if not finder.is_settings(block)] or blocks):
             raise _no_rows(grid)
-        at = _chosen_index(grid, len(tables), options, finder.main_block(tables))
+        at = chosen_index(grid, len(tables), options, finder.main_block(tables))
         start, top = tables[at].start, tables[at].start.first
         if options.header_rows is not None:
             start = start_at(file_rows, top, options.header_rows)
         elif options.last_row is None:
             return tables[at], tables, at
-    block, _ = finder.block_from(start, top, to_the_end=options.last_row is not None)
+    block, _ = finder.block_from(
+        start, top, to_the_end=options.last_row is not None or grid.ends_table
+    )
     if block.rows <= 0:
         raise _no_rows(grid)
     return block, tables if options.last_row is None else tables[: at + 1], at

@@ -130,14 +130,15 @@ def end_of_data(file_rows: LayoutRows, table: TableStart, stop: int, header_foll
             break
         signs = _signs_of_note(file_rows, table, row)
         # Files that were joined end to end each have their own first lines.
-        repeats_preamble = row.first_text.partition(" ")[0] in preamble_words
+        is_like_data = table.profile.count_fitting(row) > table.profile.count_misfits(row)
+        repeats_preamble = row.first_text.partition(" ")[0] in preamble_words and not is_like_data
         reads_like_note = (
             signs.reads_like_note
             or repeats_preamble
             or (header_follows and names_statistic(row.first_text))
         )
         length_differs = len(row) != len(first)
-        if row.has_values and not (reads_like_note or signs.is_sparse):
+        if row.has_values and not reads_like_note:
             break
         if row.is_ruled_line or (
             file_rows.follows_gap(row) and (row.has_values or not signs.starts_with_mark)

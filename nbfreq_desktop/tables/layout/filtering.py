@@ -163,6 +163,7 @@ class RowFilter:
             [read_cell(self.row_at(position).cell(column_index)) for column_index in column_indices]
             for position in positions
         ]
+        at_foot = not self.kept[positions[-1] + 1 :].any()
         doubtful = any(
             not columns[col].has_no_text and count_doubtful(columns[col].spellings())
             for col in column_indices
@@ -177,7 +178,7 @@ class RowFilter:
         def candidates(grouping: Spelling) -> Iterator[SummaryRow]:
             for position, own in zip(positions, cells, strict=True):
                 scaled = [round(c.value * 1000) if c.spelling == grouping else c.value for c in own]
-                yield SummaryRow(self._label(position), np.array(scaled, float), after_gap)
+                yield SummaryRow(self._label(position), np.array(scaled, float), after_gap, at_foot)
 
         with np.errstate(all="ignore"):
             return any(
@@ -192,10 +193,7 @@ class RowFilter:
             label = self._label(position)
             after_gap = self.file_rows.follows_gap(self.row_at(position))
             run = [each for each in tail[at:] if self.row_at(each).has_values]
-            # The last row is tried even if nothing marks it, but must then match more closely.
-            marked = (
-                after_gap or label == "" or names_statistic(label or "") or position == tail[-1]
-            )
+            marked = after_gap or label == "" or names_statistic(label or "")
             if (
                 marked
                 and run
@@ -207,11 +205,11 @@ class RowFilter:
 
     def _unlabelled_total(self) -> list[int]:
         """A first or last row that totals the others, as a country does its regions."""
-        if self.size > _MOST_PARTS or not self.loaded.start.profile.label_columns:
+        if self.size > _MOST_PARTS:
             return []
         positions = np.flatnonzero(self.kept)
-        ends = positions[:1] if self._last_row_chosen else np.append(positions[:1], positions[-1:])
-        for position in ends.tolist():
+        first = positions[:1].tolist() if self.loaded.start.profile.label_columns else []
+        for position in first if self._last_row_chosen else first + positions[-1:].tolist():
             if self._add_up([position], positions[positions != position], test=is_total_of_others):
                 return [position]
         return []
@@ -250,12 +248,8 @@ class RowFilter:
             at_end = at_end and (not self._last_row_chosen or names_statistic(words[self.size - 1]))
             if not at_end and (verified := self._verified_subtotals(marked, labels, words)):
                 found += verified
-            elif clear_totals := [
-                position
-                for position in marked[:_MOST_CHECKED]
-                if CLEAR_TOTAL_LABEL.fullmatch(words[position])
-            ]:
-                self._unverified_total = clear_totals[0]
+            elif CLEAR_TOTAL_LABEL.fullmatch(words[marked[-1]]):
+                self._unverified_total = marked[-1]
         return found
 
     def _verified_subtotals(self, marked: Rows, labels: list[str], words: Texts) -> list[int]:

@@ -73,6 +73,11 @@ def _fill_group_titles(group: Row, names: Row) -> Row:
     return spread
 
 
+def is_placeholder_name(name: str) -> bool:
+    """Whether it is what `unique_names` calls a column that has no name."""
+    return bool(re.fullmatch(r"Column \d+", name))
+
+
 def unique_names(names: list[str]) -> list[str]:
     """An unnamed column is "Column 3", and a second "pH" is "pH (2)"."""
     given = set(names)

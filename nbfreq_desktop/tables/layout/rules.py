@@ -45,6 +45,8 @@ CUT_SHORT = Rule("cut-short", "a row cut short, since the file ends in the middl
 SUMMARIES = Rule("summary-rows", "a total or summary", "totals or summaries", Certainty.CERTAIN)
 #: The rules to turn off too when the user keeps some rows, or these would drop them instead.
 KEEP_ALL = tuple(rule.key for rule in (OTHER_TABLES, COMMENTS, UNEVEN))
+#: The rules to turn off where every row below the header is known to be data.
+ONLY_DATA = tuple(rule.key for rule in (REPEATS, OTHER_TABLES, BELOW, COMMENTS, SUMMARIES))
 #: No guess: the user set the first or the last row.
 CHOSEN = Rule(
     "chosen-rows", "outside the chosen rows", "outside the chosen rows", Certainty.CERTAIN

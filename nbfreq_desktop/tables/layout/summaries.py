@@ -57,19 +57,20 @@ SUMMARY_LABEL = re.compile(rf"{SUBTOTAL_LABEL.pattern}|(?:{_MEAN}):?")
 #: A label that hardly marks anything else.
 CLEAR_TOTAL_LABEL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL}|{_MEAN})(?: ?\(.*\))?:?")
 #: The chance that an ordinary row shows each sign of being a summary, roughly.
-_CALLED_TOTAL = 0.001
+_CALLED_TOTAL = 0.01
 _CALLED_STATISTIC = 0.05
 _UNLABELLED = 0.1
 _AFTER_GAP = 0.05
+_AT_FOOT = 0.1
 _EQUALS_A_VALUE = 0.6
-#: With no label or gap, a mean, or a sum in only some columns, must be this much less likely.
-_UNMARKED_PENALTY = 100
-#: It must also summarise at least so many different numbers.
+_EXCEEDS_ALL = 0.05
+#: A row with no label or gap must summarise at least so many different numbers.
 _FEWEST_DISTINCT = 5
 #: Rounded numbers may differ by this share and still stand in a whole ratio.
 _RATIO_TOLERANCE = 0.01
-#: Rows are summaries if all their signs together have less chance than this.
-_MOST_CHANCE = 0.005
+#: Rows are summaries if all their signs together have less chance than this. Every table has a
+#: first and a last row, so those that nothing marks need more.
+_MOST_CHANCE, _MOST_CHANCE_UNMARKED = 0.001, 0.00005
 #: Fewer rows than this are not summed up.
 _FEWEST_ROWS = 2
 #: A total is large if it is this many times what rounding its parts could shift it by.
@@ -82,6 +83,7 @@ class SummaryRow(NamedTuple):
     label: str | None
     numbers: Floats
     after_gap: bool = False
+    at_foot: bool = False
 
     @property
     def filled_columns(self) -> list[int]:
@@ -105,42 +107,31 @@ def are_summaries(rows: list[SummaryRow], others: Callable[[int], Floats]) -> bo
 
     `others` takes a column's index and gives its finite numbers in those other rows.
     """
-    chance = _AFTER_GAP if rows[0].after_gap else 1.0
+    chance, any_match = _AFTER_GAP if rows[0].after_gap else 1.0, False
+    if rows[0].at_foot and CLEAR_TOTAL_LABEL.fullmatch(rows[0].label or ""):
+        chance *= _AT_FOOT
     for at, row in enumerate(rows):
         named = _statistics_named(row.label or "")
-        unnamed: tuple[Statistic, ...]
-        marked = row.label == "" or row.after_gap
-        if at == 0:
-            unnamed = (np.sum, np.mean) if marked else (np.sum,)
-        elif marked:
-            unnamed = (np.sum, np.mean, _sd, _sem, np.median, np.min, np.max)
-        else:
-            unnamed = (np.mean, _sd, _sem)
-        statistics = unnamed if named is None else named
-        if named is None and not (at or marked or len(row.numbers) > 1):
-            statistics = ()  # One number alone may well be the sum of those before it.
+        unnamed = (np.sum, np.mean, _sd, _sem, np.median, np.min, np.max)[: None if at else 2]
         found = (
-            _row_match_chance(row, statistic, others, named is not None) for statistic in statistics
+            _row_match_chance(row, statistic, others, named is not None)
+            for statistic in (unnamed if named is None else named)
         )
         match = next((each for each in found if each is not None), None)
-        if match is None and named is None and len(rows) == 1:
-            as_mean = _row_match_chance(
-                row, np.mean, lambda column_index: _if_varied(others(column_index)), False
-            )
-            match = as_mean and as_mean * _UNMARKED_PENALTY
+        if match is None and _is_total_with_withheld_parts(row, others):
+            match = _EXCEEDS_ALL
+        if match is not None:
+            chance *= match * _chance_of_label(row.label, named is not None)
+            any_match = True
         # A row that names its statistic need not match if it follows a gap or another summary.
-        if match is None and (
-            named is None or not (at or row.after_gap or _is_total_with_withheld_parts(row, others))
-        ):
+        elif named is None or not (at or row.after_gap):
             return False
-        if match is not None or not at:
-            chance *= (match or 1) * _chance_of_label(row.label, named is not None)
-    return chance < _MOST_CHANCE
+    return any_match and chance < _MOST_CHANCE
 
 
 def is_total_of_others(rows: list[SummaryRow], others: Callable[[int], Floats]) -> bool:
-    """Whether one row is the sum of the others in enough columns, whatever its label."""
-    (row,), chance = rows, float(_UNMARKED_PENALTY)
+    """Whether one row is the others' sum in enough columns, or their mean in all."""
+    (row,), chance = rows, 1.0
     for column_index in row.filled_columns:
         written, parts = row.numbers[column_index], _if_varied(others(column_index))
         match = _match_chance(written, np.sum, parts)
@@ -150,7 +141,8 @@ def is_total_of_others(rows: list[SummaryRow], others: Callable[[int], Floats]) 
             and not np.isclose(abs(written / abs(parts).max()), (1, 2), _RATIO_TOLERANCE).any()
         ):
             chance *= match
-    return chance < _MOST_CHANCE
+    as_mean = _row_match_chance(row, np.mean, lambda at: _if_varied(others(at)), False)
+    return min(chance, as_mean or 1) < _MOST_CHANCE_UNMARKED
 
 
 def _if_varied(values: Floats) -> Floats:
@@ -199,7 +191,8 @@ def _row_match_chance(
 
 def _match_chance(written: float, statistic: Statistic, values: Floats) -> float | None:
     """The chance of matching this closely by accident; None if `written` is not the statistic."""
-    if len(values) < _FEWEST_ROWS:
+    # In a column that does not vary, every row is the mean, the median and the maximum.
+    if len(values) < _FEWEST_ROWS or (statistic is not np.sum and np.ptp(values) == 0):
         return None
     computed = float(statistic(values))
     last_digit = 10.0 ** min(int(Decimal(repr(float(written))).normalize().as_tuple().exponent), 0)

@@ -144,6 +144,15 @@ class Column:
         cells = self.words if self.values is None else self.values
         return 0 if cells is None else len(cells)
 
+    def take(self, rows: Any) -> Self:
+        """The column with only these rows, given as a mask or as indices."""
+        return replace(
+            self,
+            values=None if self.values is None else self.values[rows],
+            words=None if self.words is None else self.words[rows],
+            states=None if self.states is None else self.states[rows],
+        )
+
     @property
     def type(self) -> Kind | Literal["classes"]:
         return self.kind if self.classes is None else "classes"

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +59,12 @@ class Grid(ABC):
     separator: str | None = None
     #: Whether the last row stops without a line end.
     ends_abruptly = False
+    #: Whether a table is known to start in its first row, and to end in its last.
+    starts_table = ends_table = False
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of rows."""
 
     @abstractmethod
     def rows(self, start: int, count: int) -> list[Row]:
@@ -68,6 +75,10 @@ class Grid(ABC):
         self, start: int, stop: int | None, width: int, plan: ParsePlan, progress: Progress
     ) -> Body:
         """The rows from `start` to `stop` as `width` whole columns. A sheet ignores `plan`."""
+
+    def typed_rows(self, start: int, count: int) -> Sequence[Sequence[Any]]:
+        """As `rows`, but a sheet's numbers and dates stay what they are."""
+        return self.rows(start, count)
 
     def numbers(self, start: int, count: int) -> NDArray[np.int64]:
         return np.arange(start + 1, start + count + 1)

@@ -10,9 +10,9 @@ MAX_BYTES = 2_000_000_000
 MAX_WORKBOOK_BYTES = 4_000_000_000
 #: Of the empty cells that a sheet may span beyond those in proportion to its filled ones.
 MAX_EMPTY_CELLS = 5_000_000
-#: Of the data files in a zip archive.
+#: Of the data files in a zip archive, and of the files, sheets or blocks that are stacked.
 MAX_FILES = 1_000
-#: Of a web page or Prism file, whose tree takes some twenty times as much memory.
+#: Of a web page or Prism file, whose cells take some ten times as much memory.
 MAX_MARKUP_BYTES = 100_000_000
 #: Of an unpacked R file, and of its texts, each of which costs the parser some 400 bytes.
 MAX_R_BYTES = 1_000_000_000

@@ -43,6 +43,18 @@ class ImportOptions:
     table: int | None = None
     #: The keys of the rules that are not to be applied.
     rules_off: tuple[str, ...] = ()
+    #: The cells to read, as in "B4:H20" or "B4:H". Several blocks are stacked under their titles.
+    ranges: tuple[str, ...] = ()
+    #: Sheets that are read alike and stacked under their names, in place of `sheet`.
+    sheets: tuple[str, ...] = ()
+    #: Whether the names stand to the left of the values, so that each row becomes a column.
+    turn: bool = False
+    #: Whether columns are stacked into one of values and one of groups.
+    stack: bool | None = None
+    #: The columns of numbers that stay as they are when the others are stacked.
+    keep: tuple[str, ...] | None = None
+    #: Whether the rows that a workbook hides are left out.
+    visible_only: bool = False
 
     def without(self, *rules: str) -> Self:
         """The same options, with these rules switched off too."""
@@ -67,6 +79,8 @@ class Notice:
     action: str = "Undo"
     #: The columns concerned; none where it is the whole table.
     columns: tuple[str, ...] = ()
+    #: In place of `undo`, several other readings, each with its name in a menu.
+    choices: tuple[tuple[str, ImportOptions], ...] = ()
 
     def __str__(self) -> str:
         return self.text
@@ -81,6 +95,8 @@ class Offer:
     columns: int
     #: As in "lines 4 to 20".
     where: str
+    #: As in "A4:D20".
+    cells: str = ""
 
     def __str__(self) -> str:
         return f"{self.title} ({self.rows:,} × {self.columns:,}, {self.where})"

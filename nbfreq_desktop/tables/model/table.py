@@ -88,6 +88,12 @@ class Table:
         """What the user should see after the import."""
         return (*self.remarks, *self._about_codes(self.columns))
 
+    @property
+    def is_one_of_many(self) -> bool:
+        """Whether it was guessed among tables of which none holds half of the cells."""
+        sizes = [offer.rows * offer.columns for offer in self.offers]
+        return self.requested.table is None and 2 * max(sizes, default=0) < sum(sizes)
+
     def noting(self, *notices: Notice) -> Self:
         """The table with these notices put before its others."""
         return replace(self, remarks=(*notices, *self.remarks))
@@ -121,7 +127,8 @@ class Table:
         return self.places_of(np.array([row]))[0]
 
     def places_of(self, rows: NDArray[np.intp]) -> list[str]:
-        places = [f"row {line}" for line in self.source_rows[rows].tolist()]
+        noun = "column" if self.requested.turn else "row"
+        places = [f"{noun} {line}" for line in self.source_rows[rows].tolist()]
         if not self.files:
             return places
         files = np.cumsum([each.rows for each in self.files]).searchsorted(rows, "right")

@@ -60,6 +60,8 @@ def guess_period(column: Column) -> float | None:
         return None
     # Codes for eight directions, and aspect ratios, keep to the start of the circle.
     low, high = np.nanmin(column.numbers()), np.nanmax(column.numbers())
+    if period == 360 and low < 0:
+        return period if -180 <= low < -90 and 90 < high <= 180 else None
     return period if low >= 0 and 0.75 * period < high <= period else None
 
 

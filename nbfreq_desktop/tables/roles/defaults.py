@@ -17,6 +17,8 @@ from nbfreq_desktop.tables.roles.columns import (
     is_time,
 )
 
+#: The column that holds the names of stacked columns.
+STACKED_GROUPS = "Group"
 #: A column names the rows if this share of its cells are distinct; a few namesakes are usual.
 _DISTINCT_SHARE = 0.8
 #: As many groups as a figure tells apart.
@@ -50,18 +52,32 @@ def guess_value_column(table: Table) -> str:
     return min(numeric, key=lambda c: (*_drawbacks(c), filled[c] < most / 2)).name
 
 
+def places_rows(column: Column) -> bool:
+    """Whether its numbers say which row it is, when, where or at what dose, and are no result."""
+    values = column.numbers("limit")
+    values = values[~np.isnan(values)]
+    repeats = np.unique(values[: SAMPLED_ROWS + 1], return_counts=True)[1]
+    # Only a design gives each of several values equally often.
+    is_balanced = _FEW_GROUPS <= len(values) <= SAMPLED_ROWS and 2 < len(repeats) < len(values)
+    names_units = vocabulary.is_cluster_name(column.name) or vocabulary.sampled_unit_in(column.name)
+    return bool(
+        vocabulary.is_index_name(column.name)
+        or vocabulary.is_setting_name(column.name)
+        or column.clock == "time of day"
+        or is_regular_sequence(values)
+        or (names_units and not (values % 1).any())
+        or (vocabulary.is_occasion_name(column.name) and repeats.sum() >= 2 * len(repeats))
+        or (is_balanced and np.ptp(repeats) == 0)
+    )
+
+
 def _drawbacks(column: Column) -> tuple[bool, bool, bool]:
     """Whether it identifies or places rows, is constant, and has very few distinct values."""
     values = column.numbers("limit")
     if (missing := np.isnan(values)).any():
         values = values[~missing]
     distinct = len(np.unique(values[:: len(values) // SAMPLED_ROWS + 1]))
-    is_index = (
-        vocabulary.is_index_name(column.name)
-        or column.clock == "time of day"
-        or is_regular_sequence(values)
-        or (vocabulary.is_cluster_name(column.name) and not (values % 1).any())
-    )
+    is_index = places_rows(column)
     return is_index, distinct == 1, distinct <= min(_FEW_GROUPS, len(values) / 3)
 
 
@@ -69,6 +85,8 @@ def guess_group_column(table: Table, besides: str | None) -> str | None:
     """What a long table is most likely split by: its files, a panel's time, or its categories."""
     if table.files:
         return table.columns[0].name
+    if table.options.stack and any(column.name == STACKED_GROUPS for column in table.columns):
+        return STACKED_GROUPS
     rows = np.arange(0, table.rows, table.rows // SAMPLED_ROWS + 1)
     labels_repeat = _labels_repeat(table)
     scores = {}

@@ -110,4 +110,7 @@ def _combinations_are_unique(values: Column, factors: list[Column]) -> bool:
     rows = len(values)
     if any(len(np.unique(each)) > rows / 2 for c, each in codes.items() if c is not values):
         return False
-    return len(np.unique(np.column_stack(list(codes.values())), axis=0)) == rows
+    combinations = np.column_stack(list(codes.values()))
+    # Factors that tell the rows apart by themselves name plots, in which `values` were measured.
+    factors_suffice = len(codes) > 1 and len(np.unique(combinations[:, 1:], axis=0)) == rows
+    return not factors_suffice and len(np.unique(combinations, axis=0)) == rows

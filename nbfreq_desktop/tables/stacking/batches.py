@@ -62,7 +62,12 @@ def read_batches(
 def _plain_text(path: Path, options: ImportOptions) -> bytes:
     """The content of a small UTF-8 text file, or b"" if it cannot be joined to others."""
     with suppress(UserError, OSError):
-        if options.last_row is None and path.stat().st_size <= _MOST_JOINED_BYTES:
+        is_reshaped = options.ranges or options.turn or options.stack
+        if (
+            options.last_row is None
+            and not is_reshaped
+            and path.stat().st_size <= _MOST_JOINED_BYTES
+        ):
             data = source.load(path, silent)
             if path.suffix.lower() in (".csv", ".tsv", ".txt", ".dat") and (
                 source.format_of(data[:100]) == "text"

@@ -12,16 +12,21 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.tables.formats.source import EXTENSIONS
-from nbfreq_desktop.tables.model.column import Column, State, blank_texts, text_array
-from nbfreq_desktop.tables.model.limits import MAX_BYTES, MAX_FILES, check_bytes, check_shape
-from nbfreq_desktop.tables.model.options import ImportOptions, Kind, Notice, Skipped
+from nbfreq_desktop.tables.model.column import Column, text_array
+from nbfreq_desktop.tables.model.limits import MAX_BYTES, MAX_FILES, check_bytes
+from nbfreq_desktop.tables.model.options import ImportOptions, Notice, Skipped
 from nbfreq_desktop.tables.model.periods import natural_order
 from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.tables.reshaping.joining import (
+    columns_by_key,
+    free_name,
+    join_columns,
+    merged_notices,
+    missing_column_notices,
+)
 from nbfreq_desktop.tables.stacking.batches import read_batches
-from nbfreq_desktop.tables.values.codes import guess_missing_codes
-from nbfreq_desktop.tables.values.retyping import retyped
 from nbfreq_desktop.tables.vocabulary import unit_in_description
-from nbfreq_desktop.wording import count, quoted_names
+from nbfreq_desktop.wording import quoted_names
 
 FILE_COLUMN = "File"
 #: The rule that leaves out a file whose columns are not those of the others.
@@ -75,12 +80,12 @@ def read_stack(
         raise UserError(f"None of the files can be read. {next(iter(problems.values()))}")
     unlike: dict[str, str] = {}
     tables = _matching_tables(_without_copies(tables, problems), options, problems, unlike)
-    columns = _stack_columns(title, tables, options, part(progress, 0.9, 1))
+    columns = join_columns(title, tables, options, part(progress, 0.9, 1))
     files = [each for table in tables for each in table.files]
     names = text_array(each.name for each in files)
-    taken = {_key(column.name) for column in columns}
-    heading = FILE_COLUMN if _key(FILE_COLUMN) not in taken else f"{FILE_COLUMN} (stacked)"
+    heading = free_name(FILE_COLUMN, columns)
     words = np.repeat(names, [each.rows for each in files])
+    held = [[each.name for each in table.files] for table in tables]
     weights = {table.weight for table in tables}
     return Table(
         title,
@@ -98,9 +103,9 @@ def read_stack(
             *(
                 ()
                 if UNLIKE_FILES in options.rules_off
-                else _missing_column_notices(tables, columns)
+                else missing_column_notices(tables, held, columns)
             ),
-            *_merged_notices(tables),
+            *merged_notices(tables, held, "file"),
         ),
         ambiguities=tuple(chain.from_iterable(table.ambiguities for table in tables))[:1],
         weight=weights.pop() if len(weights) == 1 else None,
@@ -123,18 +128,6 @@ def _name_files(source: Path | Sequence[Path]) -> tuple[dict[str, Path], str]:
         depth += 1
     title = f"{paths[0].stem} and {len(paths) - 1:,} more"
     return {replace_surrogates("/".join(path.parts[-depth:])): path for path in paths}, title
-
-
-def _key(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
-
-
-def _by_key(table: Table) -> dict[str, Column]:
-    """Names match whatever their case and spacing, unless that alone tells two columns apart."""
-    found: dict[str, Column] = {}
-    for column in table.columns:
-        found[f" {column.name}" if _key(column.name) in found else _key(column.name)] = column
-    return found
 
 
 def _without_copies(tables: list[Table], problems: dict[str, str]) -> list[Table]:
@@ -163,7 +156,10 @@ def _matching_tables(
     """
     layouts: Counter[frozenset[tuple[str, str]]] = Counter()
     units = [
-        {key: unit_in_description(column.description) for key, column in _by_key(table).items()}
+        {
+            key: unit_in_description(column.description)
+            for key, column in columns_by_key(table).items()
+        }
         for table in tables
     ]
     rows: Counter[frozenset[tuple[str, str]]] = Counter()
@@ -182,62 +178,12 @@ def _matching_tables(
             unlike |= {each.name: why for each in table.files}
         elif other:
             key = other[0]
-            why = f"Its “{_by_key(table)[key].name}” is in {own[key]}, not {usual[key]}."
+            why = f"Its “{columns_by_key(table)[key].name}” is in {own[key]}, not {usual[key]}."
             problems |= {each.name: why for each in table.files}
         else:
             fitting.append(table)
             usual = {key: unit for key, unit in own.items() if unit} | usual if is_unlike else usual
     return fitting
-
-
-def _stack_columns(
-    title: str, tables: list[Table], options: ImportOptions, progress: Progress
-) -> list[Column]:
-    if len(tables) == 1:
-        return list(tables[0].columns)
-    keyed = [_by_key(table) for table in tables]
-    keys = list(dict.fromkeys(chain.from_iterable(keyed)))
-    check_shape(title, sum(table.rows for table in tables), len(keys))
-    columns = []
-    for place, key in enumerate(keys):
-        progress(place / len(keys))
-        columns.append(_stack_column([each.get(key) for each in keyed], tables, options))
-    return columns
-
-
-def _stack_column(
-    parts: list[Column | None], tables: list[Table], options: ImportOptions
-) -> Column:
-    """One column from each table's part of it, of the kind that most cells have."""
-    present = [each for each in parts if each is not None]
-    cells: Counter[Kind] = Counter()
-    for each in present:
-        cells[each.kind] += int(np.count_nonzero(each.cell_states == State.VALUE))
-    kind = cells.most_common(1)[0][0]
-    template = next(each for each in present if each.kind == kind)
-    whole = [
-        retyped(Column.of_numbers("", np.full(t.rows, np.nan)) if p is None else p, kind, t.options)
-        for p, t in zip(parts, tables, strict=True)
-    ]
-    words = None
-    if any(each.words is not None for each in whole):
-        words = np.concatenate(
-            [blank_texts(len(c)) if c.words is None else c.words[:] for c in whole]
-        )
-    if kind == "text":
-        return replace(template, words=words)
-    values = np.concatenate([each.values for each in whole if each.values is not None])
-    states = None
-    if any(each.states is not None for each in whole):
-        states = np.concatenate([each.with_missing_codes(()).cell_states for each in whole])
-    joined = replace(template, values=values, words=words, states=states, missing_codes=())
-    codes = options.missing_codes
-    if codes is None and kind == "number":
-        # A number is a code unless some file has it as an ordinary value.
-        own = {code for each in whole for code in each.missing_codes}
-        own = {code for code in own if not any((c.numbers() == code).any() for c in whole)}
-        codes = (*own, *guess_missing_codes(joined.numbers()))
-    return joined.with_missing_codes(codes or ()) if kind == "number" else joined
 
 
 def _left_out_notices(problems: dict[str, str]) -> list[Notice]:
@@ -256,41 +202,3 @@ def _unlike_notices(unlike: dict[str, str], options: ImportOptions) -> list[Noti
     text = " ".join(notice.text for notice in _left_out_notices(unlike))
     action = "Add it all the same" if len(unlike) == 1 else "Add them all the same"
     return [Notice(UNLIKE_FILES, text, options.without(UNLIKE_FILES), action)]
-
-
-def _missing_column_notices(tables: list[Table], columns: list[Column]) -> list[Notice]:
-    lacking: dict[tuple[str, ...], list[str]] = {}
-    keyed = [_by_key(table) for table in tables]
-    for column in columns:
-        without = (t for t, own in zip(tables, keyed, strict=True) if _key(column.name) not in own)
-        if files := tuple(each.name for table in without for each in table.files):
-            lacking.setdefault(files, []).append(column.name)
-    return [
-        Notice(
-            "stacking",
-            f"{quoted_names(list(files))} {'has' if len(files) == 1 else 'have'} no "
-            f"{quoted_names(names, 'or')}, so those cells are empty.",
-            columns=tuple(names),
-        )
-        for files, names in lacking.items()
-    ]
-
-
-def _merged_notices(tables: list[Table]) -> list[Notice]:
-    """One notice for each rule, with an undo only if that suits every file."""
-    if len(tables) == 1:
-        return list(tables[0].remarks)
-    found: dict[tuple[object, ...], list[tuple[Table, Notice]]] = {}
-    for table in tables:
-        for notice in table.remarks:
-            found.setdefault((notice.rule, notice.columns), []).append((table, notice))
-    notices = []
-    for alike in found.values():
-        (table, first), others = alike[0], sum(len(t.files) for t, _ in alike) - 1
-        where = table.files[0].name
-        if others:
-            where += f" and {count(others, 'other file')}"
-        general = len(alike) == len(tables) and all(n.undo == first.undo for _, n in alike)
-        undo = first.undo if general else None
-        notices.append(replace(first, text=f"In {where}: {first.text}", undo=undo))
-    return notices

@@ -7,6 +7,7 @@ from math import isinf, nan
 from typing import NamedTuple
 
 from nbfreq_desktop.tables.model.column import State
+from nbfreq_desktop.tables.vocabulary import is_unit
 
 
 class Spelling(IntEnum):
@@ -140,6 +141,10 @@ def _number(match: re.Match[str]) -> Cell | None:
         state = State.ABOVE
     elif _FLAG.fullmatch(after) and not joined:
         state = State.FLAGGED
+    elif (
+        joined and re.fullmatch("[A-Z]", after) and not (is_unit(after) or MULTIPLIER.match(after))
+    ):
+        return None  # 16S and 3D are names.
     elif _UNIT.fullmatch(after):
         unit = after
     elif after:

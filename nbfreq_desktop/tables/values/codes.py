@@ -1,6 +1,7 @@
 """Numbers such as -999 that stand for "no value"."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -63,6 +64,18 @@ def guess_missing_codes(values: Floats) -> tuple[float, ...]:
             is_code = far and remote and len(others) >= fewest_distinct
         codes += [code] if is_code else []
     return tuple(codes)
+
+
+def codes_among(values: Floats, known: Iterable[float]) -> list[float]:
+    """Those codes of other columns that lie further from these values than they from each other."""
+    known = list(known)
+    is_code = np.isin(values, known)
+    others = values[np.isfinite(values) & ~is_code]
+    found = np.unique(values[is_code]).tolist()
+    if not len(others):
+        return found
+    low, high = others.min(), others.max()
+    return [code for code in found if max(low - code, code - high) > max(high - low, abs(code) / 2)]
 
 
 def _stands_apart(code: float, repeated: bool, others: Floats, rows: int) -> bool:

@@ -12,7 +12,7 @@ from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Kind, 
 from nbfreq_desktop.tables.values import notices
 from nbfreq_desktop.tables.values.cells import Spelling
 from nbfreq_desktop.tables.values.clocks import clock_column, holds_clocks
-from nbfreq_desktop.tables.values.codes import guess_missing_codes
+from nbfreq_desktop.tables.values.codes import codes_among, guess_missing_codes
 from nbfreq_desktop.tables.values.dates import LOCAL_TIMES, as_dates, dates_from_numbers, read_dates
 from nbfreq_desktop.tables.values.decimals import (
     OTHER_MARK,
@@ -166,6 +166,8 @@ class Interpreter:
                 description = "; ".join(filter(None, (draft.description, column.description)))
                 column = replace(column, description=description)
             columns.append(column)
+        if codes := {code for column in columns for code in column.missing_codes}:
+            columns = [_with_shared_codes(column, codes) for column in columns]
         self._report_decimal_marks()
         if units:
             example = next(iter(units.values()))
@@ -240,6 +242,13 @@ def with_codes(column: Column, options: ImportOptions) -> Column:
     if codes is None:
         codes = (*column.missing_codes, *guess_missing_codes(column.numbers()))
     return column.with_missing_codes(codes) if codes or column.missing_codes else column
+
+
+def _with_shared_codes(column: Column, codes: set[float]) -> Column:
+    if column.kind != "number" or column.clock:
+        return column
+    shared = codes_among(column.numbers(), codes)
+    return column.with_missing_codes((*column.missing_codes, *shared)) if shared else column
 
 
 def _numbers_as_dates(draft: ColumnDraft) -> Column | None:

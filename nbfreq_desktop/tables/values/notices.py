@@ -1,6 +1,6 @@
 """What the user is told, or asked, about the reading of cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,19 +30,7 @@ def about_cells(
     columns: list[Column], labels: list[str], options: ImportOptions
 ) -> Iterator[Notice]:
     """One notice for all flags, one for all labels and one for all unreadable cells."""
-    names, cells, example = _cells_in(columns, State.FLAGGED)
-    if names:
-        text = (
-            f"A flag after the number, as in “{example}”, was set aside in {quoted_names(names)} "
-        )
-        undo = options.without("flags")
-        yield Notice(
-            "flags",
-            f"{text}({count(cells, 'cell')}).",
-            undo,
-            "Leave these cells out",
-            tuple(names),
-        )
+    yield from about_flags(columns, options)
     if labelled := [
         column for column in columns if column.name in labels and column.notation.labels
     ]:
@@ -58,7 +46,17 @@ def about_cells(
         yield retyping_notice("unreadable", text, names, "text", options)
 
 
-def _cells_in(columns: list[Column], state: State) -> tuple[list[str], int, str]:
+def about_flags(columns: Sequence[Column], options: ImportOptions) -> Iterator[Notice]:
+    names, cells, example = _cells_in(columns, State.FLAGGED)
+    if names:
+        text = (
+            f"A flag after the number, as in “{example}”, was set aside in {quoted_names(names)} "
+            f"({count(cells, 'cell')})."
+        )
+        yield Notice("flags", text, options.without("flags"), "Leave these cells out", tuple(names))
+
+
+def _cells_in(columns: Sequence[Column], state: State) -> tuple[list[str], int, str]:
     """The columns that have such cells, how many there are, and the first."""
     found = {c: np.flatnonzero(c.states == state) for c in columns if c.states is not None}
     found = {column: rows for column, rows in found.items() if len(rows)}

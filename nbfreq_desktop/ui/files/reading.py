@@ -80,9 +80,16 @@ class Reader(QObject):
         self.run(
             f"Reading {source.name if isinstance(source, Path) else others}",
             read,
-            partial(self._resolve_ambiguities, source, on_read),
+            partial(self._resolve_ambiguities if options else self._check_guess, source, on_read),
             partial(self._offer_settings, source, options, on_read),
         )
+
+    def _check_guess(self, source: Source, on_read: TableCallback, table: "Table") -> None:
+        """Lets the user point at the cells, where the guess would leave out most of them."""
+        if table.is_one_of_many:
+            self.ask_settings(source, None, on_read)
+        else:
+            self._resolve_ambiguities(source, on_read, table)
 
     def _resolve_ambiguities(self, source: Source, on_read: TableCallback, table: "Table") -> None:
         if not table.ambiguities:

@@ -30,14 +30,14 @@ _WITH_ACCENTS = (
     *("csv", "txt", "csv.gz", "zip", "xlsx", "xls", "ods", "html", "pzfx"),
     *("sav", "zsav", "dta", "RData", "rds"),
 )
-_NUMBERS_ONLY = ("por", "xpt")
+_NUMBERS_ONLY = ("por", "xpt", "fcs")
 _SITES = ["Forêt", "Lac", "Pré", "Col", "Île"]
 _DEPTHS = [1.25, 2.5, 2.5, 3.75, 9.5]
 
 
 def _depths() -> Session:
     """At this ζ, both depths of 2.5 are linked to each other, to 1.25 and to 3.75."""
-    study = Study.begin(read_table(SAMPLES / "simulated.csv")).changed(column="Depth", label="Site")
+    study = Study.begin(read_table(SAMPLES / "simulated.txt")).changed(column="Depth", label="Site")
     return Session(study.changed_part(Settings, zeta=1.25))
 
 
@@ -48,12 +48,14 @@ def _written(session: Session, path: Path, writer: outputs.Writer) -> bytes:
 
 def file_readers(_: Path) -> None:
     for suffix in (*_WITH_ACCENTS, *_NUMBERS_ONLY):
-        columns = read_table(SAMPLES / f"simulated.{suffix}").columns
+        # The computer's own code page, which would be guessed, need not be Western.
+        options = ImportOptions(encoding="cp1252" if suffix in ("csv", "zip") else None)
+        columns = read_table(SAMPLES / f"simulated.{suffix}", options).columns
         expect_near(np.asarray(columns[-1].values), _DEPTHS, f"the numbers in .{suffix}")
         if suffix in _WITH_ACCENTS:
             expect_equal(list(columns[0].texts()), _SITES, f"the names in .{suffix}")
-    cyrillic = read_table(SAMPLES / "simulated-cyrillic.csv").columns[0].name
-    expect_equal(cyrillic, "Глубина озера", "a name in a legacy encoding")
+    cyrillic = read_table(SAMPLES / "simulated-cyrillic.csv", ImportOptions(encoding="cp1251"))
+    expect_equal(cyrillic.columns[0].name, "Глубина озера", "a name in a legacy encoding")
     # As a large workbook is read.
     table = call_in_subprocess(silent, read_table, SAMPLES / "simulated.xlsx")
     expect_near(np.asarray(table.columns[-1].values), _DEPTHS, "the numbers from a child process")

@@ -1,20 +1,23 @@
 """The import window: the settings, and the table they give beside the raw file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QModelIndex, QSize, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSplitter, QWidget
 
 from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.tables import PASTED, ImportOptions, Kind, Table, holds_interpreter
+from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.tables.preview import Preview, Raw, preview
 from nbfreq_desktop.ui.files.importing.models import KIND_NAMES, ParsedModel, RawModel
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
 from nbfreq_desktop.ui.files.importing.questions import Questions
+from nbfreq_desktop.ui.files.importing.raw_view import RawView
+from nbfreq_desktop.ui.files.importing.reshaping import ReshapingControls
 from nbfreq_desktop.ui.files.importing.settings import ImportSettingsForm
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, button, column, row
@@ -24,6 +27,18 @@ from nbfreq_desktop.ui.widgets.text import heading, plain_label
 from nbfreq_desktop.wording import count
 
 _DEBOUNCE_MS = 200
+_WIDEST_RAW_COLUMN = 140
+_GUESS = ImportOptions()
+#: Row numbers and column names belong to the table that they were set for.
+_OF_ONE_TABLE = ("first_row", "header_rows", "last_row", "column_types", "keep")
+#: By the setting that changes, those that are guessed again.
+_OUTDATED = {
+    "sheet": ("table", "ranges", "sheets", *_OF_ONE_TABLE),
+    "table": ("ranges", *_OF_ONE_TABLE),
+    "ranges": ("table", *_OF_ONE_TABLE),
+    "turn": ("table", *_OF_ONE_TABLE),
+    "stack": ("keep",),
+}
 
 
 class ImportDialog(QDialog):
@@ -42,7 +57,9 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import: {source.name if isinstance(source, Path) else PASTED}")
 
         self.settings = ImportSettingsForm(self._change, self._invalidate)
-        self.settings.show_typed(options)
+        self.reshaping = ReshapingControls(self._change, self._invalidate)
+        self._blocks: Sequence[CellRange] = ()
+        self._show_typed()
         self.questions = Questions(self._change)
         self.notices = NoticeList()
         self.notices.reread.connect(self._set_options)
@@ -56,23 +73,23 @@ class ImportDialog(QDialog):
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self._raw_side())
         sides.addWidget(self._parsed_side())
-        sides.setSizes([420, 580])
+        sides.setSizes([560, 600])
         foot = row(self.status, self.reset_button, buttons)
         foot.setStretch(0, 1)
         layout = column(self.settings, self.questions, sides, self.notices, foot, margin=12)
         layout.setStretchFactor(sides, 1)
         self.setLayout(layout)
         self.import_button.setDefault(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1080, 660)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1200, 680)))
         self.parsed.notify("Reading…")
         self._read()
 
     def _raw_side(self) -> QWidget:
-        self.raw_model, self.raw_view = RawModel(self), TableView()
-        self.raw_view.setModel(self.raw_model)
-        self.raw_view.setAccessibleName("The file as it is")
-        self.raw_view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self._raw_pane = boxed(column(heading("As it is written"), self.raw_view))
+        self.raw_model = RawModel(self)
+        self.raw_view = RawView(self.raw_model)
+        self.raw_view.pointed.connect(self.reshaping.point)
+        side = column(heading("As it is written"), self.reshaping.pointing, self.raw_view)
+        self._raw_pane = boxed(side)
         return self._raw_pane
 
     def _parsed_side(self) -> QWidget:
@@ -91,18 +108,22 @@ class ImportDialog(QDialog):
         types.setStretch(1, 1)
         types.setStretch(3, 1)
         self.parsed = ContentOrPlaceholder(boxed(column(self.parsed_view, types, self.account)))
-        return boxed(column(heading("As it will be read"), self.parsed))
+        side = column(heading("As it will be read"), self.reshaping.shaping, self.parsed)
+        side.setStretchFactor(self.parsed, 1)
+        return boxed(side)
 
     def _change(self, field: str, value: Any) -> None:
         self.options = replace(self.options, **{field: value})
-        if field == "sheet":
-            self.options = replace(self.options, table=None)
-        if field in ("sheet", "table"):
-            # Row numbers and column names belong to the table that they were set for.
+        if field in _OUTDATED:
             self.options = replace(
-                self.options, first_row=None, header_rows=None, last_row=None, column_types=()
+                self.options, **{f: getattr(_GUESS, f) for f in _OUTDATED[field]}
             )
             self.settings.show_typed(self.options)
+        if field != "ranges":
+            self.reshaping.show_typed(self.options)
+        elif self._raw and self._raw.origin and len(self._raw.sheets) > 1:
+            # The cells are those of the sheet that is shown.
+            self.options = replace(self.options, sheet=self._raw.origin.sheet)
         self._invalidate("Reading…")
         self._debounce.start()
 
@@ -120,8 +141,12 @@ class ImportDialog(QDialog):
 
     def _set_options(self, options: ImportOptions) -> None:
         self.options = options
-        self.settings.show_typed(self.options)
+        self._show_typed()
         self._read()
+
+    def _show_typed(self) -> None:
+        self.settings.show_typed(self.options)
+        self.reshaping.show_typed(self.options)
 
     def _read(self) -> None:
         self._invalidate("Reading…")
@@ -139,6 +164,7 @@ class ImportDialog(QDialog):
         self.settings.show_preview(result, self.options, isinstance(self.source, str))
         self.reset_button.setEnabled(self.options != ImportOptions())
         self._show_raw(result.raw, table)
+        self.reshaping.show_preview(result, self.options, self._blocks)
         self.questions.show_questions(table.ambiguities if table else (), self.options)
         if table is None:
             self._show_problem(result.problem)
@@ -164,18 +190,18 @@ class ImportDialog(QDialog):
         self.raw_model.show_rows(self._raw, table)
         self._raw_pane.setVisible(bool(raw.rows))
         if is_new:
-            fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-            self.raw_view.setFont(fixed if raw.form == "text" else self.font())
-            self.raw_view.horizontalHeader().setFont(self.font())
-            fit_columns(self.raw_view, 200)
+            self._blocks = raw.blocks
+            fit_columns(self.raw_view, _WIDEST_RAW_COLUMN)
             em = self.raw_view.fontMetrics().horizontalAdvance("0")
             self.raw_view.setColumnWidth(0, em * (len(str(max(raw.rows, default=0)).zfill(3)) + 3))
             self.raw_view.setColumnWidth(1, em * 10)
-            if raw.form == "text":
-                longest = max(
-                    (len(cells[0].expandtabs(4)) for cells in raw.rows.values()), default=0
-                )
-                self.raw_view.setColumnWidth(2, em * max(longest + 8, 40))
+        offered = [CellRange.parse(each.cells) for each in table.offers] if table else []
+        if len(offered) > len(self._blocks) and not self.options.turn:
+            self._blocks = offered  # Tables that no empty row sets apart.
+        chosen = list(map(CellRange.parse, self.options.ranges))
+        if table and offered and not self.options.turn:
+            chosen = [offered[(table.options.table or 1) - 1]]
+        self.raw_view.show_ranges(self._blocks, chosen)
 
     def _show_problem(self, problem: str) -> None:
         self.parsed.notify(problem)
@@ -187,7 +213,8 @@ class ImportDialog(QDialog):
         table = self.parsed_model.table
         if table is not None and current.isValid():
             self._pick_column(current.column())
-            if (number := table.source_rows[current.row()]) in self.raw_model.numbers:
+            number = table.source_rows[current.row()]
+            if number in self.raw_model.numbers and not table.options.turn:
                 self.raw_view.selectRow(self.raw_model.numbers.index(number))
 
     def _pick_column(self, shown: int) -> None:
@@ -210,6 +237,8 @@ class ImportDialog(QDialog):
         self.column_choice.set(name)
         self.kind_choice.offer({None: automatic, **KIND_NAMES})
         self.kind_choice.set(kind)
+        # A column that stacking made has no cells of its own to read in another way.
+        self.kind_choice.setEnabled(name in dict(self.parsed_model.table.options.column_types))
         self.account.setText(cells.account())
 
     def _set_kind(self, kind: Kind | None) -> None:

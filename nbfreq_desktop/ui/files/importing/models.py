@@ -1,5 +1,6 @@
 """The two sides of the preview: the file as it is, and the table as it is read."""
 
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.tables import Column, State, Table
 from nbfreq_desktop.tables.model.column import number_text
+from nbfreq_desktop.tables.model.ranges import CellRange, column_letters
 from nbfreq_desktop.tables.preview import Raw
 from nbfreq_desktop.ui.widgets.tables import Index, PagedModel
 
@@ -16,7 +18,10 @@ KIND_NAMES = {"number": "Numbers", "text": "Text", "date": "Dates"}
 #: In pixels. The whole name is in its tooltip.
 _WIDEST_NAME = 200
 _Role = Qt.ItemDataRole
-_MAX_RAW_COLUMNS = 200
+#: The columns of `RawModel` before the file's own: the row's number, and how it is read.
+LEADING_COLUMNS = 2
+#: A leap in the row numbers up to this long is a cell of several lines, and no gap.
+_LONGEST_CELL_LINES = 10
 _USED = (State.VALUE, State.FLAGGED)
 _SHORT_REASONS = {
     State.MARK: "missing",
@@ -33,11 +38,6 @@ def _muted() -> Any:
     return QGuiApplication.palette().brush(QPalette.ColorRole.PlaceholderText)
 
 
-def _column_letters(index: int) -> str:
-    """A spreadsheet's name for a column: A, B, … AA."""
-    return (_column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
 class RawModel(PagedModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -48,7 +48,7 @@ class RawModel(PagedModel):
         self._row_roles: dict[int, str] = {}
 
     def show_rows(self, raw: Raw, table: Table | None) -> None:
-        self._row_roles = _row_roles(raw, table) if table else {}
+        self._row_roles = _row_roles(raw, table) if table and not table.options.turn else {}
         if raw is self._raw:
             self.dataChanged.emit(
                 self.index(0, 0), self.index(self.total - 1, len(self.headers) - 1)
@@ -56,9 +56,9 @@ class RawModel(PagedModel):
             return
         self._raw, self.numbers = raw, []
         for number in raw.rows:
-            self.numbers += [number] if number - 1 in raw.rows or number == 1 else [0, number]
-        width = min(max(map(len, raw.rows.values()), default=1), _MAX_RAW_COLUMNS)
-        names = ["Text"] if raw.form == "text" else list(map(_column_letters, range(width)))
+            is_far = self.numbers and number - self.numbers[-1] > _LONGEST_CELL_LINES
+            self.numbers += [0, number] if is_far else [number]
+        names = map(column_letters, range(max(map(len, raw.rows.values()), default=1)))
         self.headers = [
             ("Row", "The line of the file, or the row of the sheet."),
             ("Read as", "Whether the row is header, data or skipped."),
@@ -73,6 +73,10 @@ class RawModel(PagedModel):
         cells = [str(number), self._row_roles.get(number, ""), *self._raw.rows[number]]
         return cells[column].replace("\t", " → ") if column < len(cells) else ""
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags if index.column() >= LEADING_COLUMNS else flags & ~Qt.ItemFlag.ItemIsSelectable
+
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         row_role = self._row_roles.get(self.numbers[index.row()])
         if role == _Role.ForegroundRole and (row_role == "skipped" or index.column() == 0):
@@ -86,19 +90,13 @@ class RawModel(PagedModel):
 
 def _row_roles(raw: Raw, table: Table) -> dict[int, str]:
     """Labels each raw row, by its number, as "header", "data" or "skipped"."""
-    first, headers = table.options.first_row or 1, table.options.header_rows or 0
-    numbers = list(raw.rows)
-    places = np.searchsorted(table.source_rows, numbers).clip(max=table.rows - 1)
-    roles, row_role, in_quotes = {}, "skipped", False
-    for number, is_data in zip(numbers, table.source_rows[places] == numbers, strict=True):
-        # A line that continues a quoted cell is part of the row above.
-        if is_data or number == first or not in_quotes:
-            row_role = "data" if is_data else "header" if number >= first and headers else "skipped"
-            headers -= row_role == "header"
-            in_quotes = False
-        roles[number] = row_role
-        in_quotes ^= raw.form == "text" and raw.rows[number][0].count('"') % 2 == 1
-    return roles
+    options, numbers = table.options, list(raw.rows)
+    roles = dict.fromkeys(numbers, "skipped")
+    tops = [CellRange.parse(cells).top for cells in options.ranges]
+    for top in [options.first_row] if options.first_row else tops:
+        header = numbers[bisect_left(numbers, top) :][: options.header_rows or 0]
+        roles |= dict.fromkeys(header, "header")
+    return roles | dict.fromkeys(np.intersect1d(numbers, table.source_rows).tolist(), "data")
 
 
 def _shortened(name: str) -> str:
@@ -115,8 +113,8 @@ class ParsedModel(PagedModel):
         self.table: Table | None = None
 
     def show_table(self, table: Table) -> None:
-        self.table = table
-        self.headers = [("Row", "Where the row stands in the file.")] + [
+        self.table, place = table, "Column" if table.options.turn else "Row"
+        self.headers = [(place, "Where the row stands in the file.")] + [
             (
                 f"{_shortened(c.name)}\n{KIND_NAMES[c.kind]}",
                 "\n".join(filter(None, (c.name, c.description))),
@@ -132,7 +130,8 @@ class ParsedModel(PagedModel):
         assert self.table is not None
         cells = self._column(column)
         if cells is None:
-            return str(self.table.source_rows[line])
+            number = int(self.table.source_rows[line])
+            return column_letters(number - 1) if self.table.options.turn else str(number)
         if cells.kind == "text":
             return cells.texts([line])[0]
         state = cells.cell_states[line]

@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from nbfreq_desktop.tables import Notice
 from nbfreq_desktop.ui.widgets.controls import button
@@ -67,6 +75,8 @@ class NoticeList(QScrollArea):
             grid.addWidget(label, line, 0)
             if notice in actions:
                 action = button(button_text(notice.action), actions[notice])
+            elif can_reread and notice.choices:
+                action = self._menu_button(notice)
             elif can_reread and notice.undo is not None:
                 action = button(
                     button_text(notice.action),
@@ -81,6 +91,13 @@ class NoticeList(QScrollArea):
         self.setWidget(page)
         self.setVisible(bool(notices))
         self.updateGeometry()
+
+    def _menu_button(self, notice: Notice) -> QPushButton:
+        opener = QPushButton(button_text(notice.action))
+        opener.setMenu(menu := QMenu(opener))
+        for name, options in notice.choices:
+            menu.addAction(button_text(name), partial(self.reread.emit, options))
+        return opener
 
     def sizeHint(self) -> QSize:
         page, hint = self.widget(), super().sizeHint()

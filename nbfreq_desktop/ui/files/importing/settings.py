@@ -8,6 +8,7 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from nbfreq_desktop.tables import ImportOptions
+from nbfreq_desktop.tables.formats.encodings import CODE_PAGES
 from nbfreq_desktop.tables.formats.separators import SEPARATORS
 from nbfreq_desktop.tables.preview import Preview
 from nbfreq_desktop.ui.files.importing.codes import format_codes, parse_codes
@@ -19,21 +20,9 @@ _ENCODINGS = {
     "utf_16": "UTF-16",
     "utf_16_le": "UTF-16, unmarked",
     "utf_16_be": "UTF-16, unmarked, big-endian",
-    "cp1252": "Western, Windows",
+    **CODE_PAGES,
     "mac_roman": "Western, Mac",
     "cp850": "Western, DOS",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp874": "Thai",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "big5hkscs": "Chinese, traditional",
-    "cp949": "Korean",
 }
 _CHOICES: dict[str, Mapping[Any, str]] = {
     "sheet": {},
@@ -138,12 +127,15 @@ class ImportSettingsForm(QWidget):
         form = preview.raw.form
         applies = {
             "sheet": bool(preview.raw.sheets),
-            "table": bool(self._tables) or options.table is not None,
-            "encoding": form not in ("workbook", "por") and not pasted,
+            "table": (bool(self._tables) and not options.ranges) or options.table is not None,
+            "encoding": form not in ("workbook", "por", "fcs") and not pasted,
             "separator": form == "text",
             "day_first": guessed.day_first is not None or options.day_first is not None,
             "missing_codes": True,
         }
+        for field in ("first_row", "last_row"):
+            if options.ranges and getattr(options, field) is None:
+                applies[field] = False
         self._arrange(
             [f for f in _LABELS if applies.get(f, form in ("text", "workbook", "markup"))]
         )

@@ -1,0 +1,1 @@
+"""Tables that have been read are put under each other, or their columns are."""
