@@ -1,6 +1,8 @@
 """Options and steps that the commands share: reading the input and writing the output."""
 
 import argparse
+import json
+import re
 import sys
 from collections.abc import Collection
 from dataclasses import replace
@@ -211,6 +213,7 @@ def tell_of_guesses(table: Table) -> None:
 
 
 def print_json(content: Any) -> None:
-    """NaN and infinity become null."""
+    """NaN and infinity become null. It is plain ASCII, which no shell's code page can garble."""
     encoded = msgspec.json.encode(content, enc_hook=lambda value: value.item())
-    print(msgspec.json.format(encoded).decode())
+    text = msgspec.json.format(encoded).decode()
+    print(re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text))

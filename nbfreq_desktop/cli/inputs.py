@@ -1,6 +1,7 @@
 """From the files on the command line to a study, with its new columns, weights and periods."""
 
 import argparse
+import glob
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -102,10 +103,23 @@ def _read(source: Source, reading: ImportOptions, value_columns: list[str]) -> T
     return read(source, replace(reading, column_types=tuple(types.items()))) if padded else table
 
 
+def _matching(path: Path) -> list[Path]:
+    """The files that `run*.csv` stands for. Windows' shells leave such a pattern to the program."""
+    if path.exists():
+        return [path]
+    pattern = str(path).replace("[", "[[]")  # brackets are common in names, and no pattern there
+    return sorted(map(Path, glob.glob(pattern))) or [path]  # noqa: PTH207
+
+
 def read_study(options: argparse.Namespace, cache: Cache) -> Study:
     """The saved or the guessed study, with the new columns and the weights that are asked for."""
-    reading, first = common.import_options(options), options.file
-    paths = tuple(path.absolute() for path in (first, *options.more_files))
+    reading = common.import_options(options)
+    paths = tuple(
+        each.absolute()
+        for given in (options.file, *options.more_files)
+        for each in _matching(given)
+    )
+    first = paths[0]
     if len(paths) > 1 and any(map(is_study, paths)):
         raise UserError("A study cannot be stacked; give it alone, or give its data files.")
     if is_study(first):

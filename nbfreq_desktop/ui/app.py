@@ -28,7 +28,8 @@ def start_application(profile: Path | None = None) -> "QApplication":
 
     # So that widgets under the style sheet still inherit fonts and follow a change of theme.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
-    app = QApplication(sys.argv[:1])
+    # macOS also sends a file of the arguments as an event, which Qt drops only if it knows them.
+    app = QApplication(sys.argv)
     app.setOrganizationName("NBFreq")
     app.setApplicationName(APP_NAME)
     app.setApplicationVersion(__version__)
@@ -43,8 +44,8 @@ def start_application(profile: Path | None = None) -> "QApplication":
     problems.catch_unexpected_errors()
     collect_garbage_on_this_thread(app)
     # Qt calls into Python hundreds of times a frame, and each call waits this long for the GIL
-    # while a worker is busy.
-    sys.setswitchinterval(0.0002)
+    # while a worker is busy. Windows waits whole milliseconds, so with less a thread would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     if getattr(sys, "frozen", False):
         # A bundle would otherwise list the system's fonts anew at every launch.
         os.environ["MPLCONFIGDIR"] = str(problems.data_folder() / "fonts")

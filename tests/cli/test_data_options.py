@@ -48,3 +48,28 @@ def test_a_doubt_behind_a_formula_stops_the_run(tmp_path, analyze):
     found, said = analyze(path, "--compute", "m = month(day)", "--column", "m")
     assert not found
     assert "--day-first" in said
+
+
+def test_a_pattern_is_expanded_and_json_is_ascii(tmp_path, capsys):
+    for run, values in (("run1 [a]", "1\n2\n3"), ("run2 [a]", "4\n5\n6")):
+        (tmp_path / f"{run}.csv").write_text(f"größe 𝛼\n{values}\n", encoding="utf-8")
+    assert main(["analyze", str(tmp_path / "run* [a].csv"), "--json"]) == 0
+    printed = capsys.readouterr().out
+    (found,) = json.loads(printed)
+    assert printed.isascii()
+    assert (found["column"], found["n"]) == ("größe 𝛼", 6)
+
+
+def test_the_subject_is_guessed_named_and_can_be_set(tmp_path, capsys):
+    lines = [
+        f"{'ab'[row // 30]},{row // 10 % 3 + 1},{row // 10 + row % 7 / 9}" for row in range(60)
+    ]
+    (path := tmp_path / "mice.csv").write_text("\n".join(["diet,mouse,mass", *lines]))
+
+    def found(*options):
+        assert main(["analyze", str(path), "--column", "mass", "--json", *options]) == 0
+        (record,) = json.loads(capsys.readouterr().out)
+        return record["subject"], record["subject_within"], record["effective_n"] < 30
+
+    assert found() == found("--subject", "mouse", "--subject", "diet") == ("mouse", "diet", True)
+    assert found("--subject", "none") == (None, None, False)

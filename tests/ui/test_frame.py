@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
 
 from nbfreq_desktop.charts.model import Line
 from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.shell.start import picture_path
+from nbfreq_desktop.ui.shell.text_commands import text_handlers
 from nbfreq_desktop.ui.widgets import theme
 from tests.helpers import study_of, trees, write_csv
 from tests.ui.driving import click, command, listed, pick, show_study, type_in
@@ -88,12 +91,29 @@ def test_grouping_overlays_the_groups_at_once_and_the_slider_holds_for_them(show
     assert workspace.shown_figure() is workspace.shape.histogram
 
 
-def test_the_plots_against_zeta_stay_in_view(show, settle):
-    workspace = show(trees())
-    for view in ("evidence", "methods", "fit", "network"):
+def test_the_plots_against_zeta_go_with_the_curve_and_the_tabs_stay_put(show, settle):
+    workspace, places = show(trees()), set()
+    for view in ("evidence", "methods", "fit", "network", "curve"):
         workspace.show_place("shape", view)
         settle()
-        assert not workspace.shape.sweeps.pg.visibleRegion().isEmpty()
+        assert workspace.shape.sweeps.pg.visibleRegion().isEmpty() == (view != "curve")
+        places.add(workspace.shape.tabs.mapTo(workspace, QPoint()).y())
+    assert len(places) == 1
+
+
+def test_the_edit_menu_of_macos_passes_its_keys_on(show):
+    workspace, pasted = show(trees()), []
+    handlers = text_handlers(lambda: pasted.append("as data"))
+    workspace.activateWindow()
+    workspace.rows.search.setFocus()
+    QApplication.processEvents()
+    workspace.rows.search.setText("Oak")
+    for name in ("selectAll", "cut", "paste", "paste"):
+        handlers[f"text.{name}"]()
+    assert (workspace.rows.search.text(), pasted) == ("OakOak", [])
+    workspace.shape.tabs.setFocus()
+    handlers["text.paste"]()
+    assert pasted == ["as data"]
 
 
 def test_the_list_names_each_rows_peak_by_its_centre(show):

@@ -1,5 +1,6 @@
 """The menus and their commands: ids, titles and shortcuts. `Menus.bind` attaches the handlers."""
 
+import sys
 from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
@@ -8,6 +9,7 @@ from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.shell import help as manual
+from nbfreq_desktop.ui.shell.text_commands import TEXT_COMMANDS
 from nbfreq_desktop.ui.widgets.theme import SCHEMES
 
 Key = QKeySequence.StandardKey
@@ -54,11 +56,14 @@ _FILE = (
     None,
     Command("quit", "&Quit", "Ctrl+Q"),
 )
+_IS_MAC = sys.platform == "darwin"
+_TEXT = tuple(Command(f"text.{slot}", *entry) for slot, entry in TEXT_COMMANDS.items())
 _EDIT = (
     Command("undo", "&Undo", Key.Undo, "undo"),
     Command("redo", "&Redo", Key.Redo, "redo"),
     None,
-    Command("paste", "&Paste as new data", Key.Paste, "paste"),
+    *(_TEXT if _IS_MAC else ()),
+    Command("paste", "&Paste as new data", None if _IS_MAC else Key.Paste, "paste"),
     Command("find", "&Find a row", Key.Find, "search"),
     Command("reset_zeta", "&Back to the automatic ζ", "Ctrl+0"),
 )

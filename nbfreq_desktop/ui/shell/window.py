@@ -19,6 +19,7 @@ from nbfreq_desktop.ui.shell.menus import Handlers, Menus
 from nbfreq_desktop.ui.shell.preload import load_workspace
 from nbfreq_desktop.ui.shell.start import StartScreen, recent_files, set_recent
 from nbfreq_desktop.ui.shell.status import BusyIndicator
+from nbfreq_desktop.ui.shell.text_commands import text_handlers
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets import dialogs, theme
 from nbfreq_desktop.ui.widgets.controls import boxed, row
@@ -118,6 +119,7 @@ class MainWindow(QMainWindow):
             "open.features": opener.ask_for_map_data,
             "open.images": opener.ask_for_images,
             "paste": opener.paste,
+            **text_handlers(opener.paste),
             "new_window": self.new_window,
             "quit": QApplication.closeAllWindows,
             "about": partial(manual.show_about, self),
