@@ -27,8 +27,8 @@ if ! cmp -s "$pins" "$root/wheels/pins"; then
     say "Fetching Windows wheels"
     fetch=(python3 -m pip download -qq -d "$root/wheels" --only-binary :all:
         --platform win_amd64 --python-version 3.11)
-    python3 -m pip wheel -qq -w "$root/wheels" --no-deps -c "$pins" odfpy
-    "${fetch[@]}" --no-deps -r <(grep -v ^odfpy "$pins")
+    python3 -m pip wheel -qq -w "$root/wheels" --no-deps -c "$pins" odfpy FlowIO
+    "${fetch[@]}" --no-deps -r <(grep -Ev "^(odfpy|FlowIO)" "$pins")
     "${fetch[@]}" hatchling editables setuptools
     cp "$pins" "$root/wheels/pins"
 fi
