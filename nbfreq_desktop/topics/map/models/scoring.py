@@ -13,6 +13,9 @@ _Z_95 = 1.959964
 # DeLong's variance can be near zero by luck in a class of a few rows. So the AUC is never taken to
 # rest on more than this many times the smaller side, where chance gives three.
 _MOST_AUC_WORTH = 5
+# In time, the scores are residuals about a classifier and not about one mean, which hides more of
+# their autocorrelation. Tuned, on steady series that were called before and after.
+_FITTED_MEANS = 3
 
 
 class Rate(NamedTuple):
@@ -80,11 +83,13 @@ def _effective_rows(design: Design, *measures: np.ndarray) -> float:
         subjects = rows**2 / float((np.bincount(design.subjects) ** 2).sum())
     if rows < 2 or design.subject_count == 1:
         return subjects
-    effect = max(design.design_effect(each) for each in measures)
-    freedom = design.variance_of_mean(measures[-1]).degrees_of_freedom
-    return max(
-        subjects, rows / effect * (t.ppf(0.975, rows - 1) / t.ppf(0.975, max(freedom, 1))) ** 2
-    )
+    worth, freedom = float(rows), rows - 1.0
+    for measure in measures:
+        variance = design.variance_of_mean(measure, _FITTED_MEANS)
+        freedom = min(freedom, variance.degrees_of_freedom)
+        if variance.value > 0:
+            worth = min(worth, measure.var(ddof=1) / variance.value)
+    return max(subjects, worth * (t.ppf(0.975, rows - 1) / t.ppf(0.975, max(freedom, 1))) ** 2)
 
 
 def _share(hits: np.ndarray, among: np.ndarray, scores: np.ndarray, design: Design) -> Rate:

@@ -115,7 +115,9 @@ def _subjects_note(session: Session) -> str:
 def agreement(session: Session) -> str:
     """Sentences under the headline: how far to trust the groups, and how they match the label."""
     groups, trust = structure.groups(session), ""
-    if groups.is_cut and len(groups.labels) < _FEW_ROWS:
+    if groups.is_cut and groups.apparent > 1:
+        trust = "The only gaps are between the few values of some columns, such as yes and no."
+    elif groups.is_cut and len(groups.labels) < _FEW_ROWS:
         trust = "With so few rows, only a wide gap would show."
     elif groups.is_cut and groups.count > 1:
         trust = "Any cloud can be cut, so these need not be distinct kinds."
