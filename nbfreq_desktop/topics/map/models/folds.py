@@ -1,5 +1,7 @@
 """Dealing items into the folds of a cross-validation, so that related ones stay together."""
 
+from zlib import crc32
+
 import numpy as np
 
 from nbfreq_desktop.engine.sample.design import Design
@@ -8,6 +10,7 @@ from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.map.vectors.items import Items
 from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
 FOLDS = 5
 FEWEST_LABELLED = 10
@@ -32,6 +35,29 @@ def blocks_of(design: Design, labels: np.ndarray) -> np.ndarray:
 def blocks_by_class(blocks: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """How many blocks each class is found in. All of these items must have a label."""
     return np.bincount(np.unique(np.c_[labels, blocks], axis=0)[:, 0])
+
+
+def _fingerprints(items: Items) -> np.ndarray:
+    """A number for each item's content, which depends on no name and on no order of rows."""
+    import pandas as pd
+
+    content = items.content
+    if isinstance(content, BagOfWords):
+        return np.array([crc32(text.encode(errors="replace")) for text in content.texts])
+    if isinstance(content, Signals):
+        return np.array([crc32(array.tobytes()) for array in content.arrays])
+    of_numbers = np.array([crc32(row.tobytes()) for row in np.nan_to_num(content.numbers)])
+    # A category is known by the rows that it holds.
+    indicators = content.indicators.astype(np.int64)
+    of_categories = pd.util.hash_array(indicators.T @ (of_numbers + 1)) >> np.uint64(32)
+    return of_numbers + indicators @ of_categories.astype(np.int64)
+
+
+def _ranked_by_content(codes: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
+    """Classes or blocks, numbered afresh by the items that they hold."""
+    totals = np.zeros(codes.max() + 1, np.int64)
+    np.add.at(totals, codes, fingerprints + 1)
+    return np.argsort(np.argsort(totals, kind="stable"))[codes]
 
 
 def _too_few(design: Design) -> UserError:
@@ -62,8 +88,12 @@ def folds_of(items: Items, choices: MapChoices, design: Design) -> np.ndarray:
     if tested.sum() < FEWEST_LABELLED:
         raise _too_few(Design())
     labels, blocks = labels[tested], np.unique(blocks[tested], return_inverse=True)[1]
+    if choices.folds_by_content:
+        fingerprints = _fingerprints(items)[tested]
+        labels = _ranked_by_content(labels, fingerprints)
+        blocks = _ranked_by_content(blocks, fingerprints + labels)
     spread = blocks_by_class(blocks, labels)
-    rarest_first = np.argsort(spread[labels], kind="stable")
+    rarest_first = np.lexsort((labels, spread[labels]))
     block_classes = labels[rarest_first][np.unique(blocks[rarest_first], return_index=True)[1]]
     shuffled = np.random.default_rng(choices.seed).permutation(len(block_classes))
     dealt = shuffled[np.argsort(block_classes[shuffled], kind="stable")]
