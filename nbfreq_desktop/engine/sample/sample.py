@@ -140,6 +140,8 @@ class Sample:
         measured = given if beyond is None else np.where(beyond, np.nan, given)
         if self.design.amounts is not None:
             self._sort_with(measured, self.design.amounts)
+        elif subjects is not None or times is not None:
+            self._sort_with_order(measured)
         else:
             self._sort(measured)
         self.recorded, self.censored = self.values, 0
@@ -191,6 +193,14 @@ class Sample:
         first, stop = ascending.searchsorted(-np.inf, "right"), ascending.searchsorted(np.inf)
         self.plain = SortedValues(ascending[first:stop], period=self.period)
         self.missing = self.size - len(self.plain.x)
+
+    def _sort_with_order(self, given: Floats) -> None:
+        """The same, and `order`, which the design effect would otherwise sort for again."""
+        self.values = read_only(given.copy())
+        order, ascending, _ = sort_with_rows(self.values)
+        self.__dict__["order"] = read_only(order)
+        self.plain = SortedValues(ascending, period=self.period)
+        self.missing = self.size - len(ascending)
 
     def _sort_with(self, given: Floats, amounts: Floats) -> None:
         """Set `values`, `plain`, `missing` and `order`, where rows have counts or weights."""
@@ -308,7 +318,11 @@ class Sample:
         """
         if self.design.subjects is None and self.design.times is None:
             return 1.0
-        return self.design.design_effect(np.cos(np.pi * self.rank_shares))
+        # Single precision is ample here, and its cosine is many times quicker.
+        angles = self.scaled.mid_rank_shares(np.float32) * np.float32(np.pi)
+        scores = np.full(self.size, np.nan, np.float32)
+        scores[self.scaled_order] = np.cos(angles, out=angles)
+        return self.design.design_effect(scores.astype(np.float64))
 
     @property
     def effective_n(self) -> float | None:
@@ -414,12 +428,8 @@ class Sample:
     @property
     def rank_shares(self) -> Floats:
         """Each row's mid-rank as a share of all rows or weight; NaN for a row with no value."""
-        x = self.scaled.x
-        bounds = np.flatnonzero(np.concatenate(([True], x[1:] != x[:-1], [True])))
-        below = self.scaled.amount_below(bounds)
         shares = np.full(self.size, np.nan)
-        middles = (below[:-1] + below[1:]) / (2 * self.scaled.total)
-        shares[self.scaled_order] = np.repeat(middles, np.diff(bounds))
+        shares[self.scaled_order] = self.scaled.mid_rank_shares()
         return shares
 
     def rows_between(self, low: float, high: float) -> Ints:

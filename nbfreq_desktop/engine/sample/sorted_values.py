@@ -87,6 +87,16 @@ class SortedValues:
         below, above = self.at_rank(rank), self.at_rank(rank + 1)
         return np.where(below == above, below, below * (1 - fraction) + above * fraction)
 
+    def mid_rank_shares(self, dtype: type[np.floating] = np.float64) -> np.ndarray:
+        """The share of the total below each entry, with half of those that equal it."""
+        is_new = self.x[1:] != self.x[:-1]
+        if self.cumulative is None and is_new.all():
+            return (np.arange(len(self.x), dtype=dtype) + dtype(0.5)) / dtype(len(self.x))
+        bounds = np.flatnonzero(np.concatenate(([True], is_new, [True])))
+        below = self.amount_below(bounds)
+        middles = (below[:-1] + below[1:]) / (2 * self.total)
+        return np.repeat(middles.astype(dtype), np.diff(bounds))
+
     def sketch(self, size: int = SKETCH_SIZE) -> Floats:
         """Up to `size` evenly spaced quantiles, which summarise the shape of all the values."""
         if self.cumulative is None and len(self.x) <= size:
