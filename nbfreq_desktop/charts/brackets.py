@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 #: In multiples of the type size: the height of one level of brackets, and of a bracket's legs.
 LEVEL_HEIGHT, LEG = 1.65, 0.3
+#: How far the line over a section's name reaches beyond its outer groups, in groups.
+SECTION_OVERHANG = 0.38
 
 
 def stack(spans: Sequence[tuple[float, float]], widths: Sequence[float], gap: float) -> list[int]:

@@ -1,5 +1,7 @@
 """Chooses the range of values that a plot opens with, so that outliers do not squash the rest."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nbfreq_desktop.charts.wording import count, sentence_case
@@ -82,6 +84,19 @@ def _whole_turn(sample: Sample) -> Window:
     # Discrete values are drawn as stems, which at either end would merge with the axis.
     margin = 0.03 * period if sample.rounding.discrete else 0.0
     return low - margin, low + period + margin
+
+
+def widened(window: Window, values: Sequence[float], log: bool) -> Window:
+    """The window, widened where it must be to hold these values with a margin."""
+    scale, unscale = (np.log10, _power) if log else (np.float64, np.float64)
+    places = [scale(each) for each in values if np.isfinite(each) and (each > 0 or not log)]
+    low, high = scale(window[0]), scale(window[1])
+    margin = 0.03 * (max([high, *places]) - min([low, *places]))
+    least, most = min(places, default=np.inf) - margin, max(places, default=-np.inf) + margin
+    return (
+        float(unscale(least)) if least < low else window[0],
+        float(unscale(most)) if most > high else window[1],
+    )
 
 
 def edited_limits(limits: Window, edit: OpenLimits, log: bool) -> Window:

@@ -183,7 +183,7 @@ def renamed(layer: Layer, name: str = "") -> Layer:
 
 @dataclass(frozen=True)
 class Bracket:
-    """The result of a test, drawn outside the plot between two places on the axis of groups."""
+    """A text, such as a test's result, for the stretch between two places on the axis of groups."""
 
     start: float
     end: float
@@ -219,6 +219,8 @@ class Axis:
         The distance between ticks and the format of their numbers. None is automatic.
     names
         Whether `ticks` are the names of groups, which are wrapped or slanted but not left out.
+    sections
+        A second tier of names below those, each for a run of groups. Only on the x axis.
     """
 
     label: str = ""
@@ -234,6 +236,7 @@ class Axis:
     step: float | None = None
     numbers: TickFormat | None = None
     names: bool = False
+    sections: tuple[Bracket, ...] = ()
 
     def place_of(self, value: float) -> float:
         """Where a value is drawn, which differs from the value only on a `turned` axis."""

@@ -31,6 +31,8 @@ Limits = tuple[float, float]
 Zoom = tuple[Limits | None, Limits | None]
 #: In millimetres: the height of a named row, and that of legend, axis and caption together.
 _ROW_MM, _AROUND_ROWS_MM = 3.5, 26.0
+#: The widths of one, one and a half, and two columns; and the width that an upright group needs.
+_JOURNAL_WIDTHS, _GROUP_MM = (85.0, 120.0, 174.0), 17.0
 _POINTS_PER_MM = 72 / 25.4
 
 
@@ -65,14 +67,26 @@ def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
     for_named_rows = min(250.0, _AROUND_ROWS_MM + rows * (_ROW_MM * chart.lines_needed + 8))
     single, double = max(single, for_named_rows), max(double, for_named_rows)
     if chart.upright:
-        single += round(bracket_levels(chart) * LEVEL_HEIGHT * FigureEdits.points / _POINTS_PER_MM)
+        lines = bracket_levels(chart) + bool(chart.x.sections)
+        single += round(lines * LEVEL_HEIGHT * FigureEdits.points / _POINTS_PER_MM)
     return {"single": (85.0, single), "double": (174.0, double), "slide": (254.0, 143.0)}
 
 
+def usual_size(figure: Figure) -> tuple[float, float]:
+    """The printed size in millimetres at which a figure's panels, or its groups, have room."""
+    presets, chart = preset_sizes(figure), figure.panels[0]
+    if figure.panels[1:]:
+        return presets["double"]
+    needed = _GROUP_MM * len(chart.x.ticks or ()) if chart.upright else 0
+    return next((w for w in _JOURNAL_WIDTHS if w >= needed), _JOURNAL_WIDTHS[-1]), presets[
+        "single"
+    ][1]
+
+
 def size_of(figure: Figure, options: FigureOptions) -> tuple[float, float]:
-    """The printed size in millimetres: the user's for this figure, or else a preset."""
-    own, presets = options.edits_of(figure.slot).size, preset_sizes(figure)
-    return own or (presets["double"] if figure.panels[1:] else options.size or presets["single"])
+    """The printed size in millimetres: the user's for this figure, or else the usual one."""
+    shared = None if figure.panels[1:] else options.size
+    return options.edits_of(figure.slot).size or shared or usual_size(figure)
 
 
 def palette_of(options: FigureOptions, dark: bool = False) -> Palette:

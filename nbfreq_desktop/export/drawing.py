@@ -1,5 +1,6 @@
 """Draws one chart on matplotlib axes. Lines and markers scale with `type_size`, in points."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import offset_copy
 
 from nbfreq_desktop.charts import model
-from nbfreq_desktop.charts.brackets import LEG, LEVEL_HEIGHT, stack
+from nbfreq_desktop.charts.brackets import LEG, LEVEL_HEIGHT, SECTION_OVERHANG, stack
 from nbfreq_desktop.charts.palette import Palette
 from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import limits_of
@@ -126,6 +127,8 @@ def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
             for label in drawn.get_ticklabels():
                 label.set(rotation=45, ha="right", va="top", rotation_mode="anchor")
         getattr(axes, f"set_{which}lim")(low, high)
+    if chart.x.sections:
+        _draw_sections(axes, chart.x.sections)
     if chart.right:
         right = axes.secondary_yaxis("right")
         ticks = ticks_for(chart.right, *limits_of(chart, "y"), room[1], across=False)
@@ -136,6 +139,22 @@ def set_axes(axes: Axes, chart: model.Chart, room: tuple[float, float]) -> None:
         axes.set_axis_off()
     if chart.equal_aspect:
         axes.set_aspect("equal")
+
+
+def _draw_sections(axes: Axes, sections: Sequence[model.Bracket]) -> None:
+    """Draw a second tier of names below the ticks, and move the axis's title below that."""
+    labels = axes.get_xticklabels()
+    size = float(labels[0].get_fontsize())
+    depth = size + max(label.get_window_extent().height for label in labels)
+    on_line, on_text = (
+        offset_copy(axes.get_xaxis_transform(), axes.figure, y=-points, units="points")  # type: ignore[arg-type]
+        for points in (depth, depth + 0.3 * size)
+    )
+    for each in sections:
+        ends = [each.start - SECTION_OVERHANG, each.end + SECTION_OVERHANG]
+        axes.plot(ends, [0, 0], "k", lw=0.08 * size, transform=on_line, clip_on=False)
+        axes.text(sum(ends) / 2, 0, each.text, ha="center", va="top", transform=on_text)
+    axes.xaxis.labelpad += 1.8 * size
 
 
 def draw_brackets(

@@ -171,7 +171,7 @@ def _texts(figure: Figure) -> Iterator[str]:
             chart.y.label,
             chart.right.label if chart.right else "",
         )
-        yield from (bracket.text for bracket in chart.brackets)
+        yield from (bracket.text for bracket in (*chart.brackets, *chart.x.sections))
         yield from (text for axis in (chart.x, chart.y) for _, text in axis.ticks or ())
         yield from (item.text if isinstance(item, Note) else item.name for item in chart.layers)
 

@@ -9,7 +9,6 @@ from scipy import stats
 import nbfreq_desktop as nb
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.raincloud import RAINCLOUD
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.sections import groups_section
 from tests.benchmarks import samples
@@ -43,14 +42,12 @@ def _fresh(session: Callable[[Session], object], repeats: int) -> float:
 
 def _thousand_groups() -> Iterator[Row]:
     session = "1,000 groups in 1M rows"
-    first = _fresh(lambda each: groups_section(each, silent, RAINCLOUD, early=True), 3)
+    first = _fresh(lambda each: groups_section(each, silent, early=True), 3)
     yield Row(f"{session}: the first figure and table", first, limit=0.5)
     heard: list[float] = []
-    whole = _fresh(
-        lambda each: groups_section(each, lambda _: heard.append(perf_counter()), RAINCLOUD), 1
-    )
+    whole = _fresh(lambda each: groups_section(each, lambda _: heard.append(perf_counter())), 1)
     held = Session(samples.groups())
-    memory = peak_megabytes(lambda: groups_section(held, silent, RAINCLOUD))
+    memory = peak_megabytes(lambda: groups_section(held, silent))
     yield Row(f"{session}: all peaks and tests", whole, limit=10, peak_mb=memory)
     yield Row(
         f"{session}: longest wait for progress", max(b - a for a, b in pairwise(heard)), limit=0.5

@@ -68,8 +68,9 @@ def test_axes_that_were_in_logarithms_come_to_the_datas_units():
     with zipfile.ZipFile(path) as archive:
         index = json.loads(archive.read("study.json"))
     edit = {"x_limits": [-1, 2], "y_limits": [0, 9]}
-    slots = ("histogram log10: dose", "pg log10: dose", "histogram: dose")
+    slots = ("histogram log10: dose", "pg log10: dose", "histogram: mass")
     index["setup"]["figures"]["edits"] = {slot: json.loads(json.dumps(edit)) for slot in slots}
     edits = migrate(index, load_study(path).table)["setup"]["figures"]["edits"]
+    slots = [slot.replace(" log10", "") for slot in slots]
     assert [edits[slot]["x_limits"] for slot in slots] == [[0.1, 100], [-1, 2], [-1, 2]]
     assert edits[slots[0]]["y_limits"] == [0, 9]

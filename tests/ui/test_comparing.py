@@ -69,9 +69,8 @@ def test_the_groups_that_explain_the_peaks_are_one_click_away(window, visit):
 
 def test_a_colour_is_picked_and_ridges_are_spaced(window, visit):
     page = visit(birds())
-    menu = page.settings.colour_menu
-    menu.aboutToShow.emit()
-    menu.actions()[1].trigger()
+    click(page.figures["compare-box"].format_button)
+    window.workspace.format.pane.group_colours.swatches["Raven"].menu().actions()[0].trigger()
     picker = shown(window, QColorDialog)
     picker.setCurrentColor(QColor("#ff0000"))
     picker.accept()
@@ -99,6 +98,7 @@ def test_many_groups_are_drawn_before_they_are_tested(window, qtbot):
 def test_the_six_decade_figure_takes_six_clicks(window, visit, settle):
     page = visit(years())
     pick(page.settings.drawing, "Small multiples")
+    visit.wait(page)
     click(page.settings.series)
     settle()
     press(shown(window, TickDialog), "Every 10th")
@@ -135,9 +135,10 @@ def test_the_time_slider_plays_and_one_zeta_can_be_shared(visit, qtbot):
     values = np.random.default_rng(0).normal(size=90)
     study = study_of(x=values, year=np.repeat([2003.0, 2001, 2002], 30)).changed(column="x")
     page = visit(edits.compare_by(study, "year"))
+    pick(page.settings.drawing, "One at a time")
+    visit.wait(page)
     click(page.settings.shared)
     type_in(page.settings.zeta, "0.75")
-    pick(page.settings.drawing, "One at a time")
     visit.wait(page)
     view = page.figures["compare-one"]
     assert "share the link range ζ = 0.75" in view.caption.text()

@@ -23,7 +23,7 @@ Colours = Literal["colour", "grey"]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
 #: A number is that many decimals.
 TickFormat = Literal[0, 1, 2, 3, "full", "percent", "powers"]
-ErrorBars = Literal["sd", "sem", "interval", "none"]
+ErrorBars = Literal["sd", "sem", "interval", "median", "none"]
 Brackets = Literal["p", "stars", "none"]
 Which = Literal["x", "y"]
 
@@ -142,16 +142,18 @@ class FigureEdits:
         choices={None: "Automatic", True: "Upright", False: "Sideways"},
         general=False,
     ).as_field()
-    error_bars: ErrorBars = Option(
+    error_bars: ErrorBars | None = Option(
         "choice",
         "Error bars",
-        default="sd",
+        default=None,
         tab=PLOT_TAB,
         tip="Where the rows have subjects, the bars count subjects.",
         choices={
+            None: "Automatic",
             "sd": "Mean and SD",
             "sem": "Mean and SEM",
             "interval": "Mean and 95% CI",
+            "median": "Median and quartiles",
             "none": "Mean alone",
         },
         general=False,

@@ -85,6 +85,8 @@ class CompareOptions:
     same_unit: bool | None = None
     #: Chosen colours, by the name of the group or column.
     colours: dict[SeriesName, Colour] = field(default_factory=dict)
+    #: The key of the figure that shows the groups. None is the one that suits the data.
+    drawing: str | None = None
     #: How far apart ridges stand, as a share of the highest one's height.
     spacing: Annotated[float, Meta(ge=0.05, le=1.2)] = 0.4
 

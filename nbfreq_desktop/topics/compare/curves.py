@@ -10,7 +10,7 @@ from nbfreq_desktop.charts.wording import whole_percent
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.phrases import caveat_of, zeta_rule
+from nbfreq_desktop.topics.compare.phrases import caveat_of
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.scene import (
     Scene,
@@ -64,7 +64,6 @@ def _separate_axes(session: Session, progress: Progress) -> list[Chart]:
     note = caption(
         caveat_of(comparison),
         "each column has its own axes",
-        zeta_rule(comparison),
         f"{len(shown)} of {total:,} columns" if len(shown) < total else "",
     )
     scenes = [scene_of(session, [compared], each) for compared, each in stages(shown, progress)]

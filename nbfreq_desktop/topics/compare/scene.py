@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import OUTSIDE, Window, caption, edited_limits, frame, top_of
+from nbfreq_desktop.charts.framing import (
+    OUTSIDE,
+    Window,
+    caption,
+    edited_limits,
+    frame,
+    top_of,
+    widened,
+)
 from nbfreq_desktop.charts.model import Area, Axis, Chart, Dash, Layer, Line, Points, Symbol
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import axis_of
@@ -15,7 +23,12 @@ from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED, series_dashes, series_inks
+from nbfreq_desktop.topics.compare.colours import (
+    MOST_FOLLOWED,
+    level_inks,
+    series_dashes,
+    series_inks,
+)
 from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, value_label, zeta_rule
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.paths import naming_column, paths_of
@@ -91,8 +104,8 @@ class SeriesCurve:
             return [replace(stems(self.x, top, self.ink, "", base), weight=3)]
         floor = np.full(len(self.x), base)
         return [
-            Area(self.x, floor, top, self.ink, opacity=opacity),
-            Line(self.x, top, self.ink, weight=0.7),
+            Area(self.x, floor, top, self.ink, opacity=opacity, part="shading"),
+            Line(self.x, top, self.ink, weight=0.7, part="curves"),
         ]
 
 
@@ -106,6 +119,8 @@ class Scene:
         The height of the highest curve.
     outside
         The note on values that lie outside the axis; empty if none do.
+    explanation, groups
+        As in `Chart`.
     """
 
     curves: list[SeriesCurve]
@@ -113,26 +128,30 @@ class Scene:
     top: float
     caption: str
     outside: str
+    explanation: str
+    groups: dict[str, Ink]
 
     def chart(self, layers: list[Layer], title: str = "") -> Chart:
         key = "ratio_density" if self.curves[0].analysis.result.log10 else "value_density"
         y = axis_of(key, top_of(self.top))
         if self.curves[0].levels:
             y = Axis("Share", "The share of the series that has this value.", limits=y.limits)
-        return Chart(self.x, y, layers, title, self.caption, outside=self.outside)
+        return Chart(
+            self.x,
+            y,
+            layers,
+            title,
+            self.caption,
+            outside=self.outside,
+            explanation=self.explanation,
+            groups=self.groups,
+        )
 
     def stacked(self, layers: list[Layer], limits: Window) -> Chart:
         """A chart with the curves at y = 0, −1, −2 …, each named on the y axis."""
         ticks = tuple((float(-level), curve.name) for level, curve in enumerate(self.curves))
         by = shorten(self.curves[0].analysis.series.by or "")
-        return Chart(
-            self.x,
-            Axis(by, limits=limits, ticks=ticks),
-            layers,
-            "",
-            self.caption,
-            outside=self.outside,
-        )
+        return replace(self.chart(layers), y=Axis(by, limits=limits, ticks=ticks))
 
 
 def peak_symbols(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
@@ -150,7 +169,9 @@ def peak_symbols(curves: Sequence[SeriesCurve], height: Height) -> list[Layer]:
                 ends = [(low, high + period), (low - period, high)] if low > high else [(low, high)]
                 bars += [(*each, y) for each in ends]
     lows, highs, levels = np.reshape(bars, (-1, 3)).T
-    layers: list[Layer] = [spans(lows, highs, levels, "mode", 1.2)]
+    layers: list[Layer] = [
+        replace(spans(lows, highs, levels, "mode", 1.2), part="intervals of peaks")
+    ]
     for clear, (name, symbol) in _PEAKS.items():
         if dots[clear]:
             x, y = np.array(dots[clear]).T
@@ -192,9 +213,15 @@ def followed_values(session: Session, comparison: Comparison) -> dict[str, np.nd
     return dict(zip(paths.names[:MOST_FOLLOWED], paths.values, strict=False))
 
 
-def _window(session: Session, analyses: Sequence[Analysis], progress: Progress) -> Window:
+def _window(
+    session: Session,
+    analyses: Sequence[Analysis],
+    whole: bool,
+    including: Sequence[float],
+    progress: Progress,
+) -> Window:
     """The limits of a value axis that takes in all these series."""
-    log, full = analyses[0].log_x, session.setup.view.full_range
+    log, full = analyses[0].log_x, whole or session.setup.view.full_range
     frames = np.array(
         [
             frame(each.selected, log=log, full=full)
@@ -203,9 +230,8 @@ def _window(session: Session, analyses: Sequence[Analysis], progress: Progress) 
         ]
         or [(1.0, 10.0)]
     )
-    return edited_limits(
-        (float(frames[:, 0].min()), float(frames[:, 1].max())), session.x_limits, log
-    )
+    window = float(frames[:, 0].min()), float(frames[:, 1].max())
+    return edited_limits(widened(window, including, log), session.x_limits, log)
 
 
 def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -216,10 +242,29 @@ def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarr
     return density_curve(analysis.result, window, analysis.log_x, 400)
 
 
+def which_series(comparison: Comparison, shown: int) -> str:
+    """A note on which series are drawn; empty if all are, or only one."""
+    total, which = (
+        len(comparison.analyses),
+        "evenly spaced" if comparison.timeline else "the largest",
+    )
+    return f"{shown} of {total:,} series, {which}" if 1 < shown < total else ""
+
+
 def scene_of(
-    session: Session, shown: list[ComparedSeries], progress: Progress, one_by_one: bool = False
+    session: Session,
+    shown: list[ComparedSeries],
+    progress: Progress,
+    one_by_one: bool = False,
+    *,
+    whole: bool = False,
+    including: Sequence[float] = (),
 ) -> Scene:
-    """The scene of the `shown` series. With `one_by_one`, its axes fit the others too."""
+    """The scene of the `shown` series.
+
+    Its axes fit the other series too with `one_by_one`, and the farthest values with `whole`. They
+    always have room for the values `including`.
+    """
     comparison = compare(session)
     analyses = [compared.analysis for compared in shown if compared.analysis]
     framed = analyses
@@ -230,12 +275,12 @@ def scene_of(
     levels = all(map(levels_only, framed))
 
     def axes() -> tuple[Window, float]:
-        window = _window(session, framed, progress)
+        window = _window(session, framed, whole, including, progress)
         return window, max(
             max_height_in(window, *_heights(each, window, levels)) for each in framed
         )
 
-    key = ([each.result for each in framed], session.setup.view, session.x_limits)
+    key = ([each.result for each in framed], session.setup.view, session.x_limits, whole, including)
     window, top = comparison.cache.get("axes", key, axes, progress)
     followed = followed_values(session, comparison)
     inks, dashes = series_inks(session.study, comparison), series_dashes(comparison)
@@ -254,17 +299,17 @@ def scene_of(
                 own,
             )
         )
-    samples, total = [each.result.sample for each in analyses], len(comparison.analyses)
+    samples = [each.result.sample for each in analyses]
     zeros = sum(sample.zeros for sample in samples) if analyses[0].log_x else 0
     outside = sum(sample.n - sample.count_between(*window) for sample in samples) - zeros
-    which = "evenly spaced" if comparison.timeline else "the largest"
     notes = (
         caveat_of(comparison),
-        "" if levels else zeta_rule(comparison),
-        f"{len(shown)} of {total:,} series, {which}" if 1 < len(shown) < total else "",
+        which_series(comparison, len(shown)),
         f"not on a log axis: {count(zeros, 'zero')}" if zeros else "",
     )
     x = value_chart(analyses[0], Axis(), [], window, analyses[0].log_x).x
     label = value_label(comparison) if comparison.same_unit else x.label
     beyond = f"{OUTSIDE}: {count(outside, 'value')}" if outside else ""
-    return Scene(curves, replace(x, label=label), top, caption(*notes), beyond)
+    explanation = "" if levels else caption(zeta_rule(comparison))
+    groups = level_inks(session.study, comparison)
+    return Scene(curves, replace(x, label=label), top, caption(*notes), beyond, explanation, groups)

@@ -8,15 +8,14 @@ from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare import curves, tables, verdict
 from nbfreq_desktop.topics.compare.forest import DIFFERENCES
-from nbfreq_desktop.topics.compare.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
+from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of
+from nbfreq_desktop.topics.compare.group_plots.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.compare.scene import series_to_draw
 from nbfreq_desktop.topics.compare.statement import results_sentence
-from nbfreq_desktop.topics.recipe import Recipe
 
 TITLE = "Comparison"
-_FEW = 6
 _MOST_SHOWN = {
     RAINCLOUD.key: MOST_CLOUDS,
     curves.MULTIPLES.key: curves.MOST_PANELS,
@@ -25,12 +24,6 @@ _MOST_SHOWN = {
     curves.RIDGELINE.key: curves.MOST_RIDGES,
 }
 CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key}
-
-
-def usual_drawing(comparison: Comparison) -> Recipe:
-    """The default plot: a raincloud, or a ridgeline for many series through time."""
-    many = len(comparison.analysed) > _FEW
-    return curves.RIDGELINE if many and comparison.timeline else RAINCLOUD
 
 
 def _answer(session: Session, progress: Progress) -> tuple[str, str]:
@@ -43,10 +36,8 @@ def _answer(session: Session, progress: Progress) -> tuple[str, str]:
     return verdict.headline(comparison, tests), " ".join(verdict.findings(comparison, tests))
 
 
-def groups_section(
-    session: Session, progress: Progress, recipe: Recipe | None = None, early: bool = False
-) -> Section:
-    """The Groups tab, drawn by `recipe` or else by the default plot.
+def groups_section(session: Session, progress: Progress, early: bool = False) -> Section:
+    """The Groups tab, with the plot that the user chose or else the one that suits the data.
 
     With `early`, the tests and the table's peaks are left out, so that there is something to show
     while the peaks of many series are found.
@@ -57,10 +48,7 @@ def groups_section(
         explanation = "Their peaks and tests will follow."
     else:
         headline, explanation = _answer(session, part(progress, 0.1, 0.9))
-    recipe = recipe or usual_drawing(comparison)
-    figure = (recipe if comparison.same_unit else curves.SEPARATE).build(
-        session, part(progress, 0.9, 0.95)
-    )
+    figure = drawing_of(session).build(session, part(progress, 0.9, 0.95))
     table = comparison.cache.get(
         "groups table",
         early,
@@ -98,6 +86,8 @@ def series_at(
     shown = series_to_draw(comparison, _MOST_SHOWN[figure.key])
     if figure.key in (curves.MULTIPLES.key, curves.SEPARATE.key):
         return shown[panel]
+    if figure.panels[0].upright:
+        at = at[1], -at[0]
     if figure.key == RAINCLOUD.key and is_on_rain(at[1]):
         return None  # a click there selects a row
     if figure.key != curves.OVERLAY.key:

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from nbfreq_desktop.topics.compare import curves, explaining, forest, raincloud, sections
+from nbfreq_desktop.topics.compare import curves, explaining, forest, sections
+from nbfreq_desktop.topics.compare.group_plots.choosing import CAPTIONS
 from nbfreq_desktop.topics.compare.phrases import ALL_STATISTICS
 from nbfreq_desktop.topics.compare.results.comparison import is_compared
 from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
@@ -23,9 +24,7 @@ VIEWS = by_id(
         "The distribution of each series, with its peaks.",
         sections.groups_section,
         figures={
-            raincloud.RAINCLOUD: (
-                "For each series: its network-based curve, its rows as dots, and a box."
-            ),
+            **CAPTIONS,
             curves.MULTIPLES: (
                 "The network-based curve of each series, on common axes, with its peaks."
             ),

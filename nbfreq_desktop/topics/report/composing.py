@@ -20,15 +20,14 @@ from nbfreq_desktop.charts.model import (
     look_of,
     renamed,
 )
-from nbfreq_desktop.charts.styling import Drawing, Limits, limits_of, preset_sizes
+from nbfreq_desktop.charts.styling import Drawing, Limits, limits_of, preset_sizes, usual_size
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, Which
 from nbfreq_desktop.study.setup.pins import MOST_PANELS, Annotation, Layout
 from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM
 
-#: In millimetres: a journal's single column, and the width for each group in an upright plot.
+#: In millimetres: a journal's single column.
 _COLUMN_MM = 85.0
-_MM_FOR_A_GROUP = 21.0
 
 
 def _enclosing_limits(charts: Sequence[Chart], which: Which) -> Limits:
@@ -111,9 +110,8 @@ def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[floa
         return own.size[0], layout.height or own.size[1]
     first = figure.panels[0]
     if own is not None and layout.width is None and first.upright and not figure.panels[1:]:
-        # A few groups are lost on the width of a page.
-        width = min(max(_MM_FOR_A_GROUP * len(first.x.ticks or ()), _COLUMN_MM), TEXT_WIDTH_MM)
-        return width, layout.height or preset_sizes(figure)["single"][1] + 10
+        width, height = usual_size(figure)  # a few groups are lost on the width of a page
+        return width, layout.height or height
     width = layout.width or TEXT_WIDTH_MM
     if own is not None:
         presets = preset_sizes(figure)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from nbfreq_desktop.charts.brackets import LEG, LEVEL_HEIGHT, stack
+from nbfreq_desktop.charts.brackets import LEG, LEVEL_HEIGHT, SECTION_OVERHANG, stack
 from nbfreq_desktop.charts.model import Chart, Layer, Note
 from nbfreq_desktop.charts.placement import BACKING, marked_values, place
 from nbfreq_desktop.charts.styling import Limits, limits_of, palette_of
@@ -218,6 +218,8 @@ class Canvas(pg.GraphicsView):
         else:
             breaks = max((text.count("\n") for _, text in names), default=0)
             self._names_height = breaks * metrics.height()
+        if chart.x.sections:
+            self._names_height += metrics.height() + _GAP
         return self._stack_brackets(chart, width), self._names_height
 
     def _stack_brackets(self, chart: Chart, length: float) -> float:
@@ -254,6 +256,7 @@ class Canvas(pg.GraphicsView):
             painter.setFont(self.font())
             if self.chart.x.visible:
                 self._paint_axes(painter)
+                self._paint_sections(painter, self.chart)
                 self._paint_titles(painter, self.chart)
             if self.chart.right:
                 self._paint_right_axis(painter)
@@ -297,6 +300,17 @@ class Canvas(pg.GraphicsView):
             start = min(top.x() - width / 2, self.width() - width - 1)
             baseline = top.y() + metrics.ascent() + index * metrics.height()
             painter.drawText(QPointF(start, baseline), line)
+
+    def _paint_sections(self, painter: QPainter, chart: Chart) -> None:
+        metrics = QFontMetricsF(self.font())
+        y = self.box.geometry().bottom() + _TICK + self._names_height
+        painter.setPen(colour("muted"))
+        for each in chart.x.sections:
+            ends = each.start - SECTION_OVERHANG, each.end + SECTION_OVERHANG
+            left, right = (self.pixel_of(end, self.up.low).x() for end in ends)
+            painter.drawLine(QLineF(left, y, right, y))
+            start = (left + right - metrics.horizontalAdvance(each.text)) / 2
+            painter.drawText(QPointF(start, y + 2 + metrics.ascent()), each.text)
 
     def _paint_brackets(self, painter: QPainter, chart: Chart) -> None:
         area, metrics = self.box.geometry(), QFontMetricsF(self.font())

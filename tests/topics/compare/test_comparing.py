@@ -21,11 +21,11 @@ from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare import (
     curves,
     explaining,
-    raincloud,
     sections,
     statement,
     verdict,
 )
+from nbfreq_desktop.topics.compare.group_plots import raincloud
 from nbfreq_desktop.topics.compare.results import differences
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.views import VIEWS

@@ -8,7 +8,8 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import curves, forest, phrases, sections, statement, verdict
+from nbfreq_desktop.topics.compare import forest, phrases, statement, verdict
+from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.report.analyses.kind import (
@@ -80,8 +81,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
     comparison = compare(session, progress)
-    main_plot = sections.usual_drawing(comparison) if comparison.same_unit else curves.SEPARATE
-    entries: list[OutlineEntry] = [(main_plot,)]
+    entries: list[OutlineEntry] = [(drawing_of(session),)]
     if comparison.same_unit and comparison.timeline is not None:
         entries.append((trends.TRENDS,))
     entries.append("groups")

@@ -1,14 +1,10 @@
-"""Choosing which series to compare, which rows to follow, and the groups' colours."""
+"""Choosing which series to compare and which rows to follow."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 
 import numpy as np
-from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QMenu, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from nbfreq_desktop.charts.palette import Ink
-from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study.data.compared_columns import compared_columns, dated_columns
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.series import row_labels
@@ -16,12 +12,9 @@ from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.widgets.controls import button
-from nbfreq_desktop.ui.widgets.text import button_text
-from nbfreq_desktop.ui.widgets.theme import chart_palette
 from nbfreq_desktop.ui.widgets.ticklist import TickDialog, TickList
 
 _MOST_NUMBERED_ROWS = 100_000
-_MOST_COLOURED = 60
 
 
 def choose_series(document: Document, parent: QWidget) -> None:
@@ -77,37 +70,3 @@ def choose_followed(document: Document, parent: QWidget, label: str | None) -> N
         lambda: ok.setEnabled(len(dialog.list.model.ticked) <= MOST_FOLLOWED)
     )
     dialog.open()
-
-
-class ColourMenu(QMenu):
-    """An entry for each group, with its colour, which opens a picker."""
-
-    def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.document = document
-        self.inks: Mapping[str, Ink] = {}
-        self.aboutToShow.connect(self._fill)
-
-    def _fill(self) -> None:
-        self.clear()
-        for name, ink in list(self.inks.items())[:_MOST_COLOURED]:
-            colour, swatch = QColor(chart_palette().colour(ink)), QPixmap(14, 14)
-            swatch.fill(colour)
-            text = f"{button_text(shorten(name))}…"
-            line = self.addAction(QIcon(swatch), text, partial(self._pick, name, colour))
-            line.setIconVisibleInMenu(True)
-        self.addSeparator()
-        usual = self.addAction("Use the usual colours", lambda: self._keep({}))
-        usual.setEnabled(bool(self.document.setup.comparing.colours))
-
-    def _pick(self, name: str, colour: QColor) -> None:
-        picker = QColorDialog(colour, self.window())
-        picker.setWindowTitle(f"Colour of {shorten(name)}")
-        own = self.document.setup.comparing.colours
-        picker.colorSelected.connect(lambda chosen: self._keep({**own, name: chosen.name()}))
-        picker.finished.connect(picker.deleteLater)
-        picker.open()
-
-    def _keep(self, colours: dict[str, str]) -> None:
-        study = self.document.study.changed_part(CompareOptions, colours=colours)
-        self.document.edit("choice of colours", study)

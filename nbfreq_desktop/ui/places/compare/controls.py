@@ -1,22 +1,21 @@
 """The settings of a comparison. Each shows only in the views, and for the data, that it suits."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.setup.model import CompareOptions
-from nbfreq_desktop.topics.compare import curves, raincloud
+from nbfreq_desktop.topics.compare import curves
+from nbfreq_desktop.topics.compare.group_plots.choosing import WITHOUT_CURVES
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, is_compared
-from nbfreq_desktop.topics.compare.sections import usual_drawing
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import Document
-from nbfreq_desktop.ui.places.compare.choosing import ColourMenu, choose_followed, choose_series
+from nbfreq_desktop.ui.places.compare.choosing import choose_followed, choose_series
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
     boxed,
@@ -30,15 +29,6 @@ from nbfreq_desktop.ui.widgets.flow import Flow
 from nbfreq_desktop.ui.widgets.numbers import NumberField
 from nbfreq_desktop.ui.widgets.text import tooltip
 
-DRAWINGS = {
-    recipe.key: recipe
-    for recipe in (
-        *(raincloud.RAINCLOUD, curves.OVERLAY, curves.RIDGELINE),
-        *(curves.MULTIPLES, curves.FRAME),
-    )
-}
-#: Where the study's viewpoint keeps the chosen drawing.
-_DRAWING = "compare.drawing"
 _MOST_REFERENCES = 2000
 
 
@@ -47,7 +37,9 @@ class ControlState:
     """What a background task found out about the data, which decides the controls' state."""
 
     comparison: Comparison | None = None
-    inks: dict[str, Ink] = field(default_factory=dict)
+    #: The plot of the groups that is on show, and those that the data allow.
+    drawing: Recipe | None = None
+    drawings: Sequence[Recipe] = ()
     paired: bool = False
     can_pair: bool = False
     can_follow: bool = False
@@ -58,11 +50,11 @@ class ControlState:
 class Controls(QWidget):
     """The bar of settings above the comparison."""
 
-    def __init__(self, document: Document, redraw: Callable[[], object]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self._redraw, self._state = document, redraw, ControlState()
-        titles = {key: recipe.title for key, recipe in DRAWINGS.items()}
-        self.drawing = ComboBox(titles, self._choose_drawing)
+        self.document, self._state = document, ControlState()
+        self.drawing = ComboBox({}, lambda key: self._change("choice of plot", drawing=key))
+        self.drawing.setMinimumContentsLength(12)
         self.spacing = slider("Spacing")
         self.spacing.setRange(5, 120)
         self.spacing.setFixedWidth(7 * self.fontMetrics().height())
@@ -96,10 +88,6 @@ class Controls(QWidget):
             "Mark chosen rows in every view.",
             lambda: choose_followed(document, self, self._state.label),
         )
-        self.colour_menu = ColourMenu(document, self)
-        self.colours = tool_button("Colours", "Each group's colour, in every figure.")
-        self.colours.setMenu(self.colour_menu)
-        self.colours.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.shared = check_box(
             "One link range ζ",
             lambda on: self._change("sharing of ζ", shared=on),
@@ -114,23 +102,14 @@ class Controls(QWidget):
         self._boxes: dict[QWidget, QWidget] = {
             control: boxed(labelled(name, control, beside=True)) for name, control in named.items()
         }
-        others = self.paired, self.same_unit, self.series, self.follow, self.colours
+        others = self.paired, self.same_unit, self.series, self.follow
         flow = Flow(gap=12)
         for control in (*self._boxes.values(), *others, self.shared, self.zeta):
             flow.addWidget(control)
         self.setLayout(flow)
 
-    @property
-    def recipe(self) -> Recipe | None:
-        """None until the user has chosen one."""
-        return DRAWINGS.get(self.document.viewpoint.views.get(_DRAWING, ""))
-
     def _change(self, name: str, **changes: Any) -> None:
         self.document.edit(name, self.document.study.changed_part(CompareOptions, **changes))
-
-    def _choose_drawing(self, key: str) -> None:
-        self.document.viewpoint.views[_DRAWING] = key
-        self._redraw()
 
     def _set_spacing(self, percent: int) -> None:
         study = self.document.study.changed_part(CompareOptions, spacing=percent / 100)
@@ -155,15 +134,15 @@ class Controls(QWidget):
         self.reference.offer({None: "Each other"} | {name: shorten(name) for name in levels})
         self.reference.set(options.reference if options.reference in levels else None)
         same_unit = comparison is not None and comparison.same_unit
-        drawing = self.recipe or (usual_drawing(comparison) if comparison else raincloud.RAINCLOUD)
-        self.drawing.set(drawing.key)
+        drawing = state.drawing
+        self.drawing.offer({recipe.key: recipe.title for recipe in state.drawings})
+        self.drawing.set(drawing and drawing.key)
         self.paired.setChecked(state.paired)
         self.same_unit.setChecked(same_unit)
         self.shared.setChecked(options.shared)
         self.zeta.set(options.zeta)
         set_quietly(self.spacing, round(100 * options.spacing))
         self.series.setText("Choose groups…" if options.by else "Choose columns…")
-        self.colour_menu.inks = state.inks
         groups, tests = (
             view == "groups" and same_unit,
             view in ("groups", "differences") and same_unit,
@@ -179,9 +158,8 @@ class Controls(QWidget):
             and not (same_unit and comparison.timeline),
             self.series: view != "peaks" and is_compared(study),
             self.follow: groups and state.can_follow,
-            self.colours: groups,
-            self.shared: groups,
-            self.zeta: groups and options.shared,
+            self.shared: groups and drawing not in WITHOUT_CURVES,
+            self.zeta: groups and drawing not in WITHOUT_CURVES and options.shared,
         }
         for control, wanted in shown.items():
             self._boxes.get(control, control).setVisible(bool(wanted))

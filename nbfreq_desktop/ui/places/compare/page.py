@@ -14,15 +14,14 @@ from nbfreq_desktop.study.data.opening import can_take_files
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import guess_group_column
 from nbfreq_desktop.topics.compare import explaining, sections, verdict
-from nbfreq_desktop.topics.compare.colours import level_inks
 from nbfreq_desktop.topics.compare.curves import FRAME
+from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of, drawings_for
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import finished_tests
 from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
 from nbfreq_desktop.topics.compare.results.pairing import could_pair, pairing_of
 from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.views import VIEWS
-from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.places.compare.controls import Controls, ControlState
 from nbfreq_desktop.ui.places.compare.opening import open_series
@@ -70,13 +69,11 @@ def _control_state(session: Session, progress: Progress) -> ControlState:
     label = naming_column(comparison, setup)
     can_follow = rows_recur or bool(setup.followed and label)
     return ControlState(
-        comparison, level_inks(session.study, comparison), paired, can_pair, can_follow, label
+        comparison, drawing_of(session), drawings_for(session), paired, can_pair, can_follow, label
     )
 
 
-def _build(
-    view: str, recipe: Recipe | None, allow_preview: bool, session: Session, progress: Progress
-) -> CompareContent:
+def _build(view: str, allow_preview: bool, session: Session, progress: Progress) -> CompareContent:
     """The content of a tab. With `allow_preview`, many series first get a preview without tests."""
     if view == "peaks":
         section = explaining.section(session, progress)
@@ -91,11 +88,14 @@ def _build(
     )
     early = early and comparison.same_unit and finished_tests(session) is None
     if view == "groups":
-        section = sections.groups_section(session, progress, recipe, early)
+        section = sections.groups_section(session, progress, early)
     else:
         section = VIEWS[view].section(session, progress)
     warning = " ".join(verdict.warnings(comparison, finished_tests(session)))
-    state = ControlState(comparison) if early else _control_state(session, progress)
+    if early:
+        state = ControlState(comparison, drawing_of(session), drawings_for(session))
+    else:
+        state = _control_state(session, progress)
     return CompareContent(**vars(section), state=state, warning=warning, early=early)
 
 
@@ -104,7 +104,7 @@ class ComparePage(SectionPage):
 
     def __init__(self, document: Document) -> None:
         recipes = [recipe for view in VIEWS.values() for recipe in view.figures]
-        super().__init__(document, partial(_build, "groups", None, True), recipes)
+        super().__init__(document, partial(_build, "groups", True), recipes)
         self._control_state = ControlState()
         self._guessing, self._finishing = TaskRunner(self), TaskRunner(self)
         self._finishing.cancelled.connect(self._offer_restart)
@@ -112,7 +112,7 @@ class ComparePage(SectionPage):
         self._runner.cancelled.connect(partial(self.answer.say, ""))
         self.tabs = ViewTabs(document, "compare", VIEWS)
         self.tabs.chosen.connect(self._choose_view)
-        self.settings = Controls(document, self._choose_view)
+        self.settings = Controls(document)
         self.player = Player(document, lambda: self.busy)
         self.warning, self.note, self.sentence = Banner("warning"), Banner("note"), plain_label()
         self.copy = tool_button("Copy", "Copy these sentences.", self._copy, icon="copy")
@@ -143,7 +143,7 @@ class ComparePage(SectionPage):
             self._guessing.run("Looking for groups", lambda _: guess(), take, self._fail)
 
     def _choose_view(self) -> None:
-        self.build = partial(_build, self.tabs.current, self.settings.recipe, True)
+        self.build = partial(_build, self.tabs.current, True)
         self.refresh(again=True)
 
     def refresh(self, again: bool = False) -> None:
@@ -161,7 +161,7 @@ class ComparePage(SectionPage):
     def follow_setup(self) -> None:
         view, comparison = self.tabs.current, self._control_state.comparison
         self.settings.follow_study(view, self._control_state)
-        one_by_one = view == "groups" and self.settings.recipe is FRAME
+        one_by_one = view == "groups" and self._control_state.drawing is FRAME
         self.player.setVisible(one_by_one and comparison is not None and comparison.same_unit)
 
     def follow_section(self, section: Section) -> None:
@@ -184,7 +184,7 @@ class ComparePage(SectionPage):
     def _finish(self) -> None:
         """Replace the preview with the full result, in the background."""
         self.note.say("")
-        build = partial(_build, "groups", self.settings.recipe, False, self.document.session)
+        build = partial(_build, "groups", False, self.document.session)
         self._finishing.run("Finding the peaks of every group", build, self._show, self._fail)
 
     def _offer_restart(self) -> None:

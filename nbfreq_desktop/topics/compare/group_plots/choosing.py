@@ -1,0 +1,71 @@
+"""The ways to draw the groups, and the one that suits the data."""
+
+import numpy as np
+
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare import curves
+from nbfreq_desktop.topics.compare.group_plots import dots
+from nbfreq_desktop.topics.compare.group_plots.cumulative import CUMULATIVE, SURVIVAL
+from nbfreq_desktop.topics.compare.group_plots.difference import WITH_DIFFERENCE
+from nbfreq_desktop.topics.compare.group_plots.raincloud import RAINCLOUD
+from nbfreq_desktop.topics.compare.results.comparison import compare
+from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.topics.shape.levels import levels_only
+
+#: The plots that only these modules draw, each with its caption in a report. What their marks
+#: mean depends on the data and the format, and so follows from the figure itself.
+CAPTIONS = {
+    **dict.fromkeys((dots.DOTS, dots.BOX, dots.VIOLIN, dots.PAIRS, WITH_DIFFERENCE), ""),
+    CUMULATIVE: "The share of each group at or below each value.",
+    SURVIVAL: "The share of each group beyond each value.",
+    RAINCLOUD: "For each group: its network-based curve, its rows as dots, and a box.",
+}
+_ALL = (*CAPTIONS, curves.OVERLAY, curves.RIDGELINE, curves.MULTIPLES, curves.FRAME)
+#: The plots that do not depend on the link range ζ.
+WITHOUT_CURVES = {*CAPTIONS} - {dots.VIOLIN, RAINCLOUD}
+#: More groups than this along a time are read better as ridges.
+_FEW_TIMES = 6
+#: Up to so many values or subjects in a group, each dot can be told from the others. Up to the
+#: second number a box still leaves them visible; beyond it, the curve says more than they do.
+_FEW_DOTS, _MANY_DOTS = 50, 200
+
+
+def drawings_for(session: Session) -> list[Recipe]:
+    """The ways in which these groups can be drawn."""
+    is_circular = compare(session).analyses[0].result.sample.period is not None
+    unsuited = [dots.BOX, WITH_DIFFERENCE, SURVIVAL] if is_circular else []
+    if not dots.has_pairs(list(dots.subjects_of(session).values())):
+        unsuited.append(dots.PAIRS)
+    return [recipe for recipe in _ALL if recipe not in unsuited]
+
+
+def usual_drawing(session: Session) -> Recipe:
+    """The plot that suits the number of groups and of values, and how they were sampled."""
+    comparison = compare(session)
+    samples = [each.result.sample for each in comparison.analyses]
+    if len(samples) > _FEW_TIMES and comparison.timeline and max(s.n for s in samples) > 10:
+        return curves.RIDGELINE
+    # Values that are cut off at many different limits are times at which follow-up ended.
+    limits = [s.recorded[s.design.above] for s in samples if s.design.above is not None]
+    if limits and len(np.unique(np.concatenate(limits))) > 1:
+        return SURVIVAL
+    subjects, largest = dots.subjects_of(session), max(sample.n for sample in samples)
+    if subjects and max(len(each.subjects) for each in subjects.values()) <= _FEW_DOTS:
+        if dots.has_repeats(subjects):
+            return dots.DOTS
+        if dots.has_pairs(list(subjects.values())):
+            return dots.PAIRS
+    if largest <= _FEW_DOTS:
+        return dots.DOTS
+    if samples[0].period or all(map(levels_only, comparison.analyses)):
+        return RAINCLOUD
+    return dots.BOX if largest <= _MANY_DOTS else dots.VIOLIN
+
+
+def drawing_of(session: Session) -> Recipe:
+    """The plot that the user chose, if these groups allow it, or else the usual one."""
+    if not compare(session).same_unit:
+        return curves.SEPARATE
+    chosen = session.setup.comparing.drawing
+    allowed = (recipe for recipe in drawings_for(session) if recipe.key == chosen)
+    return next(allowed, None) or usual_drawing(session)

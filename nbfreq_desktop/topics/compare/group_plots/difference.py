@@ -1,0 +1,98 @@
+"""The groups as dots, and beside them their differences from the first, on an axis of its own.
+
+References
+----------
+Gardner MJ, Altman DG (1986). Confidence intervals rather than P values: estimation rather than
+hypothesis testing. BMJ 292, 746–750.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbfreq_desktop.charts.framing import Window, caption
+from nbfreq_desktop.charts.model import Axis, Chart, Line, Points
+from nbfreq_desktop.charts.ticks import ticks_for
+from nbfreq_desktop.charts.turning import upright
+from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare.group_plots.dots import DOTS, GroupRows
+from nbfreq_desktop.topics.compare.group_plots.marks import segments
+from nbfreq_desktop.topics.compare.phrases import difference_notation
+from nbfreq_desktop.topics.compare.results.plotted import TestedPair, tested_pairs
+from nbfreq_desktop.topics.recipe import Recipe
+
+#: About how long the axis is, in multiples of the type size, which sets how many ticks it gets.
+_AXIS_LENGTH = 16
+
+
+def _right_axis(groups: GroupRows, pair: TestedPair, origin: float, window: Window) -> Axis:
+    """The scale of the differences, whose zero, or ratio of one, lies at `origin`."""
+    scale = Axis(log=pair.is_ratio, notation=difference_notation(groups.comparison))
+    low, high = (end / origin if pair.is_ratio else end - origin for end in window)
+    ticks = ticks_for(scale, low, high, _AXIS_LENGTH, across=False)
+    placed = tuple((origin * at if pair.is_ratio else origin + at, text) for at, text in ticks)
+    return Axis(pair.label, ticks=placed)
+
+
+def _panels(session: Session, progress: Progress) -> list[Chart]:
+    groups = GroupRows(session, "dots", DOTS.edits(session.setup))
+    shown, tested = groups.shown, tested_pairs(session, progress)
+    pairs = [
+        pair
+        for pair in tested
+        if pair.first == tested[0].first and {pair.first, pair.second} <= set(shown)
+    ]
+    if not (pairs and pairs[0].in_data_units and groups.summaries):
+        raise UserError("There is no difference in the data's units to draw; choose another plot.")
+    control, ratio = pairs[0].first, pairs[0].is_ratio
+    origin = groups.summaries[shown.index(control)].centre
+    if not np.isfinite(origin) or (ratio and origin <= 0):
+        raise UserError("The first group has no centre to measure from; choose another plot.")
+    found = np.array([(pair.difference, pair.low, pair.high) for pair in pairs])
+    centres, lows, highs = (origin * found if ratio else origin + found).T
+    scene = groups.scene(progress, [*lows, *highs])
+    chart, rows = groups.chart(scene), -len(shown) - np.arange(len(pairs), dtype=float)
+    assert chart.y.ticks and scene.x.limits
+    sign, limits = "/" if ratio else "−", (rows[-1] - 0.6, 0.6)
+    names = [
+        f"{shorten(p.second.series.name, 20)} {sign} {shorten(control.series.name, 20)}"
+        for p in pairs
+    ]
+    bars = segments(list(zip(lows, rows, highs, rows, strict=True)))
+    layers = [
+        Line(
+            np.full(2, origin),
+            np.array(limits),
+            "muted",
+            "",
+            "dashed",
+            0.5,
+            part="line of no difference",
+        ),
+        *chart.layers,
+        Line(*bars, "text", weight=1.2, part="differences"),
+        Points(centres, rows, "text", symbol="diamond", weight=1.6, part="differences"),
+    ]
+    ticks = (*chart.y.ticks, *zip(rows.tolist(), names, strict=True))
+    words = f"diamonds give the {pairs[0].label.lower()}, with its 95% confidence interval"
+    chart = replace(
+        chart,
+        y=replace(chart.y, limits=limits, ticks=ticks),
+        layers=layers,
+        explanation=caption(chart.explanation, words),
+    )
+    return [replace(upright(chart), right=_right_axis(groups, pairs[0], origin, scene.x.limits))]
+
+
+WITH_DIFFERENCE = Recipe(
+    "compare-estimation",
+    "Dots and difference",
+    _panels,
+    over_values=True,
+    of="comparison",
+    options=("error_bars",),
+    family=DOTS.family,
+)
