@@ -4,11 +4,8 @@ import argparse
 import textwrap
 from typing import Any
 
-import numpy as np
-
-from nbfreq_desktop.charts.model import ResultTable
-from nbfreq_desktop.charts.wording import cell, number
 from nbfreq_desktop.cli import analyze, common, inputs
+from nbfreq_desktop.cli.printing import print_table
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
@@ -22,8 +19,6 @@ from nbfreq_desktop.tables import guess_group_column
 from nbfreq_desktop.topics.compare import record, statement, tables, verdict
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
-
-_MOST_PRINTED = 60
 
 
 def add_command(commands: Any) -> None:
@@ -86,26 +81,13 @@ def _check(session: Session, options: argparse.Namespace) -> None:
         raise UserError("No column names the same subjects once in each group, so none is paired.")
 
 
-def _print_table(table: ResultTable) -> None:
-    def text(entry: object) -> str:
-        return number(float(entry), 4) if isinstance(entry, float | np.floating) else cell(entry)
-
-    shown = table.take(np.arange(min(table.length, _MOST_PRINTED)))
-    columns = [[name, *map(text, cells)] for name, cells in shown.columns.items()]
-    for line in zip(*([t.ljust(max(map(len, own))) for t in own] for own in columns), strict=True):
-        print("  ".join(line).rstrip())
-    if rest := table.length - shown.length:
-        print(f"… and {rest:,} more; --json and --out give all.")
-    print()
-
-
 def _print(session: Session) -> None:
     tests, comparison = tests_of(session), compare(session)
     words = [*verdict.findings(comparison, tests), *verdict.warnings(comparison, tests)]
     print(verdict.headline(comparison, tests))
     print(textwrap.fill(" ".join(words), 100), end="\n\n")
-    _print_table(tables.groups_table(comparison, silent))
-    _print_table(tables.differences_table(comparison, tests))
+    print_table(tables.groups_table(comparison, silent))
+    print_table(tables.differences_table(comparison, tests))
     print(statement.results_sentence(comparison, tests))
 
 

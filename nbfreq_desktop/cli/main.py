@@ -17,7 +17,7 @@ from nbfreq_desktop import __version__
 from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.errors import UserError
 
-_COMMANDS = ("analyze", "compare", "features")
+_COMMANDS = ("analyze", "compare", "time", "features")
 
 
 def _load(name: str) -> ModuleType:
@@ -27,6 +27,8 @@ def _load(name: str) -> ModuleType:
             import nbfreq_desktop.cli.analyze as module
         case "compare":
             import nbfreq_desktop.cli.compare as module  # type: ignore[no-redef]
+        case "time":
+            import nbfreq_desktop.cli.time as module  # type: ignore[no-redef]
         case _:
             import nbfreq_desktop.cli.features as module  # type: ignore[no-redef]
     return module

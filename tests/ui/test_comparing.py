@@ -116,7 +116,7 @@ def test_rows_are_followed_unasked_or_as_chosen_and_a_click_opens_a_series(windo
     page = window.workspace.show_place("time", "orbits")
     visit.wait(page)
     assert sum(each.name.startswith("Place") for each in page.section.figures[0].legend) == 3
-    click(page.follow)
+    click(page.settings.follow_rows)
     settle()
     dialog = shown(window, TickDialog)
     dialog.list.tick(["Place 3"])

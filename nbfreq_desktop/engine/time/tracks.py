@@ -10,6 +10,9 @@ from nbfreq_desktop.engine.compare.estimates import wrapped
 from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result
 
+#: A peak has stayed in place if it has moved under this share of the way to any rival.
+_IN_PLACE = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -27,33 +30,63 @@ class Track:
         return np.array([(peak and peak.interval) or (None, None) for peak in self.peaks], float).T
 
 
-def track_peaks(results: Sequence[Result | None]) -> list[Track]:
-    """Link each period's peaks to the nearest earlier ones, and sort the tracks by value.
+def _links(before: Floats, after: Floats, period: float | None) -> dict[int, int]:
+    """For each peak that goes on, by its index in `after`, its index in `before`. Both ascend.
 
-    A track is left out if its peak is never clear and never the leading one of its period.
+    Peaks that have plainly stayed in place are linked first. The others are linked within the
+    spaces between those, by least squares, which keeps them in their order.
     """
     from scipy.optimize import linear_sum_assignment
 
+    gaps = np.abs(wrapped(after[:, None] - before, period))
+    links = {}
+    for new, old in enumerate(gaps.argmin(axis=1).tolist()):
+        rivals = np.append(np.delete(gaps[new], old), np.delete(gaps[:, old], new))
+        if gaps[new, old] < _IN_PLACE * rivals.min(initial=np.inf):
+            links[new] = old
+    new_spaces, old_spaces = (
+        np.cumsum(np.isin(np.arange(len(peaks)), list(fixed)))
+        for peaks, fixed in ((after, links), (before, links.values()))
+    )
+    fixed_new, fixed_old = list(links), list(links.values())
+    for space in np.intersect1d(new_spaces, old_spaces):
+        news = np.setdiff1d(np.flatnonzero(new_spaces == space), fixed_new)
+        olds = np.setdiff1d(np.flatnonzero(old_spaces == space), fixed_old)
+        rows, columns = linear_sum_assignment((gaps[np.ix_(news, olds)] / (gaps.max() or 1)) ** 2)
+        links |= zip(news[rows].tolist(), olds[columns].tolist(), strict=True)
+    return links
+
+
+def track_peaks(results: Sequence[Result | None]) -> list[Track]:
+    """Link each period's peaks to those of the period before.
+
+    Tracks never cross, and one that has no peak in a period has ended. A period without a result
+    or without any peak is passed over. Of two tracks that share a period, the lower comes first.
+    A track is left out if its peak is never clear and never the leading one of its period.
+    """
     tracks: list[Track] = []
-    latest: list[float] = []
-    notable: set[int] = set()
+    live: list[Track] = []
+    before, notable = np.empty(0), set[Track]()
     for index, result in enumerate(results):
         peaks = [peak for peak in result.modes if peak.kind != "flat"] if result else []
         if result is None or not peaks:
             continue
-        centres = result.sample.to_position([peak.centre for peak in peaks])
-        gaps = wrapped(centres[:, None] - np.array(latest), result.sample.period)
-        # With squared distances, the best assignment keeps the peaks in their order.
-        costs = (gaps / (np.abs(gaps).max(initial=0) or 1)) ** 2
-        track_of = dict(zip(*linear_sum_assignment(costs), strict=True))
-        for rank, (peak, centre) in enumerate(zip(peaks, centres, strict=True)):
-            if (track_index := track_of.get(rank, len(tracks))) == len(tracks):
-                tracks.append(Track([None] * len(results)))
-                latest.append(centre)
-            tracks[track_index].peaks[index], latest[track_index] = peak, centre
-            if peak.clear or rank == 0:
-                notable.add(track_index)
-    return sorted((tracks[k] for k in notable), key=lambda t: np.nanmedian(t.values_of("centre")))
+        ascending = sorted(peaks, key=lambda peak: peak.centre)
+        after = result.sample.to_position([peak.centre for peak in ascending])
+        links = _links(before, after, result.sample.period) if live else {}
+        current: list[Track] = []
+        for rank, peak in enumerate(ascending):
+            if rank in links:
+                track = live[links[rank]]
+            else:
+                track = Track([None] * len(results))
+                tracks.insert(tracks.index(current[-1]) + 1 if current else 0, track)
+            track.peaks[index] = peak
+            current.append(track)
+            if peak.clear or peak is peaks[0]:
+                notable.add(track)
+        live, before = current, after
+    return [track for track in tracks if track in notable]
 
 
 def main_track(tracks: Sequence[Track]) -> Track | None:

@@ -9,7 +9,7 @@ from nbfreq_desktop.study.setup.figure_options import FigureEdits
 
 #: Always `Setup`. It is a type variable because `Setup` holds these classes, and imports them.
 S = TypeVar("S")
-About = Literal["column", "comparison", "map"]
+About = Literal["column", "comparison", "time", "map"]
 MOST_ITEMS, MOST_PANELS = 100, 26
 
 

@@ -7,7 +7,7 @@ from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.model import Gallery, Setup
-from nbfreq_desktop.tables import Table
+from nbfreq_desktop.tables import Column, Table
 
 #: The fewest and the most values in a sample of the gallery.
 GALLERY_SIZES = (10, 1_000_000)
@@ -50,6 +50,23 @@ def panel() -> Study:
         columns[str(1990 + step)] = (start + gap + drift[step]).round(3)
     table = Table.from_arrays("Simulated farm yields", columns)
     return Study.begin(table).changed(followed=("Farm 001", "Farm 200"))
+
+
+def logger() -> Study:
+    """A cold room's hourly temperature. From mid-April it swings between two warmer states."""
+    random = np.random.default_rng(3)
+    times = np.arange("2024-02-01", "2024-06-01", dtype="M8[h]")
+    hours = np.arange(len(times))
+    noise = np.convolve(random.normal(0, 0.22, len(times)), [0.8, 0.5, 0.3], "same")
+    is_worn = times >= np.datetime64("2024-04-12T09")
+    warming = is_worn * (0.7 + 1.8 * (random.random(len(times)) < 0.45))
+    readings = 3.5 + 0.2 * np.sin(2 * np.pi * (hours - 9) / 24) + noise + warming
+    kept = (times < np.datetime64("2024-03-04")) | (times >= np.datetime64("2024-03-09"))
+    columns = (
+        Column("Time", "date", times[kept].astype("M8[s]").astype(float)),
+        Column.of_numbers("Temperature (°C)", readings[kept].round(2)),
+    )
+    return Study.begin(Table("Simulated cold room logger", columns, 1 + np.arange(kept.sum())))
 
 
 def gallery_table(gallery: Gallery) -> Table:

@@ -31,6 +31,7 @@ from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.scene import evenly_chosen
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.time.results.orbits import Orbits, orbits_of
+from nbfreq_desktop.topics.time.results.panels import panel_session
 from nbfreq_desktop.topics.time.results.trends import common_zeta, is_automatic
 from nbfreq_desktop.topics.time.trends import axis_positions, series_chart, trace
 
@@ -41,6 +42,7 @@ _FULL_ANGLE = 1.8 * np.pi
 
 def orbit_comparison(session: Session, progress: Progress = silent) -> Comparison:
     """The comparison that rows move along. Of two factors it keeps time, or else the first."""
+    session = panel_session(session)
     comparison = compare(session, progress)
     if len(comparison.factors) < 2:
         return comparison
@@ -61,7 +63,9 @@ def can_follow(session: Session) -> bool:
 
 def are_reported(session: Session) -> bool:
     """Whether orbits are exported: when rows are followed, or the series run through time."""
-    return can_follow(session) and bool(session.setup.followed or compare(session).timeline)
+    return can_follow(session) and bool(
+        session.setup.followed or orbit_comparison(session).timeline
+    )
 
 
 def _origin_name(comparison: Comparison) -> str:

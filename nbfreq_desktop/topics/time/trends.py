@@ -29,6 +29,7 @@ from nbfreq_desktop.topics.compare.results.sequences import SeriesSequence, sequ
 from nbfreq_desktop.topics.compare.scene import evenly_chosen, followed_marks, followed_values
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.headline import peak_estimate
+from nbfreq_desktop.topics.time.results.panels import panel_session
 from nbfreq_desktop.topics.time.results.trends import (
     DRAWS,
     SIZE_DEPENDENT,
@@ -39,6 +40,15 @@ from nbfreq_desktop.topics.time.results.trends import (
 )
 
 _MOST_SEQUENCES = 12
+#: By whether a track has others below it, and above it.
+_PLACES = {
+    (False, False): "Peak",
+    (False, True): "Lower peak",
+    (True, True): "Middle peak",
+    (True, False): "Upper peak",
+}
+#: A headline tells of at most this many tracks.
+_MOST_TOLD = 3
 #: Years that span fewer than this would get ticks between them.
 _ROUND_YEARS = 8
 
@@ -83,14 +93,16 @@ def trace(
     return [Line(x, y, ink, name, DASHES[style % 4], 0.8), Points(x, y, ink, weight=0.6)]
 
 
-def _track_name(index: int, total: int) -> str:
-    """The name of a track, from its rank by value among `total` tracks."""
-    names = {
-        1: ("Peak",),
-        2: ("Lower peak", "Upper peak"),
-        3: ("Lower peak", "Middle peak", "Upper peak"),
-    }
-    return names[total][index] if total in names else f"Peak {index + 1}"
+def _track_names(tracks: list[Track]) -> list[str]:
+    """A name for each track, from the tracks that lie below and above it in any of its periods."""
+    present = np.array([np.isfinite(track.values_of("centre")) for track in tracks], int)
+    meet = present @ present.T > 0
+    depths: list[int] = []
+    for index in range(len(tracks)):
+        depths.append(1 + max((depths[k] for k in np.flatnonzero(meet[index, :index])), default=0))
+    if max(depths, default=0) > len(_PLACES) - 1:
+        return [f"Peak {depth}" for depth in depths]
+    return [_PLACES[depth > 1, bool(meet[k, k + 1 :].any())] for k, depth in enumerate(depths)]
 
 
 def _sequences_to_draw(
@@ -125,6 +137,7 @@ def _peak_layers(
 
 
 def _trends(session: Session, progress: Progress) -> list[Chart]:
+    session = panel_session(session)
     comparison = compare(session, part(progress, 0, 0.2))
     comparison.require_same_unit()
     drawn_sequences, x = (
@@ -138,10 +151,11 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
         split = (
             np.sum([np.isfinite(each.values_of("share")) for each in sequence.tracks], axis=0) > 1
         )
+        names = _track_names(sequence.tracks)
         for index, track in enumerate(sequence.tracks):
             ink, name, style = own_ink, own_name if track is main else "", int(track is not main)
             if ink is None:
-                ink, name = INKS[index % len(INKS)], _track_name(index, len(sequence.tracks))
+                ink, name = INKS[names.index(names[index]) % len(INKS)], names[index]
             if not timed:
                 ink, name = "mode", "Peak"
             peaks += _peak_layers(
@@ -197,6 +211,7 @@ def _thinning(equal: AtEqualSize, one: str, several: str) -> str:
 
 
 def _network(session: Session, progress: Progress) -> list[Chart]:
+    session = panel_session(session)
     comparison = compare(session, part(progress, 0, 0.2))
     comparison.require_same_unit()
     drawn_sequences = _sequences_to_draw(session, comparison, part(progress, 0.2, 0.5))
@@ -225,43 +240,52 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
     return panels
 
 
+def _track_clause(comparison: Comparison, sequence: SeriesSequence, track: Track, name: str) -> str:
+    """Where a peak is in the first and the last period in which it is clear."""
+    clear, ends = np.flatnonzero(track.values_of("clear") == 1), []
+    for index in dict.fromkeys(clear[[0, -1]].tolist()):
+        compared, peak = sequence.series[index], track.peaks[index]
+        assert compared.analysis is not None and peak is not None
+        estimate = peak_estimate(compared.analysis.selected, peak, notation_of(comparison))
+        others = sum(each.peaks[index] is not None for each in sequence.tracks) > 1
+        share = f" ({whole_percent(peak.share)})" if others else ""
+        word = "in" if period_of(compared.series.name) else "for"
+        centre = with_unit(estimate.centre, comparison.column)
+        ends.append(f"{centre}{share} {word} {name_of(comparison, compared)}")
+    subject = name.lower() if name[-1].isdigit() else f"the {name.lower()}"
+    if len(ends) == 1:
+        return f"{subject} is clear only at {ends[0]}"
+    return f"{subject} goes from {ends[0]} to {ends[1]}"
+
+
 def headline(comparison: Comparison, progress: Progress) -> str:
     """Where each peak starts and ends. Empty unless the series form one sequence in time."""
     sequences = sequences_of(comparison, progress)
     if comparison.timeline is None or len(sequences) > 1:
         return ""
-    (sequence,), notation, parts = sequences, notation_of(comparison), []
-    for index, track in enumerate(sequence.tracks[:3]):
-        present = [
-            (compared, peak)
-            for compared, peak in zip(sequence.series, track.peaks, strict=True)
-            if peak
-        ]
-        ends = []
-        for compared, peak in dict.fromkeys((present[0], present[-1])):
-            assert compared.analysis is not None
-            centre = with_unit(
-                peak_estimate(compared.analysis.selected, peak, notation).centre, comparison.column
-            )
-            share = f" ({whole_percent(peak.share)})" if len(sequence.tracks) > 1 else ""
-            word = "in" if period_of(compared.series.name) else "for"
-            ends.append(f"{centre}{share} {word} {name_of(comparison, compared)}")
-        subject = _track_name(index, len(sequence.tracks)).lower()
-        if len(sequence.tracks) <= 3:
-            subject = f"the {subject}"
-        parts.append(
-            f"{subject} goes from {' to '.join(ends)}"
-            if ends[1:]
-            else f"{subject} is there only at {ends[0]}"
-        )
-    return f"{sentence_case('; '.join(parts))}." if parts else ""
+    (sequence,) = sequences
+    names = _track_names(sequence.tracks)
+    periods = [int(np.nansum(track.values_of("clear"))) for track in sequence.tracks]
+    # Of the tracks of one name, the one that is clear for longest.
+    longest = {names[k]: k for k in np.argsort(periods, kind="stable").tolist() if periods[k]}
+    told = sorted(sorted(longest.values(), key=periods.__getitem__)[-_MOST_TOLD:])
+    parts = [_track_clause(comparison, sequence, sequence.tracks[k], names[k]) for k in told]
+    return f"{sentence_case('; '.join(parts))}." if parts else "No period has a clear peak."
+
+
+def answer(comparison: Comparison, progress: Progress) -> str:
+    """The headline, or for several sequences and for series in no order, what is drawn."""
+    return (
+        headline(comparison, progress)
+        or f"The peaks of {len(comparison.analysed):,} series, side by side."
+    )
 
 
 def methods(comparison: Comparison, progress: Progress) -> list[str]:
     """The sentences of the methods that describe the trends."""
     equal = at_equal_size(comparison, progress)
     words = [
-        "Each peak was linked to the nearest one of the period before.",
+        "Each peak was linked to the nearest one of the period before, keeping their order.",
         f"For trends in the network's figures, {_zeta_clause(comparison)}.",
     ]
     if equal.thinned:
@@ -275,14 +299,15 @@ NETWORK = Recipe("compare-network", "Trends in the network", _network, of="compa
 
 
 def section(session: Session, progress: Progress) -> Section:
+    session = panel_session(session)
     comparison = compare(session, part(progress, 0, 0.1))
     comparison.require_same_unit()
-    answer = headline(comparison, part(progress, 0.1, 0.6))
+    said = answer(comparison, part(progress, 0.1, 0.6))
     figures = [TRENDS.build(session), NETWORK.build(session, part(progress, 0.6, 0.9))]
     rest = part(progress, 0.9, 1)
     return Section(
         "Trends",
-        headline=answer or f"The peaks of {len(comparison.analysed):,} series, side by side.",
+        headline=said,
         figures=figures,
         tables=[tables.peaks_table(comparison, rest), tables.series_table(comparison, rest)],
     )

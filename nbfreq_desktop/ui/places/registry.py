@@ -79,7 +79,9 @@ PLACES = {
         ),
         Place("shape", "Shape", "shape", "One column: its peaks, spread and outliers.", _shape),
         Place("compare", "Compare", "compare", "Groups, years or columns side by side.", _compare),
-        Place("time", "Time", "time", "Whether the values have changed, and when.", _time),
+        Place(
+            "time", "Time", "time", "Whether the values have changed, and when.", _time, rows=False
+        ),
         Place(
             "map", "Map", "map", "Several columns, texts, traces or pictures.", _map, uses=("rows",)
         ),

@@ -1,0 +1,166 @@
+"""What the time of a study's rows is: dates, years or other numbers, and how to write it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nbfreq_desktop.charts.dates import date_text
+from nbfreq_desktop.charts.model import Axis
+from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.engine.time.cycles import DAY, WEEK, YEAR
+from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.data.date_parts import holds_years
+from nbfreq_desktop.study.derivation.formulas.parsing import spell_column
+from nbfreq_desktop.tables import Column, period_of, vocabulary
+from nbfreq_desktop.tables.model.notation import Notation, clock_text
+
+#: In seconds, from the shortest.
+UNITS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": DAY, "week": WEEK}
+UNITS |= {"month": YEAR / 12, "year": YEAR, "decade": 10 * YEAR, "century": 100 * YEAR}
+#: A rate is given for the longest unit of which the record spans this many.
+_UNITS_IN_A_RECORD = 4
+# The places of the parts of a date in `vocabulary.time_part_rank`.
+_QUARTER, _MONTH, _WEEK, _DAY, _HOUR, _MINUTE = range(1, 7)
+
+
+@dataclass(frozen=True)
+class TimeScale:
+    """The time of the rows.
+
+    Attributes
+    ----------
+    kind
+        Dates are seconds since 1970, and a "clock" is seconds that are written as h:mm:ss.
+    label
+        The title of its axis.
+    formula
+        Gives each row's time. It is empty where the times are the names of columns.
+    column
+        The column that holds the times as they are, if one does.
+    unit
+        A key of `UNITS` for numbers that are known to count those, or else empty.
+    """
+
+    kind: Literal["date", "clock", "number"]
+    label: str
+    formula: str = ""
+    column: str | None = None
+    unit: str = ""
+
+    @property
+    def seconds(self) -> float | None:
+        """How many seconds one unit of the times is, where that is known."""
+        return UNITS.get(self.unit) if self.kind == "number" else 1.0
+
+    @property
+    def periods(self) -> list[float]:
+        """A day, a week and a year in the unit of the times, where that is known."""
+        return [each / self.seconds for each in (DAY, WEEK, YEAR)] if self.seconds else []
+
+    def axis(self, limits: tuple[float, float]) -> Axis:
+        notation = Notation("duration" if self.kind == "clock" else None)
+        dates, whole = self.kind == "date", self.unit == "year"
+        return Axis(self.label, limits=limits, whole=whole, notation=notation, dates=dates)
+
+    def text(self, time: float, step: float) -> str:
+        """A time, as exact as readings `step` apart need."""
+        if self.kind == "date":
+            return date_text(time, step)
+        return clock_text(time) if self.kind == "clock" else number(time, 4, against=step)
+
+    def mention(self, time: float, step: float) -> str:
+        """A time inside a sentence, where a bare number needs its column's name: "Day 12"."""
+        is_bare = self.kind == "number" and not (self.unit == "year" and time >= 1000)
+        return f"{self.label} {self.text(time, step)}" if is_bare else self.text(time, step)
+
+    def rate_unit(self, span: float) -> tuple[float, str]:
+        """The length of time for which a rate is given, and its words: "a decade", "per Visit"."""
+        if self.seconds is None:
+            length = max(1.0, 10.0 ** np.floor(np.log10(span / _UNITS_IN_A_RECORD)))
+            units = "unit" if length == 1 else f"{number(length)} units"
+            return length, f"per {units} of {self.label}"
+        fits = span * self.seconds / _UNITS_IN_A_RECORD
+        name = next((n for n in reversed(UNITS) if UNITS[n] <= max(fits, self.seconds)), "second")
+        return UNITS[name] / self.seconds, f"an {name}" if name == "hour" else f"a {name}"
+
+    def literal(self, time: float) -> str:
+        """A time as a formula writes it."""
+        if self.kind != "date":
+            return repr(float(time)).removesuffix(".0")
+        stamp = Column("", "date", np.array([time])).texts()[0]
+        return f'"{stamp}"'
+
+
+def scale_of(columns: list[Column]) -> TimeScale:
+    """The scale of the time that these columns give together, the coarsest first."""
+    first, *finer = columns
+    name = spell_column(first.name)
+    if first.kind == "text":
+        if not all((period_of(each) or 0) > 1 for each in first.groups()[1]):
+            raise UserError(
+                f"“{first.name}” holds neither numbers nor dates, so it gives no time; choose "
+                "another column."
+            )
+        return TimeScale("date", first.name, f"date({name})")
+    if first.kind == "date":
+        formula = name + "".join(map(_time_of_day, finer))
+        return TimeScale("date", "Date" if finer else first.name, formula, _only(first, formula))
+    if holds_years(first):
+        if finer:
+            return TimeScale("date", "Date", _calendar_formula(name, finer))
+        if (first.numbers() % 1 > 0).any():
+            return TimeScale("date", first.name, f"date({name})")
+        return TimeScale("number", first.name, name, first.name, "year")
+    formula = name + "".join(map(_fraction, finer[:1]))
+    kind: Literal["clock", "number"] = "clock" if first.clock else "number"
+    return TimeScale(kind, first.name, formula, _only(first, formula), _unit_of(first))
+
+
+def _only(column: Column, formula: str) -> str | None:
+    return column.name if formula == spell_column(column.name) else None
+
+
+def _unit_of(column: Column) -> str:
+    """The unit of time that a column's unit or name gives, as "day" for "Days" and "t (d)"."""
+    short = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day"}
+    words = [short.get(column.unit, column.unit), *vocabulary.name_words(column.name).split()]
+    return next((word.removesuffix("s") for word in words if word.removesuffix("s") in UNITS), "")
+
+
+def _calendar_formula(year: str, finer: list[Column]) -> str:
+    """The date of a year and its finer parts, which are known by their names."""
+    month, day, rest = "1", "1", ""
+    for column in finer:
+        name, rank = spell_column(column.name), vocabulary.time_part_rank(column.name)
+        if rank == _MONTH:
+            month = name
+        elif rank == _QUARTER:
+            number_of = f"number(right({name}, 1))" if column.kind == "text" else name
+            month = f"3 * {number_of} - 2"
+        elif rank in (_WEEK, _DAY) and column.kind == "number":
+            day = name if rank == _DAY else f"7 * {name} - 6"
+        else:
+            rest += _time_of_day(column)
+    return f"date({year}, {month}, {day}){rest}"
+
+
+def _time_of_day(column: Column) -> str:
+    """The term that adds a column of hours, minutes or clock times to a date; else nothing."""
+    name, rank = spell_column(column.name), vocabulary.time_part_rank(column.name)
+    if column.clock:
+        return f" + {name}"
+    if column.kind != "number" or rank not in (_HOUR, _MINUTE):
+        return ""
+    if rank == _HOUR and np.nanmax(column.numbers(), initial=0) > 24:  # 930 is half past nine
+        return f" + floor({name} / 100) / 24 + {name} % 100 / 1440"
+    return f" + {name} / {24 if rank == _HOUR else 1440}"
+
+
+def _fraction(column: Column) -> str:
+    """The term that spreads a finer column of numbers over one unit of the coarser."""
+    values = np.unique(column.numbers()[column.used()])
+    if column.kind != "number" or len(values) < 2:
+        return ""
+    span = values[-1] - values[0] + np.diff(values).min()
+    return f" + ({spell_column(column.name)} - {values[0]:.15g}) / {span:.15g}"

@@ -1,0 +1,308 @@
+"""What a record's steps and trends come to, in words."""
+
+from collections import Counter
+
+import numpy as np
+
+from nbfreq_desktop.charts.wording import amount, count, listing, number, p_text, value, with_unit
+from nbfreq_desktop.engine import Changes
+from nbfreq_desktop.engine.time.changes import FEWEST_SUBJECTS, FEWEST_TIMES, Step
+from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
+from nbfreq_desktop.engine.time.forms import persistence
+from nbfreq_desktop.topics.time.results.findings import Finding
+from nbfreq_desktop.topics.time.results.record import Record
+from nbfreq_desktop.topics.time.results.timescale import UNITS
+
+#: A headline tells of at most this many steps, and the text under it of so many series.
+_MOST_TOLD = 3
+#: A curve goes one way if its ends are this share of its whole range apart.
+_ONE_WAY = 0.8
+#: From this correlation of neighbouring readings, a steady series is said to wander.
+_WANDERING = 0.7
+_CYCLE_NAMES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
+
+
+def _rounded(size: float, digits: int) -> float:
+    return float(f"{size:.{digits}g}")
+
+
+def size_text(record: Record, size: float, unit: bool = True) -> str:
+    """A difference of levels to two digits: an amount, or on the ratio scale a percentage."""
+    if record.whole.log10:
+        return f"{number(_rounded(100 * (10 ** min(size, 300) - 1), 2), 2)}%"
+    text = amount(_rounded(size, 2), record.column.notation, 2)
+    return with_unit(text, record.column, difference=True) if unit else text
+
+
+def level_text(record: Record, level: float, against: float | None = None) -> str:
+    """A value in the data's units, with enough digits to show a difference of `against`."""
+    return with_unit(value(float(level), record.column.notation, 3, against), record.column)
+
+
+def _signless(record: Record, size: float, unit: bool = True) -> str:
+    return size_text(record, size, unit).removeprefix("-")
+
+
+def _verb(rises: bool) -> str:
+    return "rose" if rises else "fell"
+
+
+def _is_measured(interval: tuple[float, float], rises: bool) -> bool:
+    """Whether the means agree with the ranks, so that the size can be stated."""
+    return interval[0] > 0 if rises else interval[1] < 0
+
+
+def _step_clause(record: Record, step: Step, with_interval: bool = True) -> str:
+    size = f" by about {_signless(record, step.after - step.before)}"
+    clause = _verb(step.rises) + (size if (step.after > step.before) == step.rises else "")
+    clause += f" after {record.when(step.time)}"
+    if with_interval and step.low < step.high:
+        low, high = (record.scale.text(each, record.step) for each in (step.low, step.high))
+        clause += f" ({low} to {high})"
+    return clause
+
+
+def _steps_clause(record: Record, steps: tuple[Step, ...]) -> str:
+    if len(steps) <= _MOST_TOLD:
+        return listing([_step_clause(record, step, len(steps) == 1) for step in steps])
+    largest = max(steps, key=lambda step: abs(step.after - step.before))
+    return f"changed in {len(steps)} steps, and in the largest {_step_clause(record, largest)}"
+
+
+def rate_unit(record: Record) -> tuple[float, str]:
+    return record.scale.rate_unit(record.span[1] - record.span[0])
+
+
+def _rate(record: Record, found: Changes) -> str:
+    """As in "0.2 °C a decade (95% interval 0.1 to 0.3)", for a slope that is clearly not zero."""
+    length, words = rate_unit(record)
+    ends = sorted(found.slope_interval, key=abs)
+    low, high = (_signless(record, end * length, unit=False) for end in ends)
+    interval = f" (95% interval {low} to {high})" if low != high else ""
+    return f"{_signless(record, found.slope * length)} {words}{interval}"
+
+
+def curve_points(found: Changes) -> tuple[np.ndarray, np.ndarray]:
+    """Times and levels along a bending trend, which is kept within the levels that occur."""
+    assert found.curve is not None
+    known, levels = found.levels.times, found.levels.values
+    times = np.linspace(known[0], known[-1], 200)
+    return times, found.curve(times).clip(levels.min(), levels.max())
+
+
+def _one_way(found: Changes) -> bool | None:
+    """Whether a change is a rise or a fall; None if it goes both ways."""
+    if found.form == "steps":
+        ways = {step.rises for step in found.step_list}
+        return ways.pop() if len(ways) == 1 else None
+    if found.curve is None:
+        return found.rises
+    levels = curve_points(found)[1]
+    net = levels[-1] - levels[0]
+    return bool(net > 0) if abs(net) >= _ONE_WAY * np.ptp(levels) else None
+
+
+def _curve_clause(record: Record, found: Changes) -> str:
+    times, levels = curve_points(found)
+    levels, rises = record.whole.to_data(levels), _one_way(found)
+
+    def level(index: int) -> str:
+        return value(_about(levels[index], np.ptp(levels)), record.column.notation, 6)
+
+    if rises is not None:
+        span = record.between(times[0], times[-1])
+        ends = with_unit(f"{level(0)} to {level(-1)}", record.column)
+        return f"{_verb(rises)} from about {ends} over {span}, at an uneven rate"
+    # A smooth curve does not know its turns to the hour.
+    step = max(record.step, np.ptp(times) / 12)
+    known = found.levels.times
+    high, low = (
+        f"{record.scale.mention(known[np.abs(known - times[index]).argmin()], step)} "
+        f"(about {with_unit(level(index), record.column)})"
+        for index in (int(levels.argmax()), int(levels.argmin()))
+    )
+    return f"changed gradually, and was highest around {high} and lowest around {low}"
+
+
+def _about(level: float, spread: float) -> float:
+    """A level, rounded to the second digit of the spread that it lies in."""
+    return round(float(level), 1 - int(np.floor(np.log10(spread or 1))))
+
+
+def change_clause(record: Record, found: Changes) -> str:
+    """What follows the values' name, for a series that has changed."""
+    if found.form == "steps":
+        return _steps_clause(record, found.step_list)
+    if found.curve is not None:
+        return _curve_clause(record, found)
+    span = record.between(*found.levels.times[[0, -1]])
+    if _is_measured(found.slope_interval, found.rises):
+        return f"{_verb(found.rises)} by {_rate(record, found)} from {span}"
+    return f"tended to {'rise' if found.rises else 'fall'} from {span}"
+
+
+def _subject(record: Record, finding: Finding) -> str:
+    """The values' name, or for a panel "On average over 142 countries, income"."""
+    if (subjects := finding.readings.levels.subjects) < 2:
+        return record.name
+    return f"On average over {record.noun.count(subjects)}, {record.name}"
+
+
+def cycle_names(record: Record, found: Changes) -> str:
+    """As in "daily and yearly cycles" or "cycle of 11 years"; empty if none was taken out."""
+    seconds, named, others = record.scale.seconds, [], []
+    for period in found.cycles:
+        known = (
+            name
+            for length, name in _CYCLE_NAMES.items()
+            if seconds and abs(period * seconds / length - 1) < 0.01
+        )
+        if name := next(known, None):
+            named.append(name)
+        elif seconds:
+            unit = next(
+                (u for u in ("year", "day", "hour", "minute") if 2 * UNITS[u] <= period * seconds),
+                "second",
+            )
+            others.append(f"cycle of about {number(period * seconds / UNITS[unit], 3)} {unit}s")
+        else:
+            others.append(f"cycle of about {number(period, 3)} units of {record.scale.label}")
+    named = list(dict.fromkeys(named))
+    calendar = [f"{listing(named)} cycle{'s' if named[1:] else ''}"] if named else []
+    return " and ".join(calendar + others)
+
+
+def sentence(record: Record, finding: Finding) -> str:
+    """The answer for one series."""
+    if (found := finding.changes) is None:
+        return finding.problem
+    if finding.has_changed:
+        return f"{_subject(record, finding)} {change_clause(record, found)}."
+    beyond = f", apart from its {cycles}" if (cycles := cycle_names(record, found)) else ""
+    span = record.between(*found.levels.times[[0, -1]])
+    return f"No clear change in {record.name} from {span}{beyond}."
+
+
+def _direction(finding: Finding) -> str:
+    if finding.changes is None or not finding.has_changed:
+        return ""
+    rises = _one_way(finding.changes)
+    return "rose and fell" if rises is None else _verb(rises)
+
+
+def headline(record: Record, findings: list[Finding]) -> str:
+    if len(findings) == 1 or not any(each.changes for each in findings):
+        return sentence(record, findings[0])
+    names: dict[str, list[str]] = {}
+    for each in findings:
+        if each.changes:
+            names.setdefault(_direction(each), []).append(each.readings.name)
+    span, steady = record.between(*record.span), names.pop("", [])
+    if not names:
+        return (
+            f"No clear change in {record.name} from {span} for {listing(steady, conjunction='or')}."
+        )
+    clauses = [f"{verb} for {listing(own)}" for verb, own in names.items()]
+    rest = f"; no change is clear for {listing(steady, conjunction='or')}" if steady else ""
+    return f"From {span}, {record.name} {', and '.join(clauses)}{rest}."
+
+
+def _evidence(record: Record, found: Changes) -> str:
+    """The figures behind the answer for one series."""
+    p, length, per = p_text(found.p), *rate_unit(record)
+    low, high = (size_text(record, end * length, unit=False) for end in found.slope_interval)
+    slope = f"{size_text(record, found.slope * length)} {per} (95% interval {low} to {high})"
+    if found.form == "steps":
+        steps = found.step_list
+        means = record.whole.to_data(np.array([steps[0].before, *(step.after for step in steps)]))
+        texts = [
+            value(mean, record.column.notation, 3, np.abs(np.diff(means)).min()) for mean in means
+        ]
+        path = with_unit(" to ".join(texts), record.column)
+        return f"The {record.mean_name} went from {path} ({p})."
+    if found.form == "steady":
+        return f"The slope is {slope}."
+    if found.curve is None and _is_measured(found.slope_interval, found.rises):
+        return f"A trend ({p}) fits at least as well as any step."
+    return f"The change is clear ({p}); a straight line would have a slope of {slope}."
+
+
+def _cautions(record: Record, findings: list[Finding]) -> list[str]:
+    tested = [each.changes for each in findings if each.changes]
+    changed = [each for each in tested if each.form != "steady"]
+    words = []
+    if cycles := next(filter(None, (cycle_names(record, each) for each in tested)), ""):
+        words.append(f"The {cycles} {'were' if ' and ' in cycles else 'was'} taken out first.")
+    length = (record.span[1] - record.span[0]) * (record.scale.seconds or 0)
+    if changed and record.scale.kind == "date" and YEAR / 6 < length < FEWEST_REPEATS * YEAR:
+        words.append("The record covers under two years, so the change may be that of the seasons.")
+    if tested and not changed:
+        levels = tested[0].levels.values
+        if persistence(levels - levels.mean())[0] >= _WANDERING:
+            words.append(
+                "Each reading is much like the one before, so the values can wander as far as "
+                "this without any lasting change."
+            )
+    return words
+
+
+def _tally(record: Record, subjects: list[Finding]) -> str:
+    counts = Counter(map(_direction, subjects))
+    parts = [f"{verb} in {n:,}" for verb, n in counts.most_common() if verb]
+    rest = f", and shows no clear change in {counts['']:,}" if counts[""] else ""
+    each = f"Taking each of {record.noun.count(len(subjects))} alone"
+    return f"{each}, it {listing(parts)}{rest}." if parts else f"{each}, no change is clear."
+
+
+def explanation(record: Record, findings: list[Finding], subjects: list[Finding]) -> str:
+    """What stands under the headline."""
+    words = []
+    if len(findings) == 1 and findings[0].changes:
+        words.append(_evidence(record, findings[0].changes))
+    elif len(findings) > 1:
+        changed = [each for each in findings if each.has_changed]
+        if len(changed) <= _MOST_TOLD:
+            words += [
+                f"For {each.readings.name}, it {change_clause(record, each.changes)}."
+                for each in changed
+                if each.changes
+            ]
+        untested = [each.readings.name for each in findings if not each.changes]
+        if untested and len(untested) < len(findings):
+            words.append(f"Too few times to test: {listing(untested)}.")
+    if subjects:
+        words.append(_tally(record, subjects))
+    return " ".join([*words, *_cautions(record, findings)])
+
+
+def methods(record: Record, findings: list[Finding]) -> str:
+    """The sentences for a Methods section."""
+    whole, tested = record.whole, [each.changes for each in findings if each.changes]
+    span = record.between(*record.span)
+    words = [f"The record had {count(len(whole.values), 'reading')}, from {span}."]
+    if not tested:
+        return words[0]
+    if record.every or any(len(each.levels.times) < len(each.values) for each in record.series):
+        words.append(f"Readings of one {record.every or 'time'} were averaged.")
+    if whole.log10:
+        words.append("Their logarithms were analysed.")
+    if any(each.levels.subjects > 1 for each in tested):
+        words.append(f"Each {record.noun.singular}'s own level was taken out.")
+    if any(each.levels.subjects >= FEWEST_SUBJECTS for each in tested):
+        words.append(
+            f"The slope within {record.noun.plural} was tested by Student's t, with a variance "
+            f"clustered by {record.noun.singular}."
+        )
+    if any(each.cycles for each in tested):
+        words.append("Cycles were removed by harmonic regression.")
+    if any(len(each.levels.times) >= FEWEST_TIMES for each in tested):
+        words.append(
+            "A line, a quartic curve and up to ten steps, placed by binary segmentation (Scott and "
+            "Knott, 1974), were fitted to the ranks. A change was accepted if it passed a penalty "
+            "both against the long-run variance of its residuals (Geyer, 1992) and against AR(1) "
+            "noise about one level, so its p-value is approximate. Slopes were by least squares, "
+            "and the interval for the time of a step by the likelihood ratio (Siegmund, 1988)."
+        )
+    if len(findings) > 1:
+        words.append(f"P-values were multiplied by {len(findings)}, the number of series.")
+    return " ".join(words)
