@@ -13,7 +13,7 @@ from pathlib import Path
 from nbfreq_desktop.assets import RESOURCES
 from nbfreq_desktop.licences import GPL_NOTICE, dependencies, headline
 
-#: In full, for the packages that name one of these and bring no copy.
+#: Licences and notices that packages call for, but of which they bring no copy.
 _COMMON = Path(__file__).parent / "licences"
 _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]es/.*|(licen[cs]e|copying|notice)[^/]*)(?<!\.py)$")
 _DEBIAN_COMMON = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")

@@ -67,7 +67,7 @@ def _mode_and_growth(shape: str) -> Iterator[Row]:
                 ours,
                 "KDEpy ISJ",
                 partial(_kdepy, values),
-                0.5 if name == "5M" else None,
+                0.5 if name == "5M" else 1,
                 repeats,
             )
         except ValueError:
@@ -128,6 +128,10 @@ def _weighted() -> Iterator[Row]:
                 partial(first_answer, values),
             )
             yield race(f"First answer with {name}, {n:,} rows", ours, "without", plain, 1.5)
+        weighted = partial(first_answer, values, weights=column)
+        for name, column in (("subjects", np.arange(n) * 1000 // n), ("times", np.arange(n) * 1.0)):
+            ours = partial(first_answer, values, **{name: column})
+            yield race(f"First answer with {name}, {n:,} rows", ours, "with weights", weighted, 1.5)
     table, counts = np.arange(1000.0), rng.multinomial(1000 * MILLION, np.hanning(1000) / 499.5)
     billion = partial(first_answer, table, counts=counts)
     yield race(

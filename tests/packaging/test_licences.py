@@ -32,5 +32,7 @@ def test_a_bundle_gets_the_full_text_of_each_licence(tmp_path, monkeypatch):
         "Version 2, June 1991",
         "NumPy Developers",
         "Bitstream",
+        "Arthit Suriyawongkul",
+        "src/3rdparty/harfbuzz-ng",
     ):
         assert wanted in text

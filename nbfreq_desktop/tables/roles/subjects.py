@@ -79,7 +79,12 @@ class Candidate:
 
     @cached_property
     def may_be_subject(self) -> bool:
-        if not self.repeats or self.column.notation.labels or self._is_yes_or_no:
+        if (
+            not self.repeats
+            or self.column.notation.labels
+            or self._is_yes_or_no
+            or self._are_counts
+        ):
             return False
         is_other = may_be_time(self.column) or vocabulary.is_category_name(self.column.name)
         return self.kind is not None or not is_other
@@ -95,9 +100,14 @@ class Candidate:
         return self.entries.count >= _FEWEST_WITH_TRAITS and not np.ptp(self._sizes)
 
     @property
-    def is_even(self) -> bool:
-        """Whether no entry has many times the rows of another, as the commonest count would."""
-        return bool(self._sizes.max() <= _MOST_UNEVEN * self._sizes.min())
+    def _are_counts(self) -> bool:
+        """Whether a few numbers, in no order and of very unlike frequency, count something."""
+        is_few = self.column.kind == "number" and self.entries.count <= _MOST_COUNTS
+        return (
+            is_few
+            and not self.stands_together
+            and self._sizes.max() > _MOST_UNEVEN * self._sizes.min()
+        )
 
     @property
     def _sizes(self) -> np.ndarray:
@@ -138,9 +148,7 @@ def certainty(
     nested = groups is not None and entries.count > groups.count and entries.are_nested_in(groups)
     once_in_each_group = groups is not None and is_panel(entries, groups)
     if kind in ("individual", "batch"):
-        # Under "child" or "school", a few numbers in no order may as well be counts or years.
-        may_be_counts = candidate.column.kind == "number" and entries.count <= _MOST_COUNTS
-        return 1 if may_be_counts and not (candidate.stands_together or candidate.is_even) else 2
+        return 2
     if kind == "part" and (nested or entries.count >= _FEWEST_UNNAMED):
         # Cells that are numbered 1 to 50 in each group are a running number.
         return 0 if once_in_each_group and candidate.are_serial else 2

@@ -56,7 +56,8 @@ def test_a_category_is_no_subject(name):
     assert roles(mice(name, range(1, 13)), "Treatment") == RowRoles()
 
 
-def test_a_yes_or_no_under_a_subjects_name_is_no_subject():
+def test_a_count_or_a_yes_or_no_under_a_subjects_name_is_no_subject():
+    assert roles(table(child=np.random.default_rng(0).poisson(0.8, 500))) == RowRoles()
     assert roles(table(student=["Yes", "No", "No"] * 20)) == RowRoles()
 
 
