@@ -33,6 +33,8 @@ _FAR_TAIL_SHARE = 0.25
 _GROSS_ERROR_RATIO = 8
 #: No gap within a ten-point rating makes an outlier.
 _RATING_STEPS = 9.5
+#: A group is far out if an empty gap of this many interquartile ranges parts it from the rest.
+_FAR_OUT = 1.5
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,17 @@ class SeparateGroup:
     low: float
     high: float
     rows: int
+
+
+@np.errstate(all="ignore")
+def far_out(sample: Sample, group: SeparateGroup) -> bool:
+    """Whether a wide gap lies between a group and the median. A ratio scale's zeros are not far."""
+    x = sample.scaled.x
+    lower, middle, upper = sample.scaled.quantile([0.25, 0.5, 0.75])
+    low, high = sample.to_position([group.low, group.high])
+    after = int(x.searchsorted(low) if low > middle else x.searchsorted(high, "right"))
+    far = 0 < after < len(x) and x[after] - x[after - 1] > _FAR_OUT * (upper - lower)
+    return bool(far) and not (sample.log10 and group.high == 0)
 
 
 @dataclass(frozen=True, eq=False)

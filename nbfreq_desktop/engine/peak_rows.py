@@ -47,6 +47,8 @@ class Peak:
         The degree of that value.
     draws : ndarray
         Posterior draws of the centre.
+    top : (float, float) or None
+        The ends of a broad top, on which no one place stands out. None for any other peak.
     """
 
     kind: Kind
@@ -61,6 +63,7 @@ class Peak:
     value: float
     degree: float
     draws: Floats = field(compare=False, repr=False)
+    top: tuple[float, float] | None = None
 
     @property
     def at_edge(self) -> bool:
@@ -236,6 +239,7 @@ def assign_rows(
             value=value,
             degree=degrees[0].item(),
             draws=read_only(sample.to_data(peak.draws)),
+            top=peak.top and tuple(sample.to_data(np.array(peak.top)).tolist()),
         )
     ranked = sorted(
         peaks_by_index,

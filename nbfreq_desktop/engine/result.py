@@ -26,7 +26,13 @@ from nbfreq_desktop.engine.network.mode import homogeneity, most_frequent
 from nbfreq_desktop.engine.network.paths import path_metrics
 from nbfreq_desktop.engine.network.sweeps import Metrics, sweep_metrics
 from nbfreq_desktop.engine.network.uncertainty import Uncertainty, estimate_uncertainty
-from nbfreq_desktop.engine.outliers import InlierRuns, SeparateGroup, fence_inliers, network_inliers
+from nbfreq_desktop.engine.outliers import (
+    InlierRuns,
+    SeparateGroup,
+    far_out,
+    fence_inliers,
+    network_inliers,
+)
 from nbfreq_desktop.engine.peak_rows import Hump, Peak, PeakRows, assign_rows, humps_of
 from nbfreq_desktop.engine.peaks.curve import Fitted
 from nbfreq_desktop.engine.peaks.dependence import supported_peaks
@@ -205,6 +211,11 @@ class Result:
         return humps_of(self.sample)
 
     @property
+    def thin(self) -> bool:
+        """Whether the rows are worth so few that `humps` says more of their shape than `modes`."""
+        return supported_peaks(self.sample).thin
+
+    @property
     def form(self) -> Literal["peaks", "flat", "constant"]:
         """Whether the data have peaks, are spread evenly, or are all equal."""
         if self.sample.min == self.sample.max:
@@ -300,6 +311,17 @@ class Result:
     def groups(self) -> tuple[SeparateGroup, ...]:
         """The separate groups beside the largest cluster, in ascending order of value."""
         return self._inlier_runs.groups(self.sample)
+
+    @lazy
+    def far_groups(self) -> tuple[SeparateGroup, ...]:
+        """The separate groups that lie far out, and are too small to be a clear peak or a hump."""
+        centres = [peak.centre for peak in (*clear_peaks(self), *(self.humps if self.thin else ()))]
+        return tuple(
+            group
+            for group in self.groups
+            if far_out(self.sample, group)
+            and not any(group.low <= c <= group.high for c in centres)
+        )
 
     # The network
 

@@ -18,7 +18,7 @@ DEPENDENT = {
 
 @pytest.mark.parametrize("name", DEPENDENT)
 def test_dependent_rows_give_no_false_peaks_and_an_interval_that_covers(name):
-    results = [analyze(**DEPENDENT[name](default_rng(seed))) for seed in range(30)]
+    results = [analyze(**DEPENDENT[name](default_rng(seed))) for seed in range(60)]
     assert np.mean([len(clear_peaks(result)) > 1 for result in results]) <= 0.07
     low, high = np.transpose([result.modes[0].interval for result in results])
     assert np.mean((low <= 0) & (high >= 0)) >= 0.9

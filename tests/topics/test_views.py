@@ -54,7 +54,7 @@ def test_a_number_that_names_a_row_does_not_read_as_a_value():
 
 def test_the_line_claims_no_data_between_clusters():
     study = study_of(x=[1, 1.2, 1.4, 9, 9.2, 9.4]).changed(settings=Settings(zeta=1))
-    (line,) = layers(histogram_chart(Session(study).analysis()), Line)
+    line, *_ = layers(histogram_chart(Session(study).analysis()), Line)
     assert np.interp(5, line.x, line.y) == 0
 
 
@@ -173,16 +173,18 @@ def test_awkward_data_give_a_drawable_figure_or_a_sentence(name, log):
     assert drawn >= 18
 
 
-def test_the_methods_paragraph_has_the_papers_numbers(shared_data):
+def test_the_papers_preset_leads_with_the_papers_answer_and_its_methods_give_the_sweep(shared_data):
     study = Study.begin(
         read_table(shared_data / "paper" / "life_expectancy_1960_2012_countries.csv")
     )
     settings = Settings("paper", step_percent=0.2, window=5)
     analysis = Session(study.changed(column="2012", settings=settings)).analysis()
     paragraph = methods.methods_paragraph(analysis)
-    for fact in ("n = 198", "ζ = 1.176", "was 74.07", "degree 37", "D = 33", "Lavg = 9.764"):
-        assert fact in paragraph
-    assert summary.mode_sentence(analysis) == "Sri Lanka (74.07) has the most neighbours."
+    for fact in ("ζ = 1.176", "a step of 0.2% of the median and a window of 5 steps"):
+        assert paragraph.count(fact) == 1
+    assert summary.in_words(analysis)[0] == (
+        "The mode is 74.07 (Sri Lanka; degree 37), at ζs = 1.176, with homogeneity H = 0.0159."
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,13 @@ from nbfreq_desktop.engine.sample.sample import Sample
 
 MAX_DIP_ROWS = 50_000
 _MIN_ROWS = 4
+#: The table of the dip ends here, and gives 0 for anything beyond.
+_LEAST_P = 1e-5
 
 
 @dataclass(frozen=True)
 class Dip:
-    """The result of the dip test. A small `p_value` speaks against a single peak.
+    """The dip test. A small `p_value` speaks against a single peak; 1e-5 is the least.
 
     `rows` evenly spaced quantiles were tested: as many as the effective sample size, up to
     `MAX_DIP_ROWS`. `ties_spread` says that rounded values were first spread over their step,
@@ -46,4 +48,4 @@ def dip_test(sample: Sample) -> Dip | None:
     # Quartered, so that no difference overflows; the test ignores origin and unit.
     statistic, p_value = diptest.diptest(x / 4 - x[len(x) // 2] / 4)
     low, high = sample.rounding.cells(sample.sketch(_MIN_ROWS))
-    return Dip(float(statistic), float(p_value), len(x), bool((low < high).any()))
+    return Dip(float(statistic), max(float(p_value), _LEAST_P), len(x), bool((low < high).any()))

@@ -55,10 +55,14 @@ class SupportedPeaks(FittedPeaks):
         The curves on what the rows are worth, which give the bands.
     humps
         The clear peaks of the rows as they stand, if there are several and not all of them hold.
+    thin
+        Whether the rows are worth so few that the humps are all there is to tell. `curves` are then
+        those of the humps.
     """
 
     cautious_curves: tuple[Curve, ...]
     humps: tuple[CurvePeak, ...] = ()
+    thin: bool = False
 
 
 def _rows_between(sample: Sample, low: float, high: float) -> Ints:
@@ -212,6 +216,7 @@ def _placed_by_rows(peak: CurvePeak, of_rows: FittedPeaks, alone: bool) -> Curve
         peak,
         kind=own.kind,
         centre=own.centre,
+        top=own.top,
         interval=(min(ends), max(ends)),
         probability=own.probability if alone else min(peak.probability, own.probability),
     )
@@ -258,7 +263,10 @@ def _allowing_for_dependence(sample: Sample, of_rows: FittedPeaks) -> SupportedP
     found = tuple(
         _widened(peak, sample, *designs[np.searchsorted(valleys, peak.centre)]) for peak in found
     )
-    return SupportedPeaks(found, (cautious if humps else of_rows).curves, cautious.curves, humps)
+    few = counter.effective_size / sample.design_effect < FEW_ROWS
+    thin = bool(humps) and few and len(_clear(cautious)) < 2
+    shown = cautious if humps and not thin else of_rows
+    return SupportedPeaks(found, shown.curves, cautious.curves, humps, thin)
 
 
 @np.errstate(all="ignore")
@@ -270,7 +278,8 @@ def _supported_peaks(sample: Sample) -> SupportedPeaks:
         peaks = _allowing_for_dependence(sample, of_rows)
     if not peaks.humps and sample.counter.effective_size < FEW_ROWS <= sample.n:
         as_drawn = find_peaks(replace(sample.counter, effective_size=_ROWS_FOR_HUMPS))
-        peaks = replace(peaks, humps=_humps(as_drawn, peaks))
+        if len(_clear(peaks)) < 2 and (humps := _humps(as_drawn, peaks)):
+            peaks = replace(peaks, curves=as_drawn.curves, humps=humps, thin=True)
     return peaks
 
 

@@ -29,7 +29,8 @@ _LOG_PRIOR = -2.0
 _FINE_MODELS = 2
 #: A mixture has at most this many components, and at most one for every few cells with rows.
 _MOST_COMPONENTS, _CELLS_PER_COMPONENT = 16, 3
-#: A component whose SD is under this share of its cell's width is a heap of equal values.
+#: A component whose SD is under this share of its cell's width, or under the step that values
+#: were rounded to, is a heap of equal values.
 _NARROWEST = 0.4
 
 
@@ -52,7 +53,7 @@ def _of_splines(posterior: Posterior, models: Models, edges: Floats) -> Density:
     return Density(posterior.log_marginal_likelihood, draw)
 
 
-def _of_mixture(counts: Floats, edges: Floats) -> list[Density]:
+def _of_mixture(counts: Floats, edges: Floats, step: float) -> list[Density]:
     """The best mixture, scored by BIC; none if it is one normal, or has a heap for a component."""
     cells = edges[:-1], edges[1:], counts
     most = min(_MOST_COMPONENTS, np.count_nonzero(counts) // _CELLS_PER_COMPONENT)
@@ -60,7 +61,7 @@ def _of_mixture(counts: Floats, edges: Floats) -> list[Density]:
         return []
     mixture = fit_separated(*cells, most)
     cell_widths = np.diff(edges).take(edges.searchsorted(mixture.means) - 1, mode="clip")
-    if mixture.count < 2 or not (mixture.sds >= _NARROWEST * cell_widths).all():
+    if mixture.count < 2 or not (mixture.sds >= np.maximum(_NARROWEST * cell_widths, step)).all():
         return []
     fit = fixed_log_marginal_likelihood(counts, np.diff(mixture.cdf(edges)) + 1e-300)
     # BIC charges each parameter as if all the rows bore on it, which is too much for many
@@ -85,13 +86,16 @@ def _calls_for_more(counts: Floats, edges: Floats, expected: Floats) -> bool:
     return bool(excess > _MISFIT * spread or (falling[:-1] & ~falling[1:]).any())
 
 
-def fit_density(counts: Floats, edges: Floats, models: Models) -> Density:
-    """The most probable of the usual splines and, if they fall short, the more detailed fits."""
+def fit_density(counts: Floats, edges: Floats, models: Models, step: float) -> Density:
+    """The most probable of the usual splines and, if they fall short, the more detailed fits.
+
+    `edges`, and the `step` that values were rounded to, are in robust σ.
+    """
     usual = fit_splines(counts, edges, models, closed=False)
     best = _of_splines(usual, models, edges)
     if not _calls_for_more(counts, edges, usual.expected_counts):
         return best
-    detailed = _of_mixture(counts, edges)
+    detailed = _of_mixture(counts, edges, step)
     if len(counts) > FINE.splines:
         # The first model is the unwarped one, on which evenly spaced peaks are easiest to follow.
         drawn = np.argsort(-np.bincount(usual.warps), kind="stable")[:_FINE_MODELS]

@@ -34,6 +34,9 @@ _MODEL_ERROR = 0.14
 #: Smoothing draws a lopsided peak towards its long side. So the interval is extended on the steep
 #: side, by this many times the difference of the half-widths at half height, times n^(−1/5).
 _LEAN = 1.5
+#: A peak's top is where the curve has this share of its height. It is broad if it takes up the
+#: second share of the width at half height; a normal's takes 0.57.
+_TOP_HEIGHT, _BROAD_TOP = 0.8, 0.7
 #: A value just outside a basin still counts with it: within 1.5 rounding cells, or this share of
 #: the basin's width.
 _BASIN_MARGIN = 0.05
@@ -51,7 +54,7 @@ class CurvePeak:
     """A peak as the curve alone gives it, in positions on the sample's scale.
 
     It does not depend on ζ. `peak_rows.assign_rows` turns it into the `Peak` of a result, whose
-    docstring explains `kind`, `centre`, `interval`, `probability` and `draws`.
+    docstring explains `kind`, `centre`, `interval`, `probability`, `draws` and `top`.
 
     Its basin runs from `low` to `high`. `fitted_range` is the part of the basin that the curve
     covers, which leaves out far tails.
@@ -65,6 +68,7 @@ class CurvePeak:
     low: float
     high: float
     fitted_range: tuple[float, float]
+    top: tuple[float, float] | None = None
 
     @property
     def clear(self) -> bool:
@@ -235,6 +239,14 @@ def _locate(
     return centre, draws.clip(*basin), ends.clip(*basin).tolist()
 
 
+def _broad_top(curve: Curve) -> tuple[float, float] | None:
+    """The ends of the top of a curve with one peak, if no one place on it stands out."""
+    heights = curve.mean_heights / curve.mean_heights.max()
+    top, upper_half = (curve.positions[heights >= level] for level in (_TOP_HEIGHT, 0.5))
+    is_broad = np.ptp(top) > _BROAD_TOP * np.ptp(upper_half) and len(top) > 2 * POINTS_PER_CELL
+    return (float(top[0]), float(top[-1])) if is_broad else None
+
+
 def _read_peak(
     curve: Curve, counter: CellCounter, start: int, stop: int, probability: float
 ) -> CurvePeak:
@@ -257,7 +269,9 @@ def _read_peak(
                 ends.append(_edge_limit(curve, counter, end))
     fitted_range = float(positions[start]), float(positions[stop])
     interval = min(*ends, centre), max(*ends, centre)
-    return CurvePeak(kind, centre, interval, probability, maxima, *fitted_range, fitted_range)
+    alone = kind == "peak" and not curve.levels and stop - start == len(positions) - 1
+    top = _broad_top(curve) if alone else None
+    return CurvePeak(kind, centre, interval, probability, maxima, *fitted_range, fitted_range, top)
 
 
 def is_level_with(position: float, peak: CurvePeak, curve: Curve, counter: CellCounter) -> bool:

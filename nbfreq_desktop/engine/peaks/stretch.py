@@ -11,13 +11,15 @@ from nbfreq_desktop.engine.peaks.curve import (
 )
 from nbfreq_desktop.engine.peaks.detail import fit_density
 from nbfreq_desktop.engine.peaks.models import single_peak_models, with_mixtures
+from nbfreq_desktop.engine.peaks.reading import SMALL_PEAK_ROWS
 from nbfreq_desktop.engine.sample.counting import CellCounter
+from nbfreq_desktop.engine.sample.rounding import RARE_SHARE
 from nbfreq_desktop.engine.sample.sorted_values import NORMAL_IQR, SortedValues
 
 #: The curve covers 6 robust σ on each side of the median, or up to 40 where a tail is heavy.
 _USUAL_EXTENT, _MAX_EXTENT = 6.0, 40.0
-#: A tail is followed to this many times the distance of all but this many of its quantiles, so that
-#: a small peak in it is not cut in two.
+#: A tail is followed to this many times the distance of its last small peak, so that none is cut in
+#: two. At least this many quantiles are too few for one.
 _FAR_MARGIN, _FAR_POINTS = 1.3, 4
 #: The curve goes on past the outermost rows by this many times their spacing. Less would hide that
 #: the data end there, and more would make a hard edge look like a peak.
@@ -46,7 +48,8 @@ def _rows_to_fit(
     counter: CellCounter, ordered: SortedValues, points: Floats, centre: float, spread: float
 ) -> SortedValues:
     """The rows that the curve is fitted to: all but far tails, and spikes at either end."""
-    outer = min(_FAR_POINTS, len(points) // 2)
+    small_peak = min(RARE_SHARE, SMALL_PEAK_ROWS / counter.effective_size)
+    outer = min(max(_FAR_POINTS, int(small_peak * len(points))), len(points) // 2)
     reach = _FAR_MARGIN * np.abs(points[[outer, -1 - outer]] - centre)
     reach = reach.clip(_USUAL_EXTENT * spread, _MAX_EXTENT * spread)
     ordered = ordered.between(centre - reach[0], centre + reach[1])
@@ -94,7 +97,7 @@ def fit_stretch(
         return None
     standard_edges = (edges - centre) / spread
     models = with_mixtures(models, counts, standard_edges)
-    density = fit_density(counts, standard_edges, models)
+    density = fit_density(counts, standard_edges, models, cell / spread)
     uniform_edges = edges.clip(*_curve_ends(counter, ordered, ordered.rows - 1))
     flat_probability = probability_of_flat(
         counts, uniform_edges, density.log_marginal_likelihood, overdispersion

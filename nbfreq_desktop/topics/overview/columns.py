@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import listing, shorten
+from nbfreq_desktop.charts.wording import listing, shorten, value
 from nbfreq_desktop.engine import AnalysisError, Result, Settings, analyze_sample, clear_peaks
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
@@ -21,6 +21,8 @@ from nbfreq_desktop.topics.shape.headline import has_a_shape, short_headline
 #: The states of cells that may be faults in the data.
 SUSPECT = (State.UNREADABLE, State.INFINITE, State.UNDEFINED, State.CODE)
 _CURVE_POINTS, _MOST_BARS = 64, 24
+#: This few values are often codes, whose order means nothing, so their dips make no peaks.
+_MOST_CODES = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,8 @@ class ColumnSummary:
         Whether the sketch is drawn as bars rather than as a curve.
     peaks, outliers
         How many clear peaks and outliers there are. None where the column was not analysed.
+    far_groups
+        How many small groups lie far from the rest.
     suspect
         How many cells may be faults in the data.
     why
@@ -51,6 +55,7 @@ class ColumnSummary:
     bars: bool = True
     peaks: int | None = None
     outliers: int | None = None
+    far_groups: int = 0
     suspect: int = 0
     why: str = ""
 
@@ -81,7 +86,14 @@ def shared_key(study: Study) -> object:
     rules = setup.filters, setup.weighting, setup.group and (setup.group, setup.comparing.factors)
     used = {*names_in(rules), *(setup.comparing.factors if setup.group else ())}
     columns = [column for column in study.table.columns if column.name in used]
-    return rules, columns, setup.limits, setup.settings.preset, setup.settings.outlier_rule
+    return (
+        rules,
+        columns,
+        setup.rows,
+        setup.limits,
+        setup.settings.preset,
+        setup.settings.outlier_rule,
+    )
 
 
 def summarise_column(study: Study, name: str) -> ColumnSummary:
@@ -111,13 +123,20 @@ def summarise_column(study: Study, name: str) -> ColumnSummary:
     except (UserError, AnalysisError) as error:
         return replace(summary, words=str(error))
     heights, bars = _sketch(result)
+    words = short_headline(result, column.notation)
+    peaks = len(clear_peaks(result)) if has_a_shape(result) else 0
+    values = result.sample.rounding.value_counts.values
+    if peaks > 1 and result.discrete and len(values) <= _MOST_CODES:
+        ends = (value(end, column.notation) for end in (values[0], values[-1], result.mode))
+        words, peaks = "{} values, from {} to {}; commonest {}".format(len(values), *ends), 0
     return replace(
         summary,
         used=int(np.isfinite(series.values).sum()),
-        words=short_headline(result, column.notation),
+        words=words,
         heights=_scaled(heights),
         bars=bars,
-        peaks=len(clear_peaks(result)) if has_a_shape(result) else 0,
+        peaks=peaks,
+        far_groups=len(result.far_groups),
         outliers=result.outlier_count,
     )
 

@@ -32,7 +32,7 @@ def about_table(table: Table) -> str:
 
 
 def about_summaries(summaries: Mapping[str, ColumnSummary] | None) -> str:
-    """Names the columns with several peaks or suspect cells. None means they are not ready."""
+    """Names the columns with several peaks, far groups or suspect cells. None is not ready."""
     if summaries is None:
         return "Looking at every column…"
     sentences = []
@@ -41,6 +41,7 @@ def about_summaries(summaries: Mapping[str, ColumnSummary] | None) -> str:
             "Several peaks",
             [name for name, summary in summaries.items() if (summary.peaks or 0) > 1],
         ),
+        ("Rows far apart", [name for name, summary in summaries.items() if summary.far_groups]),
         ("Suspect cells", [name for name, summary in summaries.items() if summary.suspect]),
     ):
         if names:

@@ -35,9 +35,9 @@ from nbfreq_desktop.topics.shape.histogram import (
     max_height_in,
     thin_values,
     value_chart,
-    value_text,
 )
 from nbfreq_desktop.topics.shape.levels import amount_within, levels_only, stems, widths_at
+from nbfreq_desktop.topics.shape.naming import value_text
 
 BIN_RULES: dict[BinRule, str] = {"scott": "Scott", "fd": "Freedman–Diaconis", "sturges": "Sturges"}
 MOST_LISTED = 100_000

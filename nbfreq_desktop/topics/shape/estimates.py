@@ -1,6 +1,7 @@
 """An estimate and its interval, written with no more digits than the interval supports."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nbfreq_desktop.charts import wording
@@ -98,6 +99,16 @@ def estimate(
     )
     # "350–10" would read as a slip.
     return EstimateText(texts[0], span(*texts[1:]) if low <= high else " to ".join(texts[1:]))
+
+
+def roughly(
+    values: Sequence[float], distance: float, notation: Notation, by_ratio: bool
+) -> list[str]:
+    """Values that are only roughly known, with digits enough to show a `distance` between them."""
+    if by_ratio or not 1e-300 < distance < 1e300:
+        return wording.alike([wording.value(each, notation, 2) for each in values])
+    step = _step(distance / 2, notation)
+    return wording.alike([_rounded(each, step, notation) for each in values])
 
 
 def ratio_text(zeta: float) -> str:

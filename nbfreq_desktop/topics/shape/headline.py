@@ -2,23 +2,33 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from nbfreq_desktop.charts.wording import (
     alike,
+    count,
     listing,
+    number,
     sentence_case,
     value,
     whole_percent,
     with_unit,
 )
-from nbfreq_desktop.engine import Peak, Result, clear_peaks
+from nbfreq_desktop.engine import Hump, Peak, Result, clear_peaks
+from nbfreq_desktop.engine.outliers import GROUP_ROWS
+from nbfreq_desktop.engine.peaks.reading import SMALL_SHARE
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
-from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
+from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate, roughly, zeta_text
+from nbfreq_desktop.topics.shape.far_groups import far_groups_phrase
 from nbfreq_desktop.topics.shape.levels import amount_within
+from nbfreq_desktop.topics.shape.naming import mode_names, value_text
+from nbfreq_desktop.topics.shape.worth import hump_centres, is_dependent, sources_text, worth_clause
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 #: More than this make a sentence that nobody reads to its end; the table has them all.
 _MOST_NAMED = 4
+_LONGEST_NAMES = 40
 #: In interquartile ranges: closer than a plot can show.
 _NEAR_BOUND = 0.02
 
@@ -65,27 +75,36 @@ def share_at(result: Result, level: float) -> float:
     return float(amount_within(result.sample, level, level) / result.sample.plain.total)
 
 
-def _has_two_values(result: Result) -> bool:
+def _only_values(result: Result) -> list[float]:
+    """The values, where there are too few to make a shape: two, or three with a dip between."""
     sample = result.sample
-    return sum(sample.count_between(end, end) for end in (sample.min, sample.max)) == sample.n
+    values = sample.rounding.value_counts.values.tolist()
+    few = len(values) == 2 or (len(values) == 3 and len(clear_peaks(result)) > 1)
+    return values if few and sum(sample.count_between(v, v) for v in values) == sample.n else []
 
 
 def has_a_shape(result: Result) -> bool:
     """Whether there is any peak to speak of."""
-    return result.form == "peaks" and not _has_two_values(result)
+    return result.form == "peaks" and not _only_values(result)
+
+
+def _count_in_words(many: int, noun: str) -> str:
+    return f"{_NUMBERS[many] if many < len(_NUMBERS) else many} {noun}{'' if many == 1 else 's'}"
 
 
 def peak_count_text(peaks: Sequence[Peak]) -> str:
-    many = len(peaks)
-    return f"{_NUMBERS[many] if many < len(_NUMBERS) else many} {'peak' if many == 1 else 'peaks'}"
+    return _count_in_words(len(peaks), "peak")
 
 
-def _largest_peaks(peaks: list[Peak]) -> list[Peak]:
-    """As many of the largest peaks as a headline names, in the order of their values."""
-    largest = sorted(peaks, key=lambda peak: -peak.share)[
-        : _MOST_NAMED - (len(peaks) > _MOST_NAMED)
-    ]
-    return sorted(largest, key=lambda peak: peak.centre)
+def _largest(peaks: Sequence[Peak | Hump]) -> list[int]:
+    """The places, in order, of as many of the largest peaks as a headline names."""
+    ranked = sorted(range(len(peaks)), key=lambda place: -peaks[place].share)
+    return sorted(ranked[: _MOST_NAMED - (len(peaks) > _MOST_NAMED)])
+
+
+def top_text(result: Result, top: tuple[float, float], notation: Notation) -> str:
+    """As in "34 to 75"."""
+    return " to ".join(roughly(top, abs(top[1] - top[0]) / 2, notation, result.log10))
 
 
 def _kind_name(result: Result, peak: Peak) -> str:
@@ -96,11 +115,21 @@ def _kind_name(result: Result, peak: Peak) -> str:
 
 def short_headline(result: Result, notation: Notation = PLAIN) -> str:
     """As in "Two peaks: 1.9 and 4.4", for a line of a table."""
+    shape, far = _short_shape(result, notation), sum(group.rows for group in result.far_groups)
+    return f"{shape}; {count(far, 'row')} far apart" if far else shape
+
+
+def _short_shape(result: Result, notation: Notation) -> str:
     sample, peaks = result.sample, clear_peaks(result)
     if result.form == "constant":
         return f"Always {value(sample.min, notation, 6)}"
-    if _has_two_values(result):
-        return f"Two values: {value(sample.min, notation)} and {value(sample.max, notation)}"
+    if values := _only_values(result):
+        texts = [value(each, notation) for each in values]
+        return sentence_case(f"{_count_in_words(len(values), 'value')}: {listing(texts)}")
+    if result.thin:
+        return sentence_case(f"{_count_in_words(len(result.humps), 'hump')}, on thin evidence")
+    if len(peaks) == 1 and peaks[0].top:
+        return f"Broad top: {top_text(result, peaks[0].top, notation)}"
     if not peaks:
         return "Flat: no peak" if result.form == "flat" else "No clear peak"
     if len(peaks) > _MOST_NAMED:
@@ -110,6 +139,26 @@ def short_headline(result: Result, notation: Notation = PLAIN) -> str:
     if set(kinds) == {"peak"}:
         return sentence_case(f"{peak_count_text(peaks)}: {listing(centres)}")
     return sentence_case(listing([f"{k} at {at}" for k, at in zip(kinds, centres, strict=True)]))
+
+
+def _is_heap(result: Result, peak: Peak) -> bool:
+    """Whether so many rows have exactly a pile-up's value that their share is the one to give."""
+    rows = result.sample.count_between(peak.centre, peak.centre)
+    return rows >= GROUP_ROWS and share_at(result, peak.centre) >= SMALL_SHARE
+
+
+def humps_phrase(analysis: Analysis) -> str:
+    """As in "two humps, at 37 °C (34% of rows; 1 spell) and 37.9 °C (66%; 1 spell)"."""
+    result, column = analysis.result, analysis.series.column
+    centres, named = hump_centres(result, column.notation), _largest(result.humps)
+    places, whole = [], f" of {whole_of(result)}"
+    for place in named:
+        hump = result.humps[place]
+        facts = f"{whole_percent(hump.share)}{whole}", sources_text(analysis, hump)
+        places.append(_bracketed(with_unit(centres[place], column), list(filter(None, facts))))
+        whole = ""
+    at = "at" if len(named) == len(centres) else "the largest at"
+    return f"{_count_in_words(len(centres), 'hump')}, {at} {_join_phrases(places)}"
 
 
 def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[str]:
@@ -122,8 +171,15 @@ def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[st
         facts = []
         if interval:
             facts.append(f"95% interval {interval}" if alone else interval)
-        if peak.kind == "spike" and not result.discrete:
-            facts.append(f"{whole_percent(share_at(result, peak.centre))}{whole}")
+        exactly = share_at(result, peak.centre)
+        if result.discrete:
+            facts += [] if alone else [f"{whole_percent(exactly)}{whole}"]
+        elif peak.kind == "spike" or (peak.kind == "edge" and _is_heap(result, peak)):
+            facts.append(f"{whole_percent(exactly)}{whole}")
+        elif peak.kind == "edge" and not alone:
+            lower = peak.centre - peak.low <= peak.high - peak.centre
+            end = value(peak.high if lower else peak.low, notation, 3, peak.high - peak.low)
+            facts.append(f"{whole_percent(peak.share)}{whole} {'up' if lower else 'down'} to {end}")
         elif not alone:
             facts.append(f"{whole_percent(peak.share)}{whole}")
         whole = ""
@@ -150,21 +206,31 @@ def _describe_shape(analysis: Analysis) -> str:
         return (
             f"every value is {with_unit(value(sample.max, notation, 12), analysis.series.column)}"
         )
-    if _has_two_values(result):
-        first, second = (whole_percent(share_at(result, end)) for end in (sample.min, sample.max))
-        lower = _bracketed(
-            with_unit(low, analysis.series.column), [f"{first} of {whole_of(result)}"]
-        )
-        return f"two values only: {lower} and {_bracketed(high, [second])}"
+    if values := _only_values(result):
+        places, whole = [], f" of {whole_of(result)}"
+        for each, text in zip(
+            values,
+            alike([value(v, notation, 4, np.diff(values).min()) for v in values]),
+            strict=True,
+        ):
+            share = f"{whole_percent(share_at(result, each))}{whole}"
+            places.append(_bracketed(with_unit(text, analysis.series.column), [share]))
+            whole = ""
+        return f"{_count_in_words(len(values), 'value')} only: {_join_phrases(places)}"
+    if result.thin:
+        return f"these rows show {humps_phrase(analysis)}, which may not hold beyond them"
     if result.form == "flat" and result.discrete:
         return f"flat: no peak, with the levels from {low} to {high} about equally common"
     if result.form == "flat":
         reach = "all the way round" if sample.period else f"from {low} to {high}"
         return f"flat: no peak, with values spread evenly {reach}"
+    if len(peaks) < 2 and (top := result.modes[0].top):
+        ends = with_unit(top_text(result, top, notation), analysis.series.column)
+        return f"a broad top from {ends}, on which no one value stands out"
     if not peaks:
         (place,) = _peak_phrases(analysis, [result.modes[0]], alone=True)
         return f"no clear peak; the likeliest place for one is {place}"
-    named = _largest_peaks(peaks)
+    named = [peaks[place] for place in _largest(peaks)]
     places, kinds = (
         _peak_phrases(analysis, named, len(peaks) == 1),
         [_kind_name(result, p) for p in named],
@@ -194,9 +260,45 @@ def _join_phrases(places: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(places[:-1]), places[-1])))
 
 
+def fitted_shape(analysis: Analysis) -> str:
+    """What the fitted curve shows, and what that rests on, with no capital or full stop."""
+    result, shape = analysis.result, _describe_shape(analysis)
+    if result.log10 and result.form != "constant":
+        shape = f"on the ratio scale, {shape}"
+    if result.thin and has_a_shape(result):
+        return f"{shape}: the evidence is thin, as {worth_clause(analysis)}"
+    return f"{shape}; {worth_clause(analysis)}" if is_dependent(result) else shape
+
+
+def leads_with_mode(result: Result) -> bool:
+    """Whether the paper's own answer comes first, as it does under the paper's presets."""
+    return result.settings.preset != "automatic" and result.form != "constant"
+
+
+def brief_mode_names(analysis: Analysis) -> str:
+    """The names of the rows at the mode, if they are short enough for a headline."""
+    names = mode_names(analysis)
+    return names if len(names) <= _LONGEST_NAMES else ""
+
+
+def _describe_mode(analysis: Analysis) -> str:
+    """As in "the mode is 74.07 (Sri Lanka; degree 37), at ζs = 1.177, with H = 0.016"."""
+    result = analysis.result
+    weighted, rows = result.sample.plain.weighted, len(analysis.mode_rows)
+    degree = whole_percent(result.max_degree) if weighted else f"{result.max_degree:,}"
+    mode = _bracketed(
+        with_unit(value_text(analysis, result.mode), analysis.series.column),
+        [brief_mode_names(analysis) or count(rows, "row"), f"degree {degree}"],
+    )
+    zeta = f"{'ζ' if result.reason == 'user' else 'ζs'} = {zeta_text(analysis)}"
+    homogeneity = result.homogeneity
+    with_h = "" if homogeneity is None else f", with homogeneity H = {number(homogeneity, 3)}"
+    return f"the mode is {mode}, at {zeta}{with_h}"
+
+
 def headline(analysis: Analysis) -> str:
     """As in "Two peaks: 1.9 min (1.8–2.0; 36% of rows) and 4.4 min (4.3–4.5; 64%)."""
-    shape = _describe_shape(analysis)
-    if analysis.result.log10 and analysis.result.form != "constant":
-        shape = f"on the ratio scale, {shape}"
-    return sentence_case(shape) + (f"; {analysis.caveat}." if analysis.caveat else ".")
+    result = analysis.result
+    answer = _describe_mode(analysis) if leads_with_mode(result) else fitted_shape(analysis)
+    far = far_groups_phrase(result, analysis.series.column.notation)
+    return sentence_case("; ".join(filter(None, (answer, far, analysis.caveat)))) + "."

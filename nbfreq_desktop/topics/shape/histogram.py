@@ -1,10 +1,10 @@
 """The NB histogram: degree against value, with its peaks, outliers and named rows marked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from nbfreq_desktop.charts import wording
 from nbfreq_desktop.charts.framing import Window, beyond, caption, edited_limits, frame, top_of
 from nbfreq_desktop.charts.model import (
     Area,
@@ -18,12 +18,14 @@ from nbfreq_desktop.charts.model import (
     VerticalLine,
 )
 from nbfreq_desktop.charts.palette import Ink
+from nbfreq_desktop.charts.parts import CURVE_LABELS
 from nbfreq_desktop.charts.terms import TERMS, axis_of, degree_key
-from nbfreq_desktop.charts.wording import count, listing, percent, shorten
+from nbfreq_desktop.charts.wording import count, percent
 from nbfreq_desktop.engine import Result, Sample, curve, degrees_at
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.shape.estimates import zeta_text
+from nbfreq_desktop.topics.shape.headline import leads_with_mode
 from nbfreq_desktop.topics.shape.levels import (
     amounts_at,
     has_levels,
@@ -32,7 +34,8 @@ from nbfreq_desktop.topics.shape.levels import (
     levels_only,
     stems,
 )
-from nbfreq_desktop.topics.shape.peak_marks import peak_marks
+from nbfreq_desktop.topics.shape.naming import has_row_names, mode_names, row_names, value_text
+from nbfreq_desktop.topics.shape.peak_marks import fitted_line, peak_marks
 from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
 
 NAMED_OUTLIERS = 5
@@ -171,10 +174,25 @@ def histogram_chart(
     return _marked_chart(analysis, window or histogram_window(analysis), preview_zeta)
 
 
+def with_fitted(
+    chart: Chart, top: float, fitted: Sequence[Line | Area | Points]
+) -> tuple[Chart, float]:
+    """Add the layers of the fitted curve to a chart that rises to `top`, and make room for them."""
+    assert chart.x.limits is not None
+    most = 2 * top  # at an edge the fitted curve is twice the NB curve, and may be far more
+    for layer in fitted:
+        heights = layer.high if isinstance(layer, Area) else layer.y
+        top = max(top, min(max_height_in(chart.x.limits, layer.x, heights), most))
+    y = chart.y if chart.y.log else replace(chart.y, limits=top_of(top))
+    return replace(chart, y=y, layers=[*chart.layers, *fitted]), top
+
+
 def _marked_chart(analysis: Analysis, window: Window, preview_zeta: float | None) -> Chart:
     view, sample = analysis.setup.view, analysis.result.sample
     zeta = preview_zeta or (None if levels_only(analysis) else analysis.result.zeta)
     chart, top = unmarked_chart(analysis, window, zeta)
+    if zeta is not None and not has_levels(analysis.result):
+        chart, top = with_fitted(chart, top, fitted_line(analysis, window, zeta))
     behind, marks = peak_marks(analysis, window, top)
     if view.centres:
         marks += [
@@ -207,30 +225,6 @@ def _with_cumulative_share(chart: Chart, sample: Sample, window: Window, top: fl
     return replace(chart, layers=[*chart.layers, line], right=Axis("Share up to here", ticks=ticks))
 
 
-def value_text(analysis: Analysis, value: float, digits: int = 4) -> str:
-    """A value with enough digits to place it on the curve, however far its origin is."""
-    zeta = analysis.selected.zeta
-    against = min(zeta, 1) * value if analysis.result.log10 else zeta
-    return wording.value(value, analysis.series.column.notation, digits, against)
-
-
-def row_names(analysis: Analysis, rows: np.ndarray, length: int) -> list[str]:
-    """For sentences and plots, where a bare ID would read as a value: "id 17" and not "17"."""
-    column = shorten(analysis.setup.label or "", length // 2)
-    return [
-        shorten(f"{column} {name}" if name.replace(".", "", 1).isdecimal() else name, length)
-        for name in analysis.labels(rows)
-    ]
-
-
-def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
-    """The names of the rows at the mode; empty where rows have no names or too many share it."""
-    rows = analysis.mode_rows
-    if analysis.setup.label is None or not 0 < len(rows) <= 20:
-        return ""
-    return listing(row_names(analysis, rows[:most], length), len(rows))
-
-
 def _row_marks(analysis: Analysis, window: Window) -> list[Layer]:
     result = analysis.result
     layers: list[Layer] = []
@@ -239,16 +233,17 @@ def _row_marks(analysis: Analysis, window: Window) -> list[Layer]:
         # The mean of tied rows may lie in a dip between them.
         y = heights_at(analysis, x) if result.mode_is_commonest else np.array([result.max_degree])
         what = "Commonest" if analysis.result.mode_is_commonest else "Most neighbours:"
+        what = "Mode" if leads_with_mode(result) else what
         name = f"{what} {value_text(analysis, result.mode)}"
         layers.append(Points(x, y, "mode", name, "triangle", 1.5))
         if names := mode_names(analysis, 2, 24):
-            layers.append(Note(result.mode, float(y[0]), names))
+            layers.append(Note(result.mode, float(y[0]), names, part=CURVE_LABELS))
     layers += named_rows(analysis, analysis.followed_rows, "text", marked=True)
     if result.outlier_count:
         x = thin_values(result.outlier_values, window, CURVE_POINTS)
         y = heights_at(analysis, x)
         layers.append(Points(x, y, "outlier", count(result.outlier_count, "outlier"), "cross", 1.3))
-        if analysis.setup.label is not None:
+        if has_row_names(analysis):
             layers += named_rows(analysis, analysis.farthest_outliers(NAMED_OUTLIERS), "outlier")
     return layers
 

@@ -8,14 +8,9 @@ from nbfreq_desktop.charts.wording import alike, count, listing, percent
 from nbfreq_desktop.engine import degrees_at
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.shape.headline import whole_of
-from nbfreq_desktop.topics.shape.histogram import (
-    CURVE_POINTS,
-    heights_at,
-    row_names,
-    thin_values,
-    value_text,
-)
+from nbfreq_desktop.topics.shape.histogram import CURVE_POINTS, heights_at, thin_values
 from nbfreq_desktop.topics.shape.levels import amount_within, levels_only
+from nbfreq_desktop.topics.shape.naming import row_names, value_text
 from nbfreq_desktop.topics.shape.rotation import plot_positions, ranges_between, rotated_scale
 
 

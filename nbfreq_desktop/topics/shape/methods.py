@@ -12,14 +12,13 @@ from nbfreq_desktop.charts.wording import (
     listing,
     number,
     percent,
-    whole_percent,
-    with_unit,
 )
-from nbfreq_desktop.engine import Peak, clear_peaks
+from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.engine.outliers import GROUP_ROWS
 from nbfreq_desktop.engine.peaks.reading import CLEAR
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.data.row_words import subject_noun, subject_text
 from nbfreq_desktop.study.data.series import LIMITS_WORDING
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
@@ -30,8 +29,8 @@ from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.shape.alternatives import outliers_table
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM, PATHS, PG
-from nbfreq_desktop.topics.shape.headline import has_a_shape, headline, peak_estimate, whole_of
-from nbfreq_desktop.topics.shape.histogram import value_text
+from nbfreq_desktop.topics.shape.headline import headline
+from nbfreq_desktop.topics.shape.naming import value_text
 from nbfreq_desktop.topics.shape.record import record
 from nbfreq_desktop.topics.shape.summary import (
     basic_statistics,
@@ -39,8 +38,13 @@ from nbfreq_desktop.topics.shape.summary import (
     how_zeta_was_chosen,
     network_statistics,
 )
+from nbfreq_desktop.topics.shape.worth import is_dependent, worth_clause
+from nbfreq_desktop.wording import quoted_names
 
-_METHOD = f"network-based frequency analysis (Derrible and Ahmad, 2015) in {APP_NAME} {__version__}"
+_METHOD = (
+    f"Distributions were examined by network-based frequency analysis (Derrible and Ahmad, 2015) "
+    f"in {APP_NAME} {__version__}, in which two values are linked when they differ by at most ζ."
+)
 # Series of one quantity are rounded alike, so the first few tell how the peaks of all were read.
 _SERIES_SAMPLED = 50
 _CHOICES = {
@@ -52,7 +56,6 @@ _CHOICES = {
     "steps": "set from the step between the values, which are discrete",
     "constant": "nominal, since all values are equal",
 }
-_KINDS = {"peak": "a peak", "edge": "a pile-up at the edge", "spike": "a spike of equal values"}
 _OUTLIERS = {
     "network": "values outside the largest cluster that formed no separate group",
     "iqr": "values more than 1.5 interquartile ranges beyond a quartile",
@@ -81,11 +84,47 @@ def _limit_sentences(analysis: Analysis) -> list[str]:
     return words
 
 
+def _dependence_sentences(analysis: Analysis) -> list[str]:
+    result, roles = analysis.result, analysis.series.roles
+    design = result.sample.design
+    if not is_dependent(result):
+        return []
+    if design.is_clustered and roles.subject:
+        source = (
+            f"the variance between {subject_noun(roles).plural}, as given by {subject_text(roles)}"
+        )
+    elif design.is_series:
+        source = f"their autocorrelation in {quoted_names(list(roles.time))} (Geyer, 1992)"
+    else:
+        return []
+    return [
+        f"For {analysis.series.title}, the counts were divided by a design effect of "
+        f"{number(result.sample.design_effect, 2)}, from {source}, before peaks and intervals "
+        f"were read: {worth_clause(analysis)}."
+    ]
+
+
+def _changed_sweep(settings: Settings) -> list[str]:
+    """The settings of the sweep that differ from the preset's."""
+    of = "a robust standard deviation" if settings.preset == "automatic" else "the median"
+    changed = [
+        text.format(given)
+        for given, text in (
+            (settings.zetas and len(settings.zetas), "a list of {:,} values of ζ"),
+            (settings.step_percent, f"a step of {{:g}}% of {of}"),
+            (settings.steps, "{:,} steps"),
+            (settings.window, "a window of {:,} steps"),
+            (settings.min_pg, "a minimum pg of {:g}"),
+        )
+        if given is not None
+    ]
+    return [f"The preset's sweep was changed to {listing(changed)}."] if changed else []
+
+
 def _data_sentences(analysis: Analysis) -> list[str]:
     result, series, setup = analysis.result, analysis.series, analysis.setup
     sample, weight = result.sample, series.weighting and f"“{series.weighting.column}”"
-    size = f"{result.n:,} classes" if sample.effective_n is None else f"n = {result.n:,}"
-    words = [f"The distribution of {series.title} ({size}) was examined by {_METHOD}."]
+    words = [_METHOD]
     words += preparation(setup, series.table, [series.column.name, *setup.comparing.factors])
     words += _limit_sentences(analysis)
     if sample.weighting == "counts":
@@ -93,10 +132,11 @@ def _data_sentences(analysis: Analysis) -> list[str]:
     elif sample.effective_n is None:
         words.append("The data were amounts by class, which give no sample size and no intervals.")
     elif sample.weighting == "weights":
-        effective = number(sample.effective_n, 3)
+        effective = number(sample.weighted_n, 3)
         words.append(
             f"Rows were weighted by {weight}, with an effective sample size (Kish) of {effective}."
         )
+    words += _dependence_sentences(analysis)
     if sample.period is not None:
         period = amount(sample.period, series.column.notation)
         words.append(f"The values were treated as circular, with a period of {period}.")
@@ -119,66 +159,42 @@ def _network_sentences(analysis: Analysis) -> list[str]:
             window=choice.window,
         )
     zeta = zeta_text(analysis, ratio=False)
-    link = f"they differed by at most ζ = {zeta}"
     if result.log10:
-        link = f"their log10 differed by at most ζ = {zeta} ({ratio_text(result.zeta)})"
-    facts = [f"pg = {number(result.pg)}", f"diameter D = {result.diameter:,}"]
-    if result.avg_path_length is not None:
-        facts.append(f"mean shortest path Lavg = {number(result.avg_path_length)}")
-    if result.homogeneity is not None:
-        facts.append(f"homogeneity H = {number(result.homogeneity, 3)}")
-    weighted = result.sample.plain.weighted
-    degree = f"{percent(result.max_degree)} of the weight" if weighted else f"{result.max_degree:,}"
-    mode = "most frequent value" if analysis.result.mode_is_commonest else "value of highest degree"
+        zeta += f" in log10 ({ratio_text(result.zeta)})"
+    mode = "most frequent value" if result.mode_is_commonest else "value of highest degree"
     return [
-        f"Two values were linked when {link}, which was {how} (preset “{preset}”).",
-        f"The network had {listing(facts)}.",
-        f"The mode, the {mode}, was {value_text(analysis, result.mode)}, and the highest degree "
-        f"{degree}.",
+        f"For {analysis.series.title}, ζ = {zeta} was {how} (preset “{preset}”).",
+        *(_changed_sweep(analysis.setup.settings) if result.reason != "user" else ()),
+        f"The mode was the {mode}.",
     ]
 
 
-def _peak_phrase(analysis: Analysis, peak: Peak) -> str:
-    result = analysis.result
-    found = peak_estimate(result, peak, analysis.series.column.notation)
-    facts = [f"95% interval {found.interval}"] if found.interval else []
-    if len(result.modes) > 1:
-        facts.append(f"{whole_percent(peak.share)} of {whole_of(result)}")
-    if not peak.clear:
-        facts.append(f"tentative, probability {whole_percent(peak.probability)}")
-    kind = _KINDS["peak" if result.discrete else peak.kind]
-    return f"{kind} at {with_unit(found.centre, analysis.series.column)}" + (
-        f" ({'; '.join(facts)})" if facts else ""
+def _how_peaks_were_read(any_discrete: bool) -> list[str]:
+    how = (
+        "Peaks and their 95% intervals were read from draws of a smooth curve, fitted to the "
+        "counts "
+        "with penalised B-splines (Eilers and Marx, 1996) or, where that fitted better, a mixture "
+        f"of normals; a peak was called clear if it stood out in at least {CLEAR:.0%} of the draws."
     )
-
-
-def _how_peaks_were_read(discrete: bool) -> str:
-    levels = " at each level, taken as equally far apart," if discrete else ""
-    return (
-        f"Peaks and their 95% intervals were read from draws of a smooth curve, fitted to the "
-        f"counts{levels} with penalised B-splines (Eilers and Marx, 1996); a peak was called clear "
-        f"if it stood out in at least {CLEAR:.0%} of the draws."
-    )
+    levels = "The levels of discrete values were taken as equally far apart."
+    return [how, levels] if any_discrete else [how]
 
 
 def _peak_sentences(analysis: Analysis) -> list[str]:
     result, rounding = analysis.result, analysis.result.sample.rounding
     if result.form == "constant":
         return []
-    words = [_how_peaks_were_read(result.discrete)]
+    words = _how_peaks_were_read(result.discrete)
     if rounding.step is not None and not result.discrete:
         step = amount(rounding.step, analysis.series.column.notation, 3)
         if rounding.heaped:
             words.append(f"Since some values were favoured, all were pooled in steps of {step}.")
         else:
             words.append(f"Values were taken to be rounded to steps of {step}.")
-    if result.favoured and (scatter := round(result.overdispersion, 1)) > 1:
+    scatter = round(result.overdispersion, 1)
+    if result.favoured and scatter > result.sample.design_effect:
         words.append(f"The counts scattered more than by chance, and were divided by {scatter:g}.")
-    if result.form == "flat":
-        return [*words, "The distribution was flat, with no peak."]
-    peaks = [*clear_peaks(result), *(p for p in result.modes if not p.clear and p.kind != "flat")]
-    found = listing([_peak_phrase(analysis, peak) for peak in peaks])
-    return [*words, f"There was {found}."] if has_a_shape(result) else []
+    return words
 
 
 def _outlier_sentence(analysis: Analysis) -> str:
@@ -189,10 +205,7 @@ def _outlier_sentence(analysis: Analysis) -> str:
         rule += " and did not continue a tail" if settings.preset == "automatic" else ""
     elif result.log10:
         rule += ", on the logarithmic scale"
-    found = {0: "there was none", 1: "there was one"}.get(
-        result.outlier_count, f"there were {result.outlier_count:,}"
-    )
-    return f"Outliers were {rule}; {found}."
+    return f"Outliers were {rule}."
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -206,11 +219,7 @@ def methods_for_several(analyses: Sequence[Analysis]) -> str:
     """The methods paragraph for the series of a comparison."""
     first, setup = analyses[0], analyses[0].setup
     names = list(dict.fromkeys(each.series.column.name for each in analyses))
-    quantity = first.series.quantity if len(names) == 1 else count(len(names), "column")
-    words = [
-        f"The distributions of {quantity} were examined by {_METHOD}, in which two values are "
-        "linked when they differ by at most ζ."
-    ]
+    words = [_METHOD]
     words += preparation(setup, first.series.table, [*names, *setup.comparing.factors])
     words += dict.fromkeys(sentence for each in analyses for sentence in _limit_sentences(each))
     if weighting := first.series.weighting:
@@ -222,8 +231,9 @@ def methods_for_several(analyses: Sequence[Analysis]) -> str:
             f"ζ was chosen from the growth of the largest cluster "
             f"(preset “{setup.settings.preset}”)."
         )
-    kinds = dict.fromkeys(each.selected.discrete for each in analyses[:_SERIES_SAMPLED])
-    return " ".join([*words, *map(_how_peaks_were_read, kinds)])
+        words += _changed_sweep(setup.settings)
+    any_discrete = any(each.selected.discrete for each in analyses[:_SERIES_SAMPLED])
+    return " ".join([*words, *_how_peaks_were_read(any_discrete)])
 
 
 def key_values_table(analysis: Analysis) -> ResultTable:

@@ -18,12 +18,8 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.headline import peak_estimate
-from nbfreq_desktop.topics.shape.histogram import (
-    NAMED_OUTLIERS,
-    histogram_window,
-    row_names,
-    value_chart,
-)
+from nbfreq_desktop.topics.shape.histogram import NAMED_OUTLIERS, histogram_window, value_chart
+from nbfreq_desktop.topics.shape.naming import row_names
 
 _TIPS = {
     **{TERMS[key].name: TERMS[key].tip for key in ("degree", "share_degree")},

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import Window, edited_limits, frame, top_of
+from nbfreq_desktop.charts.framing import Window, edited_limits, frame
 from nbfreq_desktop.charts.model import (
     Area,
     Chart,
@@ -19,33 +19,32 @@ from nbfreq_desktop.charts.model import (
 from nbfreq_desktop.charts.terms import TERMS, degree_key
 from nbfreq_desktop.charts.wording import listing, number, p_text, sentence_case, whole_percent
 from nbfreq_desktop.engine import Dip, clear_peaks, curve
-from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.alternatives import grid_over
 from nbfreq_desktop.topics.shape.figures import MORE_SWEEPS
 from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_count_text
 from nbfreq_desktop.topics.shape.histogram import (
     histogram_window,
-    max_height_in,
     outline,
     unmarked_chart,
     value_chart,
+    with_fitted,
 )
-from nbfreq_desktop.topics.shape.levels import levels_only, median_width, widths_at
-from nbfreq_desktop.topics.shape.peak_marks import peak_marks
+from nbfreq_desktop.topics.shape.levels import levels_only, widths_at
+from nbfreq_desktop.topics.shape.peak_marks import fitted_line, peak_marks
 from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
-from nbfreq_desktop.topics.shape.summary import minor_peaks_sentence
+from nbfreq_desktop.topics.shape.summary import humps_sentence, minor_peaks_sentence
 from nbfreq_desktop.topics.shape.sweeps import zeta_axis
+from nbfreq_desktop.topics.shape.worth import worth_clause
 
 _TIPS = {
     "Peak": TERMS["peak"].tip,
     "Kind": "A peak; a pile-up at an edge of the data; or a spike of equal values.",
     "Centre": "Where the fitted curve peaks: the best estimate for the population.",
-    "95% from": "The 95% interval of the centre. It takes the rows to be independent.",
+    "95% from": "The 95% interval of the centre. It allows for the subjects or times in Rows.",
     "Probability (%)": "In how many of the likely curves this peak stands out.",
     "Clear": "A probability of 80% or more. Any other peak is tentative, and may be noise.",
     "Rows": "The rows between the valleys on either side of the peak, outliers aside.",
@@ -75,18 +74,14 @@ def _fitted_layers(
             Line(x.repeat(3), ends.ravel(), "text", "95% band of the fit", weight=0.6),
             Points(x, result.fitted.density(x) * scale, "text", "Fitted", "diamond"),
         ]
-    x = grid_over(window, analysis.log_x)
-    density = np.where((density := result.fitted.density(x)) > 0, density, np.nan)
     if levels_only(analysis):
-        return [Line(x, density * median_width(sample) * rows, "text", "Fitted curve", "dashed")]
+        return [*fitted_line(analysis, window, None)]
     sure = analysis.uncertainty(progress)
     (at, low), (_, high) = (
         outline(sample, result.zeta, sure.values, side) for side in (sure.band_low, sure.band_high)
     )
-    return [
-        Area(at, low, high, name="95% band of the NB curve"),
-        Line(x, density / degree_density(result, 1.0), "text", "Fitted curve", "dashed"),
-    ]
+    band = Area(at, low, high, name="95% band of the NB curve")
+    return [band, *fitted_line(analysis, window, result.zeta)]
 
 
 def _peaks_chart(session: Session, progress: Progress) -> list[Chart]:
@@ -99,13 +94,9 @@ def _peaks_chart(session: Session, progress: Progress) -> list[Chart]:
     fitted = (
         _fitted_layers(analysis, window, progress) if analysis.result.form != "constant" else []
     )
-    for layer in fitted:
-        heights = layer.high if isinstance(layer, Area) else layer.y
-        # At an edge the fitted curve is twice the NB curve, and may be far more.
-        top = max(top, min(max_height_in(window, layer.x, heights), 2 * top))
+    chart, top = with_fitted(replace(chart, layers=own), top, fitted)
     behind, over = peak_marks(analysis, window, top)
-    y = replace(chart.y, limits=top_of(top))
-    chart = replace(chart, y=y, layers=[*behind, *own, *fitted, *over])
+    chart = replace(chart, layers=[*behind, *chart.layers, *over])
     return [rotate_chart(analysis, circle, chart, None) if circle else chart]
 
 
@@ -169,7 +160,7 @@ def _dip_sentence(analysis: Analysis) -> str:
     if result.sample.effective_n is None:
         return ""
     if dip is None:
-        return "Hartigan's dip test needs at least four observations that are not all equal."
+        return "Hartigan's dip test needs four or more independent values that are not all equal."
     several = dip.p_value < 0.05
     verdict = "more than one peak" if several else "no evidence of more than one peak"
     notes = [dip_text(dip)]
@@ -189,7 +180,7 @@ def _dip_table(analysis: Analysis) -> ResultTable:
     dip = analysis.result.dip
     row = {
         "Dip": dip and dip.statistic,
-        "Dip p-value": dip and dip.p_value,
+        "Dip p-value": dip and ("< 0.001" if dip.p_value < 0.001 else dip.p_value),
         "Values tested": dip and dip.rows,
     }
     tips = {
@@ -205,6 +196,8 @@ def _certainty_sentence(analysis: Analysis) -> str:
         return "There is no peak to weigh."
     if result.sample.effective_n is None:
         return "Amounts by class give a shape but no sample size, so no interval and no test."
+    if result.thin:
+        return f"The evidence is thin: {worth_clause(analysis)}."
     if not clear:
         chance = whole_percent(result.modes[0].probability)
         return f"No peak is clear: the likeliest has a probability of {chance}, and 80% is needed."
@@ -221,7 +214,7 @@ def _certainty_sentence(analysis: Analysis) -> str:
 def section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis()
     recipes = PEAKS, HEAT_MAP, MORE_SWEEPS["mode"]
-    parts = (minor_peaks_sentence, _dip_sentence)
+    parts = (humps_sentence, minor_peaks_sentence, _dip_sentence)
     return Section(
         "Peaks",
         _certainty_sentence(analysis),

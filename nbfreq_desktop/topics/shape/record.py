@@ -15,7 +15,7 @@ from nbfreq_desktop.topics.shape.headline import headline
 MOST_MODE_LABELS = 100
 _PEAK_FIELDS = (
     *("kind", "centre", "interval", "probability", "clear", "rows", "share", "low", "high"),
-    *("value", "degree", "at_edge"),
+    *("value", "degree", "at_edge", "top"),
 )
 _CHUNK = 50_000
 
@@ -53,10 +53,15 @@ def record(analysis: Analysis) -> dict[str, Any]:
         "outlier_rule": result.settings.outlier_rule,
         "separate_groups": len(result.groups),
         "modes": [{name: getattr(mode, name) for name in _PEAK_FIELDS} for mode in result.modes],
+        "humps": [
+            {"centre": hump.centre, "share": hump.share, "rests_on": len(hump.sources) or None}
+            for hump in result.humps
+        ],
         "log10": result.log10,
         "transform": "log10" if result.log10 else None,
         "weighting": sample.weighting,
-        "effective_n": sample.effective_n,
+        **analysis.series.roles.record(),
+        "effective_n": result.effective_n,
         "period": sample.period,
         "note": analysis.caveat or None,
     }
@@ -69,7 +74,7 @@ def failed_record(series: Series, reason: str, like: Sequence[str]) -> dict[str,
     return (
         dict.fromkeys(like)
         | known
-        | {"missing": len(series.values) - n, "mode_labels": [], "modes": []}
+        | {"missing": len(series.values) - n, "mode_labels": [], "modes": [], "humps": []}
     )
 
 

@@ -15,10 +15,23 @@ from nbfreq_desktop.charts.wording import (
 )
 from nbfreq_desktop.engine import clear_peaks
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.study.data.row_words import roles_sentence
 from nbfreq_desktop.topics.shape.estimates import zeta_text
-from nbfreq_desktop.topics.shape.headline import has_a_shape, headline, peak_estimate, whole_of
-from nbfreq_desktop.topics.shape.histogram import NAMED_OUTLIERS, mode_names, row_names, value_text
+from nbfreq_desktop.topics.shape.far_groups import factor_text, range_text
+from nbfreq_desktop.topics.shape.headline import (
+    brief_mode_names,
+    fitted_shape,
+    has_a_shape,
+    headline,
+    humps_phrase,
+    leads_with_mode,
+    peak_estimate,
+    whole_of,
+)
+from nbfreq_desktop.topics.shape.histogram import NAMED_OUTLIERS
+from nbfreq_desktop.topics.shape.naming import has_row_names, mode_names, row_names, value_text
 from nbfreq_desktop.topics.shape.sweeps import zeta_limit
+from nbfreq_desktop.topics.shape.worth import is_dependent
 
 _REASONS = {
     "plateau": "starts the first plateau of the largest cluster",
@@ -37,6 +50,8 @@ def mode_sentence(analysis: Analysis) -> str:
     """The paper's mode, with its rows' names. Empty where it would only repeat the headline."""
     result = analysis.result
     value, names = value_text(analysis, result.mode), mode_names(analysis)
+    if leads_with_mode(result):
+        return "" if brief_mode_names(analysis) or not names else f"The mode is that of {names}."
     if not has_a_shape(result) or result.sample.by_class:
         return ""
     if analysis.result.mode_is_commonest:
@@ -52,11 +67,32 @@ def mode_sentence(analysis: Analysis) -> str:
     return f"{names} ({value}) {'has' if len(rows) == 1 else 'have'} the most {most}."
 
 
+def fitted_sentence(analysis: Analysis) -> str:
+    """What the fitted curve shows, where the headline gives the paper's mode instead."""
+    if not leads_with_mode(analysis.result):
+        return ""
+    return f"By a smooth curve fitted to the same rows: {fitted_shape(analysis)}."
+
+
+def humps_sentence(analysis: Analysis) -> str:
+    """The humps that the headline leaves out or, where it names them, what holds beyond them."""
+    result = analysis.result
+    if not result.humps or not has_a_shape(result):
+        return ""
+    if not result.thin:
+        return f"As they stand, the rows show {humps_phrase(analysis)}; not all of these may hold."
+    interval = peak_estimate(result, result.modes[0], analysis.series.column.notation).interval
+    if not interval or not is_dependent(result):
+        return ""
+    return f"One peak would explain them as well (95% interval {interval})."
+
+
 def minor_peaks_sentence(analysis: Analysis) -> str:
     """Tentative peaks, and separate groups that are too small to count as peaks."""
     result, notation = analysis.result, analysis.series.column.notation
     sentences = []
-    if peaks := [peak for peak in result.modes[1:] if not peak.clear and has_a_shape(result)]:
+    peaks = [peak for peak in result.modes[1:] if not peak.clear]
+    if peaks and has_a_shape(result) and not result.thin:
         places = [
             f"{peak_estimate(result, peak, notation).centre} "
             f"(probability {whole_percent(peak.probability)})"
@@ -64,11 +100,17 @@ def minor_peaks_sentence(analysis: Analysis) -> str:
         ]
         which = "may be another peak" if len(peaks) == 1 else "may be other peaks"
         sentences.append(f"There {which} at {listing(places, len(peaks))}.")
-    centres = np.array([peak.centre for peak in result.modes])
-    groups = [g for g in result.groups if not ((g.low <= centres) & (centres <= g.high)).any()]
+    centres = np.array([peak.centre for peak in (*result.modes, *result.humps)])
+    groups = []
+    for group in result.groups:
+        has_peak = ((group.low <= centres) & (centres <= group.high)).any()
+        if has_peak and not result.log10 and (factor := factor_text(result, group)):
+            sentences.append(f"The values from {range_text(group, notation)} are {factor}.")
+        elif not has_peak and group not in result.far_groups:
+            groups.append(group)
     if groups and not result.discrete:
         places = [
-            f"{count(group.rows, 'row')} at {_range(analysis, group.low, group.high)}"
+            f"{count(group.rows, 'row')} at {range_text(group, notation)}"
             for group in sorted(groups, key=lambda group: -group.rows)[:_MOST_LISTED]
         ]
         which = "A separate group lies" if len(groups) == 1 else "Separate groups lie"
@@ -76,15 +118,12 @@ def minor_peaks_sentence(analysis: Analysis) -> str:
     return " ".join(sentences)
 
 
-def _range(analysis: Analysis, low: float, high: float) -> str:
-    return " to ".join(alike([value_text(analysis, end) for end in dict.fromkeys((low, high))]))
-
-
 def how_values_were_taken(analysis: Analysis) -> str:
     result = analysis.result
     sentences = []
     peaks = clear_peaks(result)
-    if has_a_shape(result) and len(peaks) > 1 and any(p.kind != "spike" for p in peaks):
+    has_hills = has_a_shape(result) and not result.discrete and any(p.kind == "peak" for p in peaks)
+    if has_hills and len(peaks) > 1:
         ranges = (
             "Ranges are 95% intervals, and "
             if any(peak_estimate(result, p).interval for p in peaks)
@@ -93,7 +132,9 @@ def how_values_were_taken(analysis: Analysis) -> str:
         sentences.append(sentence_case(f"{ranges}a peak's share runs from valley to valley."))
     if result.log10 and analysis.setup.settings.log10 is None:
         sentences.append("The values span powers of ten, so they are compared by ratio.")
-    if result.sample.weighting == "weights":
+    if is_dependent(result) or result.sample.design.is_clustered:
+        sentences += filter(None, [roles_sentence(analysis.series.roles)])
+    elif result.sample.weighting == "weights" and not result.thin:
         worth = round(result.sample.effective_n or 0)
         sentences.append(f"With their weights, the rows are worth {worth:,} equal ones.")
     if result.favoured and not result.discrete:
@@ -125,11 +166,12 @@ def outliers_sentence(analysis: Analysis) -> str:
     result, rule = analysis.result, analysis.setup.settings.outlier_rule
     there = "there" if rule == "network" else f"by the {OUTLIER_RULES[rule].name} rule, there"
     if not result.outlier_count:
-        return sentence_case(f"{there} are no outliers.")
+        other = "other " if result.far_groups else ""
+        return sentence_case(f"{there} are no {other}outliers.")
     found = f"{count(result.outlier_count, 'outlier')} ({percent(result.outlier_count / result.n)})"
     rows = analysis.farthest_outliers(NAMED_OUTLIERS)[:_MOST_LISTED]
     names = alike([value_text(analysis, value) for value in analysis.values_of(rows)])
-    if analysis.setup.label is not None:
+    if has_row_names(analysis):
         named = row_names(analysis, rows, 60)
         names = [f"{name} ({value})" for name, value in zip(named, names, strict=True)]
     verb = "is" if result.outlier_count == 1 else "are"
@@ -137,7 +179,14 @@ def outliers_sentence(analysis: Analysis) -> str:
 
 
 def _further_sentences(analysis: Analysis) -> list[str]:
-    parts = (how_values_were_taken, mode_sentence, minor_peaks_sentence, outliers_sentence)
+    parts = (
+        fitted_sentence,
+        humps_sentence,
+        how_values_were_taken,
+        mode_sentence,
+        minor_peaks_sentence,
+        outliers_sentence,
+    )
     return [sentence for part in parts if (sentence := part(analysis))]
 
 

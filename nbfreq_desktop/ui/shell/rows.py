@@ -23,7 +23,7 @@ from nbfreq_desktop.study.data.series import row_labels
 from nbfreq_desktop.study.listing import FIELDS, Listing, Order, list_rows
 from nbfreq_desktop.topics.compare.colours import MOST_FOLLOWED
 from nbfreq_desktop.topics.shape.headline import peak_estimate
-from nbfreq_desktop.topics.shape.histogram import value_text
+from nbfreq_desktop.topics.shape.naming import value_text
 from nbfreq_desktop.ui.document import NO_ROWS, Document
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.tasks import TaskRunner
