@@ -16,6 +16,8 @@ OUTSIDE = "Outside this view"
 _FENCE_WIDTHS = 5
 # If all values span at most this many times the chosen range, they are all shown after all.
 _NEARLY_ALL = 1.6
+# To take in far groups, the range grows to at most this many times its width.
+_WITH_FAR_GROUPS = 5
 
 
 def _power(exponent: float) -> float:
@@ -65,6 +67,12 @@ def frame(result: Result, *, log: bool = False, full: bool = False) -> Window:
                 high = min(scale(peak.high), centre + 3 * (centre - high))
             elif centre < low:
                 low = max(scale(max(peak.low, values[0])), centre - 3 * (low - centre))
+    # So is each far group, unless that would squash the rest.
+    widest = _WITH_FAR_GROUPS * (high - low)
+    for group in result.far_groups:
+        if group.low > 0 or not log:
+            wider = min(low, scale(group.low)), max(high, scale(group.high))
+            low, high = wider if wider[1] - wider[0] <= widest else (low, high)
     if most - least <= _NEARLY_ALL * (high - low):
         low, high = least, most
     if sample.by_class:

@@ -315,7 +315,8 @@ class Result:
     @lazy
     def far_groups(self) -> tuple[SeparateGroup, ...]:
         """The separate groups that lie far out, and are too small to be a clear peak or a hump."""
-        centres = [peak.centre for peak in (*clear_peaks(self), *(self.humps if self.thin else ()))]
+        centres = [peak.centre for peak in clear_peaks(self)]
+        centres += [hump.centre for hump in self.humps if self.thin]
         return tuple(
             group
             for group in self.groups

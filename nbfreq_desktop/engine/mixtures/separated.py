@@ -30,13 +30,15 @@ def fit_separated(low: Floats, high: Floats, rows: Floats, most: int) -> Mixture
 
 
 @np.errstate(all="ignore")
-def draw_densities(mixture: Mixture, cells: tuple[Floats, ...], x: Floats, noise: Floats) -> Floats:
+def draw_densities(
+    mixture: Mixture, cells: tuple[Floats, Floats, Floats], x: Floats, noise: Floats
+) -> Floats:
     """Posterior draws of the density at `x`, by Laplace's approximation on the log scale.
 
     `cells` are the `low`, `high` and `rows` that were fitted. `noise` holds standard normal
     numbers: a row for each draw, and at least three columns for each component.
     """
-    likelihood = Likelihood(*cells, common_sd=mixture.common_sd)
+    likelihood = Likelihood(*cells, mixture.common_sd)
     curvature = likelihood.derivatives(likelihood.point_of(mixture)[None])[2][0]
     z = (x - mixture.means[:, None]) / mixture.sds[:, None]
     logs = np.log(mixture.shares / mixture.sds / np.sqrt(2 * np.pi))[:, None] - z**2 / 2

@@ -56,7 +56,7 @@ def _of_splines(posterior: Posterior, models: Models, edges: Floats) -> Density:
 def _of_mixture(counts: Floats, edges: Floats, step: float) -> list[Density]:
     """The best mixture, scored by BIC; none if it is one normal, or has a heap for a component."""
     cells = edges[:-1], edges[1:], counts
-    most = min(_MOST_COMPONENTS, np.count_nonzero(counts) // _CELLS_PER_COMPONENT)
+    most = min(_MOST_COMPONENTS, int(np.count_nonzero(counts)) // _CELLS_PER_COMPONENT)
     if most < 2:
         return []
     mixture = fit_separated(*cells, most)

@@ -5,7 +5,7 @@ import numpy as np
 from nbfreq_desktop.charts import wording
 from nbfreq_desktop.charts.wording import listing, shorten
 from nbfreq_desktop.study.analysis import Analysis
-from nbfreq_desktop.tables.vocabulary import is_counter_name
+from nbfreq_desktop.tables.vocabulary import ends_with_id, is_counter_name
 
 
 def value_text(analysis: Analysis, value: float, digits: int = 4) -> str:
@@ -20,7 +20,8 @@ def has_row_names(analysis: Analysis) -> bool:
     label = analysis.setup.label
     if label is None:
         return False
-    return analysis.series.table.column(label).kind != "number" or not is_counter_name(label)
+    is_number = analysis.series.table.column(label).kind == "number"
+    return not (is_number and is_counter_name(label)) or ends_with_id(label)
 
 
 def row_names(analysis: Analysis, rows: np.ndarray, length: int) -> list[str]:

@@ -100,7 +100,7 @@ def minor_peaks_sentence(analysis: Analysis) -> str:
         ]
         which = "may be another peak" if len(peaks) == 1 else "may be other peaks"
         sentences.append(f"There {which} at {listing(places, len(peaks))}.")
-    centres = np.array([peak.centre for peak in (*result.modes, *result.humps)])
+    centres = np.array([peak.centre for peak in result.modes] + [h.centre for h in result.humps])
     groups = []
     for group in result.groups:
         has_peak = ((group.low <= centres) & (centres <= group.high)).any()
