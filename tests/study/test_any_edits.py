@@ -1,4 +1,8 @@
-"""Whatever is edited, undone and redone, the file gives it back and the cache tells the truth."""
+"""Whatever is edited, undone and redone, the file gives it back and the cache tells the truth.
+
+Two laws hold besides. A rename changes no number. A reload of the same rows, in any order and with
+any numbering, changes no result and moves no edit.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,18 +13,23 @@ import numpy as np
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from nbfreq_desktop.engine import PRESETS, AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.study import edits
+from nbfreq_desktop.study import edits, pinning
 from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data.following import side_effects
+from nbfreq_desktop.study.data.query import kept_rows
 from nbfreq_desktop.study.data.references import without_stale
 from nbfreq_desktop.study.data.reloading import carry_over
+from nbfreq_desktop.study.data.series import row_labels, rows_called
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
+from nbfreq_desktop.study.setup.model import CompareOptions
+from nbfreq_desktop.study.setup.pins import Item
 from nbfreq_desktop.study.setup.steps import TYPE_NAMES
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.encoding import to_json
@@ -28,6 +37,9 @@ from nbfreq_desktop.study.storage.file import open_study, save_study
 from nbfreq_desktop.study.storage.history import History
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
+from nbfreq_desktop.topics.report.pins import pin_figure
+from nbfreq_desktop.topics.saved_values import figures_to_record
+from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.topics.shape.record import record
 from tests.helpers import study_of
 
@@ -38,7 +50,10 @@ ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=4)
 COLUMNS = st.sampled_from(["mass", "dose", "site", "name", "made", "kg"])
 CELLS = st.sampled_from(["", "41", "7,5", "<3", "NA", "B", "1-2"])
 FORMULAS = st.sampled_from(
-    ["mass / dose", "made * 2", "1 / (mass - 50)", 'if(site = "A", mass, dose)', "more & site"]
+    [
+        *("mass / dose", "made * 2", "1 / (mass - 50)", 'if(site = "A", mass, dose)'),
+        *("more & site", "mass - groupmean(mass, site)", "dose / sd(dose)"),
+    ]
 )
 FILTERS = (
     st.builds(Condition, NUMBERS, st.sampled_from("<≥≠"), ANY_FLOAT)
@@ -50,6 +65,7 @@ FILTERS = (
 def simulated():
     random = np.random.default_rng(0)
     return study_of(
+        no=np.arange(1, ROWS + 1),
         name=[f"case {row}" for row in range(ROWS)],
         mass=np.append(random.normal(50, 5, ROWS - 2).round(), [99, 99]),
         dose=random.lognormal(2, 1, ROWS),
@@ -67,6 +83,35 @@ def results(session):
     return to_json(found)
 
 
+def every_number(study):
+    """The headline values of the study and of each pin, in order and without their names."""
+    sessions = (Session(pinning.as_pinned(study, each)) for each in pinning.setups_of(study))
+    found = [each for session in sessions for each in figures_to_record(session).values()]
+    return np.array([value for each in found for value in each.values()], float)
+
+
+def edits_by_row(study):
+    """For the study and each pin, which rows are kept and which are followed."""
+    found = []
+    for setup in pinning.setups_of(study):
+        pinned = pinning.as_pinned(study, setup)
+        with suppress(UserError):
+            kept = kept_rows(pinned)
+            found.append(np.ones(ROWS, bool) if kept is None else kept)
+            found.append(
+                np.isin(range(ROWS), rows_called(pinned.table, setup.label, setup.followed))
+            )
+    return np.array(found).reshape(-1, ROWS)
+
+
+def assert_same_results(before, after, order=slice(None)):
+    """`order` gives the old row of each new one."""
+    assert every_number(after) == pytest.approx(every_number(before), nan_ok=True)
+    assert np.array_equal(edits_by_row(after), edits_by_row(before)[:, order])
+    for old, new in zip(before.table.columns[1:], after.table.columns[1:], strict=True):
+        assert new.numbers("limit") == pytest.approx(old.numbers("limit")[order], nan_ok=True)
+
+
 class Editing(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -75,6 +120,20 @@ class Editing(RuleBasedStateMachine):
         self.folder = TemporaryDirectory()
         #: What undo and redo must give, kept apart from `History`.
         self.past, self.future = [], []
+
+    @initialize(label=st.sampled_from([None, "no", "name"]), well_used=st.booleans())
+    def begin(self, label, well_used):
+        """Few random edits would leave the laws little to hold on to."""
+        self.edit(self.study.changed(column="mass", label=label))
+        if well_used:
+            self.follow(3)
+            self.tick(5, False)
+            self.correct("mass", 7, "41")
+            self.add_filter(Categories("site", ("C",), False))
+            self.compute("made", 'if(site = "A", mass, dose)', False)
+            self.compare_by("site", False)
+            self.choose_control("B", ("B", "A"))
+            self.pin()
 
     def teardown(self):
         self.folder.cleanup()
@@ -137,7 +196,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(low=ANY_FLOAT, side=ANY_FLOAT, title=ANY_TEXT)
     def edit_figure(self, low, side, title):
-        own = FigureEdits((side, 60), title=title, x_limits=(low, None))
+        own = FigureEdits(size=(side, 60), title=title, x_limits=(low, None))
         self.edit(edits.edit_figure(self.study, "histogram", own))
 
     def attempt(self, edit, *arguments):
@@ -150,8 +209,35 @@ class Editing(RuleBasedStateMachine):
         self.attempt(editing.correct, name, row, text)
 
     @rule(old=COLUMNS, new=COLUMNS | ANY_TEXT)
-    def rename(self, old, new):
+    def renaming_a_column_changes_no_number(self, old, new):
+        before = self.study
         self.attempt(editing.rename, old, new)
+        assert_same_results(before, self.study)
+
+    @rule(place=st.integers(0, 2), new=st.sampled_from(["Z", "0", "control", "(empty)", 'a "b"']))
+    def renaming_a_category_changes_no_number(self, place, new):
+        before, site = self.study, self.study.table.columns[4]
+        names = site.groups()[1]
+        if names and new not in names:
+            self.attempt(editing.merge, site.name, [names[place % len(names)]], new)
+            assert side_effects(before, self.study) == []
+            assert_same_results(before, self.study)
+
+    @rule(row=st.integers(0, ROWS - 1))
+    def follow(self, row):
+        labels = row_labels(self.study.table, self.study.setup.label, np.array([row]))
+        self.edit(self.study.changed(followed=tuple(labels)))
+
+    @rule(control=st.sampled_from([None, "B"]), order=st.sampled_from([(), ("C", "A")]))
+    def choose_control(self, control, order):
+        self.edit(self.study.changed_part(CompareOptions, reference=control, order=order))
+
+    @rule()
+    def pin(self):
+        if not self.study.setup.report.items:
+            self.edit(
+                pinning.add_items(self.study, Item((pin_figure(Session(self.study), HISTOGRAM),)))
+            )
 
     @rule(name=COLUMNS, unit=ANY_TEXT)
     def set_unit(self, name, unit):
@@ -188,15 +274,20 @@ class Editing(RuleBasedStateMachine):
     def go_round(self, period):
         self.edit(edits.set_period(self.study, "dose", period))
 
-    @rule(seed=st.integers(0, 9))
-    def reload_in_another_order(self, seed):
+    @rule(seed=st.integers(0, 9), first=st.sampled_from([None, 0, 1, 101]))
+    def reloading_the_same_rows_changes_nothing(self, seed, first):
         study, order = self.study, np.random.default_rng(seed).permutation(ROWS)
         cells = {c.name: (c.words if c.values is None else c.values) for c in study.base.columns}
-        base = Table.from_arrays("test", {name: each[order] for name, each in cells.items()})
-        carried, lost = carry_over(study, base)
+        cells = {name: each[order] for name, each in cells.items()}
+        if first is not None:
+            cells["no"] = first + np.arange(ROWS)
+        carried, lost = carry_over(study, Table.from_arrays("test", cells))
         assert not lost
-        for before, after in zip(study.table.columns, carried.table.columns, strict=True):
-            assert before.texts(order).tolist() == after.texts().tolist()
+        for before, after in zip(study.table.columns[1:], carried.table.columns[1:], strict=True):
+            assert (before.made and before.kind == "number") or before.texts(
+                order
+            ).tolist() == after.texts().tolist()
+        assert_same_results(study, carried, order)
         self.edit(carried)
 
     @rule()

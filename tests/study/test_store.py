@@ -15,7 +15,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
-from nbfreq_desktop.study.setup.model import RowOptions, ShapeOptions
+from nbfreq_desktop.study.setup.model import CompareOptions, RowOptions, ShapeOptions
 from nbfreq_desktop.study.storage.file import VERSION, load_study, open_study, save_study
 from nbfreq_desktop.tables import read_pasted, read_table
 from nbfreq_desktop.topics.examples import simulated_maps
@@ -53,17 +53,24 @@ def rich_study():
     study = study.changed_part(Settings, zeta=1, window=5, log10=False)
     study = study.changed_part(ShapeOptions, log_x=True)
     study = edits.share_zeta(edits.compare_by(study, "kind"), 2)
-    own = FigureEdits((100, 70), 8, "Heights $5", x_limits=(0.5, None))
+    own = FigureEdits(size=(100, 70), points=8, title="Heights $5", x_limits=(0.5, None))
     return edits.edit_figure(
         study.changed_part(FigureOptions, dpi=600, colours="grey"), "histogram: height", own
     )
+
+
+def as_of_old(study):
+    """The study with the settings that keep an old one's results and figures."""
+    study = study.changed(rows=RowOptions(applies_guesses=False))
+    study = study.changed_part(FigureOptions, note_zeta=True)
+    return study.changed_part(CompareOptions, alphabetical=True)
 
 
 def check_rich(study, old=False):
     found = record(Session(study).analysis())
     assert (found["n"], found["mode"], found["mode_labels"]) == (6, 2.5, ["Bay", "Fir"])
     assert (found["diameter"], found["avg_path_length"], found["outliers"]) == (3, 1.6, 1)
-    assert study.setup == rich_study().changed(rows=RowOptions(applies_guesses=not old)).setup
+    assert study.setup == (as_of_old(rich_study()) if old else rich_study()).setup
     assert [skipped.text for skipped in study.table.skipped] == ["Simulated trees"]
     assert study.table.column("name").texts()[7] == "Büx"
     assert (study.table.options.separator, study.table.options.decimal) == (";", ",")
@@ -102,6 +109,10 @@ def rewritten(tmp_path, change, compression=zipfile.ZIP_STORED):
     return tmp_path / "a.nbfreq"
 
 
+TABLE_PIN = {"kind": "table", "key": "outliers", "name": "Outliers", "about": "column"}
+TWO_TABLES_IN_ONE = {"items": [{"pins": [TABLE_PIN | {"setup": {"settings": {}}}] * 2}]}
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -109,6 +120,7 @@ def rewritten(tmp_path, change, compression=zipfile.ZIP_STORED):
         (lambda index, _: index.update(version=0), "damaged"),
         (lambda index, _: index.update(setup=[]), "damaged"),
         (lambda index, _: index["setup"]["settings"].update(zeta=-1), "damaged"),
+        (lambda index, _: index["setup"].update(report=TWO_TABLES_IN_ONE), "damaged"),
         (lambda _, parts: parts.pop("table/1.values.f64"), "damaged"),
         (lambda _, parts: parts.update({"table/pad": bytes(60_000_000)}), "damaged"),
     ],
@@ -135,7 +147,7 @@ def test_a_stale_reference_costs_that_setting_only(tmp_path, change, notice):
     (told,) = opened.notices
     assert notice in told
     assert Session(opened.study).analysis().result.n >= 6
-    assert opened.study.setup.figures == rich_study().setup.figures
+    assert opened.study.setup.figures == as_of_old(rich_study()).setup.figures
 
 
 def test_a_file_that_changes_during_a_save_is_kept(tmp_path):
