@@ -1,11 +1,13 @@
 """`nbfreq compare`: whether the groups of a column, or several columns, differ."""
 
 import argparse
+import math
 import textwrap
 from typing import Any
 
 from nbfreq_desktop.cli import analyze, common, inputs
 from nbfreq_desktop.cli.printing import print_table
+from nbfreq_desktop.engine.compare import STATISTICS
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
@@ -16,7 +18,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import guess_group_column
-from nbfreq_desktop.topics.compare import record, statement, tables, verdict
+from nbfreq_desktop.topics.compare import caveats, record, statement, tables, verdict
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 
@@ -33,6 +35,10 @@ def add_command(commands: Any) -> None:
     )
     add("--column", action="append", metavar="NAME", help="one with --by, or several to compare")
     add("--by", action="append", dest="factors", metavar="COLUMN", help="twice for two factors")
+    add("--statistic", choices=list(STATISTICS), help="default: chosen from the kind of data")
+    add("--threshold", type=float, metavar="X", help="for shares: count the values above this")
+    add("--equal-spread", action=either, help="Student's t, ANOVA and Tukey, or Mann–Whitney")
+    add("--order", metavar="A,B,C", help="the order of the groups; the first is the control")
     add("--reference", metavar="GROUP", help="test each group against this one; default: all pairs")
     add("--paired", action=either, help="the same subjects are in every series; default: guessed")
     add("--same-unit", action="store_true", help="the columns measure one thing in one unit")
@@ -59,7 +65,13 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
         raise UserError(
             f"Say what to compare: --by COLUMN{example}, or --column for each of several."
         )
+    if options.threshold is not None and not math.isfinite(options.threshold):
+        raise UserError("The threshold must be a number.")
     given = {
+        "statistic": options.statistic or (None if options.threshold is None else "share"),
+        "threshold": options.threshold,
+        "equal_spread": options.equal_spread,
+        "order": options.order and tuple(name.strip() for name in options.order.split(",")),
         "reference": options.reference,
         "paired": options.paired,
         "same_unit": options.same_unit or None,
@@ -71,24 +83,30 @@ def _check(session: Session, options: argparse.Namespace) -> None:
     """Raise a UserError if an option cannot be honoured, so that none is silently ignored."""
     if not compare(session).same_unit:
         raise UserError(
-            "These columns do not seem to be in one unit, so they are not tested against each "
-            "other; if they are, add --same-unit."
+            "These columns state different units, so they are not tested against each other; if "
+            "they are in one unit, add --same-unit."
         )
     tests = tests_of(session)
     if options.reference not in (None, tests.reference):
         raise UserError(f"There is no group “{options.reference}” to be the reference.")
+    comparison = tests.comparison
+    known = {level for compared in comparison.all_series for level in compared.levels}
+    if options.order and (unknown := [n for n in session.setup.comparing.order if n not in known]):
+        raise UserError(f"There is no group “{unknown[0]}” to put in order.")
+    if options.statistic and (refusal := STATISTICS[options.statistic].refusal(tests.differences)):
+        raise UserError(refusal)
     if options.paired and not tests.differences.paired.any():
-        raise UserError("No column names the same subjects once in each group, so none is paired.")
+        raise UserError("No subject stands in several groups, so none is paired; give --subject.")
 
 
 def _print(session: Session) -> None:
     tests, comparison = tests_of(session), compare(session)
-    words = [*verdict.findings(comparison, tests), *verdict.warnings(comparison, tests)]
-    print(verdict.headline(comparison, tests))
+    words = [*verdict.findings(tests), *caveats.warnings(comparison)]
+    print(verdict.headline(tests))
     print(textwrap.fill(" ".join(words), 100), end="\n\n")
-    print_table(tables.groups_table(comparison, silent))
-    print_table(tables.differences_table(comparison, tests))
-    print(statement.results_sentence(comparison, tests))
+    print_table(tables.groups_table(comparison, silent, tests))
+    print_table(tables.differences_table(tests))
+    print(*statement.results_sentences(tests))
 
 
 def run(options: argparse.Namespace) -> None:

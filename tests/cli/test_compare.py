@@ -41,14 +41,14 @@ def test_json_has_the_names_of_python(compare, frame):
 def test_two_factors_in_words_and_from_a_saved_study(compare, tmp_path):
     said = compare("--column", "height_m", "--by", "kind", "--by", "sex", "--save", tmp_path / "s")
     assert said.startswith(
-        "The mean differs by kind (p < 0.001) and does not clearly differ by sex"
+        "The mean of height_m differs by kind (p < 0.001) and does not clearly differ by sex"
     )
     assert compare(file="s.nbfreq") == said
 
 
 def test_out_writes_the_figures_and_tables(compare, tmp_path):
     compare("--column", "height_m", "--by", "kind", "--out", tmp_path / "out", "--dpi", 72)
-    assert len(pd.read_csv(tmp_path / "out/tables/differences.csv")) == 3
+    assert len(pd.read_csv(tmp_path / "out/tables/differences.csv")) == 1
     assert (tmp_path / "out/figures/compare-raincloud.png").stat().st_size
 
 

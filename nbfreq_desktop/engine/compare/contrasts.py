@@ -1,136 +1,158 @@
-"""Differences between pairs of estimates, each with a 95% interval and a p-value, all at once."""
+"""What the tests of one statistic give: each group's summary, each pair's difference, and p."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from nbfreq_desktop.engine.common import Floats, lazy
-from nbfreq_desktop.engine.compare.estimates import AT_95, SCORES, Estimate, Mean, wrapped
+from nbfreq_desktop.engine.common import Floats, Mask, lazy
 
 ALPHA = 0.05
-#: Decimals that are equal by hand may differ by this share of themselves as floats.
-_ROUNDING_ERROR = 1e-9
+Z95 = 1.959963984540054
+HOLM = "Holm's method"
 
 
-@dataclass(frozen=True, eq=False)
-class Contrasts:
-    """The difference in one statistic for each pair of groups; NaN where there is none.
+class Outcome(NamedTuple):
+    """The result of one test. `symbol` names its `statistic`, as "t" does; both may be absent."""
+
+    name: str = ""
+    p: float = np.nan
+    symbol: str = ""
+    statistic: float = np.nan
+    freedom: tuple[float, ...] = ()
+
+
+class Interval(NamedTuple):
+    """An estimate with its 95% limits."""
+
+    centre: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+class PairResult(NamedTuple):
+    """One pair's difference in one statistic. What is not known is NaN.
 
     Attributes
     ----------
     first, second
-        The statistic in each of the two groups.
+        The statistic in each of the two groups, from the units that were tested.
     difference
-        `second` minus `first`, or on the ratio scale `second` divided by `first`.
-    low, high
-        The 95% interval of the difference.
-    p
-        The p-value, not adjusted for the number of pairs.
+        The second group against the first, with its interval.
+    test
+        Its p-value is not adjusted for the number of pairs, and `p_adjusted` is.
+    effect
+        The effect size that goes with the statistic, with its interval.
+    first_n, second_n
+        How many units were tested.
     """
 
-    first: Floats
-    second: Floats
-    difference: Floats
-    low: Floats
-    high: Floats
-    p: Floats
+    first: float = np.nan
+    second: float = np.nan
+    difference: Interval = Interval()
+    test: Outcome = Outcome()
+    effect: Interval = Interval()
+    p_adjusted: float = np.nan
+    first_n: int = 0
+    second_n: int = 0
+
+
+class Summary(NamedTuple):
+    """One group's tested units: how many, their statistic, and their SD or quartiles."""
+
+    n: int
+    centre: float
+    sd: float = np.nan
+    quartiles: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """The tests of one statistic.
+
+    Attributes
+    ----------
+    pairs
+        The result for each pair of groups.
+    summaries
+        One for each group.
+    overall
+        The test that the statistic is the same in all the groups.
+    factors
+        The tests of two factors and their interaction; empty where there are none.
+    adjustment
+        How the pairs' p-values were adjusted for their number.
+    is_ratio
+        Whether each difference is the second group over the first, and not less the first.
+    effect
+        The name of the effect size; empty if it is the difference itself.
+    """
+
+    pairs: Sequence[PairResult]
+    summaries: Sequence[Summary]
+    overall: Outcome
+    factors: tuple[Outcome, ...] = ()
+    adjustment: str = HOLM
+    is_ratio: bool = False
+    effect: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        pairs: Sequence[PairResult],
+        summaries: Sequence[Summary],
+        overall: Outcome | None = None,
+        factors: tuple[Outcome, ...] = (),
+    ) -> "Contrasts":
+        """Adjust by Holm's method. With no `overall` test, the pair with the least p is that."""
+        adjusted = holm(np.array([pair.test.p for pair in pairs]))
+        if len(pairs) == 1 or np.isnan(adjusted).all():
+            overall = pairs[0].test
+        elif overall is None or np.isnan(overall.p):
+            least = int(np.nanargmin(adjusted))
+            name = f"{pairs[least].test.name} of each pair, adjusted"
+            overall = Outcome(name, float(adjusted[least]))
+        return cls(pairs, summaries, overall, factors).adjusted(HOLM, adjusted)
+
+    def adjusted(self, method: str, p_values: Floats) -> "Contrasts":
+        both = zip(self.pairs, p_values.tolist(), strict=True)
+        return replace(
+            self, pairs=[pair._replace(p_adjusted=p) for pair, p in both], adjustment=method
+        )
 
     @lazy
     def p_adjusted(self) -> Floats:
-        """By Holm's method, over the pairs that were tested."""
-        tested = np.flatnonzero(~np.isnan(self.p))
-        order = tested[np.argsort(self.p[tested])]
-        adjusted = np.full(len(self.p), np.nan)
-        adjusted[order] = np.maximum.accumulate(self.p[order] * np.arange(len(order), 0, -1))
-        return np.minimum(adjusted, 1)
+        return np.array([pair.p_adjusted for pair in self.pairs])
 
     @property
-    def clear(self) -> np.ndarray:
+    def clear(self) -> Mask:
         """Whether each difference is significant after adjustment."""
         return self.p_adjusted < ALPHA
 
-    def with_p_at_least(self, least_p: Floats) -> "Contrasts":
-        return replace(self, p=np.maximum(self.p, least_p))
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's (1979) adjustment, over those that are not NaN."""
+    tested = np.flatnonzero(~np.isnan(p_values))
+    order = tested[np.argsort(p_values[tested])]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
 
 
-def _stacked(estimates: Sequence[Estimate]) -> tuple[Floats, ...]:
-    """The centres, and the distances below and above them, as three arrays."""
-    return tuple(
-        np.array([getattr(each, name) for each in estimates])
-        for name in ("centre", "below", "above")
-    )
+@np.errstate(over="ignore")
+def as_ratios(contrasts: Contrasts) -> Contrasts:
+    """Results on base-10 logarithms in the data's units, where each difference is a ratio."""
 
+    def unlogged(*logarithms: float) -> list[float]:
+        return np.power(10.0, logarithms).tolist()
 
-def _combined_margins(one: Floats, other: Floats, correlation: Floats) -> Floats:
-    """√(one² + other² − 2·r·one·other), with no square that could overflow."""
-    r = correlation[:, None]
-    return np.maximum.accumulate(np.hypot(one - r * other, np.sqrt(1 - r**2) * other), axis=1)
-
-
-def _difference_in_bias(firsts: Sequence[Estimate], seconds: Sequence[Estimate]) -> Floats:
-    """The difference in smoothing bias, shrunk to zero where it is within its standard error."""
-    both = list(zip(firsts, seconds, strict=True))
-    difference = np.array([b.bias - a.bias for a, b in both])
-    error = np.array([np.hypot(a.bias_error, b.bias_error) for a, b in both])
-    return np.where(np.abs(difference) > error, difference * (1 - (error / difference) ** 2), 0)
-
-
-@np.errstate(all="ignore")
-def combine_limits(
-    firsts: Sequence[Estimate],
-    seconds: Sequence[Estimate],
-    correlation: Floats,
-    period: float | None,
-) -> Contrasts:
-    """The method of variance estimates recovery (MOVER; Zou and Donner 2008).
-
-    It keeps each interval's skew. Widening it by the difference in smoothing bias is our own.
-    The p-value is the level at which the interval would just reach zero, so the two agree.
-    """
-    from scipy.special import ndtr
-
-    (a, a_below, a_above), (b, b_below, b_above) = _stacked(firsts), _stacked(seconds)
-    difference = wrapped(b - a, period)
-    down, up = (
-        _combined_margins(b_below, a_above, correlation),
-        _combined_margins(b_above, a_below, correlation),
-    )
-    bias = _difference_in_bias(firsts, seconds)[:, None]
-    down, up = down + bias.clip(0), up - bias.clip(max=0)
-    # Interpolate the normal score at which the limit on the side of zero just reaches zero.
-    towards_zero, size = (
-        np.where(difference[:, None] > 0, down, up),
-        np.abs(difference) * (1 - _ROUNDING_ERROR),
-    )
-    after = (towards_zero < size[:, None]).sum(axis=1).clip(1, len(SCORES) - 1)
-    near, far = (towards_zero[np.arange(len(difference)), after + step] for step in (-1, 0))
-    fraction = np.nan_to_num((size - near) / (far - near), nan=0.0).clip(0, 1)
-    score = SCORES[after - 1] + fraction * (SCORES[after] - SCORES[after - 1])
-    low, high = (
-        np.where(np.abs(end) <= _ROUNDING_ERROR * np.abs(difference), 0, end)
-        for end in (difference - down[:, AT_95], difference + up[:, AT_95])
-    )
-    return Contrasts(a, b, difference, low, high, np.where(np.isnan(low), np.nan, 2 * ndtr(-score)))
-
-
-@np.errstate(all="ignore")
-def t_test(difference: Floats, error: Floats, freedom: Floats) -> tuple[Floats, Floats, Floats]:
-    """The 95% limits and p of a difference; NaN where the values do not vary at all."""
-    from scipy.special import stdtr, stdtrit
-
-    error = np.where(error > _ROUNDING_ERROR * np.abs(difference), error, np.nan)
-    margin = stdtrit(freedom, 1 - ALPHA / 2) * error
-    return difference - margin, difference + margin, 2 * stdtr(freedom, -np.abs(difference) / error)
-
-
-@np.errstate(all="ignore")
-def welch(firsts: Sequence[Mean], seconds: Sequence[Mean], period: float | None) -> Contrasts:
-    """Welch's t-test of each pair of means."""
-    (a, a_error, a_freedom), (b, b_error, b_freedom) = (
-        np.array([(mean.centre, mean.error, mean.freedom) for mean in side]).T
-        for side in (firsts, seconds)
-    )
-    difference, error = wrapped(b - a, period), np.hypot(a_error, b_error)
-    freedom = 1 / ((a_error / error) ** 4 / a_freedom + (b_error / error) ** 4 / b_freedom)
-    return Contrasts(a, b, difference, *t_test(difference, error, freedom))
+    pairs = []
+    for pair in contrasts.pairs:
+        first, second, *difference = unlogged(pair.first, pair.second, *pair.difference)
+        pairs.append(pair._replace(first=first, second=second, difference=Interval(*difference)))
+    summaries = []
+    for each in contrasts.summaries:
+        centre, sd, low, high = unlogged(each.centre, each.sd, *each.quartiles or (0, 0))
+        summaries.append(Summary(each.n, centre, sd, each.quartiles and (low, high)))
+    return replace(contrasts, pairs=pairs, summaries=summaries, is_ratio=True)

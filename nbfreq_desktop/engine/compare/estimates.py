@@ -1,49 +1,47 @@
-"""One group's estimates on the working scale, with their confidence limits or errors."""
+"""Estimates with confidence limits at every level, and the differences between two of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.compare.contrasts import Z95, Interval, Outcome, PairResult
 from nbfreq_desktop.engine.sample.sample import Sample
 
-Z95 = 1.959963984540054
 #: The normal scores at which confidence limits are kept. The last gives p ≈ 1e-88.
 SCORES = np.sort(np.r_[np.arange(0, 6, 0.25), Z95, 6, 7, 8, 10, 12, 14, 17, 20])
 AT_95 = int(SCORES.searchsorted(Z95))
 #: With fewer, even the lowest and highest value are no 95% interval for the median.
 FEWEST_ROWS = 6
+#: Decimals that are equal by hand may differ by this share of themselves as floats.
+ROUNDING_ERROR = 1e-9
+COMBINED_LIMITS = "combined confidence limits"
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """An estimate, and its distances `below` and `above` to the limits at each of `SCORES`."""
+    """An estimate, and its distances `below` and `above` to the limits at each of `SCORES`.
+
+    `size` is how many independent rows it rests on.
+    """
 
     centre: float
     below: Floats
     above: Floats
-    #: How far smoothing may have moved it towards a long tail, and the standard error of that.
-    bias: float = 0.0
-    bias_error: float = 0.0
+    size: float
 
     @classmethod
     def without_limits(cls, centre: float = np.nan) -> "Estimate":
         unknown = np.full(len(SCORES), np.nan)
-        return cls(centre, unknown, unknown)
+        return cls(centre, unknown, unknown, np.nan)
 
 
-@dataclass(frozen=True)
-class Mean:
-    """A mean, its standard error, and the degrees of freedom of that error."""
+def student_scores(freedom: float) -> Floats:
+    """`SCORES` as the quantiles of Student's t with the same tails."""
+    from scipy.special import ndtr, stdtrit
 
-    centre: float
-    error: float
-    freedom: float
-
-
-def effective_size(sample: Sample) -> float:
-    """The effective sample size; NaN for amounts, which have none."""
-    return sample.effective_n or np.nan
+    return -stdtrit(freedom, ndtr(-SCORES))
 
 
 def row_weights(sample: Sample) -> Floats:
@@ -59,38 +57,60 @@ def wrapped(gaps: Floats, period: float | None) -> Floats:
     return gaps if period is None else (gaps + period / 2) % period - period / 2
 
 
-def median_estimate(sample: Sample) -> Estimate:
-    """The median, with limits from order statistics, which hold under ties. NaN on a circle."""
-    if sample.period is not None or (sample.log10 and sample.median == 0):
-        return Estimate.without_limits()
-    centre, rows = float(sample.to_position(sample.median)), effective_size(sample)
-    if not rows >= FEWEST_ROWS:
-        return Estimate.without_limits(centre)
-    rank_offsets = SCORES * np.sqrt(rows) / 2 / (rows - 1)
-    limits = sample.to_position(
-        sample.quantile(0.5 + np.outer([-1, 1], rank_offsets.clip(max=0.5)))
+def smallest_possible_p(sizes: Floats) -> Floats:
+    """The p of a permutation test if groups of these sizes (the first axis) do not overlap."""
+    from scipy.special import gammaln
+
+    arrangements = gammaln(sizes.sum(axis=0) + 1) - gammaln(sizes + 1).sum(axis=0)
+    return np.exp(np.minimum(gammaln(len(sizes) + 1) - arrangements, 0))
+
+
+def _stacked(estimates: Sequence[Estimate]) -> tuple[Floats, ...]:
+    return tuple(
+        np.array([getattr(each, name) for each in estimates])
+        for name in ("centre", "below", "above", "size")
     )
-    # Limits beyond the extreme rows are extrapolated linearly.
-    below, above = np.abs(limits - centre) * np.maximum(2 * rank_offsets, 1)
-    return Estimate(centre, below, above)
 
 
-def mean_estimate(sample: Sample, geometric: bool) -> Mean:
-    """The arithmetic, geometric or circular mean, on the working scale."""
-    rows = effective_size(sample)
-    if geometric:
-        centre, spread = sample.scaled.moments(sample.effective_n)
-    elif sample.log10:
-        if sample.mean == 0:
-            return Mean(np.nan, np.nan, np.nan)
-        centre, spread = np.log10(sample.mean), sample.std / sample.mean / np.log(10)
-    elif sample.period is not None:
-        radians_per_unit = 2 * np.pi / sample.period
-        angles, amounts = radians_per_unit * (sample.sorted - sample.mean), sample.plain.amounts
-        resultant_length = max(np.average(np.cos(angles), weights=amounts), np.finfo(float).eps)
-        sideways = np.sqrt(np.average(np.sin(angles) ** 2, weights=amounts))
-        centre, spread = sample.mean, sideways / resultant_length / radians_per_unit
-    else:
-        centre, spread = sample.mean, sample.std
-    # Weights that rest on one row leave nothing to estimate the variance from.
-    return Mean(centre, spread / np.sqrt(rows) if rows >= 2 else np.nan, rows - 1)
+def _combined_margins(one: Floats, other: Floats, correlation: Floats) -> Floats:
+    """√(one² + other² − 2·r·one·other), with no square that could overflow."""
+    r = correlation[:, None]
+    margins = np.hypot(one - r * other, np.sqrt(1 - r**2) * other)
+    return np.maximum.accumulate(np.where(np.isinf(one + other), np.inf, margins), axis=1)
+
+
+@np.errstate(all="ignore")
+def combine_limits(
+    firsts: Sequence[Estimate],
+    seconds: Sequence[Estimate],
+    correlation: Floats,
+    period: float | None,
+) -> list[PairResult]:
+    """Each pair's difference, by the method of variance estimates recovery (Zou and Donner 2008).
+
+    The interval keeps the skew of each group's own. The p-value is our addition: the level at
+    which the interval would just reach zero, and no less than a permutation test could give.
+    """
+    from scipy.special import ndtr
+
+    (a, a_below, a_above, a_size), (b, b_below, b_above, b_size) = map(_stacked, (firsts, seconds))
+    difference = wrapped(b - a, period)
+    down = _combined_margins(b_below, a_above, correlation)
+    up = _combined_margins(b_above, a_below, correlation)
+    # Interpolate the normal score at which the limit on the side of zero just reaches zero.
+    towards_zero = np.where(difference[:, None] > 0, down, up)
+    size = np.abs(difference) * (1 - ROUNDING_ERROR)
+    after = (towards_zero < size[:, None]).sum(axis=1).clip(1, len(SCORES) - 1)
+    near, far = (towards_zero[np.arange(len(difference)), after + step] for step in (-1, 0))
+    fraction = np.nan_to_num((size - near) / (far - near), nan=0.0).clip(0, 1)
+    score = SCORES[after - 1] + fraction * (SCORES[after] - SCORES[after - 1])
+    low, high = (
+        np.where(np.abs(end) <= ROUNDING_ERROR * np.abs(difference), 0, end)
+        for end in (difference - down[:, AT_95], difference + up[:, AT_95])
+    )
+    p = np.maximum(2 * ndtr(-score), smallest_possible_p(np.array([a_size, b_size])))
+    low, high, p = np.where(np.isfinite(high - low), [low, high, p], np.nan)
+    return [
+        PairResult(first, second, Interval(*interval), Outcome(COMBINED_LIMITS, own_p))
+        for first, second, own_p, *interval in np.array([a, b, p, difference, low, high]).T.tolist()
+    ]

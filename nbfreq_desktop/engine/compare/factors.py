@@ -1,67 +1,102 @@
-"""Whether the means of crossed groups depend on each factor, and on the two together.
+"""Whether means depend on one factor, or on each of two and on their interaction.
 
 The test is the ANOVA-type statistic of Brunner, Dette and Munk (1997), which allows for unequal
-spreads and sizes, and here for subjects that appear in several groups.
+spreads and sizes. Where subjects recur it takes the covariance of the means from them, and for one
+factor it is then the repeated-measures ANOVA with Greenhouse and Geisser's correction.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.compare.estimates import Mean
+from nbfreq_desktop.engine.compare.contrasts import Outcome
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
+from nbfreq_desktop.engine.compare.units import Units
+
+ANOVA_TYPE, REPEATED_MEASURES = "ANOVA-type test", "repeated-measures ANOVA"
+#: The test takes matrices of groups × groups.
+MOST_GROUPS = 400
 
 
-@dataclass(frozen=True)
-class Effect:
-    """The F test of one main effect or interaction."""
+def _correlations(units: Sequence[Units]) -> Floats:
+    """The correlations between the groups' means, from the units that they share."""
+    from scipy.sparse import csr_array
 
-    f: float
-    freedom: tuple[float, float]
-    p: float
+    influences = []
+    for each in units:
+        amounts = 1.0 if each.design.amounts is None else each.design.amounts
+        weights = np.sqrt(amounts) if each.design.weighting == "counts" else amounts
+        deviations = (each.values - each.mean.centre) * weights
+        influences.append(deviations / (np.linalg.norm(deviations) or 1))
+    keys = np.concatenate([each.keys for each in units if each.keys is not None])
+    starts = np.append(0, np.cumsum([len(own) for own in influences]))
+    columns = np.unique(keys, return_inverse=True)[1]
+    matrix = csr_array((np.concatenate(influences), columns, starts))
+    return (matrix @ matrix.T).toarray()
 
 
-def _correlations(groups: ComparedGroups) -> Floats:
-    """The correlations between the groups' means, which are not zero where subjects recur."""
-    if (matching := groups.matching) is None:
-        return np.eye(len(groups.names))
-    values = groups.samples[0].to_position(matching.values) if groups.geometric else matching.values
-    values = np.nan_to_num(values)
-    centres = np.average(values, axis=1, weights=matching.weights)
-    deviations = (values - centres[:, None]) * matching.shares * np.sqrt(matching.copies)
-    deviations = np.nan_to_num(deviations / np.linalg.norm(deviations, axis=1, keepdims=True))
-    return deviations @ deviations.T
+def without_shared_course(units: Sequence[Units]) -> list[Units]:
+    """Series on one clock, less their mean at each time. Only what is left bears on a test."""
+    keys = units[0].keys
+    if units[0].design.times is None or not all(np.array_equal(u.keys, keys) for u in units):  # type: ignore[arg-type]
+        return list(units)
+    course = np.mean([each.values for each in units], axis=0)
+    return [each.scored(each.values - course) for each in units]
+
+
+def _centring(size: int) -> Floats:
+    return np.eye(size) - 1 / size
 
 
 @np.errstate(all="ignore")
-def two_factor_effects(groups: ComparedGroups, shape: tuple[int, int]) -> tuple[Effect, ...]:
-    """Test the first factor, the second and their interaction; empty if they cannot be tested.
-
-    The groups fill a grid of `shape`, row by row.
-    """
+def _anova_type(
+    groups: ComparedGroups, units: Sequence[Units], projections: Sequence[Floats]
+) -> list[Outcome]:
+    """One test for each projection of the groups' means."""
     from scipy.special import fdtrc
 
-    means: list[Mean] = groups.means
-    centres, errors, freedoms = np.array([(m.centre, m.error, m.freedom) for m in means]).T
-    if groups.period is not None or min(shape) < 2 or not errors.max() > 0:
-        return ()
+    units = without_shared_course(units)
+    centres, errors, freedoms = np.array([each.mean for each in units]).T
     centres, errors = (centres - centres.mean()) / errors.max(), errors / errors.max()
-    covariance = _correlations(groups) * np.outer(errors, errors)
-    within = (errors @ errors) ** 2 / np.sum(errors**4 / freedoms)
-    if groups.matching is not None:
-        within = min(within, groups.matching.copies.sum() - 1)
+    paired, sets = groups.paired.any(), groups.paired_sets
+    covariance = np.outer(errors, errors) * (_correlations(units) if paired else np.eye(len(units)))
+    # Satterthwaite's degrees of freedom, over the sets of groups that share no units.
+    variances = errors**2
+    if paired:
+        variances, freedoms = np.array([(variances[s].sum(), freedoms[s].min()) for s in sets]).T
+    within = variances.sum() ** 2 / np.sum(variances**2 / freedoms)
+    name = REPEATED_MEASURES if paired and len(sets) == 1 else ANOVA_TYPE
+    outcomes = []
+    for projection in projections:
+        noise = projection @ covariance
+        between = np.trace(noise) ** 2 / np.sum(noise * noise.T)
+        # Each contrast within the subjects brings degrees of freedom of its own.
+        residual = within * max(1, between / max(len(sets) - 1, 1)) if paired else within
+        f = centres @ projection @ centres / np.trace(noise) if np.trace(noise) > 1e-12 else np.nan
+        freedom = float(between), float(residual)
+        outcomes.append(Outcome(name, float(fdtrc(*freedom, f)), "F", float(f), freedom))
+    return outcomes
+
+
+def one_factor_test(groups: ComparedGroups, units: Sequence[Units]) -> Outcome:
+    """Test that all the groups have one mean. Unless they are paired, any may be left out."""
+    if not 1 < len(units) <= MOST_GROUPS:
+        return Outcome()
+    return _anova_type(groups, units, [_centring(len(units))])[0]
+
+
+def two_factor_tests(groups: ComparedGroups, units: Sequence[Units]) -> tuple[Outcome, ...]:
+    """Test the first factor, the second and their interaction; empty if they cannot be tested."""
+    if groups.grid is None or min(groups.grid) < 2 or len(units) > MOST_GROUPS:
+        return ()
     (a_mean, a_centring), (b_mean, b_centring) = (
-        (np.full((size, size), 1 / size), np.eye(size) - 1 / size) for size in shape
+        (np.full((size, size), 1 / size), _centring(size)) for size in groups.grid
     )
-    effects = []
-    for projection in (
+    projections = [
         np.kron(a_centring, b_mean),
         np.kron(a_mean, b_centring),
         np.kron(a_centring, b_centring),
-    ):
-        noise = projection @ covariance
-        f = centres @ projection @ centres / np.trace(noise)
-        between = np.trace(noise) ** 2 / np.sum(noise * noise.T)
-        effects.append(Effect(float(f), (between, within), float(fdtrc(between, within, f))))
-    return tuple(effects) if all(np.isfinite(each.p) for each in effects) else ()
+    ]
+    outcomes = _anova_type(groups, units, projections)
+    return tuple(outcomes) if all(np.isfinite(each.p) for each in outcomes) else ()

@@ -1,75 +1,110 @@
-"""Differences between the peaks of groups.
+"""Peaks: whether the commonest value lies higher in one group.
 
-The two peaks' intervals are combined as Zou and Donner (2008) describe. The rest is our own, and
-was tuned on simulated data: Student's t for few rows, the allowance for the smoothing bias of a
-skewed peak, the correlation that two fits are taken to share, and the floor under p.
+The two peaks' own intervals are combined as Zou and Donner (2008) describe. Which peaks correspond,
+the limits of a most frequent level, and the correlation of paired peaks are our own.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import product
 
 import numpy as np
 
-from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.compare.contrasts import Contrasts, combine_limits
+from nbfreq_desktop.engine.common import Floats, Progress, report
+from nbfreq_desktop.engine.compare.contrasts import Z95, Contrasts, Summary, as_ratios
 from nbfreq_desktop.engine.compare.estimates import (
+    AT_95,
     FEWEST_ROWS,
     SCORES,
-    Z95,
     Estimate,
-    effective_size,
+    combine_limits,
+    student_scores,
     wrapped,
 )
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
+from nbfreq_desktop.engine.compare.statistic import Statistic
+from nbfreq_desktop.engine.compare.units import Units, complete_pairs
 from nbfreq_desktop.engine.peak_rows import Peak
-from nbfreq_desktop.engine.result import Result
+from nbfreq_desktop.engine.result import Result, clear_peaks
+from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 
-#: Few rows may bunch by chance and give a peak too narrow an interval, so its limits follow
-#: Student's t. Without that, 2% of pairs of 12 normal values had p < 0.005.
-_ROWS_PER_FREEDOM = 3
-#: Smoothing moves a skewed peak towards its long tail. For two-piece normals and triangles the
-#: bias is at most _BIAS_FACTOR × n^_BIAS_EXPONENT × the third L-moment.
-_BIAS_FACTOR, _BIAS_EXPONENT = 17.0, -0.2
-#: The standard error of the third L-moment is about this many times the second one over √n.
-_SKEW_NOISE = 0.45
-#: The ranks, rescaled to run from −1 to 1, over which the L-moments are averaged.
-_RANKS = np.linspace(-0.975, 0.975, 40)
-#: Part of a peak's interval is uncertainty about the form of the curve, which two fits largely
-#: share. Taken as independent, 95% intervals for a difference missed the truth in only about 1% of
-#: samples, so two peaks are taken to have this correlation.
-_SHARED_FIT_CORRELATION = 0.35
 #: A fitted peak has noise of its own, which no pairing takes away.
 _MOST_CORRELATION = 0.75
+#: A fitted curve's random draws take most of a megabyte, so only this many groups keep theirs.
+_MOST_KEPT_CURVES = 100
 
 
-def peak_contrasts(groups: ComparedGroups) -> Contrasts:
+def find_every_peak(results: Sequence[Result], progress: Progress | None = None) -> None:
+    """Find the peaks of every result, which is the slow part of a comparison."""
+    for done, result in enumerate(results):
+        report(progress, done / len(results))
+        _ = result.modes, result.outlier_count
+        if len(results) > _MOST_KEPT_CURVES:
+            vars(result.sample).pop("peaks", None)
+
+
+def _peak_contrasts(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
     """The difference between the main peaks of each pair of groups."""
+    find_every_peak(groups.results, progress)
     if groups.tracked is None:
         candidates = [main_peaks(result) for result in groups.results]
     else:
-        candidates = [[peak] if peak else [] for peak in groups.tracked]
-    estimates: dict[tuple[int, Peak], Estimate] = {}
-    influences: dict[tuple[int, Peak], Floats] = {}
+        candidates = [[peak] if peak and peak.clear else [] for peak in groups.tracked]
+    estimate = cache(lambda group, peak: _peak_estimate(groups, group, peak))
+    influence = cache(lambda group, peak: _influence(groups, group, peak))
     sides, correlation = [], np.zeros(len(groups.pair_indices))
-    for index, (first, second) in enumerate(groups.pair_indices):
-        peaks = _corresponding_peaks(candidates[first], candidates[second], groups.samples[0])
-        if peaks is None:
+    compared = [max(own, key=lambda peak: peak.share, default=None) for own in candidates]
+    for index, pair in enumerate(groups.pair_indices):
+        peaks = _corresponding_peaks(candidates[pair[0]], candidates[pair[1]], groups.samples[0])
+        are_levels = all(groups.results[group].discrete for group in pair)
+        # A spike or a pile-up stands where a limit puts it, so it is set only against its like.
+        if peaks is None or not (are_levels or peaks[0].kind == peaks[1].kind):
             sides.append([Estimate.without_limits()] * 2)
             continue
-        keys = [(first, peaks[0]), (second, peaks[1])]
-        for group, peak in set(keys) - estimates.keys():
-            estimates[group, peak] = peak_estimate(groups.results[group], peak)
-            if groups.matching is not None:
-                influences[group, peak] = groups.matching.influence(group, peak)
-        sides.append([estimates[key] for key in keys])
-        if all(peak.kind == "peak" and not groups.results[group].discrete for group, peak in keys):
-            by_subjects = influences[keys[0]] @ influences[keys[1]] if groups.paired[index] else 0
-            correlation[index] = np.clip(
-                _SHARED_FIT_CORRELATION + by_subjects, -1, _MOST_CORRELATION
-            )
+        sides.append(list(map(estimate, pair, peaks)))
+        if len(groups.pair_indices) == 1:
+            compared[pair[0]], compared[pair[1]] = peaks
+        is_paired = groups.paired[index] and groups.unit == "subject"
+        if is_paired and peaks[0].kind == "peak" and not are_levels:
+            first, second = complete_pairs(*map(influence, pair, peaks))
+            correlation[index] = np.clip(first.values @ second.values, -1, _MOST_CORRELATION)
     firsts, seconds = zip(*sides, strict=True)
-    contrasts = combine_limits(firsts, seconds, correlation, groups.period)
-    return contrasts.with_p_at_least(groups.smallest_possible_p)
+    sizes = [units.n for units in groups.units([rows.values for rows in groups.rows])]
+    combined = combine_limits(firsts, seconds, correlation, groups.period)
+    pairs = [
+        pair._replace(first_n=first_n, second_n=second_n)
+        for pair, first_n, second_n in zip(combined, *groups.by_pair(sizes), strict=True)
+    ]
+    if groups.period is not None:
+        to_data = groups.samples[0].scale.to_data
+        pairs = [
+            pair._replace(first=float(to_data(pair.first)), second=float(to_data(pair.second)))
+            for pair in pairs
+        ]
+    found = Contrasts.of(pairs, [])
+    summaries = [
+        Summary(n, np.nan if peak is None else peak.centre)
+        for n, peak in zip(sizes, compared, strict=True)
+    ]
+    return replace(as_ratios(found) if groups.log10 else found, summaries=summaries)
+
+
+@np.errstate(all="ignore")
+def _influence(groups: ComparedGroups, group: int, peak: Peak) -> Units:
+    """Each subject's influence on a peak's position, as a vector of length 1.
+
+    The dot product of two groups' influences estimates the correlation of their peaks. Rows
+    beside a peak draw it their way, and distant rows do not move it.
+    """
+    rows, centre = groups.rows[group], groups.samples[0].to_position(peak.centre)
+    offsets = np.nan_to_num(wrapped(groups.positions[group] - centre, groups.period))
+    # The kernel's bandwidth takes in the nearer half of the peak's rows.
+    offsets = offsets / Units(np.abs(offsets), rows.design).quantile(peak.share / 2)
+    pulls = np.nan_to_num(offsets * np.exp(-(offsets**2) / 2))
+    totals = rows.totals(pulls - np.average(pulls, weights=rows.weights))
+    return Units(np.nan_to_num(totals / np.linalg.norm(totals)), Design(), rows.membership[0])
 
 
 def _corresponding_peaks(
@@ -91,11 +126,11 @@ def _corresponding_peaks(
 
 
 def main_peaks(result: Result) -> list[Peak]:
-    """The highest peak, and any whose share is not clearly below the largest, sorted by value."""
+    """The highest clear peak, and any whose share is not clearly below the largest, by value."""
     usable = [
         each
         for each in result.modes
-        if each.kind != "flat" and (each.centre > 0 or not result.log10)
+        if each in clear_peaks(result) and (each.centre > 0 or not result.log10)
     ]
     if not usable:
         return []
@@ -108,48 +143,32 @@ def main_peaks(result: Result) -> list[Peak]:
     return sorted({usable[0], *rivals}, key=lambda peak: peak.centre)
 
 
-def peak_estimate(result: Result, peak: Peak) -> Estimate:
+def _peak_estimate(groups: ComparedGroups, group: int, peak: Peak) -> Estimate:
     """A peak's centre, with its 95% interval rescaled to every confidence level."""
-    from scipy.special import ndtr, stdtrit
-
-    sample = result.sample
+    result, subjects = groups.results[group], groups.rows[group].unit_count
+    sample, rows = result.sample, result.sample.effective_n or np.nan
     centre = float(sample.to_position(peak.centre))
-    if peak.interval is None or not effective_size(sample) >= FEWEST_ROWS:
+    if peak.interval is None or not rows >= FEWEST_ROWS or subjects < 2:
         return Estimate.without_limits(centre)
     half_widths = (sample.to_position(peak.interval) - centre) * [-1, 1]
     if sample.period is not None:
         half_widths = np.minimum(half_widths % sample.period, sample.period / 2)
-    freedom = max(peak.share * effective_size(sample) / _ROWS_PER_FREEDOM, 2)
-    scores = -stdtrit(freedom, ndtr(-SCORES))
-    below, above = np.outer(half_widths.clip(0), scores / Z95)
+    scores = student_scores(subjects - 1) if groups.is_clustered else SCORES
+    below, above = np.outer(half_widths.clip(0), scores / scores[AT_95])
     if result.discrete or peak.kind == "spike":
-        rivals = _limits_from_counts(sample, peak)
+        rivals = _limits_from_counts(sample, peak, rows)
         below, above = np.maximum(below, rivals[0]), np.maximum(above, rivals[1])
-    elif peak.kind == "peak":
-        return Estimate(centre, below, above, *_smoothing_bias(sample, peak))
-    return Estimate(centre, below, above)
+    return Estimate(centre, below, above, rows)
 
 
-def _smoothing_bias(sample: Sample, peak: Peak) -> tuple[float, float]:
-    """How far smoothing may have moved a skewed peak, and the standard error of that."""
-    inside = sample.scaled.between(*sample.to_position([peak.low, peak.high]))
-    if not len(inside.x):  # it crosses the end of a circle
-        return 0.0, 0.0
-    values, rows = inside.quantile(0.5 + _RANKS / 2), peak.share * effective_size(sample)
-    offsets = values - values.mean()
-    spread, skew = np.mean(offsets * _RANKS), np.mean(offsets * (3 * _RANKS**2 - 1) / 2)
-    share = _BIAS_FACTOR * rows**_BIAS_EXPONENT
-    return share * skew, share * _SKEW_NOISE * spread / np.sqrt(rows)
-
-
-def _limits_from_counts(sample: Sample, peak: Peak) -> tuple[Floats, Floats]:
+def _limits_from_counts(sample: Sample, peak: Peak, rows: float) -> tuple[Floats, Floats]:
     """Confidence limits for the most frequent level, as distances below and above it.
 
     At each normal score they reach every level whose count is not significantly lower. The peak's
     own interval cannot serve, since on a few levels it may have no width.
     """
     values, amounts = sample.distinct
-    amounts = amounts * (effective_size(sample) / sample.n)
+    amounts = amounts * (rows / sample.n)
     gaps = wrapped(sample.to_position(values) - sample.to_position(peak.centre), sample.period)
     top = amounts[np.abs(gaps).argmin()]
     inside = ((values >= peak.low) & (values <= peak.high)) | (peak.low > peak.high)
@@ -158,3 +177,25 @@ def _limits_from_counts(sample: Sample, peak: Peak) -> tuple[Floats, Floats]:
     gaps = np.append(0, gaps[inside][order])
     reached = shortfall[order].searchsorted(SCORES, "right")
     return -np.minimum.accumulate(gaps)[reached], np.maximum.accumulate(gaps)[reached]
+
+
+def _refusal(groups: ComparedGroups) -> str:
+    if groups.is_censored:
+        return "A limit may cut a peak off, so peaks are not compared; compare ranks."
+    return "Yes-or-no values have no peak; compare shares." if groups.is_binary else ""
+
+
+def _noun(groups: ComparedGroups) -> str:
+    several = groups.tracked or any(len(clear_peaks(result)) > 1 for result in groups.results)
+    return "main peak" if several else "peak"
+
+
+PEAK = Statistic(
+    name="peak",
+    tip="Does the commonest value lie higher in one group?",
+    test=_peak_contrasts,
+    refusal=_refusal,
+    noun=_noun,
+    subject_number=lambda _: "",
+    falls_on_levels=True,
+)

@@ -1,20 +1,24 @@
 """`compare` and its result. Each test is run when it is first read."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import combinations
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.common import AnalysisError, Progress, lazy, report
-from nbfreq_desktop.engine.compare.contrasts import Contrasts
+from nbfreq_desktop.engine.common import AnalysisError, Progress, lazy
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, PairResult
 from nbfreq_desktop.engine.compare.distributions import Overall, overall_test
 from nbfreq_desktop.engine.compare.groups import ComparedGroups, Pair
-from nbfreq_desktop.engine.compare.matching import Matching
-from nbfreq_desktop.engine.compare.statistics import STATISTICS
+from nbfreq_desktop.engine.compare.means import MEAN
+from nbfreq_desktop.engine.compare.shares import share_contrasts
+from nbfreq_desktop.engine.compare.statistic import Statistic
+from nbfreq_desktop.engine.compare.statistics import ALWAYS_LISTED, STATISTICS, first_choice
 from nbfreq_desktop.engine.result import Result, clear_peaks
+from nbfreq_desktop.engine.sample.design import subject_numbers
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import Settings
 
@@ -23,8 +27,6 @@ if TYPE_CHECKING:
 
 #: Past about 140 groups nobody reads every pair, and their number grows as the square.
 MOST_PAIRS = 10_000
-#: A fitted curve's random draws take most of a megabyte, so only this many groups keep theirs.
-_MOST_KEPT_CURVES = 100
 
 
 def every_pair(groups: int, reference: int | None = None) -> list[Pair]:
@@ -32,15 +34,6 @@ def every_pair(groups: int, reference: int | None = None) -> list[Pair]:
     if reference is None:
         return list(combinations(range(groups), 2))
     return [(reference, other) for other in range(groups) if other != reference]
-
-
-def find_every_peak(results: Sequence[Result], progress: Progress | None = None) -> None:
-    """Find the peaks of every result, which is the slow part of a comparison."""
-    for done, result in enumerate(results):
-        report(progress, done / len(results))
-        _ = result.modes, result.outlier_count
-        if len(results) > _MOST_KEPT_CURVES:
-            vars(result.sample).pop("peaks", None)
 
 
 def wants_one_ratio_scale(samples: Sequence[Sample]) -> bool:
@@ -57,87 +50,105 @@ def wants_one_ratio_scale(samples: Sequence[Sample]) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Differences(ComparedGroups):
-    """The tests between groups: one of their distributions, and one per pair and statistic.
+    """The tests between groups: those of the chosen statistic, and one of their distributions.
 
     A difference is the second group minus the first; on the ratio scale, the second divided by the
-    first. `differences["mean"]` gives the `Contrasts` of one statistic. See `ComparedGroups` for
-    the parameters.
+    first. `differences["mean"]` gives the `Contrasts` of any statistic. See `ComparedGroups` for
+    the other parameters.
+
+    Parameters
+    ----------
+    wanted : str, optional
+        The name of the statistic. If it does not suit the groups, the first choice is taken.
 
     Attributes
     ----------
+    statistic, test : str
+        What is compared, and the name of its test over all the groups.
+    p : float or None
+        The p-value of that test; None if there is none.
     pairs : DataFrame
-        Each pair's difference in each statistic, with its 95% interval and p-values.
+        Each pair's difference in peak, median, mean and the statistic, with intervals and p-values.
     groups : DataFrame
         Each group's size, leading peak, median, mean and standard deviation.
     p_same_distribution : float or None
-        The p-value of the overall test; None for amounts, which have no sample size.
+        The p-value of the test of the distributions; None if there is none.
     """
+
+    wanted: str | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return f"Differences(groups={len(self.names)}, pairs={len(self.pair_indices)})"
 
     @lazy
+    def chosen(self) -> Statistic:
+        wanted = STATISTICS.get(self.wanted or "")
+        return wanted if wanted and not wanted.refusal(self) else first_choice(self)
+
+    @property
+    def statistic(self) -> str:
+        return self.chosen.name
+
+    @property
+    def test(self) -> str | None:
+        return None if self.p is None else self[self.statistic].overall.name
+
+    @property
+    def p(self) -> float | None:
+        p = self[self.statistic].overall.p
+        return None if np.isnan(p) else p
+
+    @lazy
     def overall(self) -> Overall | None:
-        return overall_test(self.samples, self.matching)
+        return overall_test(self)
 
     @property
     def p_same_distribution(self) -> float | None:
         return None if self.overall is None else self.overall.p
 
-    def run_tests(self, progress: Progress | None = None) -> dict[str, Contrasts]:
-        """Each statistic's contrasts by its name, in the data's units. They are computed once."""
-        if (known := self.__dict__.get("_contrasts")) is not None:
-            return known
-        paired = np.flatnonzero(self.paired).tolist()
-        # Fitting a curve takes about as long as testing ten pairs.
-        fitting = len(self.results) / (len(self.results) + len(paired) / 10)
-        find_every_peak(self.results, lambda done: report(progress, fitting * done))
-        contrasts = {statistic: statistic.test(self) for statistic in STATISTICS}
-        for done, index in enumerate(paired):
-            assert self.matching is not None
-            report(progress, fitting + (1 - fitting) * done / len(paired))
-            for statistic, each in contrasts.items():
-                if statistic.paired_test is not None:
-                    change = statistic.paired_test(self, self.matching, self.pair_indices[index])
-                    each.difference[index], each.low[index], each.high[index], each.p[index] = (
-                        change
-                    )
-        in_units = {statistic.name: self._in_units(each) for statistic, each in contrasts.items()}
-        return self.__dict__.setdefault("_contrasts", in_units)
+    @lazy
+    def zeros(self) -> Contrasts | None:
+        """The tests of the share of zeros, where a geometric mean leaves them out."""
+        if not (self.has_zeros and self.chosen is MEAN):
+            return None
+        return share_contrasts(self, [(rows.values == 0).astype(float) for rows in self.rows])
 
-    def _in_units(self, contrasts: Contrasts) -> Contrasts:
-        to_data = self.samples[0].scale.to_data
-        contrasts = replace(
-            contrasts, first=to_data(contrasts.first), second=to_data(contrasts.second)
-        )
-        if not self.log10:
-            return contrasts
-        ratio, low, high = to_data([contrasts.difference, contrasts.low, contrasts.high])
-        # There is no ratio to zero.
-        known = np.where((ratio > 0) & np.isfinite(ratio), 1.0, np.nan)
-        ratio, low, high, p = known * [ratio, low, high, contrasts.p]
-        return replace(contrasts, difference=ratio, low=low, high=high, p=p)
+    def contrasts(self, name: str, progress: Progress | None = None) -> Contrasts:
+        """The tests of one statistic, which are run once. All is NaN if it does not suit."""
+        known: dict[str, Contrasts] = self.__dict__.setdefault("_contrasts", {})
+        if name not in known:
+            statistic, untested = STATISTICS[name], [PairResult()] * len(self.pair_indices)
+            suits = not statistic.refusal(self)
+            known[name] = statistic.test(self, progress) if suits else Contrasts.of(untested, [])
+        return known[name]
 
     def __getitem__(self, statistic: str) -> Contrasts:
-        return self.run_tests()[statistic]
+        return self.contrasts(statistic)
 
     @property
     def pairs(self) -> "pd.DataFrame":
         """A row for each pair and statistic. What cannot be tested is NaN."""
         import pandas as pd
 
-        firsts, seconds = self.by_pair(self.names)
-        fields = ("difference", "low", "high", "p", "p_adjusted")
-        frames = [
-            pd.DataFrame(
-                {"first": firsts, "second": seconds, "statistic": statistic}
-                | {name: getattr(self[statistic], name) for name in fields}
-                | {"first_value": self[statistic].first, "second_value": self[statistic].second}
-                | {"paired": self.paired}
-            )
-            for statistic in self.run_tests()
-        ]
-        return pd.concat(frames).sort_index(kind="stable").reset_index(drop=True)
+        tested = {each.name: self[each.name] for each in (*ALWAYS_LISTED, self.chosen)}
+        if self.zeros is not None:
+            tested["zeros"] = self.zeros
+        lines = []
+        for index, (first, second) in enumerate(self.pair_indices):
+            for name, contrasts in tested.items():
+                pair = contrasts.pairs[index]
+                effect = pair.effect if contrasts.effect else pair.difference
+                lines.append(
+                    {"first": self.names[first], "second": self.names[second], "statistic": name}
+                    | dict(zip(("difference", "low", "high"), pair.difference, strict=True))
+                    | {"p": pair.test.p, "p_adjusted": pair.p_adjusted}
+                    | {"first_value": pair.first, "second_value": pair.second}
+                    | {"paired": bool(self.paired[index])}
+                    | dict(zip(("effect", "effect_low", "effect_high"), effect, strict=True))
+                    | {"first_n": pair.first_n, "second_n": pair.second_n}
+                    | {"test": None if np.isnan(pair.test.p) else pair.test.name}
+                )
+        return pd.DataFrame(lines)
 
     @property
     def groups(self) -> "pd.DataFrame":
@@ -145,34 +156,84 @@ class Differences(ComparedGroups):
         import pandas as pd
 
         rows = []
-        for name, result in zip(self.names, self.results, strict=True):
+        for name, result, own in zip(self.names, self.results, self.rows, strict=True):
             peak, sample = result.modes[0], result.sample
             flat = peak.kind == "flat"
             low, high = (not flat and peak.interval) or (np.nan, np.nan)
+            median, mean, std = sample.median, sample.mean, sample.std
+            if sample.censored:
+                median, mean, std = float(sample.distribution.quantile(0.5)), np.nan, np.nan
             rows.append(
                 {"group": name, "n": result.n, "peaks": len(clear_peaks(result))}
                 | {"peak": np.nan if flat else peak.centre, "peak_low": low, "peak_high": high}
-                | {"median": sample.median, "mean": sample.mean, "std": sample.std}
+                | {"median": median if np.isfinite(median) else np.nan, "mean": mean, "std": std}
+                | {"subjects": own.unit_count if self.unit == "subject" else None}
             )
         return pd.DataFrame(rows)
+
+
+def _shared_subject_numbers(subjects: Sequence[ArrayLike]) -> list[np.ndarray]:
+    """Each group's labels as numbers, with one number for a label in whichever group it is."""
+    labels = [np.atleast_1d(np.asarray(own)) for own in subjects]
+    if not all(own.dtype.kind in "iuf" for own in labels):
+        labels = [np.atleast_1d(np.asarray(own, object)) for own in subjects]
+    together = np.concatenate([own.ravel() for own in labels])
+    numbers = subject_numbers(together, len(together))
+    return np.split(numbers, np.cumsum([own.size for own in labels])[:-1])
+
+
+def _samples(
+    groups: Mapping[Any, ArrayLike],
+    period: float | None,
+    **about_rows: Mapping[Any, ArrayLike] | None,
+) -> list[Sample]:
+    """The sample of each group. `about_rows` are arguments of `Sample`, by the group's name."""
+    names = list(groups.keys())
+    given = {kind: each for kind, each in about_rows.items() if each is not None}
+    for kind, each in given.items():
+        if not hasattr(each, "keys"):
+            raise AnalysisError(f"Give {kind} by the name of each group, as the values are.")
+        # A group need have no censored rows.
+        if kind not in ("below", "above") and (lacking := [n for n in names if n not in each]):
+            raise AnalysisError(f"The group {lacking[0]!r} has no {kind}.")
+    if "subjects" in given:
+        numbers = _shared_subject_numbers([given["subjects"][name] for name in names])
+        given["subjects"] = dict(zip(names, numbers, strict=True))
+    samples = []
+    for name in names:
+        own = {kind: each[name] for kind, each in given.items() if name in each}
+        try:
+            samples.append(Sample(groups[name], period=period, **own))  # type: ignore[arg-type]
+        except AnalysisError as error:
+            raise AnalysisError(f"Group {name!r}: {error}") from None
+    return samples
 
 
 def compare(
     groups: Mapping[Any, ArrayLike],
     *,
+    statistic: str | None = None,
     reference: Hashable | None = None,
     paired: bool = False,
     log10: bool | None = None,
     counts: Mapping[Any, ArrayLike] | None = None,
     weights: Mapping[Any, ArrayLike] | None = None,
+    subjects: Mapping[Any, ArrayLike] | None = None,
+    times: Mapping[Any, ArrayLike] | None = None,
+    below: Mapping[Any, ArrayLike] | None = None,
+    above: Mapping[Any, ArrayLike] | None = None,
     period: float | None = None,
+    threshold: float | None = None,
+    equal_spread: bool | None = None,
 ) -> Differences:
-    """Test whether groups differ in peak, median, mean and distribution.
+    """Test whether groups differ in one statistic, and in their distributions.
 
     Parameters
     ----------
     groups : dict or DataFrame
         The values of each group, by its name. NaN is a missing value.
+    statistic : {"mean", "ranks", "share", "median", "peak", "spread"}, optional
+        What to compare. By default this is chosen from the kind of data.
     reference : optional
         The name of the group to test each other one against. By default every pair is tested.
     paired : bool, default False
@@ -181,8 +242,22 @@ def compare(
         Whether to compare on the ratio scale. By default this is chosen from all the values.
     counts, weights : dict, optional
         For each group, how many observations each value stands for, or its sampling weight.
+    subjects : dict, optional
+        For each group, the label of each value's sampled unit, such as an animal. The tests take
+        one number from each subject. A label that stands in two groups makes a pair.
+    times : dict, optional
+        For each group, when each value was measured. Groups that share their times are paired by
+        them. Subjects outrank times, unless each group is one subject.
+    below, above : dict, optional
+        For each group, a mask of the values that are only a limit. With `above` alone they are
+        taken as times to an event.
     period : float, optional
         The length of the circle for circular values, as 360 for degrees.
+    threshold : float, optional
+        For shares, the value above which a row counts. By default the median of all the values.
+    equal_spread : bool, optional
+        True asks for Student's t, ANOVA with Tukey or Dunnett, and Mann–Whitney; False for Welch's
+        tests and Games–Howell. By default only several small groups of like size are pooled.
 
     Returns
     -------
@@ -191,24 +266,19 @@ def compare(
     Raises
     ------
     AnalysisError
-        If there are fewer than two groups, too many pairs, or a group that cannot be analysed.
+        If there are fewer than two groups, too many pairs, a group that cannot be analysed, or a
+        statistic that does not suit the values.
 
     Notes
     -----
-    Subjects are taken to be independent. Published methods: the k-sample Anderson–Darling statistic
-    (Scholz and Stephens 1987); Welch's and the paired t-test for means; the sign test for paired
-    medians; intervals combined from each group's own (Zou and Donner 2008) for peaks and unpaired
-    medians; and Holm's (1979) adjustment over the pairs.
-
-    Our own: the Anderson–Darling p-value under ties and pairing; a floor under the p of peaks and
-    unpaired medians, at the smallest that a permutation test could give; and the corrections for
-    peaks that `nbfreq_desktop.engine.compare.peaks` lists, which were tuned on simulated data.
+    The module of each statistic in `nbfreq_desktop.engine.compare` names its published tests, and
+    says what is our own.
 
     Examples
     --------
     >>> found = compare({"control": [4.1, 5.0, 4.6, 5.2], "treated": [6.3, 5.9, 7.1, 6.6]})
-    >>> found.pairs["statistic"].tolist()
-    ['peak', 'median', 'mean']
+    >>> found.statistic, found.test
+    ('mean', "Welch's t-test")
     """
     if not hasattr(groups, "keys") or len(names := list(groups.keys())) < 2:
         raise AnalysisError('Give two groups or more by name, as in {"a": x, "b": y}.')
@@ -216,25 +286,34 @@ def compare(
         raise AnalysisError(f"There is no group {reference!r} to be the reference.")
     if reference is None and len(names) * (len(names) - 1) > 2 * MOST_PAIRS:
         raise AnalysisError(f"At most {MOST_PAIRS:,} pairs are tested; name a reference group.")
-    samples = []
-    for name in names:
-        offered = {"counts": counts, "weights": weights}
-        if any(given is not None and name not in given for given in offered.values()):
-            raise AnalysisError(f"The group {name!r} has no counts or weights.")
-        amounts = {kind: given[name] for kind, given in offered.items() if given is not None}
-        try:
-            samples.append(Sample(groups[name], period=period, **amounts))  # type: ignore[arg-type]
-        except AnalysisError as error:
-            raise AnalysisError(f"Group {name!r}: {error}") from None
+    if statistic not in (None, *STATISTICS):
+        raise AnalysisError(f"The statistic must be one of {', '.join(STATISTICS)}.")
+    if threshold is not None and not (isinstance(threshold, Real) and np.isfinite(threshold)):
+        raise AnalysisError("The threshold must be a number.")
+    samples = _samples(
+        groups,
+        period,
+        counts=counts,
+        weights=weights,
+        subjects=subjects,
+        times=times,
+        below=below,
+        above=above,
+    )
+    paired = paired and subjects is None
+    if paired and len({sample.size for sample in samples}) > 1:
+        raise AnalysisError("Paired groups must be equally long; put NaN where one has no value.")
     settings = Settings(log10=wants_one_ratio_scale(samples) if log10 is None else log10)
     results = [Result(sample.on_scale(bool(settings.log10)), settings) for sample in samples]
-    matching = None
-    if paired:
-        if len({sample.size for sample in samples}) > 1:
-            raise AnalysisError(
-                "Paired groups must be equally long; put NaN where one has no value."
-            )
-        subjects = [np.arange(samples[0].size)] * len(samples)
-        matching = Matching.of([result.sample for result in results], subjects)
-    chosen = None if reference is None else names.index(reference)
-    return Differences(names, results, every_pair(len(names), chosen), matching)
+    found = Differences(
+        names,
+        results,
+        every_pair(len(names), None if reference is None else names.index(reference)),
+        paired_rows=paired,
+        equal_spread=equal_spread,
+        chosen_threshold=threshold,
+        wanted=statistic,
+    )
+    if statistic is not None and (refusal := STATISTICS[statistic].refusal(found)):
+        raise AnalysisError(refusal)
+    return found

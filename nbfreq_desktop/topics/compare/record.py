@@ -1,12 +1,11 @@
 """A comparison's results under the names that Python and JSON use."""
 
-from dataclasses import asdict
 from typing import Any
 
-from nbfreq_desktop.engine.compare import STATISTICS
+from nbfreq_desktop.engine.compare.statistics import ALWAYS_LISTED
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import statement, verdict
+from nbfreq_desktop.topics.compare import caveats, statement, verdict
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.shape.record import record as series_record
@@ -23,21 +22,28 @@ def record(session: Session) -> dict[str, Any]:
     groups = differences.groups.to_dict("records")
     for group, analysis in zip(groups, comparison.analyses, strict=True):
         group["modes"] = series_record(analysis)["modes"]
-    effects = zip((*comparison.factors, "interaction"), tests.effects, strict=False)
+    effects = zip((*comparison.factors, "interaction"), tests.contrasts.factors, strict=False)
     return {
         "column": session.setup.column if comparison.factors else None,
         "by": comparison.factors,
+        **comparison.roles.record(),
+        "statistic": differences.statistic,
+        "test": differences.test,
+        "p": differences.p,
         "log10": differences.log10,
         "geometric": differences.geometric,
-        "paired_by": (tests.paired_by or "row") if differences.paired.any() else None,
+        "paired_by": tests.paired_by,
         "reference": tests.reference,
         "p_same_distribution": differences.p_same_distribution,
         "groups": groups,
         "pairs": differences.pairs.to_dict("records"),
-        "effects": [{"effect": name, **asdict(effect)} for name, effect in effects],
-        "headline": verdict.headline(comparison, tests),
-        "sentence": statement.results_sentence(comparison, tests),
-        "notes": [*verdict.left_out(comparison), *verdict.warnings(comparison, tests)],
+        "effects": [
+            {"effect": name, "f": test.statistic, "freedom": test.freedom, "p": test.p}
+            for name, test in effects
+        ],
+        "headline": verdict.headline(tests),
+        "sentence": " ".join(statement.results_sentences(tests)),
+        "notes": [*caveats.notes(tests), *caveats.warnings(comparison)],
     }
 
 
@@ -50,15 +56,16 @@ def comparison_saved_values(
     if differences.overall is not None:
         overall = {"p_of_the_overall_test": differences.overall.p}
         names = ("first_factor", "second_factor", "interaction")
-        overall |= {f"p_of_the_{name}": e.p for name, e in zip(names, tests.effects, strict=False)}
+        overall |= {
+            f"p_of_the_{name}": e.p for name, e in zip(names, tests.contrasts.factors, strict=False)
+        }
         saved["All series together"] = {key: max(p, _LEAST_P) for key, p in overall.items()}
     for pair, (first, second) in enumerate(differences.pair_indices[:_MOST_SAVED_PAIRS]):
         values = saved[f"{differences.names[second]} against {differences.names[first]}"] = {}
-        for statistic in STATISTICS:
+        for statistic in dict.fromkeys((*ALWAYS_LISTED, tests.statistic)):
             contrasts = differences[statistic.name]
-            key = f"{'ratio' if differences.log10 else 'difference'}_in_{statistic.name}"
-            values[key] = float(contrasts.difference[pair])
-            values[f"lower_limit_of_the_{key}"] = float(contrasts.low[pair])
-            values[f"upper_limit_of_the_{key}"] = float(contrasts.high[pair])
+            key = f"{'ratio' if contrasts.is_ratio else 'difference'}_in_{statistic.name}"
+            names = key, f"lower_limit_of_the_{key}", f"upper_limit_of_the_{key}"
+            values |= zip(names, contrasts.pairs[pair].difference, strict=True)
             values[f"adjusted_p_of_the_{key}"] = float(contrasts.p_adjusted[pair].clip(_LEAST_P))
     return saved

@@ -6,14 +6,14 @@ from nbfreq_desktop.charts.model import Figure, Line, Section
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import curves, tables, verdict
-from nbfreq_desktop.topics.compare.forest import DIFFERENCES
+from nbfreq_desktop.topics.compare import caveats, curves, tables, verdict
+from nbfreq_desktop.topics.compare.forest import DIFFERENCES, can_draw
 from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of
 from nbfreq_desktop.topics.compare.group_plots.raincloud import MOST_CLOUDS, RAINCLOUD, is_on_rain
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
-from nbfreq_desktop.topics.compare.results.differences import tests_of
+from nbfreq_desktop.topics.compare.results.differences import tests_if_allowed, tests_of
 from nbfreq_desktop.topics.compare.scene import series_to_draw
-from nbfreq_desktop.topics.compare.statement import results_sentence
+from nbfreq_desktop.topics.compare.statement import results_sentences
 
 TITLE = "Comparison"
 _MOST_SHOWN = {
@@ -26,33 +26,38 @@ _MOST_SHOWN = {
 CLICKABLE = {*_MOST_SHOWN, curves.FRAME.key}
 
 
-def _answer(session: Session, progress: Progress) -> tuple[str, str]:
+def _answer(session: Session, progress: Progress, can_ask: bool) -> tuple[str, str]:
     """The headline and its explanation."""
     comparison = compare(session)
     try:
         tests = tests_of(session, progress)
     except UserError as refusal:
-        return str(refusal), " ".join(verdict.left_out(comparison))
-    return verdict.headline(comparison, tests), " ".join(verdict.findings(comparison, tests))
+        return str(refusal), " ".join(caveats.left_out(comparison))
+    if can_ask and comparison.roles.question:
+        return verdict.waiting_headline(tests), " ".join(caveats.left_out(comparison))
+    comparison.find_peaks(progress)
+    return verdict.headline(tests), " ".join(verdict.findings(tests))
 
 
-def groups_section(session: Session, progress: Progress, early: bool = False) -> Section:
+def groups_section(session: Session, progress: Progress, early: bool = False, can_ask: bool = False) -> Section:
     """The Groups tab, with the plot that the user chose or else the one that suits the data.
 
     With `early`, the tests and the table's peaks are left out, so that there is something to show
-    while the peaks of many series are found.
+    while the peaks of many series are found. With `can_ask`, as in the window, there is no
+    p-value while a question about the rows is open.
     """
     comparison = compare(session, part(progress, 0, 0.1))
     if early:
         headline = f"Comparing {len(comparison.all_series):,} series…"
         explanation = "Their peaks and tests will follow."
     else:
-        headline, explanation = _answer(session, part(progress, 0.1, 0.9))
+        headline, explanation = _answer(session, part(progress, 0.1, 0.9), can_ask)
     figure = drawing_of(session).build(session, part(progress, 0.9, 0.95))
+    tests = None if early else tests_if_allowed(session)
     table = comparison.cache.get(
         "groups table",
-        early,
-        lambda: tables.groups_table(comparison, part(progress, 0.95, 1), not early),
+        (early, tests),
+        lambda: tables.groups_table(comparison, part(progress, 0.95, 1), tests, not early),
     )
     return Section(
         TITLE, headline=headline, explanation=explanation, figures=[figure], tables=[table]
@@ -60,21 +65,22 @@ def groups_section(session: Session, progress: Progress, early: bool = False) ->
 
 
 def differences_section(session: Session, progress: Progress) -> Section:
-    tests, comparison = tests_of(session, progress), compare(session)
+    tests = tests_of(session, progress)
     return Section(
         TITLE,
-        headline=verdict.headline(comparison, tests),
-        statement=results_sentence(comparison, tests),
-        figures=[DIFFERENCES.build(session)],
-        tables=[tables.differences_table(comparison, tests)],
+        headline=verdict.headline(tests),
+        statement=" ".join(results_sentences(tests)),
+        figures=[DIFFERENCES.build(session)] if can_draw(tests) else [],
+        tables=[tables.differences_table(tests)],
     )
 
 
 def series_tables(session: Session, progress: Progress) -> Section:
-    """The tables that describe each series, with no figure and no test."""
+    """The tables that describe each series, with no figure and no p-value."""
     comparison = compare(session, progress)
-    makers = (tables.groups_table, tables.peaks_table, tables.series_table)
-    return Section(TITLE, tables=[make(comparison, progress) for make in makers])
+    groups = tables.groups_table(comparison, progress, tests_if_allowed(session, progress))
+    others = (make(comparison, progress) for make in (tables.peaks_table, tables.series_table))
+    return Section(TITLE, tables=[groups, *others])
 
 
 def series_at(

@@ -1,171 +1,204 @@
 """The results and the methods of a comparison, as a paper would state them."""
 
-from contextlib import suppress
-
 import numpy as np
 
-from nbfreq_desktop.charts.wording import listing, number, p_text, sentence_case
-from nbfreq_desktop.engine.compare import ALPHA, MEAN, STATISTICS, Differences, Statistic
-from nbfreq_desktop.engine.compare.statistics import MethodsText
-from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.charts.wording import listing, sentence_case, shorten
+from nbfreq_desktop.engine.compare import ALPHA, Outcome
+from nbfreq_desktop.engine.compare.contrasts import HOLM
+from nbfreq_desktop.engine.compare.distributions import ANDERSON_DARLING
+from nbfreq_desktop.engine.compare.estimates import COMBINED_LIMITS
+from nbfreq_desktop.engine.compare.factors import ANOVA_TYPE, REPEATED_MEASURES
 from nbfreq_desktop.progress import Progress, silent
+from nbfreq_desktop.study.data.row_words import subject_text
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare.phrases import PairDifference, kind_of, name_of, zeta_rule
-from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare
-from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, tests_of
-from nbfreq_desktop.topics.compare.verdict import clear_pairs, how_paired, leading_difference
+from nbfreq_desktop.topics.compare import caveats, verdict
+from nbfreq_desktop.topics.compare.claims import (
+    PairDifference,
+    adjusted_p_text,
+    compared_quantity,
+    leading_difference,
+    outcome_text,
+    sizes_text,
+    summaries_clause,
+    summarised_quantity,
+    unit_noun,
+)
+from nbfreq_desktop.topics.compare.phrases import all_names, zeta_rule
+from nbfreq_desktop.topics.compare.results.comparison import compare
+from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, tests_if_allowed
 
-_MOST_LISTED = 6
+#: Of more groups or pairs than this, the tables give each, and the text only counts them.
+_MOST_LISTED_GROUPS, _MOST_LISTED_PAIRS = 6, 3
 _NULL_DISTRIBUTIONS = {
     "limit": "its limiting distribution given the ties",
     "permutation": "random permutations",
-    "subjects": "the approximate distribution under sign changes of each subject's contribution",
+    "signs": "an approximation to sign changes of each independent unit's contribution",
+}
+#: How the methods name the tests that need more than their name.
+_DESCRIPTIONS = {
+    ANOVA_TYPE: "the ANOVA-type statistic (Brunner et al., 1997)",
+    REPEATED_MEASURES: "repeated-measures ANOVA with the Greenhouse–Geisser correction",
+    COMBINED_LIMITS: (
+        "an interval combined from those of the two groups (Zou and Donner, 2008), to which the "
+        "software adds a p-value of its own: the level at which that interval reaches no difference"
+    ),
 }
 
 
-def _tested_statistics(tests: ComparisonTests) -> list[Statistic]:
-    """The statistics for which at least one pair could be tested."""
-    return [each for each in STATISTICS if not np.isnan(tests.differences[each.name].p).all()]
+def _test_text(test: Outcome) -> str:
+    return f"{test.name}, {outcome_text(test)}"
 
 
-def _series_with_sizes(comparison: Comparison) -> str:
-    """The series with their sizes: by name if they are few, and otherwise counted."""
-    sizes = [each.result.n for each in comparison.analyses]
-    if len(sizes) <= _MOST_LISTED:
-        both = zip(comparison.analysed, sizes, strict=True)
-        *others, last = (f"{name_of(comparison, compared)} (n = {n:,})" for compared, n in both)
-        return " and ".join(filter(None, (", ".join(others), last)))
-    n = f"{min(sizes):,}" + (f" to {max(sizes):,}" if max(sizes) > min(sizes) else "")
-    return f"the {len(sizes):,} {kind_of(comparison)} (n = {n} each)"
-
-
-def results_sentence(comparison: Comparison, tests: ComparisonTests) -> str:
-    """The results, ready to paste.
-
-    One pair is given in every statistic, and a few pairs in the leading one. Of many pairs, the
-    leading one is given and the rest are counted.
-    """
-    differences, leading = tests.differences, leading_difference(comparison, tests)
-    words = []
-    if (overall := differences.overall) is not None:
-        of = f" of {comparison.analyses[0].series.quantity}" if comparison.factors else ""
-        verb = "differed" if overall.p < ALPHA else "did not clearly differ"
-        test = "Anderson–Darling test"
-        if overall.null == "subjects":
-            test = f"paired {test}"
-        words.append(
-            f"The distribution{of} {verb} between {_series_with_sizes(comparison)}: "
-            f"{test}, {p_text(overall.p)}."
-        )
-    if tests.effects:
-        names = [*comparison.factors, "their interaction"]
-        phrases = [
-            f"{name}, F({', '.join(number(f, 3) for f in each.freedom)}) = {number(each.f, 3)}, "
-            f"{p_text(each.p)}"
-            for name, each in zip(names, tests.effects, strict=True)
-        ]
-        words.append(f"Effects on the {MEAN.label(differences)}: {'; '.join(phrases)}.")
-    if leading is None:
-        return " ".join(words)
-    pairs, reported = len(differences.pair_indices), [leading]
-    if pairs == 1:
-        reported = [PairDifference(comparison, tests, statistic, 0) for statistic in STATISTICS]
-    elif pairs <= _MOST_LISTED:
-        reported = [
-            PairDifference(comparison, tests, leading.statistic, pair) for pair in range(pairs)
-        ]
-    adjusted = "adjusted " if pairs > 1 else ""
-    for difference in reported:
-        if not np.isnan(difference.p) or difference == leading:
-            p = [] if np.isnan(difference.p) else [f"{adjusted}{p_text(difference.p)}"]
-            words.append(f"{sentence_case(difference.clause(*p, past=True))}.")
-    if pairs > _MOST_LISTED and overall is not None:
-        clear = [
-            f"{differences[each.name].clear.sum():,} for the {each.name}"
-            for each in _tested_statistics(tests)
-        ]
-        words.append(
-            f"Of the {pairs:,} pairs, the number with an adjusted p < {ALPHA} was {listing(clear)}."
-            if clear_pairs(tests).any()
-            else f"None of the {pairs:,} pairs differed at an adjusted p < {ALPHA}."
-        )
-    return " ".join(words)
-
-
-def _combined_limits_sentence(differences: Differences, texts: dict[str, MethodsText]) -> str:
-    """The methods of the statistics whose intervals were combined from those of two series."""
-    sources = "".join(
-        f", which for {name}s came from {text.limits_from}"
-        for name, text in texts.items()
-        if text.limits_from
+def _pair_sentence(difference: PairDifference, subject: str = "") -> str:
+    tests, (one, other) = difference.tests, difference.names
+    is_alone = len(tests.contrasts.pairs) == 1
+    test = (
+        _test_text(difference.result.test)
+        if is_alone
+        else adjusted_p_text(tests.contrasts, difference.pair)
     )
-    return (
-        f"Intervals for {'ratios' if differences.log10 else 'differences'} of "
-        f"{listing([f'{name}s' for name in texts])} were combined from those of the two series "
-        f"(Zou and Donner, 2008){sources}, and p was the level at which the interval just reached "
-        "no difference."
-    )
+    remarks = difference.effect() if is_alone else "", test
+    if difference.is_clear:
+        return f"{sentence_case(difference.clause(*remarks, past=True, subject=subject))}."
+    details = "; ".join(filter(None, (difference.estimate(), *remarks)))
+    subject = subject or f"the {compared_quantity(tests)}"
+    return f"{sentence_case(subject)} did not clearly differ for {one} against {other} ({details})."
 
 
-def _paired_sentence(tests: ComparisonTests, texts: dict[str, MethodsText]) -> str:
-    """How the series were paired, and which test each statistic then had."""
-    phrases: list[str] = []
-    for statistic in STATISTICS:
-        if test := statistic.methods(tests.differences).paired_test:
-            phrases.append(
-                f"the {statistic.name} change {'by' if phrases else 'was tested by'} {test}"
-            )
-    allowances = [text.paired_allowance for text in texts.values() if text.paired_allowance]
-    clauses = ", and ".join([" and ".join(phrases), *allowances])
-    series = "Series" if tests.differences.paired.all() else "Series with the same subjects"
-    return f"{series} were paired {how_paired(tests)}: over complete pairs, {clauses}."
+def _opening(tests: ComparisonTests) -> str:
+    """The sentence with the main test."""
+    contrasts, quantity = tests.contrasts, compared_quantity(tests)
+    if contrasts.factors:
+        (a, b), (*mains, both) = map(shorten, tests.comparison.factors), contrasts.factors
+        first, second = (
+            f"{'differed' if each.p < ALPHA else 'did not clearly differ'} by {name} "
+            f"({outcome_text(each)})"
+            for name, each in zip((a, b), mains, strict=True)
+        )
+        interaction = "an" if both.p < ALPHA else "no clear"
+        interaction += f" interaction ({outcome_text(both)})"
+        return f"The {quantity} {first} and {second}, with {interaction}."
+    if np.isnan(contrasts.overall.p):
+        return f"The {quantity} was not tested, since {caveats.why_untested(tests)}."
+    if len(contrasts.pairs) == 1:
+        return _pair_sentence(PairDifference(tests, 0))
+    verb = "differed" if contrasts.overall.p < ALPHA else "did not clearly differ"
+    names = all_names(tests.comparison)
+    return f"The {quantity} {verb} between {names} ({_test_text(contrasts.overall)})."
 
 
-def _test_methods(comparison: Comparison, tests: ComparisonTests) -> list[str]:
-    """The sentences of the methods that describe the tests."""
-    differences, sample = tests.differences, comparison.analyses[0].result.sample
-    if differences.overall is None:
-        return ["Amounts give no sample size, so differences have no interval and no test."]
-    words = [
-        "Distributions were compared by the k-sample Anderson–Darling statistic with midranks "
-        f"(Scholz and Stephens, 1987), with p from {_NULL_DISTRIBUTIONS[differences.overall.null]}."
+def _summaries_sentence(tests: ComparisonTests) -> str:
+    is_listed = len(tests.differences.names) <= _MOST_LISTED_GROUPS
+    if not is_listed or not (each := summaries_clause(tests, with_details=True)):
+        return f"Sample sizes: {sizes_text(tests)}."
+    return f"{f'The {summarised_quantity(tests)}' if tests.statistic.summary else 'It'} was {each}."
+
+
+def _pair_sentences(tests: ComparisonTests) -> list[str]:
+    """A few pairs one by one. Of many, the clear ones are counted and the largest is given."""
+    contrasts, leading = tests.contrasts, leading_difference(tests)
+    tested = np.flatnonzero(~np.isnan(contrasts.p_adjusted)).tolist()
+    if len(contrasts.pairs) == 1 or leading is None or not tested:
+        return []
+    subject = f"the {tests.statistic.noun(tests.differences)}"
+    if len(tested) <= _MOST_LISTED_PAIRS:
+        return [_pair_sentence(PairDifference(tests, pair), subject) for pair in tested]
+    if not leading.is_clear:
+        return [f"None of the {len(tested):,} pairs differed at an adjusted p < {ALPHA}."]
+    largest = leading.clause(adjusted_p_text(contrasts, leading.pair), past=True, subject=subject)
+    return [
+        f"Of the {len(tested):,} pairs, {contrasts.clear.sum():,} differed at an adjusted "
+        f"p < {ALPHA}; at the most, {largest}."
     ]
-    texts = {each.name: each.methods(differences) for each in _tested_statistics(tests)}
-    words += [remark for text in texts.values() for remark in text.remarks]
-    if combined := {name: text for name, text in texts.items() if text.combines_limits}:
-        words.append(_combined_limits_sentence(differences, combined))
-    if not differences.paired.all():
-        words += [text.unpaired_test for text in texts.values() if text.unpaired_test]
-    if differences.paired.any():
-        words.append(_paired_sentence(tests, texts))
-    if tests.effects:
-        words.append(
-            "The two factors and their interaction were tested on the means by the ANOVA-type "
-            "statistic (Brunner et al., 1997), and pairs were made within the levels of each."
+
+
+def results_sentences(tests: ComparisonTests) -> list[str]:
+    """The results with their caveats, ready to paste. The first gives the main test."""
+    clauses = verdict.zeros_clause(tests, past=True), verdict.distributions_clause(tests, past=True)
+    return [
+        _opening(tests),
+        _summaries_sentence(tests),
+        *_pair_sentences(tests),
+        *(f"{sentence_case(clause)}." for clause in clauses if clause),
+        *caveats.notes(tests),
+        *caveats.warnings(tests.comparison),
+    ]
+
+
+def _described(name: str) -> str:
+    has_article = "'s " in name.partition(" on ")[0] or name.endswith("ANOVA")
+    return _DESCRIPTIONS.get(name) or (name if has_article else f"the {name}")
+
+
+def _design_sentences(tests: ComparisonTests) -> list[str]:
+    """What the units were, and how they were paired and weighted."""
+    differences, roles, noun = tests.differences, tests.comparison.roles, unit_noun(tests)
+    words = []
+    if differences.is_clustered and noun is not None:
+        reduced = tests.statistic.subject_number(differences)
+        how = (
+            f"its rows were reduced to their {reduced}"
+            if reduced
+            else "intervals allowed for its rows being alike"
         )
-    if len(differences.pair_indices) > 1:
-        against = f", each against {tests.reference}" if tests.reference is not None else ""
         words.append(
-            "For each statistic, p-values were adjusted by Holm's method (Holm, 1979) over the "
-            f"pairs tested ({len(differences.pair_indices):,} at most{against}); intervals were "
-            "not adjusted."
+            f"The unit of analysis was the {noun.singular} ({subject_text(roles)}), and {how}."
         )
-    if sample.weighting == "weights":
-        words.append("Rows were weighted, and tests used Kish's effective sample size.")
-    if sample.weighting == "counts":
-        words.append("Each row stood for as many observations as its count.")
+    if differences.unit == "time":
+        words.append(
+            f"The rows were a series in {listing(roles.time)}; variances were raised, and degrees "
+            "of freedom lowered, for its autocorrelation."
+        )
+    if tests.paired_by is not None:
+        which = "Groups" if differences.paired.all() else "Groups with the same subjects"
+        words.append(f"{which} were paired by {shorten(tests.paired_by)}, using complete pairs.")
+    if differences.samples[0].weighting == "weights":
+        words.append("Variances under the sampling weights were found by linearisation.")
+    if differences.are_times_to_event:
+        words.append("Censored values were taken as times to an event that was not yet seen.")
+    elif differences.is_censored and tests.statistic.name == "ranks":
+        words.append("All values beyond the tightest limit of any group were ranked as one tie.")
     return words
 
 
+def _test_sentences(tests: ComparisonTests) -> list[str]:
+    """Which tests were made, each named once."""
+    contrasts, differences = tests.contrasts, tests.differences
+    tested = [pair.test.name for pair in contrasts.pairs if not np.isnan(pair.test.p)]
+    if not tested:
+        return []
+    by_pairs = " or ".join(map(_described, dict.fromkeys(tested)))
+    subject = f"The {compared_quantity(tests)}"
+    scale = ", on logarithms" if differences.log10 and tests.statistic.name == "mean" else ""
+    overall = contrasts.factors[0] if contrasts.factors else contrasts.overall
+    if len(contrasts.pairs) > 1 and overall.symbol and overall.name not in tested:
+        within = " within the levels of each factor" if len(tests.comparison.factors) > 1 else ""
+        pairs = by_pairs if contrasts.adjustment == HOLM else contrasts.adjustment
+        by_all = f"{_described(overall.name)}{scale}"
+        words = [f"{subject} was compared by {by_all}, and pairs{within} by {pairs}."]
+    else:
+        words = [f"{subject} was compared by {by_pairs}{scale}."]
+    if len(contrasts.pairs) > 1:
+        against = "" if tests.reference is None else f", each against {tests.reference},"
+        how = " by Holm's method (Holm, 1979)" if contrasts.adjustment == HOLM else ""
+        words.append(
+            f"The p-values of the {len(tested):,} pairs{against} were adjusted for their "
+            f"number{how}; intervals were not."
+        )
+    if verdict.zeros_clause(tests) and differences.zeros is not None:
+        by_zeros = _described(differences.zeros.overall.name)
+        words.append(f"The share of zeros was compared apart, by {by_zeros}.")
+    if verdict.distributions_clause(tests) and (whole := differences.overall) is not None:
+        cited = " (Scholz and Stephens, 1987)" if whole.name == ANDERSON_DARLING else ""
+        words.append(
+            f"Whole distributions were compared by {_described(whole.name)}{cited}, with p from "
+            f"{_NULL_DISTRIBUTIONS[whole.null]}."
+        )
+    return [*_design_sentences(tests), *words, "Tests were two-sided."]
+
+
 def methods(session: Session, progress: Progress = silent) -> str:
-    """How the series were compared."""
-    comparison = compare(session, progress)
-    words = [f"In the comparison of {_series_with_sizes(comparison)}, {zeta_rule(comparison)}."]
-    if not comparison.same_unit:
-        return f"{words[0]} They were not taken to be in one unit, and were not tested."
-    if comparison.log10:
-        words.append("All were analysed on the ratio scale, and differences are given as ratios.")
-    with suppress(UserError):  # the comparison's own section says why
-        tests = tests_of(session, progress)
-        words += _test_methods(comparison, tests)
-    return " ".join(words)
+    """How the series were compared; empty if they were not tested."""
+    comparison, tests = compare(session, progress), tests_if_allowed(session, progress)
+    words = [] if comparison.shared_zeta is None else [f"{sentence_case(zeta_rule(comparison))}."]
+    return " ".join([*words, *(_test_sentences(tests) if tests else ())])

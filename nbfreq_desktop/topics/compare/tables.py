@@ -1,17 +1,20 @@
 """The tables of a comparison."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.terms import TERMS, tips_by_name
-from nbfreq_desktop.charts.wording import value, whole_percent
+from nbfreq_desktop.charts.wording import sentence_case, value, whole_percent
 from nbfreq_desktop.engine import Peak, clear_peaks
-from nbfreq_desktop.engine.compare import STATISTICS
+from nbfreq_desktop.engine.compare.contrasts import Interval, Summary
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.topics.compare import claims
 from nbfreq_desktop.topics.compare.phrases import caveat_of
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
-from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
+from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, difference_label
 from nbfreq_desktop.topics.shape.headline import peak_estimate, short_headline
 from nbfreq_desktop.topics.shape.histogram import mode_names
 
@@ -22,12 +25,14 @@ _TIPS = {
     "High": "The upper end of the 95% interval.",
     "Share": "The share of the series, from 0 to 1, that belongs to this peak.",
     "Probability": "How sure it is that this is a peak of its own; it is clear from 0.8.",
-    "Difference": "The second series less the first. In a paired test, the median or mean change.",
-    "Ratio": "The second series over the first. In a paired test, the median or mean ratio.",
+    "Lower 95% limit": "The lower end of the interval, not adjusted for the number of pairs.",
+    "Upper 95% limit": "The upper end of the interval, not adjusted for the number of pairs.",
+    "Cliff's δ": "How often the first named is higher, less how often it is lower: from −1 to 1.",
+    "Hedges' g (95% CI)": "The difference in standard deviations.",
     "p": "The chance of so large a difference if there were none, for this pair taken alone.",
-    "Adjusted p": "The p-value after Holm's allowance for the number of pairs. Report this one.",
-    "Clear": "Whether the adjusted p is under 0.05. “No” does not mean that the two are the same.",
-    "Pairs": "How many subjects have a value in both series.",
+    "Adjusted p": "The p-value after allowing for the number of pairs. Report this one.",
+    "Pairs": "How many subjects or times have a value in both series.",
+    "Rows": "How many values the group has. The tests do not count them as independent.",
     _PEAKS: "Each clear peak of the fitted curve, and where there are several its share.",
 }
 
@@ -46,25 +51,82 @@ def _peaks_text(analysis: Analysis) -> str:
     return ", ".join(map(text, peaks))
 
 
-def groups_table(
-    comparison: Comparison, progress: Progress, with_peaks: bool = True
-) -> ResultTable:
-    """A row for each series: its size, peaks, median, mean and standard deviation."""
-    series_list, columns = comparison.all_series, dict[str, Cells]()
-    columns |= {"Series": comparison.names, "n": comparison.values_of("n")}
+def _value_cells(comparison: Comparison, numbers: Cells) -> Cells:
+    """Numbers as they are, but clock times as text."""
+    if not any(compared.series.column.clock for compared in comparison.all_series):
+        return numbers
+    both = zip(comparison.all_series, numbers, strict=True)
+    return [value(x, compared.series.column.notation) for compared, x in both]  # type: ignore[arg-type]
+
+
+def _row_columns(comparison: Comparison) -> dict[str, Cells]:
+    """The size and the summaries of each series' rows."""
+    columns: dict[str, Cells] = {"n": comparison.values_of("n")}
     if comparison.analyses[0].result.sample.weighting == "weights":
         columns["Effective n"] = comparison.values_of("effective_n")
+    if comparison.values_of("censored").any():
+        return columns | {"Censored": comparison.values_of("censored")}
+    for key in ("mean", "std", "median"):
+        columns[TERMS[key].name] = _value_cells(comparison, comparison.values_of(key))
+    return columns
+
+
+def _tested_columns(tests: ComparisonTests) -> dict[str, Cells]:
+    """The size and the summaries of what was tested in each series."""
+    comparison, differences = tests.comparison, tests.differences
+    summaries = dict(zip(comparison.analysed, tests.contrasts.summaries, strict=True))
+
+    def cells(read: Callable[[Summary], float]) -> np.ndarray:
+        return np.array(
+            [read(summaries[s]) if s in summaries else np.nan for s in comparison.all_series]
+        )
+
+    def values(read: Callable[[Summary], float]) -> Cells:
+        if not np.isinf(cells(read)).any():
+            return _value_cells(comparison, cells(read))
+        decimals = claims.summary_decimals(tests)
+        texts = {
+            series: claims.value_text(tests, group, read(summary), decimals)
+            for group, (series, summary) in enumerate(summaries.items())
+        }
+        return [texts.get(series) for series in comparison.all_series]
+
+    columns, noun = _row_columns(comparison), claims.unit_noun(tests)
+    if noun is not None and (differences.are_repeated or differences.incomplete_units):
+        columns = {f"n ({noun.plural})": cells(lambda each: each.n), "Rows": columns["n"]}
+    elif differences.zeros is not None:
+        columns["Above zero"] = cells(lambda each: each.n)
+    if np.isnan(cells(lambda each: each.centre)).all():
+        return columns
+    name = sentence_case(tests.statistic.summary or tests.statistic.noun(differences))
+    if claims.measure_of(tests) == "shares":
+        sizes = {key: own for key, own in columns.items() if key.startswith(("n", "Rows"))}
+        return sizes | {"Share (%)": cells(lambda each: 100 * each.centre)}
+    columns[name] = values(lambda each: each.centre)
+    if tests.contrasts.summaries[0].quartiles:
+        for place, heading in enumerate(("Lower quartile", "Upper quartile")):
+            columns[heading] = values(lambda each: (each.quartiles or ())[place])  # noqa: B023
+    elif not np.isnan(cells(lambda each: each.sd)).all():
+        heading = "Geometric SD" if tests.contrasts.is_ratio else TERMS["std"].name
+        columns[heading] = _value_cells(comparison, cells(lambda each: each.sd))
+    return columns
+
+
+def groups_table(
+    comparison: Comparison,
+    progress: Progress,
+    tests: ComparisonTests | None = None,
+    with_peaks: bool = True,
+) -> ResultTable:
+    """A row for each series. With `tests`, its size and summary are those that were tested."""
+    series_list = comparison.all_series
+    columns: dict[str, Cells] = {"Series": comparison.names}
+    columns |= _row_columns(comparison) if tests is None else _tested_columns(tests)
     if with_peaks:
         comparison.find_peaks(progress)
         columns[_PEAKS] = [
             compared.analysis and _peaks_text(compared.analysis) for compared in series_list
         ]
-    for key in ("median", "mean", "std"):
-        cells: Cells = comparison.values_of(key)
-        if any(compared.series.column.clock for compared in series_list):
-            both = zip(series_list, cells, strict=True)
-            cells = [value(x, compared.series.column.notation) for compared, x in both]  # type: ignore[arg-type]
-        columns[TERMS[key].name] = cells
     notes = [
         compared.analysis.caveat if compared.analysis else compared.problem
         for compared in series_list
@@ -94,34 +156,32 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
     return ResultTable("series-peaks", "Every peak", columns, _TIPS).noted(caveat_of(comparison))
 
 
-def differences_table(comparison: Comparison, tests: ComparisonTests) -> ResultTable:
-    """A row for each pair and statistic that has a difference."""
-    differences = tests.differences
-    pairs, each = differences.pairs, len(STATISTICS)
-    names = {statistic.name: statistic.label(differences) for statistic in STATISTICS}
+def _effect_text(effect: Interval) -> str | None:
+    text = claims.interval_text(effect)
+    return f"{text.centre} ({text.interval})" if text.interval else None
+
+
+def differences_table(tests: ComparisonTests) -> ResultTable:
+    """A row for each pair, in the chosen statistic."""
+    differences, contrasts, pairs = tests.differences, tests.contrasts, tests.contrasts.pairs
+    names, is_share = differences.names, claims.measure_of(tests) == "shares"
     columns: dict[str, Cells] = {
-        "First": pairs["first"].tolist(),
-        "Second": pairs["second"].tolist(),
-        "In": [names[name] for name in pairs["statistic"]],
+        "Comparison": [f"{names[b]} vs {names[a]}" for a, b in differences.pair_indices]
     }
-    fields = {
-        "Ratio" if differences.log10 else "Difference": "difference",
-        "Low": "low",
-        "High": "high",
-    }
-    fields |= {"p": "p"} | (
-        {"Adjusted p": "p_adjusted"} if len(differences.pair_indices) > 1 else {}
-    )
-    columns |= {name: pairs[key].to_numpy() for name, key in fields.items()}
-    clear = np.column_stack([differences[statistic.name].clear for statistic in STATISTICS]).ravel()
-    columns["Clear"] = np.where(pairs["p"].isna(), None, clear).tolist()  # type: ignore[call-overload]
-    if differences.matching is not None and differences.paired.any():
-        shared = np.array(
-            [differences.matching.overlap(*pair) for pair in differences.pair_indices]
-        )
-        columns["Pairs"] = np.repeat(np.where(differences.paired, shared, np.nan), each)
+    if differences.paired.any():
+        columns["Pairs"] = np.where(differences.paired, [pair.first_n for pair in pairs], np.nan)
+    if claims.measure_of(tests) != "none":
+        label = difference_label(tests) + (" (% points)" if is_share else "")
+        limits = np.array([pair.difference for pair in pairs]).T * (100 if is_share else 1)
+        columns |= zip((label, "Lower 95% limit", "Upper 95% limit"), limits, strict=True)
+    if contrasts.effect:
+        heading = f"{sentence_case(contrasts.effect)} (95% CI)"
+        columns[heading] = [_effect_text(pair.effect) for pair in pairs]
+    columns["p"] = np.array([pair.test.p for pair in pairs])
+    if len(pairs) > 1:
+        columns["Adjusted p"] = contrasts.p_adjusted
     table = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
-    return table.take(np.flatnonzero(pairs["difference"].notna())).noted(caveat_of(comparison))
+    return table.noted(caveat_of(tests.comparison))
 
 
 def series_table(comparison: Comparison, progress: Progress) -> ResultTable:

@@ -4,7 +4,6 @@ from functools import partial
 
 from nbfreq_desktop.topics.compare import curves, explaining, forest, sections
 from nbfreq_desktop.topics.compare.group_plots.choosing import CAPTIONS
-from nbfreq_desktop.topics.compare.phrases import ALL_STATISTICS
 from nbfreq_desktop.topics.compare.results.comparison import is_compared
 from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
 from nbfreq_desktop.topics.view import View, by_id
@@ -46,15 +45,15 @@ VIEWS = by_id(
     _comparison_view(
         "differences",
         "Differences",
-        f"Each pair's difference in {ALL_STATISTICS}.",
+        "Each pair's difference and test, and sentences for your paper.",
         sections.differences_section,
         figures={
-            forest.DIFFERENCES: f"How each pair differs in {ALL_STATISTICS}.",
+            forest.DIFFERENCES: "How each pair of groups differs.",
         },
         tables={
             "differences": (
-                "The second series against the first. Low and High bound the 95% interval, "
-                "which is not adjusted for the number of pairs."
+                "The first group named against the second. Limits are not adjusted for the number "
+                "of pairs."
             )
         },
     ),

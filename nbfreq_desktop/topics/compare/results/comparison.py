@@ -15,6 +15,7 @@ from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.query import EMPTY_GROUP, level_name
+from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.study.data.same_unit import in_one_unit
 from nbfreq_desktop.study.data.series import Series, series_of
 from nbfreq_desktop.study.model import Study
@@ -100,6 +101,11 @@ class Comparison:
         return self.analyses[0].series.column
 
     @property
+    def roles(self) -> RowRoles:
+        """The subject and the time of the rows, which all the series share."""
+        return self.all_series[0].series.roles
+
+    @property
     def log10(self) -> bool:
         return self.same_unit and self.analyses[0].result.log10
 
@@ -137,8 +143,7 @@ class Comparison:
     def require_same_unit(self) -> None:
         if not self.same_unit:
             raise UserError(
-                "These columns do not seem to be in one unit, so they are not tested; if they are, "
-                "tick “Same unit”."
+                "These columns are not in one unit, so they are not tested against each other."
             )
 
 

@@ -1,25 +1,19 @@
 """The tests of a comparison: which pairs are made, and how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
-from nbfreq_desktop.engine.compare import Differences, Effect, Matching, two_factor_effects
+from nbfreq_desktop.engine.compare import Contrasts, Differences, Statistic
+from nbfreq_desktop.engine.compare.medians import SIGN_TEST
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.topics.compare.results.circularity import require_independent_groups
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
-from nbfreq_desktop.topics.compare.results.pairing import (
-    MOST_MATCHED_CELLS,
-    Repeats,
-    pairing_of,
-    repeats_in,
-)
 from nbfreq_desktop.topics.compare.results.sequences import tracked_peaks
 
 #: All the pairs of 100 groups. With more, each group is tested against one reference.
 MOST_PAIRS = 4950
-#: Two factors are tested in a grid of at most this many groups.
-_MOST_CELLS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +22,35 @@ class ComparisonTests:
 
     Attributes
     ----------
+    comparison
+        The series.
     differences
         The tests. Their groups are `Comparison.analysed`, in that order.
     reference
         The level of the first factor that the others are tested against; None for every pair.
-    paired_by
-        The column that pairs the rows, if one does.
-    repeats
-        A column that shows the rows of a group not to be independent, if one does.
-    effects
-        The tests of two factors and their interaction; empty where there are none.
     """
 
+    comparison: Comparison
     differences: Differences
     reference: str | None
-    paired_by: str | None
-    repeats: Repeats | None
-    effects: tuple[Effect, ...]
+
+    @property
+    def statistic(self) -> Statistic:
+        return self.differences.chosen
+
+    @property
+    def contrasts(self) -> Contrasts:
+        """The results for the chosen statistic."""
+        return self.differences[self.statistic.name]
+
+    @property
+    def paired_by(self) -> str | None:
+        """The column that pairs the series, or "row"; None if they are not paired."""
+        if not self.differences.paired.any():
+            return None
+        roles = self.comparison.roles
+        names = roles.time if self.differences.unit == "time" else roles.subject[:1]
+        return ", ".join(names) or "row"
 
 
 def _strata(series_list: list[ComparedSeries], factor: int) -> list[list[int]]:
@@ -81,52 +87,87 @@ def _choose_pairs(
     ], wanted
 
 
-def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> ComparisonTests:
-    pair_indices, reference = _choose_pairs(comparison, session.setup.comparing.reference)
-    if not pair_indices:
-        raise UserError("No two of these series can be set against each other, so none is tested.")
-    results = [each.selected for each in comparison.analyses]
-    pairing, matching = pairing_of(comparison, session.setup, part(progress, 0, 0.05)), None
-    if pairing is not None:
-        if len(results) * max(own.max() for own in pairing.subjects) > MOST_MATCHED_CELLS:
-            raise UserError(
-                f"Paired tests take at most {MOST_MATCHED_CELLS:,} values, so none is made; "
-                "choose fewer series."
-            )
-        matching = Matching.of([result.sample for result in results], pairing.subjects)
-    names = [compared.series.name for compared in comparison.analysed]
-    tracked = tracked_peaks(comparison, part(progress, 0.05, 0.5))
-    differences = Differences(names, results, pair_indices, matching, tracked)
-    differences.run_tests(part(progress, 0.5 if comparison.timeline else 0.05, 0.95))
-    _ = differences.overall  # computed here, off the window's thread
-    effects: tuple[Effect, ...] = ()
-    if len(comparison.factors) == 2:
-        rows, columns = (
-            len({compared.levels[factor] for compared in comparison.analysed}) for factor in (0, 1)
+def _grid(comparison: Comparison) -> tuple[int, int] | None:
+    """How many levels each of two factors has, if every combination of them is there."""
+    if len(comparison.factors) != 2:
+        return None
+    rows, columns = (len({each.levels[f] for each in comparison.analysed}) for f in (0, 1))
+    return (rows, columns) if rows * columns == len(comparison.analysed) else None
+
+
+def untested_groups(session: Session, comparison: Comparison) -> Differences:
+    """The groups with their units and their statistic. No test is run until its result is read."""
+    options, roles = session.setup.comparing, comparison.roles
+
+    def build() -> Differences:
+        return Differences(
+            [compared.series.name for compared in comparison.analysed],
+            [each.selected for each in comparison.analyses],
+            _choose_pairs(comparison, options.reference)[0],
+            paired_rows=roles.paired and not roles.subject,
+            grid=_grid(comparison),
+            equal_spread=options.equal_spread,
+            chosen_threshold=options.threshold,
+            wanted=options.statistic,
         )
-        if rows * columns == len(results) <= _MOST_CELLS:
-            effects = two_factor_effects(differences, (rows, columns))
-    repeats = None if pairing else repeats_in(comparison, session.setup, part(progress, 0.95, 1))
-    return ComparisonTests(
-        differences, reference, pairing.column if pairing else None, repeats, effects
-    )
+
+    return comparison.cache.get("groups to test", _cache_key(session), build)
+
+
+def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> ComparisonTests:
+    differences = untested_groups(session, comparison)
+    if not differences.pair_indices:
+        raise UserError("No two of these series can be set against each other, so none is tested.")
+    if differences.statistic == "peak":
+        differences = replace(differences, tracked=tracked_peaks(comparison, part(progress, 0, 0.5)))
+    reference = _choose_pairs(comparison, session.setup.comparing.reference)[1]
+    differences.contrasts(differences.statistic, part(progress, 0.5, 0.95))
+    _ = differences.overall, differences.zeros  # computed here, off the window's thread
+    return ComparisonTests(comparison, differences, reference)
 
 
 def _cache_key(session: Session) -> tuple[object, ...]:
     """The settings that the tests depend on, beyond those of the comparison itself."""
-    return session.setup.comparing.reference, session.setup.comparing.paired, session.setup.label
+    options = session.setup.comparing
+    return options.reference, options.statistic, options.equal_spread, options.threshold
 
 
 def tests_of(session: Session, progress: Progress = silent) -> ComparisonTests:
-    """Run the tests of the comparison, or fetch them from the cache."""
+    """Run the tests of the comparison, or fetch them from the cache.
+
+    Raises
+    ------
+    UserError
+        If the series may not be tested against each other.
+    """
     comparison = compare(session, part(progress, 0, 0.1))
     comparison.require_same_unit()
+    require_independent_groups(session.setup)
     rest = part(progress, 0.1, 1)
     return comparison.cache.get(
         "tests", _cache_key(session), lambda: _run_tests(session, comparison, rest), rest
     )
 
 
+def tests_if_allowed(session: Session, progress: Progress = silent) -> ComparisonTests | None:
+    """The tests; None if the series may not be tested."""
+    try:
+        return tests_of(session, progress)
+    except UserError:
+        return None
+
+
 def finished_tests(session: Session) -> ComparisonTests | None:
     """The tests if they have been run already, and otherwise None."""
     return compare(session).cache.peek("tests", _cache_key(session))
+
+
+def difference_label(tests: ComparisonTests) -> str:
+    """What a pair's difference is, for a heading or an axis, as in "Difference in mean"."""
+    differences, noun = tests.differences, tests.statistic.noun(tests.differences)
+    named = {"dominance": "Cliff's δ", "hazards": "Hazard ratio", "spreads": "Ratio of SDs"}
+    if label := named.get(tests.statistic.measure(differences)):
+        return label
+    if tests.contrasts.pairs[0].test.name == SIGN_TEST:
+        return "Median ratio" if tests.contrasts.is_ratio else "Median change"
+    return f"Ratio of {noun}s" if tests.contrasts.is_ratio else f"Difference in {noun}"

@@ -8,7 +8,6 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.series import row_labels, rows_called
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
-from nbfreq_desktop.topics.compare.results.pairing import pairing_of
 
 MOST_CELLS = 2_000_000
 
@@ -26,8 +25,9 @@ class Paths:
 
 def naming_column(comparison: Comparison, setup: Setup) -> str | None:
     """The column that identifies the same subject in different groups, if there is one."""
-    pairing = pairing_of(comparison, setup) if comparison.factors else None
-    label = pairing.column if pairing else setup.label
+    roles = comparison.roles
+    is_paired = comparison.factors and roles.paired and len(roles.subject) == 1
+    label = roles.subject[0] if is_paired else setup.label
     return None if label in comparison.factors else label
 
 

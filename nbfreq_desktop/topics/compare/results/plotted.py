@@ -1,14 +1,15 @@
 """What the plots of the groups take from the tests: the pairs, and the subjects' numbers."""
 
+from nbfreq_desktop.engine.compare.contrasts import HOLM, Contrasts, Outcome
 from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, compare
-from nbfreq_desktop.topics.compare.results.differences import tests_of
+from nbfreq_desktop.topics.compare.results.differences import untested_groups, difference_label, tests_if_allowed
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class TestedPair:
         What `difference` is, as in "Difference in mean".
     in_data_units
         Whether `difference` is one between two values of the column, as Cliff's δ is not.
+    test
+        The name of the test, with how it was adjusted if there are several pairs.
     """
 
     first: ComparedSeries
@@ -41,6 +44,7 @@ class TestedPair:
     paired: bool
     label: str
     in_data_units: bool
+    test: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,43 +58,53 @@ class SubjectNumbers:
     values: np.ndarray
 
 
+def _adjusted_name(test: Outcome, found: Contrasts) -> str:
+    return f"{test.name}, adjusted by {HOLM}" if found.adjustment == HOLM else found.adjustment
+
+
+def chosen_statistic(session: Session) -> str:
+    """The name of the statistic that is compared; "mean" where nothing is tested."""
+    comparison = compare(session)
+    if not comparison.same_unit:
+        return "mean"
+    return untested_groups(session, comparison).statistic
+
+
 def tested_pairs(session: Session, progress: Progress = silent) -> list[TestedPair]:
     """The pairs that have a p-value. There are none while a question about the rows is open."""
     comparison = compare(session)
-    if comparison.analyses[0].series.roles.question:
+    if comparison.roles.question or (tests := tests_if_allowed(session, progress)) is None:
         return []
-    try:
-        differences = tests_of(session, progress).differences
-    except UserError:
-        return []
-    found, ratio = differences["mean"], differences.log10
+    differences, found = tests.differences, tests.contrasts
     return [
         TestedPair(
             comparison.analysed[first],
             comparison.analysed[second],
-            *(float(each[i]) for each in (found.difference, found.low, found.high)),
-            float(found.p_adjusted[i]),
-            is_ratio=ratio,
-            paired=bool(differences.paired[i]),
-            label="Ratio of means" if ratio else "Difference in mean",
-            in_data_units=True,
+            *pair.difference,
+            pair.p_adjusted,
+            is_ratio=found.is_ratio,
+            paired=bool(paired),
+            label=difference_label(tests),
+            in_data_units=tests.statistic.measure(differences) == "values",
+            test=pair.test.name if len(found.pairs) == 1 else _adjusted_name(pair.test, found),
         )
-        for i, (first, second) in enumerate(differences.pair_indices)
-        if not np.isnan(found.p[i])
+        for (first, second), pair, paired in zip(
+            differences.pair_indices, found.pairs, differences.paired, strict=True
+        )
+        if not np.isnan(pair.p_adjusted)
     ]
 
 
 def subject_numbers(session: Session) -> dict[ComparedSeries, SubjectNumbers]:
     """Each analysed group's subjects; empty where the rows have none."""
-    comparison, numbers = compare(session), {}
-    for compared, analysis in zip(comparison.analysed, comparison.analyses, strict=True):
-        sample = analysis.result.sample
-        if sample.design.subjects is None:
-            return {}
-        positions = sample.to_position(sample.values)
-        design = sample.design.take(used := np.isfinite(positions))
-        subjects, where = np.unique(sample.design.subjects[used], return_inverse=True)
-        weights = np.ones(len(where)) if design.amounts is None else design.amounts
-        means = np.bincount(where, weights * positions[used]) / np.bincount(where, weights)
-        numbers[compared] = SubjectNumbers(subjects, sample.to_data(means))
-    return numbers
+    comparison = compare(session)
+    groups = untested_groups(session, comparison)
+    if groups.unit != "subject":
+        return {}
+    is_logged = groups.log10 and groups.are_repeated
+    values = groups.positions if is_logged else [rows.values for rows in groups.rows]
+    return {
+        compared: SubjectNumbers(units.keys, 10**units.values if is_logged else units.values)
+        for compared, units in zip(comparison.analysed, groups.units(values), strict=True)
+        if units.keys is not None
+    }

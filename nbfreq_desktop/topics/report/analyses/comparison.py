@@ -8,7 +8,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import forest, phrases, statement, verdict
+from nbfreq_desktop.topics.compare import caveats, claims, forest, phrases, statement, verdict
 from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
@@ -44,32 +44,26 @@ def _name(study: Study) -> str:
 
 
 def _text(session: Session, progress: Progress) -> AnalysisText:
-    comparison, tested = compare(session, progress), None
+    comparison, tests = compare(session, progress), None
     try:
-        tested = tests_of(session, progress)
-        words = [
-            verdict.headline(comparison, tested),
-            statement.results_sentence(comparison, tested),
-        ]
+        tests = tests_of(session, progress)
+        words = [verdict.headline(tests), " ".join(statement.results_sentences(tests))]
     except UserError as refusal:
-        words = [str(refusal)]
-    words += [" ".join([*verdict.left_out(comparison), *verdict.warnings(comparison, tested)])]
+        notes = [*caveats.left_out(comparison), *caveats.warnings(comparison)]
+        words = [" ".join([str(refusal), *notes])]
     if (
         comparison.timeline is not None
         and comparison.same_unit
         and (trend := trends.headline(comparison, progress))
     ):
-        # The trend becomes the headline. The old one is dropped, as the next sentence repeats it.
-        rest = words if tested is None else words[1:]
-        words = [trend, "", *rest]
+        words.insert(0, trend)
     sizes = [each.result.n for each in comparison.analyses]
     low, high = min(sizes), max(sizes)
     size_range = f"{low:,} to {high:,}" if high > low else f"{low:,}"
     facts = non_empty(
-        f"{len(sizes):,} series, n = {size_range} each",
+        claims.sizes_text(tests) if tests else f"{len(sizes):,} series, n = {size_range} each",
         weighting_fact(session),
         "ratio scale" if comparison.log10 else "",
-        phrases.zeta_rule(comparison),
         filters_fact(session),
         phrases.caveat_of(comparison),
     )
@@ -86,8 +80,11 @@ def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
         entries.append((trends.TRENDS,))
     entries.append("groups")
     with suppress(UserError):  # the findings say why there are no tests
-        if len(tests_of(session, progress).differences.pair_indices) <= _MOST_PAIRS:
-            entries += [(forest.DIFFERENCES,), "differences"]
+        tests = tests_of(session, progress)
+        if 1 < len(tests.contrasts.pairs) <= _MOST_PAIRS and forest.can_draw(tests):
+            entries.append((forest.DIFFERENCES,))
+        if len(tests.contrasts.pairs) <= _MOST_PAIRS:
+            entries.append("differences")
     return entries
 
 

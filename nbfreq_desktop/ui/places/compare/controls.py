@@ -16,6 +16,8 @@ from nbfreq_desktop.topics.compare.results.comparison import Comparison, is_comp
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.places.compare.choosing import choose_followed, choose_series
+from nbfreq_desktop.ui.places.compare.ordering import OrderDialog, orderable_levels
+from nbfreq_desktop.ui.places.compare.statistic import StatisticChoice, StatisticControls
 from nbfreq_desktop.ui.widgets.controls import (
     ComboBox,
     boxed,
@@ -40,8 +42,7 @@ class ControlState:
     #: The plot of the groups that is on show, and those that the data allow.
     drawing: Recipe | None = None
     drawings: Sequence[Recipe] = ()
-    paired: bool = False
-    can_pair: bool = False
+    statistic: StatisticChoice | None = None
     can_follow: bool = False
     #: The column that names a row in every series.
     label: str | None = None
@@ -70,10 +71,9 @@ class Controls(QWidget):
             lambda name: self._change("choice of reference", reference=name),
             "Test every pair, or each group against one, such as a control.",
         )
-        self.paired = check_box(
-            "Paired",
-            lambda on: self._change("pairing", paired=on),
-            "The same subjects stand in every series, as before and after a treatment.",
+        self.statistic = StatisticControls(document)
+        self.order = tool_button(
+            "Order…", "Put the groups in order, for every figure and table.", self._choose_order
         )
         self.same_unit = check_box(
             "Same unit",
@@ -102,14 +102,18 @@ class Controls(QWidget):
         self._boxes: dict[QWidget, QWidget] = {
             control: boxed(labelled(name, control, beside=True)) for name, control in named.items()
         }
-        others = self.paired, self.same_unit, self.series, self.follow
+        others = self.same_unit, self.series, self.order, self.follow
         flow = Flow(gap=12)
-        for control in (*self._boxes.values(), *others, self.shared, self.zeta):
+        for control in (self.statistic, *self._boxes.values(), *others, self.shared, self.zeta):
             flow.addWidget(control)
         self.setLayout(flow)
 
     def _change(self, name: str, **changes: Any) -> None:
         self.document.edit(name, self.document.study.changed_part(CompareOptions, **changes))
+
+    def _choose_order(self) -> None:
+        if self._state.comparison is not None:
+            OrderDialog(self.document, self, orderable_levels(self._state.comparison)).open()
 
     def _set_spacing(self, percent: int) -> None:
         study = self.document.study.changed_part(CompareOptions, spacing=percent / 100)
@@ -137,7 +141,7 @@ class Controls(QWidget):
         drawing = state.drawing
         self.drawing.offer({recipe.key: recipe.title for recipe in state.drawings})
         self.drawing.set(drawing and drawing.key)
-        self.paired.setChecked(state.paired)
+        self.statistic.follow_study(state.statistic, with_tests=view == "differences")
         self.same_unit.setChecked(same_unit)
         self.shared.setChecked(options.shared)
         self.zeta.set(options.zeta)
@@ -151,8 +155,9 @@ class Controls(QWidget):
             self.drawing: groups,
             self.spacing: groups and drawing is curves.RIDGELINE,
             self.second: options.by and view != "peaks",
-            self.reference: view == "differences" and same_unit,
-            self.paired: tests and state.can_pair,
+            self.reference: view in ("differences", "range") and same_unit,
+            self.statistic: tests and state.statistic,
+            self.order: view != "peaks" and comparison and orderable_levels(comparison),
             self.same_unit: comparison
             and not options.by
             and not (same_unit and comparison.timeline),

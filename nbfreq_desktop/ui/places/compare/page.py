@@ -13,19 +13,19 @@ from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.opening import can_take_files
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.tables import guess_group_column
-from nbfreq_desktop.topics.compare import explaining, sections, verdict
+from nbfreq_desktop.topics.compare import caveats, explaining, sections
 from nbfreq_desktop.topics.compare.curves import FRAME
 from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of, drawings_for
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
-from nbfreq_desktop.topics.compare.results.differences import finished_tests
+from nbfreq_desktop.topics.compare.results.differences import finished_tests, tests_if_allowed
 from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
-from nbfreq_desktop.topics.compare.results.pairing import could_pair, pairing_of
 from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.places.compare.controls import Controls, ControlState
 from nbfreq_desktop.ui.places.compare.opening import open_series
 from nbfreq_desktop.ui.places.compare.player import Player
+from nbfreq_desktop.ui.places.compare.statistic import StatisticChoice
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.tasks import TaskRunner
@@ -41,6 +41,7 @@ _NOTHING_CHOSEN = (
     "There is nothing to compare yet. Choose a column under “Group by”, or several columns that "
     "hold the same kind of value."
 )
+_WAITING_FOR_ANSWER = "The tests wait for your answer to the question above."
 _ONE_COLUMN = (
     "There is nothing to compare, since this table has only one column. Add other files, such as "
     "further runs, to compare them with this one."
@@ -63,13 +64,11 @@ def _control_state(session: Session, progress: Progress) -> ControlState:
     comparison, setup = compare(session, progress), session.setup
     if not comparison.same_unit:
         return ControlState(comparison)
-    paired = pairing_of(comparison, setup, progress) is not None
-    rows_recur = paired or could_pair(comparison, setup, progress)
-    can_pair = rows_recur or setup.comparing.paired is not None
-    label = naming_column(comparison, setup)
-    can_follow = rows_recur or bool(setup.followed and label)
+    label, tests = naming_column(comparison, setup), tests_if_allowed(session, progress)
+    can_follow = comparison.roles.paired or not comparison.factors or bool(setup.followed and label)
+    choice = None if tests is None else StatisticChoice.of(tests.differences)
     return ControlState(
-        comparison, drawing_of(session), drawings_for(session), paired, can_pair, can_follow, label
+        comparison, drawing_of(session), drawings_for(session), choice, can_follow, label
     )
 
 
@@ -88,10 +87,13 @@ def _build(view: str, allow_preview: bool, session: Session, progress: Progress)
     )
     early = early and comparison.same_unit and finished_tests(session) is None
     if view == "groups":
-        section = sections.groups_section(session, progress, early)
+        section = sections.groups_section(session, progress, early, can_ask=True)
+    elif comparison.roles.question:
+        raise UserError(_WAITING_FOR_ANSWER)
     else:
         section = VIEWS[view].section(session, progress)
-    warning = " ".join(verdict.warnings(comparison, finished_tests(session)))
+    # The question itself stands above the page, in place of what would be assumed.
+    warning = "" if comparison.roles.question else " ".join(caveats.warnings(comparison))
     if early:
         state = ControlState(comparison, drawing_of(session), drawings_for(session))
     else:
@@ -121,7 +123,7 @@ class ComparePage(SectionPage):
         )
         self._stack.removeWidget(self.answer)
         self._stack.insertWidget(0, boxed(column(self.warning, self.note, self._statement)))
-        self.set_controls(column(self.answer, row(self.tabs, None), self.settings, self.player))
+        self.set_controls(column(row(self.tabs, None), self.answer, self.settings, self.player))
         self._choose_view()
         self._guess_groups()
 

@@ -1,0 +1,41 @@
+"""The log-rank test of times to an event. SciPy's takes two groups, and gives no hazard ratio."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbfreq_desktop.engine.compare.contrasts import Z95, Interval, Outcome
+from nbfreq_desktop.engine.compare.units import Rows
+
+LOG_RANK = "log-rank test"
+
+
+@np.errstate(all="ignore")
+def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Interval]:
+    """Mantel's (1966) test, and the hazard ratio of the last group to the first.
+
+    That is the ratio of their observed over expected events, with the variance 1/E₁ + 1/E₂ for its
+    logarithm (Machin, Cheung and Parmar 2006, Survival Analysis, 2nd edition).
+    """
+    from scipy.special import chdtrc
+
+    events = [
+        rows.values if rows.design.above is None else rows.values[~rows.design.above]
+        for rows in groups
+    ]
+    times, deaths = np.unique(np.concatenate(events), return_counts=True)
+    at_risk = np.array(
+        [len(rows.values) - np.sort(rows.values).searchsorted(times) for rows in groups]
+    )
+    total = at_risk.sum(axis=0)
+    shares, spread = at_risk / total, deaths * (total - deaths) / np.maximum(total - 1, 1)
+    observed, expected = np.array([len(own) for own in events]), shares @ deaths
+    covariance = (np.diag(shares @ spread) - (shares * spread) @ shares.T)[1:, 1:]
+    excess, freedom = (observed - expected)[1:], len(groups) - 1.0
+    chi_squared = float(excess @ np.linalg.pinv(covariance) @ excess)
+    ratio = observed[-1] / expected[-1] / (observed[0] / expected[0])
+    factor = np.exp(Z95 * np.sqrt(1 / expected[0] + 1 / expected[-1]))
+    return (
+        Outcome(LOG_RANK, float(chdtrc(freedom, chi_squared)), "χ²", chi_squared, (freedom,)),
+        Interval(float(ratio), float(ratio / factor), float(ratio * factor)),
+    )
