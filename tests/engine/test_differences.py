@@ -38,8 +38,12 @@ def test_the_ratio_scale_gives_ratios():
 def test_zeros_are_compared_apart_and_a_median_of_zero_has_no_ratio():
     a, b = (np.r_[np.zeros(100), np.exp(each)] for each in normals(60, 200))
     found = nb.compare({"a": a, "b": b}, log10=True)
-    assert row(found, "mean").difference == pytest.approx(stats.gmean(b[100:]) / stats.gmean(a[100:]))
-    assert row(found, "zeros").p == pytest.approx(stats.fisher_exact([[100, 60], [100, 200]]).pvalue)
+    assert row(found, "mean").difference == pytest.approx(
+        stats.gmean(b[100:]) / stats.gmean(a[100:])
+    )
+    assert row(found, "zeros").p == pytest.approx(
+        stats.fisher_exact([[100, 60], [100, 200]]).pvalue
+    )
     assert row(found, "median")[["difference", "p"]].isna().all()
 
 

@@ -49,12 +49,15 @@ def test_it_opens_on_the_likeliest_groups_with_a_sentence_to_paste(window, visit
     page.tabs.choose("differences")
     pick(page.settings.reference, "Rook")
     visit.wait(page)
-    assert set(page.tables["differences"].table_model.table.columns["First"]) == {"Rook"}
+    assert page.tables["differences"].table_model.table.columns["Comparison"] == [
+        "Crow vs Rook",
+        "Raven vs Rook",
+    ]
     click(page.copy)
-    assert QGuiApplication.clipboard().text().startswith("The distribution of mass_g differed")
+    assert QGuiApplication.clipboard().text().startswith("The mean of mass_g differed")
     pick(page.settings.second, "sex")
     visit.wait(page)
-    assert page.answer.headline.text().startswith("The mean differs by bird")
+    assert page.answer.headline.text().startswith("The mean of mass_g differs by bird")
 
 
 def test_the_groups_that_explain_the_peaks_are_one_click_away(window, visit):

@@ -16,7 +16,6 @@ from nbfreq_desktop.engine.common import Floats, Ints
 from nbfreq_desktop.engine.compare.estimates import smallest_possible_p
 from nbfreq_desktop.engine.compare.factors import without_shared_course
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
-from nbfreq_desktop.engine.compare.units import Rows
 
 ANDERSON_DARLING, WATSON = "Anderson–Darling test", "Watson's U² test"
 #: More different values than this are pooled into as many cells, so the cost does not grow with n.

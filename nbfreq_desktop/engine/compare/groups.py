@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import Floats, Ints, Mask, Progress, lazy, report
 from nbfreq_desktop.engine.compare.contrasts import PairResult
@@ -123,8 +124,12 @@ class ComparedGroups:
     @lazy
     def positions(self) -> list[Floats]:
         """Each group's values on the working scale. A zero on the ratio scale is not finite."""
-        to_position = self.samples[0].to_position
-        return [to_position(rows.values) if self.log10 else rows.values for rows in self.rows]
+        return [self.to_position(rows.values) for rows in self.rows]
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def to_position(self, values: ArrayLike) -> Floats:
+        """Values as they are, or on the ratio scale their logarithms."""
+        return np.log10(values) if self.log10 else np.asarray(values, float)
 
     # The units
 

@@ -1,8 +1,10 @@
 """Medians: by their confidence limits, by the sign test, or as one for each subject."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import Floats, Progress
 from nbfreq_desktop.engine.compare.contrasts import (
@@ -50,9 +52,10 @@ def _rank_offsets(units: Units) -> tuple[Floats, float]:
 
 
 @np.errstate(invalid="ignore")
-def median_estimate(units: Units, sample: Sample | None = None) -> Estimate:
-    """The median with limits from order statistics, on the scale of `sample` if one is given."""
-    to_position = np.asarray if sample is None else sample.to_position
+def median_estimate(
+    units: Units, to_position: Callable[[ArrayLike], Floats] = np.asarray
+) -> Estimate:
+    """The median with limits from order statistics, on the scale that `to_position` gives."""
     centre, (offsets, rows) = float(to_position(units.quantile(0.5))), _rank_offsets(units)
     if not np.isfinite(centre):
         return Estimate.without_limits()
@@ -124,7 +127,7 @@ def _of_subjects(groups: ComparedGroups, progress: Progress | None) -> Contrasts
     """t-tests on each subject's median. A group with a median of zero has no ratio."""
     units = []
     for rows in groups.rows:
-        medians = groups.samples[0].to_position(rows.medians())
+        medians = groups.to_position(rows.medians())
         known = medians if np.isfinite(medians).all() else np.full(len(medians), np.nan)
         units.append(rows.units_of(known, repeated=True))
     found = score_contrasts(groups, units, progress)
@@ -134,7 +137,9 @@ def _of_subjects(groups: ComparedGroups, progress: Progress | None) -> Contrasts
 def _of_rows(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
     units = groups.units([rows.values for rows in groups.rows])
     estimates = [
-        _censored_estimate(sample) if groups.is_censored else median_estimate(own, sample)
+        _censored_estimate(sample)
+        if groups.is_censored
+        else median_estimate(own, groups.to_position)
         for sample, own in zip(groups.samples, units, strict=True)
     ]
     combined = combine_limits(*groups.by_pair(estimates), np.zeros(len(groups.paired)), None)

@@ -99,7 +99,7 @@ def _influence(groups: ComparedGroups, group: int, peak: Peak) -> Units:
     beside a peak draw it their way, and distant rows do not move it.
     """
     rows, centre = groups.rows[group], groups.samples[0].to_position(peak.centre)
-    offsets = np.nan_to_num(wrapped(groups.positions[group] - centre, groups.period))
+    offsets = wrapped(groups.samples[0].to_position(rows.values) - centre, groups.period)
     # The kernel's bandwidth takes in the nearer half of the peak's rows.
     offsets = offsets / Units(np.abs(offsets), rows.design).quantile(peak.share / 2)
     pulls = np.nan_to_num(offsets * np.exp(-(offsets**2) / 2))

@@ -273,7 +273,9 @@ RANKS = Statistic(
     name="ranks",
     tip="Do one group's values tend to be higher? For ratings, outliers, limits and survival.",
     test=_rank_contrasts,
-    noun=lambda groups: {"none": "distribution", "hazards": "hazard"}.get(_measure(groups), "mean rank"),
+    noun=lambda groups: {"none": "distribution", "hazards": "hazard"}.get(
+        _measure(groups), "mean rank"
+    ),
     measure=_measure,
     subject_number=lambda groups: "mean rank" if groups.is_censored else "mean",
     summary="median",

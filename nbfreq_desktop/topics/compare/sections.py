@@ -39,7 +39,9 @@ def _answer(session: Session, progress: Progress, can_ask: bool) -> tuple[str, s
     return verdict.headline(tests), " ".join(verdict.findings(tests))
 
 
-def groups_section(session: Session, progress: Progress, early: bool = False, can_ask: bool = False) -> Section:
+def groups_section(
+    session: Session, progress: Progress, early: bool = False, can_ask: bool = False
+) -> Section:
     """The Groups tab, with the plot that the user chose or else the one that suits the data.
 
     With `early`, the tests and the table's peaks are left out, so that there is something to show

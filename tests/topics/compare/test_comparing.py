@@ -19,14 +19,13 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare import (
+    caveats,
     curves,
     explaining,
     sections,
     statement,
-    verdict,
 )
 from nbfreq_desktop.topics.compare.group_plots import raincloud
-from nbfreq_desktop.topics.compare.results import differences
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.topics.saved_values import figures_to_record
@@ -44,19 +43,18 @@ def birds(n=200, **centres):
     mass = np.concatenate(
         [centre + 40 * random.permutation(normal(n)) for centre in centres.values()]
     )
-    study = study_of(mass_g=mass, bird=np.repeat(list(centres), n))
-    return edits.compare_by(study.changed(column="mass_g", label=None), "bird")
+    study = study_of(mass_g=mass, species=np.repeat(list(centres), n))
+    return edits.compare_by(study.changed(column="mass_g", label=None), "species")
 
 
 def words(study):
     """What Compare says on all of its tabs, with its warnings."""
     session = Session(study)
-    said, tested = sections.groups_section(session, silent).paragraphs, None
+    said = sections.groups_section(session, silent).paragraphs
     with suppress(UserError):
         said.append(sections.differences_section(session, silent).statement)
-        tested = differences.tests_of(session)
     comparison = compare(session)
-    said += verdict.warnings(comparison, tested)
+    said += caveats.warnings(comparison)
     if comparison.timeline is not None and comparison.same_unit:
         said.append(trends.headline(comparison, silent))
     with suppress(UserError):
@@ -66,13 +64,17 @@ def words(study):
 
 def test_the_headline_gives_the_gap_and_what_is_not_clear():
     headline = words(birds())[0]
-    assert headline.startswith("The peak is 400 g higher for Raven than for Crow (95% interval 3")
-    assert headline.endswith("; Crow and Rook do not clearly differ.")
+    assert headline.startswith("The mean of mass_g differs between Crow, Raven and Rook (p < 0.001")
+    assert "it is 400 g higher for Raven than for Crow (95% CI 392 to 408)" in headline
+    assert "clear only for Raven against Crow and Rook against Raven." in words(birds())[1]
 
 
 def test_no_clear_difference_is_never_called_the_same():
     said = words(birds(Crow=500, Rook=502))
-    assert said[0] == "No clear difference between Crow and Rook."
+    assert said[0] == (
+        "No clear difference in the mean of mass_g between Crow and Rook "
+        "(p = 0.62; n = 200 in each group)."
+    )
     assert "not ruled out" in said[1]
     assert not {"same", "equal", "identical"} & set(" ".join(said).lower().split())
 
@@ -181,7 +183,7 @@ def test_the_methods_say_what_was_done():
 
 def test_the_peaks_are_explained_by_their_make_up():
     said = explaining.section(Session(birds(Crow=500, Raven=900)), silent).paragraphs[0]
-    assert said.startswith("The peaks of mass_g are split by bird: the peak at 500 is 100% Crow")
+    assert said.startswith("The peaks of mass_g are split by species: the peak at 500 is 100% Crow")
 
 
 def test_a_study_records_its_differences():

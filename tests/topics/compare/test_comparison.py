@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -125,7 +123,7 @@ def test_rows_in_no_group_are_not_tested():
     [
         (("length_mm", "mass_g"), 1, False),
         (("length_mm", "depth_mm"), 50, True),
-        (("age", "income"), 500, False),
+        (("Control", "LPS"), 40, True),
         (("before", "after"), 1.5, True),
         (("1990", "2020"), 500, True),
     ],
@@ -134,38 +132,6 @@ def test_columns_share_an_axis_only_in_one_unit(names, scale, alike):
     values = np.random.default_rng(0).normal(10, 1, (2, 40)) * [[1], [scale]]
     study = study_of(**dict(zip(names, values, strict=True)))
     assert compare(Session(study.changed_part(CompareOptions, columns=names))).same_unit == alike
-
-
-def test_a_column_that_names_the_subjects_pairs_the_tests():
-    random = np.random.default_rng(0)
-    before = random.normal(50, 10, 30)
-    after, who = before + random.normal(1, 1, 30), [f"p{index}" for index in range(30)]
-    study = grouped(
-        "when", x=np.r_[before, after[::-1]], who=who + who[::-1], when=[*"a" * 30, *"b" * 30]
-    )
-    tested = differences_of(Session(study))
-    assert tested.paired_by == "who"
-    assert tested.differences["mean"].p[0] == pytest.approx(stats.ttest_rel(after, before).pvalue)
-    apart = differences_of(Session(study.changed_part(CompareOptions, paired=False))).differences
-    assert apart["mean"].p[0] == pytest.approx(
-        stats.ttest_ind(after, before, equal_var=False).pvalue
-    )
-
-
-def test_lists_side_by_side_are_not_paired_but_before_and_after_are():
-    a, b = np.random.default_rng(0).normal(10, 1, (2, 40))
-    for other, paired in ((b, False), (a + b / 5, True)):
-        study = study_of(a=a, b=other).changed_part(CompareOptions, columns=("a", "b"))
-        assert differences_of(Session(study)).differences.paired.tolist() == [paired]
-
-
-def test_subjects_on_many_rows_of_a_group_are_noticed():
-    random = np.random.default_rng(0)
-    who, g = np.repeat([f"p{index}" for index in range(20)], 6), np.repeat(["a", "b"], 60)
-    noise = random.normal(size=120)
-    alike = noise + np.repeat(random.normal(0, 2, 20), 6)
-    assert differences_of(Session(grouped("g", x=alike, g=g, who=who))).repeats.column == "who"
-    assert differences_of(Session(grouped("g", x=noise, g=g, who=who))).repeats is None
 
 
 def test_two_factors_are_paired_off_within_each_other_and_agree_with_anova():
@@ -181,9 +147,9 @@ def test_two_factors_are_paired_off_within_each_other_and_agree_with_anova():
     )
     tested = differences_of(Session(study))
     assert sorted(tested.differences.pair_indices) == [(0, 1), (0, 2), (1, 3), (2, 3)]
-    for effect, contrast in zip(tested.effects, (2.5, 3.5, 1.5), strict=True):
+    for effect, contrast in zip(tested.contrasts.factors, (2.5, 3.5, 1.5), strict=True):
         f = contrast**2 / (4 * spread.var(ddof=1) / 10)
-        assert (effect.f, effect.p) == pytest.approx((f, stats.f.sf(f, 1, 36)))
+        assert (effect.statistic, effect.p) == pytest.approx((f, stats.f.sf(f, 1, 36)))
 
 
 def swapping_peaks():
@@ -200,7 +166,8 @@ def test_a_switch_of_peak_moves_no_position_and_is_no_difference():
     assert np.ptp(comparison.values_of("mode")) > 15
     orbits = orbits_of(comparison, session.setup, followed_only=False)
     assert abs(orbits.speeds[orbits.names.index("place 0")]) <= 1 < 5 / comparison.usual_zeta
-    assert abs(differences_of(session).differences["peak"].difference[0]) < 0.5
+    peaks = differences_of(Session(session.study.changed_part(CompareOptions, statistic="peak")))
+    assert abs(peaks.contrasts.pairs[0].difference.centre) < 0.5
 
 
 def test_the_column_that_splits_the_peaks_ranks_first():
@@ -228,24 +195,3 @@ def test_a_billion_counts_are_thinned_as_a_table():
     equal = at_equal_size(compare(Session(edits.weigh_by(study, "n", "counts"))))
     assert (equal.size, equal.thinned) == (16 * 10**7, 1)
     assert np.ptp(equal.measures["avg_path_length"]) < 0.001
-
-
-@pytest.mark.parametrize(
-    ("header", "names", "paired"),
-    [
-        ("sample", [f"s{index}" for index in range(20)], False),
-        ("replicate", list(range(20)), False),
-        ("patient", [f"s{index}" for index in range(20)], True),
-        ("site", [f"{letter}ton" for letter in "ABCDEFGHIJKLMNOPQRST"], True),
-    ],
-)
-def test_serial_names_that_each_run_gives_out_afresh_pair_nothing(header, names, paired):
-    x = np.random.default_rng(0).normal(10, 1, 40)
-    study = grouped("run", x=x, run=[*"a" * 20, *"b" * 20], **{header: names * 2})
-    test = stats.ttest_rel if paired else partial(stats.ttest_ind, equal_var=False)
-    assert differences_of(Session(study)).differences["mean"].p[0] == pytest.approx(
-        test(x[:20], x[20:]).pvalue
-    )
-    assert (
-        differences_of(Session(study.changed_part(CompareOptions, paired=True))).paired_by == header
-    )

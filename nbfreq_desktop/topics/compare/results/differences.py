@@ -119,7 +119,9 @@ def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> 
     if not differences.pair_indices:
         raise UserError("No two of these series can be set against each other, so none is tested.")
     if differences.statistic == "peak":
-        differences = replace(differences, tracked=tracked_peaks(comparison, part(progress, 0, 0.5)))
+        differences = replace(
+            differences, tracked=tracked_peaks(comparison, part(progress, 0, 0.5))
+        )
     reference = _choose_pairs(comparison, session.setup.comparing.reference)[1]
     differences.contrasts(differences.statistic, part(progress, 0.5, 0.95))
     _ = differences.overall, differences.zeros  # computed here, off the window's thread

@@ -1,15 +1,18 @@
 """What the plots of the groups take from the tests: the pairs, and the subjects' numbers."""
 
-from nbfreq_desktop.engine.compare.contrasts import HOLM, Contrasts, Outcome
 from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.engine.compare.groups import ComparedGroups
+from nbfreq_desktop.engine.compare.contrasts import HOLM, Contrasts, Outcome
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, compare
-from nbfreq_desktop.topics.compare.results.differences import untested_groups, difference_label, tests_if_allowed
+from nbfreq_desktop.topics.compare.results.differences import (
+    difference_label,
+    tests_if_allowed,
+    untested_groups,
+)
 
 
 @dataclass(frozen=True)
