@@ -148,7 +148,7 @@ def _asks(session: Session, chance: random.Random, folder: Path) -> Iterator[tup
         yield recipe.key, partial(recipe.build, session)
     for key, make in catalogue.TABLES.items():
         yield key, partial(make, session, silent)
-    for place in ("shape", "compare"):
+    for place in ("shape", "compare", "time"):
         yield f"report of {place}", partial(write_report, session, Focus(place), silent)
     pins = [report_pins.pin_figure(session, each) for each in chance.sample(recipes, 2)]
     pinned = replace(session, study=pinning.add_items(session.study, Item(tuple(pins))))

@@ -39,6 +39,17 @@ def date_text(seconds: float, step: float) -> str:
     return text if step > 0.9 * DAY else f"{text} {_clock(moment, step)}"
 
 
+def date_range_text(first: float, last: float, step: float) -> str:
+    """Two dates, with their day or year given once if they share it: "3 May to 9 Jun 2013"."""
+    start, end = _moment(float(first)), _moment(float(last))
+    if step <= 0.9 * DAY and start.date() == end.date():
+        return f"{date_text(first, step)} to {_clock(end, step)}"
+    opening = date_text(first, step)
+    if start.year == end.year:
+        opening = opening.removesuffix(f" {start.year}")
+    return f"{opening} to {date_text(last, step)}"
+
+
 def date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     """About `most` ticks at round times. A tick at midnight names its day."""
     least = (high - low) / most

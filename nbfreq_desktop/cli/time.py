@@ -16,7 +16,7 @@ from nbfreq_desktop.topics.time import changes, cycles
 from nbfreq_desktop.topics.time.json_record import json_record
 from nbfreq_desktop.topics.time.results.cycles import chosen_cycle, cycle_parts
 from nbfreq_desktop.topics.time.results.findings import findings_of
-from nbfreq_desktop.topics.time.results.record import has_time, readings_of, record_of
+from nbfreq_desktop.topics.time.results.gathering import has_time, readings_of, record_of
 from nbfreq_desktop.wording import listing
 
 

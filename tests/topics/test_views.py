@@ -18,6 +18,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
 from nbfreq_desktop.study.setup.model import ShapeOptions
+from nbfreq_desktop.study.setup.time_options import TimeOptions
 from nbfreq_desktop.tables import read_pasted, read_table
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.compare import curves
@@ -131,7 +132,7 @@ def test_every_figure_and_table_made_without_undetected_values_says_so():
     values = np.random.default_rng(0).lognormal(size=(60, 2)).round(2)
     lines = ["\t".join(f"{v}" if v >= 0.5 else "<0.5" for v in row) for row in values]
     study = Study.begin(read_pasted("\n".join(["2001\t2002", *lines])))
-    session = Session(study.changed(followed=("row 4",)))
+    session = Session(study.changed(followed=("row 4",), timing=TimeOptions(stretch=(2001, 2001))))
     for recipe in catalogue.recipes_for(session):
         if recipe.key != "compare-columns":  # which is for columns in different units
             assert "detected values only" in recipe.build(session).caption.lower(), recipe.key

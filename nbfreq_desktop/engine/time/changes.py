@@ -29,6 +29,9 @@ Form = Literal["steady", "steps", "trend"]
 FEWEST_TIMES = 8
 #: Fewer subjects are particular series, such as three airports, and no sample of subjects.
 FEWEST_SUBJECTS = 5
+#: With fewer times, a trend among subjects rests on them alone. With more, it must also stand out
+#: from the wandering that they share, as stations share their weather.
+_FEWEST_TO_SHOW_WANDERING = 20
 #: A longer series is judged on the means of this many blocks. Steps are then placed exactly.
 _MOST_BLOCKS = 4096
 #: The 95% point of the likelihood ratio for the place of a step (Siegmund 1988).
@@ -140,7 +143,7 @@ def changes(
         Numbers or dates, in any order. Rows of one time are averaged. By default 0, 1, 2 and so on.
     subjects : array_like of shape (rows,), optional
         The label of the unit, such as a country, that each row belongs to. With five or more that
-        are followed through time, a trend must also be clear from how their slopes differ.
+        are followed through time, a trend must be clear from how their slopes differ.
     weights : array_like of shape (rows,), optional
         The weight of each row in the mean of its time.
     periods : sequence of float, optional
@@ -201,6 +204,8 @@ def changes_of(levels: Levels, periods: Sequence[float] = ()) -> Changes:
     found = _changes_in_series(levels, periods)
     if among_subjects is None or found.form == "steps":
         return found
+    if size < _FEWEST_TO_SHOW_WANDERING and found.curve is None:
+        return replace(among_subjects, levels=found.levels, cycles=found.cycles)
     intervals = np.array([found.slope_interval, among_subjects.slope_interval])
     reach = np.ptp(intervals, axis=1).max() / 2
     found = replace(found, slope_interval=(found.slope - reach, found.slope + reach))

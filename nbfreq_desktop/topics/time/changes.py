@@ -11,7 +11,8 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.time import wording
 from nbfreq_desktop.topics.time.record_plot import RECORD
 from nbfreq_desktop.topics.time.results.findings import Finding, findings_of, subject_findings
-from nbfreq_desktop.topics.time.results.record import Record, record_of
+from nbfreq_desktop.topics.time.results.gathering import record_of
+from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.stretch import STRETCH, stretch_of
 
 _FORMS = {"steady": "none is clear", "steps": "steps", "trend": "trend"}
@@ -41,7 +42,7 @@ def steps_table(record: Record, findings: list[Finding]) -> ResultTable | None:
     rows: list[dict[str, Any]] = []
     for each in findings:
         for step in each.changes.step_list if each.changes else ():
-            times = (record.scale.text(t, record.step) for t in (step.time, step.low, step.high))
+            times = (record.text(t) for t in (step.time, step.low, step.high))
             sizes = (size_of(record, s) for s in (step.after - step.before, *step.size_interval))
             rows.append(
                 ({"Series": each.readings.name} if len(findings) > 1 else {})
@@ -97,7 +98,7 @@ def words_and_tables(session: Session, progress: Progress) -> Section:
         "Record",
         wording.headline(record, findings),
         wording.explanation(record, findings, subjects),
-        tables=[each for each in tables if each is not None],
+        tables=[each.noted(record.caveat) for each in tables if each is not None],
     )
 
 

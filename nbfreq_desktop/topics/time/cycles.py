@@ -18,7 +18,8 @@ from nbfreq_desktop.study.setup.time_options import CyclePart
 from nbfreq_desktop.topics.compare.curves import RIDGELINE
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.time.results.cycles import CycleResult, chosen_cycle
-from nbfreq_desktop.topics.time.results.record import Record, readings_of
+from nbfreq_desktop.topics.time.results.gathering import readings_of
+from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.wording import level_text, size_text
 
 #: The word before an hour, a weekday and so on, and what the cycle is a turn of.
@@ -88,7 +89,7 @@ def table(record: Record, cycle: CycleResult) -> ResultTable:
         "n": cycle.sizes,
         mean: cycle.means,
     }
-    return ResultTable("time-cycle-means", "Means of the cycle", columns)
+    return ResultTable("time-cycle-means", "Means of the cycle", columns).noted(record.caveat)
 
 
 def words_and_table(session: Session, progress: Progress) -> Section:

@@ -2,23 +2,20 @@
 
 from typing import Any
 
-import numpy as np
-
 from nbfreq_desktop import __version__
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.tables import Column
 from nbfreq_desktop.topics.time import wording
 from nbfreq_desktop.topics.time.changes import size_of
 from nbfreq_desktop.topics.time.results.cycles import cycles_of
 from nbfreq_desktop.topics.time.results.findings import Finding, findings_of
-from nbfreq_desktop.topics.time.results.record import Record, readings_of, record_of
+from nbfreq_desktop.topics.time.results.gathering import readings_of, record_of
+from nbfreq_desktop.topics.time.results.record import Record
+from nbfreq_desktop.topics.time.results.timescale import iso_text
 
 
 def _time(record: Record, time: float) -> float | str:
     """A number as it is, and a date in ISO 8601."""
-    if record.scale.kind != "date":
-        return time
-    return str(Column("", "date", np.array([time])).texts()[0]).replace(" ", "T")
+    return iso_text(time) if record.scale.kind == "date" else time
 
 
 def _series(record: Record, finding: Finding) -> dict[str, Any]:

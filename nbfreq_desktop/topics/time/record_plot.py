@@ -11,13 +11,13 @@ from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.engine.time.windows import MovingShape
 from nbfreq_desktop.progress import Progress, part, silent
-from nbfreq_desktop.study.data.series import DETECTED_ONLY
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import OpenLimits
 from nbfreq_desktop.topics.compare.scene import evenly_chosen
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.time.results.findings import Finding, findings_of, shape_of
-from nbfreq_desktop.topics.time.results.record import Readings, Record, record_of
+from nbfreq_desktop.topics.time.results.gathering import record_of
+from nbfreq_desktop.topics.time.results.record import Readings, Record
 from nbfreq_desktop.topics.time.stretch import stretch_of
 from nbfreq_desktop.topics.time.wording import curve_points
 
@@ -159,7 +159,7 @@ def _shape_layers(
             if shape.period is not None:  # no line across the plot where a peak passes zero
                 jumps = 1 + np.flatnonzero(np.abs(np.diff(centres)) > shape.period / 2)
                 line = np.insert(shape.times, jumps, np.nan), np.insert(centres, jumps, np.nan)
-            peaks.append(Line(*line, "mode", "" if peaks else "Peaks", "dotted", 1.1, part="peaks"))
+            peaks.append(Line(*line, "text", "" if peaks else "Peaks", "dotted", 1.0, part="peaks"))
     return shading, peaks
 
 
@@ -208,7 +208,7 @@ def record_chart(session: Session, limits: OpenLimits, progress: Progress = sile
         ),
         layers,
         caption=caption(
-            DETECTED_ONLY if record.source.detected_only else "",
+            record.caveat,
             f"lines for some of {record.noun.count(subjects)}" if subjects > _MOST_LINES else "",
         ),
         explanation=caption(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbfreq_desktop.charts.framing import OUTSIDE, Window, frame, top_of
+from nbfreq_desktop.charts.framing import OUTSIDE, Window, caption, frame, top_of
 from nbfreq_desktop.charts.model import Area, Axis, Chart, Layer, Line
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import axis_of
@@ -19,12 +19,16 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Condition
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.setup.time_options import TimeOptions
-from nbfreq_desktop.tables import period_of
-from nbfreq_desktop.tables.model.periods import years_as_seconds
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.histogram import density_curve, max_height_in
 from nbfreq_desktop.topics.time.results.findings import Finding, findings_of
-from nbfreq_desktop.topics.time.results.record import Record, readings_of, record_of, year_columns
+from nbfreq_desktop.topics.time.results.gathering import (
+    column_times,
+    readings_of,
+    record_of,
+    year_columns,
+)
+from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.wording import level_text
 
 
@@ -100,6 +104,7 @@ def _beside_the_rest(session: Session, progress: Progress) -> list[Chart]:
             ),
             axis_of("ratio_density" if log else "value_density", top_of(top)),
             layers,
+            caption=caption(record.caveat),
             outside=f"{OUTSIDE}: {count(outside, 'value')}" if outside else "",
         )
     ]
@@ -113,8 +118,7 @@ def filter_to_stretch(session: Session, progress: Progress = silent) -> Study:
     record, (first, last), _ = _inside(session)
     study = session.study.changed_part(TimeOptions, stretch=None)
     if names := year_columns(study):
-        times = np.array([period_of(name) for name in names], float)
-        times = years_as_seconds(times) if record.scale.kind == "date" else times
+        times = column_times(names)[1]
         kept = [name for name, time in zip(names, times, strict=True) if first <= time <= last]
         if len(kept) < 2:
             raise UserError("A record needs two times or more; drag across a longer stretch.")
@@ -155,6 +159,8 @@ def group_by_stretches(session: Session, progress: Progress = silent) -> Study:
         record.between(times[start], times[stop - 1]).replace('"', '""')
         for start, stop in zip([0, *cuts], [*cuts, len(times)], strict=True)
     ]
+    if len(set(names)) < len(names):
+        names = [f"{number}: {name}" for number, name in enumerate(names, 1)]
     cases = [
         f'{scale.formula} < {scale.literal(times[cut])}, "{name}"'
         for cut, name in zip(cuts, names, strict=False)

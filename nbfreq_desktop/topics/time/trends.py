@@ -47,6 +47,9 @@ _PLACES = {
     (True, True): "Middle peak",
     (True, False): "Upper peak",
 }
+_PASSING = "Passing peak"
+#: A track is a passing one if it has under this share of the periods.
+_BRIEF = 0.1
 #: A headline tells of at most this many tracks.
 _MOST_TOLD = 3
 #: Years that span fewer than this would get ticks between them.
@@ -95,14 +98,20 @@ def trace(
 
 def _track_names(tracks: list[Track]) -> list[str]:
     """A name for each track, from the tracks that lie below and above it in any of its periods."""
+    if not tracks:
+        return []
     present = np.array([np.isfinite(track.values_of("centre")) for track in tracks], int)
-    meet = present @ present.T > 0
+    # A peak of a period or two would otherwise turn the upper peak of decades into a middle one.
+    is_brief = present.sum(axis=1) < _BRIEF * present.any(axis=0).sum()
+    meet = (present @ present.T > 0) & ~is_brief
     depths: list[int] = []
     for index in range(len(tracks)):
         depths.append(1 + max((depths[k] for k in np.flatnonzero(meet[index, :index])), default=0))
-    if max(depths, default=0) > len(_PLACES) - 1:
-        return [f"Peak {depth}" for depth in depths]
-    return [_PLACES[depth > 1, bool(meet[k, k + 1 :].any())] for k, depth in enumerate(depths)]
+    if max(np.array(depths)[~is_brief], default=0) > len(_PLACES) - 1:
+        names = [f"Peak {depth}" for depth in depths]
+    else:
+        names = [_PLACES[depth > 1, meet[k, k + 1 :].any()] for k, depth in enumerate(depths)]
+    return [_PASSING if brief else name for name, brief in zip(names, is_brief, strict=True)]
 
 
 def _sequences_to_draw(
@@ -240,7 +249,9 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
     return panels
 
 
-def _track_clause(comparison: Comparison, sequence: SeriesSequence, track: Track, name: str) -> str:
+def _track_clause(
+    comparison: Comparison, sequence: SeriesSequence, track: Track, subject: str
+) -> str:
     """Where a peak is in the first and the last period in which it is clear."""
     clear, ends = np.flatnonzero(track.values_of("clear") == 1), []
     for index in dict.fromkeys(clear[[0, -1]].tolist()):
@@ -252,7 +263,6 @@ def _track_clause(comparison: Comparison, sequence: SeriesSequence, track: Track
         word = "in" if period_of(compared.series.name) else "for"
         centre = with_unit(estimate.centre, comparison.column)
         ends.append(f"{centre}{share} {word} {name_of(comparison, compared)}")
-    subject = name.lower() if name[-1].isdigit() else f"the {name.lower()}"
     if len(ends) == 1:
         return f"{subject} is clear only at {ends[0]}"
     return f"{subject} goes from {ends[0]} to {ends[1]}"
@@ -266,10 +276,17 @@ def headline(comparison: Comparison, progress: Progress) -> str:
     (sequence,) = sequences
     names = _track_names(sequence.tracks)
     periods = [int(np.nansum(track.values_of("clear"))) for track in sequence.tracks]
-    # Of the tracks of one name, the one that is clear for longest.
-    longest = {names[k]: k for k in np.argsort(periods, kind="stable").tolist() if periods[k]}
-    told = sorted(sorted(longest.values(), key=periods.__getitem__)[-_MOST_TOLD:])
-    parts = [_track_clause(comparison, sequence, sequence.tracks[k], names[k]) for k in told]
+    lasting = [k for k, name in enumerate(names) if periods[k] and name != _PASSING]
+    candidates = lasting or [k for k in range(len(names)) if periods[k]]
+    told = sorted(sorted(candidates, key=periods.__getitem__)[-_MOST_TOLD:])
+    starts = [np.isfinite(track.values_of("centre")).argmax() for track in sequence.tracks]
+    parts = []
+    for k in sorted(told, key=lambda k: (names.index(names[k]), starts[k])):
+        is_later = any(names[j] == names[k] and starts[j] < starts[k] for j in told)
+        article = "a later " if is_later else "" if names[k][-1].isdigit() else "the "
+        parts.append(
+            _track_clause(comparison, sequence, sequence.tracks[k], article + names[k].lower())
+        )
     return f"{sentence_case('; '.join(parts))}." if parts else "No period has a clear peak."
 
 

@@ -10,8 +10,8 @@ from nbfreq_desktop.topics.compare.sections import series_tables
 from nbfreq_desktop.topics.time import changes, cycles, orbits, trends
 from nbfreq_desktop.topics.time.record_plot import RECORD
 from nbfreq_desktop.topics.time.results.cycles import cycle_parts
+from nbfreq_desktop.topics.time.results.gathering import has_time, readings_of
 from nbfreq_desktop.topics.time.results.panels import has_series, panel_session
-from nbfreq_desktop.topics.time.results.record import has_time, readings_of
 from nbfreq_desktop.topics.time.stretch import STRETCH
 from nbfreq_desktop.topics.view import View, by_id
 

@@ -1,15 +1,22 @@
 """What a record's steps and trends come to, in words."""
 
-from collections import Counter
-
 import numpy as np
 
-from nbfreq_desktop.charts.wording import amount, count, listing, number, p_text, value, with_unit
+from nbfreq_desktop.charts.wording import (
+    amount,
+    count,
+    listing,
+    number,
+    p_text,
+    sentence_case,
+    value,
+    with_unit,
+)
 from nbfreq_desktop.engine import Changes
 from nbfreq_desktop.engine.time.changes import FEWEST_SUBJECTS, FEWEST_TIMES, Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
 from nbfreq_desktop.engine.time.forms import persistence
-from nbfreq_desktop.topics.time.results.findings import Finding
+from nbfreq_desktop.topics.time.results.findings import Finding, pooled_finding
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.results.timescale import UNITS
 
@@ -19,6 +26,8 @@ _MOST_TOLD = 3
 _ONE_WAY = 0.8
 #: From this correlation of neighbouring readings, a steady series is said to wander.
 _WANDERING = 0.7
+#: A period within this share of a named one is only that cycle growing or fading.
+_SIDEBAND = 0.15
 _CYCLE_NAMES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
 
 
@@ -55,10 +64,12 @@ def _is_measured(interval: tuple[float, float], rises: bool) -> bool:
 def _step_clause(record: Record, step: Step, with_interval: bool = True) -> str:
     size = f" by about {_signless(record, step.after - step.before)}"
     clause = _verb(step.rises) + (size if (step.after > step.before) == step.rises else "")
-    clause += f" after {record.when(step.time)}"
+    precision = record.step_within(step.low, step.high)
+    clause += f" after {record.when(step.time, precision)}"
     if with_interval and step.low < step.high:
-        low, high = (record.scale.text(each, record.step) for each in (step.low, step.high))
-        clause += f" ({low} to {high})"
+        interval = record.range_text(step.low, step.high, precision)
+        same_day = f"{record.text(step.time, DAY)} " if record.scale.kind == "date" else ""
+        clause += f" ({interval.removeprefix(same_day)})"
     return clause
 
 
@@ -110,14 +121,13 @@ def _curve_clause(record: Record, found: Changes) -> str:
         return value(_about(levels[index], np.ptp(levels)), record.column.notation, 6)
 
     if rises is not None:
-        span = record.between(times[0], times[-1])
         ends = with_unit(f"{level(0)} to {level(-1)}", record.column)
-        return f"{_verb(rises)} from about {ends} over {span}, at an uneven rate"
+        return f"{_verb(rises)} unevenly from about {ends} ({record.between(times[0], times[-1])})"
     # A smooth curve does not know its turns to the hour.
     step = max(record.step, np.ptp(times) / 12)
     known = found.levels.times
     high, low = (
-        f"{record.scale.mention(known[np.abs(known - times[index]).argmin()], step)} "
+        f"{record.when(known[np.abs(known - times[index]).argmin()], step)} "
         f"(about {with_unit(level(index), record.column)})"
         for index in (int(levels.argmax()), int(levels.argmin()))
     )
@@ -144,7 +154,7 @@ def change_clause(record: Record, found: Changes) -> str:
 def _subject(record: Record, finding: Finding) -> str:
     """The values' name, or for a panel "On average over 142 countries, income"."""
     if (subjects := finding.readings.levels.subjects) < 2:
-        return record.name
+        return record.name if record.scale.formula else sentence_case(record.name)
     return f"On average over {record.noun.count(subjects)}, {record.name}"
 
 
@@ -159,6 +169,8 @@ def cycle_names(record: Record, found: Changes) -> str:
         )
         if name := next(known, None):
             named.append(name)
+        elif named and abs(period / found.cycles[len(named) - 1] - 1) < _SIDEBAND:
+            continue
         elif seconds:
             unit = next(
                 (u for u in ("year", "day", "hour", "minute") if 2 * UNITS[u] <= period * seconds),
@@ -190,6 +202,17 @@ def _direction(finding: Finding) -> str:
     return "rose and fell" if rises is None else _verb(rises)
 
 
+def common_trend(record: Record, findings: list[Finding]) -> Changes | None:
+    """The trend of all series together, if each has a trend and all go the same way."""
+    if not all(each.changes and each.changes.form == "trend" for each in findings):
+        return None
+    pooled = pooled_finding(record)
+    is_trend = pooled.changes is not None and pooled.changes.form == "trend"
+    return (
+        pooled.changes if is_trend and len(set(map(_direction, [*findings, pooled]))) == 1 else None
+    )
+
+
 def headline(record: Record, findings: list[Finding]) -> str:
     if len(findings) == 1 or not any(each.changes for each in findings):
         return sentence(record, findings[0])
@@ -202,6 +225,9 @@ def headline(record: Record, findings: list[Finding]) -> str:
         return (
             f"No clear change in {record.name} from {span} for {listing(steady, conjunction='or')}."
         )
+    if (pooled := common_trend(record, findings)) is not None:
+        over = listing([each.readings.name for each in findings])
+        return f"On average over {over}, {record.name} {change_clause(record, pooled)}."
     clauses = [f"{verb} for {listing(own)}" for verb, own in names.items()]
     rest = f"; no change is clear for {listing(steady, conjunction='or')}" if steady else ""
     return f"From {span}, {record.name} {', and '.join(clauses)}{rest}."
@@ -234,7 +260,11 @@ def _cautions(record: Record, findings: list[Finding]) -> list[str]:
     if cycles := next(filter(None, (cycle_names(record, each) for each in tested)), ""):
         words.append(f"The {cycles} {'were' if ' and ' in cycles else 'was'} taken out first.")
     length = (record.span[1] - record.span[0]) * (record.scale.seconds or 0)
-    if changed and record.scale.kind == "date" and YEAR / 6 < length < FEWEST_REPEATS * YEAR:
+    is_gradual = any(
+        each.form == "trend" or any(step.high - step.low > WEEK for step in each.step_list)
+        for each in changed
+    )
+    if is_gradual and record.scale.kind == "date" and YEAR / 6 < length < FEWEST_REPEATS * YEAR:
         words.append("The record covers under two years, so the change may be that of the seasons.")
     if tested and not changed:
         levels = tested[0].levels.values
@@ -247,11 +277,11 @@ def _cautions(record: Record, findings: list[Finding]) -> list[str]:
 
 
 def _tally(record: Record, subjects: list[Finding]) -> str:
-    counts = Counter(map(_direction, subjects))
-    parts = [f"{verb} in {n:,}" for verb, n in counts.most_common() if verb]
-    rest = f", and shows no clear change in {counts['']:,}" if counts[""] else ""
-    each = f"Taking each of {record.noun.count(len(subjects))} alone"
-    return f"{each}, it {listing(parts)}{rest}." if parts else f"{each}, no change is clear."
+    slopes = np.array([each.changes.slope for each in subjects if each.changes])
+    upward, downward = int((slopes > 0).sum()), int((slopes < 0).sum())
+    return (
+        f"Of {record.noun.count(len(slopes))}, {upward:,} slope upward and {downward:,} downward."
+    )
 
 
 def explanation(record: Record, findings: list[Finding], subjects: list[Finding]) -> str:
@@ -261,7 +291,9 @@ def explanation(record: Record, findings: list[Finding], subjects: list[Finding]
         words.append(_evidence(record, findings[0].changes))
     elif len(findings) > 1:
         changed = [each for each in findings if each.has_changed]
-        if len(changed) <= _MOST_TOLD:
+        if common_trend(record, findings) is not None:
+            words.append("The same is clear in each of them.")
+        elif len(changed) <= _MOST_TOLD:
             words += [
                 f"For {each.readings.name}, it {change_clause(record, each.changes)}."
                 for each in changed

@@ -20,6 +20,7 @@ from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
 from nbfreq_desktop.topics.rows import rows_text
+from nbfreq_desktop.topics.time.results.gathering import year_columns
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.answer import WAITING, Banner
@@ -60,6 +61,7 @@ def _state(session: Session, place: str, analysis: Analysis | None) -> RowsState
     if setup.column is None:
         return _UNKNOWN
     names = compared_columns(study) if place == "compare" and not setup.comparing.by else []
+    names = year_columns(study) if place == "time" else names
     if len(names) > 1:
         series = [each for name in names for each in series_of(study, name, among=names)]
         return RowsState(rows_text(series), series[0].roles, tuple(names))

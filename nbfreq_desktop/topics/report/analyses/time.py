@@ -3,7 +3,6 @@
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.progress import Progress
-from nbfreq_desktop.study.data.series import DETECTED_ONLY
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.report.analyses.kind import (
@@ -18,8 +17,8 @@ from nbfreq_desktop.topics.shape import methods
 from nbfreq_desktop.topics.time import changes, cycles, orbits, trends, wording
 from nbfreq_desktop.topics.time.record_plot import RECORD
 from nbfreq_desktop.topics.time.results.findings import findings_of
+from nbfreq_desktop.topics.time.results.gathering import has_time, record_of, year_columns
 from nbfreq_desktop.topics.time.results.panels import panel_comparison
-from nbfreq_desktop.topics.time.results.record import has_time, record_of, year_columns
 
 
 def _name(study: Study) -> str:
@@ -47,7 +46,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         weighting_fact(session),
         "ratio scale" if record.whole.log10 else "",
         filters_fact(session),
-        DETECTED_ONLY if record.source.detected_only else "",
+        record.caveat,
     )
     used = [record.column.name, *record.roles.time]
     words = [

@@ -14,7 +14,8 @@ from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.time_options import CyclePart
 from nbfreq_desktop.tables import Column
-from nbfreq_desktop.topics.time.results.record import Record, readings_of
+from nbfreq_desktop.topics.time.results.gathering import readings_of
+from nbfreq_desktop.topics.time.results.record import Record
 
 PERIODS: dict[CyclePart, float] = {"hour": DAY, "weekday": WEEK, "month": YEAR, "season": YEAR}
 #: A cycle is offered once the record covers this share of one turn.

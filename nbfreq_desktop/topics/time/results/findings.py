@@ -49,6 +49,18 @@ def findings_of(record: Record, progress: Progress = silent) -> list[Finding]:
     return record.cache.get("findings", None, find, progress)
 
 
+def pooled_finding(record: Record) -> Finding:
+    """That of several series together. Each has its own level, so a gap in one is no change."""
+
+    def find() -> Finding:
+        whole = record.whole
+        if whole.design.subjects is None and record.groups is not None:
+            whole = replace(whole, design=replace(whole.design, subjects=record.groups + 1))
+        return _finding(record, whole)
+
+    return record.cache.get("pooled finding", None, find)
+
+
 def subject_findings(record: Record, progress: Progress = silent) -> list[Finding]:
     """One for each subject that can be tested alone, unless the subjects are the series."""
 

@@ -9,7 +9,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.tables.roles.entries import Entries
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare, is_compared
-from nbfreq_desktop.topics.time.results.record import time_roles, year_columns
+from nbfreq_desktop.topics.time.results.gathering import time_roles, year_columns
 
 #: A panel has at most this many times, and on average at least so many rows at each.
 _MOST_TIMES, _FEWEST_ROWS = 200, 10

@@ -40,6 +40,8 @@ class TimeScale:
         The column that holds the times as they are, if one does.
     unit
         A key of `UNITS` for numbers that are known to count those, or else empty.
+    is_years
+        Whether the numbers are years of the calendar.
     """
 
     kind: Literal["date", "clock", "number"]
@@ -47,6 +49,7 @@ class TimeScale:
     formula: str = ""
     column: str | None = None
     unit: str = ""
+    is_years: bool = False
 
     @property
     def seconds(self) -> float | None:
@@ -60,7 +63,7 @@ class TimeScale:
 
     def axis(self, limits: tuple[float, float]) -> Axis:
         notation = Notation("duration" if self.kind == "clock" else None)
-        dates, whole = self.kind == "date", self.unit == "year"
+        dates, whole = self.kind == "date", self.is_years
         return Axis(self.label, limits=limits, whole=whole, notation=notation, dates=dates)
 
     def text(self, time: float, step: float) -> str:
@@ -69,10 +72,15 @@ class TimeScale:
             return date_text(time, step)
         return clock_text(time) if self.kind == "clock" else number(time, 4, against=step)
 
-    def mention(self, time: float, step: float) -> str:
-        """A time inside a sentence, where a bare number needs its column's name: "Day 12"."""
-        is_bare = self.kind == "number" and not (self.unit == "year" and time >= 1000)
-        return f"{self.label} {self.text(time, step)}" if is_bare else self.text(time, step)
+    @property
+    def is_bare(self) -> bool:
+        """Whether a time is a mere number, which says nothing without its column's name."""
+        return self.kind == "number" and not (self.is_years or self.is_compound)
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether times are numbers of our own making, from two columns such as month and day."""
+        return self.kind == "number" and bool(self.formula) and self.column is None
 
     def rate_unit(self, span: float) -> tuple[float, str]:
         """The length of time for which a rate is given, and its words: "a decade", "per Visit"."""
@@ -88,8 +96,12 @@ class TimeScale:
         """A time as a formula writes it."""
         if self.kind != "date":
             return repr(float(time)).removesuffix(".0")
-        stamp = Column("", "date", np.array([time])).texts()[0]
-        return f'"{stamp}"'
+        return f'"{iso_text(time)}"'
+
+
+def iso_text(seconds: float) -> str:
+    """As in 2013-05-03, with the time of day unless it is midnight."""
+    return str(Column("", "date", np.array([seconds])).texts()[0]).replace(" ", "T")
 
 
 def scale_of(columns: list[Column]) -> TimeScale:
@@ -111,7 +123,7 @@ def scale_of(columns: list[Column]) -> TimeScale:
             return TimeScale("date", "Date", _calendar_formula(name, finer))
         if (first.numbers() % 1 > 0).any():
             return TimeScale("date", first.name, f"date({name})")
-        return TimeScale("number", first.name, name, first.name, "year")
+        return TimeScale("number", first.name, name, first.name, "year", is_years=True)
     formula = name + "".join(map(_fraction, finer[:1]))
     kind: Literal["clock", "number"] = "clock" if first.clock else "number"
     return TimeScale(kind, first.name, formula, _only(first, formula), _unit_of(first))

@@ -13,18 +13,18 @@ from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.time import stretch
 from nbfreq_desktop.topics.time.results.cycles import chosen_cycle, cycle_parts
 from nbfreq_desktop.topics.time.results.findings import findings_of
-from nbfreq_desktop.topics.time.results.panels import (
-    has_times_to_compare,
-    is_ordered,
-    panel_session,
-)
-from nbfreq_desktop.topics.time.results.record import (
-    Record,
+from nbfreq_desktop.topics.time.results.gathering import (
     readings_of,
     record_of,
     time_roles,
     year_columns,
 )
+from nbfreq_desktop.topics.time.results.panels import (
+    has_times_to_compare,
+    is_ordered,
+    panel_session,
+)
+from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.views import VIEWS
 
 
