@@ -121,6 +121,35 @@ def test_blocks_that_the_guess_would_run_together_are_parted(either):
     assert numbers(either(text, **vars(as_one)), "Run 1") == [1.5, 3, 7, 9.5]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GeneA,,\nwild,1.5,2\nmut,3,4\n\nGeneB,,\nwild,7,8\nmut,9.5,6\n",
+        "GeneA,r1,r2\nwild,1.5,2\nmut,3,4\nGeneB,r1,r2\nwild,7,8\nmut,9.5,6\n",
+        "GeneA,1,2,3\nwild,1.5,2,7\nmut,3,4,1\n\nGeneB,1,2,3\nwild,7,8,2\nmut,9.5,6,3\n",
+        "GeneA\n1.5\n3\n\nGeneB\n7\n9.5\n",
+    ],
+    ids=["titles and no names", "no gap", "numbers as names", "one column"],
+)
+def test_titles_in_other_places_become_a_column(either, text):
+    table = either(text)
+    stacked = either(text, ranges=tuple(offer.cells for offer in table.offers))
+    assert table.rows == 2
+    assert stacked.column("Block").texts().tolist() == ["GeneA", "GeneA", "GeneB", "GeneB"]
+    assert numbers(stacked, guess_value_column(stacked)) == [1.5, 3, 7, 9.5]
+
+
+@pytest.mark.parametrize(("counts", "options"), [("", {}), (",1,2,1,2\n", {"header_rows": 2})])
+def test_a_name_over_several_columns_is_their_group(either, contents, counts, options):
+    found = contents(either(f"Dose,WT,,KO,\n{counts}1,2.5,3,7,8\n", stack=True, **options))
+    assert found == {
+        "Dose": [1] * 4,
+        "Group": ["WT", "WT", "KO", "KO"],
+        "Replicate": list("1212"),
+        "Value": [2.5, 3, 7, 8],
+    }
+
+
 def test_blocks_in_a_grid_keep_their_names_and_titles(either, contents):
     ranges = tuple(offer.cells for offer in either(GRID).offers)
     assert ranges == ("A2:C4", "E2:G5", "A7:C9", "E7:G10")

@@ -6,12 +6,19 @@ layout analysis).
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.tables.layout.profiles import BLANK, DATE, TEXT, VALUE_KINDS, kind_of
+from nbfreq_desktop.tables.layout.profiles import (
+    BLANK,
+    DATE,
+    MOST_HEADER_ROWS,
+    TEXT,
+    VALUE_KINDS,
+    kind_of,
+)
 from nbfreq_desktop.tables.model.grid import Grid, Row
 from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.tables.vocabulary import is_heading
@@ -29,7 +36,7 @@ class Outline:
 
     cells: CellRange
     first_row: Row
-    #: Whether a row of names stands above its values.
+    #: Whether a row of names, or a title in its place, stands above its values.
     has_names: bool
     #: Whether its first column names its rows.
     has_labels: bool
@@ -44,7 +51,8 @@ def outlines_of(grid: Grid) -> list[Outline]:
         filled[at, : len(row)] = list(map(bool, row))
     numbers = grid.numbers(0, len(rows)).tolist()
     found: list[Outline] = []
-    for down, across in sorted(_cut(filled, 0, 0), key=lambda piece: (piece[0][0], piece[1][0])):
+    pieces = (each for piece in _cut(filled, 0, 0) for each in _cut_at_names(rows, *piece))
+    for down, across in sorted(pieces, key=lambda piece: (piece[0][0], piece[1][0])):
         cells = [padded(rows[at], across.start, len(across)) for at in down]
         is_open = down.stop == len(rows) < len(grid)
         while len(cells) > 1 and not is_open and _is_note(cells[-1], cells[-2]):
@@ -89,25 +97,37 @@ def _cut(filled: np.ndarray, top: int, left: int) -> Iterator[tuple[range, range
         yield range(top, top + height), range(left, left + width)
 
 
+def _cut_at_names(rows: list[Row], down: range, across: range) -> list[tuple[range, range]]:
+    """Cuts a piece where its names come again, whatever stands in their corner."""
+    first = [padded(rows[at], across.start, len(across)) for at in down[:MOST_HEADER_ROWS]]
+    start = title_rows(first)
+    names, columns = first[start][1:], slice(across.start + 1, across.stop)
+    if len(names) < 2 or not all(kind_of(name) == TEXT for name in names):
+        return [(down, across)]
+    again = [at for at in down[start + 1 :] if rows[at][columns] == names]
+    return [(range(*span), across) for span in pairwise([down.start, *again, down.stop])]
+
+
 def has_values(row: Row) -> bool:
     return any(kind_of(cell) in VALUE_KINDS for cell in row)
 
 
-def _is_lone_text(row: Row) -> bool:
+def is_lone_text(row: Row) -> bool:
     cells = list(filter(None, row))
     return len(cells) == 1 and kind_of(cells[0]) in (TEXT, DATE)
 
 
 def _is_note(row: Row, above: Row) -> bool:
     """A text alone under a row of values, such as a footnote or the next block's title."""
-    return len(row) > 1 and _is_lone_text(row) and not has_values(row) and has_values(above)
+    return len(row) > 1 and is_lone_text(row) and not has_values(row) and has_values(above)
 
 
 def title_rows(rows: list[Row]) -> int:
-    """How many of the first rows are titles: a text alone, above another row with no values."""
+    """How many of the first rows are titles: a text alone, above a row of names."""
     count = 0
-    while count + 2 < len(rows) and _is_lone_text(rows[count]) and not has_values(rows[count]):
-        if has_values(rows[count + 1]):
+    while count + 2 < len(rows) and is_lone_text(rows[count]) and not has_values(rows[count]):
+        corner, label = rows[count + 1][0], rows[count + 2][0]
+        if has_values(rows[count + 1]) and not (is_heading(corner) or (label and not corner)):
             break
         count += 1
     return count
@@ -122,6 +142,9 @@ def _add(found: list[Outline], cells: CellRange, rows: list[Row]) -> None:
     # Names may be numbers, as days are. They show by coming again.
     if above and above.first_row[1:] == first[1:] and len(first) > 2 and has_values(first[1:]):
         has_names = has_names or len(set(first[1:])) == len(first) - 1
+    # A title heads a block of its own, unless it is a heading within a table that has names.
+    if is_lone_text(first) and not has_values(first) and len(rows) > 1:
+        has_names = has_names or not above or is_lone_text(above.first_row)
     is_numeric = any(map(has_values, rows))
     if above and is_numeric and not has_names and _continues(above, cells):
         longer = above.cells._replace(bottom=cells.bottom)
@@ -144,7 +167,7 @@ def title_above(grid: Grid, cells: CellRange) -> str:
     for row in reversed(grid.rows(max(top - _NEARBY_ROWS, 0), min(top, _NEARBY_ROWS))):
         own = row[cells.left : cells.right + 1]
         for candidate in (own, row[: cells.right + 1]):
-            if _is_lone_text(candidate):
+            if is_lone_text(candidate):
                 return next(filter(None, candidate)).strip("[]#*:= ")
         if any(own):
             break

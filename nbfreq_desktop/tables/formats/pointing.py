@@ -11,6 +11,7 @@ from nbfreq_desktop.tables.formats.exclusions import without_excluded_values
 from nbfreq_desktop.tables.formats.outlines import (
     Outline,
     has_values,
+    is_lone_text,
     outlines_of,
     title_above,
     title_rows,
@@ -87,6 +88,10 @@ def _more_below(
 def _read_likeliest(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
     """The guessed table; or one block alone, where that guess would run blocks together."""
     outlines = outlines_of(grid)
+    is_pointed = options.table or options.first_row or options.last_row
+    if options.stack and len(outlines) == 1 and outlines[0].has_names and not is_pointed:
+        # Names that each span several columns would be taken for a title.
+        return _read_cells(grid, outlines[0].cells, options, progress)
     if len(outlines) < 2:
         return assemble(grid, options, progress)
     guess = replace(options, table=None, first_row=None, header_rows=None, last_row=None)
@@ -94,7 +99,7 @@ def _read_likeliest(grid: Grid, options: ImportOptions, progress: Progress) -> T
         guessed = assemble(grid, guess, part(progress, 0, 0.5))
     except UserError:
         return assemble(grid, options, progress)
-    if not (rule := _rule_that_parts(outlines, guessed.source_rows, options)):
+    if not (rule := _rule_that_parts(outlines, guessed, options)):
         return guessed if guess == options else assemble(grid, options, part(progress, 0.5, 1))
     offers = tuple(_offer_of(grid, outline) for outline in outlines)
     fitness = [
@@ -112,8 +117,9 @@ def _read_likeliest(grid: Grid, options: ImportOptions, progress: Progress) -> T
     return replace(table, requested=options, offers=offers)
 
 
-def _rule_that_parts(outlines: list[Outline], rows: np.ndarray, options: ImportOptions) -> str:
-    """Why the guessed `rows` are not one table, as the key of a rule that is on; or ""."""
+def _rule_that_parts(outlines: list[Outline], guessed: Table, options: ImportOptions) -> str:
+    """Why the `guessed` rows are not one table, as the key of a rule that is on; or ""."""
+    rows = guessed.source_rows
     read = [each for each in outlines if each.cells.has_row(_first_from(rows, each.cells.top))]
     are_beside = any(_stands_beside(*pair) for pair in permutations(read, 2))
     if are_beside and rules.SIDE_BY_SIDE.key not in options.rules_off:
@@ -121,9 +127,9 @@ def _rule_that_parts(outlines: list[Outline], rows: np.ndarray, options: ImportO
     are_rows_chosen = options.table is None and (options.first_row or options.last_row)
     if rules.OTHER_TABLES.key in options.rules_off or are_rows_chosen:
         return ""
-    names_as_data = (
-        each.has_names and each.cells.top > rows[0] and each.cells.top in rows for each in read[1:]
-    )
+    if guessed.options.header_rows:  # Under a header, a text alone only heads a section.
+        read = [each for each in read if each.cells.width == 1 or not is_lone_text(each.first_row)]
+    names_as_data = (each.has_names and each.cells.top in rows[1:] for each in read)
     return rules.OTHER_TABLES.key if any(names_as_data) else ""
 
 

@@ -248,7 +248,10 @@ class RowFilter:
             at_end = at_end and (not self._last_row_chosen or names_statistic(words[self.size - 1]))
             if not at_end and (verified := self._verified_subtotals(marked, labels, words)):
                 found += verified
-            elif CLEAR_TOTAL_LABEL.fullmatch(words[marked[-1]]):
+            # A mean's name that recurs, and does not work out, is a category such as Media.
+            elif CLEAR_TOTAL_LABEL.fullmatch(last := words[marked[-1]]) and (
+                len(marked) == 1 or SUBTOTAL_LABEL.fullmatch(last)
+            ):
                 self._unverified_total = marked[-1]
         return found
 

@@ -37,14 +37,17 @@ class Member(NamedTuple):
 
 def with_spanning_names(table: Table) -> Table:
     """The table with a name over several columns of numbers given to each: "WT", "WT (2)"."""
-    names, spanning = [], ""
+    names, spanning, is_counted = [], "", False
     for column in table.columns:
-        is_unnamed = is_placeholder_name(column.name) and column.kind == "number"
+        # A second row of the header may count 1, 2, 3 under each name.
+        is_count = is_counted and column.name.partition(" (")[0].isdecimal()
+        is_unnamed = (is_count or is_placeholder_name(column.name)) and column.kind == "number"
         if not is_unnamed:
-            spanning = column.name if column.kind == "number" else ""
-        # What follows "Run 3" is no part of it.
-        is_spanned = is_unnamed and spanning and not _NUMBERED.fullmatch(spanning)
-        names.append(spanning if is_spanned else column.name)
+            is_counted = column.description == "1"
+            # What follows "Run 3" or "Mean" is no part of it.
+            is_single = _NUMBERED.fullmatch(column.name) or names_statistic(column.name)
+            spanning = "" if is_single or column.kind != "number" else column.name
+        names.append(spanning if is_unnamed and spanning else column.name)
     columns = zip(table.columns, unique_names(names), strict=True)
     renamed = {column.name: replace(column, name=name) for column, name in columns}
     return _with_notices_moved(
@@ -86,7 +89,7 @@ def stack_columns(table: Table) -> Table:
     options = table.options
     if not options.stack:
         return table
-    table = with_spanning_names(table)
+    table = table if options.ranges else with_spanning_names(table)
     numeric = [column for column in table.columns if column.kind == "number"]
     keep = _guess_kept(numeric) if options.keep is None else options.keep
     for name in table.requested.keep or ():
@@ -111,8 +114,12 @@ def stack_columns(table: Table) -> Table:
     made = [replace(column, name=free_name(column.name, others)) for column in made]
     before = table.columns.index(parts[0])
     columns = [column.take(rows) for column in others]
+    renamed = {column.name: made[-1].name for column in parts}
+    # That a block lacks some columns is no news once they are stacked.
+    remarks = [n for n in table.remarks if n.rule != "stacking" or set(n.columns) - renamed.keys()]
     stacked = replace(
         table,
+        remarks=tuple(remarks),
         columns=(*columns[:before], *made, *columns[before:]),
         source_rows=table.source_rows[rows],
         options=replace(
@@ -120,7 +127,7 @@ def stack_columns(table: Table) -> Table:
         ),
         weight=table.weight if table.weight in keep else None,
     )
-    stacked = _with_notices_moved(stacked, {column.name: made[-1].name for column in parts})
+    stacked = _with_notices_moved(stacked, renamed)
     if table.requested.stack:
         return stacked
     names = quoted_names([column.name for column in made])

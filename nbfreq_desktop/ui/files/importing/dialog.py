@@ -27,7 +27,7 @@ from nbfreq_desktop.ui.widgets.text import heading, plain_label
 from nbfreq_desktop.wording import count
 
 _DEBOUNCE_MS = 200
-_WIDEST_RAW_COLUMN = 140
+_WIDEST_RAW_COLUMN = 110
 _GUESS = ImportOptions()
 #: Row numbers and column names belong to the table that they were set for.
 _OF_ONE_TABLE = ("first_row", "header_rows", "last_row", "column_types", "keep")
@@ -70,17 +70,17 @@ class ImportDialog(QDialog):
         self.reset_button = button("Guess again", self._reset, "Make every setting automatic.")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        sides = QSplitter(childrenCollapsible=False)
+        sides = QSplitter(childrenCollapsible=False, handleWidth=12)
         sides.addWidget(self._raw_side())
         sides.addWidget(self._parsed_side())
-        sides.setSizes([560, 600])
+        sides.setSizes([600, 570])
         foot = row(self.status, self.reset_button, buttons)
         foot.setStretch(0, 1)
         layout = column(self.settings, self.questions, sides, self.notices, foot, margin=12)
         layout.setStretchFactor(sides, 1)
         self.setLayout(layout)
         self.import_button.setDefault(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1200, 680)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1200, 660)))
         self.parsed.notify("Reading…")
         self._read()
 
@@ -201,7 +201,10 @@ class ImportDialog(QDialog):
         chosen = list(map(CellRange.parse, self.options.ranges))
         if table and offered and not self.options.turn:
             chosen = [offered[(table.options.table or 1) - 1]]
+        is_moved = chosen != list(self.raw_view.chosen)
         self.raw_view.show_ranges(self._blocks, chosen)
+        if chosen and is_moved:
+            self.raw_view.scroll_to(chosen[0])
 
     def _show_problem(self, problem: str) -> None:
         self.parsed.notify(problem)

@@ -1,9 +1,10 @@
 """The file's cells, in which the user drags across a table or clicks an outlined block."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from nbfreq_desktop.tables.model.ranges import CellRange
@@ -36,6 +37,11 @@ class RawView(TableView):
     def show_ranges(self, blocks: Sequence[CellRange], chosen: Sequence[CellRange]) -> None:
         self.blocks, self.chosen = blocks, chosen
         self.viewport().update()
+
+    def scroll_to(self, cells: CellRange) -> None:
+        """Brings a range into view, its first cell above all."""
+        for corner in reversed(self._corners(cells, self._lines())):
+            self.scrollTo(corner)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         # Ctrl adds to the chosen ranges, but each drag starts a selection of its own.
@@ -71,7 +77,7 @@ class RawView(TableView):
         else:
             chosen = [*(each for each in others if not each.overlaps(cells)), cells]
         self.clearSelection()
-        self.show_ranges(self.blocks, chosen)
+        self.show_ranges(self.blocks, sorted(chosen))
         self.pointed.emit(tuple(map(str, sorted(chosen))))
 
     def _selected(self) -> CellRange | None:
@@ -85,28 +91,34 @@ class RawView(TableView):
         right = max(span.right() for span in spans) - LEADING_COLUMNS
         return CellRange(numbers[0], left, numbers[-1], right) if numbers and right >= 0 else None
 
-    def _rect_of(self, cells: CellRange, lines: dict[int, int]) -> QRect:
-        """Where a range lies in the viewport. `lines` gives the line of each shown row number."""
+    def _lines(self) -> dict[int, int]:
+        """For each row of the file that is shown, by its number, its line in the view."""
+        return {number: line for line, number in enumerate(self._model.numbers) if number}
+
+    def _corners(self, cells: CellRange, lines: dict[int, int]) -> list[QModelIndex]:
+        """The first and the last cell of a range that are shown; none if no cell is."""
         numbers, last_column = list(lines), self._model.columnCount() - 1
         top = bisect_right(numbers, cells.top - 1)
-        bottom = bisect_right(numbers, cells.bottom or numbers[-1]) - 1
+        bottom = bisect_right(numbers, cells.bottom or math.inf) - 1
         if top > bottom or cells.left + LEADING_COLUMNS > last_column:
-            return QRect()
+            return []
         right = min(cells.right + LEADING_COLUMNS, last_column)
         first = self._model.index(lines[numbers[top]], cells.left + LEADING_COLUMNS)
-        last = self._model.index(lines[numbers[bottom]], right)
-        return self.visualRect(first).united(self.visualRect(last)).adjusted(1, 1, -1, -1)
+        return [first, self._model.index(lines[numbers[bottom]], right)]
+
+    def _rects(self, ranges: Sequence[CellRange]) -> list[QRect]:
+        lines = self._lines()
+        corners = filter(None, (self._corners(cells, lines) for cells in ranges))
+        whole = (self.visualRect(first).united(self.visualRect(last)) for first, last in corners)
+        return [rect.adjusted(1, 1, -1, -1) for rect in whole]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        lines = {number: line for line, number in enumerate(self._model.numbers) if number}
-        if not lines:
-            return
         accent = self.palette().link().color()
         tint = QColor(accent.red(), accent.green(), accent.blue(), _TINT)
         with QPainter(self.viewport()) as painter:
             painter.setPen(QPen(accent, 1, Qt.PenStyle.DashLine))
-            painter.drawRects([self._rect_of(cells, lines) for cells in self.blocks])
+            painter.drawRects(self._rects(self.blocks))
             painter.setPen(QPen(accent, 2))
             painter.setBrush(tint)
-            painter.drawRects([self._rect_of(cells, lines) for cells in self.chosen])
+            painter.drawRects(self._rects(self.chosen))

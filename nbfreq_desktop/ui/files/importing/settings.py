@@ -134,7 +134,7 @@ class ImportSettingsForm(QWidget):
             "missing_codes": True,
         }
         for field in ("first_row", "last_row"):
-            if options.ranges and getattr(options, field) is None:
+            if (options.ranges or options.turn) and getattr(options, field) is None:
                 applies[field] = False
         self._arrange(
             [f for f in _LABELS if applies.get(f, form in ("text", "workbook", "markup"))]
