@@ -2,7 +2,7 @@
 
 import argparse
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.cli import common, inputs
@@ -16,6 +16,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.storage.file import is_study
+from nbfreq_desktop.tables import Limits
 from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, analyse_each, compare
 from nbfreq_desktop.topics.shape import record, summary
@@ -36,7 +37,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--column", action="append", metavar="NAME", help="repeatable; default: all with numbers")
     add("--by", metavar="COLUMN", help="analyse each group of this column")
     add("--label", metavar="COLUMN", help="the column that names the rows")
-    add("--limits", choices=("omit", "limit", "half"), help="what becomes of entries like <0.8")
+    add("--limits", choices=get_args(Limits), help="for entries like <0.8; default: censor")
     add("--log10", action=argparse.BooleanOptionalAction, help="ratio scale; default: as suits")
     add("--outliers", choices=OUTLIER_RULES, help="the rule for outliers; default: network")
     add("--follow", action="append", metavar="LABEL", help="name this row in plots; repeatable")
@@ -64,6 +65,8 @@ def chosen_study(options: argparse.Namespace, cache: Cache) -> Study:
         filled = (name for name in study.number_columns if table.column(name).used("limit").any())
         others = {options.by, study.setup.weighting and study.setup.weighting.column}
         columns = [name for name in filled if name not in others]
+        if options.event:
+            columns = inputs.times_among(columns)
         counting = {name for name in columns if is_row_number(table.column(name))}
         columns = [name for name in columns if name not in counting - {study.setup.column}]
         if not columns:
@@ -80,6 +83,7 @@ def chosen_study(options: argparse.Namespace, cache: Cache) -> Study:
         alike = options.shared_zeta or (None if related else False)
         study = edits.compare_by(study, None)
         study = study.changed_part(CompareOptions, columns=tuple(columns), same_unit=alike)
+    study = inputs.with_events(study, options, columns)
     if options.by:
         study = edits.compare_by(study, options.by)
         if study.setup.label == options.by:

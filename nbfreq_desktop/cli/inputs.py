@@ -11,7 +11,7 @@ from nbfreq_desktop.cli import common
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.cache import Cache
-from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data import editing, row_edits
 from nbfreq_desktop.study.data.notices import study_notices
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.naming import names_in
@@ -21,10 +21,13 @@ from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table
+from nbfreq_desktop.tables.roles.events import event_category
 from nbfreq_desktop.tables.stacking import read_stack
+from nbfreq_desktop.tables.vocabulary import is_event_name, is_follow_up_name
 
 #: What to add to a command in place of the button of a notice about the rows.
 _ROW_FLAGS = {
+    "offered-events": "--event COLUMN",
     "dependent-rows": "--subject none --time none",
     "offered-rows": "--subject COLUMN or --time COLUMN",
 }
@@ -55,6 +58,11 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     for kind, (_, meaning) in WEIGHT_KINDS.items():
         weight_options.add_argument(f"--{kind}", metavar="COLUMN", help=meaning)
     group.add_argument("--period", type=common.number, metavar="360", help="the values go round")
+    group.add_argument(
+        "--event",
+        metavar="COLUMN[=ENTRY]",
+        help="says which times ended in the event (by default 1 or yes); the others are censored",
+    )
     add_row_options(parser)
 
 
@@ -145,6 +153,29 @@ def with_period(study: Study, options: argparse.Namespace, columns: Iterable[str
     """Applies `--period` to these columns. Call it before setting ζ, which a new scale resets."""
     for name in columns if options.period is not None else ():
         study = edits.set_period(study, name, options.period)
+    return study
+
+
+def times_among(columns: list[str]) -> list[str]:
+    """The one column that `--event` is about, where none is named."""
+    times = [name for name in columns if is_follow_up_name(name) and not is_event_name(name)]
+    if len(times) != 1:
+        raise UserError("Say with --column which times --event is about.")
+    return times
+
+
+def with_events(study: Study, options: argparse.Namespace, columns: list[str]) -> Study:
+    """Applies `--event` to these columns, or with none to the study's own."""
+    if options.event is None:
+        return study
+    name, happened = options.event, None
+    if all(each.name != name for each in study.table.columns) and "=" in name:
+        name, happened = (part.strip() for part in name.rsplit("=", 1))
+    column = study.table.column(name)
+    if happened is None and event_category(column) is None:
+        raise UserError(f"Say which entry of “{name}” means the event, as in --event {name}=1.")
+    for times in columns or filter(None, [study.setup.column]):
+        study = row_edits.set_events(study, times, column.name, happened)
     return study
 
 

@@ -44,7 +44,7 @@ class Session:
     def rows_key(self) -> tuple[object, ...]:
         """A cache key of everything that decides which numbers any column gives."""
         setup = self.setup
-        weights = setup.weighting, setup.periods, setup.rows, setup.comparing.paired
+        weights = setup.weighting, setup.periods, setup.events, setup.rows, setup.comparing.paired
         return self.study.table, setup.limits, setup.least_value, setup.filters, *weights
 
     @property

@@ -83,6 +83,13 @@ _HEADING = (
     "site|station|sample|subject|group|category|item|species|gene|town|plot|patient|animal|"
     "treatment|variable|indicator|series|year|dose|wavelength|age"
 )
+_FOLLOW_UP = (
+    r"\w*time\w*|\w*surv\w*|follow ?up|fu|duration|dur|tenure|spell|stop|os|pfs|dfs|rfs|t|"
+    "hours?|days?|weeks?|months?|years"
+)
+_HAPPENED = "events?|deaths?|died|dead|deceased|fail|failed|failure|relapsed?|recurred|progressed"
+_NOT_HAPPENED = "censored|alive|living|survived|surviving|ongoing"
+_EVENT = f"{_HAPPENED}|{_NOT_HAPPENED}|status|fustat|cens|censor|delta|outcome|arrest|churn"
 
 #: Units that are recognised at the end of a name, whatever their case.
 _UNIT = (
@@ -367,3 +374,24 @@ def unit_in_description(description: str) -> str:
 def is_unit(cell: str) -> bool:
     """Whether a cell of a header holds a unit and nothing else."""
     return bool(_UNIT_CELL.fullmatch(cell))
+
+
+def is_follow_up_name(name: str) -> bool:
+    """Whether it may be a time until an event, such as "futime" or "Survival (days)"."""
+    return _contains(_FOLLOW_UP, name)
+
+
+def is_event_name(name: str) -> bool:
+    """Whether it may say if an event happened, such as "status" or "died"."""
+    return _contains(_EVENT, name)
+
+
+def says_event(text: str) -> bool | None:
+    """True for "dead" and the like, False for "alive" or "censored", and else None."""
+    if _contains(_NOT_HAPPENED, text):
+        return False
+    return not _contains("no|not", text) if _contains(_HAPPENED, text) else None
+
+
+def says_yes(text: str) -> bool:
+    return _is("yes|y|true|t", text)

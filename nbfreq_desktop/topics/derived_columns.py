@@ -1,4 +1,4 @@
-"""The columns that take an analysis to make: each row's peak, and the results of the Map."""
+"""The columns that take an analysis to make: each row's peak or population, and the Map's."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.basis import setup_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.steps import Finding, PeakOf
+from nbfreq_desktop.study.setup.steps import Finding, PeakOf, PopulationOf
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.model.column import blank_texts, text_array
 from nbfreq_desktop.topics.map.results.columns import as_columns
@@ -28,9 +28,11 @@ def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
     """Computes the columns of a step from `table`, which holds just the columns that it reads."""
     setup = setup_of(step.basis)
     try:
-        if isinstance(step, PeakOf):
+        if isinstance(step, PeakOf | PopulationOf):
             setup = replace(setup, column=step.column, settings=step.settings)
             session = Session(Study(table, setup))
+            if isinstance(step, PopulationOf):
+                return _population_columns(step, session, progress)
             return [_peak_column(step.makes[0], session, progress)]
         session = Session(Study(table, replace(setup, features=step.choices)))
         columns = as_columns(session, step.source, progress, step.classes)
@@ -39,6 +41,21 @@ def columns_of(step: Finding, table: Table, progress: Progress) -> list[Column]:
     if len(columns) != len(step.makes):
         raise UserError(f"The data now give {len(columns)} such columns; make them again.")
     return [replace(column, name=name) for name, column in zip(step.makes, columns, strict=True)]
+
+
+def _population_columns(step: PopulationOf, session: Session, progress: Progress) -> list[Column]:
+    """Each row's population, numbered from the lowest, and the probability that it is of that."""
+    analysis = session.analysis(progress)
+    series, found = analysis.series, analysis.result.populations(step.count, progress)
+    places = np.flatnonzero(found.membership)
+    rows, numbers = series.rows_at(places), found.membership[places] - 1
+    words, probabilities = blank_texts(series.table.rows), np.full(series.table.rows, np.nan)
+    words[rows] = text_array(f"Population {n + 1}" for n in range(found.count))[numbers]
+    probabilities[rows] = found.probabilities[places, numbers]
+    return [
+        Column(step.makes[0], "text", words=words),
+        Column(step.makes[1], "number", probabilities),
+    ]
 
 
 def _peak_column(name: str, session: Session, progress: Progress) -> Column:

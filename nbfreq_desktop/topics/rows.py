@@ -15,7 +15,18 @@ _NEARLY_INDEPENDENT = 0.8
 
 def rows_text(series: Sequence[Series], effective_n: float | None = None) -> str:
     """As in "1,800 cells in 12 mice" or "2,880 hourly readings, worth about 45"."""
-    first, used = series[0], [np.isfinite(each.values) for each in series]
+    text = _rows_text(series, effective_n)
+    censored = sum(
+        np.count_nonzero(np.isfinite(each.limit_values))
+        for each in series
+        if each.limit_values is not None
+    )
+    is_by_row = series[0].weighting is None or series[0].weighting.kind == "weights"
+    return f"{text}, {censored:,} censored" if censored and is_by_row else text
+
+
+def _rows_text(series: Sequence[Series], effective_n: float | None) -> str:
+    first, used = series[0], [np.isfinite(each.recorded) for each in series]
     roles, rows = first.roles, sum(map(np.count_nonzero, used))
     noun = row_noun(first.column.name, roles)
     if first.weighting is not None and first.weighting.kind != "weights":

@@ -131,7 +131,7 @@ def test_curves_of_unlike_size_compare_fairly():
 def test_every_figure_and_table_made_without_undetected_values_says_so():
     values = np.random.default_rng(0).lognormal(size=(60, 2)).round(2)
     lines = ["\t".join(f"{v}" if v >= 0.5 else "<0.5" for v in row) for row in values]
-    study = Study.begin(read_pasted("\n".join(["2001\t2002", *lines])))
+    study = Study.begin(read_pasted("\n".join(["2001\t2002", *lines]))).changed(limits="omit")
     session = Session(study.changed(followed=("row 4",), timing=TimeOptions(stretch=(2001, 2001))))
     for recipe in catalogue.recipes_for(session):
         if recipe.key != "compare-columns":  # which is for columns in different units

@@ -16,6 +16,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.ui.places.shape.zeta import SweepDialog
 from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
+from nbfreq_desktop.ui.shell.rows_control import RowsDialog
 from nbfreq_desktop.ui.shell.window import MainWindow
 from nbfreq_desktop.ui.widgets import problems, theme
 from tests.helpers import study_of, trees, trees_csv, write_csv
@@ -223,16 +224,20 @@ def test_too_few_values_get_an_explanation_and_a_way_back(window, settle):
     assert shows_content(body)
 
 
-def test_entries_below_a_limit_are_asked_about(window, user, settle):
+def test_entries_below_a_limit_are_censored_unless_rows_says_otherwise(window, user, settle):
     QGuiApplication.clipboard().setText("As\n<0.8\n1.5\n2\n3.5\n")
-    user.answers = ["Use half of the limit"]
     click(window.start.paste)
     settle()
+    assert (window.document.analysis.result.n, user.questions) == (4, [])
+    click(window.workspace.bar.rows)
+    dialog = window.findChild(RowsDialog)
+    pick(dialog.limits, "Use half of the limit")
+    settle()
     assert window.document.analysis.result.sample.min == 0.4
-    pick(window.workspace.account.limits, "Leave them out")
+    pick(dialog.limits, "Leave them out")
     settle()
     assert "detected values only" in window.workspace.shape.summary.headline.text()
-    assert len(user.questions) == 1
+    dialog.accept()
 
 
 def test_an_ambiguous_file_offers_both_readings(window, user, settle, tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ def basis_of(study: Study, columns: Sequence[str]) -> Basis:
         Basis(**{each.name: getattr(setup, each.name) for each in fields(Basis)}),
         filters=filters_in_force(study),
         periods={name: period for name, period in setup.periods.items() if name in columns},
+        events=tuple(each for each in setup.events if each.times in columns),
         rows=RowOptions(subject=roles.subject, time=roles.time),
     )
 

@@ -245,6 +245,18 @@ def add_peak_column(study: Study, progress: Progress = silent) -> Study:
     return _add(study, step, progress)
 
 
+def add_population_columns(study: Study, count: int, progress: Progress = silent) -> Study:
+    """Adds last columns with each row's population, of `count`, and how probable that is."""
+    setup = study.setup
+    if setup.column is None:
+        raise UserError("Choose a column of numbers first.")
+    wanted = [f"Population of {setup.column}", f"Probability of population of {setup.column}"]
+    first, second = free_names(study.table, wanted)
+    basis = basis_of(study, [setup.column])
+    step = steps.PopulationOf((first, second), setup.column, count, setup.settings, basis)
+    return _add(study, step, progress)
+
+
 def remove_step(study: Study, index: int, progress: Progress = silent) -> Study:
     """Removes a step, with any amendments of the columns that it made."""
     step = study.setup.steps[index]

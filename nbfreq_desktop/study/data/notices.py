@@ -15,12 +15,13 @@ from nbfreq_desktop.study.setup.filters import Categories
 from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import Column, Notice, State
 from nbfreq_desktop.tables.model.column import number_text
+from nbfreq_desktop.tables.roles.events import guess_events
 from nbfreq_desktop.tables.roles.tallies import guess_tally
 from nbfreq_desktop.tables.roles.totals import totals_among
 from nbfreq_desktop.wording import quoted_names
 
 #: The rules whose notice means that the result is likely to be off until the user acts.
-WARNING_RULES = ("offered-rows", "totals", "unreadable")
+WARNING_RULES = ("offered-events", "offered-rows", "totals", "unreadable")
 
 
 def study_notices(study: Study) -> list[Notice]:
@@ -29,6 +30,7 @@ def study_notices(study: Study) -> list[Notice]:
         return []
     column, kept = study.table.column(study.setup.column), kept_rows(study)
     found = (
+        _about_events(study, column),
         _about_rows(study, column),
         _about_weights(study),
         _about_period(study, column),
@@ -50,6 +52,9 @@ def apply_action(study: Study, notice: Notice) -> Study:
             return row_edits.count_each_row(study)
         case "offered-rows":
             return study.changed_part(RowOptions, applies_guesses=True)
+        case "offered-events":
+            times, events = notice.columns
+            return row_edits.set_events(study, times, events)
         case "round-data":
             return edits.set_period(study, notice.columns[0], None)
         case "totals":
@@ -92,6 +97,21 @@ def _about_rows(study: Study, column: Column) -> Notice | None:
     if not (roles.subject or roles.time) or (chosen.subject if roles.subject else chosen.time):
         return None
     return Notice("dependent-rows", roles_sentence(roles), action="Count each row")
+
+
+def _about_events(study: Study, column: Column) -> Notice | None:
+    """Offers a column that seems to say which survival times are censored."""
+    if study.setup.events_of(column.name) or not (guess := guess_events(study.table, column)):
+        return None
+    name, happened = guess
+    (other,) = set(study.table.column(name).groups()[1]) - {happened}
+    text = (
+        f"If “{name}” {other} means that the event had not happened yet, those rows of "
+        f"“{column.name}” are only lower limits, and the results are too low."
+    )
+    return Notice(
+        "offered-events", text, action="Treat them as censored", columns=(column.name, name)
+    )
 
 
 def _about_weights(study: Study) -> Notice | None:

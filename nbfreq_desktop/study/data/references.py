@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data import row_edits
 from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.derivation.deriving import BrokenStep
 from nbfreq_desktop.study.model import Study
@@ -75,6 +76,11 @@ def without_stale(study: Study) -> tuple[Study, list[str]]:
             )
     periods = {name: each for name, each in setup.periods.items() if kinds.get(name) == "number"}
     study = study.changed(periods=periods)
+    for events in setup.events:
+        name = events.times
+        if kinds.get(name) != "number" or events.column not in kinds:
+            study = row_edits.set_events(study, name, None)
+            messages.append(f"“{events.column}” no longer says which of “{name}” are censored.")
     compared = setup.comparing.columns or ()
     if gone := [name for name in compared if kinds.get(name) != "number"]:
         remaining = tuple(name for name in compared if name not in gone)

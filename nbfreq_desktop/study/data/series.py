@@ -11,8 +11,10 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.query import kept_rows, rows_by_group
 from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.setup.events import Events
 from nbfreq_desktop.study.setup.weighting import Weighting
-from nbfreq_desktop.tables import Column, Limits, State, Table
+from nbfreq_desktop.tables import Column, Limits, Table
+from nbfreq_desktop.tables.model.column import LIMITED
 
 DETECTED_ONLY = "detected values only"
 #: What became of entries such as `<0.8`, as the end of a sentence about them.
@@ -65,6 +67,8 @@ class Series:
     limit_values, below, above
         The limit of each censored place, NaN for the others, and masks of the places whose true
         value lies below or above it. None where the column has no censored cell.
+    events
+        The column that says which of these times are censored, if any.
     """
 
     table: Table
@@ -84,6 +88,7 @@ class Series:
     limit_values: np.ndarray | None = None
     below: np.ndarray | None = None
     above: np.ndarray | None = None
+    events: Events | None = None
 
     @property
     def recorded(self) -> np.ndarray:
@@ -148,9 +153,7 @@ class Series:
         if not self.column.limited_left_out(self.limits):
             return False
         rows = slice(None) if self.rows is None else self.rows
-        limited = np.isin(
-            self.column.cell_states[rows], (State.BELOW, State.ABOVE, State.UNDETECTED)
-        )
+        limited = np.isin(self.column.cell_states[rows], LIMITED)
         return bool((limited & ~self.column.used(self.limits)[rows]).any())
 
     @property
@@ -167,7 +170,17 @@ class Series:
             if lost := np.count_nonzero((numbers if kept is None else numbers[kept]) < self.least):
                 where = "at or below zero" if self.least else "below zero"
                 account += f"; of those used, {lost:,} {where} drop out of the ratio scale"
-        return account + self._about_weights()
+        return account + self._about_events() + self._about_weights()
+
+    def _about_events(self) -> str:
+        if self.events is None or self.above is None:
+            return ""
+        text = f"; of those used, {np.count_nonzero(self.above):,} censored"
+        rows = slice(None) if self.rows is None else self.rows
+        unknown = (self.events.outcomes(self.table)[1] & self.column.used(self.limits))[rows]
+        if lost := np.count_nonzero(unknown):
+            text += f", and {lost:,} with no “{self.events.column}” drop out"
+        return text
 
     def _about_weights(self) -> str:
         if self.weighting is None or self.weights is None:
@@ -204,6 +217,23 @@ def rows_called(table: Table, label: str | None, names: tuple[str, ...]) -> np.n
     return np.flatnonzero(found)
 
 
+def _recorded(
+    table: Table, column: Column, limits: Limits, events: Events | None
+) -> tuple[np.ndarray, np.ndarray | None, np.ndarray | None]:
+    """Each row's number or limit, and the masks of `Series.below` and `Series.above`."""
+    if limits == "censor" and column.limited:
+        values, below, above = column.censoring()
+    elif events is None:
+        return column.numbers(limits), None, None
+    else:
+        values, (below, above) = column.numbers(limits), np.zeros((2, table.rows), bool)
+    if events is not None:
+        censored, unknown = events.outcomes(table)
+        # Cut short before "<1" says nothing of the time.
+        values, above = np.where(unknown | (censored & below), np.nan, values), above | censored
+    return values, below, above
+
+
 def series_of(
     study: Study,
     name: str,
@@ -219,9 +249,8 @@ def series_of(
     column, limits = table.column(name), setup.limits or "omit"
     if column.kind != "number":
         raise UserError(f"The column “{name}” does not hold numbers; choose another.")
-    values, below, above = column.numbers(limits), None, None
-    if limits == "censor" and column.limited:
-        values, below, above = column.censoring()
+    events = setup.events_of(name)
+    values, below, above = _recorded(table, column, limits, events)
     if (least := setup.least_value) is not None:
         values = np.where(values >= least, values, np.nan)
     weighting, weights, period = setup.weighting, None, setup.periods.get(name)
@@ -266,6 +295,7 @@ def series_of(
             limit_values=part(limit_values),
             below=part(below),
             above=part(above),
+            events=events,
         )
 
     if by is None:

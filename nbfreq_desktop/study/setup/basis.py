@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from nbfreq_desktop.study.setup.events import Events
 from nbfreq_desktop.study.setup.filters import Filter
 from nbfreq_desktop.study.setup.references import ColumnName
 from nbfreq_desktop.study.setup.row_options import RowOptions
@@ -20,4 +21,5 @@ class Basis:
     limits: Limits | None = None
     weighting: Weighting | None = None
     periods: dict[ColumnName, float] = field(default_factory=dict)
+    events: tuple[Events, ...] = ()
     rows: RowOptions = field(default_factory=RowOptions)

@@ -36,7 +36,16 @@ class Condition(Struct, frozen=True, tag="condition"):
     whole_day: bool = False
 
     def keeps(self, table: Table, limits: Limits) -> np.ndarray:
-        numbers = table.column(self.column).numbers(limits)
+        column = table.column(self.column)
+        if limits != "censor" or not column.limited:
+            return self._passes(column.numbers(limits))
+        # A censored cell passes if all that it may stand for does. "<0.5" is taken to be positive.
+        recorded, below, above = column.censoring()
+        least = np.where(recorded > 0, np.nextafter(0, 1), -np.inf)
+        far = np.select([below, above], [least, np.inf], recorded)
+        return self._passes(np.nextafter(recorded, far)) & self._passes(far)
+
+    def _passes(self, numbers: np.ndarray) -> np.ndarray:
         if self.whole_day:
             numbers = np.floor(numbers / DAY) * DAY
         return RELATIONS[self.relation](numbers, self.value) & ~np.isnan(numbers)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from nbfreq_desktop.engine import Settings
+from nbfreq_desktop.study.setup.events import Events
 from nbfreq_desktop.study.setup.figure_options import Colour, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter
 from nbfreq_desktop.study.setup.map_choices import MapChoices
@@ -19,6 +20,8 @@ from nbfreq_desktop.study.setup.weighting import Weighting
 from nbfreq_desktop.tables import Limits
 
 BinRule = Literal["scott", "fd", "sturges"]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+MOST_PERCENTILES = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,12 @@ class ShapeOptions:
     family: str | None = None
     #: Whether distributions are fitted to the outliers too.
     fit_outliers: bool = True
+    #: How many populations to fit. None finds the number.
+    populations: Annotated[int, Meta(ge=1, le=10)] | None = None
+    #: The percentiles that Numbers lists besides the median and the quartiles.
+    percentiles: Annotated[tuple[Percent, ...], Meta(max_length=MOST_PERCENTILES)] = (5.0, 95.0)
+    #: By the name of a column, the value for which Numbers gives the share above it.
+    thresholds: dict[ColumnName, float] = field(default_factory=dict)
     #: The random seed for resampling.
     seed: int = 0
 
@@ -118,7 +127,8 @@ class Setup:
     group
         The one group of `comparing.by` that is shown on its own, or None for all groups.
     limits
-        What becomes of entries such as `<0.8`. None leaves them out until the user is asked.
+        What becomes of entries such as `<0.8`. None, which only an older study has, leaves
+        them out, except on the Map.
     drop_zeros
         Whether a log scale that the user chose leaves out zeros as well as negative values.
         Only the migration from format 1 sets it.
@@ -130,6 +140,8 @@ class Setup:
         The subject and the time of the rows.
     periods
         The length of a full circle, such as 360 or 24, by the name of each circular column.
+    events
+        For each column of survival times, the column that says which are censored.
     steps
         The corrections and new columns that lead from the table as read to the one analysed.
     followed
@@ -155,12 +167,13 @@ class Setup:
     column: ColumnName | None = None
     label: ColumnName | None = None
     group: SeriesName | None = None
-    limits: Limits | None = None
+    limits: Limits | None = "censor"
     drop_zeros: bool = False
     filters: tuple[Filter, ...] = ()
     weighting: Weighting | None = None
     rows: RowOptions = field(default_factory=RowOptions)
     periods: dict[ColumnName, float] = field(default_factory=dict)
+    events: tuple[Events, ...] = ()
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)] = ()
     followed: tuple[RowLabel, ...] = ()
     settings: Settings = field(default_factory=Settings)
@@ -171,6 +184,9 @@ class Setup:
     features: MapChoices | None = None
     figures: FigureOptions = field(default_factory=FigureOptions)
     report: Contents["Setup"] = field(default_factory=Contents)
+
+    def events_of(self, times: str | None) -> Events | None:
+        return next((each for each in self.events if each.times == times), None)
 
     @property
     def least_value(self) -> float | None:

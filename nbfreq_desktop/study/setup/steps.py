@@ -6,7 +6,7 @@ new column is always computed from the amended columns, even if the amendment ca
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.study.setup.basis import Basis
@@ -127,6 +127,23 @@ class PeakOf(Struct, frozen=True, tag="peak of"):
         return f"{self.makes[0]} = the peak of “{self.column}” that each row belongs to"
 
 
+class PopulationOf(Struct, frozen=True, tag="population of"):
+    """Each row's population and its probability, under the choices that held when it was made."""
+
+    makes: tuple[ColumnName, ColumnName]
+    column: ColumnName
+    #: The number of populations, whether it was found or set.
+    count: Annotated[int, Meta(ge=1, le=10)]
+    settings: Settings
+    basis: Basis
+
+    def describe(self, table: Table) -> str:
+        return (
+            f"{self.makes[0]} = which of {self.count} fitted populations of “{self.column}” each "
+            "row belongs to"
+        )
+
+
 class FromFeatures(Struct, frozen=True, tag="from features"):
     """Makes columns from one of the Map's results, under the choices that held at the time."""
 
@@ -146,7 +163,7 @@ class FromFeatures(Struct, frozen=True, tag="from features"):
 #: A step that changes an existing column.
 Amendment = Correction | Rename | Unit | Retype | Merge | MissingCodes
 #: A step whose columns take an analysis. They are cached, and saved with the study.
-Finding = PeakOf | FromFeatures
+Finding = PeakOf | PopulationOf | FromFeatures
 #: A step that makes new columns, whose names are in its `makes`.
 ColumnStep = Formula | Finding
 Step = Amendment | ColumnStep

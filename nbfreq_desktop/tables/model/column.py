@@ -35,13 +35,16 @@ class State(IntEnum):
     CODE = 8
     UNDETECTED = 9
     UNDEFINED = 10
+    FROM_CENSORED = 11
 
 
-_LIMITED = (State.BELOW, State.ABOVE, State.UNDETECTED)
+#: The cells that lie beyond a limit, or that were worked out from one that does.
+LIMITED = (State.BELOW, State.ABOVE, State.UNDETECTED, State.FROM_CENSORED)
 REASONS = {
     State.BELOW: "below a limit",
     State.ABOVE: "above a limit",
     State.UNDETECTED: "below a limit that is not stated",
+    State.FROM_CENSORED: "not known, since it rests on a value beyond a limit",
     State.EMPTY: "empty",
     State.MARK: "marked as missing",
     State.CODE: "with a missing-value code",
@@ -244,7 +247,7 @@ class Column:
         if self.states is None:
             return 0
         counts = np.bincount(self.states, minlength=len(State)) * ~_usable(limits)
-        return int(counts[list(_LIMITED)].sum())
+        return int(counts[list(LIMITED)].sum())
 
     def texts(self, rows: Any = None) -> Texts:
         """How cells read as labels. `rows` is a mask, a slice or indices."""
@@ -307,7 +310,7 @@ class Column:
         states = self.cell_states
         by_value = self.used()
         # "<5" or "control" among numbers is a group of its own, after the numbers.
-        by_word = np.isin(states, (*_LIMITED, State.UNREADABLE))
+        by_word = np.isin(states, (*LIMITED, State.UNREADABLE))
         codes = np.full(len(self), -1)
         _, first, where = np.unique(self.values[by_value], return_index=True, return_inverse=True)
         codes[by_value] = where
@@ -318,7 +321,7 @@ class Column:
         ).tolist()
         if by_word.any():
             more, words = Column(self.name, "text", words=self.texts(by_word)).groups()
-            codes[by_word] = more + len(names)
+            codes[by_word] = np.where(more < 0, -1, more + len(names))
             names += words
         return codes, names
 
@@ -345,7 +348,7 @@ class Column:
         used = f"{counts[usable].sum():,} used"
         taken = [
             f"{counts[state]:,} {REASONS[state]}{_taken_as(state, limits)}"
-            for state in _LIMITED
+            for state in LIMITED
             if usable[state] and counts[state]
         ]
         parts = [f"{used} ({'; '.join(taken)})" if taken else used]

@@ -12,6 +12,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
+from nbfreq_desktop.tables.model.column import text_array
 
 
 def steps_table(study: Study) -> ResultTable:
@@ -34,6 +35,7 @@ def source_section(session: Session, progress: Progress) -> Section:
         facts["Full circle"] = series.period and amount(series.period, series.column.notation)
         if series.column.limited:
             facts["Entries given as a limit"] = LIMITS_WORDING[series.limits]
+        facts["The event happened where"] = series.events and series.events.describe()
     settings = setup.settings
     facts |= {
         "Preset": setup.column and settings.preset,
@@ -81,4 +83,8 @@ def cleaned_table(session: Session) -> ResultTable:
         censored = column.limited_left_out(limits)
         name = f"{column.name} ({DETECTED_ONLY})" if censored else column.name
         columns[name] = column.numbers(limits)[rows]
+        if limits == "censor" and column.limited:
+            recorded, below, above = column.censoring()
+            sides = text_array(("", "below", "above"))[below + 2 * above]
+            columns[name], columns[f"{column.name} (censored)"] = recorded[rows], sides[rows]
     return ResultTable("cleaned", "Cleaned table", columns)

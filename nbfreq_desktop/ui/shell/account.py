@@ -1,8 +1,8 @@
-"""What became of the file's rows: the notices, entries such as <0.8, and the count."""
+"""What became of the file's rows: the notices and the count."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from nbfreq_desktop.charts.wording import count
@@ -13,29 +13,22 @@ from nbfreq_desktop.study.data.notices import (
     study_notices,
     unreadable_rows,
 )
-from nbfreq_desktop.tables import Limits, Notice
+from nbfreq_desktop.tables import Notice
 from nbfreq_desktop.ui.document import Document
 from nbfreq_desktop.ui.files.importing.notices import NoticeList
 from nbfreq_desktop.ui.tasks import TaskRunner
-from nbfreq_desktop.ui.widgets import dialogs
 from nbfreq_desktop.ui.widgets.answer import Banner
-from nbfreq_desktop.ui.widgets.controls import ComboBox, column, styled, tool_button
+from nbfreq_desktop.ui.widgets.controls import column, styled, tool_button
 from nbfreq_desktop.ui.widgets.text import button_text
 
-_LIMITS: dict[Limits, str] = {
-    "omit": "Leave them out",
-    "limit": "Use the limit",
-    "half": "Use half of the limit",
-}
 _NOTICE_LINES = 4
 
 
 class AccountPanel(QWidget):
-    """The banners above every place, which take no room while they are empty.
+    """The banner of notices above every place, which takes no room while it is empty.
 
-    One holds the notices of the import and of the study, and the other the choice for entries such
-    as `<0.8`. The window puts two buttons in its status bar: `tally`, which counts the rows used,
-    and `recall`, which brings dismissed notices back.
+    It holds those of the import and of the study. The window puts two buttons in its status bar:
+    `tally`, which counts the rows used, and `recall`, which brings dismissed notices back.
     """
 
     #: The `ImportOptions` with which to read the file again.
@@ -57,13 +50,7 @@ class AccountPanel(QWidget):
         self._notes.text.hide()
         self._notes.line.addWidget(self.notices, 1)
         self._notes.line.addWidget(self.dismiss)
-        self.limits = ComboBox(
-            _LIMITS, lambda choice: document.change("choice for limits", limits=choice)
-        )
-        self.limits.setAccessibleName("What becomes of entries such as <0.8")
-        self._limited = Banner("warning")
-        self._limited.line.addWidget(self.limits)
-        layout = column(self._notes, self._limited)
+        layout = column(self._notes)
         layout.setContentsMargins(16, 8, 12, 0)
         self.setLayout(layout)
         self._runner = TaskRunner(self)
@@ -73,7 +60,6 @@ class AccountPanel(QWidget):
         # Each key holds what something was last done for, so that it is not done at every edit.
         self._import_notices_key: object = None
         self._study_notices_key: object = None
-        self._limits_question_key: object = None
         document.edited.connect(self._refresh)
         document.analysed.connect(self._show_row_count)
 
@@ -93,16 +79,9 @@ class AccountPanel(QWidget):
         if self._import_notices_key != (table, setup.column):
             self._import_notices_key = (table, setup.column)
             self._list_notices()
-        limited = table.column(setup.column).limited if setup.column is not None else 0
-        self.limits.set(setup.limits or "omit")
-        self._limited.say(self._about_limits() if limited else "")
         self._update_visibility()
         self.tally.setEnabled(setup.column is not None)
         self._show_row_count()
-        question_key = (study.base, setup.column)
-        if limited and setup.limits is None and self._limits_question_key != question_key:
-            self._limits_question_key = question_key
-            QTimer.singleShot(0, self, self._ask_about_limits)
 
     def _set_study_notices(self, notices: list[Notice]) -> None:
         if notices != self._study_notices:
@@ -140,7 +119,7 @@ class AccountPanel(QWidget):
         self._notes.setVisible(unread)
         self.recall.setText(f"{count(len(notices), 'note')} on the data")
         self.recall.setHidden(unread or not notices)
-        self.setVisible(unread or not self._limited.isHidden())
+        self.setVisible(unread)
 
     def _dismiss(self) -> None:
         self._dismissed_texts.update(notice.text for notice in self.notices.notices)
@@ -160,24 +139,6 @@ class AccountPanel(QWidget):
         """Shows a place's own count of its rows. An empty one shows the chosen column's again."""
         self._place_count = text
         self._show_row_count()
-
-    def _about_limits(self) -> str:
-        name = self.document.setup.column or ""
-        cells = self.document.study.table.column(name).limited
-        return (
-            f"In “{name}”, {count(cells, 'cell')} {'gives' if cells == 1 else 'give'} only a "
-            "limit, as “<0.8” does. Leaving them out biases the result, which is then labelled "
-            "“detected values only”."
-        )
-
-    def _ask_about_limits(self) -> None:
-        study = self.document.study
-        if self._limits_question_key != (study.base, study.setup.column):
-            return
-        question = f"{self._about_limits()}\n\nWhat should become of them?"
-        answer = dialogs.choose(self, question, list(_LIMITS.values()), dismiss="Later")
-        if answer is not None:
-            self.document.change("choice for limits", limits=list(_LIMITS)[answer])
 
     def show_account(self) -> None:
         from nbfreq_desktop.ui.files.importing import AccountDialog

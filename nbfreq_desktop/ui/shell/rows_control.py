@@ -19,6 +19,8 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureOptions
 from nbfreq_desktop.study.setup.pins import Contents
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS, WeightKind
+from nbfreq_desktop.tables import Limits
+from nbfreq_desktop.tables.roles.events import outcome_columns
 from nbfreq_desktop.topics.rows import rows_text
 from nbfreq_desktop.topics.time.results.gathering import year_columns
 from nbfreq_desktop.ui.document import Document
@@ -28,7 +30,13 @@ from nbfreq_desktop.ui.widgets.controls import ComboBox, button, check_box, colu
 from nbfreq_desktop.ui.widgets.dialogs import Dialog
 from nbfreq_desktop.ui.widgets.text import button_text, plain_label, tooltip
 
-_TIP = "Say which rows belong to one subject, their order in time, and their weights."
+_TIP = "Say which rows belong to one subject, their order in time, weights and censoring."
+_LIMITS: dict[Limits, str] = {
+    "censor": "Censor them: they count, as beyond their limit",
+    "omit": "Leave them out",
+    "limit": "Use the limit",
+    "half": "Use half of the limit",
+}
 
 
 @dataclass(frozen=True)
@@ -193,6 +201,22 @@ class RowsDialog(Dialog):
             lambda kind: self._choose_weight(self.weight.value, kind),
             "\n".join(f"{name}: {tip}" for name, tip in WEIGHT_KINDS.values()),
         )
+        self.limits = ComboBox(
+            _LIMITS,
+            lambda choice: self.document.change("choice for limits", limits=choice),
+            "For entries that give only a limit. Any choice but censoring biases the results.",
+        )
+        self.events = ComboBox(
+            {},
+            self._choose_events,
+            "For times until an event: the column that says whether it happened. In the other "
+            "rows, the time is only a lower limit.",
+        )
+        self.happened = ComboBox(
+            {},
+            lambda entry: self._choose_events(self.events.value, entry),
+            "The entry that means that the event happened. Rows with any other are censored.",
+        )
         self.form = QFormLayout()
         self.form.addRow("&Subject", self.subject)
         self.form.addRow("&Numbered within", self.within)
@@ -200,6 +224,9 @@ class RowsDialog(Dialog):
         self.form.addRow("&Time", self.time)
         self.form.addRow("&Weight", self.weight)
         self.form.addRow("&Kind of weight", self.weight_kind)
+        self.form.addRow("&Event", self.events)
+        self.form.addRow("It &happened where that is", self.happened)
+        self.form.addRow("Beyond a &limit", self.limits)
         self.said = plain_label(muted=True)
         self.guess = button(
             "Guess again", self._guess_again, "Let the app find the subject and time."
@@ -231,6 +258,27 @@ class RowsDialog(Dialog):
     def _choose_weight(self, name: str | None, kind: WeightKind | None = None) -> None:
         self.document.edit("choice of weight", edits.weigh_by(self.document.study, name, kind))
 
+    def _choose_events(self, name: str | None, happened: str | None = None) -> None:
+        study, times = self.document.study, self.document.setup.column
+        if times is not None:
+            self.document.edit(
+                "choice of event", row_edits.set_events(study, times, name, happened)
+            )
+
+    def _follow_censoring(self) -> None:
+        table, setup = self.document.study.table, self.document.setup
+        events = setup.events_of(setup.column)
+        names = [each.name for each in outcome_columns(table) if each.name != setup.column]
+        self.events.offer({None: "None: every value is complete"} | {name: name for name in names})
+        self.events.set(events and events.column)
+        if events is not None:
+            self.happened.offer({name: name for name in table.column(events.column).groups()[1]})
+            self.happened.set(events.happened[0] if events.happened else None)
+        self.limits.set(setup.limits or "omit")
+        self.form.setRowVisible(self.events, setup.column is not None and bool(names or events))
+        self.form.setRowVisible(self.happened, events is not None)
+        self.form.setRowVisible(self.limits, any(each.limited for each in table.columns))
+
     def _guess_again(self) -> None:
         self.document.edit("guess at the rows", row_edits.guess_again(self.document.study))
 
@@ -241,6 +289,7 @@ class RowsDialog(Dialog):
         self.weight.set(setup.weighting and setup.weighting.column)
         self.weight_kind.set(setup.weighting and setup.weighting.kind)
         self.form.setRowVisible(self.weight_kind, setup.weighting is not None)
+        self._follow_censoring()
         self.guess.setEnabled(row_edits.guess_again(study) != study)
         if state is None:
             return

@@ -8,11 +8,13 @@ import numpy as np
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent, stages
+from nbfreq_desktop.study.derivation.formulas.censored import with_censored_rows
 from nbfreq_desktop.study.derivation.formulas.functions import ALIASES, FUNCTIONS
 from nbfreq_desktop.study.derivation.formulas.operators import OPERATORS, UNARY_OPERATORS
 from nbfreq_desktop.study.derivation.formulas.parsing import Operation, columns_in, parse
 from nbfreq_desktop.study.derivation.formulas.values import Value
 from nbfreq_desktop.tables import Column, Limits, State, Table
+from nbfreq_desktop.tables.model.column import LIMITED
 
 #: The limit on operations times rows, which takes about ten seconds.
 MOST_CELL_OPERATIONS = 1_000_000_000
@@ -38,6 +40,26 @@ def evaluate(
     inputs = [table.column(each) for each in columns_in(formula)]
     _check_size(operations, table.rows)
     columns = {column.name: Value.of_column(column, limits) for column in inputs}
+    value, has_float_errors = _run(operations, columns, skip, progress)
+    column = _column(name, value, table.rows)
+    is_limited = any(each.limited for each in inputs)
+    if column.values is not None and (has_float_errors or is_limited):
+        states = _states(column.values, inputs, columns if has_float_errors else None, limits)
+        column = replace(column, states=states)
+    if limits != "censor" or not is_limited or any(map(_sums_up, operations)):
+        return column
+    return with_censored_rows(
+        column, inputs, lambda values, rows: _column(name, _run(operations, values)[0], rows)
+    )
+
+
+def _run(
+    operations: tuple[Operation, ...],
+    columns: dict[str, Value],
+    skip: np.ndarray | bool = False,
+    progress: Progress = silent,
+) -> tuple[Value, bool]:
+    """The formula's value, and whether any step overflowed or divided by zero."""
     float_errors: list[object] = []
     stack: list[Value] = []
     # NumPy reports an overflow or a division by zero at no cost, so rows are searched only then.
@@ -51,22 +73,29 @@ def evaluate(
             if value.kind == "date" and operation.kind == "call":
                 data = np.where((data < _DATE_RANGE[0]) | (data > _DATE_RANGE[1]), np.nan, data)
             stack[start:] = [replace(value, data=data)]
-    column = _column(name, stack[0], table.rows)
-    if column.values is None or not (float_errors or any(each.limited for each in inputs)):
-        return column
-    missing = np.isnan(column.values)
+    return stack[0], bool(float_errors)
+
+
+def _states(
+    results: np.ndarray, inputs: list[Column], failed: dict[str, Value] | None, limits: Limits
+) -> np.ndarray:
+    """Why each empty result is empty. `failed` has the inputs' values if arithmetic failed."""
+    missing = np.isnan(results)
     states = missing.astype(np.uint8)
-    if float_errors:
+    if failed is not None:
         unexplained = missing.copy()
-        for each in columns.values():
+        for each in failed.values():
             unexplained &= ~each.missing
         states[unexplained] = State.UNDEFINED
     for source in inputs:  # so that results still say "detected values only"
         if source.limited:
-            limited = np.isin(source.cell_states, (State.BELOW, State.ABOVE, State.UNDETECTED))
-            limited &= missing & ~source.used(limits)
-            states[limited] = source.cell_states[limited]
-    return replace(column, states=states)
+            limited = np.isin(source.cell_states, LIMITED) & missing
+            if limits == "censor":
+                states[limited] = State.FROM_CENSORED
+            else:
+                limited &= ~source.used(limits)
+                states[limited] = source.cell_states[limited]
+    return states
 
 
 def sums_up_a_column(formula: str) -> bool:

@@ -76,6 +76,27 @@ def _log(value: Value, base: Value | None = None) -> Value:
     return Value("number", np.log(value.numbers("log(…)")) / np.log(base.numbers("log(…)")))
 
 
+def _counted(numbers: np.ndarray, skip: np.ndarray | bool) -> np.ndarray:
+    """The numbers that a statistic of the column is taken over."""
+    missing = np.isnan(numbers) | (skip if numbers.ndim else False)
+    return numbers[~missing] if missing.any() else np.atleast_1d(numbers)
+
+
+def _percentile(value: Value, percent: Value, skip: np.ndarray | bool = False) -> Value:
+    wanted = percent.numbers("percentile(…)")
+    if wanted.ndim or not 0 <= wanted <= 100:
+        raise UserError("percentile(…) needs one number from 0 to 100 at its end.")
+    known = _counted(value.numbers("percentile(…)"), skip)
+    return Value("number", np.asarray(np.percentile(known, wanted) if len(known) else np.nan))
+
+
+def _rank(value: Value, skip: np.ndarray | bool = False) -> Value:
+    numbers = value.data if value.kind == "date" else value.numbers("rank(…)")
+    known = np.sort(_counted(numbers, skip))
+    ranks = (known.searchsorted(numbers) + known.searchsorted(numbers, "right") + 1) / 2
+    return Value("number", np.where(np.isnan(numbers), np.nan, ranks))
+
+
 def _summary(name: str, meaning: str, statistic: Callable[..., Any], fewest: int = 1) -> Function:
     """A statistic that is taken over all rows of one column, or within each row of several."""
 
@@ -90,8 +111,7 @@ def _summary(name: str, meaning: str, statistic: Callable[..., Any], fewest: int
                 else statistic(np.broadcast_arrays(*data), axis=0)
             )
         else:
-            missing = np.isnan(data[0]) | (skip if data[0].ndim else False)
-            known = data[0][~missing] if missing.any() else np.atleast_1d(data[0])
+            known = _counted(data[0], skip)
             result = statistic(known) if len(known) >= fewest else np.asarray(np.nan)
         return Value("date" if dated else "number", result)
 
@@ -228,6 +248,10 @@ _FUNCTIONS = (
     _summary("sum", "Total", np.sum),
     _summary("min", "Smallest", np.min),
     _summary("max", "Largest", np.max),
+    Function(
+        "percentile(x, 90)", "The value with 90% of the column below it", _percentile, 2, 2, 2
+    ),
+    Function("rank(x)", "Place in the column, from 1; ties share their mean", _rank, 1, 1, 1),
     Function("groupmean(x, group)", "Mean of x in the row's own group", _group_mean, 2, 2, 2),
     _over_gaps("rowmean", "Mean in each row, skipping gaps", np.divide),
     _over_gaps("rowsum", "Total in each row, skipping gaps", lambda total, _: total),

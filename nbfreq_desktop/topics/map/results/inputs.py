@@ -113,10 +113,11 @@ def _filtered_rows(session: Session) -> np.ndarray | None:
 def limits(session: Session) -> Limits:
     """How to read an entry such as `<0.8`.
 
-    Unless the user has chosen, it counts as 0.8. As a missing value it would be filled with an
-    estimate that is much further off.
+    A map has no place for a censored value, so by default it counts as 0.8. As a missing value it
+    would be filled with an estimate that is much further off.
     """
-    return session.setup.limits or "limit"
+    chosen = session.setup.limits
+    return "limit" if chosen in (None, "censor") else chosen
 
 
 def _items_key(session: Session) -> object:
