@@ -130,3 +130,27 @@ def test_groups_odd_rows_and_predictions(run, tmp_path):
     assert found["by_class"]["b"]["recall"]["value"] == 1
     assert (tmp_path / "out" / "tables" / "predictions-for-file.csv").exists()
     assert len(run(path, "--groups", 3)["groups"]) == 3
+
+
+def test_a_subject_is_found_named_and_can_be_turned_off(run, tmp_path):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(20, 12)).repeat(15, axis=0) + random.normal(0, 0.2, (300, 12))
+    lines = [f"P{k // 15},{'ab'[k // 150]},{','.join(map(str, v))}" for k, v in enumerate(values)]
+    header = f"patient,class,{','.join('abcdefghijkl')}"
+    (path := tmp_path / "patients.csv").write_text("\n".join([header, *lines]))
+    found = run(path, "--label", "class")
+    assert (found["subject"], found["time"], found["features"]) == ("patient", None, 12)
+    assert found["balanced_accuracy"]["low"] < 0.5
+    rows = run(path, "--label", "class", "--subject", "none")
+    assert rows["subject"] is None and rows["accuracy"] > 0.95
+
+
+def test_a_time_orders_a_plain_table_and_a_measured_label_is_cut(run, tmp_path):
+    values = np.random.default_rng(0).normal(size=(90, 3)).round(3)
+    (path := tmp_path / "t.csv").write_text(
+        "\n".join(["u,x,y", *(f"{u},{x},{y}" for u, x, y in values)])
+    )
+    found = run(path, "--label", "y", "--cut", 3, "--time", "u")
+    assert (found["kind"], found["time"], found["features"]) == ("table", "u", 1)
+    assert list(found["classes"].values()) == [30, 30, 30]
+    assert found["is_cut"] and len(found["groups"]) == 1 < len(found["best_groups"])

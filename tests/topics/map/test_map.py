@@ -246,3 +246,10 @@ def test_a_measured_label_is_told_of_and_can_be_cut(tmp_path):
     frame.nlargest(2, "mag").to_csv(path := tmp_path / "new.csv", index=False)
     predicted = prediction.predicted_file(session, path, silent)[1]
     assert list(predicted.columns["Predicted"]) == ["4.7 to 6.4"] * 2
+
+
+def test_a_study_of_version_2_keeps_the_groups_that_it_showed():
+    path = Path(__file__).parents[2] / "study" / "samples" / "version-2-features.nbfreq"
+    session = Session(load_study(path))
+    assert not inputs.choices(session).sums_up
+    assert structure.groups(session).wanted == structure.found_groups(session).apparent
