@@ -141,15 +141,16 @@ def degree_density(result: _Analysed, degrees: ArrayLike) -> Floats:
     """Degrees as a density on the sample's scale: the share in a window, over the window's width.
 
     The width is 2ζ. Rounded values each stand for one step, so there it is a whole number of steps.
-    Where some values are only favoured, that holds for the share of the pairs that are both such.
+    Where the steps are only favoured, that holds as far as the values and rows are on them.
     """
     sample, width = result.sample, 2 * result.zeta
     step = sample.rounding.step
     if step is not None and not sample.log10:
         counts = sample.rounding.value_counts
-        on_steps = np.average(sample.rounding.on_lattice(counts.values), weights=counts.amounts)
+        on_steps = sample.rounding.on_lattice(counts.values)
+        both = on_steps.mean() * np.average(on_steps, weights=counts.amounts)
         whole_steps = (2 * np.floor(result.zeta / step + 1e-6) + 1) * step
-        width += (whole_steps - width) * (on_steps**2 if sample.rounding.heaped else 1)
+        width += (whole_steps - width) * (both if sample.rounding.heaped else 1)
     return np.asarray(degrees) / (1 if sample.scaled.weighted else sample.n - 1) / width
 
 

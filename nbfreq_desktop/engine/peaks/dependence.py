@@ -16,14 +16,13 @@ from nbfreq_desktop.engine.common import Floats, Ints
 from nbfreq_desktop.engine.peaks.circle import fills_circle
 from nbfreq_desktop.engine.peaks.curve import LEVEL, Curve
 from nbfreq_desktop.engine.peaks.finding import (
-    FEW_ROWS,
     FittedPeaks,
     find_peaks,
     fit_between,
     peaks_of,
     read_stretches,
 )
-from nbfreq_desktop.engine.peaks.reading import CurvePeak
+from nbfreq_desktop.engine.peaks.reading import FEW_ROWS, CurvePeak, read_peaks
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
@@ -55,6 +54,7 @@ class SupportedPeaks(FittedPeaks):
         The curves on what the rows are worth, which give the bands.
     humps
         The clear peaks of the rows as they stand, if there are several and not all of them hold.
+        Where no peak is clear, the several hills of their curve.
     thin
         Whether the rows are worth so few that the humps are all there is to tell. `curves` are then
         those of the humps.
@@ -269,6 +269,13 @@ def _allowing_for_dependence(sample: Sample, of_rows: FittedPeaks) -> SupportedP
     return SupportedPeaks(found, shown.curves, cautious.curves, humps, thin)
 
 
+def _hills(sample: Sample, of_rows: FittedPeaks) -> tuple[CurvePeak, ...]:
+    """The peaks that would be listed, were it known that the data are not flat."""
+    if len(of_rows.curves) != 1 or of_rows.found[0].kind == "flat":
+        return ()
+    return tuple(read_peaks(replace(of_rows.curves[0], flat_probability=0.0), sample.counter))
+
+
 @np.errstate(all="ignore")
 def _supported_peaks(sample: Sample) -> SupportedPeaks:
     design, of_rows = sample.design, peaks_of(sample)
@@ -276,10 +283,16 @@ def _supported_peaks(sample: Sample) -> SupportedPeaks:
     dependent = design.is_series or 1 < design.subject_count < sample.n
     if dependent and of_rows.curves and of_rows.found[0].kind != "flat":
         peaks = _allowing_for_dependence(sample, of_rows)
-    if not peaks.humps and sample.counter.effective_size < FEW_ROWS <= sample.n:
+    if (
+        not peaks.humps
+        and len(_clear(peaks)) < 2
+        and sample.counter.effective_size < FEW_ROWS <= sample.n
+    ):
         as_drawn = find_peaks(replace(sample.counter, effective_size=_ROWS_FOR_HUMPS))
-        if len(_clear(peaks)) < 2 and (humps := _humps(as_drawn, peaks)):
-            peaks = replace(peaks, curves=as_drawn.curves, humps=humps, thin=True)
+        if humps := _humps(as_drawn, peaks):
+            return replace(peaks, curves=as_drawn.curves, humps=humps, thin=True)
+    if not peaks.humps and not _clear(peaks) and len(hills := _hills(sample, of_rows)) > 1:
+        return replace(peaks, curves=of_rows.curves, humps=hills, thin=True)
     return peaks
 
 

@@ -16,6 +16,7 @@ from nbfreq_desktop.engine.peaks.circle import fills_circle, fit_circle
 from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.levels import fit_levels
 from nbfreq_desktop.engine.peaks.reading import (
+    FEW_ROWS,
     SMALL_PEAK_ROWS,
     SMALL_SHARE,
     CurvePeak,
@@ -36,9 +37,6 @@ _SEPARATING_GAP = 1.8
 _VALUES_BESIDE_GAP = 4
 #: If no peak is even this probable, the data are called flat.
 _FLAT_BELOW = 0.25
-#: With fewer independent rows than this, even a normal sample often has no clear peak. They are
-#: too few to be called flat.
-FEW_ROWS = 30
 
 _PeakAndCurve = tuple[CurvePeak, Curve | None]
 #: The rows of a stretch, with its curve if one can be fitted.

@@ -24,16 +24,19 @@ _MIN_PEAK_ROWS = 3
 #: A peak with under this share of the rows is *small*. Among sparse rows every draw has wiggles,
 #: so a small peak needs this many rows, and a valley at the same place in this share of the draws.
 SMALL_SHARE, SMALL_PEAK_ROWS, _SMALL_PEAK_PROBABILITY = 0.04, 20, 0.995
+#: With fewer independent rows than this, even a normal sample often has no clear peak. They are
+#: too few to be called flat, or broad.
+FEW_ROWS = 30
 #: A peak is clear from the first of these probabilities, and is listed at all from the second.
 CLEAR, LISTED = 0.8, 0.4
 #: A second mode of the NB histogram, which the paper's presets list, needs only this probability.
 _SECOND_MODE_PROBABILITY = 0.1
 #: Real densities have detail that no smooth curve holds. To allow for it, each draw's maximum gets
 #: normal noise with a σ of this share of the peak's width at half height, times n^(−1/5).
-_MODEL_ERROR = 0.14
+_MODEL_ERROR = 0.19
 #: Smoothing draws a lopsided peak towards its long side. So the interval is extended on the steep
 #: side, by this many times the difference of the half-widths at half height, times n^(−1/5).
-_LEAN = 1.5
+_LEAN = 1.05
 #: A peak's top is where the curve has this share of its height. It is broad if it takes up the
 #: second share of the width at half height; a normal's takes 0.57.
 _TOP_HEIGHT, _BROAD_TOP = 0.8, 0.7
@@ -242,9 +245,11 @@ def _locate(
 def _broad_top(curve: Curve) -> tuple[float, float] | None:
     """The ends of the top of a curve with one peak, if no one place on it stands out."""
     heights = curve.mean_heights / curve.mean_heights.max()
-    top, upper_half = (curve.positions[heights >= level] for level in (_TOP_HEIGHT, 0.5))
-    is_broad = np.ptp(top) > _BROAD_TOP * np.ptp(upper_half) and len(top) > 2 * POINTS_PER_CELL
-    return (float(top[0]), float(top[-1])) if is_broad else None
+    top, upper_half = (np.flatnonzero(heights >= level) for level in (_TOP_HEIGHT, 0.5))
+    low, high, first, last = curve.positions[[top[0], top[-1], upper_half[0], upper_half[-1]]]
+    is_level = heights[top[0] : top[-1] + 1].min() >= _TOP_HEIGHT**2
+    is_wide = high - low > _BROAD_TOP * (last - first) and len(top) > 2 * POINTS_PER_CELL
+    return (float(low), float(high)) if is_level and is_wide else None
 
 
 def _read_peak(
@@ -269,8 +274,9 @@ def _read_peak(
                 ends.append(_edge_limit(curve, counter, end))
     fitted_range = float(positions[start]), float(positions[stop])
     interval = min(*ends, centre), max(*ends, centre)
-    alone = kind == "peak" and not curve.levels and stop - start == len(positions) - 1
-    top = _broad_top(curve) if alone else None
+    alone = not curve.levels and stop - start == len(positions) - 1
+    enough_rows = counter.effective_size / curve.overdispersion >= FEW_ROWS
+    top = _broad_top(curve) if alone and enough_rows else None
     return CurvePeak(kind, centre, interval, probability, maxima, *fitted_range, fitted_range, top)
 
 

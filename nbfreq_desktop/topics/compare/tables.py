@@ -16,7 +16,7 @@ from nbfreq_desktop.topics.compare.phrases import caveat_of
 from nbfreq_desktop.topics.compare.results.comparison import Comparison
 from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, difference_label
 from nbfreq_desktop.topics.shape.headline import peak_estimate, short_headline
-from nbfreq_desktop.topics.shape.histogram import mode_names
+from nbfreq_desktop.topics.shape.naming import mode_names
 
 _NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
 _PEAKS = "Peaks (95% interval)"

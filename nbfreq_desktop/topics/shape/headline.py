@@ -104,7 +104,7 @@ def _largest(peaks: Sequence[Peak | Hump]) -> list[int]:
 
 def top_text(result: Result, top: tuple[float, float], notation: Notation) -> str:
     """As in "34 to 75"."""
-    return " to ".join(roughly(top, abs(top[1] - top[0]) / 2, notation, result.log10))
+    return " to ".join(roughly(top, abs(top[1] - top[0]), notation, result.log10))
 
 
 def _kind_name(result: Result, peak: Peak) -> str:
@@ -177,9 +177,10 @@ def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[st
         elif peak.kind == "spike" or (peak.kind == "edge" and _is_heap(result, peak)):
             facts.append(f"{whole_percent(exactly)}{whole}")
         elif peak.kind == "edge" and not alone:
-            lower = peak.centre - peak.low <= peak.high - peak.centre
-            end = value(peak.high if lower else peak.low, notation, 3, peak.high - peak.low)
-            facts.append(f"{whole_percent(peak.share)}{whole} {'up' if lower else 'down'} to {end}")
+            ends = " to ".join(
+                roughly((peak.low, peak.high), (peak.high - peak.low) / 10, notation, result.log10)
+            )
+            facts.append(f"{whole_percent(peak.share)}{whole} from {ends}")
         elif not alone:
             facts.append(f"{whole_percent(peak.share)}{whole}")
         whole = ""
@@ -265,8 +266,12 @@ def fitted_shape(analysis: Analysis) -> str:
     result, shape = analysis.result, _describe_shape(analysis)
     if result.log10 and result.form != "constant":
         shape = f"on the ratio scale, {shape}"
-    if result.thin and has_a_shape(result):
-        return f"{shape}: the evidence is thin, as {worth_clause(analysis)}"
+    if not has_a_shape(result):
+        return shape
+    if result.thin:
+        is_worth_less = is_dependent(result) or result.sample.weighting == "weights"
+        why = f", as {worth_clause(analysis)}" if is_worth_less else ""
+        return f"{shape}: the evidence is thin{why}"
     return f"{shape}; {worth_clause(analysis)}" if is_dependent(result) else shape
 
 

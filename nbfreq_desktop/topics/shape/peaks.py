@@ -38,7 +38,7 @@ from nbfreq_desktop.topics.shape.peak_marks import fitted_line, peak_marks
 from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
 from nbfreq_desktop.topics.shape.summary import humps_sentence, minor_peaks_sentence
 from nbfreq_desktop.topics.shape.sweeps import zeta_axis
-from nbfreq_desktop.topics.shape.worth import worth_clause
+from nbfreq_desktop.topics.shape.worth import is_dependent, worth_clause
 
 _TIPS = {
     "Peak": TERMS["peak"].tip,
@@ -196,7 +196,7 @@ def _certainty_sentence(analysis: Analysis) -> str:
         return "There is no peak to weigh."
     if result.sample.effective_n is None:
         return "Amounts by class give a shape but no sample size, so no interval and no test."
-    if result.thin:
+    if result.thin and is_dependent(result):
         return f"The evidence is thin: {worth_clause(analysis)}."
     if not clear:
         chance = whole_percent(result.modes[0].probability)

@@ -122,14 +122,15 @@ def how_values_were_taken(analysis: Analysis) -> str:
     result = analysis.result
     sentences = []
     peaks = clear_peaks(result)
-    has_hills = has_a_shape(result) and not result.discrete and any(p.kind == "peak" for p in peaks)
-    if has_hills and len(peaks) > 1:
+    has_ranges = result.discrete or any(peak.kind == "peak" for peak in peaks)
+    if has_a_shape(result) and has_ranges and len(peaks) > 1:
         ranges = (
             "Ranges are 95% intervals, and "
             if any(peak_estimate(result, p).interval for p in peaks)
             else ""
         )
-        sentences.append(sentence_case(f"{ranges}a peak's share runs from valley to valley."))
+        extent = "is that of its one value" if result.discrete else "runs from valley to valley"
+        sentences.append(sentence_case(f"{ranges}a peak's share {extent}."))
     if result.log10 and analysis.setup.settings.log10 is None:
         sentences.append("The values span powers of ten, so they are compared by ratio.")
     if is_dependent(result) or result.sample.design.is_clustered:
