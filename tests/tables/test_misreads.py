@@ -76,6 +76,20 @@ def test_hidden_rows_are_told_and_can_be_left_out(read):
     assert (numbers(visible, "x"), visible.source_rows[1]) == ([X[0], *X[3:7]], 5)
 
 
+def test_hidden_rows_of_an_ods_file(read):
+    from odf.opendocument import OpenDocumentSpreadsheet
+    from odf.table import Table, TableCell, TableRow
+
+    book = OpenDocumentSpreadsheet()
+    for name, hidden in (("First", [0]), ("Second", [2, 3])):
+        book.spreadsheet.addElement(sheet := Table(name=name))
+        for at, x in enumerate(X):
+            sheet.addElement(row := TableRow(visibility="filter" if at in hidden else "visible"))
+            row.addElement(TableCell(valuetype="float", value=x))
+    table = read(saved(book), sheet="Second", visible_only=True)
+    assert numbers(table, "Column 1") == X[:2] + X[4:]
+
+
 @pytest.mark.parametrize(
     ("note", "kept"), [("* = excluded value", []), ("* Alaska excluded", [54]), ("* p<0.05", [54])]
 )

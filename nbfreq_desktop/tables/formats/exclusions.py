@@ -1,8 +1,9 @@
 """What a file's author has set aside: hidden rows, and values that a footnote excludes."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from typing import IO
 
 import numpy as np
 
@@ -20,6 +21,41 @@ _EXCLUDING = re.compile(
 )
 #: A footnote is looked for in so many of the first rows, and of the last.
 _SEARCHED_ROWS = 30
+_HIDDEN_XLSX_ROW = re.compile(rb'<(?:\w+:)?row(?=[^<>]* hidden="(?:1|true)")[^<>]* r="(\d{1,9})"')
+_ODS_SHEET_OR_ROW = re.compile(rb"<table:table(-row)?(?=[\s>])([^<>]*)")
+_REPEATED_ROWS = re.compile(rb'rows-repeated="(\d{1,9})"')
+#: A spreadsheet's last row. A hidden run of empty rows may claim to go further.
+_LAST_ROW = 1 << 20
+
+
+def _whole_tags(xml: IO[bytes]) -> Iterator[bytes]:
+    """The XML in pieces of about a megabyte, none of which ends inside a tag."""
+    rest = b""
+    while more := xml.read(1 << 20):
+        piece, mark, tail = more.rpartition(b"<")
+        yield rest + piece
+        rest = mark + tail if mark else b""
+    yield rest
+
+
+def hidden_in_xlsx(xml: IO[bytes]) -> set[int]:
+    """The numbers of the rows that are hidden in the XML of one sheet."""
+    pieces = (piece for piece in _whole_tags(xml) if b"hidden=" in piece)
+    return {int(number) for piece in pieces for number in _HIDDEN_XLSX_ROW.findall(piece)}
+
+
+def hidden_in_ods(xml: IO[bytes], sheet: int) -> set[int]:
+    """The numbers of the rows that are hidden on the sheet of this index."""
+    hidden, at, row = set[int](), -1, 1
+    for piece in _whole_tags(xml):
+        for is_row, attributes in _ODS_SHEET_OR_ROW.findall(piece):
+            at += not is_row
+            if is_row and at == sheet:
+                repeats = int(found[1]) if (found := _REPEATED_ROWS.search(attributes)) else 1
+                if re.search(b'visibility="(?:collapse|filter)"', attributes):
+                    hidden.update(range(row, min(row + repeats, _LAST_ROW + 1)))
+                row += repeats
+    return hidden
 
 
 def with_hidden_rows(table: Table, hidden: Collection[int]) -> Table:

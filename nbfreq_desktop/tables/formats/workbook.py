@@ -13,7 +13,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.formats import extent
 from nbfreq_desktop.tables.formats.archive import BROKEN
 from nbfreq_desktop.tables.formats.books import Book
-from nbfreq_desktop.tables.formats.exclusions import with_hidden_rows
+from nbfreq_desktop.tables.formats.exclusions import hidden_in_ods, hidden_in_xlsx, with_hidden_rows
 from nbfreq_desktop.tables.formats.sheet import Range, SheetGrid
 from nbfreq_desktop.tables.formats.source import damaged, locked
 from nbfreq_desktop.tables.model import limits
@@ -21,7 +21,6 @@ from nbfreq_desktop.tables.model import limits
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 #: The first record of an xls file, and the one after it that says the rest is encrypted.
 _FILE_PASS = re.compile(rb"\x09\x08(?:\x10\0.{16}|\x08\0.{8})(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
-_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row(?=[^<>]* hidden="(?:1|true)")[^<>]* r="(\d{1,9})"')
 
 
 class Workbook:
@@ -117,17 +116,17 @@ class Workbook:
             return SheetGrid(self.name, rows, lambda: self._merged(sheet))
 
     def _hidden_rows(self, sheet: str) -> set[int]:
-        """The numbers of the rows that an xlsx sheet hides or filters out."""
-        hidden: set[int] = set()
-        if self._archive is None or sheet not in self._parts:
-            return hidden
-        with self._errors(), self._archive.open(self._parts[sheet]) as xml:
-            block = b""
-            while more := xml.read(1 << 20):
-                # A tag may lie across two blocks.
-                if b"hidden=" in (block := block[-500:] + more):
-                    hidden.update(map(int, _HIDDEN_ROW.findall(block)))
-        return hidden
+        """The numbers of the rows that an xlsx or ods sheet hides or filters out."""
+        if self._archive is None:
+            return set()
+        with self._errors():
+            if sheet in self._parts:
+                with self._archive.open(self._parts[sheet]) as xml:
+                    return hidden_in_xlsx(xml)
+            if "content.xml" in self._archive.namelist():
+                with self._archive.open("content.xml") as xml:
+                    return hidden_in_ods(xml, self._book.sheet_names.index(sheet))
+        return set()
 
     def _merged(self, sheet: str) -> list[Range]:
         with self._errors():
