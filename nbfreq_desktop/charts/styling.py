@@ -69,7 +69,9 @@ def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
     if chart.upright:
         lines = bracket_levels(chart) + bool(chart.x.sections)
         single += round(lines * LEVEL_HEIGHT * FigureEdits.points / _POINTS_PER_MM)
-    return {"single": (85.0, single), "double": (174.0, double), "slide": (254.0, 143.0)}
+    heights = single, max(single, 0.7 * double), double
+    sizes = zip(_JOURNAL_WIDTHS, heights, strict=True)
+    return dict(zip(("single", "wide", "double"), sizes, strict=True)) | {"slide": (254.0, 143.0)}
 
 
 def usual_size(figure: Figure) -> tuple[float, float]:

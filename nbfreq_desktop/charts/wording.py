@@ -10,6 +10,7 @@ from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.notation import DAY, Notation, clock_text
 from nbfreq_desktop.wording import count as count
 from nbfreq_desktop.wording import listing as listing
+from nbfreq_desktop.wording import without_overrides
 
 UNDEFINED = "–"
 _LARGE = {6: "million", 9: "billion", 12: "trillion"}
@@ -129,10 +130,11 @@ def sentence_case(text: str) -> str:
 
 def printable(text: str, keep: str = "") -> str:
     """Replace control characters, which no font draws and XML refuses, except those in `keep`."""
+    text = without_overrides(text)
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else " ", text)
 
 
 def shorten(text: str, length: int = 32) -> str:
     """Put a text on one line, and cut it with an ellipsis if it is longer than `length`."""
-    text = " ".join(text.split())
+    text = " ".join(without_overrides(text).split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -20,6 +20,7 @@ from nbfreq_desktop.charts.wording import printable
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export.arranging import lay_out
 from nbfreq_desktop.export.fonts import families_for
+from nbfreq_desktop.export.truetype import TrueTypePages
 from nbfreq_desktop.progress import Progress, part, silent, stages
 from nbfreq_desktop.study.setup.figure_options import (
     MM_PER_INCH,
@@ -86,7 +87,7 @@ def render_all(
     with _matplotlib_lock, matplotlib.rc_context(_PDF_FONTS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("error", "constrained_layout not applied")
-        with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None}) as pdf_pages:
+        with TrueTypePages(pdf := io.BytesIO()) as pdf_pages:
             rendered = [
                 _render_one(drawing, kinds, pdf_pages, step)
                 for drawing, step in stages(drawings, progress)

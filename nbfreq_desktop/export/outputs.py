@@ -102,7 +102,7 @@ def report_file(report: Report, kind: ReportFormat, progress: Progress = silent)
         from nbfreq_desktop.export.report.pdf import as_pdf as convert
     else:
         from nbfreq_desktop.export.report.word import as_docx as convert
-    return convert(report, progress)
+    return convert(report.for_print(), progress)
 
 
 def report_writer(session: Session, kind: ReportFormat, focus: Focus | None = None) -> Writer:

@@ -13,7 +13,18 @@ def test_computed_numbers_get_four_figures():
 
 
 def test_measured_numbers_stay_as_they_were():
-    assert written(1234.567, 0.25) == ["1234.567", "0.25"]
+    assert written(123.45, 0.25) == ["123.45", "0.25"]
+
+
+def test_a_column_has_the_same_decimals_and_no_long_numbers():
+    assert written(50.54896, 7.5, 81.0) == ["50.55", "7.50", "81.00"]
+    assert written(152.5, 20.25, 3.0, 41.0, -0.00001) == [
+        "152.50",
+        "20.25",
+        "3.00",
+        "41.00",
+        "0.00",
+    ]
 
 
 def test_thousands_are_marked_throughout_a_column_or_not_at_all():

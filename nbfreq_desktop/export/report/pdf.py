@@ -165,6 +165,9 @@ class _Pages(FPDF):
 
     def paragraph(self, text: str, points: float, bold: bool = False, hanging: float = 0) -> None:
         lines = self.wrapped(text, points, bold, self.epw - hanging)
+        if self._postponed:
+            # A figure opens the next page, so a paragraph must not run over to there.
+            self.ensure_room(min(_LEADING * points * len(lines), self.eph))
         for position, line in enumerate(lines):
             # Neither the first line nor the last stands alone on a page.
             keep_with_next = len(lines) > 1 and position in (0, len(lines) - 2)
@@ -172,9 +175,11 @@ class _Pages(FPDF):
             self.print_line(line, points, bold, hanging if position else 0)
         self.y += 0.4 * _GAP
 
-    def heading(self, index: int, block: Heading) -> None:
+    def heading(self, index: int, block: Heading, following: str) -> None:
+        """Print a heading, on the page where the paragraph `following` it will start."""
         self.y += 0.6 * _GAP
-        self.ensure_room(24)
+        lines = len(self.wrapped(following, _BODY)) if self._postponed else 0
+        self.ensure_room(min(24 + lines * _LEADING * _BODY, self.eph))
         self.pages_of[index] = self.page
         self.start_section(block.text, block.level - 1)
         self.paragraph(block.text, _HEADING_SIZES[block.level], bold=True)
@@ -298,11 +303,13 @@ def _typeset(
     for (index, block), _ in stages(list(enumerate(report.blocks)), progress):
         match block:
             case Heading():
-                pages.heading(index, block)
+                following = report.blocks[index + 1 : index + 2]
+                texts = (each.text for each in following if isinstance(each, Paragraph))
+                pages.heading(index, block, "".join(texts))
             case Paragraph(kind="reference"):
                 pages.paragraph(block.text, _SMALL, hanging=6)
             case Paragraph():
-                pages.paragraph(block.text, _BODY, bold=block.kind == "lead")
+                pages.paragraph(block.text, _BODY)
             case NumberedFigure():
                 pages.figure(index, block)
             case NumberedTable():

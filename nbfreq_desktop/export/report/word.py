@@ -42,6 +42,9 @@ _STYLES = {
     _REFERENCE_STYLE: (9, 0, 3),
 }
 _FONT, _PADDING_MM = "Arial", 1.2
+_COMPATIBILITY_MODE = "w:compat/w:compatSetting[@w:name='compatibilityMode']"
+#: Word 2013 and all later versions. With less, they open the file in Compatibility Mode.
+_PRESENT_WORD = "15"
 # A table with fewer rows is kept on one page.
 _FEWEST_ROWS_TO_BREAK = 20
 
@@ -90,7 +93,13 @@ def _new_document(report: Report) -> Document:
         )
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(above), Pt(below), 1.0
-    document.styles["Normal"].font.name = _FONT
+        # The template's headings name a font of its theme, which overrules any other.
+        # Its title has a coloured rule.
+        for unwanted in style.element.xpath("w:rPr/w:rFonts | w:pPr/w:pBdr"):
+            unwanted.getparent().remove(unwanted)
+        style.font.name = _FONT
+    for mode in document.settings.element.xpath(_COMPATIBILITY_MODE):
+        mode.set(qn("w:val"), _PRESENT_WORD)
     document.styles["Caption"].font.bold = False
     hanging = document.styles[_REFERENCE_STYLE].paragraph_format
     hanging.left_indent, hanging.first_line_indent = Mm(6), Mm(-6)
@@ -184,8 +193,7 @@ def as_docx(report: Report, progress: Progress) -> bytes:
             case Paragraph(kind="reference"):
                 document.add_paragraph(block.text, _REFERENCE_STYLE)
             case Paragraph():
-                paragraph = document.add_paragraph()
-                paragraph.add_run(block.text, "Strong" if block.kind == "lead" else None)
+                document.add_paragraph(block.text)
             case NumberedFigure():
                 _add_figure(document, block, pictures[block.number])
             case NumberedTable():

@@ -8,6 +8,7 @@ import numpy as np
 
 from nbfreq_desktop.engine import Sample
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.study.data.quantities import quantity_of_column
 from nbfreq_desktop.study.data.query import kept_rows, rows_by_group
 from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.model import Study
@@ -128,8 +129,8 @@ class Series:
 
     @property
     def quantity(self) -> str:
-        """The column's name with its unit."""
-        return self.column.quantity
+        """What is measured, with its unit."""
+        return quantity_of_column(self.table, self.column)
 
     def rows_at(self, places: np.ndarray) -> np.ndarray:
         """The table row of each place."""

@@ -136,7 +136,7 @@ class FigureEdits:
     title: str | None = Option("text", "Title", default=None, tab=PLOT_TAB).as_field()
     upright: bool | None = Option(
         "choice",
-        "Groups",
+        "Direction",
         default=None,
         tab=PLOT_TAB,
         choices={None: "Automatic", True: "Upright", False: "Sideways"},
@@ -169,7 +169,7 @@ class FigureEdits:
     ).as_field()
     all_brackets: bool | None = Option(
         "choice",
-        "For",
+        "Between",
         default=None,
         tab=PLOT_TAB,
         tip="Automatic brackets every pair if there are up to three, and else those that differ.",

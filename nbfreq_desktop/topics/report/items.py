@@ -185,5 +185,6 @@ def _extra_methods(pin: Pin[Setup], session: Session, progress: Progress) -> str
 def _view_findings(view: View, session: Session, progress: Progress) -> tuple[str, ...]:
     with suppress(UserError, AnalysisError):  # then its figure or table says why
         if view.has_findings:
-            return tuple(filter(None, view.exported_section(session, progress).paragraphs))
+            section = view.exported_section(session, progress)
+            return (section.statement,) if section.statement else tuple(section.paragraphs)
     return ()

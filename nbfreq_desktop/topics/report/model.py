@@ -3,10 +3,11 @@
 Every string is plain text without control characters.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Literal
 
 from nbfreq_desktop.charts.styling import Drawing
+from nbfreq_desktop.wording import isolated, unbroken
 
 #: The width between the margins of an A4 page, which is also a journal's double column.
 TEXT_WIDTH_MM = 174.0
@@ -24,10 +25,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Running text. A "lead" is a bold headline, and a "reference" is a bibliography entry."""
+    """Running text. A "reference" is a bibliography entry."""
 
     text: str
-    kind: Literal["body", "lead", "reference"] = "body"
+    kind: Literal["body", "reference"] = "body"
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,10 @@ class Report:
     byline: str
     blocks: list[Block]
 
+    def for_print(self) -> "Report":
+        """A copy whose text breaks and runs as it should, by characters that cannot be seen."""
+        return _for_print(self)
+
     @property
     def figures(self) -> list[NumberedFigure]:
         return [block for block in self.blocks if isinstance(block, NumberedFigure)]
@@ -114,3 +119,13 @@ class Report:
             elif not isinstance(block, Paragraph):
                 entries[index] = depth, f"{block.label}. {block.title}"
         return entries
+
+
+def _for_print(part: Any) -> Any:
+    if isinstance(part, str):
+        return unbroken(isolated(part))
+    if isinstance(part, list):
+        return list(map(_for_print, part))
+    if is_dataclass(part) and not isinstance(part, type | Drawing):
+        return replace(part, **{f.name: _for_print(getattr(part, f.name)) for f in fields(part)})
+    return part

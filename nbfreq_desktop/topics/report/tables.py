@@ -1,13 +1,13 @@
 """A table as it is printed: rounded, cut to a readable length, and fitted to the page."""
 
-import math
+import re
 from collections.abc import Callable
 
 import numpy as np
 
-from nbfreq_desktop.charts.model import Cells, ResultTable
-from nbfreq_desktop.charts.readable import writer_for
-from nbfreq_desktop.charts.wording import cell, p_text, printable, shorten
+from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.readable import column_writer
+from nbfreq_desktop.charts.wording import cell, printable, shorten
 from nbfreq_desktop.topics.report.model import TEXT_WIDTH_MM, PrintedTable
 
 _MOST_COLUMNS = 24
@@ -15,26 +15,12 @@ _MOST_COLUMNS = 24
 _PAGE_CHARACTERS, _WRAP_CHARACTERS, _GUTTER = 104, 22, 2
 
 
-def _aligned_formatter(cells: Cells) -> Callable[[float], str]:
-    """A formatter with fixed decimals, unless the numbers differ too much in size for that."""
-    write = writer_for(cells)
-    sizes = [abs(each) for each in cells if isinstance(each, float) and 0 < abs(each) < math.inf]
-    if not sizes or max(sizes) > 1000 * min(sizes) or not 1e-6 < max(sizes) < 1e14:
-        return write
-    decimals = {size: len(write(size).partition(".")[2]) for size in sizes}
-    high, low = (math.floor(math.log10(each)) for each in (max(sizes), min(sizes)))
-    places = min(max(decimals.values()), max(decimals[max(sizes)], 3 - high, 1 - low))
-    separator = "," if high > 3 else ""
-    return lambda value: f"{value:{separator}.{places}f}" if math.isfinite(value) else cell(None)
-
-
-def _p_value(p: float) -> str:
-    return cell(None) if math.isnan(p) else p_text(p).removeprefix("p ").removeprefix("= ")
-
-
-def _cell_texts(name: str, cells: Cells, table: ResultTable) -> list[str]:
-    write = _p_value if name in table.p_values else _aligned_formatter(cells)
-    texts = (write(each) if isinstance(each, float) else cell(each) for each in cells)
+def _cell_texts(table: ResultTable, name: str) -> list[str]:
+    write = column_writer(table, name)
+    texts = (
+        re.sub("^-", "−", write(each)) if isinstance(each, float) else cell(each)
+        for each in table.columns[name]
+    )
     return [printable(shorten(text, 300)) for text in texts]
 
 
@@ -54,9 +40,7 @@ def printed(table: ResultTable, most_rows: int) -> tuple[list[PrintedTable], str
         cut.append(f"{_MOST_COLUMNS} of {len(names):,} columns")
     if cut:
         notes.append(f"The first {' and '.join(cut)}; the workbook of results has them all.")
-    columns = {
-        name: _cell_texts(name, shown.columns[name], table) for name in names[:_MOST_COLUMNS]
-    }
+    columns = {name: _cell_texts(shown, name) for name in names[:_MOST_COLUMNS]}
     parts = [
         PrintedTable(
             [printable(shorten(name, 60)) for name in part],

@@ -7,6 +7,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import as_pinned
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item, Pin
+from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.report.analyses.registry import KINDS
 
 
@@ -35,10 +36,14 @@ def title_of(study: Study, item: Item[Setup]) -> str:
     """The user's title for an item, or else the names of its plots and of what they analyse."""
     if title := item.title or (item.pins[0].edits.title if len(item.pins) == 1 else None):
         return title
+    analyses = "; ".join(analysis_names(study, item))
+    recipes = [catalogue.RECIPES.get(pin.key) if item.is_figure else None for pin in item.pins]
+    if all(recipe and recipe.family for recipe in recipes):
+        return analyses  # "Dots" or "Box" says how it is drawn, and not what it shows
     names = list(dict.fromkeys(pin.name for pin in item.pins))
     # Names after the first lose their capital, unless they start with an abbreviation.
     names[1:] = [name[0].lower() + name[1:] if name[1:2].islower() else name for name in names[1:]]
-    return f"{', '.join(names)}: {'; '.join(analysis_names(study, item))}"
+    return f"{', '.join(names)}: {analyses}"
 
 
 def panel_titles(study: Study, item: Item[Setup]) -> list[str]:

@@ -30,8 +30,9 @@ from nbfreq_desktop.topics.report.model import (
 )
 from nbfreq_desktop.topics.report.outline import Focus, usual_items
 from nbfreq_desktop.topics.report.references import cited_in
+from nbfreq_desktop.topics.report.sentences import said_once, with_citation
 from nbfreq_desktop.topics.report.tables import printed
-from nbfreq_desktop.topics.report.titles import analysis_names, title_of
+from nbfreq_desktop.topics.report.titles import analysis_name, analysis_names, title_of
 
 #: The most rows that a table prints.
 _MOST_ROWS = 100
@@ -86,16 +87,20 @@ class _Writer:
     blocks
         The report so far.
     methods
-        The paragraphs that the Methods section will need, as an ordered set.
+        The paragraphs that the Methods section will need, each with the name of its analysis, as
+        an ordered set.
     """
 
     def __init__(self, study: Study) -> None:
         self.study, self.blocks = study, list[Block]()
-        self.methods: dict[str, None] = {}
-        self._written: set[object] = set()
+        self.methods: dict[tuple[str, str], None] = {}
+        #: The index among the blocks of each paragraph of findings.
+        self._written: dict[object, int] = {}
+        #: By that index, the figures and tables that the paragraph is to cite.
+        self._cited: dict[int, list[NumberedFigure | NumberedTable]] = {}
 
-    def add_paragraph(self, text: str, lead: bool = False) -> None:
-        self.blocks.append(Paragraph(printable(text), "lead" if lead else "body"))
+    def add_paragraph(self, text: str) -> None:
+        self.blocks.append(Paragraph(printable(text)))
 
     def add_heading(self, text: str, level: int = 1) -> None:
         self.blocks.append(Heading(printable(text), level))
@@ -110,22 +115,40 @@ class _Writer:
             NumberedTable(self._next_number(NumberedTable), title, caption, parts, note)
         )
 
-    def _add_once(self, analysis: AnalysisText, text: str, lead: bool = False) -> None:
-        """Add a paragraph, unless an earlier item of the same analysis has done so."""
-        if (analysis, text) not in self._written:
-            self._written.add((analysis, text))
-            self.add_paragraph(text, lead)
+    def _add_findings(self, analysis: AnalysisText, texts: Sequence[str]) -> int | None:
+        """Add findings as one paragraph, unless an earlier item of the same analysis has done so.
+
+        Returns the paragraph's index among the blocks, or None if there are no findings.
+        """
+        new = [text for text in texts if text and (analysis, text) not in self._written]
+        self._written |= {(analysis, text): len(self.blocks) for text in new}
+        if new:
+            self.add_paragraph(" ".join(map(_full_stop, new)))
+        return next((self._written[analysis, text] for text in texts if text), None)
+
+    def add_citations(self) -> None:
+        """Make each paragraph of findings cite the figures and tables that it is about."""
+        for index, cited in self._cited.items():
+            paragraph = self.blocks[index]
+            assert isinstance(paragraph, Paragraph)
+            figures, tables = (
+                [each.number for each in cited if isinstance(each, kind)]
+                for kind in (NumberedFigure, NumberedTable)
+            )
+            self.blocks[index] = Paragraph(with_citation(paragraph.text, figures, tables))
 
     def add_item(self, item: Item[Setup], built: BuiltItem, pinned: bool) -> None:
         """Add a figure or table after its findings, and note its methods for later."""
-        for analysis, view_findings, extra_methods in zip(
-            built.analyses, built.view_findings, built.extra_methods, strict=True
+        citing = set()
+        for pin, analysis, view_findings, extra_methods in zip(
+            item.pins, built.analyses, built.view_findings, built.extra_methods, strict=True
         ):
-            for index, paragraph in enumerate(analysis.findings):
-                self._add_once(analysis, paragraph, lead=index == 0)
-            for paragraph in view_findings:
-                self._add_once(analysis, paragraph)
-            self.methods |= dict.fromkeys(filter(None, (analysis.methods, extra_methods)))
+            general = self._add_findings(analysis, analysis.findings)
+            citing.add(self._add_findings(analysis, view_findings) or general)
+            name = analysis_name(self.study, pin)
+            self.methods |= {
+                (name, text): None for text in (analysis.methods, extra_methods) if text
+            }
         content, caption = built.content, _caption(item, built)
         if isinstance(content, Drawing):
             title = printable(_full_stop(title_of(self.study, item)))
@@ -135,6 +158,10 @@ class _Writer:
         else:
             most = _FEW_ROWS if content.key in _LISTS and not pinned else _MOST_ROWS
             self.add_table(content, title_of(self.study, item), caption, most)
+        added = self.blocks[-1]
+        assert isinstance(added, NumberedFigure | NumberedTable)
+        for index in filter(None, citing):
+            self._cited.setdefault(index, []).append(added)
 
     def add_data_source(self, items: Sequence[Item[Setup]]) -> None:
         table = self.study.table
@@ -190,12 +217,14 @@ def write_report(session: Session, focus: Focus, progress: Progress) -> Report:
                 elif item is items[0]:
                     raise
     builder.drop_unused()
+    writer.add_citations()
     writer.add_heading("Methods")
     writer.add_data_source(items)
-    for paragraph in writer.methods:
+    methods = said_once(list(writer.methods))
+    for paragraph in methods:
         writer.add_paragraph(paragraph)
     _add_table_of_steps(writer, pinned)
-    if references := cited_in(" ".join(writer.methods)):
+    if references := cited_in(" ".join(methods)):
         writer.add_heading("References")
         writer.blocks += [Paragraph(each, "reference") for each in references]
     has_one_analysis = len(set(names)) == 1 and names[0] != study.table.name

@@ -91,6 +91,9 @@ class Swatch(QToolButton):
     def __init__(self, changed: Callable[[str | None], object]) -> None:
         super().__init__(autoRaise=True)
         self._changed, self._colour = changed, QColor()
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that the rows of a list stay evenly spaced
+        self.setSizePolicy(policy)
         menu = QMenu(self)
         menu.addAction("Choose a colour…", self._choose)
         menu.addAction("Use the usual colour", lambda: changed(None))

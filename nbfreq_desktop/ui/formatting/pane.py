@@ -31,7 +31,12 @@ from nbfreq_desktop.ui.widgets.text import heading, plain_label
 
 #: The pane's width, as a multiple of the font's height.
 WIDTH = 17
-_PRESETS = {"single": "1 column, 85 mm", "double": "2 columns, 174 mm", "slide": "Slide (16:9)"}
+_PRESETS = {
+    "single": "1 column, 85 mm",
+    "wide": "1½ columns, 120 mm",
+    "double": "2 columns, 174 mm",
+    "slide": "Slide (16:9)",
+}
 _DIRECTIONS = {"x": "Horizontal", "y": "Vertical"}
 _AXIS_OPTIONS = [name for name, option in OPTIONS.items() if option.axis]
 

@@ -17,6 +17,7 @@ from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.ui.plots.items import AxisTransform, item_for
 from nbfreq_desktop.ui.widgets.text import SMALL, scale_font
 from nbfreq_desktop.ui.widgets.theme import colour, is_dark
+from nbfreq_desktop.wording import isolated
 
 _GAP, _TICK = 5, 4
 #: The type on screen follows the printed size only so far, since the plot does not grow with it.
@@ -375,7 +376,9 @@ class Canvas(pg.GraphicsView):
                 -90,
             ),
         ):
-            text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, room - 4)
+            text = metrics.elidedText(
+                isolated(" ".join(text.split())), Qt.TextElideMode.ElideRight, room - 4
+            )
             length = metrics.horizontalAdvance(text)
             painter.save()
             painter.translate(x, y)

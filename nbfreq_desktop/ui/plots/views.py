@@ -24,6 +24,7 @@ from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import boxed, column, pin_button, row, styled, tool_button
 from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, scale_font
 from nbfreq_desktop.ui.widgets.theme import is_dark
+from nbfreq_desktop.wording import isolated, unbroken
 
 _POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
 _LINE_GLYPHS = {"solid": "━", "dashed": "╍", "dotted": "┅", "dashdot": "╸·"}
@@ -40,7 +41,7 @@ def _legend_html(layers: Sequence[Layer], palette: Palette, stacked: bool) -> st
             glyph = (_LINE_GLYPHS if isinstance(layer, Line) else _VERTICAL_GLYPHS)[layer.dash]
         alpha = int(255 * min(1, 1.5 * getattr(layer, "opacity", 1)))
         colour = f"#{alpha:02x}{palette.colour(layer.ink)[1:]}"
-        name = html.escape(layer.name).replace(" ", "&nbsp;")
+        name = html.escape(isolated(layer.name)).replace(" ", "&nbsp;")
         entries.append(f'<span style="color:{colour}">{glyph}</span>&nbsp;{name}')
     return ("<br>" if stacked else "&nbsp;&nbsp; ").join(entries)
 
@@ -292,7 +293,7 @@ class FigureView(QFrame):
         # The count of what lies outside holds only for the view that it was made for.
         if zoomed and self.plot.resample is None:
             figure = replace(figure, panels=[replace(each, outside="") for each in figure.panels])
-        self.caption.setText(self._problem or figure.caption)
+        self.caption.setText(unbroken(self._problem or figure.caption))
         self.caption.setVisible(bool(self.caption.text()))
         self._reset.setVisible(zoomed)
         zooms, slot = self.document.viewpoint.zooms, self.recipe.slot(self.document.setup)

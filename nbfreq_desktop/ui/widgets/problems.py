@@ -11,6 +11,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from nbfreq_desktop.assets import APP_NAME
+from nbfreq_desktop.wording import isolated
 
 _log = logging.getLogger("nbfreq_desktop")
 
@@ -29,7 +30,7 @@ def log_path() -> Path:
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     """A box that shows its text as typed and deletes itself. The caller opens it."""
-    box = QMessageBox(icon, APP_NAME, text, parent=parent)
+    box = QMessageBox(icon, APP_NAME, isolated(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box

@@ -16,7 +16,7 @@ from PySide6.QtGui import QAction, QFont, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from nbfreq_desktop.charts.model import ResultTable
-from nbfreq_desktop.charts.readable import as_shown, writer_for
+from nbfreq_desktop.charts.readable import as_shown, column_writer
 from nbfreq_desktop.charts.wording import cell
 from nbfreq_desktop.export.sheets import for_clipboard
 from nbfreq_desktop.progress import Progress
@@ -171,7 +171,7 @@ class ResultTableModel(PagedModel):
         if not isinstance(value, float):
             return cell(value)
         if column not in self._writers:
-            self._writers[column] = writer_for(self._columns[column])
+            self._writers[column] = column_writer(self.table, self.headers[column][0])
         return self._writers[column](value)
 
     def value(self, line: int, column: int) -> object:

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
+from nbfreq_desktop.wording import isolated
+
 #: Font sizes, as multiples of the body text.
 SMALL, BODY, TITLE, HEADLINE, DISPLAY = 0.88, 1.0, 1.12, 1.38, 2.2
 
@@ -18,8 +20,13 @@ def scale_font(widget: QWidget, scale: float, strong: bool = False) -> None:
     widget.setFont(font)
 
 
+class _PlainLabel(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(isolated(text))
+
+
 def plain_label(text: str = "", *, wrap: bool = True, muted: bool = False) -> QLabel:
-    label = QLabel()
+    label = _PlainLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
     label.setWordWrap(wrap)
@@ -40,9 +47,9 @@ def heading(text: str = "", scale: float = BODY, *, wrap: bool = False) -> QLabe
 
 def tooltip(text: str) -> str:
     """Escaped, and marked as rich text so that Qt wraps it."""
-    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
+    return f"<qt>{html.escape(isolated(text))}</qt>".replace("\n", "<br>") if text else ""
 
 
 def button_text(text: str) -> str:
     """Keeps an ampersand from turning into a keyboard mnemonic."""
-    return text.replace("&", "&&")
+    return isolated(text).replace("&", "&&")
