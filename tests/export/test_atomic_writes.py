@@ -6,6 +6,8 @@ import subprocess
 import sys
 import textwrap
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -125,3 +127,23 @@ def test_the_draft_of_a_killed_write_goes_and_that_of_a_live_one_stays(tmp_path)
         other.kill()
         other.wait()
     assert drafts_after_a_write() == 0
+
+
+@pytest.mark.parametrize(("held_for", "content"), [(3, b"new"), (99, b"old")])
+def test_a_file_that_is_held_for_a_moment_is_still_replaced(
+    tmp_path, monkeypatch, held_for, content
+):
+    (path := tmp_path / "a.csv").write_bytes(b"old")
+    pauses, move = [], Path.replace
+
+    def held(source, target):
+        if len(pauses) < held_for:
+            raise PermissionError
+        return move(source, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr("time.sleep", pauses.append)
+    with suppress(UserError), atomic_write(path) as file:
+        file.write(b"new")
+    assert ([each.name for each in tmp_path.iterdir()], path.read_bytes()) == (["a.csv"], content)
+    assert sum(pauses) < 2

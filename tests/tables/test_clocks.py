@@ -3,13 +3,16 @@
 import datetime
 import io
 
+import numpy as np
 import pytest
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.tables.model.notation import clock_text
 from nbfreq_desktop.tables.values.clocks import read_clock
+from nbfreq_desktop.tables.values.dates import on_clock_of
 
 
 def lines(name, cells):
@@ -71,3 +74,22 @@ def test_workbook_times_keep_their_days(read, contents, shown):
 @given(st.integers(-(10**12), 10**12))
 def test_what_is_written_reads_back(milliseconds):
     assert read_clock(clock_text(milliseconds / 1000)) == milliseconds / 1000
+
+
+def test_a_duration_too_long_for_a_clock_is_written_as_a_number():
+    assert [clock_text(each) for each in (1e308, -1e308)] == ["1e+308", "-1e+308"]
+
+
+def test_times_keep_the_clock_of_their_zone_and_mixed_zones_are_told_of():
+    one_zone = read_pasted("when\n2024-01-01T08:15:00+10:00\n2024-01-02T09:15:00+10:00\n")
+    assert (one_zone.columns[0].texts()[0], one_zone.notices) == ("2024-01-01 08:15:00", ())
+    text = "when\n2024-03-31T01:30:00+01:00\n2024-03-31T03:30:00+02:00\n"
+    (notice,) = read_pasted(text).notices
+    assert read_pasted(text, notice.undo).columns[0].texts()[1] == "2024-03-31 01:30:00"
+
+
+def test_a_moment_is_shown_on_the_clock_of_a_named_zone():
+    summer, winter = 1_704_067_200.0, 1_719_792_000.0  # 1 January and 1 July 2024
+    moments = np.array([summer, winter])
+    assert (on_clock_of("Australia/Sydney", moments) - moments).tolist() == [11 * 3600, 10 * 3600]
+    assert on_clock_of("", moments) is moments

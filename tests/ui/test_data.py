@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMessageBox
 
+from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.setup.steps import Correction
 from nbfreq_desktop.ui.places.data.column_dialog import ColumnDialog
 from nbfreq_desktop.ui.places.data.formula_dialog import FormulaDialog
 from nbfreq_desktop.ui.places.data.merge_dialog import MergeDialog
@@ -16,6 +18,7 @@ from tests.ui.driving import (
     click,
     command,
     listed,
+    message,
     pick,
     press,
     show_study,
@@ -216,3 +219,40 @@ def test_one_value_is_pasted_into_its_cell(page, settle, qapp):
     QTest.keyClick(page.sheet, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     settle()
     assert lines(page.sheet, 2)[:3] == ["12.4o", "7.5", "9"]
+
+
+def test_a_study_runs_on_another_file(window, birds, user, settle, tmp_path):
+    window.document.edit("new column", editing.compute(window.document.study, "twice", "2 * mass"))
+    user.paths = [write_csv(tmp_path / "next.csv", "name,sex,mass,length\nGus,M,1,2\nHal,M,3,2\n")]
+    command(window, "other_file")
+    settle()
+    study = window.document.study
+    assert (study.source.name, study.table.column("twice").values.tolist()) == ("next.csv", [2, 6])
+    command(window, "undo")
+    assert window.document.study.source.name == "birds.csv"
+
+
+@pytest.mark.parametrize(("answer", "rows"), [("Add all the same", 12), (None, 5)])
+def test_a_file_with_other_columns_is_added_on_request(
+    window, page, user, settle, tmp_path, answer, rows
+):
+    user.paths = [write_csv(tmp_path / "trees.csv", "girth\n1\n2\n3\n5\n8\n13\n21\n")]
+    user.answers = [answer]
+    click(page.add_files)
+    settle()
+    assert (window.document.study.table.rows, window.document.setup.column) == (rows, "mass")
+
+
+def test_many_lost_corrections_make_a_short_message(window, settle, tmp_path):
+    path = write_csv(tmp_path / "a.csv", "x\n" + "".join(f"{n}.5\n" for n in range(120)))
+    window.opener.open_file(path)
+    settle()
+    corrections = tuple(Correction("x", row, f"{row}.5", "1") for row in range(120))
+    window.document.change("corrections", steps=corrections)
+    write_csv(path, "x\n0.25\n1.25\n7.75\n")
+    command(window, "reload")
+    settle()
+    box = shown(window, QMessageBox)
+    assert box.height() < 400
+    assert len(box.detailedText().splitlines()) == 120
+    assert "117 more" in message(window)

@@ -198,3 +198,9 @@ def test_pins_and_made_columns_keep_their_rows_when_a_category_is_renamed():
 def test_a_class_that_the_map_hides_follows_its_name(into, hidden):
     study = prepared().changed(features=MapChoices(columns=("mass",), label="sex", hidden=("M",)))
     assert editing.merge(study, "sex", ["M"], into).setup.features.hidden == hidden
+
+
+def test_na_is_no_value_unless_a_column_is_so_called():
+    study = study_of(Na=[1.5, -2], K=[2.0, 3])
+    assert cells(editing.compute(study, "salt", "if(Na < 0, NA, na)"), "salt") == "1.5,"
+    assert cells(editing.compute(study_of(NA=[1.4, 0.9]), "twice", "2 * NA"), "twice") == "2.8,1.8"
