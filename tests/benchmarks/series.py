@@ -58,3 +58,9 @@ STEADY: dict[str, Callable[[Generator], Series]] = {
     "Rare events, 3%": lambda random: numbered(random.random(200) < 0.03),
     "Gaps, AR 0.8": _with_gaps,
 }
+
+_TIMES = np.arange(100)
+#: The true levels of 100 readings, to which noise with an SD of 1 is added.
+STEP = 1.0 * (_TIMES >= 50)
+RISE_AND_RETURN = 3.0 * ((_TIMES >= 40) & (_TIMES < 60))
+TREND = _TIMES / 50

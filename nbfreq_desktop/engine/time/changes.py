@@ -88,6 +88,10 @@ class Changes:
         Where a trend clearly bends, a smooth curve that gives the level at any time.
     cycles : tuple of float
         The periods of the cycles that were taken out; for dates, in seconds.
+    form_is_clear : bool
+        False where steps and a trend fit about equally well.
+    step_list : tuple of Step
+        The steps, with their times as numbers and with the intervals of their sizes.
     levels : Levels
         The series that was judged: the mean at each time, without the cycles.
     """
@@ -101,6 +105,7 @@ class Changes:
     step_list: tuple[Step, ...] = ()
     curve: np.polynomial.Legendre | None = None
     cycles: tuple[float, ...] = ()
+    form_is_clear: bool = True
     #: The NumPy kind of the times that were given: "M" for dates, "m" for durations.
     time_kind: str = "f"
 
@@ -245,7 +250,7 @@ def _changes_in_series(levels: Levels, periods: Sequence[float]) -> Changes:
     resolution = 1e-12 * np.abs(levels.values).max() or 1
     ranks = run_means(rankdata(np.rint(values / resolution)), starts)
     times, means = run_means(levels.times, starts), run_means(values, starts)
-    p, cuts = choose_form(means, ranks, parameters)
+    p, cuts, form_is_clear = choose_form(means, ranks, parameters)
 
     elapsed = times - times.mean()
     slope = float(elapsed @ (means - means.mean()) / (elapsed @ elapsed))
@@ -259,6 +264,7 @@ def _changes_in_series(levels: Levels, periods: Sequence[float]) -> Changes:
         _interval(slope, Variance(variance / (elapsed @ elapsed), freedom)),
         bool(elapsed @ ranks > 0),
         cycles=tuple(cycle.period for cycle in cycles),
+        form_is_clear=form_is_clear,
     )
     if cuts:
         rank_means = run_means(ranks, np.array([0, *cuts]))

@@ -8,6 +8,7 @@ simulation; docs/development/accuracy.md has the error rates.
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,8 @@ _PLAIN, _LEAP = 1.5, 3.5
 #: Against a line, the first step pays this much for having chosen its own place. Each further
 #: step pays this many times its penalty, so that a large step brings no false ones with it.
 _CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
+#: Steps and a trend that differ by less than this are hard to tell apart.
+_CLOSE_CALL = 4.0
 _CORRELATIONS = 1 - np.geomspace(1e-4, 1, 128)
 #: The variance of a series that wanders is known no worse than this; see `long_run_variance`.
 _FEWEST_DEGREES_OF_FREEDOM = 3.0
@@ -56,6 +59,15 @@ def persistence(series: Floats) -> tuple[float, float]:
     innovations = squares - 2 * _CORRELATIONS * products + _CORRELATIONS**2 * inner
     deviances = len(series) * np.log(innovations.clip(1e-300)) - np.log(1 - _CORRELATIONS**2)
     return float(_CORRELATIONS[deviances.argmin()]), float(deviances.min())
+
+
+class Choice(NamedTuple):
+    #: For any change.
+    p: float
+    #: Those of the best steps; none where there is no change, or a trend fits better.
+    cuts: list[int]
+    #: Whether steps fit clearly better than a trend, or a trend than steps.
+    is_clear: bool = True
 
 
 @dataclass(frozen=True)
@@ -119,8 +131,8 @@ def _has_a_leap(values: Floats, cuts: list[int]) -> bool:
     )
 
 
-def _plain_steps(values: Floats, parameters: int) -> tuple[float, list[int]] | None:
-    """The p-value and the cuts of steps that are plain in the values themselves, if any are.
+def _plain_steps(values: Floats, parameters: int) -> Choice | None:
+    """Steps that are plain in the values themselves, if any are.
 
     Ranks shrink the largest leap to one place, and so hide it in a short or wandering series.
     """
@@ -131,22 +143,22 @@ def _plain_steps(values: Floats, parameters: int) -> tuple[float, list[int]] | N
     if best is None or not _has_a_leap(values, best.cuts):
         return None
     margin = best.likelihood - gradual - _PLAIN * best.penalty
-    return (_p_value(margin), best.cuts) if margin > 0 else None
+    return Choice(_p_value(margin), best.cuts) if margin > 0 else None
 
 
-def choose_form(values: Floats, ranks: Floats, parameters: int) -> tuple[float, list[int]]:
-    """The p-value of any change, and the cuts of the best steps; none where a trend fits better.
-
-    `parameters` is how many were fitted to the series before.
-    """
+def choose_form(values: Floats, ranks: Floats, parameters: int) -> Choice:
+    """The best fit to a series, from which so many `parameters` have been fitted before."""
     if not (np.ptp(ranks) > 0 and values.var() > 0):
-        return 1.0, []
+        return Choice(1.0, [])
     fits = _fits(ranks, parameters)
-    p, cuts = _p_value(max(each.margin for each in fits)), []
-    if p < ALPHA:
-        # One variance serves all here, since the noise in each one's own would decide close calls.
-        variance = min(each.variance for each in fits if each.margin > 0)
-        cuts = min(fits, key=lambda each: each.squares / variance + each.cost).cuts
+    p = _p_value(max(each.margin for each in fits))
     if plain := _plain_steps(values, parameters):
-        return min(p, plain[0]), plain[1]
-    return p, cuts
+        return plain._replace(p=min(p, plain.p))
+    if not p < ALPHA:
+        return Choice(p, [])
+    # One variance serves all here, since the noise in each one's own would decide close calls.
+    variance = min(each.variance for each in fits if each.margin > 0)
+    criteria = np.array([each.squares / variance + each.cost for each in fits])
+    best = fits[criteria.argmin()]
+    rivals = criteria[[bool(each.cuts) != bool(best.cuts) for each in fits]]
+    return Choice(p, best.cuts, bool((rivals > criteria.min() + _CLOSE_CALL).all()))

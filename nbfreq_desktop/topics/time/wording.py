@@ -245,12 +245,14 @@ def _evidence(record: Record, found: Changes) -> str:
             value(mean, record.column.notation, 3, np.abs(np.diff(means)).min()) for mean in means
         ]
         path = with_unit(" to ".join(texts), record.column)
-        return f"The {record.mean_name} went from {path} ({p})."
+        rival = "" if found.form_is_clear else " A gradual change would fit nearly as well."
+        return f"The {record.mean_name} went from {path} ({p}).{rival}"
     if found.form == "steady":
         return f"The slope is {slope}."
+    rival = "" if found.form_is_clear else " A sudden step would fit about as well."
     if found.curve is None and _is_measured(found.slope_interval, found.rises):
-        return f"A trend ({p}) fits at least as well as any step."
-    return f"The change is clear ({p}); a straight line would have a slope of {slope}."
+        return f"The trend is clear ({p}).{rival}"
+    return f"The change is clear ({p}); a straight line would have a slope of {slope}.{rival}"
 
 
 def _cautions(record: Record, findings: list[Finding]) -> list[str]:
@@ -266,6 +268,8 @@ def _cautions(record: Record, findings: list[Finding]) -> list[str]:
     )
     if is_gradual and record.scale.kind == "date" and YEAR / 6 < length < FEWEST_REPEATS * YEAR:
         words.append("The record covers under two years, so the change may be that of the seasons.")
+    if record.caveat:
+        words.append(f"{sentence_case(record.caveat)}.")
     if tested and not changed:
         levels = tested[0].levels.values
         if persistence(levels - levels.mean())[0] >= _WANDERING:

@@ -17,7 +17,7 @@ from nbfreq_desktop.study.data.compared_columns import dated_columns
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.data.row_words import Noun, subject_noun
-from nbfreq_desktop.study.data.series import Series, row_labels, series_of
+from nbfreq_desktop.study.data.series import DETECTED_ONLY, Series, row_labels, series_of
 from nbfreq_desktop.study.derivation.deriving import steps_behind
 from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
 from nbfreq_desktop.study.derivation.naming import names_in
@@ -36,6 +36,8 @@ from nbfreq_desktop.topics.time.results.timescale import UNITS, TimeScale, scale
 NO_TIME = (
     "No column is known to say when each row was measured. If one does, choose it as the time."
 )
+# To leave them out would hide a fall below the limit.
+_AT_LIMITS = "values beyond a limit are taken at that limit"
 #: More groups than have colours of their own are drawn and judged together, as subjects are.
 _MOST_SERIES = len(INKS)
 #: More subjects than this are not named, drawn or judged one by one.
@@ -111,28 +113,21 @@ def column_times(names: list[str]) -> tuple[TimeScale, np.ndarray]:
 def _wide_record(study: Study, source: Series, names: list[str]) -> Record:
     """All cells of the columns that are named for times. Each row is a subject."""
     parts = [series_of(study, name, among=names)[0] for name in names]
-    if source.group is not None:
-        parts = [_within(each, source) for each in parts]
+    places = parts[0].places_of(_table_rows(source))  # those of the opened group, if there is one
     scale, times = column_times(names)
     rows = np.tile(_table_rows(source), len(parts))
-    weights = [each.weights for each in parts if each.weights is not None]
+    weights = [each.weights[places] for each in parts if each.weights is not None]
     design = Design(
         source.weighting.kind if source.weighting else None,
         np.concatenate(weights) if weights else None,
         rows,
         np.repeat(times, len(source.values)),
     )
-    whole = Readings("All", np.concatenate([each.values for each in parts]), design)
+    whole = Readings("All", np.concatenate([each.recorded[places] for each in parts]), design)
     roles = RowRoles(tuple(filter(None, [study.setup.label])))
     quantity = PurePath(study.table.name).stem.replace("_", " ")
-    return Record(whole, rows, scale, roles, subject_noun(roles), source, "the value", quantity)
-
-
-def _within(series: Series, group: Series) -> Series:
-    """The part of a whole column's series that is in the group."""
-    places = series.places_of(_table_rows(group))
-    weights = None if series.weights is None else series.weights[places]
-    return replace(series, values=series.values[places], weights=weights)
+    noun, caveat = subject_noun(roles), _caveat(parts)
+    return Record(whole, rows, scale, roles, noun, source, "the value", quantity, caveat)
 
 
 def _long_record(study: Study, source: Series) -> Record:
@@ -150,8 +145,16 @@ def _long_record(study: Study, source: Series) -> Record:
         times,
     )
     name = source.column.name
-    whole = Readings(name, source.values, design)
-    return Record(whole, rows, scale, roles, subject_noun(roles), source, name, source.quantity)
+    whole = Readings(name, source.recorded, design)
+    noun, caveat = subject_noun(roles), _caveat([source])
+    return Record(whole, rows, scale, roles, noun, source, name, source.quantity, caveat)
+
+
+def _caveat(parts: list[Series]) -> str:
+    if any(each.detected_only for each in parts):
+        return DETECTED_ONLY
+    censored = (each.limit_values for each in parts if each.limit_values is not None)
+    return _AT_LIMITS if any(np.isfinite(each).any() for each in censored) else ""
 
 
 def _table_rows(series: Series) -> np.ndarray:

@@ -15,7 +15,7 @@ from nbfreq_desktop.engine.time.windows import longest_usual_wait
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.study.data.row_words import Noun
-from nbfreq_desktop.study.data.series import DETECTED_ONLY, Series
+from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.study.setup.time_options import Period
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.tables.model.notation import DAY
@@ -76,6 +76,8 @@ class Record:
         The chosen column's own series, which has its unit and what became of its cells.
     name, quantity
         What the values are called in a sentence, and on an axis.
+    caveat
+        What every figure and table must say of entries such as `<0.8`; else empty.
     by, groups, group_styles
         Where there are several series: the column that tells them apart, each reading's index in
         `group_styles` or -1, and each series' name and colour.
@@ -93,6 +95,7 @@ class Record:
     source: Series
     name: str
     quantity: str
+    caveat: str
     by: str | None = None
     groups: np.ndarray | None = None
     group_styles: Sequence[tuple[str, Ink]] = ()
@@ -135,11 +138,6 @@ class Record:
     @property
     def span(self) -> tuple[float, float]:
         return float(self.whole.times[0]), float(self.whole.times[-1])
-
-    @property
-    def caveat(self) -> str:
-        """The words that every figure and table must carry, if any."""
-        return DETECTED_ONLY if self.source.detected_only else ""
 
     def text(self, time: float, step: float | None = None) -> str:
         """A time, as exact as readings `step` apart need, which is by default the record's own."""
