@@ -61,7 +61,7 @@ def test_with_nothing_pinned_it_follows_what_was_looked_at(birds, settle):
     assert page.report.title == "flipper_length_mm by species in penguins.csv"
     click(page.keep)
     settle()
-    assert lines(page)[0] == "Figure 1. Raincloud: flipper_length_mm by species"
+    assert lines(page)[0] == "Figure 1. flipper_length_mm by species"
 
 
 def test_items_are_reordered_retitled_removed_and_saved(birds, two_pinned, user, settle, tmp_path):

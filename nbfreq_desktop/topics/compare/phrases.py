@@ -1,6 +1,7 @@
 """How groups and scales are written."""
 
 from nbfreq_desktop.charts.wording import amount, listing, number, shorten
+from nbfreq_desktop.study.data.quantities import shared_quantity
 from nbfreq_desktop.tables import period_of
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
@@ -62,8 +63,9 @@ def difference_notation(comparison: Comparison) -> Notation:
 def quantity_of(comparison: Comparison) -> str:
     """The name of what is measured, with its unit."""
     series = comparison.analyses[0].series
-    unit = series.column.unit
-    return series.quantity if comparison.factors else f"Value ({unit})" if unit else "Value"
+    if comparison.factors:
+        return series.quantity
+    return shared_quantity(series.table, [each.series.column for each in comparison.analyses])
 
 
 def value_label(comparison: Comparison) -> str:

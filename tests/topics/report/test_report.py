@@ -115,7 +115,11 @@ def test_a_composed_figure_shares_what_is_alike(penguins):
 
 @pytest.mark.parametrize(
     ("by", "place", "first"),
-    [(None, "shape", "NB histogram"), ("species", "shape", "Raincloud"), (None, "map", "Map")],
+    [
+        (None, "shape", "NB histogram"),
+        ("species", "shape", "flipper_length_mm by"),
+        (None, "map", "Map"),
+    ],
 )
 def test_with_nothing_pinned_it_is_on_what_is_looked_at(penguins, by, place, first):
     report = report_of(edits.compare_by(penguins, by), place)

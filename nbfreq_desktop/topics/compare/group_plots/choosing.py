@@ -1,7 +1,5 @@
 """The ways to draw the groups, and the one that suits the data."""
 
-import numpy as np
-
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare import curves
 from nbfreq_desktop.topics.compare.group_plots import dots
@@ -15,14 +13,15 @@ from nbfreq_desktop.topics.shape.levels import levels_only
 #: The plots that only these modules draw, each with its caption in a report. What their marks
 #: mean depends on the data and the format, and so follows from the figure itself.
 CAPTIONS = {
-    **dict.fromkeys((dots.DOTS, dots.BOX, dots.VIOLIN, dots.PAIRS, WITH_DIFFERENCE), ""),
+    **dict.fromkeys((dots.DOTS, dots.BOX, dots.VIOLIN, dots.PAIRS), "The values of each group."),
+    WITH_DIFFERENCE: "The values of each group, and on the right the differences between groups.",
     CUMULATIVE: "The share of each group at or below each value.",
     SURVIVAL: "The share of each group beyond each value.",
     RAINCLOUD: "For each group: its network-based curve, its rows as dots, and a box.",
 }
-_ALL = (*CAPTIONS, curves.OVERLAY, curves.RIDGELINE, curves.MULTIPLES, curves.FRAME)
-#: The plots that do not depend on the link range ζ.
-WITHOUT_CURVES = {*CAPTIONS} - {dots.VIOLIN, RAINCLOUD}
+_CURVES_ALONE = (curves.OVERLAY, curves.RIDGELINE, curves.MULTIPLES, curves.FRAME)
+#: The plots that draw network-based curves, and so depend on the link range ζ.
+WITH_CURVES = (dots.VIOLIN, RAINCLOUD, curves.SEPARATE, *_CURVES_ALONE)
 #: More groups than this along a time are read better as ridges.
 _FEW_TIMES = 6
 #: Up to so many values or subjects in a group, each dot can be told from the others. Up to the
@@ -36,7 +35,7 @@ def drawings_for(session: Session) -> list[Recipe]:
     unsuited = [dots.BOX, WITH_DIFFERENCE, SURVIVAL] if is_circular else []
     if not dots.has_pairs(list(dots.subjects_of(session).values())):
         unsuited.append(dots.PAIRS)
-    return [recipe for recipe in _ALL if recipe not in unsuited]
+    return [recipe for recipe in (*CAPTIONS, *_CURVES_ALONE) if recipe not in unsuited]
 
 
 def usual_drawing(session: Session) -> Recipe:
@@ -45,9 +44,7 @@ def usual_drawing(session: Session) -> Recipe:
     samples = [each.result.sample for each in comparison.analyses]
     if len(samples) > _FEW_TIMES and comparison.timeline and max(s.n for s in samples) > 10:
         return curves.RIDGELINE
-    # Values that are cut off at many different limits are times at which follow-up ended.
-    limits = [s.recorded[s.design.above] for s in samples if s.design.above is not None]
-    if limits and len(np.unique(np.concatenate(limits))) > 1:
+    if comparison.analyses[0].series.events is not None:
         return SURVIVAL
     subjects, largest = dots.subjects_of(session), max(sample.n for sample in samples)
     if subjects and max(len(each.subjects) for each in subjects.values()) <= _FEW_DOTS:

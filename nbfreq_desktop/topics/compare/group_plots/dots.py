@@ -26,7 +26,11 @@ from nbfreq_desktop.topics.compare.group_plots.layout import LAYOUT_OPTIONS, fin
 from nbfreq_desktop.topics.compare.group_plots.spreading import MOST_IN_SWARM, spread
 from nbfreq_desktop.topics.compare.group_plots.summaries import Summary, bars_text, summarise
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
-from nbfreq_desktop.topics.compare.results.plotted import SubjectNumbers, subject_numbers
+from nbfreq_desktop.topics.compare.results.plotted import (
+    SubjectNumbers,
+    chosen_statistic,
+    subject_numbers,
+)
 from nbfreq_desktop.topics.compare.scene import Scene, followed_on, scene_of, series_to_draw
 from nbfreq_desktop.topics.recipe import Recipe
 
@@ -60,7 +64,7 @@ def has_repeats(subjects: dict[ComparedSeries, SubjectNumbers]) -> bool:
 
 def usual_bars(session: Session) -> ErrorBars:
     """The summary that goes with the statistic that is compared."""
-    return "median" if session.setup.comparing.statistic in ("ranks", "median") else "sd"
+    return "median" if chosen_statistic(session) in ("ranks", "median") else "sd"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from itertools import groupby
 from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.model import Axis, Bracket, Chart
 from nbfreq_desktop.charts.turning import upright
-from nbfreq_desktop.charts.wording import p_text, shorten
+from nbfreq_desktop.charts.wording import listing, p_text, shorten
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import FigureEdits
@@ -43,8 +43,8 @@ def _brackets(
         return [], f"{len(drawn)} pairs are too many for brackets"
     write = stars if edits.brackets == "stars" else p_text
     rows = {compared: -float(index) for index, compared in enumerate(shown)}
-    words = f"brackets give p-values for the {pairs[0].label[:1].lower()}{pairs[0].label[1:]}"
-    words += f", adjusted for {len(pairs)} pairs" if pairs[1:] else ""
+    tests = listing(list(dict.fromkeys(pair.test for pair in pairs)), conjunction="or")
+    words = f"brackets give p-values by {tests}"
     words += ", where p < 0.05" if len(drawn) < len(pairs) else ""
     if edits.brackets == "stars":
         words += f" ({_STARS_TEXT}{'; ns, not significant' if every else ''})"

@@ -8,8 +8,8 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import caveats, claims, forest, phrases, statement, verdict
-from nbfreq_desktop.topics.compare.group_plots.choosing import drawing_of
+from nbfreq_desktop.topics.compare import caveats, claims, forest, phrases, statement
+from nbfreq_desktop.topics.compare.group_plots.choosing import WITH_CURVES, drawing_of
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
 from nbfreq_desktop.topics.report.analyses.kind import (
@@ -47,7 +47,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     comparison, tests = compare(session, progress), None
     try:
         tests = tests_of(session, progress)
-        words = [verdict.headline(tests), " ".join(statement.results_sentences(tests))]
+        words = [" ".join(statement.results_sentences(tests))]
     except UserError as refusal:
         notes = [*caveats.left_out(comparison), *caveats.warnings(comparison)]
         words = [" ".join([str(refusal), *notes])]
@@ -67,10 +67,14 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         filters_fact(session),
         phrases.caveat_of(comparison),
     )
-    methods_text = (
-        f"{methods.methods_for_several(comparison.analyses)} {statement.methods(session, progress)}"
-    )
+    methods_text = statement.methods(session, progress)
+    if tests and tests.statistic.name == "peak":
+        methods_text = f"{_curve_methods(session, progress)} {methods_text}"
     return AnalysisText(non_empty(*words), facts, methods_text)
+
+
+def _curve_methods(session: Session, progress: Progress) -> str:
+    return methods.methods_for_several(compare(session, progress).analyses)
 
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
@@ -90,7 +94,8 @@ def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
 
 def _trend_methods(session: Session, progress: Progress) -> str:
     comparison = compare(session, progress)
-    return "" if comparison.timeline is None else " ".join(trends.methods(comparison, progress))
+    words = [] if comparison.timeline is None else trends.methods(comparison, progress)
+    return " ".join([_curve_methods(session, progress), *words])
 
 
 COMPARISON = AnalysisKind(
@@ -100,6 +105,7 @@ COMPARISON = AnalysisKind(
     text=_text,
     outline=_outline,
     extra_methods={
+        **dict.fromkeys((*(recipe.key for recipe in WITH_CURVES), "groups"), _curve_methods),
         **dict.fromkeys(("compare-trends", "compare-network"), _trend_methods),
         **dict.fromkeys(("orbits", "orbit-paths"), orbits.methods),
     },

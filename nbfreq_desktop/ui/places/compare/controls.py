@@ -11,7 +11,7 @@ from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.topics.compare import curves
-from nbfreq_desktop.topics.compare.group_plots.choosing import WITHOUT_CURVES
+from nbfreq_desktop.topics.compare.group_plots.choosing import WITH_CURVES
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, is_compared
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.ui.document import Document
@@ -163,8 +163,8 @@ class Controls(QWidget):
             and not (same_unit and comparison.timeline),
             self.series: view != "peaks" and is_compared(study),
             self.follow: groups and state.can_follow,
-            self.shared: groups and drawing not in WITHOUT_CURVES,
-            self.zeta: groups and drawing not in WITHOUT_CURVES and options.shared,
+            self.shared: groups and drawing in WITH_CURVES,
+            self.zeta: groups and drawing in WITH_CURVES and options.shared,
         }
         for control, wanted in shown.items():
             self._boxes.get(control, control).setVisible(bool(wanted))
