@@ -23,6 +23,8 @@ from nbfreq_desktop.engine.peaks.splines import (
 
 #: More detail is tried where Pearson's χ² is this many standard deviations too high.
 _MISFIT = 2.0
+#: A mixture is also tried where a cell in a valley has fewer rows than this.
+_THIN_VALLEY_ROWS = 100
 #: The log prior weight of each more detailed candidate, against the usual splines.
 _LOG_PRIOR = -2.0
 #: The fine splines try only this many of the prior shapes: those that the usual ones drew most.
@@ -76,14 +78,19 @@ def _of_mixture(counts: Floats, edges: Floats, step: float) -> list[Density]:
     ]
 
 
-def _calls_for_more(counts: Floats, edges: Floats, expected: Floats) -> bool:
-    """Whether the expected counts miss the observed ones, or already have a valley."""
+def _misses(counts: Floats, expected: Floats) -> bool:
+    """Whether the expected counts miss the observed ones by more than chance."""
     # One row is added to each variance, so that a stray row in an empty tail is no misfit.
     variances = expected + 1
     excess = (((counts - expected) ** 2 - expected) / variances).sum()
     spread = np.sqrt(((2 * expected**2 + expected) / variances**2).sum())
+    return bool(excess > _MISFIT * spread)
+
+
+def _has_thin_valley(expected: Floats, edges: Floats) -> bool:
+    """Whether a valley rests on so few rows that a mixture could tell more of it."""
     falling = np.diff(expected / np.diff(edges)) < 0
-    return bool(excess > _MISFIT * spread or (falling[:-1] & ~falling[1:]).any())
+    return bool((expected[1:-1][falling[:-1] & ~falling[1:]] < _THIN_VALLEY_ROWS).any())
 
 
 def fit_density(counts: Floats, edges: Floats, models: Models, step: float) -> Density:
@@ -93,10 +100,11 @@ def fit_density(counts: Floats, edges: Floats, models: Models, step: float) -> D
     """
     usual = fit_splines(counts, edges, models, closed=False)
     best = _of_splines(usual, models, edges)
-    if not _calls_for_more(counts, edges, usual.expected_counts):
+    misses = _misses(counts, usual.expected_counts)
+    if not misses and not _has_thin_valley(usual.expected_counts, edges):
         return best
     detailed = _of_mixture(counts, edges, step)
-    if len(counts) > FINE.splines:
+    if misses and len(counts) > FINE.splines:
         # The first model is the unwarped one, on which evenly spaced peaks are easiest to follow.
         drawn = np.argsort(-np.bincount(usual.warps), kind="stable")[:_FINE_MODELS]
         few = models.take(np.union1d(drawn, 0))

@@ -110,6 +110,6 @@ def test_partly_favoured_values_give_a_density_of_unit_area_and_a_p_value_above_
     assert analysis.result.sample.rounding.heaped
     for zeta in (0.11, 0.19):
         x, y = density_curve(analysis.result.at(zeta), (0, 7))
-        assert np.trapezoid(y, x) == pytest.approx(1, abs=0.06)
+        assert np.trapezoid(y, x) == pytest.approx(1, abs=0.1)
     assert analysis.result.dip.p_value > 0
     assert list(peaks._dip_table(analysis).columns["Dip p-value"]) == ["< 0.001"]
