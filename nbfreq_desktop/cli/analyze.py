@@ -75,8 +75,8 @@ def chosen_study(options: argparse.Namespace, cache: Cache) -> Study:
     if columns:
         first = next((name for name in columns if name == study.setup.column), columns[0])
         # A saved study's scale holds for every column that is asked of it.
-        scale, zeros = study.setup.settings.log10, study.setup.drop_zeros
-        study = edits.choose_column(study, first).changed(drop_zeros=zeros)
+        scale = study.setup.settings.log10
+        study = edits.choose_column(study, first)
         study = study.changed_part(Settings, log10=scale)
         # Columns that merely stand in one file are not taken for one quantity.
         related = options.column or set(columns) <= set(dated_columns(study))

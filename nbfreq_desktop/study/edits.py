@@ -24,13 +24,13 @@ def choose_column(study: Study, name: str) -> Study:
     if study.setup.comparing.by is not None:
         study = study.changed_part(CompareOptions, zeta=None)
     # The scale belongs to the column, so the next one chooses its own.
-    study = study.changed(column=name, drop_zeros=False).changed_part(Settings, log10=None)
+    study = study.changed(column=name).changed_part(Settings, log10=None)
     return _reset_zeta(study)
 
 
 def set_log10(study: Study, on: bool | None) -> Study:
     """Chooses the log scale (True), the linear one (False), or whichever suits the data (None)."""
-    study = study.changed(drop_zeros=False).changed_part(Settings, log10=on)
+    study = study.changed_part(Settings, log10=on)
     study = study.changed_part(ShapeOptions, log_x=False)
     return _reset_zeta(study.changed_part(CompareOptions, zeta=None))
 

@@ -135,6 +135,17 @@ def test_no_setting_of_an_old_study_is_passed_over(path):
     assert set(settings_in(json.loads(to_json(migrated)))) <= set(settings_in(live))
 
 
+def test_columns_that_were_compared_in_logarithms_each_lose_their_own_zeros(tmp_path):
+    with zipfile.ZipFile(SAMPLES / "version-1-logarithms.nbfreq") as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    index = json.loads(parts["study.json"])
+    index["setup"]["comparing"]["columns"] = ["dose", "mass"]
+    with zipfile.ZipFile(path := tmp_path / "a.nbfreq", "w") as archive:
+        for name, data in (parts | {"study.json": json.dumps(index)}).items():
+            archive.writestr(name, data)
+    assert [each.result.n for each in compare(Session(load_study(path))).analyses] == [45, 48]
+
+
 def test_axes_that_were_in_logarithms_come_to_the_datas_units():
     path = SAMPLES / "version-1-logarithms.nbfreq"
     with zipfile.ZipFile(path) as archive:

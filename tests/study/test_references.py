@@ -27,7 +27,7 @@ FREE_TEXTS = {
 #: The settings that decide no column's numbers, or that a finding holds as its own options.
 BESIDE_THE_BASIS = {
     *("column", "label", "group", "steps", "followed", "settings", "view", "comparing"),
-    *("timing", "gallery", "features", "figures", "report", "drop_zeros"),
+    *("timing", "gallery", "features", "figures", "report"),
 }
 
 

@@ -169,8 +169,7 @@ class Series:
         if self.least is not None:
             numbers = self.column.numbers(self.limits)
             if lost := np.count_nonzero((numbers if kept is None else numbers[kept]) < self.least):
-                where = "at or below zero" if self.least else "below zero"
-                account += f"; of those used, {lost:,} {where} drop out of the ratio scale"
+                account += f"; of those used, {lost:,} below zero drop out of the ratio scale"
         return account + self._about_events() + self._about_weights()
 
     def _about_events(self) -> str:

@@ -1,6 +1,5 @@
 """`Setup`: all that the user has chosen about a study. Its fields are the study file's format."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -129,9 +128,6 @@ class Setup:
     limits
         What becomes of entries such as `<0.8`. None, which only an older study has, leaves
         them out, except on the Map.
-    drop_zeros
-        Whether a log scale that the user chose leaves out zeros as well as negative values.
-        Only the migration from format 1 sets it.
     filters
         A row is used if it passes all of these.
     weighting
@@ -168,7 +164,6 @@ class Setup:
     label: ColumnName | None = None
     group: SeriesName | None = None
     limits: Limits | None = "censor"
-    drop_zeros: bool = False
     filters: tuple[Filter, ...] = ()
     weighting: Weighting | None = None
     rows: RowOptions = field(default_factory=RowOptions)
@@ -191,7 +186,4 @@ class Setup:
     @property
     def least_value(self) -> float | None:
         """The lowest value that is kept on a log scale that the user chose, or else None."""
-        if not self.settings.log10:
-            return None
-        smallest_positive = math.ulp(0)
-        return smallest_positive if self.drop_zeros else 0.0
+        return 0.0 if self.settings.log10 else None

@@ -131,6 +131,37 @@ def _steps_from_2(setup: Json) -> None:
             step["classes"] = classes if len(classes) == len(step["makes"]) else []
 
 
+def _zeros_from_2(index: Json, table: Table) -> None:
+    """Leaves out the zeros that a study of logarithms from format 1 could not take.
+
+    A filter does that for one column. Columns side by side each lose their own, as missing values.
+    """
+    steps = index["setup"]["steps"]
+    new_names = {step["in_file"]: step["column"] for step in steps if step["type"] == "rename"}
+    columns = {new_names.get(column.name, column.name): column for column in table.columns}
+    corrected = {step["column"] for step in steps if step["type"] in ("correction", "retype")}
+    for setup in _setups(index):
+        if not (setup.pop("drop_zeros", False) and setup["settings"].get("log10")):
+            continue
+        comparing = setup.get("comparing", {})
+        years = [name for name in columns if re.search(r"\d{4}", name)]
+        compared = [] if comparing.get("by") else comparing.get("columns") or years
+        for name in filter(None, dict.fromkeys([setup["column"], *compared])):
+            column = columns.get(name)
+            if column is not None and name not in corrected and 0 not in column.numbers():
+                continue
+            if len(compared) < 2:
+                above_zero = {"type": "condition", "column": name, "relation": ">", "value": 0.0}
+                setup["filters"] = [*setup.get("filters", ()), above_zero]
+                continue
+            codes = [] if column is None else list(column.missing_codes)
+            for step in steps:
+                if (step["type"], step.get("column")) == ("missing codes", name):
+                    codes = step["codes"]
+            if 0 not in codes:
+                steps.append({"type": "missing codes", "column": name, "codes": [*codes, 0.0]})
+
+
 def split_off_findings(index: Json, table: Table) -> tuple[Table, dict[str, Column]]:
     """Takes out of a migrated study's table the columns that format 1 made and stored in it.
 
@@ -164,6 +195,7 @@ def _from_2(index: Json, table: Table) -> None:
     """Converts format 2 to 3."""
     _bases_from_2(index["setup"])
     _steps_from_2(index["setup"])
+    _zeros_from_2(index, table)
     _viewpoint_from_2(index)
     _figures_from_2(index["setup"])
     for setup in _setups(index):
