@@ -282,7 +282,9 @@ def is_index_name(name: str) -> bool:
 def is_setting_name(name: str) -> bool:
     """A name for what an experimenter or instrument set: "ImageNumber", "Dose (mg)", "pos_x"."""
     numbered = f"(?:.* )?(?:{_NUMBERED}) ?(?:number|num|n|idx)|{_NUMBERED}|metadata .*"
-    return _is(f"{numbered}|(?:log ?)?dos(?:e|age)(?: .*)?", name) or _contains(_POSITION, name)
+    return _is(f"{numbered}|(?:log(?:10|2)? ?)?dos(?:e|age)(?: .*)?", name) or _contains(
+        _POSITION, name
+    )
 
 
 def is_bearing_name(name: str) -> bool:

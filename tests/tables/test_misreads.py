@@ -135,12 +135,21 @@ def test_plots_with_a_count_are_no_frequency_table():
 
 
 @pytest.mark.parametrize(
-    "name", ["ImageNumber", "Trial", "Dose (mg)", "Location_Center_X", "pos_x", "mouse_no", "Days"]
+    "name", ["ImageNumber", "Trial", "Dose (mg)", "Location_Center_X", "pos_x", "mouse_no"]
 )
 def test_a_file_opens_on_a_measurement(name):
     dice = np.random.default_rng(2)
     table = Table.from_arrays("", {name: dice.integers(1, 30, 90), "area": dice.normal(9, 1, 90)})
     assert guess_value_column(table) == "area"
+
+
+def test_a_clock_is_not_opened_on_but_a_duration_is():
+    dice = np.random.default_rng(4)
+    days, area = dice.integers(1, 300, (15, 6)), dice.normal(9, 1, 90)
+    for name in ("Days", "time"):
+        for cells, first in ((np.sort(days), "area"), (days, name)):
+            table = Table.from_arrays("", {name: cells.ravel(), "area": area})
+            assert guess_value_column(table) == first
 
 
 def test_values_that_a_design_set_are_not_opened_on():

@@ -54,31 +54,41 @@ def guess_value_column(table: Table) -> str:
 
 def places_rows(column: Column) -> bool:
     """Whether its numbers say which row it is, when, where or at what dose, and are no result."""
-    values = column.numbers("limit")
+    name, values = column.name, column.numbers("limit")
     values = values[~np.isnan(values)]
     repeats = np.unique(values[: SAMPLED_ROWS + 1], return_counts=True)[1]
     # Only a design gives each of several values equally often.
-    is_balanced = _FEW_GROUPS <= len(values) <= SAMPLED_ROWS and 2 < len(repeats) < len(values)
-    names_units = vocabulary.is_cluster_name(column.name) or vocabulary.sampled_unit_in(column.name)
+    may_be_design = _FEW_GROUPS <= len(values) <= SAMPLED_ROWS and 2 < len(repeats) < len(values)
+    if (may_be_design and np.ptp(repeats) == 0) or is_regular_sequence(values):
+        return True
+    # Hours worked and times to relapse are results. A clock runs forward from row to row.
+    if vocabulary.is_occasion_name(name) and _runs_forward(values[:SAMPLED_ROWS]):
+        return True
+    if vocabulary.name_words(name) == "time" and not column.clock:
+        return bool(repeats.sum() >= 2 * len(repeats))
+    names_units = vocabulary.is_cluster_name(name) or vocabulary.sampled_unit_in(name)
     return bool(
-        vocabulary.is_index_name(column.name)
-        or vocabulary.is_setting_name(column.name)
+        vocabulary.is_index_name(name)
+        or vocabulary.is_setting_name(name)
         or column.clock == "time of day"
-        or is_regular_sequence(values)
         or (names_units and not (values % 1).any())
-        or (vocabulary.is_occasion_name(column.name) and repeats.sum() >= 2 * len(repeats))
-        or (is_balanced and np.ptp(repeats) == 0)
     )
 
 
-def _drawbacks(column: Column) -> tuple[bool, bool, bool]:
-    """Whether it identifies or places rows, is constant, and has very few distinct values."""
+def _runs_forward(values: np.ndarray) -> bool:
+    """Whether values rise at least twice as often as they fall, as times within subjects do."""
+    rises, falls = values[1:] > values[:-1], values[1:] < values[:-1]
+    return bool(rises.sum() >= 2 * falls.sum())
+
+
+def _drawbacks(column: Column) -> tuple[bool, ...]:
+    """Whether it places rows, identifies them, is constant, and has very few distinct values."""
     values = column.numbers("limit")
     if (missing := np.isnan(values)).any():
         values = values[~missing]
     distinct = len(np.unique(values[:: len(values) // SAMPLED_ROWS + 1]))
-    is_index = places_rows(column)
-    return is_index, distinct == 1, distinct <= min(_FEW_GROUPS, len(values) / 3)
+    is_id = vocabulary.is_id_name(column.name)
+    return places_rows(column), is_id, distinct == 1, distinct <= min(_FEW_GROUPS, len(values) / 3)
 
 
 def guess_group_column(table: Table, besides: str | None) -> str | None:

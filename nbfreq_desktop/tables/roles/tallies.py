@@ -65,6 +65,10 @@ def _tally_of_values(table: Table, by: Column) -> FrequencyTable | None:
     if not vocabulary.is_frequency_name(by.name) and (len(measured) > 1 or not are_counts):
         return None
     for column in measured:
+        # Factors that tell the rows apart by themselves name plots, in which it was measured.
+        factors = [other for other in others if other is not column]
+        if factors and not vocabulary.is_frequency_name(by.name) and _tell_rows_apart(factors):
+            continue
         if (
             not vocabulary.is_index_name(column.name)
             and _is_evenly_spaced(column)
@@ -110,7 +114,9 @@ def _combinations_are_unique(values: Column, factors: list[Column]) -> bool:
     rows = len(values)
     if any(len(np.unique(each)) > rows / 2 for c, each in codes.items() if c is not values):
         return False
-    combinations = np.column_stack(list(codes.values()))
-    # Factors that tell the rows apart by themselves name plots, in which `values` were measured.
-    factors_suffice = len(codes) > 1 and len(np.unique(combinations[:, 1:], axis=0)) == rows
-    return not factors_suffice and len(np.unique(combinations, axis=0)) == rows
+    return _tell_rows_apart(list(codes))
+
+
+def _tell_rows_apart(columns: list[Column]) -> bool:
+    combinations = np.column_stack([column.groups()[0] for column in columns])
+    return len(np.unique(combinations, axis=0)) == len(combinations)
