@@ -7,6 +7,7 @@ from nbfreq_desktop.charts.wording import listing
 
 #: The space between two sentences. A full stop after an initial or "et al" ends none.
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\bal\.)(?<!\bvs\.) (?=[A-Z“ζ])")
+_ENDS_WITH_RESULTS = re.compile(r"(?:[=<>–%]|\d to )[^()]*\d[^()]*\)$")
 
 
 def sentences_of(text: str) -> list[str]:
@@ -23,7 +24,7 @@ def with_citation(text: str, figures: Sequence[int], tables: Sequence[int]) -> s
     first, *rest = sentences_of(text)
     first = first.removesuffix(".")
     # A bracket of results takes the citation in; one that holds a unit is left as it is.
-    has_results = re.search(r"\([^()]*\d[^()]*[=<>–][^()]*\)$|\([^()]*[=<>][^()]*\)$", first)
+    has_results = first.endswith(")") and _ENDS_WITH_RESULTS.search(first)
     first = f"{first[:-1]}; {cited})." if has_results else f"{first} ({cited})."
     return " ".join([first, *rest])
 

@@ -160,7 +160,7 @@ def test_printed_tables_are_rounded_cut_and_parted():
     )
     assert grid.rows == [["a b", "3701", "< 0.001"], ["c", "0.3333", "0.0499"]]
     assert note.startswith("The first 2 of 3 rows")
-    wide = ResultTable("", "", {"name": ["a"]} | {f"x{n}": [1234567.8] for n in range(15)})
+    wide = ResultTable("", "", {"name": ["a"]} | {f"x{n}": [123456789.0] for n in range(15)})
     parts = printed(wide, 9)[0]
     assert [grid.header[0] for grid in parts] == ["name"] * 3
     assert [name for grid in parts for name in grid.header[1:]] == list(wide.columns)[1:]

@@ -8,6 +8,7 @@ from nbfreq_desktop.topics.report.sentences import said_once, with_citation
     [
         ("It rose. It fell.", "It rose (Figure 1; Tables 2 and 3). It fell."),
         ("E. coli grew (p = 0.01).", "E. coli grew (p = 0.01; Figure 1; Tables 2 and 3)."),
+        ("So (F(2, 9) = 3).", "So (F(2, 9) = 3; Figure 1; Tables 2 and 3)."),
         ("It has area (m2).", "It has area (m2) (Figure 1; Tables 2 and 3)."),
     ],
 )

@@ -26,6 +26,7 @@ from nbfreq_desktop.topics.compare.group_plots.layout import LAYOUT_OPTIONS, fin
 from nbfreq_desktop.topics.compare.group_plots.spreading import MOST_IN_SWARM, spread
 from nbfreq_desktop.topics.compare.group_plots.summaries import Summary, bars_text, summarise
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
+from nbfreq_desktop.topics.compare.results.differences import untested_groups
 from nbfreq_desktop.topics.compare.results.plotted import (
     SubjectNumbers,
     chosen_statistic,
@@ -101,6 +102,22 @@ class GroupRows:
         return has_means and has_repeats(subjects_of(self.session))
 
     @cached_property
+    def _tested_values(self) -> list[np.ndarray]:
+        """The subjects' numbers in each group, without those that a paired test leaves out."""
+        if not self.subjects:
+            return []
+        complete = untested_groups(self.session, self.comparison).complete_units
+        tested = dict(zip(self.comparison.analysed, complete, strict=True))
+        return [
+            own.values[np.isin(own.subjects, np.asarray(tested[compared].keys))]
+            for compared, own in zip(self.shown, self.subjects, strict=True)
+        ]
+
+    @property
+    def _drop_outs(self) -> bool:
+        return sum(map(len, self._tested_values)) < sum(len(each.values) for each in self.subjects)
+
+    @cached_property
     def bars(self) -> ErrorBars:
         if any(each.censored for each in self.samples):
             return "median"
@@ -111,7 +128,7 @@ class GroupRows:
         """Empty where the style has no error bars, or the values are circular."""
         if self.style in ("box", "violin") or self.samples[0].period:
             return []
-        means = [each.values for each in self.subjects] if self.is_superplot else None
+        means = self._tested_values if self.is_superplot or self._drop_outs else None
         return self.comparison.cache.get(
             "error bars",
             (self.shown, self.bars),
@@ -213,6 +230,8 @@ class GroupRows:
         series = self.comparison.analyses[0].series
         rows, subject = row_noun(series.column.name, series.roles), subject_noun(series.roles)
         of_subjects = f" of the {subject.plural}" if self.is_superplot else ""
+        if self._drop_outs:
+            of_subjects = f" of the {subject.plural} that have no value missing"
         of_rows = f" of the {rows.plural}" if self.is_superplot else ""
         mean = "geometric mean" if self.comparison.log10 else "mean"
         joined = (
