@@ -129,7 +129,7 @@ def test_a_new_column_is_previewed_made_and_changed(window, birds, settle):
     assert lines(dialog.preview, 3) == ["2", "1", "no result", "6"]
     type_in(dialog.name, "index")
     settle()
-    assert window.document.analysis.result.sample.sorted.tolist() == [1, 2, 6]
+    assert (lines(page.sheet, 4), window.document.setup.column) == (["", "2", "1", "", "6"], "mass")
     click(page.steps.change)
     type_in(shown(window, FormulaDialog).formula, "mass * 2")
     settle()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.tables import Column, Table
-from nbfreq_desktop.tables.roles.columns import is_row_number
+from nbfreq_desktop.tables.roles.columns import is_row_number, is_time
 
 #: Rows are also found again where one cell has changed, in tables up to this wide.
 _MOST_COLUMNS_TRIED = 100
@@ -139,7 +139,8 @@ def _renumbered(
     numbering = [
         old.name
         for old in shared
-        if any(is_row_number(each) or _counts_up(each) for each in (old, others[old.name]))
+        if not is_time(old)
+        and any(is_row_number(each) or _counts_up(each) for each in (old, others[old.name]))
     ]
     if len(numbering) in (0, len(shared)):
         return ()

@@ -192,22 +192,22 @@ def _why_off(step: steps.Correction, study: Study, carried: Study, match: RowMat
 def _with_numbers_followed(
     study: Study, carried: Study, match: RowMatch
 ) -> tuple[Study, list[str]]:
-    """Keeps a running number that a setting names with its row. Tells of ranges, which cannot."""
-    messages, named = [], named_categories(study)
+    """Keeps a running number that a setting names with its row. Tells of what cannot follow."""
+    messages, named, setup = [], named_categories(study), study.setup
     for name in match.renumbered:
         old, new = (each.base.column(_name_in_file(study, name)) for each in (study, carried))
         moved = successors_by_rows(old, new, match.rows)
-        if not moved:  # the rows that were found have kept their numbers
-            continue
-        if name in named:
-            found = set(old.texts(match.rows >= 0))
-            lost = {number: (gone(number),) for number in named[name] - found}
+        if name in named and len(old.groups()[1]) == len(old):
+            lost = {n: (gone(n),) for n in named[name] - set(old.texts(match.rows >= 0))}
             carried = with_categories(carried, study.table, name, {**moved, **lost}, in_merges=True)
-        messages += [
-            f"The rows have new numbers in “{name}”; check the filter “{f.describe(study.table)}”."
-            for f in study.setup.filters
-            if isinstance(f, Condition) and f.column == name
-        ]
+        ranges = (f for f in setup.filters if isinstance(f, Condition) and f.column == name)
+        uses = [f"the filter “{each.describe(study.table)}”" for each in ranges]
+        if name in (setup.rows.time or ()):
+            numbers = new.numbers()[match.rows[match.rows >= 0]]
+            in_old_order = numbers[np.argsort(old.numbers()[match.rows >= 0])]
+            uses += ["the time, under Rows"] if (np.diff(in_old_order) < 0).any() else []
+        if moved and uses:
+            messages.append(f"The rows have new numbers in “{name}”; check {' and '.join(uses)}.")
     return carried, messages
 
 

@@ -21,6 +21,7 @@ from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import ImportOptions, Table, read_pasted, read_table
 from nbfreq_desktop.tables.stacking import read_stack
 from nbfreq_desktop.topics.compare.results.comparison import compare
@@ -83,6 +84,18 @@ def test_an_edit_of_a_deleted_row_does_not_pass_to_the_row_that_takes_its_number
     carried, lost = carry_over(study, numbered([*VALUES[:4], *VALUES[5:], 3.8]))
     assert (len(kept(carried, "x")), carried.setup.followed) == (7, ())
     assert [word in " ".join(lost) for word in ("ticks", "“5”", "new numbers")] == [True] * 3
+
+
+def test_a_running_number_that_gives_the_time_is_told_of_once_it_gives_another():
+    study = Study.begin(numbered(VALUES)).changed(column="x", rows=RowOptions(time=("no",)))
+    assert carry_over(study, numbered(VALUES[1:]))[1] == []
+    assert "check the time" in carry_over(study, numbered(sorted(VALUES)))[1][0]
+
+
+def test_a_year_names_its_row_though_every_value_has_changed():
+    old, new = (pasted("year,x", *(f"{2000 + n},{k * n}.5" for n in range(1, 6))) for k in (1, 10))
+    carried, lost = carry_over(untick(Study.begin(old).changed(label="year"), 1), new)
+    assert (kept(carried, "year"), lost) == (["2001", "2003", "2004", "2005"], [])
 
 
 def test_a_number_that_stays_with_its_row_tells_equal_rows_apart():
