@@ -6,20 +6,22 @@ from typing import Any, get_args
 
 from nbfreq_desktop.charts.terms import TERMS
 from nbfreq_desktop.cli import common, inputs
-from nbfreq_desktop.engine import OUTLIER_RULES, PRESETS, Settings
+from nbfreq_desktop.engine import OUTLIER_RULES, PRESETS, AnalysisError, Settings
+from nbfreq_desktop.engine.classic.mixture_fits import MOST_PARTS
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.compared_columns import compared_columns, dated_columns
 from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.model import CompareOptions
+from nbfreq_desktop.study.setup.model import CompareOptions, ShapeOptions
 from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Limits
 from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, analyse_each, compare
-from nbfreq_desktop.topics.shape import record, summary
+from nbfreq_desktop.topics.shape import numbers, populations, record, summary
 
 _SWEEP_OPTIONS = ("step_percent", "steps", "window", "min_pg", "zetas", "zeta")
 
@@ -28,6 +30,15 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser("analyze", help="find the peaks and outliers of columns")
     parser.set_defaults(run=run)
     add_options(parser)
+    add = parser.add_argument_group("numbers and populations").add_argument
+    add("--percentiles", type=common.numbers, metavar="LIST", help="besides the quartiles")
+    add("--threshold", type=common.number, metavar="X", help="give the share above this value")
+    add(
+        "--populations",
+        choices=("auto", "none", *map(str, range(1, MOST_PARTS + 1))),
+        metavar="N",
+        help="how many to fit: 1 to 10, auto, or none; --json has them unless none",
+    )
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -137,7 +148,31 @@ def _members(session: Session, every_column: bool) -> list[ComparedSeries]:
     return members
 
 
-def _print(member: ComparedSeries) -> None:
+def _with_number_options(study: Study, options: argparse.Namespace) -> Study:
+    if options.percentiles is not None:
+        study = edits.set_percentiles(study, tuple(options.percentiles))
+    if options.threshold is not None:
+        for name in study.setup.comparing.columns or [study.setup.column]:
+            study = edits.set_threshold(study, options.threshold, name)
+    if options.populations is not None:
+        count = int(options.populations) if options.populations.isdecimal() else None
+        study = study.changed_part(ShapeOptions, populations=count)
+    return study
+
+
+def _print_numbers(analysis: Analysis, options: argparse.Namespace) -> None:
+    """The lines that only an option asks for."""
+    if options.percentiles is not None or options.threshold is not None:
+        for name, text in numbers.describe(analysis).rows.items():
+            print(f"  {name}: {numbers.bracketed(text, '95% interval ')}")
+    if options.populations not in (None, "none"):
+        try:
+            print(f"  {populations.headline(analysis, analysis.populations())}")
+        except AnalysisError as error:
+            print(f"  {error}")
+
+
+def _print(member: ComparedSeries, options: argparse.Namespace) -> None:
     print(member.series.title)
     print(f"  {member.series.account}")
     if member.analysis is None:
@@ -151,12 +186,13 @@ def _print(member: ComparedSeries) -> None:
     }
     for figures in (basic, network):
         print("  " + "; ".join(f"{TERMS[key].name} {text}" for key, text in figures.items()))
+    _print_numbers(member.analysis, options)
     print()
 
 
 def run(options: argparse.Namespace) -> None:
     cache = Cache()
-    session = Session(chosen_study(options, cache), cache)
+    session = Session(_with_number_options(chosen_study(options, cache), options), cache)
     saved = is_study(options.file)
     if not saved:
         inputs.stop_if_ambiguous(session.study, session.setup.comparing.columns or ())
@@ -175,7 +211,15 @@ def run(options: argparse.Namespace) -> None:
         session.study, options, dict.fromkeys(m.series.column.name for m in members)
     )
     if options.json:
-        common.print_json(records)
+        wanted = options.populations != "none"
+        common.print_json(
+            [
+                each
+                | numbers.record(m.analysis)
+                | populations.record(m.analysis if wanted else None)
+                for m, each in zip(members, records, strict=True)
+            ]
+        )
     else:
         for member in members:
-            _print(member)
+            _print(member, options)

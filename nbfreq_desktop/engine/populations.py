@@ -247,6 +247,11 @@ def _checked_count(count: object, cells: Cells) -> int:
     return int(count)
 
 
+def can_have_populations(sample: Sample) -> bool:
+    """Whether the values are more than a few levels, as ratings and small counts are not."""
+    return not sample.rounding.discrete and len(sample.rounding.value_counts.values) > 2
+
+
 @np.errstate(all="ignore")
 def find_populations(
     sample: Sample,
@@ -264,7 +269,7 @@ def find_populations(
         raise AnalysisError(
             "Populations are fitted to values on a line, and these values go round."
         )
-    if sample.rounding.discrete or len(sample.rounding.value_counts.values) < 3:
+    if not can_have_populations(sample):
         raise AnalysisError("There are too few different values to fit populations to.")
     cells = coarse_cells(sample, overdispersion)
     count = None if count is None else _checked_count(count, cells)

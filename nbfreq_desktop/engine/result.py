@@ -248,7 +248,9 @@ class Result:
     def fitted(self) -> Fitted:
         """The smooth density that the peaks were read from."""
         peaks = supported_peaks(self.sample)
-        return Fitted(peaks.curves, self.sample.scale, peaks.cautious_curves)
+        return Fitted(
+            peaks.curves, self.sample.scale, peaks.cautious_curves, self.sample.measured_share
+        )
 
     # Clusters and outliers
 
@@ -389,11 +391,12 @@ class Result:
 
     def histogram(self, rule: alternatives.Rule = "scott") -> alternatives.Histogram:
         """The ordinary histogram, with bins by the "scott", "fd" or "sturges" rule."""
-        return alternatives.histogram(self.sample, rule)
+        edges, density = alternatives.histogram(self.sample, rule)
+        return alternatives.Histogram(edges, density * self.sample.measured_share)
 
     def kde(self, grid: ArrayLike) -> Floats:
         """A Gaussian kernel density estimate at the values of `grid`."""
-        return alternatives.kde(self.sample, grid)
+        return alternatives.kde(self.sample, grid) * self.sample.measured_share
 
     @lazy
     def fences(self) -> alternatives.Fences:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nbfreq_desktop.engine import Fit, Result, Uncertainty
+from nbfreq_desktop.engine import Fit, Populations, Result, Uncertainty
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.series import DETECTED_ONLY, Series, row_labels, rows_called
@@ -123,6 +123,13 @@ class Analysis:
             (self.result, seed),
             lambda: self.result.uncertainty(seed, progress),
             progress,
+        )
+
+    def populations(self, progress: Progress = silent) -> Populations:
+        """The populations among the values; as many as the user has set, or as are found."""
+        count, result = self.setup.view.populations, self.selected
+        return self.cache.get(
+            "populations", (result, count), lambda: result.populations(count, progress), progress
         )
 
     def fits(self, progress: Progress = silent) -> tuple[Fit, ...]:

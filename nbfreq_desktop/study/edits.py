@@ -7,7 +7,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter, LeftOut
-from nbfreq_desktop.study.setup.model import CompareOptions, ShapeOptions
+from nbfreq_desktop.study.setup.model import MOST_PERCENTILES, CompareOptions, ShapeOptions
 from nbfreq_desktop.study.setup.weighting import Weighting, WeightKind
 from nbfreq_desktop.tables.roles.columns import guess_weight_kind
 
@@ -50,6 +50,24 @@ def set_period(study: Study, column: str, period: float | None) -> Study:
     periods = {name: each for name, each in study.setup.periods.items() if name != column}
     study = study.changed(periods=periods if period is None else {**periods, column: period})
     return _reset_zeta(study.changed_part(Settings, log10=None))
+
+
+def set_percentiles(study: Study, percents: tuple[float, ...]) -> Study:
+    """Chooses the percentiles that Numbers lists besides the quartiles."""
+    if len(percents) > MOST_PERCENTILES or not all(0 <= each <= 100 for each in percents):
+        raise UserError(f"Give up to {MOST_PERCENTILES} percentiles, each from 0 to 100.")
+    return study.changed_part(ShapeOptions, percentiles=tuple(sorted(set(percents))))
+
+
+def set_threshold(study: Study, value: float | None, column: str | None = None) -> Study:
+    """Chooses the value of a column, by default the one analysed, to give the share above."""
+    name = column or study.setup.column
+    thresholds = {key: each for key, each in study.setup.view.thresholds.items() if key != name}
+    if name is not None and value is not None:
+        if not np.isfinite(value):
+            raise UserError("A threshold must be a finite number.")
+        thresholds[name] = value
+    return study.changed_part(ShapeOptions, thresholds=thresholds)
 
 
 def choose_preset(study: Study, preset: str) -> Study:

@@ -141,7 +141,8 @@ def degree_density(result: _Analysed, degrees: ArrayLike) -> Floats:
     """Degrees as a density on the sample's scale: the share in a window, over the window's width.
 
     The width is 2ζ. Rounded values each stand for one step, so there it is a whole number of steps.
-    Where the steps are only favoured, that holds as far as the values and rows are on them.
+    Where the steps are only favoured, that holds as far as the values and rows are on them. Rows
+    beyond a limit keep their share of the area, which the curve then lacks.
     """
     sample, width = result.sample, 2 * result.zeta
     step = sample.rounding.step
@@ -151,7 +152,8 @@ def degree_density(result: _Analysed, degrees: ArrayLike) -> Floats:
         both = on_steps.mean() * np.average(on_steps, weights=counts.amounts)
         whole_steps = (2 * np.floor(result.zeta / step + 1e-6) + 1) * step
         width += (whole_steps - width) * (both if sample.rounding.heaped else 1)
-    return np.asarray(degrees) / (1 if sample.scaled.weighted else sample.n - 1) / width
+    shares = np.asarray(degrees) / (1 if sample.scaled.weighted else sample.n - 1)
+    return shares * sample.measured_share / width
 
 
 @dataclass(frozen=True)

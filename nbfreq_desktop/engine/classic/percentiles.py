@@ -25,7 +25,11 @@ class Estimate(NamedTuple):
 def quantiles(sample: Sample, shares: ArrayLike) -> Floats:
     """The quantiles of all rows: Kaplan–Meier's if some are censored; ±inf beyond a limit."""
     shares = np.asarray(shares, float)
-    return sample.distribution.quantile(shares) if sample.censored else sample.quantile(shares)
+    if sample.censored:
+        return sample.distribution.quantile(shares)
+    return np.where(
+        shares == 1, sample.max, np.where(shares == 0, sample.min, sample.quantile(shares))
+    )
 
 
 def _binomial_size(sample: Sample, value: float, level: float) -> float:
@@ -107,10 +111,7 @@ def share_above(sample: Sample, threshold: float, level: float = 0.95) -> Estima
     from scipy.special import betaincinv
 
     _check_on_a_line(sample)
-    if sample.censored:
-        share = 1 - float(sample.distribution.share_below(threshold))
-    else:
-        share = 1 - float(sample.share_below(threshold, "right"))
+    share = 1 - float(sample.share_of_all_below(threshold, "right"))
     if sample.effective_n is None or np.isnan(share):
         return Estimate(share, np.nan, np.nan)
     size, tail = _binomial_size(sample, threshold, level), (1 - level) / 2

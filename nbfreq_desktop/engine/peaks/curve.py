@@ -99,6 +99,8 @@ class Fitted:
     scale: Scale
     #: The same curves on what the rows are worth, given their subjects or times.
     cautious_curves: tuple[Curve, ...]
+    #: The share of the rows that were measured. Those beyond a limit hold the rest of the area.
+    measured_share: float = 1.0
 
     def density(self, values: ArrayLike) -> Floats:
         """The density at each of `values`, which are in the data's units."""
@@ -128,4 +130,4 @@ class Fitted:
                 at = first + (positions - first) % self.scale.period
             heights = heights_of(curve) / (np.gradient(curve.positions) if curve.levels else 1)
             total += np.nan_to_num(np.interp(at, curve.positions, heights, left=0, right=0))
-        return total
+        return total * self.measured_share

@@ -127,6 +127,11 @@ class KaplanMeier:
         with np.errstate(invalid="ignore"):
             return np.where(np.isfinite(second - first), first / 2 + second / 2, first)
 
+    def measured_chance(self, values: ArrayLike) -> Floats:
+        """The chance that a row with each value would be measured, and not lie beyond its limit."""
+        chances = _ratio(self._observed[1], self.shares)
+        return np.interp(np.asarray(values, float), self.values[1:-1], chances[1:-1])
+
     def influence(self, value: float) -> Floats:
         """Each row's influence on the share at or below `value`; NaN for a missing row.
 

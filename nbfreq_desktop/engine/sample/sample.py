@@ -379,6 +379,12 @@ class Sample:
         """The share of the rows or weight below each value; with "right", at or below it."""
         return self.plain.amount_below(self.sorted.searchsorted(values, side)) / self.plain.total
 
+    def share_of_all_below(self, values: ArrayLike, side: Literal["left", "right"]) -> Floats:
+        """As `share_below`, with the censored rows. NaN beyond the outermost limit."""
+        if self.censored:
+            return self.distribution.share_below(values, inclusive=side == "right")
+        return self.share_below(values, side)
+
     def count_between(self, low: float, high: float) -> int:
         """How many rows lie from `low` to `high`, both included."""
         ends = [self.sorted.searchsorted(low), self.sorted.searchsorted(high, "right")]

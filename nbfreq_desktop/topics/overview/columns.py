@@ -77,7 +77,13 @@ def for_other_columns(study: Study) -> Study:
 def summary_key(study: Study, column: Column, shared: object) -> object:
     """A cache key of all that a column's summary depends on. `shared` is from `shared_key`."""
     own_settings = study.setup.settings if column.name == study.setup.column else None
-    return column, shared, own_settings, study.setup.periods.get(column.name)
+    return (
+        column,
+        shared,
+        own_settings,
+        study.setup.periods.get(column.name),
+        study.setup.events_of(column.name),
+    )
 
 
 def shared_key(study: Study) -> object:

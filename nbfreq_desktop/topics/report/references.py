@@ -13,6 +13,11 @@ REFERENCES = {
         "Brunner E, Dette H, Munk A (1997) Box-type approximations in nonparametric factorial "
         "designs. Journal of the American Statistical Association 92: 1494–1502."
     ),
+    "CLSI, 2010": (
+        "CLSI (2010) Defining, Establishing, and Verifying Reference Intervals in the Clinical "
+        "Laboratory; Approved Guideline, third edition (EP28-A3c). Wayne, PA: Clinical and "
+        "Laboratory Standards Institute."
+    ),
     "Derrible and Ahmad, 2015": CITATION,
     "Eilers and Marx, 1996": (
         "Eilers PHC, Marx BD (1996) Flexible smoothing with B-splines and penalties. Statistical "
@@ -26,6 +31,18 @@ REFERENCES = {
         "Holm S (1979) A simple sequentially rejective multiple test procedure. Scandinavian "
         "Journal of Statistics 6: 65–70."
     ),
+    "Kaplan and Meier, 1958": (
+        "Kaplan EL, Meier P (1958) Nonparametric estimation from incomplete observations. Journal"
+        " of the American Statistical Association 53: 457–481."
+    ),
+    "Korn and Graubard, 1998": (
+        "Korn EL, Graubard BI (1998) Confidence intervals for proportions with small expected "
+        "number of positive counts estimated from survey data. Survey Methodology 24: 193–201."
+    ),
+    "McLachlan and Jones, 1988": (
+        "McLachlan GJ, Jones PN (1988) Fitting mixture models to grouped and truncated data via "
+        "the EM algorithm. Biometrics 44: 571–578."
+    ),
     "Pedregosa et al., 2011": (
         "Pedregosa F, Varoquaux G, Gramfort A, et al. (2011) Scikit-learn: machine learning in "
         "Python. Journal of Machine Learning Research 12: 2825–2830."
@@ -33,6 +50,17 @@ REFERENCES = {
     "Scholz and Stephens, 1987": (
         "Scholz FW, Stephens MA (1987) K-sample Anderson–Darling tests. Journal of the American "
         "Statistical Association 82: 918–924."
+    ),
+    "Schwarz, 1978": (
+        "Schwarz G (1978) Estimating the dimension of a model. The Annals of Statistics 6: 461–464."
+    ),
+    "Shapiro and Wilk, 1965": (
+        "Shapiro SS, Wilk MB (1965) An analysis of variance test for normality (complete "
+        "samples). Biometrika 52: 591–611."
+    ),
+    "Turnbull, 1974": (
+        "Turnbull BW (1974) Nonparametric estimation of a survivorship function with doubly "
+        "censored data. Journal of the American Statistical Association 69: 169–173."
     ),
     "van der Maaten and Hinton, 2008": (
         "van der Maaten L, Hinton G (2008) Visualizing data using t-SNE. Journal of Machine "

@@ -16,7 +16,6 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import density_chart, density_on_scale, grid_over
 from nbfreq_desktop.topics.shape.estimates import estimate
-from nbfreq_desktop.topics.shape.headline import share_at
 from nbfreq_desktop.topics.shape.histogram import histogram_window
 
 _TIPS = {
@@ -42,17 +41,33 @@ def _shown_fit(analysis: Analysis, progress: Progress) -> Fit:
     return next((fit for fit in fitted if fit.family == analysis.setup.view.family), fitted[0])
 
 
+def as_drawn(
+    analysis: Analysis, x: np.ndarray, density: np.ndarray, fitted: np.ndarray
+) -> np.ndarray:
+    """A model's density on the footing of the NB curve. `fitted` is NaN for rows that it left out.
+
+    The curve counts every row, so a fit to fewer is scaled to their share. Where limits differ
+    from row to row, the curve lacks some rows at each value, and so must the model.
+    """
+    sample = analysis.result.sample
+    used, amounts = np.isfinite(sample.recorded), sample.design.amounts
+    share = np.average(
+        np.isfinite(fitted[used]), weights=None if amounts is None else amounts[used]
+    )
+    chance = sample.distribution.measured_chance(x) if sample.censored else 1
+    return density_on_scale(analysis, x, share * chance * density)
+
+
 def _overlay(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.analysis()
     fit = _shown_fit(analysis, progress)
     grid = grid_over(histogram_window(analysis), analysis.log_x)
-    # The NB curve counts every row, so a fit to fewer is scaled to their share.
     result = analysis.result
-    share = 1 - result.log10 * share_at(result, 0)
-    if not session.setup.view.fit_outliers:
-        line = result.sample.plain
-        share -= line.amounts[result.outliers[result.sample.order]].sum() / line.total
-    density = density_on_scale(analysis, grid, share * fit.pdf(grid))
+    fitted = result.sample if session.setup.view.fit_outliers else result.inliers
+    rows = (
+        np.where(fitted.recorded == 0, np.nan, fitted.recorded) if result.log10 else fitted.recorded
+    )
+    density = as_drawn(analysis, grid, fit.pdf(grid), rows)
     return [density_chart(analysis, [Line(grid, density, "second", fit.family, "dashed")])]
 
 
@@ -60,7 +75,7 @@ def _quantiles(session: Session, progress: Progress) -> list[Chart]:
     analysis = session.analysis()
     fit = _shown_fit(analysis, progress)
     expected, observed = fit.qq()
-    log = analysis.result.log10 and bool(expected.min() > 0)
+    log = analysis.result.log10 and bool(np.nanmin(expected) > 0)
     ends = np.array([np.nanmin(expected), np.nanmax(expected)])
     tip = "Each value against where the fitted distribution expects it. A good fit is a line."
     without = "" if session.setup.view.fit_outliers else "without the outliers"
@@ -81,7 +96,7 @@ QUANTILES = Recipe("q-q", "Quantile–quantile (Q–Q) plot", _quantiles)
 
 def _parameter(fit: Fit, name: str, analysis: Analysis) -> str:
     value, interval = fit.parameters[name], fit.intervals.get(name)
-    name = name.rstrip(" 123") if fit.parts > 1 else name
+    name = name.rstrip(" 0123456789") if fit.parts > 1 else name
     if name == "ν" and max(interval or (value,)) > _NORMAL_DEGREES_OF_FREEDOM:
         return "ν large (as good as normal)"
     if interval is None:
@@ -138,6 +153,8 @@ def _explanation(analysis: Analysis, fits: Sequence[Fit], chosen: Fit) -> str:
     words.append(f"{which} {_family_phrase(chosen)}{intervals}: {_parameters(chosen, analysis)}.")
     if chosen.parts > 1:
         words.append("The parts of a mixture need not be real groups; a skewed peak takes two.")
+    if result.sample.censored:
+        words.append("The rows beyond a limit count in the fits, as censored.")
     if best.rounded:
         words.append("Each rounded value counts as the interval that it stands for.")
     if result.favoured:

@@ -1,6 +1,7 @@
 """The shape of one series in a sentence, and in a few words."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from nbfreq_desktop.engine.outliers import GROUP_ROWS
 from nbfreq_desktop.engine.peaks.reading import SMALL_SHARE
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
+from nbfreq_desktop.topics.limits import censored_text, quantile_text
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate, roughly, zeta_text
 from nbfreq_desktop.topics.shape.far_groups import far_groups_phrase
 from nbfreq_desktop.topics.shape.levels import amount_within
@@ -116,6 +118,8 @@ def _kind_name(result: Result, peak: Peak) -> str:
 def short_headline(result: Result, notation: Notation = PLAIN) -> str:
     """As in "Two peaks: 1.9 and 4.4", for a line of a table."""
     shape, far = _short_shape(result, notation), sum(group.rows for group in result.far_groups)
+    if result.sample.censored:
+        shape += f" (but {whole_percent(1 - result.sample.measured_share)} censored)"
     return f"{shape}; {count(far, 'row')} far apart" if far else shape
 
 
@@ -301,9 +305,30 @@ def _describe_mode(analysis: Analysis) -> str:
     return f"the mode is {mode}, at {zeta}{with_h}"
 
 
+def _with_censored_rows(analysis: Analysis, shape: str) -> str:
+    """The median of all rows, and only then the `shape` of those that were measured."""
+    result, series = analysis.result, analysis.series
+    sample, peaks = result.sample, clear_peaks(result)
+    median = with_unit(
+        quantile_text(sample, series, 0.5, partial(value_text, analysis)), series.column
+    )
+    lead = f"median {median}, with {censored_text(sample, series)}"
+    if series.events is not None and not leads_with_mode(result):
+        # Long times are the likeliest to be cut short, so the peaks of the others would mislead.
+        return f"{lead}; the curve shows only the times that ended in the event"
+    if len(peaks) == 1 and peaks[0].kind == "edge" and not leads_with_mode(result):
+        # Such a pile-up is only where the limit cuts the curve off.
+        side = int(peaks[0].centre > sample.median)
+        if np.isfinite(sample.distribution.known_range[side]):
+            return f"{lead}; the measured values thin out from the limit"
+    return f"{lead}; of the measured values alone, {shape}"
+
+
 def headline(analysis: Analysis) -> str:
     """As in "Two peaks: 1.9 min (1.8–2.0; 36% of rows) and 4.4 min (4.3–4.5; 64%)."""
     result = analysis.result
     answer = _describe_mode(analysis) if leads_with_mode(result) else fitted_shape(analysis)
+    if result.sample.censored:
+        answer = _with_censored_rows(analysis, answer)
     far = far_groups_phrase(result, analysis.series.column.notation)
     return sentence_case("; ".join(filter(None, (answer, far, analysis.caveat)))) + "."

@@ -23,7 +23,9 @@ from nbfreq_desktop.charts.terms import TERMS, axis_of, degree_key
 from nbfreq_desktop.charts.wording import count, percent
 from nbfreq_desktop.engine import Result, Sample, curve, degrees_at
 from nbfreq_desktop.engine.classic.alternatives import degree_density
+from nbfreq_desktop.engine.classic.percentiles import quantiles
 from nbfreq_desktop.study.analysis import Analysis
+from nbfreq_desktop.topics.limits import limit_layers, window_with_limits
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 from nbfreq_desktop.topics.shape.headline import leads_with_mode
 from nbfreq_desktop.topics.shape.levels import (
@@ -79,6 +81,7 @@ def outline(
 
 def histogram_window(analysis: Analysis) -> Window:
     own = frame(analysis.selected, log=analysis.log_x, full=analysis.setup.view.full_range)
+    own = window_with_limits(analysis.result.sample, own, analysis.log_x)
     return edited_limits(own, analysis.x_limits, analysis.log_x)
 
 
@@ -97,9 +100,17 @@ def max_height_in(window: Window, x: np.ndarray, y: np.ndarray) -> float:
 
 
 def value_chart(
-    analysis: Analysis, y: Axis, layers: list[Layer], window: Window, log: bool
+    analysis: Analysis,
+    y: Axis,
+    layers: list[Layer],
+    window: Window,
+    log: bool,
+    measured_only: bool = True,
 ) -> Chart:
-    """A chart with the values across, which says what it leaves out."""
+    """A chart with the values across, which says what it leaves out.
+
+    `measured_only` says that its curve does without the rows beyond a limit.
+    """
     series, sample = analysis.series, analysis.result.sample
     x = Axis(
         series.title + (", ratio scale" if sample.log10 else ""),
@@ -111,8 +122,10 @@ def value_chart(
     )
     if sample.period == 360 and window[1] - window[0] >= 360:
         x = replace(x, ticks=tuple((at, f"{at}".replace("-", "−")) for at in range(-180, 361, 90)))
+    lacks = "the curve is of the measured values" if measured_only and sample.censored else ""
+    layers = [*limit_layers(sample, series, window), *layers]
     return Chart(
-        x, y, layers, caption=caption(analysis.caveat), outside=beyond(sample, window, log)
+        x, y, layers, caption=caption(analysis.caveat, lacks), outside=beyond(sample, window, log)
     )
 
 
@@ -195,18 +208,22 @@ def _marked_chart(analysis: Analysis, window: Window, preview_zeta: float | None
         chart, top = with_fitted(chart, top, fitted_line(analysis, window, zeta))
     behind, marks = peak_marks(analysis, window, top)
     if view.centres:
-        marks += [
-            VerticalLine(
-                sample.mean, "muted", f"Mean {value_text(analysis, sample.mean)}", "dashed"
-            ),
-            VerticalLine(
-                sample.median, "muted", f"Median {value_text(analysis, sample.median)}", "dotted"
-            ),
-        ]
+        marks += _centre_lines(analysis)
     if preview_zeta is None:
         marks += _row_marks(analysis, window)
     chart = replace(chart, layers=[*behind, *chart.layers, *marks])
     return _with_cumulative_share(chart, sample, window, top) if view.cumulative else chart
+
+
+def _centre_lines(analysis: Analysis) -> list[Layer]:
+    """The mean and the median, as far as rows beyond a limit let them be known."""
+    sample = analysis.result.sample
+    mean, median = np.nan if sample.censored else sample.mean, float(quantiles(sample, 0.5))
+    lines = (
+        VerticalLine(mean, "muted", f"Mean {value_text(analysis, mean)}", "dashed"),
+        VerticalLine(median, "muted", f"Median {value_text(analysis, median)}", "dotted"),
+    )
+    return [line for line in lines if np.isfinite(line.x)]
 
 
 def _with_cumulative_share(chart: Chart, sample: Sample, window: Window, top: float) -> Chart:
@@ -218,7 +235,7 @@ def _with_cumulative_share(chart: Chart, sample: Sample, window: Window, top: fl
         return foot * max(top / foot, 2) ** shares if chart.y.log else (top or 1) * shares
 
     x = np.unique([*window, *curve(sample, 1.0, *window, points=CURVE_POINTS, log=chart.x.log)[0]])
-    shares = np.column_stack([sample.share_below(x), sample.share_below(x, "right")])
+    shares = np.column_stack([sample.share_of_all_below(x, side) for side in ("left", "right")])
     line = Line(x.repeat(2), height(shares.ravel()), "text", "Cumulative share", weight=0.7)
     marks = np.linspace(0, 1, 5)
     ticks = tuple(zip(height(marks).tolist(), map(percent, marks), strict=True))

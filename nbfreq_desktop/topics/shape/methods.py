@@ -1,6 +1,9 @@
 """The report's main result, and a methods paragraph that is ready to paste."""
 
 from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
 
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
@@ -25,7 +28,8 @@ from nbfreq_desktop.study.derivation.naming import names_in
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.steps import Correction, Rename, Unit
-from nbfreq_desktop.tables import Table
+from nbfreq_desktop.tables import State, Table
+from nbfreq_desktop.topics.limits import estimator, quantile_text
 from nbfreq_desktop.topics.shape.alternatives import outliers_table
 from nbfreq_desktop.topics.shape.estimates import ratio_text, zeta_text
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM, PATHS, PG
@@ -77,10 +81,23 @@ def preparation(setup: Setup, table: Table, used: Sequence[str]) -> list[str]:
 
 def _limit_sentences(analysis: Analysis) -> list[str]:
     series, words = analysis.series, []
+    sample = analysis.result.sample
     if series.column.limited and (analysis.caveat or series.limits != "omit"):
         words.append(f"Entries given only as a limit {LIMITS_WORDING[series.limits]}.")
+        if series.limits == "censor" and (series.column.cell_states == State.UNDETECTED).any():
+            words.append(
+                "A non-detect with no stated limit was given the highest stated one, or else the "
+                "least measured value."
+            )
         if analysis.caveat and series.limits != "omit":
-            words.append(f"Entries below an unstated limit {LIMITS_WORDING['omit']}.")
+            words.append(f"Entries with no known limit {LIMITS_WORDING['omit']}.")
+    if series.events is not None:
+        words.append(f"Times were censored unless {series.events.describe()}.")
+    if sample.censored:
+        words.append(
+            f"Censored rows counted in n and in the median, which was that of {estimator(sample)}; "
+            "the network and the peaks were those of the measured values."
+        )
     return words
 
 
@@ -241,11 +258,12 @@ def key_values_table(analysis: Analysis) -> ResultTable:
     sample = analysis.result.sample
     basic, network = basic_statistics(analysis), network_statistics(analysis)
     row = {"n": basic["n"]} if sample.effective_n is not None else {}
+    write = partial(value_text, analysis)
     row |= {
-        "Lowest": value_text(analysis, sample.min),
+        "Lowest": quantile_text(sample, analysis.series, 0, write),
         "Median": basic["median"],
-        "Highest": value_text(analysis, sample.max),
-        "Mean": value_text(analysis, sample.mean),
+        "Highest": quantile_text(sample, analysis.series, 1, write),
+        "Mean": write(np.nan if sample.censored else sample.mean),
         "SD": basic["std"],
         "Mode": value_text(analysis, analysis.result.mode),
         "ζ": network["zeta"],

@@ -35,7 +35,7 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 def _refusal(analysis: Analysis, limit: graph.Limit) -> str | None:
     result = analysis.result
-    return limit.refusal(result.n, 0) or limit.refusal(result.n, result.links)
+    return limit.refusal(result.sample.n, 0) or limit.refusal(result.sample.n, result.links)
 
 
 def _at_ranks(sample: Sample, ranks: np.ndarray) -> np.ndarray:
@@ -64,8 +64,10 @@ def _drawn_size(analysis: Analysis) -> int:
     """All the rows, or as many as keep an even sample of them within the limit."""
     result, limit = analysis.result, graph.DRAWING_LIMIT
     if not _refusal(analysis, limit):
-        return result.n
-    return int(min(limit.rows, result.n, np.sqrt(2 * limit.links / (result.density or 1e-300))))
+        return result.sample.n
+    return int(
+        min(limit.rows, result.sample.n, np.sqrt(2 * limit.links / (result.density or 1e-300)))
+    )
 
 
 def _row_labels(analysis: Analysis, rows: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[Layer]:
@@ -167,12 +169,12 @@ def section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis(progress)
     result, size = analysis.result, _drawn_size(analysis)
     answer = (
-        f"At ζ = {zeta_text(analysis)}, {count(result.n, 'row')} are joined by "
+        f"At ζ = {zeta_text(analysis)}, {count(result.sample.n, 'row')} are joined by "
         f"{count(result.links, 'link')} into {count(result.cluster_count, 'cluster')}."
     )
     near = f"are within {ratio_text(result.zeta)}" if result.log10 else "differ by at most ζ"
     words = [f"Each point is a row, at its value, and a line joins two rows whose values {near}."]
-    if size < result.n:
+    if size < result.sample.n:
         words.append(
             f"The whole is too large to draw, so this shows {size:,} rows, evenly spaced in rank."
         )

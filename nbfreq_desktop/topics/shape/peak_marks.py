@@ -27,7 +27,12 @@ def fitted_line(analysis: Analysis, window: Window, zeta: float | None) -> list[
     x = (np.geomspace if analysis.log_x else np.linspace)(*window, _FITTED_POINTS)
     density = np.where((density := result.fitted.density(x)) > 0, density, np.nan)
     if zeta is None:
-        heights = density * median_width(sample) * (1 if sample.plain.weighted else sample.n)
+        heights = (
+            density
+            * median_width(sample)
+            * (1 if sample.plain.weighted else sample.n)
+            / sample.measured_share
+        )
     else:
         heights = density / degree_density(result.at(zeta), 1.0)
     return [Line(x, heights, "text", "Fitted curve", "dashed", 0.7, part="fitted curve")]

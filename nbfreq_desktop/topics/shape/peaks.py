@@ -62,7 +62,7 @@ def _fitted_layers(
 ) -> list[Line | Area | Points]:
     """The curve that the peaks are read from, on the scale of the NB curve or of the stems."""
     result, sample = analysis.result, analysis.result.sample
-    rows = 1 if sample.plain.weighted else sample.n
+    rows = (1 if sample.plain.weighted else sample.n) / sample.measured_share
     if levels_only(analysis) and not sample.by_class:
         x = curve(sample, result.zeta, *window)[0]
         if sample.rounding.step is not None:
@@ -166,7 +166,7 @@ def _dip_sentence(analysis: Analysis) -> str:
     notes = [dip_text(dip)]
     if dip.ties_spread:
         notes.append("rounded values spread over their step")
-    if dip.rows < result.n:
+    if dip.rows < result.sample.n:
         notes.append(f"as if on {dip.rows:,} values")
     sentence = f"Hartigan's dip test, a separate check, finds {verdict} ({'; '.join(notes)})."
     if not several and len(clear_peaks(result)) > 1:

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.charts.terms import TERMS
+from nbfreq_desktop.engine.classic.percentiles import quantiles
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.series import Series
@@ -23,6 +24,7 @@ _CHUNK = 50_000
 def record(analysis: Analysis) -> dict[str, Any]:
     """Every result of the analysis, as `nbfreq analyze --json` prints it."""
     result, sample = analysis.result, analysis.result.sample
+    median = float(quantiles(sample, 0.5))
     return {
         "column": analysis.series.column.name,
         "group": analysis.series.group,
@@ -30,12 +32,13 @@ def record(analysis: Analysis) -> dict[str, Any]:
         "form": result.form,
         "peaks": sum(mode.clear for mode in result.modes),
         "n": result.n,
+        "censored": sample.censored,
         "missing": result.missing,
         "min": sample.min,
         "max": sample.max,
-        "mean": sample.mean,
-        "median": sample.median,
-        "std": sample.std,
+        "mean": None if sample.censored else sample.mean,
+        "median": median if np.isfinite(median) else None,
+        "std": None if sample.censored else sample.std,
         "zeta": result.zeta,
         "zeta_chosen_by": result.reason,
         "mode": result.mode,
@@ -69,7 +72,7 @@ def record(analysis: Analysis) -> dict[str, Any]:
 
 def failed_record(series: Series, reason: str, like: Sequence[str]) -> dict[str, Any]:
     """The record of a series that could not be analysed, with the keys of the others."""
-    n = int(np.count_nonzero(np.isfinite(series.values)))
+    n = int(np.count_nonzero(np.isfinite(series.recorded)))
     known = {"column": series.column.name, "group": series.group, "n": n, "note": reason}
     return (
         dict.fromkeys(like)

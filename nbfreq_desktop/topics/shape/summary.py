@@ -1,5 +1,7 @@
 """One analysis in plain words."""
 
+from functools import partial
+
 import numpy as np
 
 from nbfreq_desktop.charts.terms import OUTLIER_RULES
@@ -16,6 +18,7 @@ from nbfreq_desktop.charts.wording import (
 from nbfreq_desktop.engine import clear_peaks
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.row_words import roles_sentence
+from nbfreq_desktop.topics.limits import quantile_text
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 from nbfreq_desktop.topics.shape.far_groups import factor_text, range_text
 from nbfreq_desktop.topics.shape.headline import (
@@ -206,8 +209,8 @@ def basic_statistics(analysis: Analysis) -> dict[str, str]:
     result, sample = analysis.result, analysis.result.sample
     return {
         "n": f"{result.n:,}",
-        "median": value_text(analysis, sample.median),
-        "std": amount(sample.std, analysis.series.column.notation, 3),
+        "median": quantile_text(sample, analysis.series, 0.5, partial(value_text, analysis)),
+        "std": amount(None if sample.censored else sample.std, analysis.series.column.notation, 3),
         "outliers": f"{result.outlier_count:,}",
     }
 
@@ -216,7 +219,7 @@ def network_statistics(analysis: Analysis) -> dict[str, str]:
     """The network's statistics as text, by their key in `TERMS`."""
     result = analysis.result
     return {
-        "n": f"{result.n:,}",
+        "n": f"{result.sample.n:,}",
         "zeta": zeta_text(analysis),
         "pg": number(result.pg, against=10 * (1 - result.pg)),
         "diameter": number(result.diameter),

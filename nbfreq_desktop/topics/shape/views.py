@@ -1,6 +1,7 @@
 """The views of Shape, in the order of their tabs."""
 
 from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.engine.populations import can_have_populations
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.shape import (
@@ -10,15 +11,25 @@ from nbfreq_desktop.topics.shape import (
     gallery,
     methods,
     network,
+    numbers,
     peaks,
+    populations,
 )
-from nbfreq_desktop.topics.view import View, by_id
+from nbfreq_desktop.topics.view import View, by_id, has_values
 
 
 def _main_tables(session: Session, progress: Progress) -> Section:
     analysis = session.analysis(progress)
     outliers = alternatives.outliers_table(analysis, chosen_only=True)
     return Section("", tables=[methods.key_values_table(analysis), outliers])
+
+
+def _is_on_a_line(session: Session) -> bool:
+    return has_values(session) and session.setup.column not in session.setup.periods
+
+
+def _has_many_values(session: Session) -> bool:
+    return _is_on_a_line(session) and can_have_populations(session.analysis().result.sample)
 
 
 VIEWS = by_id(
@@ -65,6 +76,39 @@ VIEWS = by_id(
         table_builders=dict.fromkeys(("main-figures", "outliers"), _main_tables),
         has_findings=False,
         extends_usual_report=False,
+    ),
+    View(
+        "numbers",
+        "Numbers",
+        "Mean, SD, percentiles and the reference interval.",
+        numbers.section,
+        figures={numbers.CUMULATIVE: "The cumulative distribution, with its percentiles marked."},
+        tables={
+            "numbers": "The CV is the SD over the mean.",
+            "numbers-by-group": "Intervals are in brackets.",
+            "reference-interval": "The limits of the central 95% of the values.",
+            "normality": "",
+        },
+        applies=_is_on_a_line,
+    ),
+    View(
+        "populations",
+        "Populations",
+        "The populations that make up the values, and the cut-offs between them.",
+        populations.section,
+        figures={
+            populations.OVERLAY: (
+                "The data and the fitted populations, each named by its centre and its share."
+            ),
+        },
+        tables={
+            "populations": "A population's centre is its median.",
+            "cutoffs": (
+                "Misassigned is the share of all rows that the model puts on the wrong side."
+            ),
+            "population-counts": "How far the BIC of each number lies above the best.",
+        },
+        applies=_has_many_values,
     ),
     View(
         "evidence",

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit
 
 from nbfreq_desktop.charts.wording import amount
-from nbfreq_desktop.tables import parse_number
+from nbfreq_desktop.tables import parse_number, parse_numbers
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 from nbfreq_desktop.ui.widgets.problems import tell
 from nbfreq_desktop.ui.widgets.text import tooltip
@@ -26,20 +26,34 @@ class NumberField(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def set(self, value: float | None, digits: int = 12, notation: Notation = PLAIN) -> None:
-        shown = "" if value is None else amount(value, notation, digits).replace(",", "")
+        self._show("" if value is None else amount(value, notation, digits).replace(",", ""))
+
+    def _show(self, shown: str) -> None:
         # A result that arrives while the user types must not wipe the typing.
         if not (self.hasFocus() and self.isModified()):
             self.setText(shown)
         self._shown = shown
+
+    def _parse(self, typed: str) -> Any:
+        return parse_number(typed) if typed.strip() else None
 
     def _finish(self) -> None:
         if self.text() == self._shown:
             return
         self.setModified(False)
         try:
-            typed = self.text()
-            self._entered(parse_number(typed) if typed.strip() else None)
+            self._entered(self._parse(self.text()))
             self._shown = self.text()
         except ValueError as error:
             self.setText(self._shown)
             tell(self.window(), str(error))
+
+
+class NumberListField(NumberField):
+    """The same for several numbers, which it passes as a tuple."""
+
+    def set_all(self, values: tuple[float, ...]) -> None:
+        self._show("; ".join(f"{value:.12g}" for value in values))
+
+    def _parse(self, typed: str) -> Any:
+        return parse_numbers(typed)

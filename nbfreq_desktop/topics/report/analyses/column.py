@@ -12,14 +12,14 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     non_empty,
     weighting_fact,
 )
-from nbfreq_desktop.topics.shape import figures, methods, summary
+from nbfreq_desktop.topics.shape import figures, methods, numbers, populations, summary
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 
 # Beyond this many rows, the paths at every ζ take longer than all the rest of a short report.
 _MOST_ROWS_FOR_PATHS = 200_000
 _FITS = (
     "Distributions were fitted by maximum likelihood, that of intervals where the values were "
-    "rounded."
+    "rounded or censored."
 )
 _DIP = (
     "Unimodality was tested by the dip test (Hartigan and Hartigan, 1985), with rounded values "
@@ -37,7 +37,9 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     headline, *words = summary.in_words(analysis)
     words = [each for each in words if each != summary.how_zeta_was_chosen(analysis)]
     has_sample_size = result.sample.effective_n is not None
-    spread = f"median {basic['median']}, SD {basic['std']}"
+    spread = f"median {basic['median']}" + (
+        "" if result.sample.censored else f", SD {basic['std']}"
+    )
     statistics = f"n = {result.n:,}, {spread}" if has_sample_size else sentence_case(spread)
     words.insert(0, f"{statistics}.")
     chosen_by = "set by the analyst" if result.reason == "user" else "chosen by the method"
@@ -75,6 +77,11 @@ COLUMN = AnalysisKind(
     outline=_outline,
     extra_methods={
         **dict.fromkeys(("fit", "q-q", "fits", "parameters"), lambda session, progress: _FITS),
+        "cumulative": numbers.percentile_methods,
+        **dict.fromkeys(("numbers", "numbers-by-group"), numbers.table_methods),
+        "reference-interval": numbers.reference_methods,
+        "normality": lambda session, progress: numbers.NORMALITY_METHODS,
+        **dict.fromkeys(("populations", "cutoffs", "population-counts"), populations.methods),
         "dip": lambda session, progress: _DIP,
     },
 )

@@ -1,19 +1,25 @@
-"""Shape's views that weigh the result: peaks, other methods, fits, the network, the gallery."""
+"""Shape's views besides the curve, with the controls that each has."""
 
 from dataclasses import dataclass, replace
 
 from nbfreq_desktop.charts.model import Figure, ResultTable, Section
+from nbfreq_desktop.engine.classic.mixture_fits import MOST_PARTS
 from nbfreq_desktop.engine.gallery import DISTRIBUTIONS
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.reloading import carry_over
+from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import Gallery, ShapeOptions
 from nbfreq_desktop.tables import Table
+from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.examples.simulated import GALLERY_SIZES, gallery_table
 from nbfreq_desktop.topics.shape import alternatives, fitting, gallery
+from nbfreq_desktop.topics.shape.populations import PopulationsSection
 from nbfreq_desktop.topics.view import View
 from nbfreq_desktop.ui.document import Document
+from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.places.shape.summary import SEEDS
 from nbfreq_desktop.ui.plots.views import FigureView
@@ -27,6 +33,7 @@ from nbfreq_desktop.ui.widgets.controls import (
     set_quietly,
     spin_box,
 )
+from nbfreq_desktop.ui.widgets.numbers import NumberField, NumberListField
 
 
 class ShapeViewPage(SectionPage):
@@ -44,6 +51,76 @@ class TableFirstPage(ShapeViewPage):
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
         figures, tables = section.figures, section.tables
         return [*figures[:1], *tables[:1], *figures[1:], *tables[1:]]
+
+
+class NumbersPage(ShapeViewPage):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view)
+        self.percentiles = NumberListField(
+            lambda wanted: document.edit(
+                "choice of percentiles", edits.set_percentiles(document.study, wanted)
+            ),
+            "Percentiles to list besides the quartiles, such as 2.5; 97.5.",
+        )
+        self.threshold = NumberField(
+            lambda value: document.edit(
+                "choice of threshold", edits.set_threshold(document.study, value)
+            ),
+            "A threshold, such as a legal limit. The table gives the share of the rows above it.",
+        )
+        for field, width in ((self.percentiles, 6), (self.threshold, 4)):
+            field.setFixedWidth(width * self.fontMetrics().height())
+        percentiles = labelled("&Percentiles", self.percentiles, beside=True)
+        self.set_controls(row(percentiles, labelled("Share a&bove", self.threshold, beside=True)))
+
+    def follow_setup(self) -> None:
+        setup = self.document.setup
+        self.percentiles.set_all(setup.view.percentiles)
+        if setup.column is not None:
+            notation = Notation(self.document.study.table.column(setup.column).clock)
+            self.threshold.set(setup.view.thresholds.get(setup.column), notation=notation)
+
+    def arranged(self, section: Section) -> list[Figure | ResultTable]:
+        return [*section.tables, *section.figures]
+
+
+class PopulationsPage(ShapeViewPage):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__(document, view)
+        self.number = ComboBox(
+            {None: "Automatic"} | {n: str(n) for n in range(1, MOST_PARTS + 1)},
+            lambda n: document.change_part("number of populations", ShapeOptions, populations=n),
+            "How many populations to fit. Automatic takes the fewest that the data ask for.",
+        )
+        self.make = button(
+            "Make column",
+            self._make_column,
+            "Add each row's population, and how probable that is, to the table.",
+        )
+        self.make.setEnabled(False)
+        self._editor = Editor(document, self)
+        self.set_controls(row(labelled("&Number", self.number, beside=True), self.make))
+
+    def follow_setup(self) -> None:
+        self.number.set(self.document.setup.view.populations)
+
+    def follow_section(self, section: Section) -> None:
+        assert isinstance(section, PopulationsSection)
+        self.make.setEnabled(section.count > 1)
+
+    def show_problem(self, problem: str) -> None:
+        self.make.setEnabled(False)
+        super().show_problem(problem)
+
+    def _make_column(self) -> None:
+        def add(study: Study, progress: Progress) -> Study:
+            count = self.document.session.on(study).analysis(progress).populations(progress).count
+            return editing.add_population_columns(study, count, progress)
+
+        self._editor.apply("new column", add, self.document.refused.emit, self._show_column)
+
+    def _show_column(self) -> None:
+        self.document.go("data", "sheet")
 
 
 class AlternativesPage(ShapeViewPage):
@@ -153,6 +230,8 @@ class GalleryPage(ShapeViewPage):
 
 #: By the id of their view.
 PAGES: dict[str, type[ShapeViewPage]] = {
+    "numbers": NumbersPage,
+    "populations": PopulationsPage,
     "evidence": TableFirstPage,
     "methods": AlternativesPage,
     "fit": FitPage,
