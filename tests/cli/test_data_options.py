@@ -67,8 +67,8 @@ def test_the_subject_is_guessed_named_and_can_be_set(tmp_path, capsys):
     (path := tmp_path / "mice.csv").write_text("\n".join(["diet,mouse,mass", *lines]))
 
     def found(*options):
-        assert main(["analyze", str(path), "--column", "mass", "--json", *options]) == 0
-        (record,) = json.loads(capsys.readouterr().out)
+        assert main(["analyze", str(path), "--json", *options]) == 0
+        _, record = json.loads(capsys.readouterr().out)
         return record["subject"], record["subject_within"], record["effective_n"] < 30
 
     assert found() == found("--subject", "mouse", "--subject", "diet") == ("mouse", "diet", True)

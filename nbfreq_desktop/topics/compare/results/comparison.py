@@ -213,7 +213,9 @@ def _chosen_series(study: Study) -> list[Series]:
     setup, comparing = study.setup, study.setup.comparing
     if not comparing.factors:
         names = compared_columns(study)
-        return [each for name in names for each in series_of(study, name, among=names)]
+        # Unrelated columns are each on their own, and one may be the subject or time of another.
+        among = () if comparing.same_unit is False else names
+        return [each for name in names for each in series_of(study, name, among=among)]
     if setup.column is None:
         return []
     groups, hidden = (
