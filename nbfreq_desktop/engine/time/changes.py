@@ -148,7 +148,7 @@ def changes(
         Numbers or dates, in any order. Rows of one time are averaged. By default 0, 1, 2 and so on.
     subjects : array_like of shape (rows,), optional
         The label of the unit, such as a country, that each row belongs to. With five or more that
-        are followed through time, a trend must be clear from how their slopes differ.
+        are followed through time, a change must be clear within those subjects.
     weights : array_like of shape (rows,), optional
         The weight of each row in the mean of its time.
     periods : sequence of float, optional
@@ -207,9 +207,9 @@ def changes_of(levels: Levels, periods: Sequence[float] = ()) -> Changes:
         if not np.isfinite([levels.values.var() * size**2, levels.times.var() * size]).all():
             raise AnalysisError("These numbers are too large to analyse; use a larger unit.")
     found = _changes_in_series(levels, periods)
-    if among_subjects is None or found.form == "steps":
+    if among_subjects is None or (found.step_list and _holds_within_subjects(found)):
         return found
-    if size < _FEWEST_TO_SHOW_WANDERING and found.curve is None:
+    if found.step_list or (size < _FEWEST_TO_SHOW_WANDERING and found.curve is None):
         return replace(among_subjects, levels=found.levels, cycles=found.cycles)
     intervals = np.array([found.slope_interval, among_subjects.slope_interval])
     reach = np.ptp(intervals, axis=1).max() / 2
@@ -238,6 +238,21 @@ def _trend_among_subjects(levels: Levels) -> Changes | None:
     p = float(2 * stdtr(variance.degrees_of_freedom, -t))
     form: Form = "trend" if p < ALPHA else "steady"
     return Changes(form, p, levels, slope, _interval(slope, variance), slope > 0)
+
+
+def _holds_within_subjects(found: Changes) -> bool:
+    """Whether every step is clear, by the paired t-test, in the subjects seen on both its sides."""
+    times = found.levels.times
+    ends = [*(step.time for step in found.step_list), times[-1]]
+    starts = times[[0, *times.searchsorted(ends[:-2], "right")]]
+    for step, start, end in zip(found.step_list, starts, ends[1:], strict=True):
+        differences = found.levels.changes_within_subjects(start, step.time, end)
+        if len(differences) < 2:
+            return False
+        low, high = _interval(differences.mean(), Design().variance_of_mean(differences))
+        if not (low > 0 if step.rises else high < 0):
+            return False
+    return True
 
 
 def _changes_in_series(levels: Levels, periods: Sequence[float]) -> Changes:

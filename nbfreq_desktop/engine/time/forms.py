@@ -6,7 +6,7 @@ part out of a wandering series, whose residuals then look tame. The penalties ar
 simulation; docs/development/accuracy.md has the error rates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,6 +30,9 @@ _PLAIN, _LEAP = 1.5, 3.5
 #: Against a line, the first step pays this much for having chosen its own place. Each further
 #: step pays this many times its penalty, so that a large step brings no false ones with it.
 _CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
+#: Ranks that a line explains to this share are a trend, however smooth they are: under one more in
+#: a hundred wandering series of at least this length go so steadily one way.
+_ONE_WAY, _FEWEST_ONE_WAY = 0.92, 20
 #: Steps and a trend that differ by less than this are hard to tell apart.
 _CLOSE_CALL = 4.0
 _CORRELATIONS = 1 - np.geomspace(1e-4, 1, 128)
@@ -151,6 +154,10 @@ def choose_form(values: Floats, ranks: Floats, parameters: int) -> Choice:
     if not (np.ptp(ranks) > 0 and values.var() > 0):
         return Choice(1.0, [])
     fits = _fits(ranks, parameters)
+    line, total = fits[0], ranks.var() * len(ranks)
+    excess = total / max(line.squares, 1e-9 * total) - 1 / (1 - _ONE_WAY)
+    if len(ranks) >= _FEWEST_ONE_WAY and excess > line.margin and excess > 0:
+        fits[0] = replace(line, explained=_LINE + excess, likelihood=_LINE + excess)
     p = _p_value(max(each.margin for each in fits))
     if plain := _plain_steps(values, parameters):
         return plain._replace(p=min(p, plain.p))

@@ -26,6 +26,8 @@ class Levels:
         How many subjects are seen at two times or more; 0 where subjects are not followed.
     slope, slope_variance
         The slope within those subjects, and its variance from how they differ.
+    rows
+        The values and design of those subjects' rows, in the order of time.
     """
 
     times: Floats
@@ -33,6 +35,22 @@ class Levels:
     subjects: int = 0
     slope: float = np.nan
     slope_variance: Variance | None = None
+    rows: tuple[Floats, Design] | None = None
+
+    def changes_within_subjects(self, start: float, cut: float, end: float) -> Floats:
+        """Each subject's mean after the time `cut` less its mean up to then, where it has both."""
+        assert self.rows is not None
+        values, design = self.rows
+        assert design.times is not None and design.subjects is not None
+        first = design.times.searchsorted(start)
+        middle, stop = design.times.searchsorted([cut, end], "right")
+        size, means = design.subjects.max() + 1, []
+        for part in (slice(first, middle), slice(middle, stop)):
+            counts = np.bincount(design.subjects[part], minlength=size)
+            sums = np.bincount(design.subjects[part], values[part], size)
+            means.append(sums / np.where(counts > 0, counts, np.nan))
+        differences = means[1] - means[0]
+        return differences[np.isfinite(differences)]
 
 
 def run_starts(keys: np.ndarray) -> Ints:
@@ -100,4 +118,5 @@ def _panel_levels(values: Floats, design: Design, starts: Ints) -> Levels | None
     own_levels = subject_means(values - slope * elapsed)
     adjusted = values - own_levels + np.average(own_levels, weights=weights)
     means = run_means(adjusted, starts, design.amounts)
-    return Levels(times[starts], means, int(is_followed.sum()), float(slope), variance)
+    count = int(is_followed.sum())
+    return Levels(times[starts], means, count, float(slope), variance, (values, design))

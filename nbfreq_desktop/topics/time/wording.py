@@ -18,16 +18,15 @@ from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
 from nbfreq_desktop.engine.time.forms import persistence
 from nbfreq_desktop.topics.time.results.findings import Finding, pooled_finding
 from nbfreq_desktop.topics.time.results.record import Record
-from nbfreq_desktop.topics.time.results.timescale import UNITS
 
 #: A headline tells of at most this many steps, and the text under it of so many series.
 _MOST_TOLD = 3
 #: A curve goes one way if its ends are this share of its whole range apart.
 _ONE_WAY = 0.8
+#: The share of a record whose mean stands for either end of a bending trend.
+_CURVE_END = 0.03
 #: From this correlation of neighbouring readings, a steady series is said to wander.
 _WANDERING = 0.7
-#: A period within this share of a named one is only that cycle growing or fading.
-_SIDEBAND = 0.15
 _CYCLE_NAMES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
 
 
@@ -117,26 +116,31 @@ def _curve_clause(record: Record, found: Changes) -> str:
     times, levels = curve_points(found)
     levels, rises = record.whole.to_data(levels), _one_way(found)
 
-    def level(index: int) -> str:
-        return value(_about(levels[index], np.ptp(levels)), record.column.notation, 6)
+    def about(level: float) -> str:
+        finest = min(np.ptp(levels), max(abs(level), np.ptp(levels) / 1000))
+        rounded = round(float(level), 1 - int(np.floor(np.log10(finest or 1))))
+        return value(rounded, record.column.notation, 6)
 
     if rises is not None:
-        ends = with_unit(f"{level(0)} to {level(-1)}", record.column)
+        # From the readings, since a polynomial is at its worst at the ends.
+        first, last = _ends(record, found, _CURVE_END)
+        ends = with_unit(f"{about(first)} to {about(last)}", record.column)
         return f"{_verb(rises)} unevenly from about {ends} ({record.between(times[0], times[-1])})"
     # A smooth curve does not know its turns to the hour.
     step = max(record.step, np.ptp(times) / 12)
     known = found.levels.times
     high, low = (
         f"{record.when(known[np.abs(known - times[index]).argmin()], step)} "
-        f"(about {with_unit(level(index), record.column)})"
+        f"(about {with_unit(about(levels[index]), record.column)})"
         for index in (int(levels.argmax()), int(levels.argmin()))
     )
     return f"changed gradually, and was highest around {high} and lowest around {low}"
 
 
-def _about(level: float, spread: float) -> float:
-    """A level, rounded to the second digit of the spread that it lies in."""
-    return round(float(level), 1 - int(np.floor(np.log10(spread or 1))))
+def _ends(record: Record, found: Changes, share: float) -> np.ndarray:
+    """The mean of the first and of the last levels, in the data's units."""
+    levels, some = found.levels.values, max(int(share * len(found.levels.values)), 1)
+    return record.whole.to_data(np.array([levels[:some].mean(), levels[-some:].mean()]))
 
 
 def change_clause(record: Record, found: Changes) -> str:
@@ -159,29 +163,24 @@ def _subject(record: Record, finding: Finding) -> str:
 
 
 def cycle_names(record: Record, found: Changes) -> str:
-    """As in "daily and yearly cycles" or "cycle of 11 years"; empty if none was taken out."""
-    seconds, named, others = record.scale.seconds, [], []
-    for period in found.cycles:
-        known = (
-            name
-            for length, name in _CYCLE_NAMES.items()
-            if seconds and abs(period * seconds / length - 1) < 0.01
-        )
-        if name := next(known, None):
-            named.append(name)
-        elif named and abs(period / found.cycles[len(named) - 1] - 1) < _SIDEBAND:
-            continue
-        elif seconds:
-            unit = next(
-                (u for u in ("year", "day", "hour", "minute") if 2 * UNITS[u] <= period * seconds),
-                "second",
-            )
-            others.append(f"cycle of about {number(period * seconds / UNITS[unit], 3)} {unit}s")
-        else:
-            others.append(f"cycle of about {number(period, 3)} units of {record.scale.label}")
-    named = list(dict.fromkeys(named))
-    calendar = [f"{listing(named)} cycle{'s' if named[1:] else ''}"] if named else []
-    return " and ".join(calendar + others)
+    """As in "daily and yearly cycles" or "cycle of about 11 years"; empty if none was taken out.
+
+    Beside the calendar's cycles, one of another length is mostly their echo, and is not named.
+    """
+    seconds = record.scale.seconds
+    named = [
+        name
+        for length, name in _CYCLE_NAMES.items()
+        if seconds and any(abs(period * seconds / length - 1) < 0.01 for period in found.cycles)
+    ]
+    if named:
+        return f"{listing(named)} cycle{'s' if named[1:] else ''}"
+    return f"cycle of about {record.scale.length_text(found.cycles[0])}" if found.cycles else ""
+
+
+def _wanders(found: Changes) -> bool:
+    levels = found.levels.values
+    return bool(np.ptp(levels) > 0 and persistence(levels - levels.mean())[0] >= _WANDERING)
 
 
 def sentence(record: Record, finding: Finding) -> str:
@@ -190,7 +189,9 @@ def sentence(record: Record, finding: Finding) -> str:
         return finding.problem
     if finding.has_changed:
         return f"{_subject(record, finding)} {change_clause(record, found)}."
-    beyond = f", apart from its {cycles}" if (cycles := cycle_names(record, found)) else ""
+    cycles = cycle_names(record, found)
+    apart = [f"its {cycles}" if cycles else "", "slow wandering" if _wanders(found) else ""]
+    beyond = f", apart from {' and '.join(filter(None, apart))}" if any(apart) else ""
     span = record.between(*found.levels.times[[0, -1]])
     return f"No clear change in {record.name} from {span}{beyond}."
 
@@ -238,6 +239,8 @@ def _evidence(record: Record, found: Changes) -> str:
     p, length, per = p_text(found.p), *rate_unit(record)
     low, high = (size_text(record, end * length, unit=False) for end in found.slope_interval)
     slope = f"{size_text(record, found.slope * length)} {per} (95% interval {low} to {high})"
+    if not np.ptp(found.levels.values) > 1e-12 * np.abs(found.levels.values).max():
+        return "Its level is the same at every time."
     if found.form == "steps":
         steps = found.step_list
         means = record.whole.to_data(np.array([steps[0].before, *(step.after for step in steps)]))
@@ -248,18 +251,34 @@ def _evidence(record: Record, found: Changes) -> str:
         rival = "" if found.form_is_clear else " A gradual change would fit nearly as well."
         return f"The {record.mean_name} went from {path} ({p}).{rival}"
     if found.form == "steady":
+        if _wanders(found):
+            return _wandering(record, found)
+        if _is_measured(found.slope_interval, found.slope > 0):
+            return f"The slope is {slope}, which is too weak a sign where steps are looked for too."
         return f"The slope is {slope}."
     rival = "" if found.form_is_clear else " A sudden step would fit about as well."
-    if found.curve is None and _is_measured(found.slope_interval, found.rises):
-        return f"The trend is clear ({p}).{rival}"
-    return f"The change is clear ({p}); a straight line would have a slope of {slope}.{rival}"
+    rises = _one_way(found)
+    if found.curve is not None and rises is not None and _is_measured(found.slope_interval, rises):
+        return f"The change is clear ({p}). Its average slope is {slope}.{rival}"
+    return f"The change is clear ({p}).{rival}"
+
+
+def _wandering(record: Record, found: Changes) -> str:
+    """Where a wandering series began and ended, and why that is no clear change."""
+    first, last = _ends(record, found, 0.1)
+    return (
+        f"It averages {level_text(record, first)} in the first tenth of the record and "
+        f"{level_text(record, last)} in the last, but each reading is so like the one before that "
+        "it could drift this far by chance."
+    )
 
 
 def _cautions(record: Record, findings: list[Finding]) -> list[str]:
     tested = [each.changes for each in findings if each.changes]
     changed = [each for each in tested if each.form != "steady"]
     words = []
-    if cycles := next(filter(None, (cycle_names(record, each) for each in tested)), ""):
+    cycles = next(filter(None, (cycle_names(record, each) for each in tested)), "")
+    if cycles and (changed or len(findings) > 1):
         words.append(f"The {cycles} {'were' if ' and ' in cycles else 'was'} taken out first.")
     length = (record.span[1] - record.span[0]) * (record.scale.seconds or 0)
     is_gradual = any(
@@ -270,21 +289,16 @@ def _cautions(record: Record, findings: list[Finding]) -> list[str]:
         words.append("The record covers under two years, so the change may be that of the seasons.")
     if record.caveat:
         words.append(f"{sentence_case(record.caveat)}.")
-    if tested and not changed:
-        levels = tested[0].levels.values
-        if persistence(levels - levels.mean())[0] >= _WANDERING:
-            words.append(
-                "Each reading is much like the one before, so the values can wander as far as "
-                "this without any lasting change."
-            )
     return words
 
 
 def _tally(record: Record, subjects: list[Finding]) -> str:
     slopes = np.array([each.changes.slope for each in subjects if each.changes])
     upward, downward = int((slopes > 0).sum()), int((slopes < 0).sum())
+    some = "" if len(slopes) == record.whole.levels.subjects else " with enough readings"
+    among = f"Of {record.noun.count(len(slopes))}{some}"
     return (
-        f"Of {record.noun.count(len(slopes))}, {upward:,} slope upward and {downward:,} downward."
+        f"{among}, {upward:,} slope upward and {downward:,} downward." if upward or downward else ""
     )
 
 
@@ -303,12 +317,17 @@ def explanation(record: Record, findings: list[Finding], subjects: list[Finding]
                 for each in changed
                 if each.changes
             ]
+        steady = (each for each in findings if not each.has_changed)
+        if names := [
+            each.readings.name for each in steady if each.changes and _wanders(each.changes)
+        ]:
+            words.append(f"For {listing(names)}, it drifts, but no more than chance could explain.")
         untested = [each.readings.name for each in findings if not each.changes]
         if untested and len(untested) < len(findings):
             words.append(f"Too few times to test: {listing(untested)}.")
     if subjects:
         words.append(_tally(record, subjects))
-    return " ".join([*words, *_cautions(record, findings)])
+    return " ".join(filter(None, [*words, *_cautions(record, findings)]))
 
 
 def methods(record: Record, findings: list[Finding]) -> str:

@@ -112,6 +112,18 @@ def test_subjects_who_join_late_make_no_step():
     assert nb.changes(values, times, subjects=subjects).form == "steady"
 
 
+def test_a_step_in_a_panel_must_hold_within_its_subjects():
+    subjects, times = np.divmod(np.arange(400), 40)
+    noise, later = default_rng(0).normal(0, 0.1, 400), times >= 20
+    assert nb.changes(noise + later, times, subjects=subjects).form == "steps"
+    assert nb.changes(noise + later * (subjects == 0), times, subjects=subjects).form == "steady"
+
+
+def test_a_smooth_series_that_nearly_always_rises_is_a_trend():
+    times = np.arange(100)
+    assert nb.changes(times + 8 * np.sin(times**1.3 / 25)).form == "trend"
+
+
 @pytest.mark.parametrize("values", [[5.0] * 50, [0.1] * 9, [0, 1] * 20, [0] * 49 + [1]])
 def test_flat_series_are_steady(values):
     assert nb.changes(values).form == "steady"

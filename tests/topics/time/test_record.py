@@ -55,7 +55,7 @@ def test_the_nile_has_its_step_in_the_headline_and_in_the_report():
     headline = said(nile()).headline
     assert re.fullmatch(r"volume fell by about 250 after 1898 \(189\d to 190\d\)\.", headline)
     report = " ".join(words_of(write_report(Session(nile()), Focus("time", "record"), silent)))
-    assert headline in report
+    assert headline.removesuffix(".") in report
     assert "binary segmentation" in report
 
 
@@ -202,6 +202,13 @@ def test_a_fall_below_the_limit_of_detection_is_seen():
     section = said(study_from(frame, "lead"))
     assert re.match(r"lead fell by about .* after 1969", section.headline)
     assert "taken at that limit" in section.explanation
+
+
+def test_numbered_texts_are_times():
+    frame = pd.DataFrame({"visit": [f"Week {n}" for n in range(1, 31)], "x": np.arange(30) * 2.0})
+    assert (
+        said(study_from(frame, "x", "visit")).headline == "x rose by 2 per week from Week 1 to 30."
+    )
 
 
 def test_a_table_without_a_time_says_so():

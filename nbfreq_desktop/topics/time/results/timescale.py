@@ -1,5 +1,6 @@
 """What the time of a study's rows is: dates, years or other numbers, and how to write it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +19,7 @@ from nbfreq_desktop.tables.model.notation import Notation, clock_text
 #: In seconds, from the shortest.
 UNITS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": DAY, "week": WEEK}
 UNITS |= {"month": YEAR / 12, "year": YEAR, "decade": 10 * YEAR, "century": 100 * YEAR}
+_NUMBERED = re.compile(r"([^\W\d_]+) ?\d+(?:\.\d+)?")
 #: A rate is given for the longest unit of which the record spans this many.
 _UNITS_IN_A_RECORD = 4
 # The places of the parts of a date in `vocabulary.time_part_rank`.
@@ -39,9 +41,11 @@ class TimeScale:
     column
         The column that holds the times as they are, if one does.
     unit
-        A key of `UNITS` for numbers that are known to count those, or else empty.
+        What the numbers are known to count: a key of `UNITS`, or "row". Otherwise empty.
     is_years
         Whether the numbers are years of the calendar.
+    is_compound
+        Whether the numbers are of our own making, so that a time is written as its cells are.
     """
 
     kind: Literal["date", "clock", "number"]
@@ -50,6 +54,7 @@ class TimeScale:
     column: str | None = None
     unit: str = ""
     is_years: bool = False
+    is_compound: bool = False
 
     @property
     def seconds(self) -> float | None:
@@ -77,17 +82,25 @@ class TimeScale:
         """Whether a time is a mere number, which says nothing without its column's name."""
         return self.kind == "number" and not (self.is_years or self.is_compound)
 
-    @property
-    def is_compound(self) -> bool:
-        """Whether times are numbers of our own making, from two columns such as month and day."""
-        return self.kind == "number" and bool(self.formula) and self.column is None
+    def length_text(self, length: float) -> str:
+        """A length of time, as in "9.6 years", "10 rows" or "12 units of t"."""
+        unit = self.unit or "unit"
+        if (seconds := self.seconds) is not None:
+            longer = (
+                n for n in ("year", "day", "hour", "minute") if 2 * UNITS[n] <= length * seconds
+            )
+            unit = next(longer, "second")
+            length *= seconds / UNITS[unit]
+        text = f"{number(length, 3)} {unit}{'' if length == 1 else 's'}"
+        return text if self.unit or seconds else f"{text} of {self.label}"
 
     def rate_unit(self, span: float) -> tuple[float, str]:
         """The length of time for which a rate is given, and its words: "a decade", "per Visit"."""
         if self.seconds is None:
             length = max(1.0, 10.0 ** np.floor(np.log10(span / _UNITS_IN_A_RECORD)))
-            units = "unit" if length == 1 else f"{number(length)} units"
-            return length, f"per {units} of {self.label}"
+            return length, f"per {self.length_text(length).removeprefix('1 ')}"
+        if self.kind == "number" and self.unit != "year":  # the user counts in this unit
+            return 1.0, f"per {self.unit}"
         fits = span * self.seconds / _UNITS_IN_A_RECORD
         name = next((n for n in reversed(UNITS) if UNITS[n] <= max(fits, self.seconds)), "second")
         return UNITS[name] / self.seconds, f"an {name}" if name == "hour" else f"a {name}"
@@ -109,12 +122,9 @@ def scale_of(columns: list[Column]) -> TimeScale:
     first, *finer = columns
     name = spell_column(first.name)
     if first.kind == "text":
-        if not all((period_of(each) or 0) > 1 for each in first.groups()[1]):
-            raise UserError(
-                f"“{first.name}” holds neither numbers nor dates, so it gives no time; choose "
-                "another column."
-            )
-        return TimeScale("date", first.name, f"date({name})")
+        return _scale_of_texts(first)
+    if vocabulary.is_row_number_name(first.name):
+        return TimeScale("number", "row", name, first.name, "row")
     if first.kind == "date":
         formula = name + "".join(map(_time_of_day, finer))
         return TimeScale("date", "Date" if finer else first.name, formula, _only(first, formula))
@@ -126,7 +136,31 @@ def scale_of(columns: list[Column]) -> TimeScale:
         return TimeScale("number", first.name, name, first.name, "year", is_years=True)
     formula = name + "".join(map(_fraction, finer[:1]))
     kind: Literal["clock", "number"] = "clock" if first.clock else "number"
-    return TimeScale(kind, first.name, formula, _only(first, formula), _unit_of(first))
+    return TimeScale(
+        kind,
+        first.name,
+        formula,
+        _only(first, formula),
+        _unit_of(first),
+        is_compound=kind == "number" and formula != name,
+    )
+
+
+def _scale_of_texts(column: Column) -> TimeScale:
+    """Texts give a time if they are periods, as "1990 Q1" is, or numbered, as "Week 3" is."""
+    name, texts = spell_column(column.name), column.groups()[1]
+    if texts and all((period_of(each) or 0) > 1 for each in texts):
+        return TimeScale("date", column.name, f"date({name})")
+    numbered = [_NUMBERED.fullmatch(each) for each in texts]
+    if len(words := {match and match[1] for match in numbered}) == 1 and (word := words.pop()):
+        formula = f'number(remove({name}, "{word}"))'
+        return TimeScale(
+            "number", word, formula, unit=word.lower() if word.lower() in UNITS else ""
+        )
+    raise UserError(
+        f"“{column.name}” holds neither numbers nor dates, so it gives no time; choose another "
+        "column."
+    )
 
 
 def _only(column: Column, formula: str) -> str | None:
