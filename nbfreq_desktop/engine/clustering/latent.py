@@ -37,7 +37,9 @@ def latent_values(points: Floats) -> Floats | None:
     if not limits:
         return None
     random, spreads = np.random.default_rng(0), points.std(axis=0)
-    scores = (points - points.mean(axis=0)) / np.maximum(spreads, 1e-300)
+    # Scaled to a range of 1 first, since the squares of tiny numbers vanish.
+    scores = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-300)
+    scores = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-9)
     for _ in range(_ROUNDS):
         precision = np.linalg.inv(scores.T @ scores / rows + (0.01 + 1 / rows) * np.eye(width))
         for column, (low, high) in limits.items():

@@ -13,22 +13,17 @@ MOST_COMPARED = 1_500
 # A finer level of groups is preferred unless its silhouette is below this share of the best, since
 # its gaps are real too. Tuned: it keeps the three kinds of penguin, and joins a panel's crumbs.
 _GOOD_ENOUGH = 0.8
-# A grouping whose largest part has this share of the rows only trims a tail.
+# A cut whose largest part has this share of the rows only trims a tail.
 _LARGEST_PART = 0.9
 
 
 def _silhouettes(points: Floats, groupings: Sequence[Ints]) -> Floats:
-    """The mean silhouette of each grouping of the points.
-
-    One that only trims a tail gets -1, the worst, unless they all do.
-    """
+    """The mean silhouette of each grouping of the points; -1 for one that divides nothing."""
     from sklearn.metrics import pairwise_distances, silhouette_score
 
     distances, scores = pairwise_distances(points), np.full(len(groupings), -1.0)
-    largest = np.array([np.bincount(labels).max() / len(labels) for labels in groupings])
     for k, labels in enumerate(groupings):
-        is_wanted = largest[k] < _LARGEST_PART or largest.min() >= _LARGEST_PART
-        if is_wanted and 1 < len(np.unique(labels)) < len(labels):
+        if 1 < len(np.unique(labels)) < len(labels):
             scores[k] = silhouette_score(distances, labels, metric="precomputed")
     return scores
 
@@ -40,8 +35,9 @@ def best_level(points: Floats, groupings: Sequence[Ints]) -> int:
 
 
 def best_cut(points: Floats, groupings: Sequence[Ints]) -> int:
-    """The index of the cut with the best silhouette."""
-    return int(_silhouettes(points, groupings).argmax())
+    """The index of the cut with the best silhouette, if possible of those that divide the bulk."""
+    trims_tail = [np.bincount(labels).max() >= _LARGEST_PART * len(labels) for labels in groupings]
+    return int(np.lexsort((-_silhouettes(points, groupings), trims_tail))[0])
 
 
 def k_means_centres(points: Floats, count: int) -> Floats:

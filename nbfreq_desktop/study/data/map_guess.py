@@ -95,7 +95,7 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
     """The likeliest column of classes.
 
     One that is named like a label comes first, then the last or first column of the table, and then
-    the text column with the fewest categories.
+    the text column with the fewest categories. One that names subjects comes last.
     """
     named_as_label = [column for column in columns if vocabulary.is_class_name(column.name)]
     texts = [column for column in columns if column.kind == "text"]
@@ -103,8 +103,14 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
         c for c in (*columns[-1:], *columns[:1]) if c.kind == "text" or _is_class_code(c, columns)
     ]
     by_category_count = sorted(texts[:50], key=lambda column: len(set(_sampled_texts(column))))
-    return next(
-        (c.name for c in (*named_as_label, *ends, *by_category_count) if _is_categorical(c)), None
+    ranked = sorted((*named_as_label, *ends, *by_category_count), key=_is_named_as_subject)
+    return next((c.name for c in ranked if _is_categorical(c)), None)
+
+
+def _is_named_as_subject(column: Column) -> bool:
+    unit = vocabulary.sampled_unit_in(column.name)
+    return (
+        unit is not None and unit[0] == "individual" and not vocabulary.is_class_name(column.name)
     )
 
 

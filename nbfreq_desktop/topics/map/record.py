@@ -102,7 +102,9 @@ def record_and_notes(session: Session, must_classify: bool) -> tuple[dict[str, A
     used = {*inputs.choices(session).columns, *choices.roles}
     if unused := [c.name for c in session.study.table.columns if c.name not in used]:
         notes.append(f"Columns not used: {quoted_names(unused)}.")
-    notes.append(f"The first components explain {listing([*map(percent, explained[:2])])}.")
+    notes.append(
+        f"The first components explain {listing([*map(percent, explained[:2].round(9))])}."
+    )
     notes += filter(None, (description.set_aside(session), headline(session)))
     notes += filter(None, (agreement(session), odd_rows.count_sentence(session)))
     sizes = np.bincount(items.labels + 1, minlength=len(items.classes) + 1)[1:].tolist()

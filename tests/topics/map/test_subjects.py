@@ -9,6 +9,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
+from nbfreq_desktop.study.data.map_guess import guess_label
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.study.setup.row_options import RowOptions
@@ -19,7 +20,7 @@ from nbfreq_desktop.topics.map.models.scoring import scores_of
 from nbfreq_desktop.topics.map.opening import begin
 from nbfreq_desktop.topics.map.results import inputs
 from nbfreq_desktop.topics.map.results.columns import with_columns
-from nbfreq_desktop.topics.map.sections import prediction
+from nbfreq_desktop.topics.map.sections import groups, prediction
 
 
 def session_of(table, label="class", **rows):
@@ -86,8 +87,8 @@ def test_chicks_are_no_feature_and_stay_in_one_fold():
 def test_an_interval_is_no_narrower_than_the_cluster_robust_one():
     validation = inputs.cross_validation(session_of(patients(0, count=120, rows=5, noise=1)))
     hits = (validation.predicted == validation.truth).astype(float)
-    groups = {"groups": validation.design.subjects}
-    variance = OLS(hits, np.ones(600)).fit(cov_type="cluster", cov_kwds=groups).bse[0] ** 2
+    clusters = {"groups": validation.design.subjects}
+    variance = OLS(hits, np.ones(600)).fit(cov_type="cluster", cov_kwds=clusters).bse[0] ** 2
     worth = hits.var() / variance
     low, high = proportion_confint(hits.mean() * worth, worth, method="wilson")
     rate = scores_of(validation).accuracy
@@ -120,3 +121,15 @@ def test_lone_classes_have_no_auc_and_all_that_are_missed_are_named():
     assert section.headline.endswith("2 classes are wholly missed: “c” and “d”.")
     scores = scores_of(inputs.cross_validation(session))
     assert np.isnan(scores.classes[2].auc).all() and scores.auc.value > 0.95
+
+
+def test_groups_that_are_single_patients_are_said_to_be():
+    session = session_of(patients(0, noise=0.1))
+    assert "Most hold just one or two patients" in groups.agreement(session)
+
+
+def test_the_subject_is_not_guessed_to_be_the_label():
+    table = Table.from_arrays(
+        "t", {"mouse": [*"ABCDEF"] * 5, "drug": [*"xy"] * 15, "mass": np.arange(30) / 7}
+    )
+    assert guess_label(table) == "drug"

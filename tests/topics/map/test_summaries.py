@@ -85,7 +85,8 @@ def test_a_tone_has_its_power_in_its_band():
         Signals([tone[None], tone[None, :3000] / 10], ["x"], rate=8000), silent
     )
     low, high = names[1 + matrix[0, 1:].argmax()].split()[2].split("–")
-    assert float(low) < 1000 < float(high) and matrix[0, 1:].max() == pytest.approx(0, abs=0.1)
+    assert float(low) < 1000 < float(high)
+    assert (10 ** (matrix[0, 1:] / 10)).sum() == pytest.approx(1, abs=0.001)
     assert matrix[0, 0] - matrix[1, 0] == pytest.approx(20, abs=0.1)
 
 

@@ -92,7 +92,7 @@ def _positions_on(session: Session, source: int | str) -> tuple[np.ndarray, Axis
     # Vectors that lie on a line have no second component.
     exists = source <= len(projection.explained)
     share = projection.explained[source - 1] if exists else 0.0
-    axis = Axis(f"Component {source} ({percent(share)} explained)", COMPONENT_TIP)
+    axis = Axis(f"Component {source} ({percent(round(share, 9))} explained)", COMPONENT_TIP)
     return projection.scores[:, source - 1] if exists else np.zeros(len(projection.scores)), axis
 
 

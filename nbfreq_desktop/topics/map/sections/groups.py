@@ -19,6 +19,7 @@ from nbfreq_desktop.topics.map.plots.signals import MOST_SHOWN, signal_chart
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
 from nbfreq_desktop.topics.map.vectors.signals import Signals
+from nbfreq_desktop.topics.map.vectors.summaries import colour_word
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 from nbfreq_desktop.topics.recipe import Recipe
 
@@ -26,7 +27,7 @@ _NUMBER_WORDS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "E
 _MOST_LISTED, _MOST_MEDIANS = 5, 30
 # With fewer rows than this, only a very wide gap is detected, and the text says so.
 _FEW_ROWS = 50
-_FEW_SUBJECTS = 2
+_FEW_SOURCES = 2
 # Groups are pure, or classes whole, from this homogeneity or completeness on.
 _NEARLY_ALL = 0.8
 _TIPS = {
@@ -100,16 +101,23 @@ def _match_with_label(session: Session) -> str:
     return f"Found without the label, they {how} (agreement {max(index, 0):.2f} of 1)."
 
 
-def _subjects_note(session: Session) -> str:
-    """A sentence if the groups are little more than single subjects, whose rows lie together."""
+def _dependence_note(session: Session) -> str:
+    """A sentence if the groups are little more than single subjects, or single spells of time."""
     design, groups = inputs.design(session), structure.groups(session)
-    if not design.is_clustered or groups.count < 2:
+    if groups.count < 2:
         return ""
-    sizes = [design.take(groups.labels == k + 1).subject_count for k in range(groups.count)]
-    if np.median(sizes) > _FEW_SUBJECTS:
+    if design.is_clustered:
+        noun = subject_noun(inputs.roles(session)).plural
+        sizes = [design.take(groups.labels == k + 1).subject_count for k in range(groups.count)]
+    elif design.times is not None:
+        noun, in_time = "spells of time", groups.labels[np.argsort(design.times, kind="stable")]
+        in_time = in_time[in_time > 0]
+        sizes = np.bincount(in_time[np.diff(in_time, prepend=0) != 0])[1:].tolist()
+    else:
         return ""
-    noun = subject_noun(inputs.roles(session))
-    return f"Most hold just one or two {noun.plural}, and so need not be kinds of {noun.singular}."
+    if np.median(sizes) > _FEW_SOURCES:
+        return ""
+    return f"Most hold just one or two {noun}, and so may not recur."
 
 
 def agreement(session: Session) -> str:
@@ -130,7 +138,7 @@ def agreement(session: Session) -> str:
             None,
             (
                 trust,
-                _subjects_note(session),
+                _dependence_note(session),
                 measured_label_note(session),
                 _match_with_label(session),
             ),
@@ -143,15 +151,16 @@ def marked_by(session: Session, profile: Profile) -> str:
     features, content = structure.map_features(session), inputs.items(session).content
     if isinstance(content, Signals) and inputs.vectors(session).are_readings:
         return ""
-    words, traits = [], profile.traits
     if (
         isinstance(content, Signals)
         and content.are_images
         and inputs.vectors(session).matches is None
     ):
-        # The colours that a group has say more than those that it lacks.
-        traits = [trait for trait in traits if trait.higher] or traits
-    for feature, higher in traits[: None if isinstance(content, BagOfWords) else 3]:
+        # The colours that a group has most of say more than rare ones, or those that it lacks.
+        excess = features.matrix[profile.members].mean(axis=0) - features.matrix.mean(axis=0)
+        return ", ".join(dict.fromkeys(map(colour_word, np.argsort(-excess)[:3])))
+    words = []
+    for feature, higher in profile.traits[: None if isinstance(content, BagOfWords) else 3]:
         name = features.names[feature]
         if feature < features.numeric_count:
             name = f"high {name}" if higher else f"low {name}"

@@ -15,8 +15,10 @@ _QUIETEST = 1e-5
 # The colours that a histogram counts. Light and shade vary far more within one scene than its hue
 # does, so brightness has fewer levels.
 _BRIGHTNESSES, _TINTS = np.linspace(0, 255, 3), np.linspace(-90, 90, 7)
+_COLOURS = list(product(_BRIGHTNESSES, _TINTS, _TINTS))
+_SHADES = dict(zip(_BRIGHTNESSES, ("dark", "", "light"), strict=True))
 # The SD with which a value is shared among levels, in steps between them.
-_BLUR = 0.4
+_COLOUR_BLUR, _BAND_BLUR = 0.4, 0.6
 #: By steps of 30 degrees round the colour wheel.
 _HUES = (
     "red",
@@ -34,26 +36,26 @@ _HUES = (
 )
 
 
-def _colour_name(brightness: float, redness: float, blueness: float) -> str:
-    """As in "dark blue (+0/+60)", with the redness and blueness that tell it from other blues."""
+def colour_word(feature: int) -> str:
+    """What one colour of the histogram is called, as in "dark blue"."""
+    brightness, redness, blueness = _COLOURS[feature]
     rgb = in_colour(np.array([[brightness]]), np.array([[[redness]], [[blueness]]]))[0, 0]
     hue = _HUES[round(rgb_to_hsv(*rgb)[0] * len(_HUES)) % len(_HUES)] if np.ptp(rgb) else "grey"
-    shade = ("dark", "mid", "light")[round(brightness / _BRIGHTNESSES[1])]
-    return f"{shade} {hue} ({redness:+.0f}/{blueness:+.0f})"
+    return f"{_SHADES[brightness]} {hue}".strip()
 
 
-def _memberships(values: np.ndarray, levels: np.ndarray) -> np.ndarray:
+def _memberships(values: np.ndarray, levels: np.ndarray, blur: float) -> np.ndarray:
     """Values by levels: each value is shared among the levels near it.
 
-    The shares follow a normal curve. Sharp bins would open gaps between like pictures.
+    The shares follow a normal curve. Sharp bins would open gaps between like items.
     """
     steps = (values.clip(levels[0], levels[-1]).reshape(-1, 1) - levels) / (levels[1] - levels[0])
-    weights = np.exp(-((steps / _BLUR) ** 2) / 2)
+    weights = np.exp(-((steps / blur) ** 2) / 2)
     return weights / weights.sum(axis=1, keepdims=True)
 
 
 def colour_features(pictures: Signals, progress: Progress) -> tuple[np.ndarray, list[str]]:
-    """Each picture's colour histogram, and the names of its colours.
+    """Each picture's colour histogram, and its colours' names, with their redness and blueness.
 
     It holds the square roots of percentages, so that distances are Hellinger's.
     """
@@ -61,9 +63,15 @@ def colour_features(pictures: Signals, progress: Progress) -> tuple[np.ndarray, 
     for item, _ in stages(range(len(pictures.arrays)), progress):
         grey = resized(pictures.arrays[item], shape)
         tints = np.zeros((2, *shape)) if pictures.tints is None else pictures.tints[item]
-        shares = _memberships(grey, _BRIGHTNESSES), *(_memberships(each, _TINTS) for each in tints)
+        shares = (
+            _memberships(grey, _BRIGHTNESSES, _COLOUR_BLUR),
+            *(_memberships(each, _TINTS, _COLOUR_BLUR) for each in tints),
+        )
         rows.append(np.sqrt(100 * np.einsum("pi,pj,pk->ijk", *shares).ravel() / grey.size))
-    return np.array(rows), [_colour_name(*each) for each in product(_BRIGHTNESSES, _TINTS, _TINTS)]
+    names = [
+        f"{colour_word(k)} ({red:+.0f}/{blue:+.0f})" for k, (_, red, blue) in enumerate(_COLOURS)
+    ]
+    return np.array(rows), names
 
 
 def _band_name(low: float, high: float, rate: float | None) -> str:
@@ -81,11 +89,14 @@ def spectrum_features(series: Signals, progress: Progress) -> tuple[np.ndarray, 
 
     segment = int(np.clip(np.median(series.lengths), 4, _LONGEST_SEGMENT))
     edges = np.unique(np.geomspace(1, segment // 2 + 1, _MOST_BANDS + 1).round().astype(int))
+    # Each frequency's place, counted in bands. The first bin is the mean, which is left out.
+    places = np.interp(np.arange(1, edges[-1]), edges - 0.5, np.arange(len(edges)) - 0.5)
+    in_bands = _memberships(places, np.arange(len(edges) - 1), _BAND_BLUR)
     rows = []
     for array, _ in stages(series.arrays, progress):
         largest = np.maximum(abs(array).max(axis=1, keepdims=True), 1e-300)
         power = welch(array / largest, nperseg=min(segment, array.shape[1]), nfft=segment)[1]
-        bands = np.add.reduceat(power, edges[:-1], axis=1)
+        bands = power[:, 1:] @ in_bands
         total = bands.sum(axis=1, keepdims=True)
         # A flat channel has no strength, which is then filled in as any missing number is.
         strength = 10 * np.log10(np.where(total > 0, total, np.nan)) + 20 * np.log10(largest)
