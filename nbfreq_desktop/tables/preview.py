@@ -53,8 +53,9 @@ def preview(
             table = read_pasted(origin, options, read)
     except UserError as error:
         problem = str(error)
+    sheets = (options.sheet, *options.sheets, table.options.sheet if table else None)
     cutting = ImportOptions(
-        sheet=options.sheet or (table.options.sheet if table else None),
+        sheet=next(filter(None, sheets), None),
         encoding=options.encoding,
         separator=options.separator,
         decimal=options.decimal,

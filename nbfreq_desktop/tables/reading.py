@@ -57,9 +57,17 @@ def read_table(
     data, tables = source.load(path, part(progress, 0, 0.1)), []
     for sheet, share in stages(options.sheets or (options.sheet,), part(progress, 0.1, 1)):
         member = member_of(path.name, data, sheet, silent)
-        tables.append(member.with_archive_choices(_read(member, options, share)))
+        try:
+            tables.append(member.with_archive_choices(_read(member, options, share)))
+        except UserError as error:
+            if not options.sheets:
+                raise
+            raise UserError(f"“{sheet}” cannot be stacked: {error}") from error
         limits.check_shape(path.name, sum(each.rows * len(each.columns) for each in tables), 1)
-    table = join_titled(tables, options.sheets, "Sheet") if options.sheets else tables[0]
+    table = tables[0]
+    if options.sheets:
+        table = join_titled(tables, options.sheets, "Sheet")
+        table = replace(table, options=replace(table.options, sheet=None))
     return stack_columns(replace(table, name=path.name))
 
 

@@ -231,4 +231,6 @@ def test_sheets_are_stacked_under_their_names(read, contents):
     book = xlsx(March=[["w"], [1.5], [2], [4]], Notes=[["read me"]], June=[["W"], [7], [9], [8]])
     table = read(book, sheets=("March", "June"))
     assert contents(table) == {"Sheet": ["March"] * 3 + ["June"] * 3, "w": [1.5, 2, 4, 7, 9, 8]}
-    assert table.notices == ()
+    assert (table.notices, table.origin) == ((), "“data.csv”, sheets “March” and “June”")
+    with pytest.raises(UserError, match="“Notes” cannot be stacked"):
+        read(book, sheets=("March", "Notes"))

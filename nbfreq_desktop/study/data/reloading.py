@@ -56,6 +56,7 @@ def carry_over(
     other_data
         Whether it is another file, so that edits of single rows may not apply to it.
     """
+    study = study if other_data else _respelled(study, base)
     fresh = replace(study, base=base, source=source or study.source)
     files, label = _present_file_names(study, fresh), study.setup.label
     match = match_rows(study.base, base, label and _name_in_file(study, label), files, other_data)
@@ -91,6 +92,24 @@ def _carried(
     if unnamed:
         lost.append(f"The plots no longer name {quoted_names(unnamed)}, which cannot be found.")
     return carried, lost + dropped
+
+
+def _respelled(study: Study, base: Table) -> Study:
+    """The study with its columns named as in `base`, if only the encoding was chosen anew."""
+    old, encoding = study.base, base.requested.encoding
+    is_same_table = (old.rows, len(old.columns)) == (base.rows, len(base.columns))
+    if not is_same_table or encoding in (old.requested.encoding, old.options.encoding):
+        return study
+    pairs = zip(old.columns, base.columns, strict=True)
+    names = {was.name: now.name for was, now in pairs if not was.name.isascii()}
+    names = {was: now for was, now in names.items() if _present_name(study, was) == was != now}
+    if not names or not {*names.values()}.isdisjoint(each.name for each in study.table.columns):
+        return study
+    setup = study.setup
+    for was, now in names.items():
+        setup = renamed(setup, was, now)
+    columns = tuple(replace(each, name=names.get(each.name, each.name)) for each in old.columns)
+    return replace(study, base=replace(old, columns=columns), setup=setup)
 
 
 def _name_in_file(study: Study, name: str) -> str:

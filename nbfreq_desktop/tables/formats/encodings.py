@@ -11,6 +11,7 @@ from typing import NamedTuple
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables.model.options import Notice
 from nbfreq_desktop.tables.model.table import Table
+from nbfreq_desktop.wording import isolated
 
 #: The code pages in which Windows saves text, and their scripts.
 CODE_PAGES = {
@@ -98,12 +99,15 @@ def with_encoding(table: Table, text: Text) -> Table:
         with suppress(UnicodeError):
             spellings.setdefault(word.decode(encoding)[:_SHOWN_LETTERS], encoding)
     choices = tuple(
-        (f"{spelling} ({_SCRIPTS[encoding]})", replace(table.requested, encoding=encoding))
+        (
+            f"{isolated(spelling)} ({_SCRIPTS[encoding]})",
+            replace(table.requested, encoding=encoding),
+        )
         for spelling, encoding in spellings.items()
         if spelling != own
     )
     sentence = (
         f"The file does not state its encoding, and was read as {_SCRIPTS[text.encoding]} text, "
-        f"as in “{own}”."
+        f"as in “{isolated(own)}”."
     )
     return table.noting(Notice("encoding", sentence, action="Other spellings", choices=choices))

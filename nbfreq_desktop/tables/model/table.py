@@ -12,7 +12,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.files import replace_surrogates
 from nbfreq_desktop.tables.model.column import Column, State, number_text
 from nbfreq_desktop.tables.model.options import Ambiguity, ImportOptions, Notice, Offer, Skipped
-from nbfreq_desktop.wording import count, quoted_names
+from nbfreq_desktop.wording import count, listing, quoted_names
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,19 @@ class Table:
     def notices(self) -> tuple[Notice, ...]:
         """What the user should see after the import."""
         return (*self.remarks, *self._about_codes(self.columns))
+
+    @property
+    def origin(self) -> str:
+        """Where it was read, as in "“plates.xlsx”, sheet “June”, cells B4:H20"."""
+        if self.files:
+            return count(len(self.files), "file")
+        sheets = list(self.options.sheets or filter(None, [self.options.sheet]))
+        parts = [f"“{self.name}”"]
+        if sheets:
+            parts.append(f"{'sheets' if sheets[1:] else 'sheet'} {quoted_names(sheets)}")
+        if self.options.ranges:
+            parts.append(f"cells {listing(self.options.ranges)}")
+        return ", ".join(parts)
 
     @property
     def is_one_of_many(self) -> bool:

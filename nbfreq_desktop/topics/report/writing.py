@@ -165,9 +165,7 @@ class _Writer:
 
     def add_data_source(self, items: Sequence[Item[Setup]]) -> None:
         table = self.study.table
-        sheet = f", sheet “{table.options.sheet}”" if table.options.sheet else ""
-        origin = f"{count(len(table.files), 'file')}" if table.files else f"“{table.name}”{sheet}"
-        words = [f"The data were read from {origin}, with {count(table.rows, 'row')}."]
+        words = [f"The data were read from {table.origin}, with {count(table.rows, 'row')}."]
         named = {pin.setup.column for item in items for pin in item.pins}
         words += map(str, table.notices_about(c for c in table.columns if c.name in named))
         self.add_paragraph(" ".join(words))
