@@ -6,6 +6,7 @@ factor it is then the repeated-measures ANOVA with Greenhouse and Geisser's corr
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,7 +43,11 @@ def without_shared_course(units: Sequence[Units]) -> list[Units]:
     if units[0].design.times is None or not all(np.array_equal(u.keys, keys) for u in units):  # type: ignore[arg-type]
         return list(units)
     course = np.mean([each.values for each in units], axis=0)
-    return [each.scored(each.values - course) for each in units]
+    readings = [each.values if each.readings is None else each.readings for each in units]
+    return [
+        replace(each, values=each.values - course, readings=own)
+        for each, own in zip(units, readings - np.mean(readings, axis=0), strict=True)
+    ]
 
 
 def _centring(size: int) -> Floats:

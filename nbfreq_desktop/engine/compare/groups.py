@@ -1,7 +1,7 @@
 """The groups that are compared, and which of them are set against each other."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -153,8 +153,15 @@ class ComparedGroups:
 
     def units(self, scores: Sequence[Floats]) -> list[Units]:
         """Given a score for each row of each group, each unit's mean score."""
-        both = zip(self.rows, scores, strict=True)
-        return [rows.units(own, self.are_repeated) for rows, own in both]
+        found = []
+        for rows, own, positions in zip(self.rows, scores, self.positions, strict=True):
+            units = rows.units(own, self.are_repeated)
+            if self.unit == "time":
+                readings = rows.values if self.has_zeros else positions
+                readings = rows.means(np.where(np.isfinite(own), readings, np.nan))
+                units = replace(units, readings=readings[np.isfinite(readings)])
+            found.append(units)
+        return found
 
     def row_shares(self, group: int) -> Floats:
         """Each row's share of its group. Subjects count equally, unless the rows have weights.

@@ -123,12 +123,14 @@ def median_summaries(groups: ComparedGroups) -> list[Summary]:
     return summaries
 
 
-def _of_subjects(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
-    """t-tests on each subject's median. A group with a median of zero has no ratio."""
+def of_subject_quantiles(
+    groups: ComparedGroups, progress: Progress | None, share: float = 0.5
+) -> Contrasts:
+    """t-tests on each subject's median, or other quantile. A group with a zero has no ratio."""
     units = []
     for rows in groups.rows:
-        medians = groups.to_position(rows.medians())
-        known = medians if np.isfinite(medians).all() else np.full(len(medians), np.nan)
+        numbers = groups.to_position(rows.quantiles(share))
+        known = numbers if np.isfinite(numbers).all() else np.full(len(numbers), np.nan)
         units.append(rows.units_of(known, repeated=True))
     found = score_contrasts(groups, units, progress)
     return as_ratios(found) if groups.log10 else found
@@ -162,7 +164,7 @@ def _of_rows(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
 
 def _median_contrasts(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
     of_subjects = groups.is_clustered and not groups.is_censored
-    return (_of_subjects if of_subjects else _of_rows)(groups, progress)
+    return (of_subject_quantiles if of_subjects else _of_rows)(groups, progress)
 
 
 def _refusal(groups: ComparedGroups) -> str:

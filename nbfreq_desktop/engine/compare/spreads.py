@@ -28,7 +28,7 @@ _FEWEST_ROWS = 5
 
 def _has_subject_sds(groups: ComparedGroups) -> bool:
     return groups.is_clustered and all(
-        np.median(np.bincount(rows.membership[1])) >= _FEWEST_FOR_OWN_SD for rows in groups.rows
+        rows.usual_unit_size >= _FEWEST_FOR_OWN_SD for rows in groups.rows
     )
 
 

@@ -38,11 +38,15 @@ class Units:
         The units' weights or counts, and their times. They have no subjects of their own.
     keys
         The ascending number of each subject or time, which groups share. None for plain rows.
+    readings
+        In time, the series that the numbers are scores of. A coarse score, such as a sign, hides
+        how long its memory is, so it is taken to be no less autocorrelated than this series.
     """
 
     values: Floats
     design: Design
     keys: Ints | None = None
+    readings: Floats | None = None
 
     @property
     def is_plain(self) -> bool:
@@ -63,6 +67,18 @@ class Units:
             return Mean(centre, np.nan, np.nan)
         size = float(np.abs(self.values).max()) or 1.0  # so that no square overflows
         variance, freedom = self.design.variance_of_mean(self.values / size)
+        if self.readings is not None and self.readings.any() and len(self.values) > 1:
+            readings, apart = (
+                self.readings / np.abs(self.readings).max(),
+                replace(self.design, times=None),
+            )
+            serial, independent = (each.variance_of_mean(readings) for each in (self.design, apart))
+            if independent.value > 0:
+                inflation = serial.value / independent.value
+                variance = max(
+                    variance, inflation * apart.variance_of_mean(self.values / size).value
+                )
+                freedom = min(freedom, serial.degrees_of_freedom)
         # Weights that rest on one row leave nothing to estimate the variance from.
         return Mean(centre, size * float(np.sqrt(variance)) if freedom >= 1 else np.nan, freedom)
 
@@ -107,7 +123,8 @@ class Units:
         if len(keys) == len(self.keys):
             return self
         places = self.keys.searchsorted(keys)
-        return Units(self.values[places], self.design.take(places), keys)
+        readings = None if self.readings is None else self.readings[places]
+        return Units(self.values[places], self.design.take(places), keys, readings)
 
 
 def shared_keys(first: Ints, second: Ints) -> Ints:
@@ -138,7 +155,9 @@ def changes(first: Units, second: Units) -> Units:
     size = max(np.abs(first.values).max(initial=0), np.abs(second.values).max(initial=0))
     if 1e-200 < size < 1e200:
         change = change.round(_DIGITS - int(np.ceil(np.log10(size))))
-    return first.scored(change)
+    if first.readings is None or second.readings is None:
+        return first.scored(change)
+    return replace(first, values=change, readings=second.readings - first.readings)
 
 
 def pooled(groups: Sequence[Units]) -> Units:
@@ -209,13 +228,24 @@ class Rows:
         in_order[self.membership[1]] = scores
         return in_order
 
-    def medians(self) -> Floats:
-        """Each unit's median value."""
-        order = np.lexsort((self.values, self.membership[1]))
+    def quantiles(self, share: float) -> Floats:
+        """Each unit's value with this share of its rows below it; midway if that is between two."""
+        order, passed = self._by_unit_and_value
         sizes = self.totals(np.ones(len(order)))
-        middles, passed = sizes.cumsum() - sizes / 2, self.weights[order].cumsum()
-        low, high = (passed.searchsorted(middles + sizes * slack) for slack in (-1e-9, 1e-9))
+        targets = sizes.cumsum() - sizes * (1 - share)
+        low, high = (passed.searchsorted(targets + sizes * slack) for slack in (-1e-9, 1e-9))
         return self.values[order[low]] / 2 + self.values[order[high]] / 2
+
+    @lazy
+    def _by_unit_and_value(self) -> tuple[Ints, Floats]:
+        """The rows in that order, and their running weight."""
+        order = np.lexsort((self.values, self.membership[1]))
+        return order, self.weights[order].cumsum()
+
+    @property
+    def usual_unit_size(self) -> float:
+        """The median number of rows in a unit."""
+        return float(np.median(np.bincount(self.membership[1])))
 
     def units(self, scores: Floats, repeated: bool) -> Units:
         """The mean score of each unit that has one. See `units_of` for `repeated`."""

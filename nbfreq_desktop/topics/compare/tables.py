@@ -20,13 +20,14 @@ from nbfreq_desktop.topics.shape.naming import mode_names
 
 _NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
 _PEAKS = "Peaks (95% interval)"
-_TIPS = {
+LIMITS = "Lower 95% limit", "Upper 95% limit"
+TIPS = {
     "Low": "The lower end of the 95% interval.",
     "High": "The upper end of the 95% interval.",
     "Share": "The share of the series, from 0 to 1, that belongs to this peak.",
     "Probability": "How sure it is that this is a peak of its own; it is clear from 0.8.",
-    "Lower 95% limit": "The lower end of the interval, not adjusted for the number of pairs.",
-    "Upper 95% limit": "The upper end of the interval, not adjusted for the number of pairs.",
+    LIMITS[0]: "The lower end of the interval, not adjusted for the number of pairs.",
+    LIMITS[1]: "The upper end of the interval, not adjusted for the number of pairs.",
     "Cliff's δ": "How often the first named is higher, less how often it is lower: from −1 to 1.",
     "Hedges' g (95% CI)": "The difference in standard deviations.",
     "p": "The chance of so large a difference if there were none, for this pair taken alone.",
@@ -133,7 +134,7 @@ def groups_table(
     ]
     columns |= {"Note": notes} if any(notes) else {}
     tips = {"n": TERMS["n"].tip, "Effective n": "How many equal rows the weighted ones are worth."}
-    return ResultTable("groups", "Each series", columns, tips_by_name() | _TIPS | tips)
+    return ResultTable("groups", "Each series", columns, tips_by_name() | TIPS | tips)
 
 
 def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
@@ -153,11 +154,12 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
         "Share": [peak.share for peak in modes],
         "Probability": [peak.probability for peak in modes],
     }
-    return ResultTable("series-peaks", "Every peak", columns, _TIPS).noted(caveat_of(comparison))
+    return ResultTable("series-peaks", "Every peak", columns, TIPS).noted(caveat_of(comparison))
 
 
-def _effect_text(effect: Interval) -> str | None:
-    text = claims.interval_text(effect)
+def interval_cell(found: Interval) -> str | None:
+    """An estimate with its interval in brackets; None if it has none."""
+    text = claims.interval_text(found)
     return f"{text.centre} ({text.interval})" if text.interval else None
 
 
@@ -173,14 +175,14 @@ def differences_table(tests: ComparisonTests) -> ResultTable:
     if claims.measure_of(tests) != "none":
         label = difference_label(tests) + (" (% points)" if is_share else "")
         limits = np.array([pair.difference for pair in pairs]).T * (100 if is_share else 1)
-        columns |= zip((label, "Lower 95% limit", "Upper 95% limit"), limits, strict=True)
+        columns |= zip((label, *LIMITS), limits, strict=True)
     if contrasts.effect:
         heading = f"{sentence_case(contrasts.effect)} (95% CI)"
-        columns[heading] = [_effect_text(pair.effect) for pair in pairs]
+        columns[heading] = [interval_cell(pair.effect) for pair in pairs]
     columns["p"] = np.array([pair.test.p for pair in pairs])
     if len(pairs) > 1:
         columns["Adjusted p"] = contrasts.p_adjusted
-    table = ResultTable("differences", "Differences", columns, _TIPS, p_values=("p", "Adjusted p"))
+    table = ResultTable("differences", "Differences", columns, TIPS, p_values=("p", "Adjusted p"))
     return table.noted(caveat_of(tests.comparison))
 
 

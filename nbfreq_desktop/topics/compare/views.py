@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nbfreq_desktop.topics.compare import curves, explaining, forest, sections
+from nbfreq_desktop.topics.compare import along_range, curves, explaining, forest, sections
 from nbfreq_desktop.topics.compare.group_plots.choosing import CAPTIONS
 from nbfreq_desktop.topics.compare.results.comparison import is_compared
 from nbfreq_desktop.topics.compare.results.explanations import has_peaks_to_explain
@@ -56,6 +56,18 @@ VIEWS = by_id(
                 "of pairs."
             )
         },
+    ),
+    _comparison_view(
+        "range",
+        along_range.TITLE,
+        "The difference at each decile, which shows a change in one tail or one population.",
+        along_range.section,
+        figures={along_range.SHIFTS: "How the groups differ at each decile."},
+        tables={
+            "deciles": "Limits are for each decile by itself.",
+            "group-populations": "Rows are parted at the cut-offs; p-values are adjusted.",
+        },
+        has_findings=True,
     ),
     View(
         "peaks",

@@ -8,7 +8,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import caveats, claims, forest, phrases, statement
+from nbfreq_desktop.topics.compare import along_range, caveats, claims, forest, phrases, statement
 from nbfreq_desktop.topics.compare.group_plots.choosing import WITH_CURVES, drawing_of
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
@@ -56,7 +56,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         and comparison.same_unit
         and (trend := trends.headline(comparison, progress))
     ):
-        words.insert(0, trend)
+        words.append(trend)
     sizes = [each.result.n for each in comparison.analyses]
     low, high = min(sizes), max(sizes)
     size_range = f"{low:,} to {high:,}" if high > low else f"{low:,}"
@@ -106,6 +106,8 @@ COMPARISON = AnalysisKind(
     outline=_outline,
     extra_methods={
         **dict.fromkeys((*(recipe.key for recipe in WITH_CURVES), "groups"), _curve_methods),
+        **dict.fromkeys((along_range.SHIFTS.key, "deciles"), along_range.methods),
+        "group-populations": along_range.population_methods,
         **dict.fromkeys(("compare-trends", "compare-network"), _trend_methods),
         **dict.fromkeys(("orbits", "orbit-paths"), orbits.methods),
     },
