@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 #: A model within this much BIC of the best does as well (Kass and Raftery 1995).
 AS_GOOD = 2.0
+#: Another family than that of the scale in use needs this much, which they call strong evidence.
+_STRONG = 6.0
 #: A part that rests on fewer rows describes those rows and no population.
 _MIN_ROWS = 2.5
 #: BIC is no guard against a mixture that fits by luck, unless it has this many rows to a part.
@@ -288,6 +290,6 @@ def find_populations(
         count = min(parts for parts in allowed if allowed[parts] <= min(allowed.values()) + AS_GOOD)
     best = min(
         (each for each in candidates if each.parts == count),
-        key=lambda each: each.bic - AS_GOOD * each.is_usual,
+        key=lambda each: each.bic - _STRONG * each.is_usual,
     )
     return Populations(sample, dict(sorted(scores.items())), *best.model(), cells, overdispersion)

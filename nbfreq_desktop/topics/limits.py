@@ -86,7 +86,8 @@ def limit_layers(sample: Sample, series: Series, window: Window) -> list[Layer]:
             ticks = limits[:: 1 + len(limits) // _MOST_TICKS]
             layers.append(Rug(ticks, "outlier", phrase, part=_PART))
             phrase = ""
-        if len(limits) == 1 or np.isfinite(sample.distribution.known_range[side]):
+        is_end = np.isfinite(sample.distribution.known_range[side]) and series.events is None
+        if len(limits) == 1 or is_end:
             ends = window[side], float(np.clip(limits[-side], *window))
             layers.append(Span(min(ends), max(ends), "outlier", phrase, part=_PART))
     return layers

@@ -90,12 +90,12 @@ def has_a_shape(result: Result) -> bool:
     return result.form == "peaks" and not _only_values(result)
 
 
-def _count_in_words(many: int, noun: str) -> str:
+def count_in_words(many: int, noun: str) -> str:
     return f"{_NUMBERS[many] if many < len(_NUMBERS) else many} {noun}{'' if many == 1 else 's'}"
 
 
 def peak_count_text(peaks: Sequence[Peak]) -> str:
-    return _count_in_words(len(peaks), "peak")
+    return count_in_words(len(peaks), "peak")
 
 
 def _largest(peaks: Sequence[Peak | Hump]) -> list[int]:
@@ -129,9 +129,9 @@ def _short_shape(result: Result, notation: Notation) -> str:
         return f"Always {value(sample.min, notation, 6)}"
     if values := _only_values(result):
         texts = [value(each, notation) for each in values]
-        return sentence_case(f"{_count_in_words(len(values), 'value')}: {listing(texts)}")
+        return sentence_case(f"{count_in_words(len(values), 'value')}: {listing(texts)}")
     if result.thin:
-        return sentence_case(f"{_count_in_words(len(result.humps), 'hump')}, on thin evidence")
+        return sentence_case(f"{count_in_words(len(result.humps), 'hump')}, on thin evidence")
     if len(peaks) == 1 and peaks[0].top:
         return f"Broad top: {top_text(result, peaks[0].top, notation)}"
     if not peaks:
@@ -162,7 +162,7 @@ def humps_phrase(analysis: Analysis) -> str:
         places.append(_bracketed(with_unit(centres[place], column), list(filter(None, facts))))
         whole = ""
     at = "at" if len(named) == len(centres) else "the largest at"
-    return f"{_count_in_words(len(centres), 'hump')}, {at} {_join_phrases(places)}"
+    return f"{count_in_words(len(centres), 'hump')}, {at} {_join_phrases(places)}"
 
 
 def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[str]:
@@ -221,7 +221,7 @@ def _describe_shape(analysis: Analysis) -> str:
             share = f"{whole_percent(share_at(result, each))}{whole}"
             places.append(_bracketed(with_unit(text, analysis.series.column), [share]))
             whole = ""
-        return f"{_count_in_words(len(values), 'value')} only: {_join_phrases(places)}"
+        return f"{count_in_words(len(values), 'value')} only: {_join_phrases(places)}"
     if result.thin:
         return f"these rows show {humps_phrase(analysis)}, which may not hold beyond them"
     if result.form == "flat" and result.discrete:
@@ -315,12 +315,15 @@ def _with_censored_rows(analysis: Analysis, shape: str) -> str:
     lead = f"median {median}, with {censored_text(sample, series)}"
     if series.events is not None and not leads_with_mode(result):
         # Long times are the likeliest to be cut short, so the peaks of the others would mislead.
-        return f"{lead}; the curve shows only the times that ended in the event"
-    if len(peaks) == 1 and peaks[0].kind == "edge" and not leads_with_mode(result):
-        # Such a pile-up is only where the limit cuts the curve off.
-        side = int(peaks[0].centre > sample.median)
-        if np.isfinite(sample.distribution.known_range[side]):
-            return f"{lead}; the measured values thin out from the limit"
+        return lead
+    if len(peaks) == 1 and not leads_with_mode(result):
+        # Such a top may be only where the limit cuts the curve off.
+        least, greatest = sample.distribution.known_range
+        low, high = peaks[0].interval or (peaks[0].centre,) * 2
+        if (np.isfinite(least) and low <= sample.min) or (
+            np.isfinite(greatest) and high >= sample.max
+        ):
+            return f"{lead}; no peak stands clear of the limit"
     return f"{lead}; of the measured values alone, {shape}"
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from nbfreq_desktop.charts.model import Axis, Chart, Layer, Line, Points, ResultTable, Section
 from nbfreq_desktop.charts.wording import (
     UNDEFINED,
+    alike,
     listing,
     number,
     p_text,
@@ -95,32 +96,28 @@ class Description:
     def threshold(self) -> float | None:
         return self.view.thresholds.get(self.series.column.name)
 
-    def text(self, found: Estimate, notation: Notation | None = None) -> EstimateText:
+    def text(self, found: Estimate) -> EstimateText:
         """An estimate, any part of which may lie beyond a limit or have no bound."""
         sample, series = self.sample, self.series
-        notation = notation or Notation(series.column.notation.clock)
-        if np.isfinite(found).all() and found.low < found.high:
-            is_level = (
-                sample.rounding.discrete
-                and np.isin(found, sample.rounding.value_counts.values).all()
-            )
-            return estimate(found.value, found[1:], notation, exact=bool(is_level), finer=True)
-        centre, low, high = (
-            limit_text(sample, series, each)
-            if math.isinf(each)
-            else value(each, notation, 4, sample.std)
-            for each in found
+        notation, width = Notation(series.column.notation.clock), found.high - found.low
+        against = width if 0 < width < np.inf else sample.std
+        centre, low, high = alike(
+            [
+                limit_text(sample, series, each)
+                if math.isinf(each)
+                else value(each, notation, 3, against)
+                for each in found
+            ]
         )
         if UNDEFINED in (low, high):
             bounded = f"up to {high}" if low == UNDEFINED else f"from {low}"
             return EstimateText(centre, "" if low == high else bounded)
         return EstimateText(centre, low if low == high else span(low, high))
 
-    def _end(self, share: float) -> EstimateText:
-        write = partial(
-            value, notation=self.series.column.notation, digits=6, against=self.sample.std
-        )
-        return EstimateText(quantile_text(self.sample, self.series, share, write), "")
+    def _end(self, share: float) -> str:
+        notation = Notation(self.series.column.notation.clock)
+        write = partial(value, notation=notation, against=self.sample.std)
+        return quantile_text(self.sample, self.series, share, write)
 
     @cached_property
     def rows(self) -> dict[str, EstimateText]:
@@ -136,9 +133,8 @@ class Description:
             rows["CV (SD over mean)"] = percent_text(found.cv)
         if found.skewness is not None:
             rows["Skewness"] = EstimateText(number(round(found.skewness, 2)), "")
-        rows["Lowest"] = self._end(0)
         rows |= {_percentile_name(p): self.text(each) for p, each in self.percentiles.items()}
-        rows["Highest"] = self._end(1)
+        rows["Range"] = EstimateText(span(*alike([self._end(0), self._end(1)])), "")
         if self.threshold is not None:
             threshold = value(self.threshold, self.series.column.notation, 12)
             rows[f"Share above {threshold}"] = percent_text(share_above(sample, self.threshold))
@@ -174,7 +170,7 @@ def _cumulative(session: Session, progress: Progress) -> list[Chart]:
             Line(bars.ravel(), y.repeat(3), "mode", part="percentiles"),
             Points(found[:, 0], y, "mode", name, part="percentiles"),
         ]
-    label = "Still without the event (%)" if is_survival else "Share up to here (%)"
+    label = "Without the event (%)" if is_survival else "Share up to here (%)"
     axis = Axis(label, limits=(0, 103))
     return [value_chart(analysis, axis, layers, window, analysis.log_x, measured_only=False)]
 

@@ -36,6 +36,7 @@ from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import density_chart, grid_over
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
 from nbfreq_desktop.topics.shape.fitting import as_drawn
+from nbfreq_desktop.topics.shape.headline import count_in_words
 from nbfreq_desktop.topics.shape.histogram import histogram_window
 from nbfreq_desktop.topics.shape.numbers import design_phrase, percent_text
 
@@ -54,7 +55,7 @@ def _text(analysis: Analysis, value: float, low: float, high: float) -> Estimate
     if not np.isfinite(value):
         return EstimateText(UNDEFINED, "")
     notation = Notation(analysis.series.column.notation.clock)
-    return estimate(value, (low, high), notation, by_ratio=low > 0 and high > 2 * low)
+    return estimate(value, (low, high), notation, by_ratio=low > 0 and high > 2 * low, finer=True)
 
 
 def _texts(analysis: Analysis, found: Populations, name: str) -> list[EstimateText]:
@@ -116,12 +117,15 @@ def headline(analysis: Analysis, found: Populations) -> str:
         text = f"one population, with a fitted median of {with_unit(centres[0].centre, column)}"
         text += f" (95% interval {centres[0].interval})" if centres[0].interval else ""
     else:
-        text = f"{found.count} {_family_phrase(found)} populations"
-        if found.count > _peaks_seen(analysis):
-            text = f"a model of {found.count} overlapping {_family_phrase(found)} populations"
+        is_model = found.count > _peaks_seen(analysis)
+        kind = f"overlapping {_family_phrase(found)}" if is_model else _family_phrase(found)
+        text = count_in_words(found.count, f"{kind} population")
+        text = f"a model of {text}" if is_model else text
         if found.count <= _MOST_NAMED:
-            places = (f"{c.centre} ({s.centre})" for c, s in zip(centres, shares, strict=True))
-            text += f": {listing(list(places))}"
+            named = zip(centres, shares, strict=True)
+            text += (
+                f": {listing([f'{with_unit(c.centre, column)} ({s.centre})' for c, s in named])}"
+            )
         else:
             text += f", from {centres[0].centre} to {with_unit(centres[-1].centre, column)}"
         if found.count == 2 and cutoffs[0].centre != UNDEFINED:

@@ -222,7 +222,9 @@ class SectionPage(QWidget):
 
     def _fit_heights(self) -> None:
         """Makes each figure fill the visible height, or taller if its labels need more."""
-        above = min((self.figures[key].y() for key in self._fitted), default=0)
+        frames = [table.parentWidget() for table in self.tables.values() if table.isVisible()]
+        items = (*(self.figures[key] for key in self._fitted), *filter(None, frames))
+        above = min((item.y() for item in items), default=0)
         room = self.body.height() - above
         most = room if len(self._fitted) == 1 else min(room, _MAX_FIGURE_HEIGHT)
         for view in (self.figures[key] for key in self._fitted):

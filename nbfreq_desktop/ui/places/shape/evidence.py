@@ -99,7 +99,7 @@ class PopulationsPage(ShapeViewPage):
         )
         self.make.setEnabled(False)
         self._editor = Editor(document, self)
-        self.set_controls(row(labelled("&Number", self.number, beside=True), self.make))
+        self.set_controls(row(labelled("How &many", self.number, beside=True), self.make))
 
     def follow_setup(self) -> None:
         self.number.set(self.document.setup.view.populations)
