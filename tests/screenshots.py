@@ -103,6 +103,8 @@ def manual(window: MainWindow) -> None:
     settle()
     report.pages.verticalScrollBar().setValue(240)
     take(window, images / "report.png")
+    opened(window, "logger").account.dismiss.click()
+    take(window, images / "time.png")
     take(opened(window, "two_peaks").shape.histogram, images / "histogram.png")
 
 

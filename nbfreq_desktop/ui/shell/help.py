@@ -28,6 +28,7 @@ _MORE_PAGES = {
     "importing.md": "Opening files",
     "data.md": "Corrections, formulas and weights",
     "comparing.md": "Comparing years and groups",
+    "time.md": "Change through time",
     "features.md": "The Map",
     "exporting.md": "Figures, reports and studies",
     "scripting.md": "Command line and Python",

@@ -1,7 +1,6 @@
 """Gathering the record of a study: its times, its readings, and what makes a series."""
 
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.compared_columns import dated_columns
 from nbfreq_desktop.study.data.group_order import group_order
+from nbfreq_desktop.study.data.quantities import shared_quantity
 from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
 from nbfreq_desktop.study.data.row_words import Noun, subject_noun
 from nbfreq_desktop.study.data.series import DETECTED_ONLY, Series, row_labels, series_of
@@ -125,7 +125,7 @@ def _wide_record(study: Study, source: Series, names: list[str]) -> Record:
     )
     whole = Readings("All", np.concatenate([each.recorded[places] for each in parts]), design)
     roles = RowRoles(tuple(filter(None, [study.setup.label])))
-    quantity = PurePath(study.table.name).stem.replace("_", " ")
+    quantity = shared_quantity(study.table, [each.column for each in parts])
     noun, caveat = subject_noun(roles), _caveat(parts)
     return Record(whole, rows, scale, roles, noun, source, "the value", quantity, caveat)
 
