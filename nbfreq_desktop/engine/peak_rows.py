@@ -9,7 +9,7 @@ from nbfreq_desktop.engine.network.best_linked import ModeCandidate, best_linked
 from nbfreq_desktop.engine.network.links import amount_within_zeta, as_degrees
 from nbfreq_desktop.engine.network.mode import candidate_at
 from nbfreq_desktop.engine.outliers import InlierRuns
-from nbfreq_desktop.engine.peaks.dependence import sources_of, supported_peaks
+from nbfreq_desktop.engine.peaks.dependence import rows_of_humps, sources_of, supported_peaks
 from nbfreq_desktop.engine.peaks.reading import CurvePeak, Kind, split_at
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import SortedValues
@@ -93,16 +93,13 @@ class Hump:
 
 def humps_of(sample: Sample) -> tuple[Hump, ...]:
     """The humps of a sample, in ascending order of position."""
-    humps, ordered = supported_peaks(sample).humps, sample.scaled
+    humps, design = supported_peaks(sample).humps, sample.design
     if not humps:
         return ()
-    bounds = np.array([(hump.low, hump.high) for hump in humps])
-    if ordered.period is not None:
-        bounds -= (bounds[:, :1] - ordered.x[0]) // ordered.period * ordered.period
-        ordered = ordered.two_turns
-    shares = ordered.amount_between(*bounds.T) / sample.scaled.total
+    amounts, rows = sample.in_row_order(sample.scaled.amounts), rows_of_humps(sample)
+    shares = [float(amounts[own].sum() / sample.scaled.total) for own in rows]
     centres = sample.to_data(np.array([hump.centre for hump in humps]))
-    return tuple(map(Hump, centres.tolist(), shares.tolist(), sources_of(sample, humps)))
+    return tuple(map(Hump, centres.tolist(), shares, sources_of(design, rows)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,3 +91,11 @@ def test_the_dip_test_and_the_bands_count_what_the_rows_are_worth():
         return np.array([fitted.mean(), np.mean(sure.band_high - sure.band_low)])
 
     assert (widths(allowed) > 3 * widths(plain)).all()
+
+
+def test_humps_on_a_circle_may_cross_north():
+    subjects = np.repeat([0, 1, 2], 200)
+    bearings = default_rng(0).normal(np.array([0, 120, 240])[subjects], 22) % 360
+    humps = analyze(bearings, subjects=subjects, period=360).humps
+    assert [hump.share for hump in humps] == pytest.approx([1 / 3] * 3, abs=0.02)
+    assert sorted(subjects[hump.sources].item() for hump in humps) == [0, 1, 2]

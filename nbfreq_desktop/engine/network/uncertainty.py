@@ -53,11 +53,14 @@ def estimate_uncertainty(
     amounts = amount_within_zeta(ordered, zeta, sample.to_position(values))
     band = np.array([amounts, amounts])
     report(progress, 0.5)
-    if sample.effective_n is not None:
-        rows, rng = round(sample.effective_n), np.random.default_rng(seed)
+    if sample.weighted_n is not None:
+        rows, rng = round(sample.weighted_n), np.random.default_rng(seed)
         drawn = rng.binomial(rows, amounts / ordered.total, (_RESAMPLES, len(values)))
         band = np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
         band = band * (ordered.total / rows)
+        # Stretched for dependent rows. To draw only the few that they are worth would give steps.
+        band += (band - amounts) * (np.sqrt(sample.design_effect) - 1)
+        band = band.clip(0, ordered.total)
     report(progress, 1.0)
     low, high = interval or (np.nan, np.nan)
     width = high - low if sample.period is None else (high - low) % sample.period

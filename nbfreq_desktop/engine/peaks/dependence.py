@@ -66,10 +66,14 @@ class SupportedPeaks(FittedPeaks):
 
 
 def _rows_between(sample: Sample, low: float, high: float) -> Ints:
-    """The rows whose positions lie from `low` to `high`."""
-    return sample.scaled_order[
-        slice(*sample.scaled.x.searchsorted([low, np.nextafter(high, np.inf)]))
-    ]
+    """The rows whose positions lie from `low` to `high`, in ascending order of position."""
+    ordered = sample.scaled
+    if ordered.period is not None and np.isfinite(high - low):
+        # The range may lie in another turn, and run across the end of it.
+        turns = (low - ordered.x[0]) // ordered.period * ordered.period
+        ordered, low, high = ordered.two_turns, low - turns, high - turns
+    entries = np.arange(ordered.x.searchsorted(low), ordered.x.searchsorted(high, "right"))
+    return sample.scaled_order.take(entries[: len(sample.sorted)], mode="wrap")
 
 
 def _main_subjects(design: Design, rows: Ints) -> Ints:
@@ -84,17 +88,20 @@ def _main_subjects(design: Design, rows: Ints) -> Ints:
     return row_of_subject[ranked[:needed]]
 
 
-def sources_of(sample: Sample, humps: tuple[CurvePeak, ...]) -> list[Ints]:
-    """For each hump, one row of each subject, or of each spell in time, that it rests on."""
-    design = sample.design
+def rows_of_humps(sample: Sample) -> list[Ints]:
+    """The rows of each hump, from valley to valley."""
+    return [_rows_between(sample, hump.low, hump.high) for hump in supported_peaks(sample).humps]
+
+
+def sources_of(design: Design, humps: list[Ints]) -> list[Ints]:
+    """For the rows of each hump, one of each subject, or of each spell in time, that it rests on."""
     if design.is_clustered:
-        return [_main_subjects(design, _rows_between(sample, h.low, h.high)) for h in humps]
+        return [_main_subjects(design, rows) for rows in humps]
     if design.times is None:
         return [np.empty(0, np.intp) for _ in humps]
     # A spell ends when the series reaches the middle half of another hump, so that readings which
     # waver across a valley do not count as many.
-    middles = [sample.scaled.between(h.low, h.high).quantile([0.25, 0.75]) for h in humps]
-    rows_by_hump = [_rows_between(sample, *middle) for middle in middles]
+    rows_by_hump = [rows[len(rows) // 4 : len(rows) - len(rows) // 4] for rows in humps]
     rows = np.concatenate(rows_by_hump)
     in_time = np.argsort(design.times[rows], kind="stable")
     owners = np.repeat(np.arange(len(humps)), list(map(len, rows_by_hump)))[in_time]
@@ -129,7 +136,8 @@ def _centre(peak: CurvePeak) -> float:
 def _centre_and_spread(ordered: SortedValues) -> tuple[float, float]:
     """The mean and σ of some rows, without the outermost, which may be gross errors."""
     points = ordered.quantile(np.linspace(0.01, 0.99, 50))
-    return float(points.mean()), float(points.std())
+    extent = np.ptp(points) or 1  # so that no square overflows
+    return float(points.mean()), float(((points - points[0]) / extent).std() * extent)
 
 
 def _plain_valleys(sample: Sample, peaks: FittedPeaks) -> list[float]:
@@ -148,7 +156,7 @@ def _plain_valleys(sample: Sample, peaks: FittedPeaks) -> list[float]:
             [_centre_and_spread(sample.scaled.between(*ends)) for ends in ranges]
         )
         # Ashman's D (Ashman, Bird and Zepf 1994).
-        separations = np.diff(centres) / np.sqrt((spreads[:-1] ** 2 + spreads[1:] ** 2) / 2)
+        separations = np.diff(centres) / np.hypot(spreads[:-1], spreads[1:]) * np.sqrt(2)
         plain = separations >= _PLAIN_SEPARATION
         if design.is_clustered and plain.all():
             needed = min(_PLAIN_SUBJECTS, subjects_between(-np.inf, np.inf))
@@ -242,9 +250,10 @@ def _humps(of_rows: FittedPeaks, cautious: FittedPeaks) -> tuple[CurvePeak, ...]
 def _allowing_for_dependence(sample: Sample, of_rows: FittedPeaks) -> SupportedPeaks:
     counter, cautious = sample.counter, of_rows
     notable = sample.design_effect >= NOTABLE_DESIGN_EFFECT
-    valleys = _plain_valleys(sample, of_rows) if notable else []
-    # Levels and circles have one curve, which cannot be cut.
-    if valleys and (counter.rounding.discrete or fills_circle(counter.ordered)):
+    can_be_cut = notable and not fills_circle(counter.ordered)
+    valleys = _plain_valleys(sample, of_rows) if can_be_cut else []
+    # Levels have one curve, which is kept as it is if all of its valleys are plain.
+    if valleys and counter.rounding.discrete:
         notable, valleys = len(valleys) + 1 < len(_clear(of_rows)), []
     ranges = list(pairwise([-np.inf, *valleys, np.inf]))
     designs = [_design_between(sample, *ends) for ends in ranges]
