@@ -219,9 +219,9 @@ def _group_labels(session: Session, points: np.ndarray) -> list[Layer]:
 def _decorations(
     session: Session, layout: Plane, points: np.ndarray
 ) -> tuple[list[Layer], list[Layer], list[str]]:
-    """The layers below the dots, those above them, and captions that explain both."""
+    """The layers below the dots, those above them, and sentences that explain both."""
     if layout.axis_sources is None:
-        return [], [], [TSNE_CAVEAT]
+        return [], [], []
     below: list[Layer] = []
     if not np.ptp(points, axis=0).all():
         return [], [], []
@@ -248,7 +248,8 @@ def chart(session: Session, by: str | None, progress: Progress) -> Chart:
     dots = _dots(layout.points, items.rows, colours)
     if by is None and len(colours.names) > _MOST_IN_LEGEND:
         dots = [renamed(layer) for layer in dots]
-    below, above, captions = _decorations(session, layout, points)
+    below, above, explanations = _decorations(session, layout, points)
+    captions = [TSNE_CAVEAT] if layout.axis_sources is None else []
     if by is not None:
         captions.insert(0, f"Coloured by {shorten(by, 60)}, and not by the groups")
     elif (groups := structure.groups(session)).is_cut and groups.count > 1:
@@ -261,4 +262,6 @@ def chart(session: Session, by: str | None, progress: Progress) -> Chart:
     if undrawn := len(items) - len(points):
         captions.append(f"Not drawn, for lack of a value: {count_of_items(session, undrawn)}")
     layers = [*below, *dots, *above, *(_group_labels(session, layout.points) if by is None else ())]
-    return Chart(*layout.axes, layers, caption=". ".join(captions))
+    return Chart(
+        *layout.axes, layers, caption=". ".join(captions), explanation=". ".join(explanations)
+    )

@@ -45,4 +45,4 @@ def weights_as_signal(session: Session, weights: np.ndarray, title: str) -> Char
     caption = "Lighter than mid-grey is a weight above zero, and darker is one below"
     if content.tints is not None:
         caption += ". The weights of colour are not drawn"
-    return replace(chart, layers=[replace(picture, shades=grey_levels)], caption=caption)
+    return replace(chart, layers=[replace(picture, shades=grey_levels)], explanation=caption)

@@ -164,7 +164,7 @@ def _confusion(session: Session, progress: Progress) -> list[Chart]:
     )
     up = Axis("True class", ticks=tuple((-k - 0.5, text) for k, text in enumerate(names)))
     caption = "Rows counted over all folds, and shaded by their share of the true class"
-    return [Chart(across, up, layers, caption=caption)]
+    return [Chart(across, up, layers, explanation=caption)]
 
 
 def _largest_each_way(weights: np.ndarray, most: int) -> np.ndarray:
