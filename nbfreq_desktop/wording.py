@@ -12,6 +12,7 @@ _RIGHT_TO_LEFT = (
 _RIGHT_TO_LEFT_WORDS = re.compile(f"{_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*")
 _BOUND_SPACES = re.compile(
     r" (?=[<>=≤≥±] [-−]?\d)|(?<= [<>=≤≥±]) (?=[-−]?\d)|(?:(?<=Figure)|(?<=Table)) (?=\d)"
+    r"|(?<=\d,) (?=[\d.]+\) =)|(?<=%) (?=CI)"
 )
 
 

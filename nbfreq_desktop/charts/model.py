@@ -331,6 +331,8 @@ class Figure:
         The key under which the study keeps the user's edits to it.
     mixed
         Whether its panels come from several figures, so that a symbol can mean several things.
+    is_styled
+        Whether the user's format has been applied to it.
     """
 
     key: str
@@ -340,6 +342,7 @@ class Figure:
     shared: bool = False
     slot: str = ""
     mixed: bool = False
+    is_styled: bool = False
 
     def labelled(self, index: int) -> Chart:
         """One panel, without the axis labels that a neighbour already shows for it."""

@@ -22,6 +22,7 @@ from nbfreq_desktop.charts.model import (
     Polygon,
     VerticalLine,
 )
+from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.palette import DARK, GREY, GREY_ON_DARK, LIGHT, Hex, Palette
 from nbfreq_desktop.charts.parts import CURVE_LABELS, FOOTNOTE, part_of
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, LayerEdit
@@ -143,6 +144,8 @@ def styled(figure: Figure, options: FigureOptions, printed: bool = True) -> Figu
     UserError
         If an axis cannot have the limits that were typed.
     """
+    if figure.is_styled:
+        return figure
     if not printed:
         options = replace(options, note_zeta=True, note_values=True)
     edits = options.edits_of(figure.slot)
@@ -152,6 +155,9 @@ def styled(figure: Figure, options: FigureOptions, printed: bool = True) -> Figu
         if has_one_pair_of_axes(figure):
             # First, so that hiding a layer does not move the axes.
             chart = _with_edited_axis(_with_edited_axis(chart, "x", edits), "y", edits)
+        else:
+            x, y = (replace(each, label=in_plain_words(each.label)) for each in (chart.x, chart.y))
+            chart = replace(chart, x=x, y=y)
         layers = (_styled_layer(each, options, edits, changed) for each in chart.layers)
         chart = replace(chart, layers=[layer for layer in layers if layer is not None])
         if not options.note_zeta:
@@ -159,7 +165,7 @@ def styled(figure: Figure, options: FigureOptions, printed: bool = True) -> Figu
         if FOOTNOTE in changed and not changed[FOOTNOTE].shown:
             chart = without_caption(chart)
         panels.append(chart)
-    return replace(figure, panels=panels)
+    return replace(figure, panels=panels, is_styled=True)
 
 
 def without_caption(chart: Chart) -> Chart:
@@ -173,7 +179,7 @@ def _with_edited_axis(chart: Chart, edited: str, edits: FigureEdits) -> Chart:
     step, numbers = getattr(edits, f"{edited}_step"), getattr(edits, f"{edited}_format")
     axis = replace(
         axis,
-        label=axis.label if label is None else label,
+        label=in_plain_words(axis.label) if label is None else label,
         log=axis.log if log is None or not can_be_log(chart, which) else log,
         step=step or axis.step,
         numbers=axis.numbers if numbers is None else numbers,

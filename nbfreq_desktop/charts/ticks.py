@@ -23,6 +23,8 @@ _CHARACTER_WIDTH, _LABEL_GAP = 0.62, 0.8
 
 #: A name under a group is wrapped to at most this many lines, or else slanted.
 _MOST_NAME_LINES = 3
+#: The room that a slanted name takes along the axis, as a multiple of the type size.
+_SLANTED_WIDTH = 1.8
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -64,7 +66,7 @@ def ticks_for(axis: Axis, low: float, high: float, length: float, across: bool) 
         if across and axis.names and (wrapped := _wrapped_names(axis, length)):
             return [tick for tick in wrapped if low <= tick[0] <= high]
         own = [tick for tick in axis.ticks if low <= tick[0] <= high]
-        needed = len(own) * (_width(own) if across and not axis.names else 1.25)
+        needed = len(own) * (1.25 if not across else _SLANTED_WIDTH if axis.names else _width(own))
         return own[:: max(1, math.ceil(needed / max(length, 1)))]
     ticks = _stepped_ticks(axis, low, high, length, across) or _round_ticks(
         axis, low, high, length, across

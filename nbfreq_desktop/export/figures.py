@@ -29,6 +29,7 @@ from nbfreq_desktop.study.setup.figure_options import (
     FigureOptions,
     Format,
 )
+from nbfreq_desktop.wording import isolated
 
 MOST_PIXELS = 150_000_000
 # matplotlib's settings are global.
@@ -107,7 +108,7 @@ def _render_one(
     figure, options = drawing.figure, drawing.options
     size, edits = drawing.size, options.edits_of(figure.slot)
     check_page(size, options.dpi, edits.points)
-    figure, title = _printable(styled(figure, options)), printable(edits.title or "")
+    figure, title = _printable(styled(figure, options)), _printable(edits.title or "")
     _check_range(figure)
     files: dict[Format, bytes] = {}
     with matplotlib.rc_context(_rc_params(options, edits.points, title + "".join(_texts(figure)))):
@@ -154,7 +155,7 @@ def _check_range(figure: Figure) -> None:
 def _printable(value: Any) -> Any:
     """Copy a figure, or any part of one, with control characters replaced in all of its text."""
     if isinstance(value, str):
-        return printable(value, keep="\n")
+        return isolated(printable(value, keep="\n"))
     if isinstance(value, list | tuple):
         return tuple(map(_printable, value))
     if is_dataclass(value) and not isinstance(value, type):

@@ -11,6 +11,6 @@ def test_report_chooses_the_formats(tmp_path, capsys):
     out = tmp_path / "out"
     assert main([*words, "--out", str(out)]) == 0
     assert sorted(path.name for path in out.glob("report.*")) == ["report.docx", "report.pdf"]
-    assert docx.Document(out / "report.docx").paragraphs[0].text == "height in trees.csv"
+    assert docx.Document(out / "report.docx").paragraphs[0].text == "Height in trees.csv"
     drawn, numbered = ({p.stem for p in (out / f).iterdir()} for f in ("figures", "figure-numbers"))
     assert drawn == numbered

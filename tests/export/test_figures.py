@@ -83,7 +83,8 @@ def test_another_script_is_set_in_a_font_that_has_it():
 def test_notes_can_be_turned_off():
     study = trees().changed_part(ShapeOptions, full_range=True)
     notes = {"ζ = 1", "Most neighbours: 2.5", "Tentative peak", "Bay and Fir", "Yew"}
-    assert notes <= set(svg_texts(histogram("svg", study, note_zeta=True)))
+    assert notes <= set(svg_texts(histogram("svg", study, note_zeta=True, note_values=True)))
+    assert {"ζ = 1", "Bay and Fir"}.isdisjoint(svg_texts(histogram("svg", study)))
     plain = histogram("svg", study, note_zeta=False, note_mode=False, note_rows=False)
     assert notes.isdisjoint(svg_texts(plain))
 

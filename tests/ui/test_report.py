@@ -58,7 +58,7 @@ def test_with_nothing_pinned_it_follows_what_was_looked_at(birds, settle):
     assert not page.pages.images[0].isNull()
     pick(visit(birds, settle, "shape").window().workspace.bar.groups, "species")
     visit(birds, settle, "report")
-    assert page.report.title == "flipper_length_mm by species in penguins.csv"
+    assert page.report.title == "Flipper length (mm) by species in penguins.csv"
     click(page.keep)
     settle()
     assert lines(page)[0] == "Figure 1. flipper_length_mm by species"

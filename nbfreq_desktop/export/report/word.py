@@ -41,10 +41,12 @@ _STYLES = {
     _CELL_STYLE: (8, 1, 1),
     _REFERENCE_STYLE: (9, 0, 3),
 }
-_FONT, _PADDING_MM = "Arial", 1.2
+_FONT, _PADDING_MM = "Arial", 1.5
 _COMPATIBILITY_MODE = "w:compat/w:compatSetting[@w:name='compatibilityMode']"
 #: Word 2013 and all later versions. With less, they open the file in Compatibility Mode.
 _PRESENT_WORD = "15"
+#: Bold Arial is at most about this wide, as a share of the font that text is measured in.
+_ARIAL_SHARE = 0.9
 # A table with fewer rows is kept on one page.
 _FEWEST_ROWS_TO_BREAK = 20
 
@@ -132,12 +134,12 @@ def _add_figure(document: Document, figure: NumberedFigure, png: bytes) -> None:
 
 @cache
 def _measuring_font() -> ImageFont.FreeTypeFont:
-    """A font at least as wide as bold Arial and its substitutes, so that no number wraps."""
+    """A font that is wider than bold Arial and its substitutes, and is always installed."""
     return ImageFont.truetype(bold_file(), 100)
 
 
 def _width(text: str) -> float:
-    return _measuring_font().getlength(text) / 100 * Pt(_STYLES[_CELL_STYLE][0]).mm
+    return _ARIAL_SHARE * _measuring_font().getlength(text) / 100 * Pt(_STYLES[_CELL_STYLE][0]).mm
 
 
 def _add_grid(document: Document, grid: PrintedTable) -> None:

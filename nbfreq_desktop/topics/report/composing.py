@@ -113,6 +113,8 @@ def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[floa
         width, height = usual_size(figure)  # a few groups are lost on the width of a page
         return width, layout.height or height
     width = layout.width or TEXT_WIDTH_MM
+    if own is not None and first.y.ticks and not figure.panels[1:] and not first.equal_aspect:
+        return width, layout.height or float(round(min(24 + 3.6 * first.lines_needed, TALLEST_MM)))
     if own is not None:
         presets = preset_sizes(figure)
         single, double = presets["single"][1], presets["double"][1]
@@ -170,11 +172,10 @@ def composed(
         min(layout.across or usual, len(panels)),
         figures[0].shared if is_single else layout.share_axes and _have_same_axes(panels),
         mixed=not is_single,
+        is_styled=True,
     )
     page = FigureEdits(_size(figure, layout, edits if is_single else None), edits.points)
-    # The figures were styled before, so rendering must not also hide the notes added here.
-    all_notes_on = replace(style, note_zeta=True, note_mode=True, note_rows=True, note_values=True)
-    return Drawing(figure, replace(all_notes_on, edits={figure.slot: page}))
+    return Drawing(figure, replace(style, edits={figure.slot: page}))
 
 
 def _with_common_names(panels: list[Chart]) -> list[Chart]:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.readable import column_writer
 from nbfreq_desktop.charts.wording import cell, printable, shorten
 from nbfreq_desktop.topics.report.model import TEXT_WIDTH_MM, PrintedTable
 
 _MOST_COLUMNS = 24
+_NUMBER_START = re.compile(r"[−<>≤≥ ]*\d")
 #: In characters: the width of the page, the narrowest that text is wrapped to, and a column gap.
 _PAGE_CHARACTERS, _WRAP_CHARACTERS, _GUTTER = 104, 22, 2
 
@@ -22,6 +23,13 @@ def _cell_texts(table: ResultTable, name: str) -> list[str]:
         for each in table.columns[name]
     )
     return [printable(shorten(text, 300)) for text in texts]
+
+
+def _is_numeric(cells: Cells, texts: list[str], is_first: bool) -> bool:
+    """Whether a column holds numbers, or after the first such texts as "4.2 (3.9 to 4.5)"."""
+    if not any(isinstance(each, str | bool | np.bool_) for each in cells):
+        return True
+    return not is_first and 2 * sum(bool(_NUMBER_START.match(t)) for t in texts) >= len(texts)
 
 
 def printed(table: ResultTable, most_rows: int) -> tuple[list[PrintedTable], str]:
@@ -45,7 +53,7 @@ def printed(table: ResultTable, most_rows: int) -> tuple[list[PrintedTable], str
         PrintedTable(
             [printable(shorten(name, 60)) for name in part],
             [list(row) for row in zip(*(columns[name] for name in part), strict=True)],
-            [not any(isinstance(c, str | bool | np.bool_) for c in shown.columns[n]) for n in part],
+            [_is_numeric(shown.columns[n], columns[n], is_first=n == names[0]) for n in part],
         )
         for part in _split_to_fit(columns)
     ]
@@ -82,14 +90,18 @@ def fitted_widths(
     padding
         Added to the width of each column.
     """
-    least, wanted, wrapped_width = [], [], measure("n" * _WRAP_CHARACTERS) * 0.7
+    least, whole_cells, wanted = [], [], []
+    wrapped_width = measure("n" * _WRAP_CHARACTERS) * 0.7
     for name, *cells in zip(grid.header, *grid.rows, strict=True):
         words = {word[:_WRAP_CHARACTERS] for text in (name, *cells) for word in text.split()} or {
             ""
         }
         widest = max(map(measure, set(cells)), default=0)
         least.append(max(min(widest, wrapped_width), *map(measure, words)) + padding)
-        wanted.append(max(widest, measure(name)) + padding)
-    shrink = min(1, TEXT_WIDTH_MM / sum(least))
-    share = min(1, max(0, TEXT_WIDTH_MM - sum(least)) / (sum(wanted) - sum(least) or 1))
-    return [shrink * (low + share * (high - low)) for low, high in zip(least, wanted, strict=True)]
+        whole_cells.append(max(least[-1], widest + padding))
+        wanted.append(max(whole_cells[-1], measure(name) + padding))
+    widths = np.array(least) * min(1, TEXT_WIDTH_MM / sum(least))
+    for goal in (whole_cells, wanted):  # a heading may wrap sooner than a cell
+        lacking = np.array(goal) - widths
+        widths += lacking * min(1, max(0, TEXT_WIDTH_MM - widths.sum()) / (lacking.sum() or 1))
+    return widths.tolist()

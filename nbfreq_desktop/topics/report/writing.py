@@ -7,6 +7,7 @@ from itertools import groupby
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
 from nbfreq_desktop.charts.model import ResultTable
+from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.styling import Drawing
 from nbfreq_desktop.charts.wording import count, listing, printable, sentence_case
 from nbfreq_desktop.engine import AnalysisError
@@ -93,17 +94,26 @@ class _Writer:
 
     def __init__(self, study: Study) -> None:
         self.study, self.blocks = study, list[Block]()
+        self._columns = {column.name for column in study.table.columns}
         self.methods: dict[tuple[str, str], None] = {}
         #: The index among the blocks of each paragraph of findings.
         self._written: dict[object, int] = {}
         #: By that index, the figures and tables that the paragraph is to cite.
         self._cited: dict[int, list[NumberedFigure | NumberedTable]] = {}
 
+    def plain(self, text: str) -> str:
+        """Our own words as they are printed, with the names of columns spelt out."""
+        return in_plain_words(printable(text), self._columns)
+
+    def _title(self, item: Item[Setup]) -> str:
+        title = title_of(self.study, item)
+        return title if title in (item.title, item.pins[0].edits.title) else self.plain(title)
+
     def add_paragraph(self, text: str) -> None:
-        self.blocks.append(Paragraph(printable(text)))
+        self.blocks.append(Paragraph(self.plain(text)))
 
     def add_heading(self, text: str, level: int = 1) -> None:
-        self.blocks.append(Heading(printable(text), level))
+        self.blocks.append(Heading(self.plain(text), level))
 
     def _next_number(self, kind: type) -> int:
         return 1 + sum(isinstance(block, kind) for block in self.blocks)
@@ -149,23 +159,26 @@ class _Writer:
             self.methods |= {
                 (name, text): None for text in (analysis.methods, extra_methods) if text
             }
-        content, caption = built.content, _caption(item, built)
+        content, caption = built.content, self.plain(_caption(item, built))
         if isinstance(content, Drawing):
-            title = printable(_full_stop(title_of(self.study, item)))
+            title = printable(_full_stop(self._title(item)))
             self.blocks.append(
                 NumberedFigure(self._next_number(NumberedFigure), title, caption, built.for_report)
             )
         else:
             most = _FEW_ROWS if content.key in _LISTS and not pinned else _MOST_ROWS
-            self.add_table(content, title_of(self.study, item), caption, most)
+            self.add_table(content, self._title(item), caption, most)
         added = self.blocks[-1]
         assert isinstance(added, NumberedFigure | NumberedTable)
         for index in filter(None, citing):
             self._cited.setdefault(index, []).append(added)
 
     def add_data_source(self, items: Sequence[Item[Setup]]) -> None:
+        """Say where the data came from and, if no other paragraph does, what analysed them."""
         table = self.study.table
         words = [f"The data were read from {table.origin}, with {count(table.rows, 'row')}."]
+        if not any(APP_NAME in text for _, text in self.methods):
+            words.append(f"They were analysed in {APP_NAME} {__version__}.")
         named = {pin.setup.column for item in items for pin in item.pins}
         words += map(str, table.notices_about(c for c in table.columns if c.name in named))
         self.add_paragraph(" ".join(words))
@@ -226,7 +239,7 @@ def write_report(session: Session, focus: Focus, progress: Progress) -> Report:
         writer.add_heading("References")
         writer.blocks += [Paragraph(each, "reference") for each in references]
     has_one_analysis = len(set(names)) == 1 and names[0] != study.table.name
-    title = contents.title or (
+    title = contents.title or writer.plain(
         f"{names[0]} in {study.table.name}" if has_one_analysis else study.table.name
     )
     byline = f"Network-based frequency analysis, {APP_NAME} {__version__}, {date.today()}"

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from nbfreq_desktop.charts import styling
 from nbfreq_desktop.charts.model import Chart, Figure
+from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.parts import parts_of
 from nbfreq_desktop.study.setup.figure_options import (
     AXES_TAB,
@@ -253,7 +254,7 @@ class FormatPane(QTabWidget):
             which = chart.drawn_axis(edited)
             axis, log_switch = getattr(chart, which), self.controls[f"log_{edited}"]
             self._headings[edited].setText(f"{_DIRECTIONS[which]} axis")
-            self.controls[f"{edited}_label"].setPlaceholderText(axis.label)
+            self.controls[f"{edited}_label"].setPlaceholderText(in_plain_words(axis.label))
             self.controls[f"{edited}_limits"].show_automatic(
                 styling.limits_of(chart, which), _DIRECTIONS[which]
             )

@@ -199,6 +199,7 @@ class Canvas(pg.GraphicsView):
             self._groups_width(chart, self.width() - 6 * line) if chart.upright else width
         ) / size
         across = ticks_for(chart.x, self.across.low, self.across.high, length, across=True)
+        across, up = ([(at, isolated(text)) for at, text in ticks] for ticks in (across, up))
         self._ticks = (across, up)
         self.box.setGeometry(left, top, width, height)
 

@@ -58,7 +58,7 @@ def test_a_pin_keeps_its_column_filters_and_settings(penguins, tmp_path):
     save_study(edits.choose_column(study, "bill_depth_mm"), tmp_path / "a.nbfreq")
     report = report_of(load_study(tmp_path / "a.nbfreq"))
     first, second = report.figures
-    assert first.title == "NB histogram: flipper_length_mm (species is Gentoo)."
+    assert first.title == "NB histogram: flipper length (mm) (species is Gentoo)."
     assert re.search(r"n = 123; .*ζ = 3, set by the analyst; .*species is Gentoo", first.caption)
     assert second.title == "NB histogram: body_mass_g."
     assert "n = 342" in second.caption
@@ -117,7 +117,7 @@ def test_a_composed_figure_shares_what_is_alike(penguins):
     ("by", "place", "first"),
     [
         (None, "shape", "NB histogram"),
-        ("species", "shape", "flipper_length_mm by"),
+        ("species", "shape", "Flipper length (mm) by"),
         (None, "map", "Map"),
     ],
 )

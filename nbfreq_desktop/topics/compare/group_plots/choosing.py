@@ -4,7 +4,10 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare import curves
 from nbfreq_desktop.topics.compare.group_plots import dots
 from nbfreq_desktop.topics.compare.group_plots.cumulative import CUMULATIVE, SURVIVAL
-from nbfreq_desktop.topics.compare.group_plots.difference import WITH_DIFFERENCE
+from nbfreq_desktop.topics.compare.group_plots.difference import (
+    MOST_WITH_DIFFERENCE,
+    WITH_DIFFERENCE,
+)
 from nbfreq_desktop.topics.compare.group_plots.raincloud import RAINCLOUD
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.recipe import Recipe
@@ -33,6 +36,8 @@ def drawings_for(session: Session) -> list[Recipe]:
     """The ways in which these groups can be drawn."""
     is_circular = compare(session).analyses[0].result.sample.period is not None
     unsuited = [dots.BOX, WITH_DIFFERENCE, SURVIVAL] if is_circular else []
+    if len(compare(session).analysed) > MOST_WITH_DIFFERENCE:
+        unsuited.append(WITH_DIFFERENCE)
     if not dots.has_pairs(list(dots.subjects_of(session).values())):
         unsuited.append(dots.PAIRS)
     return [recipe for recipe in (*CAPTIONS, *_CURVES_ALONE) if recipe not in unsuited]

@@ -24,6 +24,7 @@ from nbfreq_desktop.topics.compare.phrases import difference_notation
 from nbfreq_desktop.topics.compare.results.plotted import TestedPair, tested_pairs
 from nbfreq_desktop.topics.recipe import Recipe
 
+MOST_WITH_DIFFERENCE = 6
 #: About how long the axis is, in multiples of the type size, which sets how many ticks it gets.
 _AXIS_LENGTH = 16
 
@@ -40,6 +41,8 @@ def _right_axis(groups: GroupRows, pair: TestedPair, origin: float, window: Wind
 def _panels(session: Session, progress: Progress) -> list[Chart]:
     groups = GroupRows(session, "dots", DOTS.edits(session.setup))
     shown, tested = groups.shown, tested_pairs(session, progress)
+    if len(shown) > MOST_WITH_DIFFERENCE:
+        raise UserError("So many groups leave no room for their differences; choose another plot.")
     pairs = [
         pair
         for pair in tested

@@ -255,7 +255,7 @@ class GroupRows:
             "crosses are values beyond a limit, drawn at that limit"
             if any(sample.censored for sample in self.samples)
             else "",
-            f"at most {marks.MOST_DOTS} {rows.plural} of a group are drawn, evenly by rank"
+            f"at most {marks.MOST_DOTS:,} {rows.plural} of a group are drawn, evenly by rank"
             if self._is_thinned
             else "",
         )

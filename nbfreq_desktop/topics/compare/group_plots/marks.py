@@ -11,7 +11,7 @@ from nbfreq_desktop.topics.compare.group_plots.summaries import Summary
 from nbfreq_desktop.topics.compare.scene import SeriesCurve
 from nbfreq_desktop.topics.shape.histogram import max_height_in
 
-MOST_DOTS = 400
+MOST_DOTS = 1000
 #: The longest whisker, in interquartile ranges.
 _WHISKER = 1.5
 _VIOLIN_HALF_WIDTH = 0.42

@@ -58,7 +58,7 @@ def _raincloud(session: Session, progress: Progress) -> list[Chart]:
     notes = caption(
         "groups are drawn equally high",
         BOX_TEXT if boxed else "",
-        f"at most {MOST_DOTS} rows of a group are drawn, evenly by rank" if thinned else "",
+        f"at most {MOST_DOTS:,} rows of a group are drawn, evenly by rank" if thinned else "",
         scene.explanation,
     )
     chart = scene.stacked(layers, (0.52 - len(curves), _CLOUD + 0.08))
