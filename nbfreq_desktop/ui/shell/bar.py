@@ -65,7 +65,7 @@ class Bar(QFrame):
         self._shared: dict[BarControl, QWidget] = {
             "values": self._labelled_box("V&alues", self.values, 15),
             "groups": self._labelled_box("&Group by", self.groups, 14),
-            "rows": self._labelled_box("&Rows", self.rows, 22),
+            "rows": self._labelled_box("Ro&ws", self.rows, 22),
         }
         self.filter = button(
             "Filter", lambda: menus.run("filter"), "Keep only some of the rows.", icon="filter"
