@@ -53,6 +53,7 @@ STEADY: dict[str, Callable[[Generator], Series]] = {
     "Undated cycle, 3 of 365": lambda random: seasonal(random, 1096, 365.25, None),
     "Log-normal": lambda random: numbered(random.lognormal(0, 1.5, 200)),
     "Log-normal, AR 0.9": lambda random: numbered(np.exp(wandering(random, 300, 0.9))),
+    "Log-normal, AR 0.9, n = 100": lambda random: numbered(np.exp(wandering(random, 100, 0.9))),
     "Cauchy": lambda random: numbered(random.standard_cauchy(200)),
     "Counts, mean 0.3": lambda random: numbered(random.poisson(0.3, 200)),
     "Rare events, 3%": lambda random: numbered(random.random(200) < 0.03),

@@ -55,5 +55,7 @@ def test_what_cannot_be_done_gets_a_sentence(run):
 def test_out_writes_the_record_and_its_report(run, tmp_path):
     run("--out", tmp_path / "out", "--format", "svg")
     assert (tmp_path / "out/figures/time-record.svg").exists()
-    assert pd.read_csv(tmp_path / "out/tables/time-steps.csv")["After"].tolist() == ["28 Feb 2021"]
+    assert pd.read_csv(tmp_path / "out/tables/time-steps.csv")["Last time before"].tolist() == [
+        "28 Feb 2021"
+    ]
     assert "flow rose by about 8" in (tmp_path / "out/report.html").read_text("utf-8")

@@ -27,6 +27,8 @@ _WANDERING = 10.0
 #: Plain steps pay this many times their penalty, as values may have long tails. One of them must
 #: part its stretches by this many times the larger of their SDs.
 _PLAIN, _LEAP = 1.5, 3.5
+#: Both must hold this share of the series, or they may be a burst of skewed values.
+_LEAST_PLAIN = 0.08
 #: Against a line, the first step pays this much for having chosen its own place. Each further
 #: step pays this many times its penalty, so that a large step brings no false ones with it.
 _CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
@@ -131,6 +133,7 @@ def _has_a_leap(values: Floats, cuts: list[int]) -> bool:
     return any(
         abs(np.median(after) - np.median(before)) > _LEAP * max(before.std(), after.std())
         for before, after in pairwise(np.split(values, cuts))
+        if min(len(before), len(after)) >= _LEAST_PLAIN * len(values)
     )
 
 

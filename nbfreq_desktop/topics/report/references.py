@@ -23,6 +23,9 @@ REFERENCES = {
         "Eilers PHC, Marx BD (1996) Flexible smoothing with B-splines and penalties. Statistical "
         "Science 11: 89–121."
     ),
+    "Geyer, 1992": (
+        "Geyer CJ (1992) Practical Markov chain Monte Carlo. Statistical Science 7: 473–483."
+    ),
     "Hartigan and Hartigan, 1985": (
         "Hartigan JA, Hartigan PM (1985) The dip test of unimodality. The Annals of Statistics "
         "13: 70–84."
@@ -54,9 +57,17 @@ REFERENCES = {
     "Schwarz, 1978": (
         "Schwarz G (1978) Estimating the dimension of a model. The Annals of Statistics 6: 461–464."
     ),
+    "Scott and Knott, 1974": (
+        "Scott AJ, Knott M (1974) A cluster analysis method for grouping means in the analysis of "
+        "variance. Biometrics 30: 507–512."
+    ),
     "Shapiro and Wilk, 1965": (
         "Shapiro SS, Wilk MB (1965) An analysis of variance test for normality (complete "
         "samples). Biometrika 52: 591–611."
+    ),
+    "Siegmund, 1988": (
+        "Siegmund D (1988) Confidence sets in change-point problems. International Statistical "
+        "Review 56: 31–48."
     ),
     "Turnbull, 1974": (
         "Turnbull BW (1974) Nonparametric estimation of a survivorship function with doubly "

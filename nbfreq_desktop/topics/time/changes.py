@@ -15,16 +15,12 @@ from nbfreq_desktop.topics.time.results.gathering import record_of
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.stretch import STRETCH, stretch_of
 
-_FORMS = {"steady": "none is clear", "steps": "steps", "trend": "trend"}
-_INTERVAL = "An end of the 95% interval."
+_FORMS = {"steady": "none clear", "steps": "steps", "trend": "trend"}
+_LIMITS = ("Lower 95% limit", "Upper 95% limit")
 _STEP_TIPS = {
-    "After": "The last time before the step.",
-    "Earliest": "The start of the 95% interval for that time.",
-    "Latest": "The end of the 95% interval for that time.",
-    "From": "The mean of the stretch before, without any cycle.",
-    "To": "The mean of the stretch after, without any cycle.",
-    "Low": _INTERVAL,
-    "High": _INTERVAL,
+    "Time (95% interval)": "The range in which the last time before the step may lie.",
+    "Mean before": "Of the stretch up to the step, without any cycle.",
+    "Mean after": "Of the stretch from the step on, without any cycle.",
 }
 
 
@@ -42,14 +38,14 @@ def steps_table(record: Record, findings: list[Finding]) -> ResultTable | None:
     rows: list[dict[str, Any]] = []
     for each in findings:
         for step in each.changes.step_list if each.changes else ():
-            times = (record.text(t) for t in (step.time, step.low, step.high))
             sizes = (size_of(record, s) for s in (step.after - step.before, *step.size_interval))
             rows.append(
                 ({"Series": each.readings.name} if len(findings) > 1 else {})
-                | dict(zip(("After", "Earliest", "Latest"), times, strict=True))
-                | {"From": float(each.readings.to_data(step.before))}
-                | {"To": float(each.readings.to_data(step.after))}
-                | dict(zip((f"Change{_percent_sign(record)}", "Low", "High"), sizes, strict=True))
+                | {"Last time before": record.text(step.time)}
+                | {"Time (95% interval)": record.range_text(step.low, step.high)}
+                | {"Mean before": float(each.readings.to_data(step.before))}
+                | {"Mean after": float(each.readings.to_data(step.after))}
+                | dict(zip((f"Change{_percent_sign(record)}", *_LIMITS), sizes, strict=True))
             )
     return ResultTable.of_rows("time-steps", "Steps", rows, _STEP_TIPS) if rows else None
 
@@ -62,14 +58,14 @@ def _trends_table(
     rows = [
         {
             first: each.readings.name,
-            "Times": len(found.levels.times),
-            "Change": _FORMS[found.form],
+            "Time points": len(found.levels.times),
+            "Kind of change": _FORMS[found.form],
             "p": found.p,
         }
         | {
             name: size_of(record, rate * length)
             for name, rate in zip(
-                (slope, "Low", "High"), (found.slope, *found.slope_interval), strict=True
+                (slope, *_LIMITS), (found.slope, *found.slope_interval), strict=True
             )
         }
         for each in findings
@@ -78,8 +74,6 @@ def _trends_table(
     tips = {
         "p": "An approximate p-value for any change.",
         slope: "Of a straight line, whether or not that is the best fit.",
-        "Low": _INTERVAL,
-        "High": _INTERVAL,
     }
     return replace(ResultTable.of_rows(key, title, rows, tips), p_values=("p",)) if rows else None
 

@@ -104,6 +104,6 @@ def section(session: Session, progress: Progress) -> Section:
 
 
 METHODS = (
-    "A cycle was taken to repeat if Schwarz's criterion favoured a harmonic regression with AR(1) "
-    "errors over one without harmonics."
+    "A cycle was taken to repeat if the Bayesian information criterion (Schwarz, 1978) favoured a "
+    "harmonic regression with AR(1) errors over one without harmonics."
 )

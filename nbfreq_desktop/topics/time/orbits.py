@@ -107,8 +107,8 @@ def _paths(session: Session, progress: Progress) -> list[Chart]:
     for index, (name, path) in enumerate(zip(orbits.names, orbits.positions, strict=True)):
         layers += trace(comparison, x, path, INKS[index], shorten(name), index)
     y = Axis(f"Position (ζ from the {origin})", _position_definition(comparison), whole=True)
-    note = caption(caveat_of(comparison), f"measured with {_zeta_used(comparison)}")
-    return [series_chart(comparison, y, layers, note)]
+    note = caption(caveat_of(comparison))
+    return [series_chart(comparison, y, layers, note, f"measured with {_zeta_used(comparison)}")]
 
 
 def _polar(session: Session, progress: Progress) -> list[Chart]:

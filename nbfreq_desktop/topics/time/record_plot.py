@@ -149,10 +149,14 @@ def _shape_layers(
     times = np.linspace(*window, 2 * across + 1)[1::2]
     grid = (np.geomspace if log else np.linspace)(*limits, 2 * up + 1)[1::2]
     cell = np.diff(np.log10(limits) if log else limits)[0] / up
-    shades = _DARKEST * shape.curves(times, grid, max(shape.zeta, cell))
+    # Readings that are drawn one by one speak for themselves, unless they split.
+    is_sparse = len(shape.values) <= _MOST_DOTS
+    shades = (_DARKEST / 2 if is_sparse else _DARKEST) * shape.curves(
+        times, grid, max(shape.zeta, cell)
+    )
     shading = Heat(shades, window, limits, 0.0, "Where values crowd", part="shading")
     peaks: list[Layer] = []
-    for track in shape.tracks:
+    for track in shape.tracks if shape.tracks[1:] or not is_sparse else ():
         centres = np.where(track.values_of("clear") == 1, track.values_of("centre"), np.nan)
         if np.isfinite(centres).sum() > 1:
             line = shape.times, centres

@@ -65,7 +65,9 @@ def axis_positions(comparison: Comparison) -> np.ndarray:
     )
 
 
-def series_chart(comparison: Comparison, y: Axis, layers: list[Layer], note: str) -> Chart:
+def series_chart(
+    comparison: Comparison, y: Axis, layers: list[Layer], note: str, explanation: str
+) -> Chart:
     """A chart of `y` by series: time runs across, and unordered names run down the side."""
     if (timeline := comparison.timeline) is None:
         names = [shorten(name, 20) for name in comparison.names]
@@ -76,7 +78,7 @@ def series_chart(comparison: Comparison, y: Axis, layers: list[Layer], note: str
         rows = Axis(
             shorten(", ".join(comparison.factors)), limits=(0.5 - len(names), 0.5), ticks=ticks
         )
-        return Chart(y, rows, transposed, caption=note)
+        return Chart(y, rows, transposed, caption=note, explanation=caption(explanation))
     label = comparison.factors[timeline.factor] if comparison.factors else "Year"
     x, times = Axis(label), np.array(list(timeline.places.values()))
     if np.ptp(times) < _ROUND_YEARS:
@@ -84,7 +86,7 @@ def series_chart(comparison: Comparison, y: Axis, layers: list[Layer], note: str
         ticks = tuple((at, shorten(name, 12)) for name, at in timeline.places.items())
         limits = times.min() - margin, times.max() + margin
         x = Axis(label if comparison.factors else "", limits=limits, ticks=ticks)
-    return Chart(x, y, layers, caption=note)
+    return Chart(x, y, layers, caption=note, explanation=caption(explanation))
 
 
 def trace(
@@ -190,20 +192,19 @@ def _trends(session: Session, progress: Progress) -> list[Chart]:
         bars += ", and a cross is a peak that is not clear"
     note = caption(
         caveat_of(comparison),
-        bars,
         f"at most {_MOST_SEQUENCES} groups are drawn"
         if len(drawn_sequences) == _MOST_SEQUENCES
         else "",
     )
     values = Axis(value_label(comparison), log=comparison.log10, notation=notation_of(comparison))
-    panels = [series_chart(comparison, values, peaks, note)]
+    panels = [series_chart(comparison, values, peaks, note, bars)]
     if shares:
         axis = Axis(
             "Share in each peak (%)",
             "How much of its series belongs to each peak.",
             limits=(0, 104),
         )
-        panels.append(series_chart(comparison, axis, shares, note))
+        panels.append(series_chart(comparison, axis, shares, note, bars))
     return panels
 
 
@@ -227,7 +228,6 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
     equal = at_equal_size(comparison, part(progress, 0.5, 1))
     note = caption(
         caveat_of(comparison),
-        _zeta_clause(comparison),
         f"these depend on sample size, so {_thinning(equal, 'is', 'are')}" if equal.thinned else "",
         f"those under n = {equal.size:,} are left out" if equal.too_small else "",
     )
@@ -243,7 +243,11 @@ def _network(session: Session, progress: Progress) -> list[Chart]:
             )
         panels.append(
             series_chart(
-                comparison, axis_of("selected_zeta" if key == "zeta" else key), layers, note
+                comparison,
+                axis_of("selected_zeta" if key == "zeta" else key),
+                layers,
+                note,
+                _zeta_clause(comparison),
             )
         )
     return panels

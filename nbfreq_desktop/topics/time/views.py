@@ -40,11 +40,8 @@ VIEWS = by_id(
             STRETCH: "The network-based curve of one stretch and of the rest, scaled to unit area.",
         },
         tables={
-            "time-steps": (
-                "Earliest and Latest bound the 95% interval of the time, and Low and High that of "
-                "the change."
-            ),
-            "time-changes": "Low and High bound the 95% interval of the slope.",
+            "time-steps": "The limits are those of the change, given its time.",
+            "time-changes": "The slope is that of a straight line, whatever the kind of change.",
             "time-subjects": "P-values and intervals are not adjusted for the number of series.",
         },
         applies=lambda session: has_time(session.study),

@@ -158,7 +158,7 @@ def change_clause(record: Record, found: Changes) -> str:
 def _subject(record: Record, finding: Finding) -> str:
     """The values' name, or for a panel "On average over 142 countries, income"."""
     if (subjects := finding.readings.levels.subjects) < 2:
-        return record.name if record.scale.formula else sentence_case(record.name)
+        return record.name
     return f"On average over {record.noun.count(subjects)}, {record.name}"
 
 

@@ -58,7 +58,9 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
 
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
-    return [(RECORD,), "time-steps", "time-changes"]
+    findings = findings_of(record_of(session, progress), progress)
+    only_steps = all(each.changes and each.changes.step_list for each in findings)
+    return [(RECORD,), "time-steps", *([] if only_steps else ["time-changes"])]
 
 
 def _trend_methods(session: Session, progress: Progress) -> str:
@@ -75,11 +77,6 @@ def _record_methods(session: Session, progress: Progress) -> str:
     )
 
 
-#: A report on a comparison through time has these figures too.
-PANEL_METHODS = {
-    **dict.fromkeys(("compare-trends", "compare-network"), _trend_methods),
-    **dict.fromkeys(("orbits", "orbit-paths"), orbits.methods),
-}
 TIME = AnalysisKind(
     place="time",
     is_in_focus=lambda session, place: place == "time" and has_time(session.study),
@@ -91,6 +88,7 @@ TIME = AnalysisKind(
         **dict.fromkeys(
             (cycles.CYCLE.key, "time-cycle-means"), lambda session, progress: cycles.METHODS
         ),
-        **PANEL_METHODS,
+        **dict.fromkeys((trends.TRENDS.key, trends.NETWORK.key), _trend_methods),
+        **dict.fromkeys((orbits.PATHS.key, orbits.POLAR.key), orbits.methods),
     },
 )

@@ -127,7 +127,7 @@ def _wide_record(study: Study, source: Series, names: list[str]) -> Record:
     roles = RowRoles(tuple(filter(None, [study.setup.label])))
     quantity = shared_quantity(study.table, [each.column for each in parts])
     noun, caveat = subject_noun(roles), _caveat(parts)
-    return Record(whole, rows, scale, roles, noun, source, "the value", quantity, caveat)
+    return Record(whole, rows, scale, roles, noun, source, quantity, quantity, caveat)
 
 
 def _long_record(study: Study, source: Series) -> Record:
@@ -144,7 +144,8 @@ def _long_record(study: Study, source: Series) -> Record:
         None if subjects is None else subjects[rows],
         times,
     )
-    name = source.column.name
+    # A column that is called "value" is named after its file.
+    name = source.column.name if source.quantity == source.column.quantity else source.quantity
     whole = Readings(name, source.recorded, design)
     noun, caveat = subject_noun(roles), _caveat([source])
     return Record(whole, rows, scale, roles, noun, source, name, source.quantity, caveat)
