@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from time import perf_counter
 
+import numpy as np
 from scipy import stats
 
 import nbfreq_desktop as nb
@@ -54,6 +55,25 @@ def _thousand_groups() -> Iterator[Row]:
     )
 
 
+def subjects() -> Row:
+    """Beside the mixed model that a statistician would fit."""
+    import statsmodels.api as sm
+
+    random = np.random.default_rng(0)
+    subject = np.repeat(np.arange(1000), 1000)
+    values, treated = random.normal(10 + random.normal(size=1000)[subject]), subject >= 500
+
+    def ours() -> object:
+        groups, subjects = ({"a": each[~treated], "b": each[treated]} for each in (values, subject))
+        found = nb.compare(groups, subjects=subjects)
+        return found.p, found.p_same_distribution, found.pairs
+
+    def theirs() -> object:
+        return sm.MixedLM(values, sm.add_constant(treated.astype(float)), subject).fit()
+
+    return race("1M rows in 1,000 subjects", ours, "statsmodels' MixedLM", theirs, 0.1, 2)
+
+
 def run() -> Iterator[Row]:
     years = samples.years()
 
@@ -64,3 +84,4 @@ def run() -> Iterator[Row]:
     yield Row("53 years of 200 values, each with its sweep", best(sweep_years, 3), limit=2)
     yield from _fifty_groups()
     yield from _thousand_groups()
+    yield subjects()

@@ -17,7 +17,7 @@ def left_out(comparison: Comparison) -> list[str]:
     if rows := sum(len(compared.series.values) for compared in comparison.ungrouped):
         factors = " or ".join(map(shorten, comparison.factors))
         words.append(
-            f"{count(rows, 'row')} with no {factors} {'is' if rows == 1 else 'are'} left out."
+            f"{count(rows, 'row')} with no {factors} {'was' if rows == 1 else 'were'} left out."
         )
     if failed := [compared for compared in comparison.all_series if compared.analysis is None]:
         names = listing([name_of(comparison, each) for each in failed[:MOST_NAMED]], len(failed))

@@ -27,8 +27,10 @@ def group_name(tests: ComparisonTests, index: int) -> str:
 
 
 def measured(tests: ComparisonTests) -> str:
-    """The name of the compared column, or "values" where several columns are compared."""
-    return shorten(tests.comparison.column.name, 48) if tests.comparison.factors else "values"
+    """The compared column's name without its unit, or "values" where several are compared."""
+    column = tests.comparison.column
+    name = column.name.removesuffix(f"({column.unit})").strip() or column.name
+    return shorten(name, 48) if tests.comparison.factors else "values"
 
 
 def compared_quantity(tests: ComparisonTests) -> str:
@@ -40,7 +42,7 @@ def compared_quantity(tests: ComparisonTests) -> str:
             yes = value(max(sample.max for sample in differences.samples), column.notation)
             return f"share with {name} = {yes}" if tests.comparison.factors else f"share of {yes}"
         threshold = with_unit(value(threshold_of(differences), column.notation), column)
-        return f"share of {name} above {threshold}"
+        return f"share with {name} above {threshold}"
     if differences.zeros is not None:
         return f"{noun} of {name} above zero"
     return f"{noun} of {name}" if tests.comparison.factors and noun != "hazard" else noun

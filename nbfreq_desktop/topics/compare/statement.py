@@ -75,6 +75,8 @@ def _opening(tests: ComparisonTests) -> str:
             f"({outcome_text(each)})"
             for name, each in zip((a, b), mains, strict=True)
         )
+        if all(each.p < ALPHA for each in mains):
+            second = second.removeprefix("differed ")
         interaction = "an" if both.p < ALPHA else "no clear"
         interaction += f" interaction ({outcome_text(both)})"
         return f"The {quantity} {first} and {second}, with {interaction}."
@@ -101,14 +103,14 @@ def _pair_sentences(tests: ComparisonTests) -> list[str]:
     if len(contrasts.pairs) == 1 or leading is None or not tested:
         return []
     subject = f"the {tests.statistic.noun(tests.differences)}"
+    if not leading.is_clear:
+        return [f"No pair differed at an adjusted p < {ALPHA}."]
     if len(tested) <= _MOST_LISTED_PAIRS:
         return [_pair_sentence(PairDifference(tests, pair), subject) for pair in tested]
-    if not leading.is_clear:
-        return [f"None of the {len(tested):,} pairs differed at an adjusted p < {ALPHA}."]
     largest = leading.clause(adjusted_p_text(contrasts, leading.pair), past=True, subject=subject)
     return [
         f"Of the {len(tested):,} pairs, {contrasts.clear.sum():,} differed at an adjusted "
-        f"p < {ALPHA}; at the most, {largest}."
+        f"p < {ALPHA}; in the pair that differed most, {largest}."
     ]
 
 

@@ -8,6 +8,7 @@ from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.terms import TERMS, tips_by_name
 from nbfreq_desktop.charts.wording import sentence_case, value, whole_percent
 from nbfreq_desktop.engine import Peak, clear_peaks
+from nbfreq_desktop.engine.compare import find_every_peak
 from nbfreq_desktop.engine.compare.contrasts import Interval, Summary
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
@@ -20,6 +21,8 @@ from nbfreq_desktop.topics.shape.naming import mode_names
 
 _NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
 _PEAKS = "Peaks (95% interval)"
+#: With fewer values, a peak's interval takes in most of them.
+_FEWEST_FOR_PEAKS = 30
 LIMITS = "Lower 95% limit", "Upper 95% limit"
 TIPS = {
     "Low": "The lower end of the 95% interval.",
@@ -50,6 +53,11 @@ def _peaks_text(analysis: Analysis) -> str:
         return f"{centre} ({facts})" if facts else centre
 
     return ", ".join(map(text, peaks))
+
+
+def _heading(comparison: Comparison) -> str:
+    """What stands above the names of the series."""
+    return f"Group ({', '.join(comparison.factors)})" if comparison.factors else "Column"
 
 
 def _value_cells(comparison: Comparison, numbers: Cells) -> Cells:
@@ -93,15 +101,16 @@ def _tested_columns(tests: ComparisonTests) -> dict[str, Cells]:
         return [texts.get(series) for series in comparison.all_series]
 
     columns, noun = _row_columns(comparison), claims.unit_noun(tests)
+    sizes = {"n": columns["n"]}
     if noun is not None and (differences.are_repeated or differences.incomplete_units):
-        columns = {f"n ({noun.plural})": cells(lambda each: each.n), "Rows": columns["n"]}
+        sizes = {f"n ({noun.plural})": cells(lambda each: each.n), "Rows": columns["n"]}
+        columns = dict(sizes)
     elif differences.zeros is not None:
         columns["Above zero"] = cells(lambda each: each.n)
     if np.isnan(cells(lambda each: each.centre)).all():
         return columns
     name = sentence_case(tests.statistic.summary or tests.statistic.noun(differences))
     if claims.measure_of(tests) == "shares":
-        sizes = {key: own for key, own in columns.items() if key.startswith(("n", "Rows"))}
         return sizes | {"Share (%)": cells(lambda each: 100 * each.centre)}
     columns[name] = values(lambda each: each.centre)
     if tests.contrasts.summaries[0].quartiles:
@@ -113,6 +122,13 @@ def _tested_columns(tests: ComparisonTests) -> dict[str, Cells]:
     return columns
 
 
+def lists_peaks(comparison: Comparison, progress: Progress) -> bool:
+    """Whether the summary has a column of peaks: some series must be ample and have a clear one."""
+    ample = [each.selected for each in comparison.analyses if each.result.n >= _FEWEST_FOR_PEAKS]
+    find_every_peak(ample, progress)
+    return any(clear_peaks(result) and not result.discrete for result in ample)
+
+
 def groups_table(
     comparison: Comparison,
     progress: Progress,
@@ -121,9 +137,9 @@ def groups_table(
 ) -> ResultTable:
     """A row for each series. With `tests`, its size and summary are those that were tested."""
     series_list = comparison.all_series
-    columns: dict[str, Cells] = {"Series": comparison.names}
+    columns: dict[str, Cells] = {_heading(comparison): comparison.names}
     columns |= _row_columns(comparison) if tests is None else _tested_columns(tests)
-    if with_peaks:
+    if with_peaks and lists_peaks(comparison, progress):
         comparison.find_peaks(progress)
         columns[_PEAKS] = [
             compared.analysis and _peaks_text(compared.analysis) for compared in series_list
@@ -134,7 +150,7 @@ def groups_table(
     ]
     columns |= {"Note": notes} if any(notes) else {}
     tips = {"n": TERMS["n"].tip, "Effective n": "How many equal rows the weighted ones are worth."}
-    return ResultTable("groups", "Each series", columns, tips_by_name() | TIPS | tips)
+    return ResultTable("groups", "Summary", columns, tips_by_name() | TIPS | tips)
 
 
 def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
@@ -163,6 +179,14 @@ def interval_cell(found: Interval) -> str | None:
     return f"{text.centre} ({text.interval})" if text.interval else None
 
 
+def _effect_cell(effect: Interval) -> str | None:
+    """With two decimals, which suit any standardised effect or ratio."""
+    if not np.isfinite(effect).all():
+        return None
+    centre, low, high = (f"{round(x, 2) + 0.0:.2f}".replace("-", "−") for x in effect)
+    return f"{centre} ({low} to {high})"
+
+
 def differences_table(tests: ComparisonTests) -> ResultTable:
     """A row for each pair, in the chosen statistic."""
     differences, contrasts, pairs = tests.differences, tests.contrasts, tests.contrasts.pairs
@@ -178,7 +202,7 @@ def differences_table(tests: ComparisonTests) -> ResultTable:
         columns |= zip((label, *LIMITS), limits, strict=True)
     if contrasts.effect:
         heading = f"{sentence_case(contrasts.effect)} (95% CI)"
-        columns[heading] = [interval_cell(pair.effect) for pair in pairs]
+        columns[heading] = [_effect_cell(pair.effect) for pair in pairs]
     columns["p"] = np.array([pair.test.p for pair in pairs])
     if len(pairs) > 1:
         columns["Adjusted p"] = contrasts.p_adjusted

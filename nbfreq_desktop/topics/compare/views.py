@@ -20,7 +20,7 @@ VIEWS = by_id(
     _comparison_view(
         "groups",
         "Groups",
-        "The distribution of each series, with its peaks.",
+        "The values of each group, and whether the groups differ.",
         sections.groups_section,
         figures={
             **CAPTIONS,
@@ -36,7 +36,7 @@ VIEWS = by_id(
         },
         tables={
             "groups": (
-                "Peaks are given with their 95% intervals and, where there are several, their "
+                "Any peaks are given with their 95% intervals and, where there are several, their "
                 "shares."
             )
         },

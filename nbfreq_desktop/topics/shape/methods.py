@@ -232,17 +232,22 @@ def methods_paragraph(analysis: Analysis) -> str:
     )
 
 
-def methods_for_several(analyses: Sequence[Analysis]) -> str:
-    """The methods paragraph for the series of a comparison."""
+def preparation_of_several(analyses: Sequence[Analysis]) -> list[str]:
+    """How the rows of the series of a comparison were made, chosen and weighted."""
     first, setup = analyses[0], analyses[0].setup
     names = list(dict.fromkeys(each.series.column.name for each in analyses))
-    words = [_METHOD]
-    words += preparation(setup, first.series.table, [*names, *setup.comparing.factors])
+    words = preparation(setup, first.series.table, [*names, *setup.comparing.factors])
     words += dict.fromkeys(sentence for each in analyses for sentence in _limit_sentences(each))
     if weighting := first.series.weighting:
         words.append(f"The {weighting.kind} were those of “{weighting.column}”.")
     if setup.comparing.hidden_groups and setup.comparing.by:
         words.append(f"These groups were left out: {listing(setup.comparing.hidden_groups)}.")
+    return words
+
+
+def methods_for_several(analyses: Sequence[Analysis]) -> str:
+    """How the curves and peaks of the series of a comparison were found."""
+    setup, words = analyses[0].setup, [_METHOD]
     if setup.comparing.zeta is None or not setup.comparing.shared:
         words.append(
             f"ζ was chosen from the growth of the largest cluster "

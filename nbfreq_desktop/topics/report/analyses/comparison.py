@@ -8,7 +8,15 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.compared_columns import compared_columns
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.topics.compare import along_range, caveats, claims, forest, phrases, statement
+from nbfreq_desktop.topics.compare import (
+    along_range,
+    caveats,
+    claims,
+    forest,
+    phrases,
+    statement,
+    tables,
+)
 from nbfreq_desktop.topics.compare.group_plots.choosing import WITH_CURVES, drawing_of
 from nbfreq_desktop.topics.compare.results.comparison import compare, is_compared
 from nbfreq_desktop.topics.compare.results.differences import tests_of
@@ -67,14 +75,20 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         filters_fact(session),
         phrases.caveat_of(comparison),
     )
-    methods_text = statement.methods(session, progress)
+    steps = methods.preparation_of_several(comparison.analyses)
     if tests and tests.statistic.name == "peak":
-        methods_text = f"{_curve_methods(session, progress)} {methods_text}"
-    return AnalysisText(non_empty(*words), facts, methods_text)
+        steps.append(_curve_methods(session, progress))
+    steps.append(statement.methods(session, progress))
+    return AnalysisText(non_empty(*words), facts, " ".join(steps))
 
 
 def _curve_methods(session: Session, progress: Progress) -> str:
     return methods.methods_for_several(compare(session, progress).analyses)
+
+
+def _summary_methods(session: Session, progress: Progress) -> str:
+    has_peaks = tables.lists_peaks(compare(session, progress), progress)
+    return _curve_methods(session, progress) if has_peaks else ""
 
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:
@@ -105,7 +119,8 @@ COMPARISON = AnalysisKind(
     text=_text,
     outline=_outline,
     extra_methods={
-        **dict.fromkeys((*(recipe.key for recipe in WITH_CURVES), "groups"), _curve_methods),
+        **dict.fromkeys((recipe.key for recipe in WITH_CURVES), _curve_methods),
+        "groups": _summary_methods,
         **dict.fromkeys((along_range.SHIFTS.key, "deciles"), along_range.methods),
         "group-populations": along_range.population_methods,
         **dict.fromkeys(("compare-trends", "compare-network"), _trend_methods),

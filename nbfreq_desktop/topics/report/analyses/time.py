@@ -33,6 +33,7 @@ def _series_text(session: Session, progress: Progress) -> AnalysisText:
     return AnalysisText(
         (trends.answer(comparison, progress),),
         non_empty(weighting_fact(session), filters_fact(session)),
+        *methods.preparation_of_several(comparison.analyses),
         methods.methods_for_several(comparison.analyses),
     )
 
