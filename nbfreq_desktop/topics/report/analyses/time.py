@@ -30,11 +30,11 @@ def _name(study: Study) -> str:
 def _series_text(session: Session, progress: Progress) -> AnalysisText:
     """For Trends and Orbits along groups that are no times, such as doses."""
     comparison = panel_comparison(session, progress)
+    preparation = methods.preparation_of_several(comparison.analyses)
     return AnalysisText(
         (trends.answer(comparison, progress),),
         non_empty(weighting_fact(session), filters_fact(session)),
-        *methods.preparation_of_several(comparison.analyses),
-        methods.methods_for_several(comparison.analyses),
+        " ".join([*preparation, methods.methods_for_several(comparison.analyses)]),
     )
 
 
