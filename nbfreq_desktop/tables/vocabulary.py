@@ -235,6 +235,11 @@ def is_calendar_name(name: str) -> bool:
     return _is(_CALENDAR, name)
 
 
+def is_cycle_name(name: str) -> bool:
+    """A part of a date that comes round again: "month", "Hour of time", "weekday"."""
+    return _contains("hour|weekday|day of week|month|quarter|season", name)
+
+
 def is_time_name(name: str) -> bool:
     """A name for when a row was measured: "year", "time", "visit"."""
     return _is(f"{_CALENDAR}|{_OCCASION}", name)

@@ -271,13 +271,13 @@ class PairDifference:
         return f"{text} ({details})" if details else text
 
 
-def leading_difference(tests: ComparisonTests) -> PairDifference | None:
+def leading_difference(tests: ComparisonTests, clear_first: bool = True) -> PairDifference | None:
     """The largest clear difference, or else the largest tested one, or else the largest of all."""
     contrasts = tests.contrasts
     sizes = np.array([pair.difference.centre for pair in contrasts.pairs])
     with np.errstate(divide="ignore"):
         sizes = np.abs(np.log(sizes) if contrasts.is_ratio else sizes)
-    for among in (contrasts.clear, ~np.isnan(contrasts.p_adjusted), ~np.isnan(sizes)):
+    for among in (contrasts.clear & clear_first, ~np.isnan(contrasts.p_adjusted), ~np.isnan(sizes)):
         if len(pairs := np.flatnonzero(among)):
             order = np.lexsort((contrasts.p_adjusted[pairs], -np.nan_to_num(sizes[pairs])))
             return PairDifference(tests, int(pairs[order[0]]))

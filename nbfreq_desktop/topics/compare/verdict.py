@@ -15,6 +15,7 @@ from nbfreq_desktop.charts.wording import (
 from nbfreq_desktop.engine import Peak, Result, clear_peaks
 from nbfreq_desktop.engine.compare import ALPHA, STATISTICS
 from nbfreq_desktop.engine.compare.distributions import WATSON
+from nbfreq_desktop.tables.vocabulary import is_cycle_name
 from nbfreq_desktop.topics.compare.caveats import left_out, notes, why_untested
 from nbfreq_desktop.topics.compare.claims import (
     adjusted_p_text,
@@ -112,6 +113,9 @@ def _one_factor_headline(tests: ComparisonTests) -> str:
         own_p = adjusted_p_text(tests.contrasts, leading.pair)
         return f"{sentence_case(leading.clause(own_p, sizes))}."
     opening = f"The {quantity} differs between {names} ({shown}; {sizes})"
+    if any(map(is_cycle_name, tests.comparison.factors)):
+        widest = leading_difference(tests, clear_first=False) or leading
+        return f"{opening}: from lowest to highest, {widest.clause(subject='it')}."
     if not leading.is_clear:
         return f"{opening}, though no single pair clearly does."
     return f"{opening}: {leading.clause(subject='it')}."

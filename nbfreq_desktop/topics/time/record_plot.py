@@ -105,6 +105,14 @@ def _row_dots(readings: Readings, window: Window) -> list[Layer]:
     return [Points(x, y, readings.ink, weight=0.45, opacity=0.35, part="rows")]
 
 
+def _circular_dots(readings: Readings, window: Window, named: bool) -> Layer:
+    """Evenly chosen readings of values that go round, which have neither a line nor a mean."""
+    shown = _in_view(readings.times, window)
+    x, y = readings.times[shown], readings.values[shown]
+    step, name = len(x) // _MOST_TIMES + 1, shorten(readings.name) if named else ""
+    return Points(x[::step], y[::step], readings.ink, name, weight=0.45, opacity=0.6)
+
+
 def _fit_layers(finding: Finding, ink: Ink, named: bool) -> list[Layer]:
     """The steps with their intervals, or the trend with its band."""
     found, to_data = finding.changes, finding.readings.to_data
@@ -189,7 +197,10 @@ def record_chart(session: Session, limits: OpenLimits, progress: Progress = sile
 
     layers, outlined = _subject_layers(record, window, setup.followed), False
     has_subject_lines = bool(layers)
-    for each in record.series:
+    is_circular = record.source.period is not None
+    if is_circular:
+        layers = [_circular_dots(each, window, several) for each in record.series]
+    for each in () if is_circular else record.series:
         name = shorten(each.name) if several else "Mean" if averaged else ""
         own, is_outline = _series_layers(each, window, name)
         layers += [*([] if has_subject_lines else _row_dots(each, window)), *own]
@@ -213,6 +224,9 @@ def record_chart(session: Session, limits: OpenLimits, progress: Progress = sile
         layers,
         caption=caption(
             record.caveat,
+            "dots for some of the readings"
+            if is_circular and len(whole.values) >= _MOST_TIMES
+            else "",
             f"lines for some of {record.noun.count(subjects)}" if subjects > _MOST_LINES else "",
         ),
         explanation=caption(

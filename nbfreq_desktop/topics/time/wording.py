@@ -310,7 +310,7 @@ def explanation(record: Record, findings: list[Finding], subjects: list[Finding]
     elif len(findings) > 1:
         changed = [each for each in findings if each.has_changed]
         if common_trend(record, findings) is not None:
-            words.append("The same is clear in each of them.")
+            words.append(f"Taken alone, each clearly {_direction(findings[0])}.")
         elif len(changed) <= _MOST_TOLD:
             words += [
                 f"For {each.readings.name}, it {change_clause(record, each.changes)}."

@@ -105,7 +105,7 @@ class RowsButton(QPushButton):
     def _refresh(self) -> None:
         session, place = self.document.session, self.document.viewpoint.place or "shape"
         comparing = session.setup.comparing
-        key: object = session.series_key, comparing.factors, comparing.columns, place == "compare"
+        key: object = session.series_key, comparing.factors, comparing.columns, place
         if place == "map":
             key = session.study.changed(figures=FigureOptions(), report=Contents())
         if key == self._key:

@@ -20,6 +20,7 @@ from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.time_options import TimeOptions
 from nbfreq_desktop.tables import read_pasted
+from nbfreq_desktop.topics.compare.sections import groups_section
 from nbfreq_desktop.topics.report.outline import Focus
 from nbfreq_desktop.topics.report.writing import write_report
 from nbfreq_desktop.topics.time import changes, cycles, stretch, trends
@@ -55,7 +56,7 @@ def test_the_nile_has_its_step_in_the_headline_and_in_the_report():
     headline = said(nile()).headline
     assert re.fullmatch(r"volume fell by about 250 after 1898 \(189\d to 190\d\)\.", headline)
     report = " ".join(words_of(write_report(Session(nile()), Focus("time", "record"), silent)))
-    assert headline.removesuffix(".") in report
+    assert headline.removesuffix(").") in report
     assert "binary segmentation" in report
 
 
@@ -106,6 +107,12 @@ def test_a_cycle_is_headlined_by_its_highest_and_lowest():
     assert cycles.section(Session(study_from(frame, "temp")), silent).headline.startswith(
         "No clear"
     )
+
+
+def test_compare_tells_the_highest_month_against_the_lowest():
+    study = date_parts.group_by_part(study_from(monthly(), "temp"), "date", "month")
+    headline = groups_section(Session(study), silent).headline
+    assert re.search(r"lowest to highest, it is 2\d[.\d]* higher for Jul than for Jan", headline)
 
 
 def test_averaging_by_year_leaves_one_level_for_each():

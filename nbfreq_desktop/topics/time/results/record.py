@@ -171,7 +171,7 @@ class Record:
     @property
     def periods_to_average(self) -> list[Period]:
         """Those that hold several readings, and of which the record spans several."""
-        if self.scale.kind != "date":
+        if self.scale.kind != "date" or self.source.period is not None:
             return []
         length = self.span[1] - self.span[0]
         periods: tuple[Period, ...] = ("hour", "day", "week", "month", "year", "decade")

@@ -42,7 +42,8 @@ class Controls(QWidget):
         )
         self.make_column = tool_button(
             "Make column",
-            "Name each row's stretch between the steps in a new column, and compare the stretches.",
+            "Name each row's stretch between the steps in a new column, and compare the stretches. "
+            "They were chosen for differing, so p-values there come out too small.",
             make_column,
         )
         self.follow_rows = tool_button(
