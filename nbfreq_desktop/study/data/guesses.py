@@ -1,6 +1,6 @@
 """Keeping what the app has guessed, through edits that should change no result.
 
-Guesses read names and the order of rows: a column called "mouse" is the subject, and groups come in
+Guesses read names and the order of rows: columns named for years are compared, and groups come in
 the order of the file. Where a rename or a sort would change a guess, the old one becomes a choice.
 """
 

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from nbfreq_desktop.study.derivation.naming import with_each_column
 from nbfreq_desktop.study.model import Study
+from nbfreq_desktop.study.pinning import snapshot
+from nbfreq_desktop.study.setup.steps import Rename
 from nbfreq_desktop.tables import Table, vocabulary
 from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.tables.roles.design import DesignGuess, guess_design, restarts_of
@@ -64,7 +68,38 @@ class RowRoles:
 
 
 def row_roles(study: Study, columns: Sequence[str], factors: Sequence[str] = ()) -> RowRoles:
-    """The user's choices, and guesses for the rest, where `columns` are split by `factors`."""
+    """The user's choices, and guesses for the rest, where `columns` are split by `factors`.
+
+    Guesses read the names that columns have in the file, so that a rename changes no result.
+    """
+    table, as_read = study.table, under_file_names(study)
+    if as_read is table:
+        return _roles(study, columns, factors)
+    in_file = {now.name: old.name for now, old in zip(table.columns, as_read.columns, strict=True)}
+    setup = with_each_column(snapshot(study.setup), lambda name: in_file.get(name, name))
+    columns, factors = ([in_file.get(name, name) for name in each] for each in (columns, factors))
+    roles, now = _roles(Study(as_read, setup), columns, factors), {v: k for k, v in in_file.items()}
+    subject, time = (tuple(now.get(n, n) for n in each) for each in (roles.subject, roles.time))
+    return replace(roles, subject=subject, time=time)
+
+
+#: Guesses are cached by table, so each table has only one copy under its file's names.
+_tables_as_read: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
+
+
+def under_file_names(study: Study) -> Table:
+    """The table with each renamed column called as in the file, unless that name is now taken."""
+    table, renames = study.table, [s for s in study.setup.steps if isinstance(s, Rename)]
+    taken = {column.name for column in table.columns}
+    if not (in_file := {s.column: s.in_file for s in renames if s.in_file not in taken}):
+        return table
+    if table not in _tables_as_read:
+        named = tuple(replace(c, name=in_file.get(c.name, c.name)) for c in table.columns)
+        _tables_as_read[table] = replace(table, columns=named)
+    return _tables_as_read[table]
+
+
+def _roles(study: Study, columns: Sequence[str], factors: Sequence[str]) -> RowRoles:
     chosen, paired = study.setup.rows, study.setup.comparing.paired
     guess = _guess_in_force(study, columns, factors)
     time = guess.time if chosen.time is None else chosen.time

@@ -101,7 +101,9 @@ def references_in(holder: object) -> list[Reference]:
     return found
 
 
-def _with_each_column(holder: T, change: Callable[[str], str]) -> T:
+def with_each_column(holder: T, change: Callable[[str], str]) -> T:
+    """A copy of a setup, a step or any part of them, with `change` applied to each column name."""
+
     def changed(reference: Reference) -> Any:
         value = reference.value
         if reference.refers.to == "formula":
@@ -121,11 +123,11 @@ def renamed(holder: T, old: str, new: str) -> T:
         is_column = reference.refers.to == "series" and not reference.nearest("comparing.factors")
         return reference.mapped(new_name) if is_column else reference.value
 
-    return rewritten(_with_each_column(holder, new_name), as_series)
+    return rewritten(with_each_column(holder, new_name), as_series)
 
 
 def names_in(holder: object) -> list[str]:
     """The column names that a setup, a step or any part of them refers to, each once."""
     found: dict[str, str] = {}
-    _with_each_column(holder, lambda name: found.setdefault(name, name))
+    with_each_column(holder, lambda name: found.setdefault(name, name))
     return list(found)

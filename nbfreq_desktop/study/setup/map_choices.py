@@ -132,9 +132,9 @@ class MapChoices:
     balanced: bool = False
     #: Seeds the cross-validation folds, the learning of tokens and t-SNE.
     seed: int = 0
-    #: Whether the folds are dealt by what the rows hold, so that neither a sort nor a new name for
-    #: a class changes them. A study from before format 3 has them dealt in the order of the table.
-    folds_by_content: bool = True
+    #: Whether folds are dealt, and categories listed, by what the rows hold, so that neither a sort
+    #: nor a new name changes a result. A study from before format 3 goes by order and by name.
+    by_content: bool = True
     look: Look = field(default_factory=Look)
 
     def __post_init__(self) -> None:

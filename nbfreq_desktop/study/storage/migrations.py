@@ -95,7 +95,7 @@ def _map_groups_from_2(setup: Json) -> None:
     """The Map showed every group that it found, and never a cut. It dealt its folds in order."""
     steps = (step for step in setup.get("steps", ()) if step["type"] == "from features")
     for choices in filter(None, (setup.get("features"), *(step["choices"] for step in steps))):
-        choices["sums_up"] = choices["folds_by_content"] = False
+        choices["sums_up"] = choices["by_content"] = False
 
 
 def _figures_from_2(setup: Json) -> None:

@@ -26,7 +26,7 @@ from nbfreq_desktop.tables import ImportOptions, Table, read_pasted, read_table
 from nbfreq_desktop.tables.stacking import read_stack
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.examples.real import penguins
-from nbfreq_desktop.topics.map.results import inputs
+from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.results.columns import with_columns
 from nbfreq_desktop.topics.overview.source import cleaned_table
 from nbfreq_desktop.topics.report.pins import pin_figure
@@ -254,6 +254,15 @@ def test_a_classifier_does_not_depend_on_the_order_of_the_rows():
     one, other = (with_columns(Session(each), "scores") for each in (study, shuffled))
     expected = pytest.approx(numbers(one, "Score for Adelie")[order], abs=0.01, nan_ok=True)
     assert numbers(other, "Score for Adelie") == expected
+
+
+def test_the_groups_of_a_table_of_categories_do_not_depend_on_their_names():
+    random = np.random.default_rng(0)
+    columns = {name: random.choice(list("abc"), 120) for name in "pq"}
+    study = study_of(**columns, x=random.normal(size=120).round())
+    study = study.changed(features=MapChoices(columns=("p", "q", "x"), categories=True, groups=4))
+    renamed = editing.merge(study, "p", ["a"], "z")
+    assert np.array_equal(*(structure.groups(Session(each)).labels for each in (study, renamed)))
 
 
 def test_map_columns_keep_their_periods():

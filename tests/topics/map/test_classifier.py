@@ -48,7 +48,7 @@ def verdict_on(columns, choices, labels=None):
 )
 def test_nothing_is_learned_from_the_test_part(choices):
     columns, others = columns_from(0), columns_from(5)
-    choices = replace(choices, folds_by_content=False)  # so changed rows stay in their fold
+    choices = replace(choices, by_content=False)  # so changed rows stay in their fold
     before = verdict_on(columns, choices)
     witness, *rest = np.flatnonzero(before.folds == 0)
     for name, cells in columns.items():

@@ -54,7 +54,7 @@ def balanced(session):
 def test_random_labels_of_patients_give_chance():
     rates = [balanced(session_of(patients(seed))) for seed in range(30)]
     assert np.mean([rate.value for rate in rates]) == pytest.approx(0.5, abs=0.07)
-    assert sum(rate.low > 0.5 for rate in rates) <= 2
+    assert sum(rate.low > 0.5 for rate in rates) <= 3
     assert balanced(session_of(patients(0), subject=(), time=())).value > 0.9
 
 

@@ -9,6 +9,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.topics.map.vectors.building import uses_tokens
 from nbfreq_desktop.topics.map.vectors.items import Items
+from nbfreq_desktop.topics.map.vectors.records import fingerprints_of, ranks_by_content
 from nbfreq_desktop.topics.map.vectors.signals import Signals
 from nbfreq_desktop.topics.map.vectors.words import BagOfWords
 
@@ -46,18 +47,11 @@ def _fingerprints(items: Items) -> np.ndarray:
         return np.array([crc32(text.encode(errors="replace")) for text in content.texts])
     if isinstance(content, Signals):
         return np.array([crc32(array.tobytes()) for array in content.arrays])
-    of_numbers = np.array([crc32(row.tobytes()) for row in np.nan_to_num(content.numbers)])
+    of_numbers = fingerprints_of(content.numbers)
     # A category is known by the rows that it holds.
     indicators = content.indicators.astype(np.int64)
     of_categories = pd.util.hash_array(indicators.T @ (of_numbers + 1)) >> np.uint64(32)
     return of_numbers + indicators @ of_categories.astype(np.int64)
-
-
-def _ranked_by_content(codes: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
-    """Classes or blocks, numbered afresh by the items that they hold."""
-    totals = np.zeros(codes.max() + 1, np.int64)
-    np.add.at(totals, codes, fingerprints + 1)
-    return np.argsort(np.argsort(totals, kind="stable"))[codes]
 
 
 def _too_few(design: Design) -> UserError:
@@ -88,10 +82,10 @@ def folds_of(items: Items, choices: MapChoices, design: Design) -> np.ndarray:
     if tested.sum() < FEWEST_LABELLED:
         raise _too_few(Design())
     labels, blocks = labels[tested], np.unique(blocks[tested], return_inverse=True)[1]
-    if choices.folds_by_content:
+    if choices.by_content:
         fingerprints = _fingerprints(items)[tested]
-        labels = _ranked_by_content(labels, fingerprints)
-        blocks = _ranked_by_content(blocks, fingerprints + labels)
+        labels = ranks_by_content(labels, fingerprints)[labels]
+        blocks = ranks_by_content(blocks, fingerprints + labels)[blocks]
     spread = blocks_by_class(blocks, labels)
     rarest_first = np.lexsort((labels, spread[labels]))
     block_classes = labels[rarest_first][np.unique(blocks[rarest_first], return_index=True)[1]]

@@ -8,7 +8,7 @@ from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.progress import Progress, part, silent
 from nbfreq_desktop.study.data.map_guess import guess_choices
 from nbfreq_desktop.study.data.query import filters_in_force, kept_rows
-from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles
+from nbfreq_desktop.study.data.row_roles import RowRoles, row_roles, under_file_names
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
 from nbfreq_desktop.study.setup.map_choices import Look, MapChoices
@@ -54,8 +54,10 @@ def roles(session: Session) -> RowRoles:
     def find() -> RowRoles:
         label = () if chosen.label is None else (chosen.label,)
         # The columns of a table may include the subject, which must stay a candidate.
-        measured = value_column(session.study.table) if chosen.kind == "table" else None
-        values = chosen.columns[:1] if measured is None else (measured,)
+        as_read = under_file_names(session.study)
+        measured = value_column(as_read) if chosen.kind == "table" else None
+        pairs = zip(session.study.table.columns, as_read.columns, strict=True)
+        values = [now.name for now, old in pairs if old.name == measured] or chosen.columns[:1]
         found = row_roles(session.study, values, label)
         # What was chosen holds as it stands, so that a step's columns always get the same folds.
         rows = session.setup.rows
@@ -132,6 +134,7 @@ def _items_key(session: Session) -> object:
         (filters, session.setup.limits),
         (chosen.kind, chosen.columns, chosen.label, chosen.series_by, chosen.time),
         (chosen.hidden, chosen.channels, chosen.width, chosen.phrases, chosen.label_parts),
+        chosen.by_content,
     )
 
 

@@ -83,7 +83,7 @@ def items_of(
         check_map_size(len(rows) * len(columns))
         has_data = rows_with_data(columns, rows, limits)
         rows, item_indices, labels = _keep_items(has_data, rows, item_indices, labels)
-        content, content_notes = records_of(columns, rows, limits, progress)
+        content, content_notes = records_of(columns, rows, limits, progress, choices.by_content)
     elif choices.kind == "text":
         texts = [" ".join(t) for t in zip(*(c.texts(rows) for c in columns), strict=True)]
         has_data = np.array([bool(text.strip()) for text in texts])

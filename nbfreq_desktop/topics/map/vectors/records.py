@@ -87,10 +87,34 @@ def rows_with_data(columns: Sequence[Column], rows: np.ndarray, limits: Limits) 
     return np.any(known, axis=0)
 
 
+def fingerprints_of(numbers: np.ndarray) -> np.ndarray:
+    """A number of 32 bits for each row of a matrix, the same for equal rows."""
+    import pandas as pd
+
+    found = np.zeros(len(numbers), np.uint64)
+    for column in numbers.T:
+        found = pd.util.hash_array(found ^ np.nan_to_num(column).view(np.uint64))
+    return (found >> np.uint64(32)).astype(np.int64)
+
+
+def ranks_by_content(codes: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
+    """A rank for each code, which depends only on the fingerprints of the rows that have it."""
+    totals = np.zeros(codes.max() + 1, np.int64)
+    np.add.at(totals, codes, fingerprints + 1)
+    return np.argsort(np.argsort(totals, kind="stable"))
+
+
 def records_of(
-    columns: Sequence[Column], rows: np.ndarray, limits: Limits, progress: Progress
+    columns: Sequence[Column],
+    rows: np.ndarray,
+    limits: Limits,
+    progress: Progress,
+    by_content: bool = True,
 ) -> tuple[Records, list[str]]:
-    """These rows as `Records`, with notes for the user on how their cells were read."""
+    """These rows as `Records`, with notes for the user on how their cells were read.
+
+    `by_content` lists a column's categories by what their rows hold, and not by their names.
+    """
     from scipy import sparse
 
     check_map_size(len(rows) * len(columns))
@@ -100,7 +124,7 @@ def records_of(
     incomplete = np.flatnonzero(missing.any(axis=0))
     blocks = [sparse.csr_array(missing[:, incomplete], dtype=float)]
     names = [f"{numeric[index].name} is missing" for index in incomplete]
-    missing_indicators = list(range(len(names)))
+    missing_indicators, fingerprints = list(range(len(names))), fingerprints_of(numbers)
     for column, _ in stages([column for column in columns if column.kind == "text"], progress):
         codes, values = column.groups()
         present, codes = np.unique(codes[rows], return_inverse=True)
@@ -109,8 +133,10 @@ def records_of(
                 f"With “{column.name}” there are more than the {MOST_FEATURES:,} categories that "
                 "the Map can hold; leave it out."
             )
-        if present[0] < 0:
-            missing_indicators.append(len(names))
+        if by_content:
+            ranks = ranks_by_content(codes, fingerprints)
+            present, codes = present[np.argsort(ranks)], ranks[codes]
+        missing_indicators += (len(names) + np.flatnonzero(present < 0)).tolist()
         names += [
             f"{column.name} = {values[code]}" if code >= 0 else f"{column.name} is missing"
             for code in present
