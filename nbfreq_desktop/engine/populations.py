@@ -13,6 +13,8 @@ from nbfreq_desktop.engine.classic.families import FAMILIES, LOGNORMAL, NORMAL, 
 from nbfreq_desktop.engine.classic.fits import Verdict, judge
 from nbfreq_desktop.engine.classic.likelihood import influences, maximise_likelihood
 from nbfreq_desktop.engine.classic.mixture_fits import MOST_PARTS, mixture_searches, most_parts
+from nbfreq_desktop.engine.classic.moments import moments
+from nbfreq_desktop.engine.classic.percentiles import percentiles
 from nbfreq_desktop.engine.classic.starts import starts_for
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Progress, lazy, report
 from nbfreq_desktop.engine.sample.design import Variance
@@ -21,10 +23,9 @@ from nbfreq_desktop.engine.sample.sample import Sample
 if TYPE_CHECKING:
     import pandas as pd
 
-#: A model within this much BIC of the best does as well (Kass and Raftery 1995).
-AS_GOOD = 2.0
-#: Another family than that of the scale in use needs this much, which they call strong evidence.
-_STRONG = 6.0
+#: A difference in BIC that is strong evidence (Kass and Raftery 1995). We ask it of each population
+#: beyond the clear peaks, and of another family than that of the scale in use.
+STRONG = 6.0
 #: A part that rests on fewer rows describes those rows and no population.
 _MIN_ROWS = 2.5
 #: BIC is no guard against a mixture that fits by luck, unless it has this many rows to a part.
@@ -135,8 +136,12 @@ class Populations:
         if self._is_lognormal:
             centres, cutoffs = np.exp(centres), np.exp(cutoffs)
         between = (centres[0, :-1] < cutoffs[0]) & (cutoffs[0] < centres[0, 1:])
-        shares = expit(odds) if self.count > 1 else np.ones((3, 1))
-        return [centres, np.exp(sds), shares, np.where(between, cutoffs, np.nan)]
+        if self.count > 1:
+            return [centres, np.exp(sds), expit(odds), np.where(between, cutoffs, np.nan)]
+        # One population is all the rows, so it needs the model only for what lies beyond a limit.
+        median, sd = np.array(percentiles(self.sample, [50])).T, moments(self.sample).sd
+        centres = median if np.isfinite(median[0]).all() else centres
+        return [centres, np.exp(sds) if sd is None else np.array([sd]).T, np.ones((3, 1)), cutoffs]
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -262,7 +267,7 @@ def find_populations(
     overdispersion: float = 1.0,
     progress: Progress | None = None,
 ) -> Populations:
-    """Fit `count` populations, or the fewest from `least` on whose BIC is as good as the best.
+    """Fit `count` populations, or `least` and as many more as BIC gives strong evidence for.
 
     Every single family competes with the mixtures, so that one skewed population is not split.
     The counts are divided by `overdispersion`, which allows for duplicated rows and heaping.
@@ -286,10 +291,10 @@ def find_populations(
     if not scores or (count is not None and count not in scores):
         raise AnalysisError("No model of populations could be fitted to these values.")
     if count is None:
-        allowed = {parts: bic for parts, bic in scores.items() if parts >= min(least, max(scores))}
-        count = min(parts for parts in allowed if allowed[parts] <= min(allowed.values()) + AS_GOOD)
+        allowed = (parts for parts in scores if parts >= min(least, max(scores)))
+        count = min(allowed, key=lambda parts: scores[parts] + STRONG * parts)
     best = min(
         (each for each in candidates if each.parts == count),
-        key=lambda each: each.bic - _STRONG * each.is_usual,
+        key=lambda each: each.bic - STRONG * each.is_usual,
     )
     return Populations(sample, dict(sorted(scores.items())), *best.model(), cells, overdispersion)

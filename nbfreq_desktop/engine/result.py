@@ -452,7 +452,7 @@ class Result:
         Parameters
         ----------
         count : int, optional
-            From 1 to 10. By default it is chosen by BIC, and is no less than the clear peaks.
+            From 1 to 10. By default one for each clear peak, and more if BIC strongly asks.
         progress : callable, optional
             Is told what fraction of the work is done.
         """

@@ -25,6 +25,7 @@ class MixtureSearch:
     design_effect: float
 
     @lazy
+    @np.errstate(divide="ignore")
     def _on_axis(self) -> tuple[Floats, Floats, Floats]:
         low, high, rows = self.cells.with_open_cells
         if self.part is LOGNORMAL:

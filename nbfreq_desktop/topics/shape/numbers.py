@@ -14,8 +14,8 @@ from nbfreq_desktop.charts.wording import (
     listing,
     number,
     p_text,
-    percent,
     value,
+    whole_percent,
     with_unit,
 )
 from nbfreq_desktop.engine import AnalysisError, Sample
@@ -35,7 +35,7 @@ from nbfreq_desktop.study.setup.model import ShapeOptions
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.limits import censored_text, estimator, limit_text, quantile_text
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate, span
+from nbfreq_desktop.topics.shape.estimates import EstimateText, span
 from nbfreq_desktop.topics.shape.histogram import (
     CURVE_POINTS,
     histogram_window,
@@ -68,11 +68,16 @@ def _percentile_name(wanted: float) -> str:
 
 def percent_text(found: Estimate) -> EstimateText:
     """A share and its interval, in percent."""
-    text = estimate(100 * found.value, (100 * found.low, 100 * found.high))
-    centre = f"{text.centre}%" if text.interval else percent(found.value)
-    return EstimateText(
-        centre if math.isfinite(found.value) else UNDEFINED, text.interval and f"{text.interval}%"
-    )
+    if not math.isfinite(found.value):
+        return EstimateText(UNDEFINED, "")
+    width = 100 * (found.high - found.low)
+    if not width > 0:
+        return EstimateText(whole_percent(found.value), "")
+    # Whole percents, unless the interval is narrow or the share is under one.
+    finest = min(width / 2, 100 * (min(found.value, abs(1 - found.value)) or 1), 1)
+    decimals = min(-math.floor(math.log10(finest)), 6)
+    centre, low, high = (f"{100 * each:.{decimals}f}" for each in found)
+    return EstimateText(f"{centre}%", f"{low}–{high}%")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,18 +106,17 @@ class Description:
         sample, series = self.sample, self.series
         notation, width = Notation(series.column.notation.clock), found.high - found.low
         against = width if 0 < width < np.inf else sample.std
-        centre, low, high = alike(
-            [
-                limit_text(sample, series, each)
-                if math.isinf(each)
-                else value(each, notation, 3, against)
-                for each in found
-            ]
+        centre, low, high = (
+            limit_text(sample, series, each)
+            if math.isinf(each)
+            else value(each, notation, 4, against)
+            for each in found
         )
         if UNDEFINED in (low, high):
             bounded = f"up to {high}" if low == UNDEFINED else f"from {low}"
             return EstimateText(centre, "" if low == high else bounded)
-        return EstimateText(centre, low if low == high else span(low, high))
+        is_all_beyond = math.isinf(found.low) and found.low == found.high
+        return EstimateText(centre, low if is_all_beyond else span(low, high))
 
     def _end(self, share: float) -> str:
         notation = Notation(self.series.column.notation.clock)
@@ -134,11 +138,12 @@ class Description:
         if found.skewness is not None:
             rows["Skewness"] = EstimateText(number(round(found.skewness, 2)), "")
         rows |= {_percentile_name(p): self.text(each) for p, each in self.percentiles.items()}
-        rows["Range"] = EstimateText(span(*alike([self._end(0), self._end(1)])), "")
+        rows["Range"] = EstimateText(span(self._end(0), self._end(1)), "")
         if self.threshold is not None:
             threshold = value(self.threshold, self.series.column.notation, 12)
             rows[f"Share above {threshold}"] = percent_text(share_above(sample, self.threshold))
-        return rows
+        texts = alike([text for row in rows.values() for text in row])
+        return dict(zip(rows, map(EstimateText, texts[::2], texts[1::2]), strict=True))
 
 
 def describe(analysis: Analysis) -> Description:

@@ -27,7 +27,7 @@ from nbfreq_desktop.charts.wording import (
 from nbfreq_desktop.engine import AnalysisError, Populations, clear_peaks
 from nbfreq_desktop.engine.classic.mixture_fits import MOST_PARTS
 from nbfreq_desktop.engine.classic.percentiles import Estimate
-from nbfreq_desktop.engine.populations import AS_GOOD
+from nbfreq_desktop.engine.populations import STRONG
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
@@ -38,10 +38,12 @@ from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
 from nbfreq_desktop.topics.shape.fitting import as_drawn
 from nbfreq_desktop.topics.shape.headline import count_in_words
 from nbfreq_desktop.topics.shape.histogram import histogram_window
-from nbfreq_desktop.topics.shape.numbers import design_phrase, percent_text
+from nbfreq_desktop.topics.shape.numbers import bracketed, design_phrase, percent_text
 
 #: A headline names this many populations; the table has them all.
 _MOST_NAMED = 4
+#: Populations stand apart if no cut-off misassigns this share of the rows.
+_APART = 0.001
 _TIPS = {
     "Centre": "The population's median, which for a normal one is also its mean.",
     "Share": "The share of the fitted rows that the model puts in this population.",
@@ -55,7 +57,13 @@ def _text(analysis: Analysis, value: float, low: float, high: float) -> Estimate
     if not np.isfinite(value):
         return EstimateText(UNDEFINED, "")
     notation = Notation(analysis.series.column.notation.clock)
-    return estimate(value, (low, high), notation, by_ratio=low > 0 and high > 2 * low, finer=True)
+    return estimate(
+        value,
+        (low, high) if np.isfinite(high - low) else None,
+        notation,
+        by_ratio=low > 0 and high > 2 * low,
+        finer=True,
+    )
 
 
 def _texts(analysis: Analysis, found: Populations, name: str) -> list[EstimateText]:
@@ -114,11 +122,12 @@ def headline(analysis: Analysis, found: Populations) -> str:
     column = analysis.series.column
     centres, shares, cutoffs = (_texts(analysis, found, n) for n in ("centre", "share", "cutoff"))
     if found.count == 1:
-        text = f"one population, with a fitted median of {with_unit(centres[0].centre, column)}"
+        text = f"one population, centred at {with_unit(centres[0].centre, column)}"
         text += f" (95% interval {centres[0].interval})" if centres[0].interval else ""
     else:
         is_model = found.count > _peaks_seen(analysis)
-        kind = f"overlapping {_family_phrase(found)}" if is_model else _family_phrase(found)
+        overlaps = is_model and not (found.cutoffs.misassigned < _APART).all()
+        kind = f"overlapping {_family_phrase(found)}" if overlaps else _family_phrase(found)
         text = count_in_words(found.count, f"{kind} population")
         text = f"a model of {text}" if is_model else text
         if found.count <= _MOST_NAMED:
@@ -151,10 +160,12 @@ def _explanation(analysis: Analysis, found: Populations) -> str:
         words.append(f"The distribution that suits it best is {_family_phrase(found)}.")
     if analysis.setup.view.populations is None:
         behind = {k: bic - found.scores[found.count] for k, bic in found.scores.items()}
-        if rivals := [str(k) for k, gap in behind.items() if k != found.count and gap < AS_GOOD]:
-            words.append(f"The data would also bear {' or '.join(rivals)}.")
+        if rivals := [str(k) for k, gap in behind.items() if k != found.count and gap < 2]:
+            words.append(f"The data would also bear {' or '.join(rivals)} populations.")
         elif found.count == 1 and len(behind) > 1:
-            words.append("No mixture does better, though close populations can pass for one.")
+            words.append(
+                "No mixture does clearly better, though close populations can pass for one."
+            )
         if found.count == MOST_PARTS:
             words.append(f"No more than {MOST_PARTS} were tried.")
     if found.cutoffs.value.isna().any():
@@ -167,7 +178,7 @@ def _explanation(analysis: Analysis, found: Populations) -> str:
 def _tables(analysis: Analysis, found: Populations) -> list[ResultTable]:
     def cells(name: str) -> list[str]:
         texts = _texts(analysis, found, name)
-        return [f"{centre} ({interval})" if interval else centre for centre, interval in texts]
+        return [bracketed(text) for text in texts]
 
     intervals = "" if found.sample.effective_n is None else ", with 95% intervals"
     columns = {
@@ -239,15 +250,17 @@ def methods(session: Session, progress: Progress) -> str:
     ]
     if analysis.setup.view.populations is None:
         words.append(
-            f"The number of populations was the least whose BIC (Schwarz, 1978) lay within "
-            f"{AS_GOOD:g} of the best, and no less than the number of clear peaks; single "
-            "distributions, and mixtures with a common SD, competed too."
+            "There was one population for each clear peak, and one more wherever that lowered the "
+            f"BIC (Schwarz, 1978) by {STRONG:g}; single distributions, and mixtures with a common "
+            "SD, competed too."
         )
     else:
         words.append("The number of populations was set by the analyst.")
     if found.count > 1:
         words.append("A cut-off was the value at which two neighbours were equally probable.")
-    if found.sample.effective_n is not None:
+    if found.sample.effective_n is not None and found.count == 1:
+        words.append("The centre of a single population was its median.")
+    elif found.sample.effective_n is not None:
         allowed = design_phrase(found.sample)
         words.append(
             "Wald intervals took the number of populations as given"

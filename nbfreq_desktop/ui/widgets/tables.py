@@ -187,7 +187,7 @@ class ResultTableModel(PagedModel):
 class ResultTableView(TableView):
     def __init__(self, most_lines: int = 12) -> None:
         super().__init__(self._to_copy)
-        self.table_model, self._most_lines = ResultTableModel(self), most_lines
+        self.table_model, self.most_lines = ResultTableModel(self), most_lines
         self.setModel(self.table_model)
         self.setSortingEnabled(True)
         styled(self, "results").setShowGrid(False)
@@ -199,7 +199,7 @@ class ResultTableView(TableView):
         for index in range(min(len(table.columns), 20)):
             self.resizeColumnToContents(index)
             self.setColumnWidth(index, min(self.columnWidth(index), 420))
-        lines = min(table.length, self._most_lines) * self.verticalHeader().defaultSectionSize()
+        lines = min(table.length, self.most_lines) * self.verticalHeader().defaultSectionSize()
         bars = (self.horizontalHeader(), self.horizontalScrollBar())
         self.setFixedHeight(lines + sum(bar.sizeHint().height() for bar in bars) + 4)
 

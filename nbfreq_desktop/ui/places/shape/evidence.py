@@ -11,7 +11,7 @@ from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.data.reloading import carry_over
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
-from nbfreq_desktop.study.setup.model import Gallery, ShapeOptions
+from nbfreq_desktop.study.setup.model import MOST_PERCENTILES, Gallery, ShapeOptions
 from nbfreq_desktop.tables import Table
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.examples.simulated import GALLERY_SIZES, gallery_table
@@ -34,6 +34,7 @@ from nbfreq_desktop.ui.widgets.controls import (
     spin_box,
 )
 from nbfreq_desktop.ui.widgets.numbers import NumberField, NumberListField
+from nbfreq_desktop.ui.widgets.tables import ResultTableView
 
 
 class ShapeViewPage(SectionPage):
@@ -83,6 +84,10 @@ class NumbersPage(ShapeViewPage):
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
         return [*section.tables, *section.figures]
 
+    def prepare_table(self, key: str, view: ResultTableView) -> None:
+        # Every number stays in sight, also the one that the user has just asked for.
+        view.most_lines += MOST_PERCENTILES
+
 
 class PopulationsPage(ShapeViewPage):
     def __init__(self, document: Document, view: View) -> None:
@@ -90,7 +95,8 @@ class PopulationsPage(ShapeViewPage):
         self.number = ComboBox(
             {None: "Automatic"} | {n: str(n) for n in range(1, MOST_PARTS + 1)},
             lambda n: document.change_part("number of populations", ShapeOptions, populations=n),
-            "How many populations to fit. Automatic takes the fewest that the data ask for.",
+            "How many populations to fit. Automatic adds to the clear peaks only on strong "
+            "evidence.",
         )
         self.make = button(
             "Make column",
