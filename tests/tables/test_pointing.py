@@ -11,6 +11,7 @@ from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.tables import ImportOptions, guess_group_column, guess_value_column, read_pasted
 from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.tables.model.storage import pack, unpack
+from nbfreq_desktop.tables.preview import preview
 from nbfreq_desktop.tables.reshaping.replicates import members_of
 from nbfreq_desktop.tables.roles.design import guess_design
 from tests.tables.exports import X, rows
@@ -137,6 +138,22 @@ def test_titles_in_other_places_become_a_column(either, text):
     assert table.rows == 2
     assert stacked.column("Block").texts().tolist() == ["GeneA", "GeneA", "GeneB", "GeneB"]
     assert numbers(stacked, guess_value_column(stacked)) == [1.5, 3, 7, 9.5]
+
+
+def test_wide_blocks_and_far_rows_are_not_cut_off(read):
+    wide = "".join(
+        f"{gene},{','.join(f'c{n}' for n in range(300))}\n" + f"a{',1.5' * 300}\n" * 2
+        for gene in "AB"
+    )
+    assert [offer.columns for offer in read(wide).offers] == [301, 301]
+    long = "".join(f"{gene},r1,r2\n" + "a,1.5,2\n" * 498 + "\n" for gene in "ABC")
+    blocks = preview(long, ImportOptions(), None).raw.blocks
+    assert read(long, ranges=tuple(map(str, blocks))).rows == 3 * 498
+
+
+def test_spanning_names_alone_are_the_header_of_what_is_stacked(either, contents):
+    found = contents(either("WT,,,KO,,\n1.5,2,7,8,4,9.5\n3,1,2.5,7,9,6\n", stack=True))
+    assert found["Group"] == ["WT"] * 6 + ["KO"] * 6
 
 
 @pytest.mark.parametrize(("counts", "options"), [("", {}), (",1,2,1,2\n", {"header_rows": 2})])

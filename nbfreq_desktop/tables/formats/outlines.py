@@ -23,9 +23,8 @@ from nbfreq_desktop.tables.model.grid import Grid, Row
 from nbfreq_desktop.tables.model.ranges import CellRange
 from nbfreq_desktop.tables.vocabulary import is_heading
 
-#: Blocks are looked for in the first rows, up to so many of them and of their cells.
+#: Blocks are looked for in the first rows, up to about so many of them and of their cells.
 _MOST_ROWS, _MOST_CELLS = 1_000, 30_000
-_MOST_COLUMNS = 200
 #: A title stands no more rows than this above its block, and names no more above their values.
 _NEARBY_ROWS = 2
 
@@ -45,7 +44,7 @@ class Outline:
 
 def outlines_of(grid: Grid) -> list[Outline]:
     """The blocks that hold values, in reading order. Rows with no names join the block above."""
-    rows = [row[:_MOST_COLUMNS] for row in _first_rows(grid)]
+    rows = list(_first_rows(grid))
     filled = np.zeros((len(rows), max(map(len, rows), default=0)), bool)
     for at, row in enumerate(rows):
         filled[at, : len(row)] = list(map(bool, row))
@@ -65,11 +64,14 @@ def outlines_of(grid: Grid) -> list[Outline]:
 
 
 def _first_rows(grid: Grid) -> Iterator[Row]:
+    """They end inside a block if one is near, so that the last outline shows that more follows."""
     cells, step = 0, 10
-    for start in range(0, min(len(grid), _MOST_ROWS), step):
+    for start in range(0, len(grid), step):
         rows = grid.rows(start, step)
         yield from rows
-        if (cells := cells + sum(map(len, rows))) > _MOST_CELLS:
+        cells += sum(map(len, rows))
+        used = max((start + step) / _MOST_ROWS, cells / _MOST_CELLS)
+        if used >= 2 or (used >= 1 and all(map(has_values, rows[-2:]))):
             return
 
 

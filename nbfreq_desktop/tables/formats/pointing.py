@@ -88,12 +88,13 @@ def _more_below(
 def _read_likeliest(grid: Grid, options: ImportOptions, progress: Progress) -> Table:
     """The guessed table; or one block alone, where that guess would run blocks together."""
     outlines = outlines_of(grid)
-    is_pointed = options.table or options.first_row or options.last_row
-    if options.stack and len(outlines) == 1 and outlines[0].has_names and not is_pointed:
-        # Names that each span several columns would be taken for a title.
-        return _read_cells(grid, outlines[0].cells, options, progress)
     if len(outlines) < 2:
-        return assemble(grid, options, progress)
+        table = assemble(grid, options, progress)
+        lacks_names = not table.options.header_rows and options.header_rows is None
+        if options.stack and lacks_names and outlines and outlines[0].has_names:
+            # Names that each span several columns were taken for a title.
+            return _read_cells(grid, outlines[0].cells, options, progress)
+        return table
     guess = replace(options, table=None, first_row=None, header_rows=None, last_row=None)
     try:
         guessed = assemble(grid, guess, part(progress, 0, 0.5))

@@ -49,7 +49,7 @@ def _written(session: Session, path: Path, writer: outputs.Writer) -> bytes:
 def file_readers(_: Path) -> None:
     for suffix in (*_WITH_ACCENTS, *_NUMBERS_ONLY):
         # The computer's own code page, which would be guessed, need not be Western.
-        options = ImportOptions(encoding="cp1252" if suffix in ("csv", "zip") else None)
+        options = ImportOptions(encoding="cp1252" if suffix == "csv" else None)
         columns = read_table(SAMPLES / f"simulated.{suffix}", options).columns
         expect_near(np.asarray(columns[-1].values), _DEPTHS, f"the numbers in .{suffix}")
         if suffix in _WITH_ACCENTS:
