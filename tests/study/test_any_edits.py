@@ -18,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from nbfreq_desktop.engine import PRESETS, AnalysisError, Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study import edits, pinning
-from nbfreq_desktop.study.data import editing
+from nbfreq_desktop.study.data import editing, row_edits
 from nbfreq_desktop.study.data.following import side_effects
 from nbfreq_desktop.study.data.query import kept_rows
 from nbfreq_desktop.study.data.references import without_stale
@@ -30,6 +30,7 @@ from nbfreq_desktop.study.setup.figure_options import FigureEdits
 from nbfreq_desktop.study.setup.filters import Categories, Condition, Contains
 from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.setup.pins import Item
+from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.steps import TYPE_NAMES
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.encoding import to_json
@@ -260,6 +261,22 @@ class Editing(RuleBasedStateMachine):
     @rule()
     def add_peak_column(self):
         self.attempt(editing.add_peak_column)
+
+    @rule()
+    def add_population_columns(self):
+        self.attempt(editing.add_population_columns, 2)
+
+    @rule(event=st.sampled_from([None, "site"]))
+    def censor(self, event):
+        self.attempt(row_edits.set_events, "mass", event, "A")
+
+    @rule(subject=st.sampled_from([None, (), ("site",)]), time=st.sampled_from([None, ("dose",)]))
+    def say_what_the_rows_are(self, subject, time):
+        self.edit(self.study.changed(rows=RowOptions(subject, time)))
+
+    @rule(statistic=st.sampled_from([None, "ranks", "share", "median"]))
+    def choose_statistic(self, statistic):
+        self.edit(self.study.changed_part(CompareOptions, statistic=statistic))
 
     @rule(place=st.integers(0, 9))
     def remove_step(self, place):

@@ -244,12 +244,12 @@ def test_a_file_with_other_columns_is_added_on_request(
 
 
 def test_many_lost_corrections_make_a_short_message(window, settle, tmp_path):
-    path = write_csv(tmp_path / "a.csv", "x\n" + "".join(f"{n}.5\n" for n in range(120)))
+    path = write_csv(tmp_path / "a.csv", "x\n" + "".join(f"{n}.5\n" for n in range(121)))
     window.opener.open_file(path)
     settle()
-    corrections = tuple(Correction("x", row, f"{row}.5", "1") for row in range(120))
+    corrections = tuple(Correction("x", row, f"{row}.5", "1") for row in range(1, 121))
     window.document.change("corrections", steps=corrections)
-    write_csv(path, "x\n0.25\n1.25\n7.75\n")
+    write_csv(path, "x\n0.5\n1.25\n7.75\n")
     command(window, "reload")
     settle()
     box = shown(window, QMessageBox)

@@ -25,13 +25,13 @@ from nbfreq_desktop.study.derivation.naming import Reference, names_in, renamed,
 from nbfreq_desktop.study.model import Source, Study
 from nbfreq_desktop.study.pinning import in_every_pin
 from nbfreq_desktop.study.setup import steps
-from nbfreq_desktop.study.setup.filters import Condition, LeftOut
+from nbfreq_desktop.study.setup.filters import Condition, LeftOut, unticked_rows
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.tables.formats.signal_tables import holds_signals
 from nbfreq_desktop.tables.stacking import data_files
-from nbfreq_desktop.wording import quoted_names
+from nbfreq_desktop.wording import count, quoted_names
 
 
 def carry_over(
@@ -68,6 +68,10 @@ def carry_over(
         return carried
 
     carried = keeping_guesses(study, carry, ALL_GUESSES if match.same_rows else [GROUP_ORDER])
+    if other_data:
+        carried = carried.changed(gallery=None)  # only the simulated table has known densities
+        if ranges := base.requested.ranges:
+            lost.append(f"As before, only the cells {', '.join(ranges)} were read.")
     return carried, [*unfound(study, carried), *lost]
 
 
@@ -180,6 +184,11 @@ def _with_rows_followed(study: Study, carried: Study, match: RowMatch) -> tuple[
             messages.append(f"The correction ({step.describe(study.table)}) is off, since {why}.")
         else:
             kept.append(step)
+    if messages and (match.rows < 0).all() and (match.twins < 0).all():
+        unticked = int(unticked_rows(study.setup.filters, study.base).sum())
+        counts = {"unticked row": unticked, "correction": len(study.setup.steps) - len(kept)}
+        left = " and ".join(count(number, noun) for noun, number in counts.items() if number)
+        messages = [f"These are other rows, so the study goes on without its {left}."]
 
     def moved(reference: Reference) -> Any:
         if reference.refers.to == "rows":

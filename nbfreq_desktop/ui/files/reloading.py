@@ -122,8 +122,7 @@ class Reloader(Reader):
                 return
             study, lost = outcome
             document.edit(name, study)
-            again = "" if other_data else " again"
-            self.finished.emit(f"Read {table.name}{again} and kept the settings.")
+            self.finished.emit(f"Read {table.name}, and kept the settings.")
             self._tell_of(lost)
 
         path = None if isinstance(source, str) else source

@@ -130,7 +130,7 @@ def test_another_file_gets_the_steps_but_not_the_edits_of_single_rows():
     next_week = pasted("well,x", "A1,6", "A2,7", "A3,5", "A4,8")
     carried, lost = carry_over(study, next_week, other_data=True)
     assert kept(carried, "twice") == ["12", "14", "10", "16"]
-    assert "check the ticks" in lost[0]
+    assert lost == ["These are other rows, so the study goes on without its 1 unticked row."]
     mended = pasted("well,x", "A1,3", "A2,70", "A3,5", "A4,4.5")
     assert kept(carry_over(study, mended, other_data=True)[0], "x") == ["3", "5", "4.5"]
 
