@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from scipy.stats import rankdata
@@ -12,7 +13,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.tables import Column, Table
 from nbfreq_desktop.topics.time.record_plot import record_chart
-from tests.benchmarks.measure import Row, best, race
+from tests.benchmarks.measure import Row, race
 from tests.benchmarks.series import RISE_AND_RETURN, STEADY, STEP, TREND, wandering
 
 SAMPLES, SEED = 300, 2027
@@ -91,8 +92,7 @@ def speed() -> Iterator[Row]:
     session = Session(study.changed(column="x", rows=RowOptions((), ("time",))))
     yield _once("Record of 10M readings, at first", lambda: record_chart(session, (None, None)))
     for name, limits in (("all", (None, None)), ("a hundredth", (seconds[0], seconds[100_000]))):
-        took = best(lambda limits=limits: record_chart(session, limits))
-        yield Row(f"The same, zoomed to {name}", took)
+        yield _once(f"The same, zoomed to {name}", partial(record_chart, session, limits))
 
 
 def run() -> Iterator[Row]:

@@ -32,6 +32,8 @@ FEWEST_SUBJECTS = 5
 #: With fewer times, a trend among subjects rests on them alone. With more, it must also stand out
 #: from the wandering that they share, as stations share their weather.
 _FEWEST_TO_SHOW_WANDERING = 20
+#: The squares of numbers between these, and sums of those, fit a float.
+_SAFE_SIZES = (1e-100, 1e100)
 #: A longer series is judged on the means of this many blocks. Steps are then placed exactly.
 _MOST_BLOCKS = 4096
 #: The 95% point of the likelihood ratio for the place of a step (Siegmund 1988).
@@ -203,9 +205,9 @@ def changes_of(levels: Levels, periods: Sequence[float] = ()) -> Changes:
                 f"and there {'is only 1' if size == 1 else f'are only {size}'}."
             )
         return among_subjects
-    with np.errstate(over="ignore", invalid="ignore"):
-        if not np.isfinite([levels.values.var() * size**2, levels.times.var() * size]).all():
-            raise AnalysisError("These numbers are too large to analyse; use a larger unit.")
+    for numbers in (levels.values, levels.times):
+        if (largest := np.abs(numbers).max()) and not _SAFE_SIZES[0] < largest < _SAFE_SIZES[1]:
+            raise AnalysisError("These numbers are too large or too small; use another unit.")
     found = _changes_in_series(levels, periods)
     if among_subjects is None or (found.step_list and _holds_within_subjects(found)):
         return found

@@ -89,10 +89,10 @@ def fit_cycle(times: Floats, values: Floats, period: float, searched: bool = Fal
     turns, size = turns / period, len(turns)
     # A harmonic needs two readings in each of its waves; months are not all equally long.
     most = min(_MOST_HARMONICS, int(0.52 / np.median(np.diff(turns))), size // 6)
-    if not most or not np.ptp(values) > 0:
+    if not most or not 0 < (unit := np.ptp(values)) < np.inf:
         return None
     line = np.column_stack([np.ones(size), np.interp(turns, turns[[0, -1]], [-1, 1])])
-    terms = np.column_stack([line, _harmonics(turns, most), values - values.mean()])
+    terms = np.column_stack([line, _harmonics(turns, most), (values - values.mean()) / unit])
     products = [a.T @ b for a, b in ((terms[1:], terms[1:]), (terms[1:], terms[:-1]))]
     products.append(terms[:-1].T @ terms[:-1])
     fits = [_fit_with_ar1(products, 2 + 2 * harmonics) for harmonics in range(most + 1)]
@@ -102,7 +102,7 @@ def fit_cycle(times: Floats, values: Floats, period: float, searched: bool = Fal
     scores = (size - 3 - parameters) * np.log(squares[0] / squares) - penalties
     if not scores[best := int(scores.argmax())] > 0:
         return None
-    shape = _harmonics(np.arange(_PHASES) / _PHASES, best) @ fits[best][0][2:]
+    shape = _harmonics(np.arange(_PHASES) / _PHASES, best) @ fits[best][0][2:] * unit
     return Cycle(period, shape, 2 * best, float(scores[best]))
 
 

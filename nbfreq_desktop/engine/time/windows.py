@@ -128,6 +128,6 @@ def moving_shape(
         report(progress, len(results) / len(distinct))
         results.append(analyze_sample(_sample(values, design, rows, period), settings))
         _ = results[-1].modes  # found here, where it can be cancelled
-    middles = np.array([(times[start] + times[stop - 1]) / 2 for start, stop in distinct])
+    middles = np.array([times[(start + stop) // 2] for start, stop in distinct])
     zeta = float(np.median([result.zeta for result in results]))
     return MovingShape(values, design, settings, period, gap, middles, track_peaks(results), zeta)

@@ -26,7 +26,7 @@ _MOST_TIMES, _COLUMNS = 1000, 300
 #: At most this many readings get a dot each, and so many subjects a line.
 _MOST_DOTS, _MOST_LINES = 300, 150
 #: The cells of the shading, across and up.
-_SHADED = (200, 120)
+_SHADED = (150, 120)
 #: The darkest shade, on the palette's ramp. Lines must still show against it.
 _DARKEST = 0.42
 
@@ -167,10 +167,12 @@ def _shape_layers(
     for track in shape.tracks if shape.tracks[1:] or not is_sparse else ():
         centres = np.where(track.values_of("clear") == 1, track.values_of("centre"), np.nan)
         if np.isfinite(centres).sum() > 1:
-            line = shape.times, centres
-            if shape.period is not None:  # no line across the plot where a peak passes zero
-                jumps = 1 + np.flatnonzero(np.abs(np.diff(centres)) > shape.period / 2)
-                line = np.insert(shape.times, jumps, np.nan), np.insert(centres, jumps, np.nan)
+            # No line across a gap, or across the plot where a peak passes the end of a circle.
+            waits = np.diff(shape.times)
+            is_cut = waits > max(3 * np.median(waits), shape.gap)
+            is_cut |= np.abs(np.diff(centres)) > (shape.period or np.inf) / 2
+            cuts = 1 + np.flatnonzero(is_cut)
+            line = np.insert(shape.times, cuts, np.nan), np.insert(centres, cuts, np.nan)
             peaks.append(Line(*line, "text", "" if peaks else "Peaks", "dotted", 1.0, part="peaks"))
     return shading, peaks
 

@@ -13,6 +13,7 @@ from nbfreq_desktop.charts.wording import (
     with_unit,
 )
 from nbfreq_desktop.engine import Changes
+from nbfreq_desktop.engine.network.curves import thin_out
 from nbfreq_desktop.engine.time.changes import FEWEST_SUBJECTS, FEWEST_TIMES, Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
 from nbfreq_desktop.engine.time.forms import persistence
@@ -25,6 +26,8 @@ _MOST_TOLD = 3
 _ONE_WAY = 0.8
 #: The share of a record whose mean stands for either end of a bending trend.
 _CURVE_END = 0.03
+#: From this ratio, a rise is given as so many fold and not in percent.
+_FOLD = 3
 #: From this correlation of neighbouring readings, a steady series is said to wander.
 _WANDERING = 0.7
 _CYCLE_NAMES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
@@ -36,8 +39,10 @@ def _rounded(size: float, digits: int) -> float:
 
 def size_text(record: Record, size: float, unit: bool = True) -> str:
     """A difference of levels to two digits: an amount, or on the ratio scale a percentage."""
+    if record.whole.log10 and 10 ** min(size, 300) >= _FOLD:
+        return f"{number(_rounded(10 ** min(size, 300), 2), 2)}-fold"
     if record.whole.log10:
-        return f"{number(_rounded(100 * (10 ** min(size, 300) - 1), 2), 2)}%"
+        return f"{number(_rounded(100 * (10**size - 1), 2), 2)}%"
     text = amount(_rounded(size, 2), record.column.notation, 2)
     return with_unit(text, record.column, difference=True) if unit else text
 
@@ -96,7 +101,8 @@ def curve_points(found: Changes) -> tuple[np.ndarray, np.ndarray]:
     """Times and levels along a bending trend, which is kept within the levels that occur."""
     assert found.curve is not None
     known, levels = found.levels.times, found.levels.values
-    times = np.linspace(known[0], known[-1], 200)
+    # Only where there are readings: in a long gap a polynomial can go anywhere.
+    times = thin_out(known, 200)
     return times, found.curve(times).clip(levels.min(), levels.max())
 
 
@@ -128,9 +134,8 @@ def _curve_clause(record: Record, found: Changes) -> str:
         return f"{_verb(rises)} unevenly from about {ends} ({record.between(times[0], times[-1])})"
     # A smooth curve does not know its turns to the hour.
     step = max(record.step, np.ptp(times) / 12)
-    known = found.levels.times
     high, low = (
-        f"{record.when(known[np.abs(known - times[index]).argmin()], step)} "
+        f"{record.when(times[index], step)} "
         f"(about {with_unit(about(levels[index]), record.column)})"
         for index in (int(levels.argmax()), int(levels.argmin()))
     )

@@ -56,7 +56,7 @@ def test_the_nile_has_its_step_in_the_headline_and_in_the_report():
     headline = said(nile()).headline
     assert re.fullmatch(r"volume fell by about 250 after 1898 \(189\d to 190\d\)\.", headline)
     report = " ".join(words_of(write_report(Session(nile()), Focus("time", "record"), silent)))
-    assert headline.removesuffix(").") in report
+    assert headline.removeprefix("volume").removesuffix(").") in report
     assert "binary segmentation" in report
 
 
@@ -153,7 +153,7 @@ def test_a_long_record_keeps_its_gap_and_its_spike_and_zooms_to_single_readings(
     assert np.nanmax(np.diff(line.x)) < 500  # nothing is drawn across the gap
     assert close.y == pytest.approx(values[99:152])
     shades = next(each for each in whole.layers if isinstance(each, Heat)).shades
-    assert (shades[:, 100].any(), shades[:, 50].any()) == (False, True)
+    assert (shades[:, 75].any(), shades[:, 30].any()) == (False, True)
 
 
 def test_sites_that_share_their_times_are_series_of_their_own():

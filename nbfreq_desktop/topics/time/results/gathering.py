@@ -166,9 +166,9 @@ def _record(session: Session, progress: Progress) -> Record:
     study, source = session.study, session.series(progress)
     names = year_columns(study)
     record = _wide_record(study, source, names) if names else _long_record(study, source)
-    by = _series_column(study, record.roles)
     record = _in_order(record, study.setup.comparing.hidden_groups, study.setup.comparing.by)
     progress(0.5)
+    by = _series_column(study, record)
     record = _with_subject_names(study, _with_series(study, record, by) if by else record)
     whole = replace(record.whole, log10=_is_by_ratio(study, source, record.whole.values))
     return replace(record, whole=whole)
@@ -228,9 +228,10 @@ def _is_by_ratio(study: Study, source: Series, values: np.ndarray) -> bool:
     return Sample(values[:: len(values) // _VALUES_FOR_SCALE + 1]).wants_ratio_scale
 
 
-def _series_column(study: Study, roles: RowRoles) -> str | None:
+def _series_column(study: Study, record: Record) -> str | None:
     """The column that tells the series apart: the user's groups, a few subjects, or a few sites."""
     table, setup, by = study.table, study.setup, study.setup.comparing.by
+    roles, times = record.roles, record.whole.times
     if setup.group is not None:
         return None
     # Groups that are made from the time, such as its months, are no series of their own.
@@ -241,13 +242,11 @@ def _series_column(study: Study, roles: RowRoles) -> str | None:
     if roles.subject:
         (name, *within), column = roles.subject, table.column(roles.subject[0])
         return name if not within and len(column.groups()[1]) < FEWEST_SUBJECTS else None
-    if not roles.time:
+    if not roles.time or (times[1:] > times[:-1]).all():
         return None
-    times = combined([Entries.of(table.column(name)) for name in roles.time])
-    if times.are_unique:
-        return None
+    moments = combined([Entries.of(table.column(name)) for name in roles.time])
     for column in table.columns:
         is_few = column.kind == "text" and 1 < len(column.groups()[1]) <= _MOST_SERIES
-        if is_few and is_panel(Entries.of(column), times):
+        if is_few and is_panel(Entries.of(column), moments):
             return column.name
     return None

@@ -7,6 +7,7 @@ from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import CompareOptions
+from nbfreq_desktop.tables.roles.columns import SAMPLED_ROWS
 from nbfreq_desktop.tables.roles.entries import Entries
 from nbfreq_desktop.topics.compare.results.comparison import Comparison, compare, is_compared
 from nbfreq_desktop.topics.time.results.gathering import time_roles, year_columns
@@ -20,7 +21,10 @@ def _by_time(study: Study) -> Study | None:
     roles, options = time_roles(study), study.setup.comparing
     if len(roles.time) != 1 or roles.time[0] in options.factors or year_columns(study):
         return None
-    times = Entries.of(study.table.column(roles.time[0]))
+    column = study.table.column(roles.time[0])
+    if Entries.of(column, slice(SAMPLED_ROWS)).count > _MOST_TIMES:  # a quick no for a logger
+        return None
+    times = Entries.of(column)
     if not 1 < times.count <= min(_MOST_TIMES, times.filled / _FEWEST_ROWS):
         return None
     if options.by is None or options.by in roles.subject:

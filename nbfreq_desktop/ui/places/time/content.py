@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.engine.time.changes import FEWEST_TIMES
 from nbfreq_desktop.engine.time.windows import FEWEST_READINGS
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
@@ -26,6 +27,8 @@ from nbfreq_desktop.topics.time.results.panels import (
 )
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.views import VIEWS
+
+_COMPARE_INSTEAD = "To test a few times against each other, group by them in Compare."
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +105,9 @@ def build_content(view: str, session: Session, progress: Progress) -> TimeConten
     content = replace(content, **vars(section))
     if view == "record":
         record = record_of(session)
+        is_tested = any(each.changes for each in findings_of(record))
+        if not is_tested and 1 < len(record.whole.levels.times) < FEWEST_TIMES:
+            content = replace(content, explanation=_COMPARE_INSTEAD)
         return replace(
             content,
             session=session,
