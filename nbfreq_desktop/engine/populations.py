@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 #: A difference in BIC that is strong evidence (Kass and Raftery 1995). We ask it of each population
 #: beyond the clear peaks, and of another family than that of the scale in use.
 STRONG = 6.0
+TOO_FEW_VALUES = "There are too few different values for populations; read their peaks instead."
 #: A part that rests on fewer rows describes those rows and no population.
 _MIN_ROWS = 2.5
 #: BIC is no guard against a mixture that fits by luck, unless it has this many rows to a part.
@@ -277,7 +278,7 @@ def find_populations(
             "Populations are fitted to values on a line, and these values go round."
         )
     if not can_have_populations(sample):
-        raise AnalysisError("There are too few different values to fit populations to.")
+        raise AnalysisError(TOO_FEW_VALUES)
     cells = coarse_cells(sample, overdispersion)
     count = None if count is None else _checked_count(count, cells)
     usual = LOGNORMAL if sample.log10 else NORMAL

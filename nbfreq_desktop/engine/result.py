@@ -37,7 +37,7 @@ from nbfreq_desktop.engine.peak_rows import Hump, Peak, PeakRows, assign_rows, h
 from nbfreq_desktop.engine.peaks.curve import Fitted
 from nbfreq_desktop.engine.peaks.dependence import supported_peaks
 from nbfreq_desktop.engine.peaks.finding import peaks_of
-from nbfreq_desktop.engine.populations import Populations, find_populations
+from nbfreq_desktop.engine.populations import TOO_FEW_VALUES, Populations, find_populations
 from nbfreq_desktop.engine.sample.sample import MIN_VALUES, Sample
 from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, positive, zeta_list
 
@@ -463,7 +463,7 @@ class Result:
         if apart:
             rows = np.isin(sample.values, apart)
             if sample.n - sample.count_rows(rows) < MIN_VALUES:
-                raise AnalysisError("There are too few different values to fit populations to.")
+                raise AnalysisError(TOO_FEW_VALUES)
             sample = sample.without(rows)
         seen = sum(peak.clear and peak.kind != "spike" for peak in self.modes)
         return find_populations(sample, count, seen, self._notable_overdispersion, progress)

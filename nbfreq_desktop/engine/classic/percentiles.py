@@ -11,6 +11,9 @@ from nbfreq_desktop.engine.sample.sample import Sample
 
 #: CLSI EP28 asks for this many reference values, and for intervals of this level on the limits.
 REFERENCE_ROWS, REFERENCE_LEVEL = 120, 0.9
+#: Greenwood's variance is too small with fewer rows beyond a value. The size is then no more than
+#: Peto's: the rows that would still have been measured there.
+_FEW_AT_RISK = 10
 _REFERENCE_SHARES = np.array([0.025, 0.975])
 
 
@@ -41,9 +44,12 @@ def _binomial_size(sample: Sample, value: float, level: float) -> float:
     from scipy.special import stdtrit
 
     design, rows = sample.design, sample.n + sample.censored
+    most: float = rows
     if sample.censored:
         value = float(np.clip(value, *sample.distribution.known_range))
         share, scores = sample.distribution.share_below(value), sample.distribution.influence(value)
+        if min(np.sum(sample.recorded < value), np.sum(sample.recorded > value)) < _FEW_AT_RISK:
+            most = max(rows * float(sample.distribution.measured_chance(value)), 1)
     elif design.weighting == "weights" or design.is_clustered or design.is_series:
         share = sample.share_below(value, "right")
         scores = np.where(np.isfinite(sample.values), sample.values <= value, np.nan)
@@ -51,9 +57,9 @@ def _binomial_size(sample: Sample, value: float, level: float) -> float:
         return rows
     variance, freedom = design.variance_of_mean(scores)
     if not (1e-9 < share < 1 - 1e-9 and variance > 0):
-        return (sample.effective_n or 0) * rows / sample.n
+        return min((sample.effective_n or 0) * rows / sample.n, most)
     ratio = stdtrit(rows - 1, (1 + level) / 2) / stdtrit(max(freedom, 1), (1 + level) / 2)
-    return float(np.clip(share * (1 - share) / variance * ratio**2, 1, rows))
+    return float(np.clip(share * (1 - share) / variance * ratio**2, 1, most))
 
 
 def _with_interval(sample: Sample, share: float, value: float, level: float) -> Estimate:
@@ -74,7 +80,9 @@ def _with_interval(sample: Sample, share: float, value: float, level: float) -> 
 
 def _check_on_a_line(sample: Sample) -> None:
     if sample.period is not None:
-        raise AnalysisError("Values that go round have no lowest or highest, and no percentiles.")
+        raise AnalysisError(
+            "Values that go round have no percentiles; analyse them on a straight scale for those."
+        )
 
 
 def percentiles(sample: Sample, percents: ArrayLike, level: float = 0.95) -> list[Estimate]:

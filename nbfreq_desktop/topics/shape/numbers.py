@@ -112,9 +112,10 @@ class Description:
             else value(each, notation, 4, against)
             for each in found
         )
+        if not (math.isfinite(found.low) or math.isfinite(found.high)) and UNDEFINED in (low, high):
+            return EstimateText(centre, "")
         if UNDEFINED in (low, high):
-            bounded = f"up to {high}" if low == UNDEFINED else f"from {low}"
-            return EstimateText(centre, "" if low == high else bounded)
+            return EstimateText(centre, f"up to {high}" if low == UNDEFINED else f"from {low}")
         is_all_beyond = math.isinf(found.low) and found.low == found.high
         return EstimateText(centre, low if is_all_beyond else span(low, high))
 

@@ -37,7 +37,7 @@ from nbfreq_desktop.topics.shape.alternatives import density_chart, grid_over
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
 from nbfreq_desktop.topics.shape.fitting import as_drawn
 from nbfreq_desktop.topics.shape.headline import count_in_words
-from nbfreq_desktop.topics.shape.histogram import histogram_window
+from nbfreq_desktop.topics.shape.histogram import histogram_window, value_text
 from nbfreq_desktop.topics.shape.numbers import bracketed, design_phrase, percent_text
 
 #: A headline names this many populations; the table has them all.
@@ -57,6 +57,9 @@ def _text(analysis: Analysis, value: float, low: float, high: float) -> Estimate
     if not np.isfinite(value):
         return EstimateText(UNDEFINED, "")
     notation = Notation(analysis.series.column.notation.clock)
+    sample = analysis.result.sample
+    if high - low > 2 * (sample.max - sample.min):
+        return EstimateText(value_text(analysis, value), "unbounded")
     return estimate(
         value,
         (low, high) if np.isfinite(high - low) else None,

@@ -1,7 +1,11 @@
 """The views of Shape, in the order of their tabs."""
 
+from contextlib import suppress
+
 from nbfreq_desktop.charts.model import Section
+from nbfreq_desktop.engine import AnalysisError
 from nbfreq_desktop.engine.populations import can_have_populations
+from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.shape import (
@@ -29,7 +33,9 @@ def _is_on_a_line(session: Session) -> bool:
 
 
 def _has_many_values(session: Session) -> bool:
-    return _is_on_a_line(session) and can_have_populations(session.analysis().result.sample)
+    with suppress(UserError, AnalysisError):
+        return _is_on_a_line(session) and can_have_populations(session.analysis().result.sample)
+    return False
 
 
 VIEWS = by_id(
