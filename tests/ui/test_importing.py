@@ -46,9 +46,9 @@ def opened(qtbot, ready):
 def test_parsed_values_stand_beside_the_raw_text_with_every_guess(opened):
     dialog = opened(LAB)
     assert cells(dialog.raw_model)[:3] == [
-        ["1", "skipped", "Wells", "", ""],
-        ["2", "header", "site", "code", "As"],
-        ["3", "data", "A", "007", "1,5"],
+        ["skipped", "Wells", "", ""],
+        ["header", "site", "code", "As"],
+        ["data", "A", "007", "1,5"],
     ]
     parsed = [row[3] for row in cells(dialog.parsed_model)]
     assert parsed == ["1.5", "<0,8 (limit)", "-999 (missing)", "oops (unreadable)", "2.5", "3"]
@@ -100,7 +100,7 @@ def test_encodings_and_sheets_can_be_chosen(opened, ready, tmp_path):
     dialog = opened(path)
     pick(dialog.settings.choices["encoding"], "Cyrillic")
     ready(dialog)
-    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][2] == "Рост"
+    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][1] == "Рост"
 
     book = openpyxl.Workbook()
     book.active.append(["Cover"])
@@ -113,12 +113,12 @@ def test_encodings_and_sheets_can_be_chosen(opened, ready, tmp_path):
     assert dialog.settings.choices["sheet"].currentText() == "Automatic: March"
     pick(dialog.settings.choices["sheet"], "June")
     ready(dialog)
-    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][2] == "June"
+    assert dialog.table.columns[0].name == cells(dialog.raw_model)[0][1] == "June"
 
 
 def test_a_cell_over_two_lines_is_one_row_and_enter_imports(opened, qtbot):
     dialog = opened('n,"v\n(kg)"\n"a\nb",1\n\nc,2\n')
-    uses = [row[1] for row in cells(dialog.raw_model)]
+    uses = [row[0] for row in cells(dialog.raw_model)]
     assert uses == ["header", "data", "skipped", "data"]
     qtbot.keyClick(dialog, Qt.Key.Key_Return)
     assert dialog.result() == dialog.DialogCode.Accepted
@@ -126,7 +126,10 @@ def test_a_cell_over_two_lines_is_one_row_and_enter_imports(opened, qtbot):
 
 def test_a_long_file_shows_its_end(opened):
     dialog = opened("v\n" + "1.5\n" * 5000 + "\nSource: us\n")
-    assert cells(dialog.raw_model)[-1] == ["5003", "skipped", "Source: us"]
+    assert cells(dialog.raw_model)[-1] == ["skipped", "Source: us"]
+    assert (
+        dialog.raw_model.headerData(dialog.raw_model.total - 1, Qt.Orientation.Vertical) == "5003"
+    )
 
 
 def test_cancelling_while_reading_leaves_no_table(qtbot, settle):
@@ -181,7 +184,7 @@ def test_a_notice_is_undone_in_one_click_and_other_tables_are_offered(opened, re
 def drag(qtbot, view, first, last, held=Qt.KeyboardModifier.NoModifier):
     """With the mouse, between two cells given as (row of the file, column from 0)."""
     start, end = (
-        view.visualRect(view.model().index(r - 1, c + 2)).center() for r, c in (first, last)
+        view.visualRect(view.model().index(r - 1, c + 1)).center() for r, c in (first, last)
     )
     qtbot.mousePress(view.viewport(), Qt.MouseButton.LeftButton, held, start)
     qtbot.mouseMove(view.viewport(), end)

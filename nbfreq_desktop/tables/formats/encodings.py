@@ -86,6 +86,10 @@ def as_utf8(name: str, data: bytes, encoding: str | None) -> Text:
     return Text(text.encode(errors="replace"), encoding, data if in_doubt else b"")
 
 
+def _shown(word: str) -> str:
+    return word[:_SHOWN_LETTERS].rstrip("]}|")
+
+
 def with_encoding(table: Table, text: Text) -> Table:
     """The table, with a notice that offers a word's other spellings if the encoding is in doubt."""
     table = replace(table, options=replace(table.options, encoding=text.encoding))
@@ -93,11 +97,11 @@ def with_encoding(table: Table, text: Text) -> Table:
         return table
     words = (found[0] for found in _WORD_BEYOND_ASCII.finditer(text.doubtful))
     word = max(islice(words, _WORDS_COMPARED), key=lambda each: len(set(each) - set(range(128))))
-    own = word.decode(text.encoding, "replace")[:_SHOWN_LETTERS]
+    own = _shown(word.decode(text.encoding, "replace"))
     spellings = {own: text.encoding}
     for encoding in _SCRIPTS:
         with suppress(UnicodeError):
-            spellings.setdefault(word.decode(encoding)[:_SHOWN_LETTERS], encoding)
+            spellings.setdefault(_shown(word.decode(encoding)), encoding)
     choices = tuple(
         (
             f"{isolated(spelling)} ({_SCRIPTS[encoding]})",

@@ -193,8 +193,7 @@ class ImportDialog(QDialog):
             self._blocks = raw.blocks
             fit_columns(self.raw_view, _WIDEST_RAW_COLUMN)
             em = self.raw_view.fontMetrics().horizontalAdvance("0")
-            self.raw_view.setColumnWidth(0, em * (len(str(max(raw.rows, default=0)).zfill(3)) + 3))
-            self.raw_view.setColumnWidth(1, em * 10)
+            self.raw_view.setColumnWidth(0, em * 10)
         offered = [CellRange.parse(each.cells) for each in table.offers] if table else []
         if len(offered) > len(self._blocks) and not self.options.turn:
             self._blocks = offered  # Tables that no empty row sets apart.

@@ -18,8 +18,8 @@ KIND_NAMES = {"number": "Numbers", "text": "Text", "date": "Dates"}
 #: In pixels. The whole name is in its tooltip.
 _WIDEST_NAME = 200
 _Role = Qt.ItemDataRole
-#: The columns of `RawModel` before the file's own: the row's number, and how it is read.
-LEADING_COLUMNS = 2
+#: The columns of `RawModel` before the file's own: how the row is read.
+LEADING_COLUMNS = 1
 #: A leap in the row numbers up to this long is a cell of several lines, and no gap.
 _LONGEST_CELL_LINES = 10
 _USED = (State.VALUE, State.FLAGGED)
@@ -60,7 +60,6 @@ class RawModel(PagedModel):
             self.numbers += [0, number] if is_far else [number]
         names = map(column_letters, range(max(map(len, raw.rows.values()), default=1)))
         self.headers = [
-            ("Row", "The line of the file, or the row of the sheet."),
             ("Read as", "Whether the row is header, data or skipped."),
             *((name, "") for name in names),
         ]
@@ -70,8 +69,15 @@ class RawModel(PagedModel):
         number = self.numbers[line]
         if not number:
             return "…"
-        cells = [str(number), self._row_roles.get(number, ""), *self._raw.rows[number]]
+        cells = [self._row_roles.get(number, ""), *self._raw.rows[number]]
         return cells[column].replace("\t", " → ") if column < len(cells) else ""
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical and role == _Role.DisplayRole:
+            return str(self.numbers[section] or "…")
+        return super().headerData(section, orientation, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)

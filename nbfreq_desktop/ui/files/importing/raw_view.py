@@ -30,7 +30,9 @@ class RawView(TableView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.horizontalHeader().setSectionsClickable(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionsClickable(False)
+            header.show()
         self.blocks: Sequence[CellRange] = ()
         self.chosen: Sequence[CellRange] = ()
 
