@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from nbfreq_desktop.charts.model import Rug
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.topics.shape.figures import HISTOGRAM
 from nbfreq_desktop.ui.places.report.composer import Composer
+from nbfreq_desktop.ui.widgets.text import plain_label
 from tests.helpers import study_of
 from tests.ui.driving import LEFT, PLAIN, click, command, pick, show_study, shown, type_in
 
@@ -86,3 +88,8 @@ def test_edits_pass_between_the_screen_and_the_report(window, view, settle):
     window.workspace.show_place("shape")
     settle()
     assert view.plot.chart.x.numbers == "powers"
+
+
+def test_a_label_cannot_reverse_a_sentence_in_the_window(window):
+    label = plain_label("In \u202eAdelie, p < 0.001")
+    assert QLabel.text(label) == "In Adelie, p\xa0<\xa00.001"

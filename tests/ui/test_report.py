@@ -53,7 +53,7 @@ def two_pinned(birds, settle):
 
 def test_with_nothing_pinned_it_follows_what_was_looked_at(birds, settle):
     page = visit(birds, settle, "report")
-    assert page.report.title == "flipper_length_mm in penguins.csv"
+    assert page.report.title == "Flipper length (mm) in penguins.csv"
     assert page.pages.count <= 3
     assert not page.pages.images[0].isNull()
     pick(visit(birds, settle, "shape").window().workspace.bar.groups, "species")

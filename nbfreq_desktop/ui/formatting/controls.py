@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QMenu, QToolBu
 
 from nbfreq_desktop.charts.styling import Limits
 from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.figure_options import OpenLimits, Option
 from nbfreq_desktop.ui.widgets.controls import ComboBox, row
 from nbfreq_desktop.ui.widgets.numbers import NumberField
@@ -34,12 +35,21 @@ class ChoiceControl(ComboBox):
 
 
 class NumberControl(NumberField):
-    """Emptying it restores the default. It rounds where the default is an integer."""
+    """Takes a positive number. Emptying it restores the default, whose type it keeps."""
 
     def __init__(self, option: Option, changed: Changed) -> None:
-        convert: Callable[[float], float] = round if isinstance(option.default, int) else float
-        super().__init__(lambda value: changed(option.default if value is None else convert(value)))
+        super().__init__(self._pass_on)
+        self._option, self._changed = option, changed
         self.setPlaceholderText("automatic" if option.default is None else "")
+
+    def _pass_on(self, value: float | None) -> None:
+        default = self._option.default
+        if value is None:
+            self._changed(default)
+        elif value > 0:
+            self._changed(round(value) if isinstance(default, int) else value)
+        else:
+            raise UserError(f"“{self._option.label}” must be a number above zero.")
 
 
 class TextControl(QLineEdit):

@@ -24,7 +24,7 @@ from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import boxed, column, pin_button, row, styled, tool_button
 from nbfreq_desktop.ui.widgets.text import SMALL, heading, plain_label, scale_font
 from nbfreq_desktop.ui.widgets.theme import is_dark
-from nbfreq_desktop.wording import isolated, unbroken
+from nbfreq_desktop.wording import isolated
 
 _POINT_GLYPHS = {"circle": "●", "cross": "✕", "diamond": "◆", "square": "■", "triangle": "▲"}
 _LINE_GLYPHS = {"solid": "━", "dashed": "╍", "dotted": "┅", "dashdot": "╸·"}
@@ -293,7 +293,7 @@ class FigureView(QFrame):
         # The count of what lies outside holds only for the view that it was made for.
         if zoomed and self.plot.resample is None:
             figure = replace(figure, panels=[replace(each, outside="") for each in figure.panels])
-        self.caption.setText(unbroken(self._problem or figure.caption))
+        self.caption.setText(self._problem or figure.caption)
         self.caption.setVisible(bool(self.caption.text()))
         self._reset.setVisible(zoomed)
         zooms, slot = self.document.viewpoint.zooms, self.recipe.slot(self.document.setup)

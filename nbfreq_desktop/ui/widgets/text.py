@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
-from nbfreq_desktop.wording import isolated
+from nbfreq_desktop.wording import isolated, unbroken, without_overrides
 
 #: Font sizes, as multiples of the body text.
 SMALL, BODY, TITLE, HEADLINE, DISPLAY = 0.88, 1.0, 1.12, 1.38, 2.2
@@ -21,8 +21,19 @@ def scale_font(widget: QWidget, scale: float, strong: bool = False) -> None:
 
 
 class _PlainLabel(QLabel):
+    """Sets its text with marks that keep names and p-values whole, and gives it without them."""
+
+    _given = ""
+
     def setText(self, text: str) -> None:
-        super().setText(isolated(text))
+        self._given = without_overrides(text)
+        super().setText(unbroken(isolated(text)))
+
+    def text(self) -> str:
+        return self._given
+
+    def clear(self) -> None:
+        self.setText("")
 
 
 def plain_label(text: str = "", *, wrap: bool = True, muted: bool = False) -> QLabel:

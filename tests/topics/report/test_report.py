@@ -60,7 +60,7 @@ def test_a_pin_keeps_its_column_filters_and_settings(penguins, tmp_path):
     first, second = report.figures
     assert first.title == "NB histogram: flipper length (mm) (species is Gentoo)."
     assert re.search(r"n = 123; .*ζ = 3, set by the analyst; .*species is Gentoo", first.caption)
-    assert second.title == "NB histogram: body_mass_g."
+    assert second.title == "NB histogram: body mass (g)."
     assert "n = 342" in second.caption
     assert "bill_depth" not in text_of(report)
 

@@ -4,10 +4,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare import curves
 from nbfreq_desktop.topics.compare.group_plots import dots
 from nbfreq_desktop.topics.compare.group_plots.cumulative import CUMULATIVE, SURVIVAL
-from nbfreq_desktop.topics.compare.group_plots.difference import (
-    MOST_WITH_DIFFERENCE,
-    WITH_DIFFERENCE,
-)
+from nbfreq_desktop.topics.compare.group_plots.difference import WITH_DIFFERENCE, drawn_pairs
 from nbfreq_desktop.topics.compare.group_plots.raincloud import RAINCLOUD
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.recipe import Recipe
@@ -32,15 +29,18 @@ _FEW_TIMES = 6
 _FEW_DOTS, _MANY_DOTS = 50, 200
 
 
-def drawings_for(session: Session) -> list[Recipe]:
-    """The ways in which these groups can be drawn."""
+def _suits(recipe: Recipe, session: Session) -> bool:
+    if recipe is WITH_DIFFERENCE:
+        return bool(drawn_pairs(dots.GroupRows(session, "dots", recipe.edits(session.setup))))
+    if recipe is dots.PAIRS:
+        return dots.has_pairs(list(dots.subjects_of(session).values()))
     is_circular = compare(session).analyses[0].result.sample.period is not None
-    unsuited = [dots.BOX, WITH_DIFFERENCE, SURVIVAL] if is_circular else []
-    if len(compare(session).analysed) > MOST_WITH_DIFFERENCE:
-        unsuited.append(WITH_DIFFERENCE)
-    if not dots.has_pairs(list(dots.subjects_of(session).values())):
-        unsuited.append(dots.PAIRS)
-    return [recipe for recipe in (*CAPTIONS, *_CURVES_ALONE) if recipe not in unsuited]
+    return not (is_circular and recipe in (dots.BOX, SURVIVAL))
+
+
+def drawings_for(session: Session) -> list[Recipe]:
+    """The ways in which these groups, which are in one unit, can be drawn."""
+    return [recipe for recipe in (*CAPTIONS, *_CURVES_ALONE) if _suits(recipe, session)]
 
 
 def usual_drawing(session: Session) -> Recipe:
@@ -59,15 +59,18 @@ def usual_drawing(session: Session) -> Recipe:
             return dots.PAIRS
     if largest <= _FEW_DOTS:
         return dots.DOTS
-    if samples[0].period or all(map(levels_only, comparison.analyses)):
+    if samples[0].period:
         return RAINCLOUD
-    return dots.BOX if largest <= _MANY_DOTS else dots.VIOLIN
+    is_rating = all(map(levels_only, comparison.analyses))
+    return dots.BOX if largest <= _MANY_DOTS and not is_rating else dots.VIOLIN
 
 
 def drawing_of(session: Session) -> Recipe:
     """The plot that the user chose, if these groups allow it, or else the usual one."""
     if not compare(session).same_unit:
         return curves.SEPARATE
-    chosen = session.setup.comparing.drawing
-    allowed = (recipe for recipe in drawings_for(session) if recipe.key == chosen)
-    return next(allowed, None) or usual_drawing(session)
+    key = session.setup.comparing.drawing
+    chosen = (recipe for recipe in (*CAPTIONS, *_CURVES_ALONE) if recipe.key == key)
+    return next((recipe for recipe in chosen if _suits(recipe, session)), None) or usual_drawing(
+        session
+    )

@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.charts.framing import caption
-from nbfreq_desktop.charts.model import Axis, Chart, Layer, Line
-from nbfreq_desktop.charts.wording import shorten
+from nbfreq_desktop.charts.model import Axis, Chart, Layer, Line, Note
+from nbfreq_desktop.charts.wording import p_text, shorten
 from nbfreq_desktop.engine import Sample
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.colours import level_inks, series_dashes, series_inks
 from nbfreq_desktop.topics.compare.phrases import caveat_of, name_of, quantity_of
 from nbfreq_desktop.topics.compare.results.comparison import compare
+from nbfreq_desktop.topics.compare.results.plotted import tested_pairs
 from nbfreq_desktop.topics.compare.scene import series_to_draw, which_series
 from nbfreq_desktop.topics.recipe import Recipe
 
@@ -65,6 +66,12 @@ def _panels(survival: bool, session: Session, progress: Progress) -> list[Chart]
         limits=(start, most + 0.03 * (most - start)) if survival and most > start else None,
         notation=comparison.column.notation,
     )
+    pairs = tested_pairs(session, progress) if survival and len(comparison.analysed) == 2 else []
+    # The lower left corner is free, since every curve starts at the top.
+    layers += [
+        Note(start + 0.15 * (most - start), 0.05, p_text(pair.p), centred=True, part="p-value")
+        for pair in pairs
+    ]
     title = "Survival" if survival else "Cumulative share"
     chart = Chart(
         x_axis,
@@ -74,6 +81,7 @@ def _panels(survival: bool, session: Session, progress: Progress) -> list[Chart]
         explanation=caption(
             "curves are Kaplan–Meier estimates" if censored else "",
             "ticks mark censored times" if has_ticks else "",
+            *(f"the p-value is by {pair.test}" for pair in pairs),
         ),
         groups=level_inks(session.study, comparison),
     )

@@ -16,7 +16,7 @@ from nbfreq_desktop.charts.ticks import ticks_for
 from nbfreq_desktop.charts.turning import upright
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.errors import UserError
-from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.group_plots.dots import DOTS, GroupRows
 from nbfreq_desktop.topics.compare.group_plots.marks import segments
@@ -24,7 +24,8 @@ from nbfreq_desktop.topics.compare.phrases import difference_notation
 from nbfreq_desktop.topics.compare.results.plotted import TestedPair, tested_pairs
 from nbfreq_desktop.topics.recipe import Recipe
 
-MOST_WITH_DIFFERENCE = 6
+#: More groups leave no room for their differences.
+_MOST_GROUPS = 6
 #: About how long the axis is, in multiples of the type size, which sets how many ticks it gets.
 _AXIS_LENGTH = 16
 
@@ -38,22 +39,25 @@ def _right_axis(groups: GroupRows, pair: TestedPair, origin: float, window: Wind
     return Axis(pair.label, ticks=placed)
 
 
+def drawn_pairs(groups: GroupRows, progress: Progress = silent) -> list[TestedPair]:
+    """The differences from the first group. Empty if the values' axis cannot show them."""
+    if len(groups.shown) > _MOST_GROUPS or not groups.summaries:
+        return []
+    tested = tested_pairs(groups.session, progress)
+    pairs = [pair for pair in tested if pair.first == tested[0].first and pair.in_data_units]
+    origin = groups.summaries[groups.shown.index(pairs[0].first)].centre if pairs else np.nan
+    return pairs if np.isfinite(origin) and (origin > 0 or not pairs[0].is_ratio) else []
+
+
 def _panels(session: Session, progress: Progress) -> list[Chart]:
     groups = GroupRows(session, "dots", DOTS.edits(session.setup))
-    shown, tested = groups.shown, tested_pairs(session, progress)
-    if len(shown) > MOST_WITH_DIFFERENCE:
-        raise UserError("So many groups leave no room for their differences; choose another plot.")
-    pairs = [
-        pair
-        for pair in tested
-        if pair.first == tested[0].first and {pair.first, pair.second} <= set(shown)
-    ]
-    if not (pairs and pairs[0].in_data_units and groups.summaries):
-        raise UserError("There is no difference in the data's units to draw; choose another plot.")
-    control, ratio = pairs[0].first, pairs[0].is_ratio
+    if not (pairs := drawn_pairs(groups, progress)):
+        raise UserError(
+            f"This plot needs up to {_MOST_GROUPS} groups, tested for a difference in the data's "
+            "units; choose another."
+        )
+    shown, control, ratio = groups.shown, pairs[0].first, pairs[0].is_ratio
     origin = groups.summaries[shown.index(control)].centre
-    if not np.isfinite(origin) or (ratio and origin <= 0):
-        raise UserError("The first group has no centre to measure from; choose another plot.")
     found = np.array([(pair.difference, pair.low, pair.high) for pair in pairs])
     centres, lows, highs = (origin * found if ratio else origin + found).T
     scene = groups.scene(progress, [*lows, *highs])

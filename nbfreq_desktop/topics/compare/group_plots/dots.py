@@ -35,10 +35,12 @@ from nbfreq_desktop.topics.compare.results.plotted import (
 from nbfreq_desktop.topics.compare.scene import Scene, followed_on, scene_of, series_to_draw
 from nbfreq_desktop.topics.recipe import Recipe
 
-MOST_GROUPS = 24
+MOST_GROUPS = 40
 Style = Literal["dots", "box", "violin", "pairs"]
 #: How far from the middle of its row a dot may stand, in each style.
 _HALF_WIDTHS = {"dots": 0.36, "box": 0.24, "violin": 0.3, "pairs": 0.0}
+#: The height of all rows together, in lines of text, that still fits a page.
+_MOST_LINES = 50
 #: In joined pairs, how far the error bars stand from the dots.
 _BESIDE = 0.25
 
@@ -219,12 +221,14 @@ class GroupRows:
             else:
                 over += marks.error_bar(summary, -row)
         dots = [each for row in range(len(self.shown)) for each in self._row_dots(scene, row)]
+        if self.style == "violin" and scene.curves[0].levels:
+            dots = []  # they would all lie under the bars
         subjects = self._subject_layers(scene) if self.subjects else []
         middle = [*dots, *subjects] if self.is_superplot else [*subjects, *dots]
         layers = [*behind, *middle, *over, *followed_on(scene.curves, lambda row, _: -row)]
         chart = scene.stacked(layers, (0.4 - len(self.shown), 0.6))
         words = self._explanation(scene, any(isinstance(each, Points) for each in subjects))
-        return replace(chart, explanation=words, row_height=2.4)
+        return replace(chart, explanation=words, row_height=min(2.4, _MOST_LINES / len(self.shown)))
 
     def _explanation(self, scene: Scene, shows_means: bool) -> str:
         series = self.comparison.analyses[0].series
@@ -237,6 +241,9 @@ class GroupRows:
         joined = (
             self.subjects and has_pairs(self.subjects) and (shows_means or self.style == "pairs")
         )
+        violins = "violins are network-based curves, drawn equally wide"
+        if scene.curves[0].levels:
+            violins = "coloured bars give the share at each level, with the longest drawn alike"
         return caption(
             f"faint dots are {rows.plural}, and bold dots the {mean} of each {subject.singular}"
             if shows_means
@@ -245,9 +252,7 @@ class GroupRows:
             f"bars give {bars_text(self.bars, self.comparison.log10)}{of_subjects}"
             if self.summaries
             else "",
-            "violins are network-based curves, drawn equally wide"
-            if self.style == "violin"
-            else "",
+            violins if self.style == "violin" else "",
             scene.explanation if self.style == "violin" else "",
             marks.BOX_TEXT.replace("quartiles", f"quartiles{of_rows}")
             if self.style in ("box", "violin") and not self.samples[0].period

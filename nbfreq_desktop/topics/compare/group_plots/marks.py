@@ -86,7 +86,7 @@ def violin(curve: SeriesCurve, middle: float, window: Window) -> list[Layer]:
     half = curve.y * _VIOLIN_HALF_WIDTH / (max_height_in(window, curve.x, curve.y) or 1)
     if curve.levels:
         bars = [(x, middle - h, x, middle + h) for x, h in zip(curve.x, half, strict=True)]
-        return [Line(*segments(bars), curve.ink, weight=3, part="violins")]
+        return [Line(*segments(bars), curve.ink, weight=4, part="violins")]
     outline = np.r_[curve.x, curve.x[::-1]], np.r_[middle + half, middle - half[::-1]]
     return [
         Area(curve.x, middle - half, middle + half, curve.ink, opacity=0.25, part="violins"),

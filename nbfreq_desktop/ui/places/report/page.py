@@ -66,7 +66,7 @@ class ReportPage(QWidget):
         )
         self._unpinned = boxed(column(plain_label(_HOW_TO_PIN, muted=True), self.keep, None))
         side = boxed(
-            column(labelled("Title of the &report", self.title), self._unpinned, self.contents)
+            column(labelled("Title of the re&port", self.title), self._unpinned, self.contents)
         )
         side.setFixedWidth(WIDTH * self.fontMetrics().height())
         head, body = row(), row(side)
