@@ -21,8 +21,8 @@ from tests.benchmarks.measure import Row
 SIZES = (100, 2_000)
 FALSE_SIZES = (50, 200, 1_000, 5_000)
 METHODS = ("Centre", "Best-linked mode", "Scott's KDE", "Robust KDE", "Scott's histogram")
-#: The median width of the interval of version 0.1.0 at n = 2,000 on the same shapes, in robust σ.
-FORMER_WIDTHS = {"textbook": 0.661, "real": 0.450}
+#: The median width of the interval of version 0.2.0 at n = 2,000 on the same shapes, in robust σ.
+FORMER_WIDTHS = {"textbook": 0.36, "real": 0.27}
 _ERROR_LIMITS = {
     ("textbook", 100): 0.8,
     ("real", 100): 0.8,
@@ -160,7 +160,7 @@ def run() -> Iterator[Row]:
     for kind, former in FORMER_WIDTHS.items():
         width = stats.gmean(_located(kind, 2_000, "report").widths)
         yield Row(
-            f"Width of the interval, {kind} shapes, n = 2,000", width, former, "0.1.0", 0.5, "σ"
+            f"Width of the interval, {kind} shapes, n = 2,000", width, former, "0.2.0", 1.5, "σ"
         )
     for name, (_, n, wanted) in TWO_PEAKS.items():
         missed = 100 - two_peaks_found(name, "report")

@@ -94,7 +94,7 @@ def rows_of_humps(sample: Sample) -> list[Ints]:
 
 
 def sources_of(design: Design, humps: list[Ints]) -> list[Ints]:
-    """For the rows of each hump, one of each subject, or of each spell in time, that it rests on."""
+    """For the rows of each hump, one of each subject or spell in time that it rests on."""
     if design.is_clustered:
         return [_main_subjects(design, rows) for rows in humps]
     if design.times is None:
