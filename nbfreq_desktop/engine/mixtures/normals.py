@@ -58,16 +58,10 @@ class Mixture:
     def parameter_count(self) -> int:
         return 2 * self.count if self.common_sd else 3 * self.count - 1
 
-    def _z(self, x: ArrayLike) -> Floats:
-        return (np.asarray(x, float)[..., None] - self.means) / self.sds
-
-    def pdf(self, x: ArrayLike) -> Floats:
-        return _normal_density(self._z(x)) @ (self.shares / self.sds)
-
     def cdf(self, x: ArrayLike) -> Floats:
         from scipy.special import ndtr
 
-        return ndtr(self._z(x)) @ self.shares
+        return ndtr((np.asarray(x, float)[..., None] - self.means) / self.sds) @ self.shares
 
 
 def _normal_density(z: Floats) -> Floats:

@@ -323,7 +323,7 @@ def _with_censored_rows(analysis: Analysis, shape: str) -> str:
         if (np.isfinite(least) and low <= sample.min) or (
             np.isfinite(greatest) and high >= sample.max
         ):
-            return f"{lead}; no peak stands clear of the limit"
+            return f"{lead}; the measured values are densest near the limit"
     return f"{lead}; of the measured values alone, {shape}"
 
 

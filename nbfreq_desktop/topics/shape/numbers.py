@@ -228,7 +228,7 @@ def _normality(sample: Sample) -> tuple[str, list[ResultTable]]:
     if not (plain := tests["Normal"]):
         return (
             f"There is no Shapiro–Wilk test, which needs up to {SHAPIRO_ROWS:,} independent, "
-            "unweighted and measured values that vary."
+            "unweighted values that vary."
         ), []
     rows = [{"Shape": name, "W": round(t.w, 4), "p": t.p} for name, t in tests.items() if t]
     verdict = "speaks against" if plain.p < 0.05 else "finds no departure from"
@@ -275,7 +275,7 @@ def section(session: Session, progress: Progress) -> Section:
         )
     if worth is not None and analysis.series.events is None:
         (reference, table), (normality, tests) = _reference(found, worth), _normality(sample)
-        words += [reference, normality]
+        words += [reference] if sample.censored else [reference, normality]
         tables += [table, *tests]
     return Section(
         "Summary statistics",

@@ -215,9 +215,12 @@ def section(session: Session, progress: Progress) -> Section:
     analysis = session.analysis()
     recipes = PEAKS, HEAT_MAP, MORE_SWEEPS["mode"]
     parts = (humps_sentence, minor_peaks_sentence, _dip_sentence)
+    certainty = _certainty_sentence(analysis)
+    if analysis.result.sample.censored:
+        certainty = f"Of the measured values alone: {certainty[0].lower()}{certainty[1:]}"
     return Section(
         "Peaks",
-        _certainty_sentence(analysis),
+        certainty,
         " ".join(filter(None, (each(analysis) for each in parts))),
         figures=[recipe.build(session, each) for recipe, each in stages(recipes, progress)],
         tables=[peaks_table(analysis), _dip_table(analysis)],

@@ -38,7 +38,7 @@ from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
 from nbfreq_desktop.topics.shape.fitting import as_drawn
 from nbfreq_desktop.topics.shape.headline import count_in_words
 from nbfreq_desktop.topics.shape.histogram import histogram_window, value_text
-from nbfreq_desktop.topics.shape.numbers import bracketed, design_phrase, percent_text
+from nbfreq_desktop.topics.shape.numbers import bracketed, describe, design_phrase, percent_text
 
 #: A headline names this many populations; the table has them all.
 _MOST_NAMED = 4
@@ -76,6 +76,8 @@ def _texts(analysis: Analysis, found: Populations, name: str) -> list[EstimateTe
     rows = found.table[[name, f"{name}_low", f"{name}_high"]].values.tolist()
     if name == "share":
         return [percent_text(Estimate(*row)) for row in rows]
+    if found.count == 1:
+        return [describe(analysis).text(Estimate(*row)) for row in rows]
     return [_text(analysis, *row) for row in rows]
 
 

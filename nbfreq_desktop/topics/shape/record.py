@@ -124,4 +124,9 @@ def rows_table(analysis: Analysis, progress: Progress = silent) -> ResultTable:
     }
     if (weighting := analysis.series.weighting) is not None:
         columns[weighting.kind.removesuffix("s")] = analysis.series.weights
+    series = analysis.series
+    if series.limit_values is not None:
+        for name, beyond in (("below", series.below), ("above", series.above)):
+            if beyond is not None and beyond.any():
+                columns[name] = np.where(beyond, series.limit_values, np.nan)
     return ResultTable("rows", "Rows", columns).noted(analysis.caveat)

@@ -90,7 +90,7 @@ VIEWS = by_id(
         numbers.section,
         figures={numbers.CUMULATIVE: "The cumulative distribution, with its percentiles marked."},
         tables={
-            "numbers": "The CV is the SD over the mean.",
+            "numbers": "",
             "numbers-by-group": "Intervals are in brackets.",
             "reference-interval": "The limits of the central 95% of the values.",
             "normality": "",
