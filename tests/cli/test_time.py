@@ -41,7 +41,7 @@ def test_json_agrees_with_python(run, frame):
 def test_every_month_averages_first(run):
     found = json.loads(run("--every", "month", "--json"))
     assert (found["series"][0]["times"], found["steps"][0]["time"]) == (30, "2021-02-01")
-    assert run("--every", "month").startswith("flow rose by about 8 after Feb 2021")
+    assert run("--every", "month").startswith("Flow rose by about 8 after Feb 2021")
 
 
 def test_what_cannot_be_done_gets_a_sentence(run):
@@ -58,4 +58,4 @@ def test_out_writes_the_record_and_its_report(run, tmp_path):
     assert pd.read_csv(tmp_path / "out/tables/time-steps.csv")["Last time before"].tolist() == [
         "28 Feb 2021"
     ]
-    assert "flow rose by about 8" in (tmp_path / "out/report.html").read_text("utf-8")
+    assert "Flow rose by about 8" in (tmp_path / "out/report.html").read_text("utf-8")

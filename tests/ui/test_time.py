@@ -27,7 +27,7 @@ def test_a_time_is_chosen_a_stretch_dragged_and_filtered_to(window, wait):
     page = wait(window.workspace.show_place("time"))
     assert not shows_content(page.body)
     pick(page.settings.time, "marker")
-    assert wait(page).text.startswith("flow rose by about")
+    assert wait(page).text.startswith("Flow rose by about")
     drag(page.figures["time-record"].plot, 7 * 1950.5, 7 * 1960, 7 * 1970.5)
     assert "20 readings" in wait(page).stretch.text.text()
     assert page.stretch.view.isVisible()

@@ -63,7 +63,7 @@ def _setups(index: Json) -> list[Json]:
 
 def _viewpoint_from_2(index: Json) -> None:
     """Trends and Orbits were views of Compare, and are now Time's."""
-    viewpoint = index.get("viewpoint") or {}
+    viewpoint = index.get("context", {}).get("viewpoint", {})
     views = viewpoint.get("views", {})
     if views.get("compare") in ("trends", "orbits"):
         views["time"] = views.pop("compare")

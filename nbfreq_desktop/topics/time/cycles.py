@@ -101,9 +101,3 @@ def words_and_table(session: Session, progress: Progress) -> Section:
 def section(session: Session, progress: Progress) -> Section:
     words = words_and_table(session, part(progress, 0, 0.2))
     return replace(words, figures=[CYCLE.build(session, part(progress, 0.2, 1))])
-
-
-METHODS = (
-    "A cycle was taken to repeat if the Bayesian information criterion (Schwarz, 1978) favoured a "
-    "harmonic regression with AR(1) errors over one without harmonics."
-)

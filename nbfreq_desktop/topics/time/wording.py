@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.wording import (
     amount,
-    count,
     listing,
     number,
     p_text,
@@ -14,7 +14,7 @@ from nbfreq_desktop.charts.wording import (
 )
 from nbfreq_desktop.engine import Changes
 from nbfreq_desktop.engine.network.curves import thin_out
-from nbfreq_desktop.engine.time.changes import FEWEST_SUBJECTS, FEWEST_TIMES, Step
+from nbfreq_desktop.engine.time.changes import Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
 from nbfreq_desktop.engine.time.forms import persistence
 from nbfreq_desktop.topics.time.results.findings import Finding, pooled_finding
@@ -193,7 +193,8 @@ def sentence(record: Record, finding: Finding) -> str:
     if (found := finding.changes) is None:
         return finding.problem
     if finding.has_changed:
-        return f"{_subject(record, finding)} {change_clause(record, found)}."
+        said = f"{_subject(record, finding)} {change_clause(record, found)}."
+        return in_plain_words(said, columns=())
     cycles = cycle_names(record, found)
     apart = [f"its {cycles}" if cycles else "", "slow wandering" if _wanders(found) else ""]
     beyond = f", apart from {' and '.join(filter(None, apart))}" if any(apart) else ""
@@ -333,36 +334,3 @@ def explanation(record: Record, findings: list[Finding], subjects: list[Finding]
     if subjects:
         words.append(_tally(record, subjects))
     return " ".join(filter(None, [*words, *_cautions(record, findings)]))
-
-
-def methods(record: Record, findings: list[Finding]) -> str:
-    """The sentences for a Methods section."""
-    whole, tested = record.whole, [each.changes for each in findings if each.changes]
-    span = record.between(*record.span)
-    words = [f"The record had {count(len(whole.values), 'reading')}, from {span}."]
-    if not tested:
-        return words[0]
-    if record.every or any(len(each.levels.times) < len(each.values) for each in record.series):
-        words.append(f"Readings of one {record.every or 'time'} were averaged.")
-    if whole.log10:
-        words.append("Their logarithms were analysed.")
-    if any(each.levels.subjects > 1 for each in tested):
-        words.append(f"Each {record.noun.singular}'s own level was taken out.")
-    if any(each.levels.subjects >= FEWEST_SUBJECTS for each in tested):
-        words.append(
-            f"The slope within {record.noun.plural} was tested by Student's t, with a variance "
-            f"clustered by {record.noun.singular}."
-        )
-    if any(each.cycles for each in tested):
-        words.append("Cycles were removed by harmonic regression.")
-    if any(len(each.levels.times) >= FEWEST_TIMES for each in tested):
-        words.append(
-            "A line, a quartic curve and up to ten steps, placed by binary segmentation (Scott and "
-            "Knott, 1974), were fitted to the ranks. A change was accepted if it passed a penalty "
-            "both against the long-run variance of its residuals (Geyer, 1992) and against AR(1) "
-            "noise about one level, so its p-value is approximate. Slopes were by least squares, "
-            "and the interval for the time of a step by the likelihood ratio (Siegmund, 1988)."
-        )
-    if len(findings) > 1:
-        words.append(f"P-values were multiplied by {len(findings)}, the number of series.")
-    return " ".join(words)

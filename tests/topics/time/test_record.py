@@ -1,4 +1,6 @@
+import json
 import re
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +21,7 @@ from nbfreq_desktop.study.data.row_edits import set_time
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.time_options import TimeOptions
+from nbfreq_desktop.study.storage.file import open_study
 from nbfreq_desktop.tables import read_pasted
 from nbfreq_desktop.topics.compare.sections import groups_section
 from nbfreq_desktop.topics.report.outline import Focus
@@ -54,16 +57,16 @@ def monthly():
 
 def test_the_nile_has_its_step_in_the_headline_and_in_the_report():
     headline = said(nile()).headline
-    assert re.fullmatch(r"volume fell by about 250 after 1898 \(189\d to 190\d\)\.", headline)
+    assert re.fullmatch(r"Volume fell by about 250 after 1898 \(189\d to 190\d\)\.", headline)
     report = " ".join(words_of(write_report(Session(nile()), Focus("time", "record"), silent)))
-    assert headline.removeprefix("volume").removesuffix(").") in report
+    assert headline.removesuffix(").") in report
     assert "binary segmentation" in report
 
 
 def test_a_trend_is_given_by_the_decade_and_noise_is_no_change():
     years, noise = np.arange(1900, 2000), default_rng(0).normal(0, 0.1, 100)
     frame = pd.DataFrame({"year": years, "level": 0.02 * years + noise, "other": noise})
-    assert said(study_from(frame, "level")).headline.startswith("level rose by 0.2 a decade (95%")
+    assert said(study_from(frame, "level")).headline.startswith("Level rose by 0.2 a decade (95%")
     assert (
         said(study_from(frame, "other")).headline == "No clear change in other from 1900 to 1999."
     )
@@ -83,7 +86,7 @@ def test_any_way_of_writing_the_time_gives_one_answer_one_column_and_one_filter(
     frame = monthly()
     time = WAYS_TO_WRITE_A_MONTH[way](frame["date"])
     study = study_from(pd.DataFrame(time | {"temp": frame["temp"]}), "temp", *time)
-    assert re.match(r"temp rose by about (4\.9|5|5\.1) after Feb 2006", said(study).headline)
+    assert re.match(r"Temp rose by about (4\.9|5|5\.1) after Feb 2006", said(study).headline)
 
     grouped = stretch.group_by_stretches(Session(study))
     assert group_order(grouped, "Stretch") == ["Jan 2000 to Feb 2006", "Mar 2006 to Dec 2011"]
@@ -207,7 +210,7 @@ def test_a_fall_below_the_limit_of_detection_is_seen():
         {"year": range(1930, 2010), "lead": [f"{x}" if x > 1 else "<1" for x in values]}
     )
     section = said(study_from(frame, "lead"))
-    assert re.match(r"lead fell by about .* after 1969", section.headline)
+    assert re.match(r"Lead fell by about .* after 1969", section.headline)
     assert "taken at that limit" in section.explanation
 
 
@@ -216,6 +219,20 @@ def test_numbered_texts_are_times():
     assert (
         said(study_from(frame, "x", "visit")).headline == "x rose by 2 per week from Week 1 to 30."
     )
+
+
+def test_an_old_study_that_was_left_at_trends_opens_there(tmp_path):
+    path = tmp_path / "old.nbfreq"
+    sample = Path(__file__).parents[2] / "study/samples/version-2-report.nbfreq"
+    with zipfile.ZipFile(sample) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name == "study.json":
+                left_at = {"place": "compare", "views": {"compare": "trends"}}
+                content = json.dumps(json.loads(content) | {"context": {"viewpoint": left_at}})
+            new.writestr(name, content)
+    viewpoint = open_study(path).context.viewpoint
+    assert (viewpoint.place, viewpoint.views) == ("time", {"time": "trends"})
 
 
 def test_a_table_without_a_time_says_so():

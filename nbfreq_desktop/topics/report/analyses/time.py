@@ -14,7 +14,8 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     weighting_fact,
 )
 from nbfreq_desktop.topics.shape import methods
-from nbfreq_desktop.topics.time import changes, cycles, orbits, trends, wording
+from nbfreq_desktop.topics.time import changes, cycles, orbits, trends
+from nbfreq_desktop.topics.time.methods import CYCLES, changes_paragraph
 from nbfreq_desktop.topics.time.record_plot import RECORD
 from nbfreq_desktop.topics.time.results.findings import findings_of
 from nbfreq_desktop.topics.time.results.gathering import has_time, record_of, year_columns
@@ -53,7 +54,7 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     words = [
         f"Change through time was analysed in {APP_NAME} {__version__}.",
         *methods.preparation(session.setup, session.study.table, used),
-        wording.methods(record, findings_of(record)),
+        changes_paragraph(record, findings_of(record)),
     ]
     return AnalysisText(non_empty(section.headline, section.explanation), facts, " ".join(words))
 
@@ -86,9 +87,7 @@ TIME = AnalysisKind(
     outline=_outline,
     extra_methods={
         RECORD.key: _record_methods,
-        **dict.fromkeys(
-            (cycles.CYCLE.key, "time-cycle-means"), lambda session, progress: cycles.METHODS
-        ),
+        **dict.fromkeys((cycles.CYCLE.key, "time-cycle-means"), lambda session, progress: CYCLES),
         **dict.fromkeys((trends.TRENDS.key, trends.NETWORK.key), _trend_methods),
         **dict.fromkeys((orbits.PATHS.key, orbits.POLAR.key), orbits.methods),
     },
