@@ -86,7 +86,10 @@ def estimate(
         return EstimateText(wording.value(centre, notation, 4, width), span(*ends))
     step = _step(width / 5 if finer else width, notation)
     # A centre must not stray from its mark, as 36 would to "40", nor seem to lie on an end.
-    strays = abs(math.remainder(centre, step)) > max(width / 10, abs(centre) / 20)
+    allowed = max(width / 10, abs(centre) / 20)
+    if abs(centre) > step:  # however wide the interval, 130 is not "100"
+        allowed = min(allowed, abs(centre) / 8)
+    strays = abs(math.remainder(centre, step)) > allowed
     if strays or any(
         round(centre / step, 0) == round(end / step, 0) and abs(centre - end) > step / 5
         for end in (low, high)
