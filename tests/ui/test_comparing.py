@@ -7,7 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog
 
 from nbfreq_desktop.study import edits
+from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.ui.files.exporting.figure_dialog import FigureDialog
+from nbfreq_desktop.ui.places.compare.ordering import OrderDialog
 from nbfreq_desktop.ui.widgets.ticklist import TickDialog
 from tests.helpers import study_of
 from tests.ui.driving import LEFT, PLAIN, click, pick, pixel, press, show_study, shown, type_in
@@ -39,13 +41,13 @@ def years():
 def birds():
     kind = np.repeat(["Crow", "Raven", "Rook"], 80)
     mass = np.random.default_rng(0).normal(500 + 400 * (kind == "Raven"), 40)
-    return study_of(bird=kind, mass_g=mass, sex=["f", "m"] * 120)
+    return study_of(species=kind, mass_g=mass, sex=["f", "m"] * 120)
 
 
 def test_it_opens_on_the_likeliest_groups_with_a_sentence_to_paste(window, visit):
     page = visit(birds())
-    assert window.document.setup.comparing.by == "bird"
-    assert "g higher for Raven than for" in page.answer.headline.text()
+    assert window.document.setup.comparing.by == "species"
+    assert "g lower for Rook than for Raven" in page.answer.headline.text()
     page.tabs.choose("differences")
     pick(page.settings.reference, "Rook")
     visit.wait(page)
@@ -57,17 +59,17 @@ def test_it_opens_on_the_likeliest_groups_with_a_sentence_to_paste(window, visit
     assert QGuiApplication.clipboard().text().startswith("The mean of mass_g differed")
     pick(page.settings.second, "sex")
     visit.wait(page)
-    assert page.answer.headline.text().startswith("The mean of mass_g differs by bird")
+    assert page.answer.headline.text().startswith("The mean of mass_g differs by species")
 
 
 def test_the_groups_that_explain_the_peaks_are_one_click_away(window, visit):
     page = visit(edits.compare_by(birds(), "sex"))
     page.tabs.choose("peaks")
     visit.wait(page)
-    assert "are split by bird" in page.text
+    assert "are split by species" in page.text
     press(page, "Compare them")
     visit.wait(page)
-    assert (window.document.setup.comparing.by, page.tabs.current) == ("bird", "groups")
+    assert (window.document.setup.comparing.by, page.tabs.current) == ("species", "groups")
 
 
 def test_a_colour_is_picked_and_ridges_are_spaced(window, visit):
@@ -150,3 +152,31 @@ def test_the_time_slider_plays_and_one_zeta_can_be_shared(visit, qtbot):
     qtbot.waitUntil(lambda: page.player.play.text() == "Play")
     visit.wait(page)
     assert view.plot.chart.title == "2003"
+
+
+def test_the_statistic_and_the_order_are_chosen(window, visit):
+    page = visit(birds())
+    page.tabs.choose("differences")
+    visit.wait(page)
+    pick(page.settings.statistic.statistic, "Share")
+    visit.wait(page)
+    type_in(page.settings.statistic.threshold, "700")
+    click(page.settings.order)
+    dialog = shown(window, OrderDialog)
+    press(dialog, "Down")
+    press(dialog, "OK")
+    visit.wait(page)
+    assert page.answer.headline.text().startswith(
+        "The share with mass_g above 700 g differs between Raven, Crow and Rook"
+    )
+
+
+def test_there_is_no_p_value_until_the_question_is_answered(window, visit):
+    values = np.random.default_rng(0).normal(10, 1, (2, 30))
+    study = study_of(ash=values[0], elm=values[1])
+    page = visit(study.changed_part(CompareOptions, columns=("ash", "elm")))
+    assert "question above" in page.text
+    assert "p =" not in page.text
+    press(window, "Yes, they are paired")
+    visit.wait(page)
+    assert "30 subjects, paired" in page.answer.headline.text()

@@ -43,9 +43,17 @@ class Overall:
     null: Literal["limit", "permutation", "signs"]
 
 
+def _thinned(ascending: Floats) -> Floats:
+    """Enough values to place the cells by, with the highest."""
+    return np.append(ascending[:: len(ascending) // _CELLS**2 + 1], ascending[-1])
+
+
 def _cells(groups: ComparedGroups) -> tuple[list[Ints], int]:
     """Each row's cell, and the number of cells."""
-    values = np.unique(np.concatenate(groups.tied_values))
+    candidates = groups.tied_values
+    if not groups.is_censored and groups.period is None:
+        candidates = [_thinned(sample.sorted) for sample in groups.samples]
+    values = np.unique(np.concatenate(candidates))
     first, shares = 0, np.linspace(0, 1, _CELLS + 1)[1:]
     if groups.period is None:  # finest in the tails, which the test weights most
         shares = np.sin(np.linspace(0, np.pi / 2, _CELLS)) ** 2
@@ -55,7 +63,8 @@ def _cells(groups: ComparedGroups) -> tuple[list[Ints], int]:
     if len(values) > _CELLS:
         tops = np.unique(np.rint(shares * (len(values) - 1)).astype(np.intp))
     edges = np.sort(values[(tops + first) % len(values)])
-    return [edges.searchsorted(own) % len(edges) for own in groups.tied_values], len(edges)
+    cells = [edges.searchsorted(own) for own in groups.tied_values]
+    return [own % len(edges) for own in cells] if groups.period else cells, len(edges)
 
 
 def _scores(pooled: Floats, is_circular: bool) -> Floats:
@@ -137,7 +146,7 @@ def _p_by_permutation(
 
 
 def _stretches_of_time(groups: ComparedGroups, cells: Sequence[Ints]) -> list[Ints]:
-    """Each row's stretch of time. Stretches are long enough to be nearly independent."""
+    """The stretch that each time is in. Stretches are long enough to be nearly independent."""
     units = groups.complete(groups.units([own.astype(float) for own in cells]))
     stretches, used = [np.empty(0, np.intp)] * len(cells), 0
     for members in groups.paired_sets:
@@ -146,18 +155,18 @@ def _stretches_of_time(groups: ComparedGroups, cells: Sequence[Ints]) -> list[In
         count = max(int(min(each.mean.freedom for each in residuals) / 2), 1)
         clock = np.unique(np.concatenate([groups.rows[index].membership[0] for index in members]))
         for index in members:
-            keys, places = groups.rows[index].membership
-            stretches[index] = used + (clock.searchsorted(keys) * count // len(clock))[places]
+            ticks = clock.searchsorted(groups.rows[index].membership[0])
+            stretches[index] = used + ticks * count // len(clock)
         used += count
     return stretches
 
 
 def _independent_units(groups: ComparedGroups, cells: Sequence[Ints]) -> list[Ints]:
-    """A number for each row, which differs between any two rows that are independent."""
+    """A number for each unit of each group, which differs between any two that are independent."""
     if groups.unit == "time":
         return _stretches_of_time(groups, cells)
     if groups.unit == "subject":
-        return [keys[places] for keys, places in (rows.membership for rows in groups.rows)]
+        return [rows.membership[0] for rows in groups.rows]
     random, numbers, used = np.random.default_rng(0), [], 0
     for rows in groups.rows:
         # Shuffled from their sorted order, so that the order of the file plays no part.
@@ -182,11 +191,12 @@ def _p_by_signs(
     subject's two values. Nothing is assumed about how a unit's rows are correlated.
     """
     numbers = _independent_units(groups, cells)
-    distinct = np.unique(np.concatenate([np.unique(own) for own in numbers]))
+    distinct = np.unique(np.concatenate(numbers))
     count = min(len(distinct), _MOST_BUNDLES)
     products, common = np.zeros((count, count)), np.zeros((count, scores.shape[1]))
     for index, weight in enumerate(sizes / sizes.sum()):
-        places = distinct.searchsorted(numbers[index]) % count * len(scores) + cells[index]
+        bundles = distinct.searchsorted(numbers[index]) % count
+        places = (bundles * len(scores))[groups.rows[index].membership[1]] + cells[index]
         table = np.bincount(places, row_shares[index], count * len(scores)).reshape(count, -1)
         vectors = table @ scores
         products += weight * vectors @ vectors.T

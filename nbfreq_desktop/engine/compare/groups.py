@@ -171,7 +171,7 @@ class ComparedGroups:
         rows = self.rows[group]
         weights, (keys, places) = rows.weights, rows.membership
         if self.is_clustered and rows.design.weighting != "weights":
-            weights = weights / rows.totals(np.ones(len(weights)))[places]
+            weights = weights / rows.sizes[places]
         if (kept := self.complete_units[group].keys) is not None and len(kept) < len(keys):
             weights = weights * np.isin(keys, kept)[places]
         return weights / weights.sum()

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.common import Floats, Ints, lazy
+from nbfreq_desktop.engine.common import Floats, Ints, Mask, lazy
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -198,6 +198,9 @@ class Rows:
         keys = np.arange(len(self.values)) if self.keys is None else self.keys
         if (keys[1:] > keys[:-1]).all():
             return keys, np.arange(len(keys))
+        if keys.max() < 4 * len(keys):  # counting is much quicker than sorting
+            is_present = np.bincount(keys) > 0
+            return np.flatnonzero(is_present), (is_present.cumsum() - 1)[keys]
         distinct, places = np.unique(keys, return_inverse=True)
         return distinct, places
 
@@ -216,14 +219,24 @@ class Rows:
 
     def totals(self, per_row: Floats) -> Floats:
         """The weighted sum for each unit. NaN is skipped."""
-        known = np.where(np.isfinite(per_row), per_row * self.weights, 0)
-        return np.bincount(self.membership[1], known, self.unit_count).astype(float)
+        weighted = per_row if self.design.amounts is None else per_row * self.design.amounts
+        if not (known := np.isfinite(weighted)).all():
+            weighted = np.where(known, weighted, 0)
+        return np.bincount(self.membership[1], weighted, self.unit_count).astype(float)
+
+    @lazy
+    def sizes(self) -> Floats:
+        """The number of rows in each unit, or their weight."""
+        return np.bincount(self.membership[1], self.design.amounts).astype(float)
+
+    def _sizes_of(self, used: Mask | None) -> Floats:
+        return self.sizes if used is None or used.all() else self.totals(used.astype(float))
 
     @np.errstate(invalid="ignore")
     def means(self, scores: Floats) -> Floats:
         """Each unit's mean score; NaN if it has none."""
         if self.are_repeated:
-            return self.totals(scores) / self.totals(np.isfinite(scores).astype(float))
+            return self.totals(scores) / self._sizes_of(np.isfinite(scores))
         in_order = np.empty(len(scores))
         in_order[self.membership[1]] = scores
         return in_order
@@ -231,7 +244,7 @@ class Rows:
     def quantiles(self, share: float) -> Floats:
         """Each unit's value with this share of its rows below it; midway if that is between two."""
         order, passed = self._by_unit_and_value
-        sizes = self.totals(np.ones(len(order)))
+        sizes = self.sizes
         targets = sizes.cumsum() - sizes * (1 - share)
         low, high = (passed.searchsorted(targets + sizes * slack) for slack in (-1e-9, 1e-9))
         return self.values[order[low]] / 2 + self.values[order[high]] / 2
@@ -239,7 +252,10 @@ class Rows:
     @lazy
     def _by_unit_and_value(self) -> tuple[Ints, Floats]:
         """The rows in that order, and their running weight."""
-        order = np.lexsort((self.values, self.membership[1]))
+        order = np.argsort(self.values)
+        # The narrowest integers, since NumPy sorts those of 16 bits by radix.
+        places = self.membership[1].astype(np.min_scalar_type(self.unit_count))
+        order = order[np.argsort(places[order], kind="stable")]
         return order, self.weights[order].cumsum()
 
     @property
@@ -251,7 +267,7 @@ class Rows:
         """The mean score of each unit that has one. See `units_of` for `repeated`."""
         return self.units_of(self.means(scores), repeated, np.isfinite(scores))
 
-    def units_of(self, numbers: Floats, repeated: bool, used: ArrayLike = True) -> Units:
+    def units_of(self, numbers: Floats, repeated: bool, used: Mask | None = None) -> Units:
         """The units whose number is finite.
 
         With `repeated`, the units of some group have several rows. Subjects then count equally
@@ -261,9 +277,7 @@ class Rows:
         if repeated and weighting in (None, "counts"):
             weighting = "weights" if self.unit == "time" else None
         keys, known = self.membership[0], np.isfinite(numbers)
-        amounts = None
-        if weighting is not None:
-            amounts = self.totals(np.broadcast_to(used, self.values.shape).astype(float))[known]
+        amounts = None if weighting is None else self._sizes_of(used)[known]
         times = keys[known].astype(float) if self.unit == "time" else None
         design = Design(weighting, amounts, times=times)
         return Units(numbers[known], design, None if self.keys is None else keys[known])

@@ -123,7 +123,12 @@ def _tested_columns(tests: ComparisonTests) -> dict[str, Cells]:
 
 
 def lists_peaks(comparison: Comparison, progress: Progress) -> bool:
-    """Whether the summary has a column of peaks: some series must be ample and have a clear one."""
+    """Whether the summary has a column of peaks: some series must be ample and have a clear one.
+
+    With censored values it has none, since a limit may cut a peak off or make one.
+    """
+    if comparison.values_of("censored").any():
+        return False
     ample = [each.selected for each in comparison.analyses if each.result.n >= _FEWEST_FOR_PEAKS]
     find_every_peak(ample, progress)
     return any(clear_peaks(result) and not result.discrete for result in ample)
