@@ -375,6 +375,12 @@ class Figure:
         return {name for (name, look), n in uses.items() if n == 1 or names[name] + looks[look] > 2}
 
     @property
+    def states_zeta(self) -> bool:
+        """Whether its legend on screen gives the link range, which the printed one leaves out."""
+        layers = (layer for chart in self.panels for layer in chart.layers)
+        return any(isinstance(each, Line | Points) and each.states_zeta for each in layers)
+
+    @property
     def caption(self) -> str:
         """The panels' captions joined, without repeats."""
         parts = (

@@ -40,12 +40,15 @@ def _pinned(session: Session, entries: list[OutlineEntry], progress: Progress) -
 
 
 def usual_items(session: Session, focus: Focus, progress: Progress) -> list[Item[Setup]]:
-    """The outline of the analysis in focus, then the first figure and table of the open view."""
+    """The outline of the analysis in focus, or its main figure and those of the open view."""
     kind = next(kind for kind in KINDS.values() if kind.is_in_focus(session, focus.place))
     items = _pinned(session, kind.outline(session, progress), progress)
     view = catalogue.VIEWS_BY_PLACE.get(focus.place or "", {}).get(focus.view or "")
     if view and view.extends_usual_report:
         entries: list[OutlineEntry] = [(recipe,) for recipe in list(view.figures)[:1]]
         entries += list(view.tables)[:1]
-        items += [item for item in _pinned(session, entries, progress) if item not in items]
+        own = _pinned(session, entries, progress)
+        if any(item not in items for item in own):
+            # The view is what the user is asking about, so only the main figure comes before it.
+            items = items[:1] + [item for item in own if item not in items[:1]]
     return items

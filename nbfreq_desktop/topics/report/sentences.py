@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nbfreq_desktop.charts.wording import listing
 
 #: The space between two sentences. A full stop after an initial or "et al" ends none.
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\bal\.)(?<!\bvs\.) (?=[A-Z“ζ])")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\bal\.)(?<!\bvs\.) (?=[A-Z“ζ]|n = )")
 _ENDS_WITH_RESULTS = re.compile(r"(?:[=<>–%]|\d to )[^()]*\d[^()]*\)$")
 
 

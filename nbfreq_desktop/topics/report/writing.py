@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
@@ -72,10 +72,10 @@ def _merged_over_panels(parts: Sequence[list[str]], letters: list[str]) -> list[
 def _caption(item: Item[Setup], built: BuiltItem) -> str:
     """What the item shows, what its plots remark, and any facts that those do not state."""
     descriptions = [catalogue.caption_of(pin) for pin in item.pins]
-    facts = [
-        _sentence([fact for fact in text.caption_facts if fact.casefold() not in remark.casefold()])
-        for text, remark in zip(built.analyses, built.plot_captions, strict=True)
-    ]
+    facts = []
+    for text, remark, plot in zip_longest(built.analyses, built.plot_captions, built.plots):
+        stated = (*text.caption_facts, text.zeta_fact if plot and plot.states_zeta else "")
+        facts.append(_sentence([f for f in stated if f.casefold() not in remark.casefold()]))
     parts = (descriptions, [_full_stop(remark) for remark in built.plot_captions], facts)
     return printable(" ".join(filter(None, _merged_over_panels(parts, built.letters))))
 

@@ -59,7 +59,7 @@ def test_a_pin_keeps_its_column_filters_and_settings(penguins, tmp_path):
     report = report_of(load_study(tmp_path / "a.nbfreq"))
     first, second = report.figures
     assert first.title == "NB histogram: flipper length (mm) (species is Gentoo)."
-    assert re.search(r"n = 123; .*ζ = 3, set by the analyst; .*species is Gentoo", first.caption)
+    assert re.search(r"n = 123; .*species is Gentoo; .*ζ = 3, set by the analyst", first.caption)
     assert second.title == "NB histogram: body mass (g)."
     assert "n = 342" in second.caption
     assert "bill_depth" not in text_of(report)
@@ -174,3 +174,14 @@ def test_the_numbers_behind_a_figure_are_those_of_a_hand_count():
         zip(numbers["x"][dots], numbers["y"][dots], strict=True)
     )
     assert set(numbers["x_axis"]) == {"height"}
+
+
+def test_results_cite_what_they_rest_on_and_methods_repeat_nothing():
+    values = np.random.default_rng(0).normal(50, 5, (2, 200))
+    study = study_of(a=values[0], b=values[1])
+    pins = [pin_figure(Session(study.changed(column=name)), shape.HISTOGRAM) for name in "ab"]
+    study = pinning.with_items(study.changed(column="a"), [Item((pin,)) for pin in pins])
+    blocks = write_report(Session(study), Focus(), silent).blocks
+    text = " ".join(block.text for block in blocks if isinstance(block, Paragraph))
+    assert re.findall(r"Figure \d", text) == ["Figure 1", "Figure 2"]
+    assert text.count("network-based frequency analysis") == text.count("B-splines (") == 1

@@ -43,18 +43,18 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
     statistics = f"n = {result.n:,}, {spread}" if has_sample_size else sentence_case(spread)
     words.insert(0, f"{statistics}.")
     chosen_by = "set by the analyst" if result.reason == "user" else "chosen by the method"
+    zeta_fact = f"link range ζ = {zeta_text(analysis)}, {chosen_by}"
     facts = non_empty(
         f"n = {result.n:,}" if has_sample_size else "",
         weighting_fact(session),
         "ratio scale" if result.log10 else "",
-        f"link range ζ = {zeta_text(analysis)}, {chosen_by}",
         filters_fact(session),
         analysis.caveat,
     )
     methods_text = methods.methods_paragraph(analysis)
     if result.missing or session.setup.filters:
         methods_text += f" The column had {analysis.account}."
-    return AnalysisText((headline, " ".join(words)), facts, methods_text)
+    return AnalysisText((headline, " ".join(words)), facts, methods_text, zeta_fact)
 
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:

@@ -25,11 +25,14 @@ class AnalysisText:
         Short phrases, such as the sample size, that let a figure be read without the text.
     methods
         A paragraph for the Methods section.
+    zeta_fact
+        A phrase on the link range, for the captions of figures that have a curve drawn at it.
     """
 
     findings: tuple[str, ...]
     caption_facts: tuple[str, ...]
     methods: str
+    zeta_fact: str = ""
 
 
 def _without_map_choices(session: Session) -> Setup:
