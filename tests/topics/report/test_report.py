@@ -179,7 +179,7 @@ def test_the_numbers_behind_a_figure_are_those_of_a_hand_count():
 def test_results_cite_what_they_rest_on_and_methods_repeat_nothing():
     values = np.random.default_rng(0).normal(50, 5, (2, 200))
     study = study_of(a=values[0], b=values[1])
-    pins = [pin_figure(Session(study.changed(column=name)), shape.HISTOGRAM) for name in "ab"]
+    pins = [pin_figure(Session(study.changed(column=name)), figures.HISTOGRAM) for name in "ab"]
     study = pinning.with_items(study.changed(column="a"), [Item((pin,)) for pin in pins])
     blocks = write_report(Session(study), Focus(), silent).blocks
     text = " ".join(block.text for block in blocks if isinstance(block, Paragraph))
