@@ -19,6 +19,7 @@ from nbfreq_desktop.engine.classic.starts import starts_for
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Progress, lazy, report
 from nbfreq_desktop.engine.sample.design import Variance
 from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.sorted_values import CHUNK
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -171,8 +172,6 @@ class Populations:
     @lazy
     @np.errstate(all="ignore")
     def probabilities(self) -> Floats:
-        from scipy.special import softmax
-
         model, point, sample = self._model, self._point, self.sample
         values = sample.recorded
         if self.count == 1:
@@ -180,11 +179,17 @@ class Populations:
         if self._is_lognormal:
             # A rounded zero stands for a value inside its cell.
             values = np.where(values <= 0, self._cells.high[0] / 2, values)
-        logs = model.log_pdfs(point, values)
+        logs = np.empty((self.count, len(values)))
+        for start in range(0, len(values), CHUNK):
+            logs[:, start : start + CHUNK] = model.log_pdfs(point, values[start : start + CHUNK])
         for rows, is_above in ((sample.design.below, False), (sample.design.above, True)):
             if rows is not None:
                 logs[:, rows] = model.log_tails(point, values[rows], is_above)
-        return softmax(logs, axis=0).T
+        # In place, since this is the largest array that an analysis makes.
+        logs -= logs.max(axis=0)
+        heights = np.exp(logs, out=logs)
+        heights /= heights.sum(axis=0)
+        return heights.T
 
     @lazy
     def membership(self) -> Ints:
