@@ -187,7 +187,7 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
     # A qualified unit, as in "soil sample", or a number of something unknown, as in "provnum".
     if found := re.fullmatch(f".* ({_INDIVIDUAL}|{_BATCH}|sample|site)", stem):
         return None if _contains("per|of|n|no|num", stem) else ("place", found[1])
-    if re.fullmatch(r".{3,}(?:id|nr|num|number| no)", words) and not is_category_name(stem):
+    if re.fullmatch(r".{3,}(?:nr|[^aeiour]num|number| no)", words) and not is_category_name(stem):
         return "place", ""
     return None
 

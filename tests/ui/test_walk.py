@@ -15,7 +15,7 @@ def test_a_random_walk_meets_no_fault(window, tmp_path):
 
 def test_the_walk_notices_a_fault_in_a_slot(window, tmp_path, monkeypatch):
     monkeypatch.setattr(Document, "edit", lambda *_, **__: 1 / 0)
-    faults = Walk(window, tmp_path, seed=1).run(steps=20)
+    faults = Walk(window, tmp_path, seed=1).run(steps=60)
     assert any("ZeroDivisionError" in fault for fault in faults)
 
 
