@@ -86,7 +86,8 @@ def results(session):
 
 def every_number(study):
     """The headline values of the study and of each pin, in order and without their names."""
-    sessions = (Session(pinning.as_pinned(study, each)) for each in pinning.setups_of(study))
+    pinned = (pinning.as_pinned(study, each) for each in pinning.setups_of(study))
+    sessions = map(Session(study).on, pinned)
     found = [each for session in sessions for each in figures_to_record(session).values()]
     return np.array([value for each in found for value in each.values()], float)
 
@@ -107,6 +108,8 @@ def edits_by_row(study):
 
 def assert_same_results(before, after, order=slice(None)):
     """`order` gives the old row of each new one."""
+    if after is before:  # the edit was refused
+        return
     assert every_number(after) == pytest.approx(every_number(before), nan_ok=True)
     assert np.array_equal(edits_by_row(after), edits_by_row(before)[:, order])
     for old, new in zip(before.table.columns[1:], after.table.columns[1:], strict=True):
@@ -121,6 +124,7 @@ class Editing(RuleBasedStateMachine):
         self.folder = TemporaryDirectory()
         #: What undo and redo must give, kept apart from `History`.
         self.past, self.future = [], []
+        self.checked = None
 
     @initialize(label=st.sampled_from([None, "no", "name"]), well_used=st.booleans())
     def begin(self, label, well_used):
@@ -325,7 +329,9 @@ class Editing(RuleBasedStateMachine):
 
     @invariant()
     def the_cache_and_the_file_agree_with_a_fresh_start(self):
-        self.session = self.session.on(self.study)
+        if self.study is self.checked:
+            return
+        self.checked, self.session = self.study, self.session.on(self.study)
         fresh = results(Session(Study(self.study.base, self.study.setup)))
         assert results(self.session) == fresh
         save_study(self.study, path := Path(self.folder.name) / "a.nbfreq")
