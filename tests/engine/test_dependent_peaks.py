@@ -99,3 +99,12 @@ def test_humps_on_a_circle_may_cross_north():
     humps = analyze(bearings, subjects=subjects, period=360).humps
     assert [hump.share for hump in humps] == pytest.approx([1 / 3] * 3, abs=0.02)
     assert sorted(subjects[hump.sources].item() for hump in humps) == [0, 1, 2]
+
+
+def test_a_few_heavy_weights_give_humps_and_are_not_called_flat():
+    rng = default_rng(0)
+    values = rng.normal(np.repeat([42, 65], 70), 5)
+    weights = np.where(np.arange(140) % 35 == 0, 60.0, 1.0)
+    result = analyze(values, weights=weights)
+    assert result.effective_n < 20 and result.form == "peaks" and result.thin
+    assert [hump.centre for hump in result.humps] == pytest.approx([42, 65], abs=4)

@@ -75,7 +75,7 @@ def test_the_papers_life_expectancy(window, settle, shared_data):
     type_in(dialog.fields["step_percent"], "0,2")
     type_in(dialog.fields["window"], "5")
     settle()
-    assert "Sri Lanka (74.07) has the most neighbours." in workspace.shape.summary.words.text()
+    assert "The mode is 74.07 (Sri Lanka; degree 37)" in workspace.shape.summary.headline.text()
     assert (figures(workspace)["diameter"], figures(workspace)["avg_path_length"]) == (
         "33",
         "9.764",

@@ -74,7 +74,7 @@ def fitted_sentence(analysis: Analysis) -> str:
     """What the fitted curve shows, where the headline gives the paper's mode instead."""
     if not leads_with_mode(analysis.result):
         return ""
-    return f"By a smooth curve fitted to the same rows: {fitted_shape(analysis)}."
+    return f"By a smooth curve fitted to the same rows, {fitted_shape(analysis)}."
 
 
 def humps_sentence(analysis: Analysis) -> str:
