@@ -54,6 +54,20 @@ def test_a_double_click_goes_to_the_title_or_the_axis(window, view):
         assert window.focusWidget() is (control.focusProxy() or control)
 
 
+@pytest.mark.parametrize("place", ["compare", "time"])
+def test_the_pane_follows_the_user_to_another_place(window, settle, place):
+    values = np.random.default_rng(0).normal(50, 5, 60)
+    study = study_of(year=np.arange(1950, 2010), flow=values, bank=["east", "west"] * 30)
+    show_study(window, study.changed(column="flow"))
+    settle()
+    click(window.workspace.shape.histogram.format_button)
+    window.workspace.show_place(place)
+    settle()
+    type_in(window.workspace.format.pane.controls["title"], "Flow")
+    assert window.workspace.shown_figure().title.text() == "Flow"
+    assert HISTOGRAM.edits(window.document.setup).title is None
+
+
 def test_limits_that_cannot_be_are_explained_under_the_plot(window, view):
     click(view.format_button)
     type_in(window.workspace.format.pane.controls["x_limits"].ends[0], "-5")

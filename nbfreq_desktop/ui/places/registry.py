@@ -27,6 +27,8 @@ class Place:
     uses: tuple[BarControl, ...] = ("values", "groups", "rows")
     #: Whether the list of rows is shown beside it.
     rows: bool = True
+    #: Whether it has plots, and so the Format pane.
+    plots: bool = True
 
 
 def _data(document: "Document") -> QWidget:
@@ -75,6 +77,7 @@ PLACES = {
             "The sheet, and every column at a glance.",
             _data,
             uses=("rows",),
+            plots=False,
             rows=False,
         ),
         Place("shape", "Shape", "shape", "One column: its peaks, spread and outliers.", _shape),
@@ -93,6 +96,7 @@ PLACES = {
             _report,
             uses=(),
             rows=False,
+            plots=False,
         ),
     )
 }

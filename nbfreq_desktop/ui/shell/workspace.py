@@ -120,7 +120,7 @@ class Workspace(QWidget):
             (document.setup.settings.zeta, {"reset_zeta": partial(document.set_zeta, None)}),
             (can_take_files(document.study), {"add_files": self.reloader.add_files}),
             (self.place == "data", {"find": lambda: self._go_to_data().search.setFocus()}),
-            (PLACES[self.place].rows, {"format": self._toggle_format}),
+            (PLACES[self.place].plots, {"format": self._toggle_format}),
             (PLACES[self.place].rows, {"rows": self._toggle_rows, "find": self._find}),
             (
                 document.source is not None,
@@ -210,7 +210,7 @@ class Workspace(QWidget):
         place = PLACES[self.place]
         self.rail.buttons[place.id].setChecked(True)
         self.bar.enable_only(place.uses)
-        self.format.setVisible(place.rows and self.format.is_open)
+        self.format.setVisible(place.plots and self.format.is_open)
         self.rows.setVisible(
             place.rows and not self.format.is_open and self._menus.actions["rows"].isChecked()
         )
