@@ -124,8 +124,10 @@ def test_r_dates_and_durations(read, contents):
 
     day = f"782 2 366 NA {tagged(**{'class': texts('Date')})}"
     wait = f"782 2 1.5 90 {tagged(**{'class': texts('difftime')}, units=texts('mins'))}"
-    about = tagged(names=texts("day", "wait", "more"), **{"class": texts("data.frame")})
-    stream = f"A 2 262400 131840 787 3 {day} {wait} 19 2 254 254 {about} "
+    when = f"782 2 0 NA {tagged(**{'class': texts('POSIXct')}, tzone=texts('Asia/Tokyo'))}"
+    about = tagged(names=texts("day", "wait", "when", "more"), **{"class": texts("data.frame")})
+    stream = f"A 2 262400 131840 787 4 {day} {wait} {when} 19 2 254 254 {about} "
     table = read(stream.replace(" ", "\n"))
-    assert contents(table) == {"day": ["1971-01-02", ""], "wait": [90, 5400]}
+    when = ["1970-01-01 09:00:00", ""]
+    assert contents(table) == {"day": ["1971-01-02", ""], "wait": [90, 5400], "when": when}
     assert "“more”" in table.notices[0].text

@@ -193,7 +193,8 @@ def test_a_group_of_two_factors_follows_either():
 
 
 def test_a_category_called_empty_is_a_group_and_empty_cells_are_none():
-    study = study_of(cage=["(empty)", "full", ""] * 8, x=np.arange(24.0) ** 1.5)
+    cages = enumerate(["(empty)", "full", ""] * 8)
+    study = Study.begin(pasted("cage,x", *(f"{cage},{n**1.5}" for n, cage in cages)))
     found = compare(Session(edits.compare_by(study, "cage")))
     assert [each.series.values[0] for each in found.analyses] == [0, 1]
 
