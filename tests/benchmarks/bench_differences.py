@@ -188,7 +188,7 @@ def _real_columns(random: Random) -> Iterator[np.ndarray]:
             yield usable[random.integers(len(usable))].to_numpy(float)
 
 
-def real_splits(splits: int = 6) -> Iterator[Row]:
+def real_splits(splits: int = 20) -> Iterator[Row]:
     """Each of 150 real columns is dealt at random into groups."""
     random = np.random.default_rng(17)
     columns = list(islice(_real_columns(random), 150))
@@ -199,7 +199,7 @@ def real_splits(splits: int = 6) -> Iterator[Row]:
     }.items():
         found: dict[str, list[bool]] = {key: [] for key in ("first choice", *_EVERY)}
         for values in columns:
-            for _ in range(splits if len(shares) == 1 else splits // 2):
+            for _ in range(splits if len(shares) == 1 else splits // 7):
                 groups = np.split(
                     random.permutation(values), [int(s * len(values)) for s in shares]
                 )

@@ -269,3 +269,9 @@ def test_populations_differ_in_share_and_not_in_centre():
     theirs = stats.ttest_ind(a[160:], b[100:], equal_var=False)
     assert upper.centres.overall.p == pytest.approx(theirs.pvalue)
     assert not compare_populations(compared(normals(200, 200))[0])
+
+
+def test_a_ceiling_is_a_tie_and_no_time_to_an_event():
+    a, b = (each.clip(max=11) for each in normals(30, 30))
+    found = compared([a, b], above=[a == 11, b == 11])[0]
+    assert found.p == pytest.approx(stats.brunnermunzel(a, b).pvalue)

@@ -46,6 +46,8 @@ class ComparedGroups:
         The pairs of groups to test, each as two indices.
     paired_rows
         Whether the same place in every group is one subject.
+    has_events
+        Whether the values are known to be times to an event.
     grid
         How many levels each of two crossed factors has. The groups fill that grid row by row.
     tracked
@@ -62,6 +64,7 @@ class ComparedGroups:
     pair_indices: Sequence[Pair]
     _: KW_ONLY
     paired_rows: bool = False
+    has_events: bool = False
     grid: tuple[int, int] | None = None
     tracked: Sequence[Peak | None] | None = None
     equal_spread: bool | None = None
@@ -102,8 +105,14 @@ class ComparedGroups:
 
     @lazy
     def are_times_to_event(self) -> bool:
-        """Whether rows are censored from above only, as those of a survival study are."""
-        return self.is_censored and all(sample.design.below is None for sample in self.samples)
+        """Whether rows are censored as in a survival study, and not by an instrument's ceiling.
+
+        Unless `has_events` says so, that shows in a row censored before another was measured.
+        """
+        if not self.is_censored or any(s.design.below is not None for s in self.samples):
+            return False
+        limits = [s.recorded[s.design.above] for s in self.samples if s.design.above is not None]
+        return self.has_events or bool(min(map(np.min, limits)) < max(s.max for s in self.samples))
 
     @lazy
     def is_binary(self) -> bool:

@@ -15,7 +15,6 @@ from nbfreq_desktop.engine.common import Floats, Progress, report
 from nbfreq_desktop.engine.compare.contrasts import Z95, Contrasts, Summary, as_ratios
 from nbfreq_desktop.engine.compare.estimates import (
     AT_95,
-    FEWEST_ROWS,
     SCORES,
     Estimate,
     combine_limits,
@@ -30,6 +29,8 @@ from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 
+#: Fewer independent rows may bunch by chance, and give a peak too narrow an interval.
+FEWEST_FOR_A_PEAK = 10
 #: A fitted peak has noise of its own, which no pairing takes away.
 _MOST_CORRELATION = 0.75
 #: A fitted curve's random draws take most of a megabyte, so only this many groups keep theirs.
@@ -148,7 +149,7 @@ def _peak_estimate(groups: ComparedGroups, group: int, peak: Peak) -> Estimate:
     result, subjects = groups.results[group], groups.rows[group].unit_count
     sample, rows = result.sample, result.sample.effective_n or np.nan
     centre = float(sample.to_position(peak.centre))
-    if peak.interval is None or not rows >= FEWEST_ROWS or subjects < 2:
+    if peak.interval is None or not rows >= FEWEST_FOR_A_PEAK or subjects < 2:
         return Estimate.without_limits(centre)
     half_widths = (sample.to_position(peak.interval) - centre) * [-1, 1]
     if sample.period is not None:

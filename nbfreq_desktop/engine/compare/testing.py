@@ -249,8 +249,8 @@ def compare(
         For each group, when each value was measured. Groups that share their times are paired by
         them. Subjects outrank times, unless each group is one subject.
     below, above : dict, optional
-        For each group, a mask of the values that are only a limit. With `above` alone they are
-        taken as times to an event.
+        For each group, a mask of the values that are only a limit. With `above` alone, and
+        measured values beyond some of those, they are taken as times to an event.
     period : float, optional
         The length of the circle for circular values, as 360 for degrees.
     threshold : float, optional

@@ -90,9 +90,10 @@ def _headline(shifts: Shifts) -> str:
         if own.any()
     ]
     largest = clear[np.abs(sizes).argmax()]
+    where = f" at the {_PERCENTS[largest]}th percentile" if len(clear) > 1 else ""
     return (
         f"Against {other}, {one} is clearly {', and '.join(ways)}, with "
-        f"{_amount(shifts, results[largest])} at the {_PERCENTS[largest]}th percentile."
+        f"{_amount(shifts, results[largest])}{where}."
     )
 
 
@@ -148,7 +149,11 @@ def _about_populations(shifts: Shifts) -> str:
 def _explanation(shifts: Shifts) -> str:
     shown, total = len(shifts.deciles), len(shifts.tests.contrasts.pairs)
     some = f"These are the first {shown} of {total:,} pairs; “Against” chooses others."
-    return " ".join(filter(None, (_about_populations(shifts), some if shown < total else "")))
+    untested = np.isnan([result.p_adjusted for own in shifts.deciles for result in own])
+    words = [_about_populations(shifts), some if shown < total else ""]
+    if untested.any() and not untested.all():
+        words.insert(0, "Deciles without a band have too few values around them to be tested.")
+    return " ".join(filter(None, words))
 
 
 def _charts(session: Session, progress: Progress) -> list[Chart]:

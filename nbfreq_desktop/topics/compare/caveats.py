@@ -3,7 +3,7 @@
 import numpy as np
 
 from nbfreq_desktop.charts.wording import count, listing, shorten
-from nbfreq_desktop.engine.compare.estimates import FEWEST_ROWS
+from nbfreq_desktop.engine.compare.peaks import FEWEST_FOR_A_PEAK
 from nbfreq_desktop.study.data.row_words import question_text
 from nbfreq_desktop.topics.compare.claims import group_name, unit_noun
 from nbfreq_desktop.topics.compare.phrases import MOST_NAMED, caveat_of, name_of
@@ -62,7 +62,9 @@ def why_untested(tests: ComparisonTests) -> str:
             f"between groups cannot be told from one between {noun.plural}"
         )
     if tests.statistic.name == "peak":
-        return f"both groups need a clear peak of one kind, and the worth of {FEWEST_ROWS} rows"
+        return (
+            f"both groups need a clear peak of one kind, and {FEWEST_FOR_A_PEAK} independent values"
+        )
     if any(np.isnan(pair.difference.centre) for pair in tests.contrasts.pairs):
         return f"a group has no {tests.statistic.noun(differences)} that can be compared"
     if tests.statistic.name == "median" and not differences.is_clustered:

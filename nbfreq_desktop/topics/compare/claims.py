@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import listing, number, p_text, shorten, value, with_unit
+from nbfreq_desktop.charts.wording import alike, listing, number, p_text, shorten, value, with_unit
 from nbfreq_desktop.engine.compare import ALPHA, Contrasts, Outcome
 from nbfreq_desktop.engine.compare.contrasts import Interval, PairResult, Summary
 from nbfreq_desktop.engine.compare.medians import SIGN_TEST
@@ -157,11 +157,18 @@ def summaries_clause(tests: ComparisonTests, with_details: bool) -> str:
         for group, summary in enumerate(tests.contrasts.summaries)
         if not math.isnan(summary.centre)
     ]
+    parts = alike(parts)
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def summarised_quantity(tests: ComparisonTests) -> str:
     """What `summaries_clause` gives, as in "median of score"."""
+    differences, unit = tests.differences, unit_noun(tests)
+    if differences.is_clustered and unit and not differences.is_censored:
+        if tests.statistic.name == "median":
+            return f"mean of each {unit.singular}'s median"
+        if tests.statistic.summary:
+            return f"{tests.statistic.summary} of each {unit.singular}'s mean"
     if not tests.statistic.summary:
         return compared_quantity(tests)
     noun = (

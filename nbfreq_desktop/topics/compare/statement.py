@@ -93,7 +93,8 @@ def _summaries_sentence(tests: ComparisonTests) -> str:
     is_listed = len(tests.differences.names) <= _MOST_LISTED_GROUPS
     if not is_listed or not (each := summaries_clause(tests, with_details=True)):
         return f"Sample sizes: {sizes_text(tests)}."
-    return f"{f'The {summarised_quantity(tests)}' if tests.statistic.summary else 'It'} was {each}."
+    quantity = summarised_quantity(tests)
+    return f"{'It' if quantity == compared_quantity(tests) else f'The {quantity}'} was {each}."
 
 
 def _pair_sentences(tests: ComparisonTests) -> list[str]:
@@ -108,8 +109,11 @@ def _pair_sentences(tests: ComparisonTests) -> list[str]:
     if len(tested) <= _MOST_LISTED_PAIRS:
         return [_pair_sentence(PairDifference(tests, pair), subject) for pair in tested]
     largest = leading.clause(adjusted_p_text(contrasts, leading.pair), past=True, subject=subject)
+    how_many = f"Of the {len(tested):,} pairs, {contrasts.clear.sum():,}"
+    if contrasts.clear.sum() == len(tested):
+        how_many = f"All {len(tested):,} pairs"
     return [
-        f"Of the {len(tested):,} pairs, {contrasts.clear.sum():,} differed at an adjusted "
+        f"{how_many} differed at an adjusted "
         f"p < {ALPHA}; in the pair that differed most, {largest}."
     ]
 

@@ -204,7 +204,8 @@ def findings(tests: ComparisonTests) -> list[str]:
     words += [_one_factor_headline(tests) if zeros_lead else "", _about_pairs(tests)]
     clauses = "" if zeros_lead else zeros_clause(tests), distributions_clause(tests)
     words += [f"{sentence_case(clause)}." for clause in clauses if clause]
-    words.append(_peak_counts(tests.comparison))
+    if not differences.is_censored:  # a limit may cut a peak off, or make one
+        words.append(_peak_counts(tests.comparison))
     return [*filter(None, words), *notes(tests)]
 
 

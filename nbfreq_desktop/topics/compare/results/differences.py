@@ -105,6 +105,7 @@ def untested_groups(session: Session, comparison: Comparison) -> Differences:
             [each.selected for each in comparison.analyses],
             _choose_pairs(comparison, options.reference)[0],
             paired_rows=roles.paired and not roles.subject,
+            has_events=comparison.analyses[0].series.events is not None,
             grid=_grid(comparison),
             equal_spread=options.equal_spread,
             chosen_threshold=options.threshold,
