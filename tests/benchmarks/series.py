@@ -32,6 +32,14 @@ def seasonal(random: Generator, size: int, period: float, unit: str | None) -> S
     return values + wandering(random, size, 0.5), times
 
 
+def _with_errors(size: int, error: float) -> Callable[[Generator], Series]:
+    return lambda random: numbered(wandering(random, size, 0.99) + random.normal(0, error, size))
+
+
+def _rounded(size: int) -> Callable[[Generator], Series]:
+    return lambda random: numbered((2 * wandering(random, size, 0.99)).round())
+
+
 def _with_gaps(random: Generator) -> Series:
     values = wandering(random, 600, 0.8)
     for start in random.integers(0, 600, 4):
@@ -58,6 +66,12 @@ STEADY: dict[str, Callable[[Generator], Series]] = {
     "Counts, mean 0.3": lambda random: numbered(random.poisson(0.3, 200)),
     "Rare events, 3%": lambda random: numbered(random.random(200) < 0.03),
     "Gaps, AR 0.8": _with_gaps,
+    **{
+        f"AR 0.99 with errors of {error} SD, n = {size:,}": _with_errors(size, error)
+        for error in (0.3, 1)
+        for size in (100, 1000)
+    },
+    **{f"AR 0.99 rounded to 0.5 SD, n = {size:,}": _rounded(size) for size in (100, 1000)},
 }
 
 _TIMES = np.arange(100)

@@ -1,9 +1,9 @@
 """Whether a series changes at all, and whether it does so in steps or gradually.
 
-A fit must pass two tests. What it explains must be large against the long-run variance of its own
-residuals. It must also be likelier than AR(1) noise about one level, since a fit takes the slow
-part out of a wandering series, whose residuals then look tame. The penalties are our own, set by
-simulation; docs/development/accuracy.md has the error rates.
+What a fit explains must be large against the long-run variance of its own residuals. It must also
+be likelier than AR(1) noise about one level, with and without errors of reading, since a fit takes
+the slow part out of a wandering series, whose residuals then look tame. The penalties are our own,
+set by simulation; docs/development/accuracy.md has the error rates.
 """
 
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ import numpy as np
 from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.sample.autocorrelation import variance_inflation
 from nbfreq_desktop.engine.sample.design import Variance
+from nbfreq_desktop.engine.time.noise import hidden_drift, persistence
 from nbfreq_desktop.engine.time.segments import segmentations, shortest_stretch, stretch_means
 
 ALPHA = 0.05
@@ -31,13 +32,18 @@ _PLAIN, _LEAP = 1.5, 3.5
 _LEAST_PLAIN = 0.08
 #: Against a line, the first step pays this much for having chosen its own place. Each further
 #: step pays this many times its penalty, so that a large step brings no false ones with it.
-_CHOICE_OF_PLACE, _FURTHER_STEP = 6.5, 1.5
+_CHOICE_OF_PLACE, _FURTHER_STEP = 7.0, 1.5
 #: Ranks that a line explains to this share are a trend, however smooth they are: under one more in
 #: a hundred wandering series of at least this length go so steadily one way.
 _ONE_WAY, _FEWEST_ONE_WAY = 0.92, 20
 #: Steps and a trend that differ by less than this are hard to tell apart.
 _CLOSE_CALL = 4.0
-_CORRELATIONS = 1 - np.geomspace(1e-4, 1, 128)
+#: What a line, a curve, one step and each of several must gain on a drift under errors of reading,
+#: as multiples of their penalties.
+_DRIFT_LINE, _DRIFT_CURVE, _DRIFT_STEP, _DRIFT_STEPS = 0.7, 0.75, 1.15, 1.05
+#: That is asked in part, and then in full, as the drift's share of the variance passes these. A
+#: small step or trend cannot be told from a small drift, and is a change either way.
+_DRIFT_SHARES = (0.23, 0.48)
 #: The variance of a series that wanders is known no worse than this; see `long_run_variance`.
 _FEWEST_DEGREES_OF_FREEDOM = 3.0
 
@@ -55,15 +61,6 @@ def long_run_variance(residuals: Floats, fitted_means: int, parameters: int) -> 
 
 def polynomial_fit(x: Floats, y: Floats, degree: int) -> np.polynomial.Legendre:
     return np.polynomial.Legendre.fit(x, y, degree, full=True)[0]  # `full` keeps it from warning
-
-
-def persistence(series: Floats) -> tuple[float, float]:
-    """The correlation of the AR(1) series that best fits one centred on zero, and its deviance."""
-    squares, products = series @ series, series[1:] @ series[:-1]
-    inner = squares - series[0] ** 2 - series[-1] ** 2
-    innovations = squares - 2 * _CORRELATIONS * products + _CORRELATIONS**2 * inner
-    deviances = len(series) * np.log(innovations.clip(1e-300)) - np.log(1 - _CORRELATIONS**2)
-    return float(_CORRELATIONS[deviances.argmin()]), float(deviances.min())
 
 
 class Choice(NamedTuple):
@@ -87,39 +84,71 @@ class _Fit:
     explained: float
     #: Twice the log likelihood that it gains on AR(1) noise, less the charge for wandering.
     likelihood: float
+    #: The same on a drift under errors of reading, and how much of that is asked of it.
+    beyond_drift: float
+    asked: float
     penalty: float
     #: What it is charged when fits are set against each other, in long-run variances.
     cost: float
 
     @property
     def margin(self) -> float:
-        """By how much it passes both tests; negative if it fails one."""
-        return min(self.explained, self.likelihood) - self.penalty
+        """By how much it passes every test; negative if it fails one."""
+        margin = min(self.explained, self.likelihood) - self.penalty
+        return min(margin, self.beyond_drift - self.asked) if self.asked else margin
 
 
-def _fits(series: Floats, parameters: int) -> list[_Fit]:
-    """A line, a curve, and each number of steps."""
+def _untied(ranks: Floats) -> Floats:
+    """Equal ranks spread over their places, so that rounding looks like an error of reading."""
+    _, which, counts = np.unique(ranks, return_inverse=True, return_counts=True)
+    spacing = np.ptp(ranks) / len(ranks)
+    return ranks + (counts[which] - 1) * spacing * (
+        np.random.default_rng(0).random(len(ranks)) - 0.5
+    )
+
+
+def _fits(series: Floats, parameters: int, are_ranks: bool) -> list[_Fit]:
+    """A line, a curve, and each number of steps whose last ones are more than a drift."""
     size, series = len(series), series - series.mean()
     total, (correlation, deviance) = float(series @ series), persistence(series)
     order, log_size = np.arange(float(size)), float(np.log(size))
+    untied = _untied(series) if are_ranks else series
+    drift = hidden_drift(untied)
+    weight = float(np.interp(drift.share, _DRIFT_SHARES, (0, 1)))
 
-    def fit(fitted: Floats, cuts: list[int], terms: int, penalty: float, cost: float) -> _Fit:
+    def fit(
+        fitted: Floats, cuts: list[int], terms: int, penalty: float, asked: float, cost: float
+    ) -> _Fit:
         residuals, used = series - fitted, parameters + terms + 1
         squares = float(residuals @ residuals)
         variance = long_run_variance(residuals, (4 if cuts else 2) * terms, used).value
         variance = max(variance, 1e-9 * total / size)
         gain = (deviance - persistence(residuals)[1]) * (1 - used / size)
-        gain -= _WANDERING * correlation**2
-        return _Fit(cuts, squares, variance, (total - squares) / variance, gain, penalty, cost)
+        return _Fit(
+            cuts,
+            squares,
+            variance,
+            explained=(total - squares) / variance,
+            likelihood=gain - _WANDERING * correlation**2,
+            beyond_drift=drift.deviance - hidden_drift(untied - fitted).deviance,
+            asked=asked * penalty,
+            penalty=penalty,
+            cost=cost,
+        )
 
-    fits = [fit(polynomial_fit(order, series, 1)(order), [], 1, _LINE, 0)]
+    fits = [fit(polynomial_fit(order, series, 1)(order), [], 1, _LINE, weight * _DRIFT_LINE, 0)]
     if size > 4 * CURVE_DEGREE:
-        curve = polynomial_fit(order, series, CURVE_DEGREE)(order)
-        fits.append(fit(curve, [], CURVE_DEGREE, _CURVE, (CURVE_DEGREE - 1) * log_size))
-    each = max(_STEP * log_size, _LINE)
+        curve, cost = polynomial_fit(order, series, CURVE_DEGREE), (CURVE_DEGREE - 1) * log_size
+        fits.append(fit(curve(order), [], CURVE_DEGREE, _CURVE, weight * _DRIFT_CURVE, cost))
+    each, best = max(_STEP * log_size, _LINE), -np.inf
     for cuts in segmentations(series, shortest_stretch(series)):
-        cost = _CHOICE_OF_PLACE + (len(cuts) - 1) * each * _FURTHER_STEP
-        fits.append(fit(stretch_means(series, cuts), cuts, len(cuts), each * len(cuts), cost))
+        count = len(cuts)
+        cost = _CHOICE_OF_PLACE + (count - 1) * each * _FURTHER_STEP
+        asked = weight * _DRIFT_STEP if count == 1 else _DRIFT_STEPS
+        found = fit(stretch_means(series, cuts), cuts, count, each * count, asked, cost)
+        if (gained := found.beyond_drift - found.penalty) > best:
+            fits.append(found)
+            best = gained
     return fits
 
 
@@ -142,13 +171,13 @@ def _plain_steps(values: Floats, parameters: int) -> Choice | None:
 
     Ranks shrink the largest leap to one place, and so hide it in a short or wandering series.
     """
-    fits = _fits(values, parameters)
+    fits = _fits(values, parameters, are_ranks=False)
     gradual = max(0, *(each.likelihood for each in fits if not each.cuts))
     stepped = [each for each in fits if each.cuts]
     best = max(stepped, key=lambda each: each.likelihood - _PLAIN * each.penalty, default=None)
     if best is None or not _has_a_leap(values, best.cuts):
         return None
-    margin = best.likelihood - gradual - _PLAIN * best.penalty
+    margin = min(best.likelihood - gradual, best.beyond_drift) - _PLAIN * best.penalty
     return Choice(_p_value(margin), best.cuts) if margin > 0 else None
 
 
@@ -156,11 +185,11 @@ def choose_form(values: Floats, ranks: Floats, parameters: int) -> Choice:
     """The best fit to a series, from which so many `parameters` have been fitted before."""
     if not (np.ptp(ranks) > 0 and values.var() > 0):
         return Choice(1.0, [])
-    fits = _fits(ranks, parameters)
+    fits = _fits(ranks, parameters, are_ranks=True)
     line, total = fits[0], ranks.var() * len(ranks)
     excess = total / max(line.squares, 1e-9 * total) - 1 / (1 - _ONE_WAY)
     if len(ranks) >= _FEWEST_ONE_WAY and excess > line.margin and excess > 0:
-        fits[0] = replace(line, explained=_LINE + excess, likelihood=_LINE + excess)
+        fits[0] = replace(line, explained=_LINE + excess, likelihood=_LINE + excess, asked=0)
     p = _p_value(max(each.margin for each in fits))
     if plain := _plain_steps(values, parameters):
         return plain._replace(p=min(p, plain.p))

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, Chart, ResultTable, Section
+from nbfreq_desktop.charts.wording import sentence_case
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.cache import Cache
 from nbfreq_desktop.study.data.date_parts import FORMULAS, with_column
@@ -79,7 +80,8 @@ def explanation(record: Record, cycle: CycleResult) -> str:
         None: f"The record covers under two {turn}s, so it cannot show whether this repeats.",
     }
     pooled = f" All series of {record.by} are taken together." if len(record.series) > 1 else ""
-    return f"{apart} {repeats[cycle.is_clear]}{pooled}"
+    caveat = f" {sentence_case(record.caveat)}." if record.caveat else ""
+    return f"{apart} {repeats[cycle.is_clear]}{pooled}{caveat}"
 
 
 def table(record: Record, cycle: CycleResult) -> ResultTable:

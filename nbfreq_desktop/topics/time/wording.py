@@ -16,7 +16,7 @@ from nbfreq_desktop.engine import Changes
 from nbfreq_desktop.engine.network.curves import thin_out
 from nbfreq_desktop.engine.time.changes import Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
-from nbfreq_desktop.engine.time.forms import persistence
+from nbfreq_desktop.engine.time.noise import persistence
 from nbfreq_desktop.topics.time.results.findings import Finding, pooled_finding
 from nbfreq_desktop.topics.time.results.record import Record
 

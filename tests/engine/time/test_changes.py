@@ -25,6 +25,7 @@ def test_the_nile_fell_after_1898():
     [
         *("AR 0, n = 100", "AR 0.9, n = 100", "AR 0.99, n = 100", "Undated cycle, 10 of 12"),
         *("Log-normal, AR 0.9", "Rare events, 3%", "Gaps, AR 0.8"),
+        "AR 0.99 with errors of 0.3 SD, n = 1,000",
     ],
 )
 def test_steady_series_are_seldom_said_to_change(name):
@@ -43,7 +44,7 @@ def test_a_small_step_is_found_and_its_interval_holds_its_time():
     found = noisy(STEP)
     assert sum(each.form != "steady" for each in found) >= 85
     steps = [each.step_list[0] for each in found if each.form == "steps"]
-    assert len(steps) > 40
+    assert len(steps) > 30
     assert np.mean([step.low <= 49 <= step.high for step in steps]) >= 0.9
 
 
