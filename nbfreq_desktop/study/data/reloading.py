@@ -67,7 +67,10 @@ def carry_over(
         lost.extend(messages)
         return carried
 
-    carried = keeping_guesses(study, carry, ALL_GUESSES if match.same_rows else [GROUP_ORDER])
+    # New rows or columns, such as one that names the subject, are reason to guess afresh.
+    old_kinds, kinds = ({c.name: c.kind for c in each.columns} for each in (study.base, base))
+    unchanged = match.same_rows and old_kinds == kinds
+    carried = keeping_guesses(study, carry, ALL_GUESSES if unchanged else [GROUP_ORDER])
     if other_data:
         carried = carried.changed(gallery=None)  # only the simulated table has known densities
         if ranges := base.requested.ranges:

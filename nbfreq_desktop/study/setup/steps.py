@@ -1,7 +1,8 @@
 """The steps that lead from the table as it was read to the table that is analysed.
 
-A step refers to columns by their present names. Amendments of one column apply in their order. A
-new column is always computed from the amended columns, even if the amendment came later.
+A step refers to columns and categories by their present names, which edits keep up to date through
+the types of `references`. Amendments of one column apply in their order. A new column is always
+computed from the amended columns, even if the amendment came later.
 """
 
 from typing import Annotated

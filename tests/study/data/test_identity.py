@@ -212,6 +212,13 @@ def test_a_renamed_subject_is_still_the_subject():
     assert editing.rename(study, "area", "size").setup.rows == study.setup.rows
 
 
+def test_a_column_that_is_added_to_the_same_rows_is_guessed_at():
+    years = {year: np.arange(9.0) ** 2 * int(year) for year in ("2019", "2020", "2021")}
+    study = study_of(**{year: years[year] for year in ("2019", "2020")})
+    carried, _ = carry_over(study, Table.from_arrays("test", years))
+    assert [each.series.name for each in compare(Session(carried)).analyses] == list(years)
+
+
 def test_groups_keep_their_order_through_a_sort_and_a_rename():
     study = edits.compare_by(study_of(diet=["oats", "hay"] * 6, x=np.arange(12.0) ** 2), "diet")
     carried, _ = carry_over(study, with_rows(study.base, np.arange(12)[::-1]))
