@@ -108,7 +108,7 @@ def test_two_plots_become_one_figure_with_a_line(birds, two_pinned, user, settle
     settle()
     assert Image.open(tmp_path / "figure.png").width == 1004
     numbers = (tmp_path / "figure_numbers.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert [line.split(",")[0] for line in numbers if ",mark,4000," in line] == ["body_mass_g"]
+    assert [line.split(",")[0] for line in numbers if ",mark,4000," in line] == ["Body mass (g)"]
     click(composer.split)
     settle()
     assert len(lines(two_pinned)) == 2

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from nbfreq_desktop.charts.brackets import LEVEL_HEIGHT
 from nbfreq_desktop.charts.model import (
     Chart,
     Figure,
@@ -20,7 +21,14 @@ from nbfreq_desktop.charts.model import (
     look_of,
     renamed,
 )
-from nbfreq_desktop.charts.styling import Drawing, Limits, limits_of, preset_sizes, usual_size
+from nbfreq_desktop.charts.styling import (
+    Drawing,
+    Limits,
+    bracket_levels,
+    limits_of,
+    preset_sizes,
+    usual_size,
+)
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, Which
 from nbfreq_desktop.study.setup.pins import MOST_PANELS, Annotation, Layout
@@ -28,6 +36,8 @@ from nbfreq_desktop.topics.report.model import TALLEST_MM, TEXT_WIDTH_MM
 
 #: In millimetres: a journal's single column.
 _COLUMN_MM = 85.0
+#: The height of a line of small type.
+_LINE_MM = 2.5
 
 
 def _enclosing_limits(charts: Sequence[Chart], which: Which) -> Limits:
@@ -103,6 +113,16 @@ def _annotated(chart: Chart, annotations: Sequence[Annotation]) -> Chart:
     return replace(chart, layers=[*notes, *chart.layers, *lines])
 
 
+def _mm_around(figure: Figure, index: int, width: float) -> float:
+    """About the height of a panel's own legend, its brackets and the names of its groups."""
+    chart, names = figure.panels[index], [each.name for each in figure.legend_of(index)]
+    side_by_side = max(1, int(width - 12) // (8 + max(map(len, names), default=0)))
+    lines = math.ceil(len(names) / side_by_side)
+    if chart.upright:
+        lines += round(LEVEL_HEIGHT * bracket_levels(chart)) + 2
+    return _LINE_MM * lines
+
+
 def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[float, float]:
     """The size in millimetres. `own` are the edits of a single plot, and None for several."""
     rows = math.ceil(len(figure.panels) / figure.columns)
@@ -123,7 +143,9 @@ def _size(figure: Figure, layout: Layout, own: FigureEdits | None) -> tuple[floa
             height = double
     else:
         for_named_rows = max(chart.lines_needed for chart in figure.panels) * 3.6 + 20
-        height = 8 + rows * max(for_named_rows, min(max(0.68 * width / figure.columns, 44), 62))
+        across = width / figure.columns
+        around = max(_mm_around(figure, index, across) for index in range(len(figure.panels)))
+        height = 8 + rows * (max(for_named_rows, min(max(0.68 * across, 44), 62)) + around)
     return width, layout.height or float(round(min(height, TALLEST_MM)))
 
 

@@ -60,13 +60,16 @@ class FormatTarget:
             study = edit_figure(study, self.recipe.slot(study.setup), edits)
         return study
 
-    def resized(self, study: Study, size: tuple[float, float] | None) -> Study:
-        """Sets the printed size, which for a panel is that of the figure that it is part of."""
+    def resized(self, study: Study, size: tuple[float, float] | None, refit: bool = False) -> Study:
+        """Sets the printed size, which for a panel is that of the figure that it is part of.
+
+        With `refit`, such a figure takes the height that its panels need at the new width.
+        """
         if self.pinned is None:
             return self.changed(study, size=size)
         item = study.setup.report.items[self.pinned[0]]
         width, height = size if size and item.pins[1:] else (None, None)
-        layout = replace(item.layout, width=width, height=height)
+        layout = replace(item.layout, width=width, height=None if refit else height)
         study = set_item(study, self.pinned[0], replace(item, layout=layout))
         return study if item.pins[1:] else self.changed(study, size=size)
 

@@ -1,7 +1,9 @@
 """Titles for the report's items and their panels. They need no results, so they are instant."""
 
 from contextlib import suppress
+from itertools import compress
 
+from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.wording import shorten
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.pinning import as_pinned
@@ -49,9 +51,10 @@ def title_of(study: Study, item: Item[Setup]) -> str:
 def panel_titles(study: Study, item: Item[Setup]) -> list[str]:
     """A title for each pin: the user's, or whichever of plot and analysis differs between pins."""
     names = [(pin.name, analysis_name(study, pin)) for pin in item.pins]
+    columns = {column.name for column in study.table.columns}
     differs = [len(set(each)) > 1 for each in zip(*names, strict=True)]
     return [
         (pin.edits.title if item.pins[1:] else None)
-        or ": ".join(name for name, shown in zip(own, differs, strict=True) if shown)
+        or in_plain_words(": ".join(compress(own, differs)), columns)
         for pin, own in zip(item.pins, names, strict=True)
     ]

@@ -179,7 +179,8 @@ class FormatPane(QTabWidget):
             figure = self._page.figure
             slide_points = 16.0 if len(figure.panels) == 1 else 10.0
             points = slide_points if preset == "slide" else FigureEdits.points
-            study = self.target.resized(self.document.study, styling.preset_sizes(figure)[preset])
+            size = styling.preset_sizes(figure)[preset]
+            study = self.target.resized(self.document.study, size, refit=preset != "slide")
             self.document.edit("change of the figure", self.target.changed(study, points=points))
 
     def _set_side(self, index: int, value: float | None) -> None:
