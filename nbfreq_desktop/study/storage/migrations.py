@@ -62,9 +62,10 @@ def _setups(index: Json) -> list[Json]:
 
 
 def _viewpoint_from_2(index: Json) -> None:
-    """Trends and Orbits were views of Compare, and are now Time's."""
+    """Trends and Orbits were views of Compare, and are now Time's. The plot is a setting now."""
     viewpoint = index.get("context", {}).get("viewpoint", {})
     views = viewpoint.get("views", {})
+    index["setup"].setdefault("comparing", {})["drawing"] = views.pop("compare.drawing", None)
     if views.get("compare") in ("trends", "orbits"):
         views["time"] = views.pop("compare")
         if viewpoint.get("place") == "compare":
@@ -99,8 +100,12 @@ def _map_groups_from_2(setup: Json) -> None:
 
 
 def _figures_from_2(setup: Json) -> None:
-    """Edits were kept apart for the log scale, and a panel's title apart from its other edits."""
-    edits, is_log = setup.get("figures", {}).get("edits", {}), setup["settings"].get("log10")
+    """Edits were kept apart for the log scale, and a panel's title apart from its other edits.
+
+    Labels on the curve were printed, and no figure had brackets.
+    """
+    setup.setdefault("figures", {})["note_values"] = True
+    edits, is_log = setup["figures"].get("edits", {}), setup["settings"].get("log10")
     for slot in list(edits):
         key, colon, column = slot.partition(":")
         if key.endswith(" log10"):
@@ -108,8 +113,9 @@ def _figures_from_2(setup: Json) -> None:
             edits[plain] = logged if is_log else edits.get(plain, logged)
     for item in setup.get("report", {}).get("items", ()):
         for pin in item["pins"]:
+            pin.setdefault("edits", {})["brackets"] = "none"
             if (title := pin.pop("title", None)) or item["pins"][1:]:
-                pin.setdefault("edits", {})["title"] = title
+                pin["edits"]["title"] = title
 
 
 #: The functions that sum up a column, in format 2.
