@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nbfreq_desktop.engine.classic.cells import Cells, coarse_cells
+from nbfreq_desktop.engine.classic.cells import Cells, coarse_cells, excess_overdispersion
 from nbfreq_desktop.engine.classic.families import FAMILIES, LOGNORMAL, NORMAL, Family
 from nbfreq_desktop.engine.classic.fits import Verdict, judge
 from nbfreq_desktop.engine.classic.likelihood import influences, maximise_likelihood
@@ -122,7 +122,8 @@ class Populations:
         used = np.isfinite(self.sample.recorded)
         design, places = design.take(used), cells.places(self.sample)[used]
         found = (design.variance_of_mean(scores[places]) for scores in by_cell)
-        return [Variance(value * self._overdispersion, freedom) for value, freedom in found]
+        excess = excess_overdispersion(self.sample, self._overdispersion)
+        return [Variance(value * excess, freedom) for value, freedom in found]
 
     @lazy
     @np.errstate(all="ignore")
@@ -231,17 +232,15 @@ def _single(family: Family, cells: Cells, usual: Family) -> list[_Candidate]:
     return [_Candidate(float(bic), 1, family is usual, lambda: (family, point))]
 
 
-def _mixtures(
-    cells: Cells, design_effect: float, usual: Family, least: int, count: int | None
-) -> list[_Candidate]:
+def _mixtures(cells: Cells, usual: Family, least: int, count: int | None) -> list[_Candidate]:
     """Mixtures with their own SDs and with one SD, which shows close populations in fewer rows."""
-    rows = cells.size * design_effect
+    rows = cells.size * cells.design_effect
     most = count or min(most_parts(cells), int(rows / _ROWS_PER_PART))
     return [
         _Candidate(
             search.bic(each), each.count, search.part is usual, partial(search.as_family, each)
         )
-        for search in mixture_searches(cells, design_effect)
+        for search in mixture_searches(cells)
         for common_sd in (False, True)
         for each in search.fits(max(most, 1), count or least, common_sd)
         if each.count == count or each.shares.min() * rows >= _MIN_ROWS
@@ -276,7 +275,8 @@ def find_populations(
     """Fit `count` populations, or `least` and as many more as BIC gives strong evidence for.
 
     Every single family competes with the mixtures, so that one skewed population is not split.
-    The counts are divided by `overdispersion`, which allows for duplicated rows and heaping.
+    The counts are divided by `overdispersion`, which allows for duplicated rows and heaping, or by
+    the design effect if that is larger.
     """
     if sample.period is not None:
         raise AnalysisError(
@@ -287,7 +287,7 @@ def find_populations(
     cells = coarse_cells(sample, overdispersion)
     count = None if count is None else _checked_count(count, cells)
     usual = LOGNORMAL if sample.log10 else NORMAL
-    candidates = _mixtures(cells, sample.design_effect, usual, least, count)
+    candidates = _mixtures(cells, usual, least, count)
     for done, family in enumerate(FAMILIES):
         report(progress, done / len(FAMILIES))
         if family.suits(cells):

@@ -93,3 +93,18 @@ def test_weights_move_the_shares():
 def test_what_cannot_be_fitted_is_refused(values, options, count, message):
     with pytest.raises(AnalysisError, match=message):
         analyze(values, **options).populations(count)
+
+
+def test_copies_within_subjects_are_allowed_for_once():
+    """They show both as overdispersion and as a design effect, of which the larger counts."""
+    values = two_normals(size=400)
+    copied = analyze(values.repeat(5), subjects=np.arange(400).repeat(5))
+    assert copied.overdispersion > 3
+    once, again = analyze(values).populations().table, copied.populations().table
+    widths = [(each.centre_high - each.centre_low).to_numpy() for each in (once, again)]
+    assert widths[1] == pytest.approx(widths[0], rel=0.25)
+    behind = [
+        next(fit.behind for fit in result.fits() if fit.family == "Normal")
+        for result in (analyze(values), copied)
+    ]
+    assert behind[1] == pytest.approx(behind[0], rel=0.3)

@@ -50,6 +50,8 @@ class Cells:
     has_sample_size: bool
     #: The share of all rows that lies below each cell, and then up to the end of the last.
     cumulative: Floats
+    #: The part of the design effect that the overdispersion does not already account for.
+    design_effect: float
 
     @lazy
     def with_open_cells(self) -> tuple[Floats, Floats, Floats]:
@@ -117,6 +119,14 @@ def _censored(sample: Sample, side: int, most: int) -> Censored:
     return Censored(marks, totals * (share / totals.sum()))
 
 
+def excess_overdispersion(sample: Sample, overdispersion: float) -> float:
+    """The part of the overdispersion that the design effect does not already account for.
+
+    Repeats within subjects show in both, so only the larger of the two counts.
+    """
+    return max(overdispersion / sample.design_effect, 1.0)
+
+
 def _cells(
     sample: Sample,
     ordered: SortedValues,
@@ -126,7 +136,7 @@ def _cells(
     most: int,
 ) -> Cells:
     """A cell between each two `cuts` of `ordered`, with those `ends`; rows outside are censored."""
-    size = (sample.effective_n or _NOMINAL_ROWS) / overdispersion
+    size = (sample.effective_n or _NOMINAL_ROWS) / excess_overdispersion(sample, overdispersion)
     before = ordered.amount_below(cuts)
     sides = []
     for side, outside in enumerate((before[0], ordered.total - before[-1])):
@@ -152,6 +162,7 @@ def _cells(
         rounded=bool((sample.rounding.cells(first)[0] < first).any()),
         has_sample_size=sample.effective_n is not None,
         cumulative=cumulative,
+        design_effect=max(sample.design_effect / overdispersion, 1.0),
     )
 
 
@@ -164,7 +175,7 @@ def _tail_ranks(ordered: SortedValues, quantiles: int, count: int) -> Floats:
 def cells_of(sample: Sample, overdispersion: float = 1.0) -> Cells:
     """A cell for each distinct value; in a large sample, for some values and the runs between.
 
-    The counts are divided by `overdispersion`.
+    The counts are divided by `overdispersion` or the design effect, whichever is larger.
     """
     ordered = _measured(sample)
     marks = ordered.x

@@ -141,7 +141,7 @@ def _mixture_fits(sample: Sample, cells: Cells, overdispersion: float) -> list[F
         return []
     coarse, fits = coarse_cells(sample, overdispersion), []
     most = max(min(most_parts(coarse), int(cells.size / _ROWS_PER_PART)), 1)
-    for search in mixture_searches(coarse, sample.design_effect):
+    for search in mixture_searches(coarse):
         found = search.fits(most, _LISTED_PARTS)
         for mixture in found:
             if mixture.count <= _LISTED_PARTS or mixture is min(found, key=search.bic):
@@ -159,7 +159,8 @@ def fit_families(
     """Fit each family that suits the range of the data; best first, failures last.
 
     They are ranked by BIC, since AIC often prefers a mixture for data of one family. The sample
-    size is divided by `overdispersion`, which allows for duplicated rows and heaping.
+    size is divided by `overdispersion`, which allows for duplicated rows and heaping, or by the
+    design effect if that is larger.
     """
     if sample.period is not None:
         raise AnalysisError("These families describe values on a line, and these values go round.")

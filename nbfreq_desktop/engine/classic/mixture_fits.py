@@ -16,13 +16,12 @@ MOST_PARTS = 10
 class MixtureSearch:
     """The mixtures of one family that suit some coarse cells.
 
-    The cells' rows are multiplied by `design_effect`. Dependent rows are weak evidence for how many
-    parts there are, but all of them show where the parts lie.
+    The cells' rows are multiplied by their design effect. Dependent rows are weak evidence for how
+    many parts there are, but all of them show where the parts lie.
     """
 
     part: Family
     cells: Cells
-    design_effect: float
 
     @lazy
     @np.errstate(divide="ignore")
@@ -30,7 +29,7 @@ class MixtureSearch:
         low, high, rows = self.cells.with_open_cells
         if self.part is LOGNORMAL:
             low, high = np.log(low.clip(0)), np.log(high)
-        return low, high, rows * self.design_effect
+        return low, high, rows * self.cells.design_effect
 
     def fits(self, most: int, least: int, common_sd: bool = False) -> list[Mixture]:
         """Those of two or more parts; see `fit_mixtures`."""
@@ -39,7 +38,7 @@ class MixtureSearch:
     def bic(self, mixture: Mixture) -> float:
         """The BIC of a mixture at the cells' own size, on the same footing as a single family's."""
         cells = self.cells
-        likelihood = mixture.log_likelihood / self.design_effect
+        likelihood = mixture.log_likelihood / cells.design_effect
         likelihood -= float(np.log(cells.high - cells.low) @ cells.rows)
         return float(mixture.parameter_count * np.log(cells.size) - 2 * likelihood)
 
@@ -52,13 +51,9 @@ class MixtureSearch:
         return self.part.mixture(mixture.count), point
 
 
-def mixture_searches(cells: Cells, design_effect: float) -> list[MixtureSearch]:
+def mixture_searches(cells: Cells) -> list[MixtureSearch]:
     """A search for each family that suits the range of the data."""
-    return [
-        MixtureSearch(part, cells, design_effect)
-        for part in (NORMAL, LOGNORMAL)
-        if part.suits(cells)
-    ]
+    return [MixtureSearch(part, cells) for part in (NORMAL, LOGNORMAL) if part.suits(cells)]
 
 
 def most_parts(cells: Cells) -> int:
