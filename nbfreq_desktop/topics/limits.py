@@ -89,5 +89,5 @@ def limit_layers(sample: Sample, series: Series, window: Window) -> list[Layer]:
         is_end = np.isfinite(sample.distribution.known_range[side]) and series.events is None
         if len(limits) == 1 or is_end:
             ends = window[side], float(np.clip(limits[-side], *window))
-            layers.append(Span(min(ends), max(ends), "outlier", phrase, part=_PART))
+            layers.append(Span(min(ends), max(ends), "data", phrase, part=_PART))
     return layers

@@ -76,3 +76,9 @@ def test_normality_is_not_tested_where_the_test_does_not_hold():
     assert shapiro_wilk(Sample(VALUES), of_logs=True) == pytest.approx(
         stats.shapiro(np.log(VALUES))
     )
+
+
+def test_percentiles_of_classes_are_interpolated():
+    sample = Sample([5, 15, 25], amounts=[10, 60, 30], classes=([0, 10, 20], [10, 20, 30]))
+    assert [each.value for each in percentiles(sample, [5, 40, 100])] == pytest.approx([5, 15, 30])
+    assert share_above(sample, 25).value == pytest.approx(0.15)

@@ -35,6 +35,30 @@ def quantiles(sample: Sample, shares: ArrayLike) -> Floats:
     )
 
 
+def is_in_classes(sample: Sample) -> bool:
+    """Whether each row is a class, whose rows are then taken to be spread evenly over it."""
+    return sample.by_class and not sample.censored
+
+
+def ogive(sample: Sample) -> tuple[Floats, Floats]:
+    """The ends of the classes, and the share below each."""
+    values, amounts = sample.distinct
+    ends = np.column_stack(sample.rounding.cells(values))
+    through = amounts.cumsum() / amounts.sum()
+    return ends.ravel(), np.column_stack((np.append(0, through[:-1]), through)).ravel()
+
+
+def _in_classes(sample: Sample, shares: Floats) -> Floats:
+    ends, below = ogive(sample)
+    if sample.log10 and ends[0] > 0:
+        return np.exp(np.interp(shares, below, np.log(ends)))
+    return np.interp(shares, below, ends)
+
+
+def _point_estimates(sample: Sample, shares: Floats) -> list[float]:
+    return (_in_classes if is_in_classes(sample) else quantiles)(sample, shares).tolist()
+
+
 def _binomial_size(sample: Sample, value: float, level: float) -> float:
     """How many independent rows would give as exact a share at or below `value`.
 
@@ -72,6 +96,8 @@ def _with_interval(sample: Sample, share: float, value: float, level: float) -> 
     shares = ((ranks - 0.5) / size).clip(0, 1)
     if sample.censored:
         ends = sample.distribution.quantile(shares)
+    elif is_in_classes(sample):
+        ends = _in_classes(sample, shares)
     else:
         ends = sample.plain.at_rank(shares * sample.plain.total)
     low, high = np.where([ranks[0] < 1, ranks[1] > size], [-np.inf, np.inf], ends)
@@ -96,7 +122,7 @@ def percentiles(sample: Sample, percents: ArrayLike, level: float = 0.95) -> lis
     shares = as_floats(np.atleast_1d(percents), "percents") / 100
     if not ((shares >= 0) & (shares <= 1)).all():
         raise AnalysisError("A percentile must be from 0 to 100.")
-    found = zip(shares.tolist(), quantiles(sample, shares).tolist(), strict=True)
+    found = zip(shares.tolist(), _point_estimates(sample, shares), strict=True)
     return [_with_interval(sample, share, value, level) for share, value in found]
 
 
@@ -107,7 +133,7 @@ def reference_limits(sample: Sample) -> list[Estimate]:
     if not (sample.censored or sample.plain.weighted):
         # The standard takes the value at rank p·(n + 1), where NumPy takes 1 + p·(n − 1).
         shares = ((shares * (sample.n + 1) - 1) / (sample.n - 1)).clip(0, 1)
-    found = zip(_REFERENCE_SHARES.tolist(), quantiles(sample, shares).tolist(), strict=True)
+    found = zip(_REFERENCE_SHARES.tolist(), _point_estimates(sample, shares), strict=True)
     return [_with_interval(sample, share, value, REFERENCE_LEVEL) for share, value in found]
 
 
@@ -120,6 +146,11 @@ def share_above(sample: Sample, threshold: float, level: float = 0.95) -> Estima
 
     _check_on_a_line(sample)
     share = 1 - float(sample.share_of_all_below(threshold, "right"))
+    if is_in_classes(sample):
+        ends, below = ogive(sample)
+        by_ratio = sample.log10 and min(ends[0], threshold) > 0
+        at, ends = (np.log(threshold), np.log(ends)) if by_ratio else (threshold, ends)
+        share = 1 - float(np.interp(at, ends, below))
     if sample.effective_n is None or np.isnan(share):
         return Estimate(share, np.nan, np.nan)
     size, tail = _binomial_size(sample, threshold, level), (1 - level) / 2

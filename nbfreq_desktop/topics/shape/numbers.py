@@ -23,6 +23,8 @@ from nbfreq_desktop.engine.classic.moments import SHAPIRO_ROWS, Moments, moments
 from nbfreq_desktop.engine.classic.percentiles import (
     REFERENCE_ROWS,
     Estimate,
+    is_in_classes,
+    ogive,
     percentiles,
     reference_limits,
     share_above,
@@ -80,6 +82,29 @@ def percent_text(found: Estimate) -> EstimateText:
     return EstimateText(f"{centre}%", f"{low}–{high}%")
 
 
+def _decimals(found: Estimate) -> int | None:
+    """The decimals for an estimate and both its ends; None where no one number suits all three.
+
+    They give the estimate three digits and the interval's width two, without common final zeros.
+    """
+    width = found.high - found.low
+    if not 1e-5 < width < 1e12 or 0 < 20 * found.low < found.value:
+        return None
+    size = max(abs(found.value), width)
+    most = max(2 - math.floor(math.log10(size)), 1 - math.floor(math.log10(width)), 0)
+    # A median such as 100.5 is exact, and is not rounded.
+    most += math.isclose(round(found.value, most + 1), found.value) != math.isclose(
+        round(found.value, most), found.value
+    )
+    rounded = [round(each, most) for each in found]
+    return next(d for d in range(most + 1) if all(round(each, d) == each for each in rounded))
+
+
+def _fixed(x: float, decimals: int) -> str:
+    x = round(x, decimals) + 0.0
+    return f"{x:,.{decimals}f}" if abs(x) >= 10_000 else f"{x:.{decimals}f}"
+
+
 @dataclass(frozen=True, eq=False)
 class Description:
     """The numbers of one series, as they are written."""
@@ -105,6 +130,9 @@ class Description:
         """An estimate, any part of which may lie beyond a limit or have no bound."""
         sample, series = self.sample, self.series
         notation, width = Notation(series.column.notation.clock), found.high - found.low
+        if not notation.clock and (decimals := _decimals(found)) is not None:
+            centre, low, high = (_fixed(each, decimals) for each in found)
+            return EstimateText(centre, span(low, high))
         against = width if 0 < width < np.inf else sample.std
         centre, low, high = (
             limit_text(sample, series, each)
@@ -163,10 +191,12 @@ def _cumulative(session: Session, progress: Progress) -> list[Chart]:
         x = np.unique(x.clip(*sample.distribution.known_range))
     steps = np.column_stack([sample.share_of_all_below(x, side) for side in ("left", "right")])
 
+    x, steps = ogive(sample) if is_in_classes(sample) else (x.repeat(2), steps.ravel())
+
     def heights(shares: np.ndarray) -> np.ndarray:
         return 100 * (1 - shares if is_survival else shares)
 
-    layers: list[Layer] = [Line(x.repeat(2), heights(steps.ravel()), part="curve")]
+    layers: list[Layer] = [Line(x, heights(steps), part="curve")]
     shown = {p: e for p, e in describe(analysis).percentiles.items() if math.isfinite(e.value)}
     if shown:
         y, found = heights(np.array(list(shown)) / 100), np.array(list(shown.values()))
@@ -273,6 +303,8 @@ def section(session: Session, progress: Progress) -> Section:
             "The percentiles are Kaplan–Meier estimates. There is no mean or SD, since those need "
             "the values beyond the limit."
         )
+    if is_in_classes(sample):
+        words.append("Percentiles are interpolated within the classes; the rest use their middles.")
     if worth is not None and analysis.series.events is None:
         (reference, table), (normality, tests) = _reference(found, worth), _normality(sample)
         words += [reference] if sample.censored else [reference, normality]
@@ -324,6 +356,8 @@ def percentile_methods(session: Session, progress: Progress) -> str:
     text = "Percentiles were interpolated linearly between the sorted values"
     if sample.censored:
         text = f"Percentiles were those of {estimator(sample)}"
+    elif is_in_classes(sample):
+        text = "Percentiles were interpolated within the classes"
     elif sample.plain.weighted:
         text = "Percentiles were those of the weighted values"
     if sample.effective_n is None:

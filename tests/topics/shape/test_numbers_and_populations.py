@@ -44,8 +44,8 @@ def test_the_table_of_the_numbers_1_to_200():
     study = study_of(default_rng(0).permutation(200) + 1)
     study = edits.set_threshold(edits.set_percentiles(study, (1, 97.5)), 150)
     rows = cells(numbers.section(Session(study), silent).tables[0])
-    assert rows["Mean"] == ("100.5", "92.43–108.6")
-    assert rows["Median"] == ("100.5", "86–115")
+    assert rows["Mean"] == ("100.5", "92.4–108.6")
+    assert rows["Median"] == ("100.5", "86.0–115.0")
     assert rows["1st percentile"] == ("2.99", "up to 6")
     assert rows["97.5th percentile"][0] == "195"
     assert rows["Range"] == ("1–200", "")
