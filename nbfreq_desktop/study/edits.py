@@ -18,9 +18,10 @@ def _reset_zeta(study: Study) -> Study:
 
 
 def choose_column(study: Study, name: str) -> Study:
-    """Chooses the column to analyse, and resets the scale and ζ."""
+    """Chooses the column to analyse, and resets the scale, ζ and the threshold of a share."""
     if name == study.setup.column:
         return study
+    study = study.changed_part(CompareOptions, threshold=None)
     if study.setup.comparing.by is not None:
         study = study.changed_part(CompareOptions, zeta=None)
     # The scale belongs to the column, so the next one chooses its own.

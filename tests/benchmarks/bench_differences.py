@@ -1,6 +1,6 @@
 """How often the tests between groups find a difference, where there is none and where there is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -60,6 +60,12 @@ _EQUAL_PEAKS: dict[str, Maker] = {
     ),
     "two equal peaks, 100; the same, 300": lambda r: (_two_peaks(r, 100), _two_peaks(r, 300)),
 }
+
+
+def _unequal_spread(random: Random) -> dict[str, Sequence[np.ndarray]]:
+    return {"groups": [random.normal(0, 3, 10), random.normal(0, 1, 40)]}
+
+
 _EVERY = ("mean", "ranks", "share", "median", "spread")
 #: One population throughout.
 _ALIKE: dict[str, comparing.Maker] = {
@@ -76,7 +82,7 @@ _ALIKE: dict[str, comparing.Maker] = {
 }
 #: Outside the assumptions of some tests, so these have no limit.
 _STRAINED: dict[str, comparing.Maker] = {
-    "SD 3 in 10 rows, SD 1 in 40": lambda r: {"groups": [r.normal(0, 3, 10), r.normal(0, 1, 40)]},
+    "SD 3 in 10 rows, SD 1 in 40": _unequal_spread,
     "lognormal on the plain scale, 10 and 60": comparing.rows(
         lambda r, n: r.lognormal(size=n), 10, 60
     ),
@@ -92,7 +98,9 @@ def _percent(name: str, found: object, limit: float | None = _MOST_FALSE) -> Row
 
 def simulated() -> Iterator[Row]:
     for name, make in (_ALIKE | _STRAINED).items():
-        for test, rate in comparing.false_findings(make, _EVERY, SAMPLES, log10=False).items():
+        # Where the SDs differ, a difference in spread is no false one.
+        tests = [each for each in _EVERY if each != "spread" or make is not _unequal_spread]
+        for test, rate in comparing.false_findings(make, tests, SAMPLES, log10=False).items():
             yield _percent(
                 f"False difference, {test}: {name}", rate, _MOST_FALSE if name in _ALIKE else None
             )

@@ -248,12 +248,13 @@ def _populations_table(shifts: Shifts) -> ResultTable:
 def section(session: Session, progress: Progress) -> Section:
     shifts = shifts_of(session, progress)
     tables = [_populations_table(shifts)] if shifts.populations else []
+    caveat = caveat_of(shifts.tests.comparison)
     return Section(
         TITLE,
         headline=_headline(shifts),
         explanation=_explanation(shifts),
         figures=[SHIFTS.build(session)],
-        tables=[*tables, _deciles_table(shifts)],
+        tables=[table.noted(caveat) for table in (*tables, _deciles_table(shifts))],
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from nbfreq_desktop.assets import RESOURCES
-from nbfreq_desktop.engine import Settings, analyze
+from nbfreq_desktop.engine import Settings, analyze, compare
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.isolation import call_in_subprocess
 from nbfreq_desktop.progress import silent
@@ -118,6 +118,15 @@ def fits_and_dip_test(_: Path) -> None:
     expect_near([dip.statistic, dip.p_value] if dip else [], [0.25, 0], "the dip and its p", 0.01)
 
 
+def tests_between_groups(_: Path) -> None:
+    groups = {"a": [1.5, 2.5, 3.5], "b": [2.5, 3.5, 4.5], "c": [5.5, 6.5, 7.5]}
+    # F = 13 on 2 and 6 degrees of freedom, whose tail is (1 + F / 3)⁻³.
+    expect_near(compare(groups).p or 0, (3 / 16) ** 3, "the p of an ANOVA")
+    # Every subject ranks the groups alike, so Friedman's χ² is 6 on 2 degrees of freedom.
+    paired = compare(groups, statistic="ranks", paired=True)
+    expect_near(paired.p or 0, math.exp(-3), "the p of Friedman's test")
+
+
 def network_in_a_child_process(folder: Path) -> None:
     session = _depths()
     figures = network.centrality_table(session.analysis(), silent).columns
@@ -142,6 +151,7 @@ CHECKS = (
     figure_formats,
     reports_and_workbook,
     fits_and_dip_test,
+    tests_between_groups,
     network_in_a_child_process,
     saving_and_reopening,
 )
