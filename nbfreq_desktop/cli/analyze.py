@@ -21,7 +21,7 @@ from nbfreq_desktop.study.storage.file import is_study
 from nbfreq_desktop.tables import Limits
 from nbfreq_desktop.tables.roles.columns import is_row_number
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, analyse_each, compare
-from nbfreq_desktop.topics.shape import numbers, populations, record, summary
+from nbfreq_desktop.topics.shape import description, populations, record, summary
 
 _SWEEP_OPTIONS = ("step_percent", "steps", "window", "min_pg", "zetas", "zeta")
 
@@ -163,8 +163,8 @@ def _with_number_options(study: Study, options: argparse.Namespace) -> Study:
 def _print_numbers(analysis: Analysis, options: argparse.Namespace) -> None:
     """The lines that only an option asks for."""
     if options.percentiles is not None or options.threshold is not None:
-        for name, text in numbers.describe(analysis).rows.items():
-            print(f"  {name}: {numbers.bracketed(text, '95% interval ')}")
+        for name, text in description.describe(analysis).rows.items():
+            print(f"  {name}: {description.bracketed(text, '95% interval ')}")
     if options.populations not in (None, "none"):
         try:
             print(f"  {populations.headline(analysis, analysis.populations())}")
@@ -215,7 +215,7 @@ def run(options: argparse.Namespace) -> None:
         common.print_json(
             [
                 each
-                | numbers.record(m.analysis)
+                | description.record(m.analysis)
                 | populations.record(m.analysis if wanted else None)
                 for m, each in zip(members, records, strict=True)
             ]

@@ -12,7 +12,7 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     non_empty,
     weighting_fact,
 )
-from nbfreq_desktop.topics.shape import figures, methods, numbers, populations, summary
+from nbfreq_desktop.topics.shape import figures, methods, number_methods, populations, summary
 from nbfreq_desktop.topics.shape.estimates import zeta_text
 
 # Beyond this many rows, the paths at every ζ take longer than all the rest of a short report.
@@ -77,10 +77,10 @@ COLUMN = AnalysisKind(
     outline=_outline,
     extra_methods={
         **dict.fromkeys(("fit", "q-q", "fits", "parameters"), lambda session, progress: _FITS),
-        "cumulative": numbers.percentile_methods,
-        **dict.fromkeys(("numbers", "numbers-by-group"), numbers.table_methods),
-        "reference-interval": numbers.reference_methods,
-        "normality": lambda session, progress: numbers.NORMALITY_METHODS,
+        "cumulative": number_methods.percentile_methods,
+        **dict.fromkeys(("numbers", "numbers-by-group"), number_methods.table_methods),
+        "reference-interval": number_methods.reference_methods,
+        "normality": lambda session, progress: number_methods.NORMALITY_METHODS,
         **dict.fromkeys(("populations", "cutoffs", "population-counts"), populations.methods),
         "dip": lambda session, progress: _DIP,
     },
