@@ -16,7 +16,7 @@ _NOUNS: dict[type, str] = {
     model.Polygon: "Shading",
     model.Points: "Dots",
     model.Bars: "Bars",
-    model.Rug: "A tick for each value",
+    model.Rug: "Rug ticks",
     model.VerticalLine: "Vertical lines",
     model.Span: "Shaded ranges",
     model.Note: "Labels",
@@ -57,7 +57,7 @@ def _name_of(key: str, layers: list[Layer]) -> str:
     return named or f"{_NOUNS[type(first)]} {_BY_ROLE.get(str(first.ink), '')}".strip()
 
 
-def parts_of(figure: Figure) -> list[Part]:
+def parts_of(figure: Figure, prints_labels: bool) -> list[Part]:
     """The parts that a figure has, from back to front."""
     by_key: dict[str, list[Layer]] = {}
     for layer in (layer for chart in figure.panels for layer in chart.layers):
@@ -67,5 +67,8 @@ def parts_of(figure: Figure) -> list[Part]:
     for key, layers in by_key.items():
         has_one_colour = len({each.ink for each in layers}) == 1
         ink = layers[0].ink if has_one_colour and not isinstance(layers[0], model.Heat) else None
-        parts.append(Part(key, _name_of(key, layers), ink))
+        is_unprinted = key == CURVE_LABELS and not prints_labels
+        parts.append(
+            Part(key, "Labels, on screen only" if is_unprinted else _name_of(key, layers), ink)
+        )
     return [*parts, Part(FOOTNOTE, "Footnote", None)] if figure.caption else parts

@@ -62,7 +62,7 @@ def rich_study():
 def as_of_old(study):
     """The study with the settings that keep an old one's results and figures."""
     study = study.changed(rows=RowOptions(applies_guesses=False))
-    study = study.changed_part(FigureOptions, note_zeta=True)
+    study = study.changed_part(FigureOptions, note_zeta=True, note_values=True)
     return study.changed_part(CompareOptions, alphabetical=True)
 
 

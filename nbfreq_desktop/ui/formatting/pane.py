@@ -220,7 +220,7 @@ class FormatPane(QTabWidget):
         self._page = (page or self._page) if target.pinned else styling.Drawing(figure, options)
         self._show_size()
         self._show_automatic_axes(chart)
-        self.controls["layers"].show_parts(parts_of(figure), palette)
+        self.controls["layers"].show_parts(parts_of(figure, options.note_values), palette)
         self.group_colours.show_groups(chart.groups, palette)
         self._show_rows(target, figure)
 

@@ -10,6 +10,7 @@ from nbfreq_desktop.charts.styling import Zoom
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.study.setup.figure_options import PRINT_TAB, TABS
 from nbfreq_desktop.topics import catalogue
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.report.formatting import FormatTarget
@@ -60,6 +61,7 @@ class FigureDialog(Dialog):
         self.which.offer({key: each.title for key, each in self._recipes.items()})
         self.which.set(recipe.key)
         self.form = FormatPane(self.document)
+        self.form.setCurrentIndex(TABS.index(PRINT_TAB))
         self.picture = Picture()
         self.preview, self.measures = ContentOrPlaceholder(self.picture), plain_label(wrap=False)
         self.save = button("Save…", self._save, primary=True)
