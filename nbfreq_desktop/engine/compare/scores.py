@@ -33,6 +33,8 @@ _FEWEST_FOR_OWN_VARIANCE = 6
 _WELCH_UNITS_PER_GROUP = 2
 #: SciPy integrates numerically for each adjusted p, so more groups than this take Holm's method.
 _MOST_INTEGRATED_GROUPS = 12
+#: Values that vary by less than this share of their size are equal, but for rounding.
+_FLOAT_NOISE = 1e-14
 
 
 def t_test(name: str, difference: Mean, size: float = 0.0) -> tuple[Interval, Outcome]:
@@ -43,7 +45,7 @@ def t_test(name: str, difference: Mean, size: float = 0.0) -> tuple[Interval, Ou
     from scipy.special import stdtr, stdtrit
 
     centre, error, freedom = map(float, difference)
-    if not error > ROUNDING_ERROR * max(abs(centre), size * 1e-5):
+    if not error > max(ROUNDING_ERROR * abs(centre), _FLOAT_NOISE * size):
         return Interval(centre), Outcome(name)
     margin, t = float(stdtrit(freedom, 1 - ALPHA / 2)) * error, centre / error
     test = Outcome(name, float(2 * stdtr(freedom, -abs(t))), "t", t, (freedom,))
@@ -111,6 +113,10 @@ def _pools_variance(groups: ComparedGroups, units: Sequence[Units]) -> bool:
     return bool(len(units) > 2 and are_small and max(sizes) <= 2 * min(sizes))
 
 
+def _varies(units: Units) -> bool:
+    return units.sd > _FLOAT_NOISE * abs(units.mean.centre)
+
+
 def _anova(units: Sequence[Units], pooled: bool) -> Outcome:
     from scipy.stats import f_oneway
 
@@ -130,7 +136,7 @@ def _overall(groups: ComparedGroups, units: Sequence[Units], pooled: bool) -> Ou
     if not groups.paired.any():
         units = [each for each in units if np.isfinite(each.mean.error)]
     if len(units) > 2 and are_classical(groups, units):
-        varies = [each.sd > ROUNDING_ERROR * 1e-5 * abs(each.mean.centre) for each in units]
+        varies = list(map(_varies, units))
         fewest = 2 if groups.equal_spread is False else _WELCH_UNITS_PER_GROUP * len(units)
         if any(varies) if pooled else all(varies) and min(each.n for each in units) >= fewest:
             return _anova(units, pooled)
@@ -151,7 +157,7 @@ def _adjusted_together(
         ranges, freedoms = np.array([(abs(t.statistic) * 2**0.5, *t.freedom) for t in tests]).T
         method = TUKEY if pooled else GAMES_HOWELL
         adjusted = stats.studentized_range.sf(ranges, len(units), freedoms)
-    elif pooled and len(tests) == len(units) - 1:
+    elif pooled and len(tests) == len(units) - 1 and all(map(_varies, units)):
         controls, others = groups.by_pair([each.values for each in units])
         method, adjusted = DUNNETT, stats.dunnett(*others, control=controls[0], rng=0).pvalue
     else:
