@@ -68,9 +68,9 @@ def _decimals(found: Estimate) -> int | None:
     size = max(abs(found.value), width)
     most = max(2 - math.floor(math.log10(size)), 1 - math.floor(math.log10(width)), 0)
     # A median such as 100.5 is exact, and is not rounded.
-    most += math.isclose(round(found.value, most + 1), found.value) != math.isclose(
-        round(found.value, most), found.value
-    )
+    is_exact = [math.isclose(round(found.value, each), found.value) for each in (most, most + 1)]
+    if is_exact == [False, True]:
+        most += 1
     rounded = [round(each, most) for each in found]
     return next(d for d in range(most + 1) if all(round(each, d) == each for each in rounded))
 
@@ -116,7 +116,7 @@ class Description:
             for each in found
         )
         if not (math.isfinite(found.low) or math.isfinite(found.high)) and UNDEFINED in (low, high):
-            return EstimateText(centre, "")
+            return EstimateText(centre, "" if math.isnan(found.low) else "unbounded")
         if UNDEFINED in (low, high):
             return EstimateText(centre, f"up to {high}" if low == UNDEFINED else f"from {low}")
         is_all_beyond = math.isinf(found.low) and found.low == found.high

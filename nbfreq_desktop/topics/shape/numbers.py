@@ -36,7 +36,8 @@ from nbfreq_desktop.topics.shape.histogram import (
 _MOST_GROUPS = 12
 _TIPS = {
     "95% interval": "Those of the percentiles and the share assume no shape. Those of the SD and "
-    "the CV are somewhat too narrow where a tail is long.",
+    "the CV are somewhat too narrow where a tail is long. "
+    "“Unbounded” means too few independent rows.",
     "90% interval": "How exactly the rows place the limit.",
     "W": "1 for a perfectly normal sample, and lower otherwise.",
     "p": "A small p speaks against that shape. With many rows, even a slight departure gives one.",
