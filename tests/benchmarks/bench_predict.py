@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.signal import lfilter
 
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.map_choices import MapChoices
 from nbfreq_desktop.tables import Table
-from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
+from nbfreq_desktop.topics.map.models.scoring import scores_of
 from nbfreq_desktop.topics.map.opening import begin
 from nbfreq_desktop.topics.map.results import inputs
 from tests.benchmarks.measure import Row
@@ -16,7 +17,7 @@ from tests.benchmarks.measure import Row
 SAMPLES, COLUMNS = 150, "abcdef"
 
 
-def _balanced_accuracy(values: np.ndarray, classes: np.ndarray, **more: object) -> Rate:
+def _balanced_accuracy(values: np.ndarray, classes: np.ndarray, **more: object) -> Estimate:
     """From the table alone: the subject or the time is left for the app to find."""
     columns = {**more, **dict(zip(COLUMNS, values.T, strict=True))}
     table = Table.from_arrays("t", {**columns, "class": [("ill", "well")[k] for k in classes]})
@@ -24,7 +25,7 @@ def _balanced_accuracy(values: np.ndarray, classes: np.ndarray, **more: object) 
     return scores_of(inputs.cross_validation(session)).balanced
 
 
-def patients(random: np.random.Generator, count: int, equal: bool) -> Rate:
+def patients(random: np.random.Generator, count: int, equal: bool) -> Estimate:
     sizes = np.full(count, 15) if equal else random.integers(3, 40, count)
     patient = np.repeat(np.arange(count), sizes)
     levels = random.normal(size=(count, len(COLUMNS)))[patient]
@@ -32,7 +33,7 @@ def patients(random: np.random.Generator, count: int, equal: bool) -> Rate:
     return _balanced_accuracy(values, classes, patient=[f"P{k}" for k in patient])
 
 
-def before_and_after(random: np.random.Generator, correlation: float) -> Rate:
+def before_and_after(random: np.random.Generator, correlation: float) -> Estimate:
     values = lfilter([1], [1, -correlation], random.normal(size=(900, len(COLUMNS))), axis=0)[300:]
     return _balanced_accuracy(values, np.arange(600) // 300, time=np.arange(600) / 2)
 

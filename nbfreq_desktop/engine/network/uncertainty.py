@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Progress, report
+from nbfreq_desktop.engine.intervals import LEVEL
 from nbfreq_desktop.engine.network.curves import thin_out
 from nbfreq_desktop.engine.network.links import amount_within_zeta, as_degrees
-from nbfreq_desktop.engine.peaks.curve import LEVEL
 from nbfreq_desktop.engine.sample.sample import Sample
 
 _RESAMPLES = 500

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import Floats, lazy
+from nbfreq_desktop.engine.intervals import LEVEL
 from nbfreq_desktop.engine.peaks.splines import (
     DRAWS,
     Posterior,
@@ -17,8 +18,6 @@ from nbfreq_desktop.engine.sample.scales import Circular, Scale
 
 #: Rows are counted in this many cells, and the curve is read at a few points in each.
 CELLS, POINTS_PER_CELL = 80, 3
-#: The coverage of every interval and band.
-LEVEL = 0.95
 #: The prior odds of a uniform density are this number over n. With more rows, its two sharp edges
 #: are a stronger claim.
 _FLAT_ROWS = 25

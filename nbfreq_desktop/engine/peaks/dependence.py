@@ -13,8 +13,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints
+from nbfreq_desktop.engine.intervals import Z95, t_critical
 from nbfreq_desktop.engine.peaks.circle import fills_circle
-from nbfreq_desktop.engine.peaks.curve import LEVEL, Curve
+from nbfreq_desktop.engine.peaks.curve import Curve
 from nbfreq_desktop.engine.peaks.finding import (
     FittedPeaks,
     find_peaks,
@@ -177,7 +178,7 @@ def _design_between(sample: Sample, low: float, high: float) -> tuple[Design, fl
     return design, design.design_effect(np.cos(np.pi * (ranks - ranks[0]) / np.ptp(ranks)))
 
 
-def _few_subjects(design: Design) -> tuple[float, float]:
+def _unequal_subjects_allowance(design: Design) -> tuple[float, float]:
     """The degrees of freedom, and how many times too low the variance is, for unequal subjects.
 
     They count for fewer, by Kish's formula, and a large one draws the mean towards itself.
@@ -195,16 +196,15 @@ def _widened(peak: CurvePeak, sample: Sample, design: Design, design_effect: flo
     All the rows of a peak may be shifted together. The curve has that in its interval with a normal
     quantile, where Student's t is due.
     """
-    from scipy.special import ndtri, stdtrit
-
     ordered = sample.scaled.between(*peak.fitted_range)
     if peak.kind != "peak" or sample.rounding.discrete or not len(ordered.x):
         return peak
     rows = sample.counter.effective_size * ordered.total / sample.scaled.total / design_effect
-    freedom, shortfall = _few_subjects(design) if design.is_clustered else (rows / 2, 1.0)
+    freedom, shortfall = (
+        _unequal_subjects_allowance(design) if design.is_clustered else (rows / 2, 1.0)
+    )
     spread = _centre_and_spread(ordered)[1]
-    upper = (1 + LEVEL) / 2
-    excess = shortfall * stdtrit(max(freedom, 1), upper) ** 2 - ndtri(upper) ** 2
+    excess = shortfall * t_critical(max(freedom, 1)) ** 2 - Z95**2
     margin = spread * np.sqrt(excess / max(rows, 1))
     below, above = np.hypot(np.subtract(peak.interval, peak.centre), margin).tolist()
     return replace(peak, interval=(peak.centre - below, peak.centre + above))
@@ -230,7 +230,7 @@ def _placed_by_rows(peak: CurvePeak, of_rows: FittedPeaks, alone: bool) -> Curve
     )
 
 
-def _spanning(peak: CurvePeak, humps: tuple[CurvePeak, ...]) -> CurvePeak:
+def _spanning_its_humps(peak: CurvePeak, humps: tuple[CurvePeak, ...]) -> CurvePeak:
     """A peak that stands for several humps, and is not clear, may lie at any of them."""
     if peak.clear:
         return peak
@@ -265,7 +265,7 @@ def _allowing_for_dependence(sample: Sample, of_rows: FittedPeaks) -> SupportedP
         cautious = read_stretches(counter, stretches)
     humps, found = _humps(of_rows, cautious), cautious.found
     if humps:
-        found = tuple(_spanning(peak, humps) for peak in found)
+        found = tuple(_spanning_its_humps(peak, humps) for peak in found)
     elif notable:
         alone = sum(peak.kind != "spike" for peak in found) == 1
         found = tuple(_placed_by_rows(peak, of_rows, alone) for peak in found)

@@ -11,7 +11,8 @@ from typing import Literal
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Ints
-from nbfreq_desktop.engine.peaks.curve import LEVEL, POINTS_PER_CELL, Curve
+from nbfreq_desktop.engine.intervals import LEVEL
+from nbfreq_desktop.engine.peaks.curve import POINTS_PER_CELL, Curve
 from nbfreq_desktop.engine.peaks.splines import DRAWS, normal_shifts
 from nbfreq_desktop.engine.sample.counting import CellCounter
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from nbfreq_desktop.charts.model import ResultTable
 from nbfreq_desktop.charts.wording import listing, percent
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.map import description
-from nbfreq_desktop.topics.map.models.scoring import Rate, scores_of
+from nbfreq_desktop.topics.map.models.scoring import scores_of
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.sections import odd_rows, prediction
 from nbfreq_desktop.topics.map.sections.groups import agreement, headline, marked_by
@@ -29,7 +30,7 @@ def table_as_dicts(table: ResultTable, *keys: str) -> list[dict[str, Any]]:
     return [dict(zip(keys, row, strict=False)) for row in zip(*columns, strict=True)]
 
 
-def _rate(rate: Rate) -> dict[str, float | None]:
+def _rate(rate: Estimate) -> dict[str, float | None]:
     return {key: None if np.isnan(value) else value for key, value in rate._asdict().items()}
 
 

@@ -1,15 +1,14 @@
 """How well a classifier did on unseen rows, by measures that allow for unequal class sizes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from nbfreq_desktop.engine.intervals import Estimate, freedom_discount, wilson_interval
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.topics.map.models.classifier import CrossValidation
 from nbfreq_desktop.topics.map.models.folds import blocks_by_class, blocks_of
 
-_Z_95 = 1.959964
 # DeLong's variance can be near zero by luck in a class of a few rows. So the AUC is never taken to
 # rest on more than this many times the smaller side, where chance gives three.
 _MOST_AUC_WORTH = 5
@@ -18,15 +17,7 @@ _MOST_AUC_WORTH = 5
 _FITTED_MEANS = 3
 
 
-class Rate(NamedTuple):
-    """A share from 0 to 1 with its 95% interval; NaN where it is undefined."""
-
-    value: float
-    low: float
-    high: float
-
-
-_UNDEFINED = Rate(np.nan, np.nan, np.nan)
+_UNDEFINED = Estimate(np.nan, np.nan, np.nan)
 
 
 @dataclass(frozen=True)
@@ -36,11 +27,11 @@ class ClassScore:
     name: str
     rows: int
     #: The share of the class that was found.
-    recall: Rate
+    recall: Estimate
     #: The share of the rows predicted as this class that belong to it.
-    precision: Rate
+    precision: Estimate
     #: The area under the ROC curve.
-    auc: Rate
+    auc: Estimate
     #: Whether it has one row, subject or stretch of time only, and so was never both learned and
     #: tested. It then has no AUC.
     is_lone: bool
@@ -49,22 +40,15 @@ class ClassScore:
 @dataclass(frozen=True)
 class Scores:
     classes: list[ClassScore]
-    accuracy: Rate
+    accuracy: Estimate
     #: Balanced accuracy, the mean of the classes' recalls. Guessing gets `chance`.
-    balanced: Rate
+    balanced: Estimate
     #: The mean of the classes' areas, each against all the others.
-    auc: Rate
+    auc: Estimate
 
     @property
     def chance(self) -> float:
         return 1 / len(self.classes)
-
-
-def _wilson_interval(share: float, rows: float) -> Rate:
-    hits = share * rows
-    centre = (hits + _Z_95**2 / 2) / (rows + _Z_95**2)
-    half = _Z_95 / (rows + _Z_95**2) * np.sqrt(hits * (rows - hits) / rows + _Z_95**2 / 4)
-    return Rate(float(share), float(max(centre - half, 0)), float(min(centre + half, 1)))
 
 
 def _effective_rows(design: Design, *measures: np.ndarray) -> float:
@@ -73,8 +57,6 @@ def _effective_rows(design: Design, *measures: np.ndarray) -> float:
     As in Korn and Graubard (1998), the number is lowered for the few degrees of freedom of its
     estimate. Rows are never worth less than their subjects.
     """
-    from scipy.stats import t
-
     rows = len(measures[0])
     if design.subjects is None and design.times is None:
         return rows
@@ -89,10 +71,10 @@ def _effective_rows(design: Design, *measures: np.ndarray) -> float:
         freedom = min(freedom, variance.degrees_of_freedom)
         if variance.value > 0:
             worth = min(worth, measure.var(ddof=1) / variance.value)
-    return max(subjects, worth * (t.ppf(0.975, rows - 1) / t.ppf(0.975, max(freedom, 1))) ** 2)
+    return max(subjects, worth * freedom_discount(rows, freedom))
 
 
-def _share(hits: np.ndarray, among: np.ndarray, scores: np.ndarray, design: Design) -> Rate:
+def _share(hits: np.ndarray, among: np.ndarray, scores: np.ndarray, design: Design) -> Estimate:
     """The share of hits among the rows of a mask.
 
     Hits that are all alike say nothing of how dependent the rows are, so their scores count too.
@@ -102,17 +84,19 @@ def _share(hits: np.ndarray, among: np.ndarray, scores: np.ndarray, design: Desi
     if not among.any():
         return _UNDEFINED
     rows = _effective_rows(design.take(among), hits[among].astype(float), rankdata(scores[among]))
-    return _wilson_interval(hits[among].mean(), rows)
+    return wilson_interval(hits[among].mean(), rows)
 
 
-def _mean_of_rates(rates: list[Rate]) -> Rate:
+def _mean_of_rates(rates: list[Estimate]) -> Estimate:
     """The mean of independent rates, with an interval by Zou and Donner's MOVER (2008)."""
     values, lows, highs = np.transpose(rates)
     below, above = (np.linalg.norm(ends - values) / len(rates) for ends in (lows, highs))
-    return Rate(float(values.mean()), float(values.mean() - below), float(values.mean() + above))
+    return Estimate(
+        float(values.mean()), float(values.mean() - below), float(values.mean() + above)
+    )
 
 
-def _auc(scores: np.ndarray, in_class: np.ndarray, design: Design) -> Rate:
+def _auc(scores: np.ndarray, in_class: np.ndarray, design: Design) -> Estimate:
     """The area under the ROC curve for the rows that `in_class` masks.
 
     DeLong's variance gives an effective number of rows, and that a Wilson interval, which stays
@@ -129,11 +113,11 @@ def _auc(scores: np.ndarray, in_class: np.ndarray, design: Design) -> Rate:
     )
     area, variance = beats.mean(), beats.var() / worth[0] + beaten.var() / worth[1]
     if variance > 0:
-        return _wilson_interval(
+        return wilson_interval(
             area, min(area * (1 - area) / variance, _MOST_AUC_WORTH * min(worth))
         )
     sides = (_effective_rows(design.take(side), ranks[side]) for side in (in_class, ~in_class))
-    return _wilson_interval(area, min(sides))
+    return wilson_interval(area, min(sides))
 
 
 def scores_of(validation: CrossValidation) -> Scores:
@@ -160,7 +144,7 @@ def scores_of(validation: CrossValidation) -> Scores:
     ]
     # The classes' areas come from the same rows and are not independent, so their limits are simply
     # averaged.
-    auc = Rate(*np.mean([each.auc for each in classes if not each.is_lone], axis=0).tolist())
+    auc = Estimate(*np.mean([each.auc for each in classes if not each.is_lone], axis=0).tolist())
     balanced = _mean_of_rates([each.recall for each in classes])
     own_scores = scores[np.arange(len(truth)), truth]
     return Scores(classes, _share(hits, truth >= 0, own_scores, design), balanced, auc)

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.model import Axis, Cells, Chart, Heat, Layer, Note, ResultTable, Section
 from nbfreq_desktop.charts.wording import UNDEFINED, count, percent, sentence_case, shorten
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.row_words import roles_sentence, subject_noun
 from nbfreq_desktop.study.data.series import row_labels
@@ -20,7 +21,7 @@ from nbfreq_desktop.topics.map.description import (
 )
 from nbfreq_desktop.topics.map.models.classifier import CrossValidation, probabilities
 from nbfreq_desktop.topics.map.models.folds import NEVER_TESTED, UNLABELLED
-from nbfreq_desktop.topics.map.models.scoring import Rate, Scores, scores_of
+from nbfreq_desktop.topics.map.models.scoring import Scores, scores_of
 from nbfreq_desktop.topics.map.plots.scatter import class_inks
 from nbfreq_desktop.topics.map.plots.weights import BarStyles, weight_bars, weights_as_signal
 from nbfreq_desktop.topics.map.results import inputs, other_file
@@ -46,7 +47,7 @@ _TIPS = {
 }
 
 
-def _interval_text(rate: Rate, scale: int = 100, places: int = 1) -> str:
+def _interval_text(rate: Estimate, scale: int = 100, places: int = 1) -> str:
     if np.isnan(rate.value):
         return UNDEFINED
     return f"{scale * rate.low:.{places}f}–{scale * rate.high:.{places}f}"
@@ -198,7 +199,7 @@ WEIGHTS = Recipe("class-weights", "What weighs most each way", _weights, of="tab
 
 
 def _classes_table(scores: Scores) -> ResultTable:
-    def share(rate: Rate) -> str:
+    def share(rate: Estimate) -> str:
         return (
             UNDEFINED
             if np.isnan(rate.value)
