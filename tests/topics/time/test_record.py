@@ -235,6 +235,12 @@ def test_an_old_study_that_was_left_at_trends_opens_there(tmp_path):
     assert (viewpoint.place, viewpoint.views) == ("time", {"time": "trends"})
 
 
+@pytest.mark.filterwarnings("error")
+def test_rows_of_one_time_are_too_few_times():
+    frame = pd.DataFrame({"t": [5] * 9, "x": range(9)})
+    assert said(study_from(frame, "x", "t")).headline.endswith("there is only 1.")
+
+
 def test_a_table_without_a_time_says_so():
     frame = pd.DataFrame({"kind": ["a", "b"] * 20, "x": default_rng(0).normal(size=40)})
     with pytest.raises(UserError, match="choose it as the time"):

@@ -97,7 +97,7 @@ class TimeScale:
     def rate_unit(self, span: float) -> tuple[float, str]:
         """The length of time for which a rate is given, and its words: "a decade", "per Visit"."""
         if self.seconds is None:
-            length = max(1.0, 10.0 ** np.floor(np.log10(span / _UNITS_IN_A_RECORD)))
+            length = 10.0 ** np.floor(np.log10(max(span / _UNITS_IN_A_RECORD, 1)))
             return length, f"per {self.length_text(length).removeprefix('1 ')}"
         if self.kind == "number" and self.unit != "year":  # the user counts in this unit
             return 1.0, f"per {self.unit}"
