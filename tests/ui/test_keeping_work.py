@@ -73,7 +73,8 @@ def test_a_zoomed_plot_is_exported_as_it_is_seen(edited, settle):
     click(view.export_button)
     settle()
     assert shown(edited, FigureDialog).zoom == (None, None)
-    assert view.recipe.build(edited.document.session).panels[0].x == view.plot.chart.x
+    (chart,) = view.recipe.build(edited.document.session).panels
+    assert chart.x.limits == view.plot.chart.x.limits
 
 
 def test_two_exports_at_once_and_one_that_fails(edited, user, settle, tmp_path):

@@ -295,7 +295,8 @@ class Walk:
 
     def _work_dialog(self, dialog):
         roll = self.chance.random()
-        main = [b for b in dialog.findChildren(Widgets.QPushButton) if b.isDefault()]
+        buttons = dialog.findChildren(Widgets.QPushButton)
+        main = [each for each in buttons if each.isDefault() and each.window() is dialog]
         if isinstance(dialog, Widgets.QMessageBox) or roll < 0.1:
             self.trail.append(f"close {type(dialog).__name__}")
             dialog.close()
