@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from nbfreq_desktop.tables.vocabulary import unit_in_name
+from nbfreq_desktop.tables.units import unit_in_name
 
 #: Words that are joined only because a program allows no spaces. "IL_6" and "a.csv" are not such,
 #: and a name in quotation marks is meant as it stands.

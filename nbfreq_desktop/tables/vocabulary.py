@@ -1,13 +1,20 @@
-"""What a column's name says about it. Every list of such words in the app is here.
+"""What a column's name says about it. The words for units of measurement are in `units`.
 
 These functions look at names only. `tables.roles` weighs a name together with the cells.
 """
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
-#: See `sampled_unit_in`.
 UnitKind = Literal["individual", "batch", "part", "place"]
+
+
+class SampledUnit(NamedTuple):
+    """What a column's name identifies. `word` is as in "mouse", and empty for a bare "ID"."""
+
+    kind: UnitKind
+    word: str
+
 
 # The words, in lower case, as alternatives of a regular expression.
 _COUNTER = "id|no|nr|index|row|#"
@@ -91,23 +98,6 @@ _HAPPENED = "events?|deaths?|died|dead|deceased|fail|failed|failure|relapsed?|re
 _NOT_HAPPENED = "censored|alive|living|survived|surviving|ongoing"
 _EVENT = f"{_HAPPENED}|{_NOT_HAPPENED}|status|fustat|cens|censor|delta|outcome|arrest|churn"
 
-#: Units that are recognised at the end of a name, whatever their case.
-_UNIT = (
-    "nm|um|µm|mm|cm|m|km|ft|mg|ug|µg|g|kg|lb|lbs|oz|ml|ms|s|sec|hr|hrs|hours|days|years|yrs|"
-    "ha|m2|km2|kwh|mwh|kw|mph|kmh|ppm|ppb|pct|%|°c|°f|usd|eur|gbp|mmhg|bpm|kcal"
-)
-_BRACKETED_UNIT = re.compile(rf"(?i).+?[(\[]({_UNIT})[)\]]")
-_SUFFIXED_UNIT = re.compile(rf"(?i)(.+)[ _.]({_UNIT})")
-#: A cell that stands alone under a name can be more: "in" or "min" would be ambiguous in a name.
-_UNIT_CELL = re.compile(
-    rf"{_UNIT}|[(\[].*[)\]]|.{{0,8}}[%°‰µμ$€£²³].{{0,8}}|[A-Za-z]{{1,5}}\d?/[A-Za-z0-9 ]{{1,8}}|"
-    r"[kcmnu]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)[23]?|h|min|t|[KCF]|hPa|mbar|bar|ppt|Torr|atm|psi|"
-    r"cc|rpm|kWh|MWh|mmHg|dB|NTU|deg ?[CF]?|USD|EUR|GBP|in|yr|mo|"
-    r"(?i:years|months|weeks|days|hours|minutes|seconds|percent|units?|met(?:er|re)s|tonnes)"
-)
-#: Anything short in brackets, a few small letters, or a ratio such as mg/L.
-_DESCRIBED_UNIT = re.compile(r"[(\[](.{1,14})[)\]]|([a-zµμ]{1,4}|[^\s\d]{0,6}[/%°‰]\S{0,7})")
-
 
 def name_words(name: str) -> str:
     """A name as lower-case words with single spaces: "bodyMass_g" gives "body mass g"."""
@@ -159,12 +149,7 @@ def may_name_codes(name: str) -> bool:
     return bool(anywhere) or _contains(f"{_COUNTER}|{_CODE}|{_SUBJECT}", name)
 
 
-def is_subject_name(name: str) -> bool:
-    """A name for who was measured, or for a matched set: "patient_id", "Animal", "pair"."""
-    return _contains(f"(?:{_SUBJECT}|{_MATCHED_SET})s?", name)
-
-
-def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
+def sampled_unit_in(name: str) -> SampledUnit | None:
     """The kind of unit that a name identifies, and its word: "mouse_no" gives the word "mouse".
 
     An "ID" alone is an individual with no word. "Mouse weight" names no unit.
@@ -181,14 +166,14 @@ def sampled_unit_in(name: str) -> tuple[UnitKind, str] | None:
     }
     for kind, units in kinds.items():
         if found := re.fullmatch(units, stem) or re.fullmatch(units, words):
-            return kind, found[0]
+            return SampledUnit(kind, found[0])
     if re.fullmatch(r"(?:.* )?id|id .*", words) and not is_category_name(stem):
-        return "individual", ""
+        return SampledUnit("individual", "")
     # A qualified unit, as in "soil sample", or a number of something unknown, as in "provnum".
     if found := re.fullmatch(f".* ({_INDIVIDUAL}|{_BATCH}|sample|site)", stem):
-        return None if _contains("per|of|n|no|num", stem) else ("place", found[1])
+        return None if _contains("per|of|n|no|num", stem) else SampledUnit("place", found[1])
     if re.fullmatch(r".{3,}(?:nr|[^aeiour]num|number| no)", words) and not is_category_name(stem):
-        return "place", ""
+        return SampledUnit("place", "")
     return None
 
 
@@ -356,31 +341,7 @@ def is_heading(cell: str) -> bool:
     return bool(re.fullmatch(f"(?i)(?:{generic}|{_HEADING})s?", cell))
 
 
-# Units
-
-
-def unit_in_name(name: str) -> str:
-    """The unit that ends a name, as in "body_mass_g" and "Length (mm)", or ""."""
-    if match := _BRACKETED_UNIT.fullmatch(name):
-        return match[1]
-    if not (match := _SUFFIXED_UNIT.fullmatch(name)):
-        return ""
-    stem, unit = match.groups()
-    # "price_per_kg" is not in kg, nor "speed_m_s" in s; the M of "height_M" may well be males.
-    is_denominator = _ends_with(f"per|{_UNIT}", stem) or "/" in stem
-    is_initial = len(unit) == 1 and unit.isupper()
-    return "" if is_denominator or is_initial else unit
-
-
-def unit_in_description(description: str) -> str:
-    """The unit that a header gives under a column's name, or ""."""
-    match = _DESCRIBED_UNIT.fullmatch(description.partition(";")[0].strip())
-    return "" if match is None else match[match.lastindex or 0]
-
-
-def is_unit(cell: str) -> bool:
-    """Whether a cell of a header holds a unit and nothing else."""
-    return bool(_UNIT_CELL.fullmatch(cell))
+# Times until an event
 
 
 def is_follow_up_name(name: str) -> bool:

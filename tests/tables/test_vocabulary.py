@@ -25,7 +25,6 @@ def test_a_unit_is_found_and_stands_once_in_a_title(name, description, unit, qua
     ("test", "passes", "fails"),
     [
         (vocabulary.is_id_name, ["ID", "tree_no", "zipCode", "Patient"], ["acid", "per patient"]),
-        (vocabulary.is_subject_name, ["patient_id", "Animals"], ["repair"]),
         (vocabulary.is_time_name, ["Year", "visit"], ["reaction time"]),
         (vocabulary.is_time_axis_name, ["t", "time_s", "week"], ["temp", "wave height"]),
         (vocabulary.is_date_name, ["birth_date", "DateTime"], ["sales to date", "update"]),

@@ -110,7 +110,7 @@ def _guess_label(columns: Sequence[Column]) -> str | None:
 def _is_named_as_subject(column: Column) -> bool:
     unit = vocabulary.sampled_unit_in(column.name)
     return (
-        unit is not None and unit[0] == "individual" and not vocabulary.is_class_name(column.name)
+        unit is not None and unit.kind == "individual" and not vocabulary.is_class_name(column.name)
     )
 
 

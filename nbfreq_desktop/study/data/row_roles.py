@@ -180,7 +180,7 @@ def _names_its_rows(study: Study) -> bool:
     """Whether a column says whose each row is. A mere running number does not."""
     for column in study.table.columns:
         unit = vocabulary.sampled_unit_in(column.name)
-        if unit and unit[0] == "individual" and Entries.of(column).are_unique:
+        if unit and unit.kind == "individual" and Entries.of(column).are_unique:
             return True
     if study.setup.label is None:
         return False

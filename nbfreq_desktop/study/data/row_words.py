@@ -8,7 +8,7 @@ import numpy as np
 
 from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.tables import Table, vocabulary
-from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.model.notation import DAY, WEEK, YEAR
 from nbfreq_desktop.wording import quoted_names
 
 #: Shortened and foreign words for a unit, which give way to plain ones.
@@ -32,10 +32,10 @@ _IRREGULAR_PLURALS = {
 _CADENCES = {
     3600: "hourly",
     DAY: "daily",
-    7 * DAY: "weekly",
+    WEEK: "weekly",
     30.4 * DAY: "monthly",
     91.3 * DAY: "quarterly",
-    365.25 * DAY: "yearly",
+    YEAR: "yearly",
 }
 
 
@@ -61,14 +61,14 @@ class Noun:
 def subject_noun(roles: RowRoles) -> Noun:
     """What the subjects are called, from their column's name: mice, lots, or else subjects."""
     unit = vocabulary.sampled_unit_in(roles.subject[0]) if roles.subject else None
-    return Noun.of(unit[1] if unit else "")
+    return Noun.of(unit.word if unit else "")
 
 
 def row_noun(column: str, roles: RowRoles) -> Noun:
     """What the rows are called: cells for a column "Cell area", readings in time, or else rows."""
     unit = vocabulary.sampled_unit_in(vocabulary.name_words(column).partition(" ")[0])
-    if roles.subject and unit and unit[0] == "part" and Noun.of(unit[1]) != subject_noun(roles):
-        return Noun.of(unit[1])
+    if roles.subject and unit and unit.kind == "part" and Noun.of(unit.word) != subject_noun(roles):
+        return Noun.of(unit.word)
     return Noun.of("reading" if roles.time and not roles.subject else "row")
 
 

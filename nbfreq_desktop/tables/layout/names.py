@@ -5,8 +5,8 @@ from collections import Counter
 
 from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.model.grid import COMMENT, Row
+from nbfreq_desktop.tables.units import is_unit
 from nbfreq_desktop.tables.values.cells import read_cell
-from nbfreq_desktop.tables.vocabulary import is_unit
 
 LIMIT_LABEL = re.compile(
     r"(?i)(?:lo[dqr]|mdl|(?:method )?(?:detection|reporting|quanti\w+) limits?|"

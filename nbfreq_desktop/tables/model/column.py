@@ -10,10 +10,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nbfreq_desktop.tables.model.notation import Clock, Notation, clock_text
+from nbfreq_desktop.tables.model.notation import DAY, Clock, Notation, clock_text
 from nbfreq_desktop.tables.model.options import Kind, Limits
 from nbfreq_desktop.tables.model.periods import natural_order
-from nbfreq_desktop.tables.vocabulary import unit_in_description, unit_in_name
+from nbfreq_desktop.tables.units import unit_in_description, unit_in_name
 from nbfreq_desktop.wording import count
 
 Floats = NDArray[np.float64]
@@ -277,7 +277,7 @@ class Column:
     def _time_unit(self) -> Any:
         assert self.values is not None
         known = self.values[np.isfinite(self.values)]
-        return "ms" if (known % 1).any() else "s" if (known % 86400).any() else "D"
+        return "ms" if (known % 1).any() else "s" if (known % DAY).any() else "D"
 
     def sort_key(self) -> Floats:
         """Numbers that sort the rows naturally; NaN, which sorts last, for cells with no value."""

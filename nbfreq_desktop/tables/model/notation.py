@@ -6,7 +6,8 @@ from typing import Literal
 
 #: Both are held as seconds; a time of day counts them from midnight.
 Clock = Literal["duration", "time of day"]
-DAY = 86_400
+#: In seconds. The year is the mean one of the Gregorian calendar.
+DAY, WEEK, YEAR = 86_400, 604_800, 31_556_952
 #: Beyond this many seconds a float no longer holds each one, so they are written as a number.
 _LONGEST_CLOCK = 2.0**53
 

@@ -16,6 +16,7 @@ from nbfreq_desktop.tables.roles.columns import (
     is_row_number,
     is_time,
 )
+from nbfreq_desktop.tables.roles.entries import NEARLY_ALL
 
 #: The column that holds the names of stacked columns.
 STACKED_GROUPS = "Group"
@@ -155,7 +156,10 @@ def guess_label_column(table: Table) -> str | None:
         distinct = set(texts) - {""}
         is_unique = len(distinct) >= _DISTINCT_SHARE * len(texts)
         may_be_subject = len(distinct) > 1 and column not in times
-        if not (is_unique or (may_be_subject and any(_is_panel(column, time) for time in times))):
+        if not (
+            is_unique
+            or (may_be_subject and any(_is_once_at_each_time(column, time) for time in times))
+        ):
             continue
         is_short = sum(map(len, distinct)) <= _LONGEST_LABEL * len(distinct)
         not_only_digits = not all(map(str.isdecimal, distinct))
@@ -176,8 +180,8 @@ def _counts_up(column: Column) -> bool:
     return is_row_number(column) and column.numbers()[0] in (0, 1)
 
 
-def _is_panel(subject: Column, time: Column) -> bool:
+def _is_once_at_each_time(subject: Column, time: Column) -> bool:
     """Whether the same things were measured once at each time, as countries are each year."""
     names, times = (column.texts(slice(SAMPLED_ROWS)).tolist() for column in (subject, time))
-    pairs_are_unique = len(set(zip(names, times, strict=True))) >= 0.95 * len(names)
+    pairs_are_unique = len(set(zip(names, times, strict=True))) >= NEARLY_ALL * len(names)
     return pairs_are_unique and len(set(times)) <= len(times) / 2

@@ -13,7 +13,7 @@ from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.roles import subjects, times
 from nbfreq_desktop.tables.roles.columns import SAMPLED_ROWS, is_row_number
 from nbfreq_desktop.tables.roles.entries import Entries, combined
-from nbfreq_desktop.tables.roles.subjects import Candidate
+from nbfreq_desktop.tables.roles.subjects import Candidate, Certainty
 
 #: The guess reads the first rows, and of the columns with no telling name, the first few.
 _ROWS = slice(200_000)
@@ -22,6 +22,8 @@ _MOST_UNNAMED = 24
 _FIRST_ROWS = slice(500)
 #: With more groups than this, numbers that recur in each are hardly given out afresh.
 _MOST_RESTARTS = 12
+#: Numbers recur if each stands in more than this many groups on average; a slip or two does not.
+_LEAST_GROUPS_EACH = 1.2
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Restarts:
     possible: tuple[str, ...] = ()
 
 
-class _Survey:
+class _ColumnFacts:
     """What has been learnt of one table's columns. It holds no reference to the table."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
@@ -68,7 +70,7 @@ class _Survey:
         for name, column in self.columns.items():
             unit = vocabulary.sampled_unit_in(name)
             is_label = column.kind == "text" or (column.kind == "number" and _is_whole(column))
-            if is_label or (unit and unit[0] == "batch" and column.kind == "number"):
+            if is_label or (unit and unit.kind == "batch" and column.kind == "number"):
                 (named if unit else unnamed).append(name)
         return [self.candidate(name) for name in (*named[:_MOST_UNNAMED], *unnamed[:_MOST_UNNAMED])]
 
@@ -88,11 +90,13 @@ class _Survey:
         return ()
 
 
-_surveys: WeakKeyDictionary[Table, _Survey] = WeakKeyDictionary()
+_facts_by_table: WeakKeyDictionary[Table, _ColumnFacts] = WeakKeyDictionary()
 
 
-def _survey_of(table: Table) -> _Survey:
-    return _surveys.get(table) or _surveys.setdefault(table, _Survey(table.columns))
+def _facts_of(table: Table) -> _ColumnFacts:
+    return _facts_by_table.get(table) or _facts_by_table.setdefault(
+        table, _ColumnFacts(table.columns)
+    )
 
 
 def _is_whole(column: Column) -> bool:
@@ -103,34 +107,33 @@ def _is_whole(column: Column) -> bool:
 
 def guess_design(table: Table, values: Sequence[str], factors: Sequence[str]) -> DesignGuess:
     """The subject and the time, where the columns `values` are compared between `factors`."""
-    survey = _survey_of(table)
-    relevant = {each.column.name for each in survey.labels if each.may_be_subject}
-    relevant.update(*survey.time_keys)
+    facts = _facts_of(table)
+    relevant = {each.column.name for each in facts.labels if each.may_be_subject}
+    relevant.update(*facts.time_keys)
     key = (taken := frozenset(relevant.intersection(values))), tuple(factors)
-    if key not in survey.guesses:
-        survey.guesses[key] = _guess(survey, taken, factors)
-    return survey.guesses[key]
+    if key not in facts.guesses:
+        facts.guesses[key] = _guess(facts, taken, factors)
+    return facts.guesses[key]
 
 
-def _guess(survey: _Survey, taken: frozenset[str], factors: Sequence[str]) -> DesignGuess:
-    keys = [key for key in survey.time_keys if taken.isdisjoint(key)]
-    clocks = [survey.entries(key) for key in keys]
-    groups = survey.entries(factors) if factors else None
-    found: dict[int, list[Candidate]] = {}
-    for each in survey.labels:
+def _guess(facts: _ColumnFacts, taken: frozenset[str], factors: Sequence[str]) -> DesignGuess:
+    keys = [key for key in facts.time_keys if taken.isdisjoint(key)]
+    clocks = [facts.entries(key) for key in keys]
+    groups = facts.entries(factors) if factors else None
+    found: dict[Certainty, list[Candidate]] = {}
+    for each in facts.labels:
         is_free = each.may_be_subject and each.column.name not in (*taken, *factors)
-        if is_free and not _is_above(each, groups):
-            found.setdefault(subjects.certainty(each, survey.labels, clocks, groups), []).append(
-                each
-            )
+        if is_free and not _holds_whole_groups(each, groups):
+            certainty = subjects.certainty(each, facts.labels, clocks, groups)
+            found.setdefault(certainty, []).append(each)
     subject = None
-    if surest := max(found, default=0):
-        subject = subjects.best_level(found[surest], [survey.entries([name]) for name in factors])
-    time = _time(survey, [key for key in keys if not set(key) <= set(factors)], subject)
-    return DesignGuess(subject.column.name if subject else None, surest != 1, time)
+    if (surest := max(found, default=Certainty.NO)) != Certainty.NO:
+        subject = subjects.best_level(found[surest], [facts.entries([name]) for name in factors])
+    time = _time(facts, [key for key in keys if not set(key) <= set(factors)], subject)
+    return DesignGuess(subject.column.name if subject else None, surest != Certainty.POSSIBLE, time)
 
 
-def _is_above(candidate: Candidate, groups: Entries | None) -> bool:
+def _holds_whole_groups(candidate: Candidate, groups: Entries | None) -> bool:
     """Whether its entries each hold several whole groups, or are the groups by another name."""
     if groups is None or not groups.are_nested_in(candidate.entries):
         return False
@@ -139,53 +142,53 @@ def _is_above(candidate: Candidate, groups: Entries | None) -> bool:
 
 
 def _time(
-    survey: _Survey, keys: Sequence[tuple[str, ...]], subject: Candidate | None
+    facts: _ColumnFacts, keys: Sequence[tuple[str, ...]], subject: Candidate | None
 ) -> tuple[str, ...]:
     splitters = [
-        each.entries
-        for each in survey.labels
-        if each.repeats and not times.may_be_time(each.column)
+        each.entries for each in facts.labels if each.repeats and not times.may_be_time(each.column)
     ]
     for key in keys:
-        entries = survey.entries(key)
+        entries = facts.entries(key)
         if (
             subject is not None
             and entries.count > 1
             and subject.entries.crossed(entries).are_unique
         ):
             return key
-        if times.is_series([survey.columns[name] for name in key], _ROWS, splitters):
+        if times.is_series([facts.columns[name] for name in key], _ROWS, splitters):
             return key
     if subject is not None:
         # A subject may have several rows at each time. A time that it never leaves is a trait.
-        varying = (key for key in keys if not subject.entries.are_nested_in(survey.entries(key)))
-        return next((key for key in varying if _is_shared(survey.entries(key), subject)), ())
-    diaries = (key for key in keys if times.is_diary(survey.columns[key[0]], _ROWS))
-    return next(diaries, ()) or survey.running_time
+        varying = (key for key in keys if not subject.entries.are_nested_in(facts.entries(key)))
+        return next(
+            (key for key in varying if _is_shared_by_subjects(facts.entries(key), subject)), ()
+        )
+    dates = (key for key in keys if times.holds_many_sorted_dates(facts.columns[key[0]], _ROWS))
+    return next(dates, ()) or facts.running_time
 
 
-def _is_shared(clock: Entries, subject: Candidate) -> bool:
+def _is_shared_by_subjects(clock: Entries, subject: Candidate) -> bool:
     """Whether subjects are measured at the same times, as durations that vary would not be."""
     return subject.entries.crossed(clock).count >= subject.entries.count * clock.count / 2
 
 
 def restarts_of(table: Table, subject: str, factors: Sequence[str]) -> Restarts:
     """Where Mouse 1 of one group may be another animal than Mouse 1 of the next."""
-    survey = _survey_of(table)
-    own = survey.candidate(subject)
+    facts = _facts_of(table)
+    own = facts.candidate(subject)
     if not own.are_serial:
         return Restarts()
     unit = vocabulary.sampled_unit_in(subject)
     # People are seldom numbered afresh, and to split them wrongly would overstate their number.
-    often_restarts = unit is not None and not vocabulary.is_human_word(unit[1])
+    often_restarts = unit is not None and not vocabulary.is_human_word(unit.word)
     traits = [
         each
-        for each in subjects.traits_of(own.entries, survey.labels)
+        for each in subjects.traits_of(own.entries, facts.labels)
         if each.column.name not in factors
     ]
     certain, possible = list[str](), list[str]()
-    for name in dict.fromkeys((*factors, *(each.column.name for each in survey.labels))):
-        other = survey.candidate(name)
+    for name in dict.fromkeys((*factors, *(each.column.name for each in facts.labels))):
+        other = facts.candidate(name)
         if name == subject or not _recur_in(own.entries, other.entries):
             continue
         if vocabulary.is_fixed_trait_name(name):
@@ -200,7 +203,8 @@ def restarts_of(table: Table, subject: str, factors: Sequence[str]) -> Restarts:
 def _recur_in(subject: Entries, groups: Entries) -> bool:
     """Whether many of the subjects' numbers stand in more than one of a few groups."""
     return (
-        1 < groups.count <= _MOST_RESTARTS and subject.crossed(groups).count > 1.2 * subject.count
+        1 < groups.count <= _MOST_RESTARTS
+        and subject.crossed(groups).count > _LEAST_GROUPS_EACH * subject.count
     )
 
 

@@ -7,6 +7,7 @@ nesting within the groups. The values that are analysed are never looked at.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -27,9 +28,20 @@ _LEAST_ROWS_EACH = 1.15
 _EXAMPLES = 200
 #: Counts take at most so many values, and their sizes differ by more than this factor.
 _MOST_COUNTS, _MOST_UNEVEN = 25, 20
+#: Serial numbers run up to this many times their count, since some subjects may be left out.
+_MOST_SERIAL_SPAN = 1.25
 _YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"0", "1"})
 _CODE = re.compile(r"\D{0,12}\d+\w{0,2}(?:[-_./ ]?\w{1,4})?|[A-Z]")
+#: Of levels that are equally far out, the one of the highest kind is the subject.
 _PREFERENCE = {"individual": 3, "batch": 2, "place": 1, None: 1, "part": 0}
+
+
+class Certainty(IntEnum):
+    """Whether a column names subjects. The app asks about one that is only possible."""
+
+    NO = 0
+    POSSIBLE = 1
+    SURE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +54,7 @@ class Candidate:
     @cached_property
     def kind(self) -> vocabulary.UnitKind | None:
         unit = vocabulary.sampled_unit_in(self.column.name)
-        return unit[0] if unit else None
+        return unit.kind if unit else None
 
     @cached_property
     def _first_rows(self) -> np.ndarray:
@@ -71,7 +83,9 @@ class Candidate:
             )
         else:
             return False
-        return bool(0 <= numbers.min() <= 1 and numbers.max() <= 1.25 * len(numbers) + 1)
+        return bool(
+            0 <= numbers.min() <= 1 and numbers.max() <= _MOST_SERIAL_SPAN * len(numbers) + 1
+        )
 
     @property
     def repeats(self) -> bool:
@@ -134,13 +148,17 @@ def traits_of(subjects: Entries, others: Sequence[Candidate]) -> list[Candidate]
     ]
 
 
+def _possible_if(has_sign: bool) -> Certainty:
+    return Certainty.POSSIBLE if has_sign else Certainty.NO
+
+
 def certainty(
     candidate: Candidate,
     others: Sequence[Candidate],
     times: Sequence[Entries],
     groups: Entries | None,
-) -> int:
-    """2 if it surely names subjects, 1 if it may, and 0 if not.
+) -> Certainty:
+    """How sure it is that this column names subjects.
 
     `times` are the entries of what could be the time, and `groups` those that are compared.
     """
@@ -148,27 +166,29 @@ def certainty(
     nested = groups is not None and entries.count > groups.count and entries.are_nested_in(groups)
     once_in_each_group = groups is not None and is_panel(entries, groups)
     if kind in ("individual", "batch"):
-        return 2
+        return Certainty.SURE
     if kind == "part" and (nested or entries.count >= _FEWEST_UNNAMED):
         # Cells that are numbered 1 to 50 in each group are a running number.
-        return 0 if once_in_each_group and candidate.are_serial else 2
+        return Certainty.NO if once_in_each_group and candidate.are_serial else Certainty.SURE
     is_text = candidate.column.kind == "text"
     if nested and (kind or candidate.are_codes):
-        return 2
+        return Certainty.SURE
     if entries.count < _FEWEST_UNNAMED:
-        return int(nested and candidate.stands_together and (is_text or candidate.are_serial))
+        return _possible_if(
+            nested and candidate.stands_together and (is_text or candidate.are_serial)
+        )
     if any(is_panel(entries, each) for each in times):
-        return 2
+        return Certainty.SURE
     is_label = is_text or kind is not None or candidate.are_serial
     if once_in_each_group and is_label:
-        return 2
+        return Certainty.SURE
     if not (is_label and candidate.stands_together):
-        return int((is_text or kind is not None) and candidate.is_balanced)
+        return _possible_if((is_text or kind is not None) and candidate.is_balanced)
     traits = traits_of(entries, others) if entries.count >= _FEWEST_WITH_TRAITS else []
     if kind and traits:
-        return 2
+        return Certainty.SURE
     is_code = candidate.are_codes or (kind is not None and not is_text)
-    return int(nested or bool(traits) or is_code or candidate.is_balanced)
+    return _possible_if(nested or bool(traits) or is_code or candidate.is_balanced)
 
 
 def best_level(candidates: Sequence[Candidate], groups: Sequence[Entries]) -> Candidate:

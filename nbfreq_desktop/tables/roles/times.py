@@ -6,8 +6,9 @@ import numpy as np
 
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
+from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.periods import period_of
-from nbfreq_desktop.tables.roles.entries import Entries, combined, is_panel
+from nbfreq_desktop.tables.roles.entries import NEARLY_ALL, Entries, combined, is_panel
 
 #: With fewer times there is no autocorrelation to speak of, and times are groups.
 _FEWEST_TIMES = 8
@@ -15,8 +16,11 @@ _FEWEST_TIMES = 8
 _FEWEST_SHARED_DATES = 20
 #: A series may have this share of its times twice, as where a clock is put back.
 _MOST_REPEATS = 0.1
-#: Times are regular if this share of their steps is within a tenth of the median step.
-_REGULAR_SHARE = 0.7
+#: Times are regular if this share of their steps is near the median step. Near is within
+#: a little over a tenth, so that February passes among months.
+_REGULAR_SHARE, _STEP_TOLERANCE = 0.7, 0.11
+#: A clock goes one way in this share of its steps, since it starts again for each series.
+_MOSTLY_IN_ORDER = 0.8
 #: With no time column, rows a few apart must differ this many times more than neighbours, in at
 #: least so many rows. Independent rows then pass about once in 200 tables.
 _DRIFT, _FEWEST_UNTIMED = 1.5, 30
@@ -45,7 +49,7 @@ def joint_times(columns: Sequence[Column]) -> np.ndarray:
     """
     first, *finer = columns
     times = _as_numbers(first)
-    step = 86_400.0 if first.kind == "date" else 1.0
+    step = float(DAY) if first.kind == "date" else 1.0
     for column in finer:
         codes, names = column.groups()
         step /= max(len(names), 1)
@@ -83,7 +87,7 @@ def is_series(key: Sequence[Column], rows: slice, splitters: Iterable[Entries]) 
     return is_single or any(is_panel(each, entries) for each in splitters)
 
 
-def is_diary(column: Column, rows: slice) -> bool:
+def holds_many_sorted_dates(column: Column, rows: slice) -> bool:
     """Whether it holds many dates in order, each of which several rows may share."""
     if column.kind != "date" or column.values is None:
         return False
@@ -116,7 +120,7 @@ def drifts_in_row_order(columns: Sequence[Column], rows: slice) -> bool:
 def _is_like_a_clock(key: Sequence[Column], rows: slice, entries: Entries) -> bool:
     column = key[0]
     if len(key) > 1:
-        return _is_sorted(joint_times(key)[rows], share=0.8)
+        return _is_sorted(joint_times(key)[rows], _MOSTLY_IN_ORDER)
     if column.values is None:
         examples = column.texts(slice(_FEWEST_TIMES)).tolist()
         return all(text[:1].isdigit() or period_of(text) is not None for text in examples)
@@ -124,14 +128,14 @@ def _is_like_a_clock(key: Sequence[Column], rows: slice, entries: Entries) -> bo
     steps = np.diff(np.unique(times[np.isfinite(times)]))
     usual = np.median(steps)
     # Many durations fill a range of whole numbers as evenly as a clock would, but in no order.
-    in_order = _is_sorted(times, share=0.8)
-    if np.mean(np.abs(steps - usual) <= 0.11 * usual) >= _REGULAR_SHARE:
+    in_order = _is_sorted(times, _MOSTLY_IN_ORDER)
+    if np.mean(np.abs(steps - usual) <= _STEP_TOLERANCE * usual) >= _REGULAR_SHARE:
         return in_order or entries.are_unique or column.kind == "date"
     says_when = column.kind == "date" or vocabulary.name_words(column.name) != "time"
     return in_order and says_when
 
 
-def _is_sorted(times: np.ndarray, share: float = 0.95) -> bool:
+def _is_sorted(times: np.ndarray, share: float = NEARLY_ALL) -> bool:
     """Whether at least this share of the steps from row to row go the same way."""
     steps = np.diff(times[np.isfinite(times)])
     rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)

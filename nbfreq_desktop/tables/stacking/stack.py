@@ -25,7 +25,7 @@ from nbfreq_desktop.tables.reshaping.joining import (
     missing_column_notices,
 )
 from nbfreq_desktop.tables.stacking.batches import read_batches
-from nbfreq_desktop.tables.vocabulary import unit_in_description
+from nbfreq_desktop.tables.units import unit_in_description
 from nbfreq_desktop.wording import quoted_names
 
 FILE_COLUMN = "File"

@@ -7,7 +7,7 @@ from math import isinf, nan
 from typing import NamedTuple
 
 from nbfreq_desktop.tables.model.column import State
-from nbfreq_desktop.tables.vocabulary import is_unit
+from nbfreq_desktop.tables.units import is_unit
 
 
 class Spelling(IntEnum):

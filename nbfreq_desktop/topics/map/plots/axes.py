@@ -9,6 +9,7 @@ from nbfreq_desktop.charts.model import Axis
 from nbfreq_desktop.charts.wording import number, percent, shorten
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
+from nbfreq_desktop.tables.model.notation import YEAR
 from nbfreq_desktop.topics.map.models.geometry import needs_logarithm
 from nbfreq_desktop.topics.map.results import inputs, structure
 from nbfreq_desktop.topics.map.vectors.records import Records
@@ -83,7 +84,7 @@ def _positions_on(session: Session, source: int | str) -> tuple[np.ndarray, Axis
         values = content.numbers[:, content.number_names.index(source)]
         column, name = session.study.table.column(source), shorten(source, 60)
         if column.kind == "date":
-            return 1970 + values / (365.2425 * 86_400), Axis(f"{name} (year)")
+            return 1970 + values / YEAR, Axis(f"{name} (year)")
         if choices.ratios and needs_logarithm(values):
             logs = np.log10(values)
             return logs, Axis(f"{name} (ratio scale)", ticks=_ratio_ticks(logs))

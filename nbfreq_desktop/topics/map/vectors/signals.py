@@ -13,9 +13,9 @@ from nbfreq_desktop.study.setup.map_choices import PickedToken
 from nbfreq_desktop.tables import Column
 from nbfreq_desktop.tables.formats.picture_folders import in_colour
 from nbfreq_desktop.tables.model.limits import check_map_size
+from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.wording import count
 
-_SECONDS_PER_DAY = 86_400
 # Time stamps that are off by less than this share of a step are regular, and merely rounded.
 _TIME_TOLERANCE = 0.02
 # The squared mean as a share of the mean square, for a signal whose mean is twice its SD.
@@ -160,9 +160,7 @@ def long_series(
     step = float(np.quantile(steps, 0.5, method="lower")) if len(steps) else 1.0
     dated = time is not None and time.kind == "date"
     # Months, quarters and years are regular, though their numbers of days differ.
-    tolerance = (
-        3 * _SECONDS_PER_DAY if dated and step >= 28 * _SECONDS_PER_DAY else _TIME_TOLERANCE * step
-    )
+    tolerance = 3 * DAY if dated and step >= 28 * DAY else _TIME_TOLERANCE * step
     check_map_size(
         steps.sum() / step * matrix.shape[1], "look for a stray time stamp, or use fewer rows"
     )
@@ -192,9 +190,7 @@ def long_series(
     if resampled:
         every = f"{step:.4g}"
         if dated:
-            every = (
-                f"{step / _SECONDS_PER_DAY:.4g} d" if step >= _SECONDS_PER_DAY else f"{step:.5g} s"
-            )
+            every = f"{step / DAY:.4g} d" if step >= DAY else f"{step:.5g} s"
         notes.append(
             f"The time stamps are irregular, so {resampled:,} series "
             f"{'was' if resampled == 1 else 'were'} resampled to a step of {every}, along straight "
