@@ -11,6 +11,12 @@ from nbfreq_desktop.topics.compare.results.comparison import Comparison
 from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
 
 
+def unanalysed_names(comparison: Comparison) -> str:
+    """The series that could not be analysed; empty if all were."""
+    failed = [compared for compared in comparison.all_series if compared.analysis is None]
+    return listing([name_of(comparison, each) for each in failed[:MOST_NAMED]], len(failed))
+
+
 def left_out(comparison: Comparison) -> list[str]:
     """Sentences on rows with no group, and on series that could not be analysed."""
     words = []
@@ -19,9 +25,9 @@ def left_out(comparison: Comparison) -> list[str]:
         words.append(
             f"{count(rows, 'row')} with no {factors} {'was' if rows == 1 else 'were'} left out."
         )
-    if failed := [compared for compared in comparison.all_series if compared.analysis is None]:
-        names = listing([name_of(comparison, each) for each in failed[:MOST_NAMED]], len(failed))
-        words.append(f"Not analysed: {names}. {failed[0].problem}")
+    if names := unanalysed_names(comparison):
+        problem = next(each.problem for each in comparison.all_series if each.analysis is None)
+        words.append(f"Not analysed: {names}. {problem}")
     return words
 
 

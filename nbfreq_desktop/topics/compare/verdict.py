@@ -16,7 +16,7 @@ from nbfreq_desktop.engine import Peak, Result, clear_peaks
 from nbfreq_desktop.engine.compare import ALPHA, STATISTICS
 from nbfreq_desktop.engine.compare.distributions import WATSON
 from nbfreq_desktop.tables.vocabulary import is_cycle_name
-from nbfreq_desktop.topics.compare.caveats import left_out, notes, why_untested
+from nbfreq_desktop.topics.compare.caveats import left_out, notes, unanalysed_names, why_untested
 from nbfreq_desktop.topics.compare.claims import (
     adjusted_p_text,
     compared_quantity,
@@ -124,12 +124,15 @@ def _one_factor_headline(tests: ComparisonTests) -> str:
 def headline(tests: ComparisonTests) -> str:
     """Whether the series differ in the chosen statistic, in one sentence."""
     if tests.contrasts.factors:
-        return _two_factor_headline(tests)
-    return (
-        f"{sentence_case(zeros_clause(tests))}."
-        if _zeros_lead(tests)
-        else _one_factor_headline(tests)
-    )
+        answer = _two_factor_headline(tests)
+    elif _zeros_lead(tests):
+        answer = f"{sentence_case(zeros_clause(tests))}."
+    else:
+        answer = _one_factor_headline(tests)
+    # A group that is nearly all non-detects may be the very one that differs.
+    if names := unanalysed_names(tests.comparison):
+        return f"{answer.removesuffix('.')}; {names} could not be compared."
+    return answer
 
 
 def _about_pairs(tests: ComparisonTests) -> str:

@@ -165,3 +165,11 @@ def test_along_the_range_says_where():
     study = grouped("g", subject=(), x=x, g=np.repeat(["vehicle", "drug"], 400))
     headline = along_range.section(Session(study), silent).headline
     assert headline.startswith("Against vehicle, drug is clearly higher at the 80th and 90th perc")
+
+
+def test_the_headline_names_a_group_that_could_not_be_compared():
+    x, trees = (
+        np.random.default_rng(0).normal(size=22),
+        np.repeat(["ash", "elm", "oak"], [10, 10, 2]),
+    )
+    assert said(grouped("g", subject=(), x=x, g=trees))[0].endswith("; oak could not be compared.")
