@@ -14,11 +14,40 @@ _BOUND_SPACES = re.compile(
     r" (?=[<>=≤≥±] [-−]?\d)|(?<= [<>=≤≥±]) (?=[-−]?\d)|(?:(?<=Figure)|(?<=Table)) (?=\d)"
     r"|(?<=\d,) (?=[\d.]+\) =)|(?<=%) (?=CI)"
 )
+_IRREGULAR_PLURALS = {
+    "calf": "calves",
+    "child": "children",
+    "fish": "fish",
+    "leaf": "leaves",
+    "mouse": "mice",
+    "person": "people",
+    "series": "series",
+    "sheep": "sheep",
+}
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def plural(noun: str, how_many: float = 2) -> str:
+    """The form of a noun that goes with this many: "rows", "mice", or for 1 the noun itself."""
+    if how_many == 1:
+        return noun
+    if noun in _IRREGULAR_PLURALS:
+        return _IRREGULAR_PLURALS[noun]
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("s", "sh", "ch")) else f"{noun}s"
 
 
 def count(how_many: int, noun: str) -> str:
     """A number with its noun, as in "1 row" and "1,200 rows"."""
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+    return f"{how_many:,} {plural(noun, how_many)}"
+
+
+def count_in_words(how_many: int, noun: str) -> str:
+    """As `count`, with a number under ten spelled out: "two peaks"."""
+    if how_many >= len(_NUMBER_WORDS):
+        return count(how_many, noun)
+    return f"{_NUMBER_WORDS[how_many]} {plural(noun, how_many)}"
 
 
 def listing(names: Sequence[str], total: int | None = None, conjunction: str = "and") -> str:
@@ -26,11 +55,16 @@ def listing(names: Sequence[str], total: int | None = None, conjunction: str = "
     parts = list(names)
     if total is not None and total > len(parts):
         parts.append(f"{total - len(parts):,} more")
-    if len(parts) < 2:
-        return "".join(parts)
     # Commas between names that hold commas, as 34,279 does, could not be told from them.
     separator = "; " if any("," in name for name in names) else ", "
-    return f"{separator.join(parts[:-1])} {conjunction} {parts[-1]}"
+    return joined_phrases(parts, separator, conjunction)
+
+
+def joined_phrases(phrases: Sequence[str], separator: str = ", ", conjunction: str = "and") -> str:
+    """As `listing`, for phrases whose own commas cannot be misread, such as those in brackets."""
+    if len(phrases) < 2:
+        return "".join(phrases)
+    return f"{separator.join(phrases[:-1])} {conjunction} {phrases[-1]}"
 
 
 def quoted_names(names: Sequence[str], conjunction: str = "and", most: int = 4) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, ResultTable
-from nbfreq_desktop.charts.wording import UNDEFINED, alike, number, p_text
+from nbfreq_desktop.charts.wording import UNDEFINED, alike, number, p_text, significant
 
 # A number with at most this many significant digits was probably measured so, and is kept whole.
 _MEASURED_DIGITS = 5
@@ -31,7 +31,7 @@ def writer_for(cells: Cells) -> Callable[[float], str]:
     """
     sample = cells[:: len(cells) // _SAMPLE + 1]
     values = [float(each) for each in sample if isinstance(each, float) and np.isfinite(each)]
-    measured = all(float(f"{value:.{_MEASURED_DIGITS}g}") == value for value in values)
+    measured = all(significant(value, _MEASURED_DIGITS) == value for value in values)
     # Integers are exact, however long.
     measured = measured or all(value.is_integer() for value in values)
     precision = (

@@ -43,6 +43,11 @@ def number(value: float | None, digits: int = 4, against: float | None = None) -
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def significant(value: float, digits: int) -> float:
+    """A number rounded to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def amount(
     size: float | None, notation: Notation, digits: int = 4, against: float | None = None
 ) -> str:
@@ -68,7 +73,7 @@ def value(
 
 def in_millions(value: float, digits: int = 4) -> str | None:
     """Write "12 billion" and the like. None if the value is smaller, or needs more `digits`."""
-    short = float(f"{value:.{digits}g}")
+    short = significant(value, digits)
     if 1e6 <= abs(short) < 1e15 and short == value:
         power = int(math.log10(abs(short))) // 3 * 3
         return f"{number(short / 10**power, digits)} {_LARGE[power]}"

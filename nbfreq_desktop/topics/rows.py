@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.charts.wording import number, significant
 from nbfreq_desktop.study.data.row_words import cadence, row_noun, subject_noun
 from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.wording import count
@@ -56,5 +56,5 @@ def _rows_text(series: Sequence[Series], effective_n: float | None) -> str:
         return f"{rows:,} independent"
     text = " ".join(filter(None, (f"{rows:,}", kind, noun.plural)))
     if effective_n is not None and effective_n < _NEARLY_INDEPENDENT * rows:
-        text += f", worth about {number(float(f'{effective_n:.2g}'), 1)}"
+        text += f", worth about {number(significant(effective_n, 2), 1)}"
     return text

@@ -9,7 +9,7 @@ import numpy as np
 from nbfreq_desktop.study.data.row_roles import RowRoles
 from nbfreq_desktop.tables import Table, vocabulary
 from nbfreq_desktop.tables.model.notation import DAY, WEEK, YEAR
-from nbfreq_desktop.wording import quoted_names
+from nbfreq_desktop.wording import count, plural, quoted_names
 
 #: Shortened and foreign words for a unit, which give way to plain ones.
 _PLAIN_WORDS = {
@@ -17,16 +17,6 @@ _PLAIN_WORDS = {
     **{"rep": "replicate", "biorep": "replicate", "exp": "experiment", "expt": "experiment"},
     **{"hh": "household", "psu": "cluster", "maus": "mouse", "souris": "mouse", "tier": "animal"},
     "paciente": "patient",
-}
-_IRREGULAR_PLURALS = {
-    **{
-        "mouse": "mice",
-        "child": "children",
-        "person": "people",
-        "calf": "calves",
-        "leaf": "leaves",
-    },
-    **{same: same for same in ("fish", "sheep", "series")},
 }
 #: By the seconds from one reading to the next.
 _CADENCES = {
@@ -47,15 +37,11 @@ class Noun:
     @classmethod
     def of(cls, word: str) -> "Noun":
         word = _PLAIN_WORDS.get(word, word)
-        if word in _IRREGULAR_PLURALS:
-            return cls(word, _IRREGULAR_PLURALS[word])
-        if word.endswith("y") and word[-2] not in "aeiou":
-            return cls(word, f"{word[:-1]}ies")
-        return cls(word, f"{word}es" if word.endswith(("s", "sh", "ch")) else f"{word}s")
+        return cls(word, plural(word))
 
     def count(self, how_many: int) -> str:
         """As in "1 mouse" and "12 mice"."""
-        return f"{how_many:,} {self.singular if how_many == 1 else self.plural}"
+        return count(how_many, self.singular)
 
 
 def subject_noun(roles: RowRoles) -> Noun:

@@ -25,8 +25,7 @@ _NOUNS = {"table": "row", "text": "text", "images": "image"}
 
 def count_of_items(session: Session, how_many: int) -> str:
     """A count of items in the word for their kind: "3 rows", "1 text", "12 series"."""
-    word = _NOUNS.get(inputs.choices(session).kind)
-    return count(how_many, word) if word else f"{how_many:,} series"
+    return count(how_many, _NOUNS.get(inputs.choices(session).kind, "series"))
 
 
 def names_of(session: Session, rows: np.ndarray) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from nbfreq_desktop.charts.model import ResultTable
-from nbfreq_desktop.charts.wording import count, listing, sentence_case
+from nbfreq_desktop.charts.wording import count, listing, sentence_case, significant
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.editing import with_exact_names
 from nbfreq_desktop.study.derivation.formulas.evaluating import evaluate
@@ -57,7 +57,7 @@ def shown_cells(column: Column, rows: np.ndarray) -> list[str]:
     # Arithmetic, here or in a spreadsheet, leaves 0.30000000000000004.
     digits, numbers = _DIGITS if column.made else 12, column.values[rows].tolist()
     return [
-        number_text(float(f"{value:.{max(digits, len(f'{value:.0f}'))}g}"))
+        number_text(significant(value, max(digits, len(f"{value:.0f}"))))
         if len(text) > digits and text == number_text(value)
         else text
         for text, value in zip(texts, numbers, strict=True)

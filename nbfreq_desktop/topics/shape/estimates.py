@@ -109,7 +109,9 @@ def roughly(
 ) -> list[str]:
     """Values that are only roughly known, with digits enough to show a `distance` between them."""
     if by_ratio or not 1e-300 < distance < 1e300:
-        return wording.alike([wording.value(float(f"{each:.2g}"), notation) for each in values])
+        return wording.alike(
+            [wording.value(wording.significant(each, 2), notation) for each in values]
+        )
     step = _step(distance / 4, notation)
     return wording.alike([_rounded(each, step, notation) for each in values])
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.charts.model import Chart, Figure, renamed
+from nbfreq_desktop.charts.wording import significant
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.session import Session
@@ -46,7 +47,7 @@ def _sweep_recipe(key: str, title: str, *metrics: str) -> Recipe:
 def unmarked_histogram(analysis: Analysis, zeta: float) -> Chart:
     """The curve alone, with its ζ as the title."""
     chart, _ = unmarked_chart(analysis, histogram_window(analysis), zeta)
-    title = ZETA_PREFIX + zeta_text(analysis, float(f"{zeta:.3g}"), ratio=False)
+    title = ZETA_PREFIX + zeta_text(analysis, significant(zeta, 3), ratio=False)
     return replace(chart, layers=[renamed(layer) for layer in chart.layers], title=title)
 
 

@@ -26,8 +26,8 @@ from nbfreq_desktop.topics.shape.far_groups import far_groups_phrase
 from nbfreq_desktop.topics.shape.levels import amount_within
 from nbfreq_desktop.topics.shape.naming import mode_names, value_text
 from nbfreq_desktop.topics.shape.worth import hump_centres, is_dependent, sources_text, worth_clause
+from nbfreq_desktop.wording import count_in_words, joined_phrases
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 #: More than this make a sentence that nobody reads to its end; the table has them all.
 _MOST_NAMED = 4
 _LONGEST_NAMES = 40
@@ -88,10 +88,6 @@ def _only_values(result: Result) -> list[float]:
 def has_a_shape(result: Result) -> bool:
     """Whether there is any peak to speak of."""
     return result.form == "peaks" and not _only_values(result)
-
-
-def count_in_words(many: int, noun: str) -> str:
-    return f"{_NUMBERS[many] if many < len(_NUMBERS) else many} {noun}{'' if many == 1 else 's'}"
 
 
 def peak_count_text(peaks: Sequence[Peak]) -> str:
@@ -162,7 +158,7 @@ def humps_phrase(analysis: Analysis) -> str:
         places.append(_bracketed(with_unit(centres[place], column), list(filter(None, facts))))
         whole = ""
     at = "at" if len(named) == len(centres) else "the largest at"
-    return f"{count_in_words(len(centres), 'hump')}, {at} {_join_phrases(places)}"
+    return f"{count_in_words(len(centres), 'hump')}, {at} {joined_phrases(places)}"
 
 
 def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[str]:
@@ -221,7 +217,7 @@ def _describe_shape(analysis: Analysis) -> str:
             share = f"{whole_percent(share_at(result, each))}{whole}"
             places.append(_bracketed(with_unit(text, analysis.series.column), [share]))
             whole = ""
-        return f"{count_in_words(len(values), 'value')} only: {_join_phrases(places)}"
+        return f"{count_in_words(len(values), 'value')} only: {joined_phrases(places)}"
     if result.thin:
         return f"these rows show {humps_phrase(analysis)}, which may not hold beyond them"
     if result.form == "flat" and result.discrete:
@@ -241,12 +237,12 @@ def _describe_shape(analysis: Analysis) -> str:
         [_kind_name(result, p) for p in named],
     )
     if len(named) < len(peaks):
-        return f"{peak_count_text(peaks)}, the largest at {_join_phrases(places)}"
+        return f"{peak_count_text(peaks)}, the largest at {joined_phrases(places)}"
     if result.discrete and len(peaks) == 1:
         share = whole_percent(share_at(result, peaks[0].centre))
         return f"one peak: {places[0]}, the value of {share} of {whole_of(result)}"
     if set(kinds) == {"peak"}:
-        return f"{peak_count_text(peaks)}: {_join_phrases(places)}"
+        return f"{peak_count_text(peaks)}: {joined_phrases(places)}"
     if kinds == ["spike"]:
         if sample.min < peaks[0].centre < sample.max:
             return f"a spike at {places[0]}, among values from {low} to {high}"
@@ -255,14 +251,9 @@ def _describe_shape(analysis: Analysis) -> str:
     if kinds == ["pile-up"]:
         side = "lower" if peaks[0].centre <= sample.median else "upper"
         return f"the values pile up at their {side} edge, {places[0]}, and thin out from there"
-    return _join_phrases(
+    return joined_phrases(
         [f"a {kind} at {place}" for kind, place in zip(kinds, places, strict=True)]
     )
-
-
-def _join_phrases(places: list[str]) -> str:
-    """Always with commas: the phrases end in brackets, so "1,200" cannot be misread."""
-    return " and ".join(filter(None, (", ".join(places[:-1]), places[-1])))
 
 
 def fitted_shape(analysis: Analysis) -> str:

@@ -208,9 +208,11 @@ def _peak_sentences(analysis: Analysis) -> list[str]:
             words.append(f"Since some values were favoured, all were pooled in steps of {step}.")
         else:
             words.append(f"Values were taken to be rounded to steps of {step}.")
-    scatter = round(result.overdispersion, 1)
-    if result.favoured and scatter > result.sample.design_effect:
-        words.append(f"The counts scattered more than by chance, and were divided by {scatter:g}.")
+    overdispersion = round(result.overdispersion, 1)
+    if result.favoured and overdispersion > result.sample.design_effect:
+        words.append(
+            f"The counts scattered more than by chance, and were divided by {overdispersion:g}."
+        )
     return words
 
 

@@ -37,9 +37,9 @@ from nbfreq_desktop.topics.shape.alternatives import density_chart, grid_over
 from nbfreq_desktop.topics.shape.description import bracketed, describe, percent_text
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
 from nbfreq_desktop.topics.shape.fitting import as_drawn
-from nbfreq_desktop.topics.shape.headline import count_in_words
 from nbfreq_desktop.topics.shape.histogram import histogram_window, value_text
 from nbfreq_desktop.topics.shape.number_methods import design_phrase
+from nbfreq_desktop.wording import count_in_words
 
 #: A headline names this many populations; the table has them all.
 _MOST_NAMED = 4

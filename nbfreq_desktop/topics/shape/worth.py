@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import count, listing, shorten
+from nbfreq_desktop.charts.wording import count, listing, shorten, significant
 from nbfreq_desktop.engine import Hump, Result
 from nbfreq_desktop.engine.peaks.dependence import NOTABLE_DESIGN_EFFECT
 from nbfreq_desktop.study.analysis import Analysis
@@ -10,6 +10,7 @@ from nbfreq_desktop.study.data.row_words import subject_noun
 from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.rows import rows_text
 from nbfreq_desktop.topics.shape.estimates import roughly
+from nbfreq_desktop.wording import plural
 
 #: Up to this many subjects are named, and more are counted.
 _NAMED_SUBJECTS = 2
@@ -24,7 +25,7 @@ def worth_clause(analysis: Analysis) -> str:
     """As in "the 1,800 cells in 12 mice are worth about 34 independent ones"."""
     series = analysis.series
     rows = analysis.cache.get("rows in words", series, lambda: rows_text([series]))
-    worth = int(float(f"{round(analysis.result.effective_n or 0):.2g}"))
+    worth = int(significant(round(analysis.result.effective_n or 0), 2))
     return f"the {rows} are worth about {count(worth, 'independent one')}"
 
 
@@ -46,5 +47,4 @@ def sources_text(analysis: Analysis, hump: Hump) -> str:
     if many > _NAMED_SUBJECTS or len(series.roles.subject) != 1:
         return noun.count(many)
     names = series.table.column(series.roles.subject[0]).texts(series.rows_at(hump.sources))
-    called = noun.singular if many == 1 else noun.plural
-    return f"{called} {listing(sorted(shorten(name, 16) for name in names.tolist()))}"
+    return f"{plural(noun.singular, many)} {listing(sorted(shorten(name, 16) for name in names.tolist()))}"

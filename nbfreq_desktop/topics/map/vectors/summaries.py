@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from nbfreq_desktop.charts.wording import significant
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.tables.formats.picture_folders import in_colour, resized, tint_shape
 from nbfreq_desktop.topics.map.vectors.signals import Signals
@@ -77,7 +78,7 @@ def colour_features(pictures: Signals, progress: Progress) -> tuple[np.ndarray, 
 def _band_name(low: float, high: float, rate: float | None) -> str:
     """`low` and `high` are in cycles for each step."""
     scale, unit = (1_000, "cycles in 1,000 steps") if rate is None else (rate, "Hz")
-    return f"power at {float(f'{low * scale:.3g}'):g}–{float(f'{high * scale:.3g}'):g} {unit}"
+    return f"power at {significant(low * scale, 3):g}–{significant(high * scale, 3):g} {unit}"
 
 
 def spectrum_features(series: Signals, progress: Progress) -> tuple[np.ndarray, list[str]]:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbfreq_desktop.charts.terms import TERMS
-from nbfreq_desktop.charts.wording import number
+from nbfreq_desktop.charts.wording import number, significant
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data.zeta_lists import read_zetas, typed_zetas
@@ -109,7 +109,7 @@ class ZetaPanel(QFrame):
         if (analysis := self.document.analysis) is not None:
             zeta = zeta_limit(analysis) * self.slider.sliderPosition() / _NOTCHES
             gesture = self._gesture if self.slider.isSliderDown() else None
-            self.document.set_zeta(float(f"{zeta:.3g}"), gesture)
+            self.document.set_zeta(significant(zeta, 3), gesture)
 
     def _follow(self) -> None:
         document, settings = self.document, self.document.setup.settings
