@@ -142,8 +142,8 @@ def _about_populations(shifts: Shifts) -> str:
         words.append("Their shares do not clearly differ between the groups.")
     clear = zip(shifts.populations, (centres < ALPHA).any(axis=1), strict=True)
     if moved := [_range_text(shifts, population) for population, own in clear if own]:
-        return " ".join([*words, f"The centre differs for the values {listing(moved)}."])
-    return " ".join([*words, "No centre clearly differs."])
+        return " ".join([*words, f"The mean differs among the values {listing(moved)}."])
+    return " ".join([*words, "Within each, the mean does not clearly differ."])
 
 
 def _explanation(shifts: Shifts) -> str:
@@ -225,7 +225,7 @@ def _deciles_table(shifts: Shifts) -> ResultTable:
 
 def _populations_table(shifts: Shifts) -> ResultTable:
     ratio, lines = shifts.tests.comparison.log10, []
-    heading = f"{'Ratio of centres' if ratio else 'Difference in centre'} (95% CI)"
+    heading = f"{'Ratio of means' if ratio else 'Difference in mean'} (95% CI)"
     for population, *p_values in zip(shifts.populations, *_population_p(shifts), strict=True):
         both = zip(population.shares.pairs, population.centres.pairs, *p_values, strict=True)
         for pair, (share, centre, share_p, centre_p) in enumerate(both):
@@ -238,11 +238,11 @@ def _populations_table(shifts: Shifts) -> ResultTable:
                     "Difference in share, % points (95% CI)": interval_cell(points),
                     "p, share": float(share_p),
                     heading: interval_cell(centre.difference),
-                    "p, centre": float(centre_p),
+                    "p, mean": float(centre_p),
                 }
             )
     table = ResultTable.of_rows("group-populations", "In each population", lines, {})
-    return replace(table, p_values=("p, share", "p, centre"))
+    return replace(table, p_values=("p, share", "p, mean"))
 
 
 def section(session: Session, progress: Progress) -> Section:
