@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
+from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.data import editing
 from nbfreq_desktop.study.model import Study
@@ -19,6 +20,8 @@ from nbfreq_desktop.study.setup.model import CompareOptions, RowOptions, ShapeOp
 from nbfreq_desktop.study.storage.file import VERSION, load_study, open_study, save_study
 from nbfreq_desktop.tables import read_pasted, read_table
 from nbfreq_desktop.topics.examples import simulated_maps
+from nbfreq_desktop.topics.report.outline import Focus
+from nbfreq_desktop.topics.report.writing import write_report
 from nbfreq_desktop.topics.shape.record import record
 from tests.helpers import trees_csv
 
@@ -81,12 +84,30 @@ def test_a_study_reopens_whole(tmp_path):
     check_rich(load_study(tmp_path / "a.nbfreq"))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_sample_of_every_released_format_version_opens(version):
     """These files are never made again: they stand for what users have saved."""
-    check_rich(load_study(SAMPLES / f"version-{version}.nbfreq"), old=True)
+    check_rich(load_study(SAMPLES / f"version-{version}.nbfreq"), old=version < 3)
     traces = load_study(SAMPLES / f"version-{version}-features.nbfreq")
     assert traces.setup.features.kind == simulated_maps.traces().setup.features.kind
+
+
+def test_the_sample_of_version_3_holds_the_steps_and_settings_that_it_added():
+    """Simulated birds. The first 40 are auks, and the fourth is unticked."""
+    opened = open_study(SAMPLES / "version-3-steps.nbfreq")
+    setup, table = opened.study.setup, opened.study.table
+    scores, _, populations, centred = setup.steps
+    assert opened.notices == []
+    assert (scores.classes, scores.basis.periods) == (
+        ("Razorbill", "Gull", "Tern"),
+        {"bearing": 360},
+    )
+    assert table.column("Score for Auk").numbers()[4:40].min() > 0
+    assert (populations.count, len(table.column(populations.makes[0]).groups()[1])) == (3, 3)
+    assert np.delete(table.column(centred.makes[0]).numbers(), 3).mean() == pytest.approx(0)
+    assert (setup.rows.subject, setup.comparing.order[0]) == (("name",), "Tern")
+    assert (setup.events[0].happened, setup.comparing.statistic) == (("Gull",), "ranks")
+    assert len(write_report(Session(opened.study), Focus(), silent).figures) == 1
 
 
 def test_a_study_names_its_source_by_a_relative_path(tmp_path):
