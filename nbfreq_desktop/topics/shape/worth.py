@@ -47,4 +47,5 @@ def sources_text(analysis: Analysis, hump: Hump) -> str:
     if many > _NAMED_SUBJECTS or len(series.roles.subject) != 1:
         return noun.count(many)
     names = series.table.column(series.roles.subject[0]).texts(series.rows_at(hump.sources))
-    return f"{plural(noun.singular, many)} {listing(sorted(shorten(name, 16) for name in names.tolist()))}"
+    listed = listing(sorted(shorten(name, 16) for name in names.tolist()))
+    return f"{plural(noun.singular, many)} {listed}"
