@@ -1,7 +1,10 @@
 """Seeded guards of the error rates. Counting rows as independent gives 25% to 80% in these."""
 
+import numpy as np
 import pytest
 
+import nbfreq_desktop as nb
+from nbfreq_desktop.engine.compare.shifts import shift_function
 from tests import comparing
 
 SAMPLES = 200
@@ -29,3 +32,17 @@ def test_one_population_is_seldom_called_two(case):
 def test_zeros_make_no_difference_of_geometric_means():
     make = comparing.rows(comparing.with_zeros, 30, 100)
     assert comparing.false_findings(make, ["mean"], SAMPLES, log10=True)["mean"] <= MOST
+
+
+@pytest.mark.parametrize(
+    "make",
+    [comparing.rows(comparing.ratings, 80, 150), comparing.mice(5, 5), comparing.series(0.8, 300)],
+)
+def test_few_samples_have_a_false_difference_at_any_decile(make):
+    random, found = np.random.default_rng(17), []
+    for _ in range(60):
+        arguments = {key: dict(enumerate(each)) for key, each in make(random).items()}
+        (deciles,) = shift_function(nb.compare(**arguments, log10=False))
+        assert not np.isnan([each.p_adjusted for each in deciles]).all()
+        found.append(any(each.p_adjusted < 0.05 for each in deciles))
+    assert np.mean(found) <= MOST

@@ -20,7 +20,7 @@ from nbfreq_desktop.topics.shape.headline import peak_estimate, short_headline
 from nbfreq_desktop.topics.shape.naming import mode_names
 
 _NETWORK = ("n", "mode", "mean", "median", "min", "max", "zeta", "homogeneity", "pg", "diameter")
-_PEAKS = "Peaks (95% interval)"
+_PEAKS = "Peaks (95% interval; share)"
 #: With fewer values, a peak's interval takes in most of them.
 _FEWEST_FOR_PEAKS = 30
 LIMITS = "Lower 95% limit", "Upper 95% limit"

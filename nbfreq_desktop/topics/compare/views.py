@@ -34,12 +34,7 @@ VIEWS = by_id(
             curves.FRAME: "The network-based curve of one series of the comparison.",
             curves.SEPARATE: "The network-based curve of each column, on its own axes.",
         },
-        tables={
-            "groups": (
-                "Any peaks are given with their 95% intervals and, where there are several, their "
-                "shares."
-            )
-        },
+        tables={"groups": ""},
         exported=sections.series_tables,
     ),
     _comparison_view(
