@@ -52,6 +52,8 @@ class FormatPanel(QFrame):
 
     def open_for(self, view: FigureView, option: str) -> None:
         """Show the pane for a figure, with the cursor in one option. "" opens or closes it."""
+        if typing := self.focusWidget():
+            typing.clearFocus()  # what was typed belongs to the last figure
         if not option and self.is_open and view is self._view:
             self.fold_away()
             return
