@@ -182,6 +182,11 @@ def is_category_name(name: str) -> bool:
     return _ends_with(f"(?:{_CATEGORY})s?(?: code| id)?", name)
 
 
+def is_file_name(name: str) -> bool:
+    """A name for the file that a row came from: "File", "source file name"."""
+    return _ends_with("file(?: ?name)?", name)
+
+
 def is_fixed_trait_name(name: str) -> bool:
     """A name for what no subject can change: "sex", "genotype"."""
     return _is(_FIXED_TRAIT, name)

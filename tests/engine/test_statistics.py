@@ -46,7 +46,34 @@ def test_students_t_and_hedges_g():
     assert (found.test, found.p) == ("Student's t-test", pytest.approx(theirs.pvalue))
     g = theirs.statistic * np.sqrt(1 / 12 + 1 / 20) * (1 - 3 / (4 * 30 - 1))
     assert lines.effect.item() == pytest.approx(g)
-    assert lines.effect_low.item() < g < lines.effect_high.item()
+    limits = lines[["effect_low", "effect_high"]].iloc[0] / np.sqrt(1 / 12 + 1 / 20)
+    assert stats.nct.cdf(theirs.statistic, 30, limits) == pytest.approx([0.975, 0.025])
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_the_interval_of_hedges_g_agrees_with_the_test_in_tiny_groups(paired):
+    random = np.random.default_rng(0)
+    for shift in (0, 2, 4, 8, 1e7):
+        found = nb.compare(
+            {"a": random.normal(0, 1, 3), "b": random.normal(shift, 1, 3)},
+            "mean",
+            paired=paired,
+            log10=False,
+        )
+        line = found.pairs.set_index("statistic").loc["mean"]
+        assert line.effect_low < line.effect < line.effect_high
+        assert (line.effect_low * line.effect_high > 0) == (found.p < 0.05)
+
+
+def test_pandas_objects_are_taken_or_refused_in_a_sentence():
+    import pandas as pd
+
+    found = nb.compare({"a": [1.5, 2, None, 4], "b": [3, 4.5, 5, pd.NA]})
+    assert found.p == pytest.approx(
+        stats.ttest_ind([1.5, 2, 4], [3, 4.5, 5], equal_var=False).pvalue
+    )
+    with pytest.raises(nb.AnalysisError, match="by name"):
+        nb.compare(pd.DataFrame({"v": range(6), "g": list("aaabbb")}).groupby("g").v)
 
 
 @pytest.mark.parametrize(("sizes", "pooled"), [((12, 20, 15), False), ((4, 4, 4, 4), True)])

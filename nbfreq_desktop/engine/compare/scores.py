@@ -33,6 +33,8 @@ _FEWEST_FOR_OWN_VARIANCE = 6
 _WELCH_UNITS_PER_GROUP = 2
 #: SciPy integrates numerically for each adjusted p, so more groups than this take Holm's method.
 _MOST_INTEGRATED_GROUPS = 12
+#: Beyond this t the noncentral distribution is slow to invert, and its limits just grow with t.
+_LARGEST_INVERTED_T = 1e4
 #: Values that vary by less than this share of their size are equal, but for rounding.
 _FLOAT_NOISE = 1e-14
 
@@ -70,14 +72,22 @@ def pooled_sd(units: Sequence[Units]) -> tuple[float, float]:
 
 
 def _hedges_g(first: Units, second: Units, difference: Mean) -> Interval:
-    """The difference in pooled SDs, less its bias, with the usual large-sample interval."""
+    """The difference in pooled SDs, less its bias.
+
+    Its interval inverts the noncentral t distribution (Steiger and Fouladi 1997; for pairs, Algina
+    and Keselman 2003), so it leaves out zero just where the t-test finds a difference.
+    """
+    from scipy.special import nctdtrinc
+
     sd, freedom = pooled_sd([first, second])
     if not sd > 0 or freedom < 2:
         return Interval()
-    correction = 1 - 3 / (4 * freedom - 1)
-    g = correction * difference.centre / sd
-    error = np.hypot(correction * difference.error / sd, g / np.sqrt(2 * difference.freedom))
-    return t_test("", Mean(g, error, difference.freedom))[0]
+    g = float((1 - 3 / (4 * freedom - 1)) * difference.centre / sd)
+    if np.isnan(t := t_test("", difference)[1].statistic):
+        return Interval(g)
+    excess = max(abs(t) / _LARGEST_INVERTED_T, 1)
+    limits = excess * nctdtrinc(difference.freedom, [1 - ALPHA / 2, ALPHA / 2], t / excess)
+    return Interval(g, *(limits * difference.error / sd).tolist())
 
 
 def mean_difference(

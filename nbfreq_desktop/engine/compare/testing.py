@@ -182,6 +182,11 @@ def _shared_subject_numbers(subjects: Sequence[ArrayLike]) -> list[np.ndarray]:
     return np.split(numbers, np.cumsum([own.size for own in labels])[:-1])
 
 
+def _is_by_name(given: object) -> bool:
+    """Whether it gives a column for each name, as a dict or a DataFrame does."""
+    return callable(getattr(given, "keys", None))
+
+
 def _samples(
     groups: Mapping[Any, ArrayLike],
     period: float | None,
@@ -191,7 +196,7 @@ def _samples(
     names = list(groups.keys())
     given = {kind: each for kind, each in about_rows.items() if each is not None}
     for kind, each in given.items():
-        if not hasattr(each, "keys"):
+        if not _is_by_name(each):
             raise AnalysisError(f"Give {kind} by the name of each group, as the values are.")
         # A group need have no censored rows.
         if kind not in ("below", "above") and (lacking := [n for n in names if n not in each]):
@@ -211,8 +216,8 @@ def _samples(
 
 def compare(
     groups: Mapping[Any, ArrayLike],
-    *,
     statistic: str | None = None,
+    *,
     reference: Hashable | None = None,
     paired: bool = False,
     log10: bool | None = None,
@@ -280,7 +285,7 @@ def compare(
     >>> found.statistic, found.test
     ('mean', "Welch's t-test")
     """
-    if not hasattr(groups, "keys") or len(names := list(groups.keys())) < 2:
+    if not _is_by_name(groups) or len(names := list(groups.keys())) < 2:
         raise AnalysisError('Give two groups or more by name, as in {"a": x, "b": y}.')
     if reference is not None and reference not in names:
         raise AnalysisError(f"There is no group {reference!r} to be the reference.")

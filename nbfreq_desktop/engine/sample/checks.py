@@ -20,6 +20,10 @@ def as_floats(values: ArrayLike, name: str = "values") -> Floats:
         array = np.asarray(values)
         if array.dtype.kind not in "fiubO":
             raise TypeError
+        if array.dtype.kind == "O":
+            import pandas as pd
+
+            array = np.where(pd.isna(array), np.nan, array)
         array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise AnalysisError(

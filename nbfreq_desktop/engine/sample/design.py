@@ -181,13 +181,31 @@ def subject_numbers(subjects: ArrayLike, size: int) -> Ints:
     return numbers
 
 
+def time_array(times: ArrayLike) -> np.ndarray:
+    """Numbers, durations or dates. Dates may be objects, pandas' periods, or texts in ISO 8601."""
+    given = np.asarray(times)
+    if given.dtype.kind not in "OU" or given.ndim != 1:
+        return given
+    import pandas as pd
+
+    match pd.api.types.infer_dtype(given):
+        case "period":
+            return pd.PeriodIndex(given).to_timestamp().to_numpy()
+        case "timedelta":
+            return pd.to_timedelta(given).to_numpy()
+        case "integer" | "floating" | "mixed-integer-float" | "integer-na" | "decimal" | "empty":
+            return given
+    try:
+        return pd.to_datetime(given, format="ISO8601", utc=True).tz_localize(None).to_numpy()
+    except (TypeError, ValueError):
+        raise AnalysisError(
+            "The times must all be numbers or all dates; as text, write a date like 2024-01-31."
+        ) from None
+
+
 def as_times(times: ArrayLike, size: int) -> Floats:
     """Numbers as they are, and dates or durations as seconds (since 1970)."""
-    given = np.asarray(times)
-    if given.dtype.kind == "O" and any(hasattr(each, "year") for each in given.flat):
-        import pandas as pd
-
-        given = pd.to_datetime(given, utc=True).tz_localize(None).to_numpy()
+    given = time_array(times)
     if given.dtype.kind == "M":
         given = given - np.datetime64(0, "s")
     if given.dtype.kind == "m":

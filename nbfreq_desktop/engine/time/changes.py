@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +11,13 @@ from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, lazy
 from nbfreq_desktop.engine.sample.checks import as_floats, checked_amounts
-from nbfreq_desktop.engine.sample.design import Design, Variance, as_times, subject_numbers
+from nbfreq_desktop.engine.sample.design import (
+    Design,
+    Variance,
+    as_times,
+    subject_numbers,
+    time_array,
+)
 from nbfreq_desktop.engine.time.cycles import DAY, WEEK, YEAR, take_out_cycles
 from nbfreq_desktop.engine.time.forms import (
     ALPHA,
@@ -110,6 +117,7 @@ class Changes:
     form_is_clear: bool = True
     #: The NumPy kind of the times that were given: "M" for dates, "m" for durations.
     time_kind: str = "f"
+    time_zone: tzinfo | None = None
 
     def __repr__(self) -> str:
         return f"Changes(form={self.form!r}, p={self.p:.3g}, steps={len(self.step_list)})"
@@ -125,6 +133,8 @@ class Changes:
             for name in names[:3]:
                 microseconds = np.rint(1e6 * table[name].to_numpy()).astype(np.int64)
                 table[name] = microseconds.astype(f"{self.time_kind}8[us]")
+                if self.time_zone is not None:
+                    table[name] = table[name].dt.tz_localize("UTC").dt.tz_convert(self.time_zone)
         return table
 
 
@@ -179,20 +189,30 @@ def changes(
     """
     numbers = as_floats(values)
     size = len(numbers)
-    given = np.arange(size) if times is None else np.asarray(times)
+    given = np.arange(size) if times is None else time_array(times)
     design = Design(
         None if weights is None else "weights",
         None if weights is None else checked_amounts(numbers, weights, "weights"),
         None if subjects is None else subject_numbers(subjects, size),
         as_times(given, size),
     )
-    are_objects = given.dtype.kind == "O"
-    kind = "M" if are_objects and any(hasattr(t, "year") for t in given) else given.dtype.kind
+    kind = given.dtype.kind
     if periods is None:
         periods = (DAY, WEEK, YEAR) if kind in "Mm" else ()
     elif not all(0 < period < np.inf for period in periods):
         raise AnalysisError("The period of a cycle must be a number above 0.")
-    return replace(changes_of(levels_of(numbers, design), periods), time_kind=kind)
+    objects = np.asarray(times) if kind == "M" else np.empty(0)
+    dates = objects if objects.dtype.kind == "O" else ()
+    zone = next(filter(None, (getattr(each, "tzinfo", None) for each in dates)), None)
+    found = changes_of(levels_of(numbers, design), periods)
+    return replace(found, time_kind=kind, time_zone=_zone_of(times) if kind == "M" else None)
+
+
+def _zone_of(dates: ArrayLike | None) -> tzinfo | None:
+    """The time zone of the first date that has one. Only dates that are objects can."""
+    given = np.asarray(dates)
+    objects = given if given.dtype.kind == "O" else ()
+    return next(filter(None, (getattr(each, "tzinfo", None) for each in objects)), None)
 
 
 def changes_of(levels: Levels, periods: Sequence[float] = ()) -> Changes:

@@ -130,7 +130,23 @@ def _guess(facts: _ColumnFacts, taken: frozenset[str], factors: Sequence[str]) -
     if (surest := max(found, default=Certainty.NO)) != Certainty.NO:
         subject = subjects.best_level(found[surest], [facts.entries([name]) for name in factors])
     time = _time(facts, [key for key in keys if not set(key) <= set(factors)], subject)
+    if subject is None and not time and groups and (batch := _nested_batch(facts, taken, groups)):
+        return DesignGuess(batch, is_sure=False)
     return DesignGuess(subject.column.name if subject else None, surest != Certainty.POSSIBLE, time)
+
+
+def _nested_batch(facts: _ColumnFacts, taken: frozenset[str], groups: Entries) -> str | None:
+    """A column of files or dates, of which each group has several of its own.
+
+    Neither is a subject by itself. Nested so, each may stand for one animal, image or preparation.
+    """
+    for name, column in facts.columns.items():
+        if name not in taken and (column.kind == "date" or vocabulary.is_file_name(name)):
+            each = facts.candidate(name)
+            has_several = each.repeats and each.entries.count >= 2 * groups.count
+            if has_several and each.entries.are_nested_in(groups):
+                return name
+    return None
 
 
 def _holds_whole_groups(candidate: Candidate, groups: Entries | None) -> bool:

@@ -10,6 +10,17 @@ from nbfreq_desktop.engine.time.cycles import DAY, YEAR
 from tests.benchmarks.series import RISE_AND_RETURN, STEADY, STEP, TREND, seasonal, wandering
 
 
+def test_a_step_is_dated_as_the_times_were_given():
+    values = default_rng(0).normal(size=60) + 8 * (np.arange(60) > 30)
+    days = pd.date_range("2020-01-01", periods=60)
+    for times in (days.to_period("D"), list(days.strftime("%Y-%m-%d")), days.date):
+        assert nb.changes(values, times).steps["time"].tolist() == [days[30]]
+    zoned = days.tz_localize("Asia/Tokyo")
+    assert str(nb.changes(values, pd.Series(zoned)).steps["time"].item()) == str(zoned[30])
+    with pytest.raises(nb.AnalysisError, match="2024-01-31"):
+        nb.changes(values, list(days.strftime("%d/%m/%Y")))
+
+
 def test_the_nile_fell_after_1898():
     nile = sm.datasets.nile.load_pandas().data
     found = nb.changes(nile["volume"], nile["year"])

@@ -51,6 +51,15 @@ def test_bare_numbers_nested_in_the_groups_are_asked_about():
     assert roles(row_edits.answer(study, found, yes=False), "Treatment") == RowRoles()
 
 
+@pytest.mark.parametrize(("name", "entry"), [("File", "scan {}.tif"), ("Prep date", "2021-03-{}")])
+def test_files_or_dates_nested_in_the_groups_are_asked_about(name, entry):
+    lines = [f"{'AB'[i % 6 // 3]},{entry.format(10 + i % 6)},{i * 7 % 11}.5" for i in range(60)]
+    study = Study.begin(read_pasted("\n".join([f"Treatment,{name},y", *lines])))
+    found = roles(study, "Treatment")
+    assert (found.subject, found.question) == ((name,), "is a subject")
+    assert roles(study) == roles(study, name) == RowRoles()
+
+
 @pytest.mark.parametrize("name", ["Species", "grade", "Age", "dose", "age_group"])
 def test_a_category_is_no_subject(name):
     assert roles(mice(name, range(1, 13)), "Treatment") == RowRoles()
