@@ -201,9 +201,6 @@ def changes(
         periods = (DAY, WEEK, YEAR) if kind in "Mm" else ()
     elif not all(0 < period < np.inf for period in periods):
         raise AnalysisError("The period of a cycle must be a number above 0.")
-    objects = np.asarray(times) if kind == "M" else np.empty(0)
-    dates = objects if objects.dtype.kind == "O" else ()
-    zone = next(filter(None, (getattr(each, "tzinfo", None) for each in dates)), None)
     found = changes_of(levels_of(numbers, design), periods)
     return replace(found, time_kind=kind, time_zone=_zone_of(times) if kind == "M" else None)
 
