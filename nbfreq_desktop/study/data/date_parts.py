@@ -91,20 +91,20 @@ def part_formula(column: Column, part: DatePart) -> str:
     return FORMULAS[part].format(name if column.kind == "date" else f"date({name})")
 
 
-def column_with(study: Study, formula: str) -> str | None:
+def column_with(study: Study, formula: str, found_in: str | None = None) -> str | None:
     """The name of a column that this formula already makes."""
     made = (s for s in study.setup.steps if isinstance(s, Formula) and s.formula == formula)
-    return next((step.makes[0] for step in made), None)
+    return next((step.makes[0] for step in made if step.found_in == found_in), None)
 
 
 def with_column(
-    study: Study, name: str, formula: str, progress: Progress = silent
+    study: Study, name: str, formula: str, progress: Progress = silent, found_in: str | None = None
 ) -> tuple[Study, str]:
     """The study with a column of this formula, which is reused if it exists, and its name."""
-    if (existing := column_with(study, formula)) is not None:
+    if (existing := column_with(study, formula, found_in)) is not None:
         return study, existing
     (name,) = editing.free_names(study.table, [name[-editing.MOST_NAME_LENGTH + 10 :]])
-    return editing.compute(study, name, formula, progress=progress), name
+    return editing.compute(study, name, formula, progress=progress, found_in=found_in), name
 
 
 def part_name(column: str, part: DatePart) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
+import msgspec
+
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.basis import basis_of
@@ -214,16 +216,19 @@ def compute(
     formula: str,
     instead_of: str | None = None,
     progress: Progress = silent,
+    found_in: str | None = None,
 ) -> Study:
     """Adds a column from a formula, or changes the name and formula of the column `instead_of`."""
     name = _checked_name(study.table, name, instead_of)
-    step = steps.Formula((name,), with_exact_names(formula, study.table))
+    step = steps.Formula((name,), with_exact_names(formula, study.table), found_in=found_in)
     if instead_of is None:
         study = _add(study, step, progress)
         period = guess_period(study.table.column(name))
         return study.changed(periods={**study.setup.periods, name: period}) if period else study
     study = rename(study, instead_of, name, progress)
     old, step = step_that_makes(study, name), renamed(step, instead_of, name)
+    if isinstance(old, steps.Formula):
+        step = msgspec.structs.replace(step, found_in=old.found_in)
     return with_steps(study, (step if s == old else s for s in study.setup.steps), progress)
 
 

@@ -109,10 +109,14 @@ class Formula(Struct, frozen=True, tag="formula"):
     formula: FormulaText
     #: Whether a column's mean and the like skip the rows that are unticked.
     skips_unticked: bool = True
+    #: The column whose values chose the formula's numbers, as they do the times of its steps.
+    found_in: ColumnName | None = None
 
     def describe(self, table: Table) -> str:
         name = self.makes[0]
         text = f"New column: {name}" if name == self.formula else f"{name} = {self.formula}"
+        if self.found_in is not None:
+            text += f", as found in “{self.found_in}”"
         return text if self.skips_unticked else f"{text}, with unticked rows counted"
 
 

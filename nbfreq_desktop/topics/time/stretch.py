@@ -166,6 +166,7 @@ def group_by_stretches(session: Session, progress: Progress = silent) -> Study:
         for cut, name in zip(cuts, names, strict=False)
     ]
     formula = f'if({", ".join(cases)}, "{names[-1]}")'
-    study, name = with_column(_with_fixed_time(session.study, record), "Stretch", formula, progress)
+    study = _with_fixed_time(session.study, record)
+    study, name = with_column(study, "Stretch", formula, progress, found_in=study.setup.column)
     in_order = tuple(each.replace('""', '"') for each in names)
     return edits.compare_by(study, name).changed_part(CompareOptions, order=in_order)

@@ -15,7 +15,7 @@ from nbfreq_desktop.engine import Settings
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import silent
 from nbfreq_desktop.study import edits
-from nbfreq_desktop.study.data import date_parts
+from nbfreq_desktop.study.data import date_parts, editing
 from nbfreq_desktop.study.data.group_order import group_order
 from nbfreq_desktop.study.data.row_edits import set_time
 from nbfreq_desktop.study.model import Study
@@ -97,6 +97,22 @@ def test_any_way_of_writing_the_time_gives_one_answer_one_column_and_one_filter(
     ends = tuple(pd.Timestamp(each).timestamp() for each in ("2000-12-15", "2001-12-15"))
     kept = stretch.filter_to_stretch(Session(study.changed_part(TimeOptions, stretch=ends)))
     assert Session(kept).series().rows.tolist() == list(range(12, 24))
+
+
+def test_stretches_get_no_p_value_for_the_column_that_they_were_found_in():
+    def compared(study):
+        section = groups_section(Session(study), silent)
+        return f"{section.headline} {section.explanation}"
+
+    frame = monthly().assign(rain=default_rng(1).normal(size=144))
+    grouped = stretch.group_by_stretches(Session(study_from(frame, "temp")))
+    renamed = editing.rename(grouped, "temp", "heat")
+    formula = grouped.setup.steps[-1].formula
+    edited = editing.compute(grouped, "Era", formula, instead_of="Stretch")
+    for study in (grouped, renamed, edited):
+        assert "by construction" in compared(study)
+        assert not re.search(r"\bp\s[=<]", compared(study))
+    assert re.search(r"\bp\s[=<]", compared(edits.choose_column(grouped, "rain")))
 
 
 def test_a_cycle_is_headlined_by_its_highest_and_lowest():
