@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
     from nbfreq_desktop.tables.frames import read
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AnalysisError",
     "Result",

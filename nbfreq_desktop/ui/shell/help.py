@@ -20,6 +20,7 @@ from nbfreq_desktop.ui.widgets.text import heading, plain_label
 #: The pages that the Help menu lists. The help window lists `_MORE_PAGES` too.
 PAGES = {
     "tutorial.md": "Five-minute tutorial",
+    "recipes.md": "Recipes for common jobs",
     "window.md": "The window and its keys",
     "reading-the-plots.md": "How to read these plots",
     "method.md": "The method and its limits",
