@@ -123,7 +123,7 @@ def _ten_million(window: MainWindow, scratch: Path) -> Iterator[Row]:
         "unticking them", workspace.rows.row_actions[2].trigger, lambda: not document.pending
     )
     watch(lambda: (document.undo(), document.select(np.empty(0, int))))
-    for view in ("evidence", "methods", "fit", "network"):
+    for view in ("numbers", "populations", "evidence", "methods", "fit", "network"):
         yield _step(f"Shape's {view} at 10M", partial(document.go, "shape", view))
     watch(partial(document.go, "shape", "curve"))
     yield _step("the export window at 10M", workspace.export_shown_figure)
@@ -178,7 +178,21 @@ def _other_work(window: MainWindow, scratch: Path) -> Iterator[Row]:
         yield from _every_view(window, place, "penguins")
 
 
+def _dependent_rows(window: MainWindow, _: Path) -> Iterator[Row]:
+    random, rows = np.random.default_rng(0), np.arange(10**6)
+    mouse = rows // 1000
+    area = random.normal(100, 10, 1000)[mouse] + random.normal(0, 20, len(rows))
+    mice = study_of(drug=np.array(["a", "b"])[mouse % 2], mouse=mouse + 1, area=area)
+    yield _step("opening 1M cells in 1,000 mice", partial(show_study, window, mice))
+    yield from _every_view(window, "compare", "1M cells")
+    rows = np.arange(10**7)
+    level = np.sin(rows * 2 * np.pi / 86_400) + (rows > 6e6) + random.normal(size=len(rows))
+    logger = study_of(time=rows * 1.0, level=level).changed(column="level")
+    yield _step("opening 10M readings", partial(show_study, window, logger))
+    yield _step("10M readings in Time", partial(window.document.go, "time"))
+
+
 def run() -> Iterator[Row]:
     with staged() as (window, scratch):
-        for part in (_opening, _ten_million, _other_work):
+        for part in (_opening, _ten_million, _dependent_rows, _other_work):
             yield from part(window, scratch)
