@@ -71,6 +71,11 @@ def value(
     return f"{text} ({shorten(label)})" if label else text
 
 
+def with_minus_signs(text: str) -> str:
+    """Written numbers with true minus signs. A hyphen within a label or an exponent stays."""
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)
+
+
 def in_millions(value: float, digits: int = 4) -> str | None:
     """Write "12 billion" and the like. None if the value is smaller, or needs more `digits`."""
     short = significant(value, digits)

@@ -20,14 +20,16 @@ from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.study.setup.weighting import WEIGHT_KINDS
 from nbfreq_desktop.study.storage.file import is_study
-from nbfreq_desktop.tables import ImportOptions, Kind, Table, read_table
+from nbfreq_desktop.tables import Column, ImportOptions, Kind, Table, read_table
+from nbfreq_desktop.tables.model.column import State
 from nbfreq_desktop.tables.roles.events import event_category
 from nbfreq_desktop.tables.stacking import read_stack
-from nbfreq_desktop.tables.vocabulary import is_event_name, is_follow_up_name
+from nbfreq_desktop.tables.values.cells import read_cell
+from nbfreq_desktop.tables.vocabulary import are_yes_or_no, is_event_name, is_follow_up_name
 
 #: What to add to a command in place of the button of a notice about the rows.
 _ROW_FLAGS = {
-    "offered-events": "--event COLUMN",
+    "offered-events": '--event "{1}"',
     "dependent-rows": "--subject none --time none",
     "offered-rows": "--subject COLUMN or --time COLUMN",
 }
@@ -99,16 +101,22 @@ def with_row_options(study: Study, options: argparse.Namespace) -> Study:
 
 
 def _read(source: Source, reading: ImportOptions, value_columns: list[str]) -> Table:
-    """Reads the table. Digits such as 0950 are read as text, except in the `value_columns`."""
+    """Reads the table. Digits such as 0950, and yes or no, are text except in `value_columns`."""
     read: Callable[..., Table] = (
         read_table if isinstance(source, Path) and not source.is_dir() else read_stack
     )
     table = read(source, reading)
     texts = (c for c in table.columns if c.name in value_columns and c.kind == "text")
-    padded = [c.name for c in texts if "".join(c.texts(slice(100))).isdecimal()]
-    types: dict[str, Kind] = dict.fromkeys(padded, "number")
+    numeric = [column.name for column in texts if _can_be_numbers(column)]
+    types: dict[str, Kind] = dict.fromkeys(numeric, "number")
     types |= reading.column_types
-    return read(source, replace(reading, column_types=tuple(types.items()))) if padded else table
+    return read(source, replace(reading, column_types=tuple(types.items()))) if numeric else table
+
+
+def _can_be_numbers(column: Column) -> bool:
+    first = column.texts(slice(100))
+    answers = (text for text in first if text and read_cell(text).state != State.MARK)
+    return "".join(first).isdecimal() or are_yes_or_no(answers)
 
 
 def _matching(path: Path) -> list[Path]:
@@ -198,7 +206,8 @@ def tell_of_guesses(study: Study, options: argparse.Namespace, columns: Iterable
     found = (notice for name in columns for notice in study_notices(study.changed(column=name)))
     for notice in dict.fromkeys(found):
         if notice.rule in _ROW_FLAGS:
-            print(f"Note: {notice} {notice.action}: {_ROW_FLAGS[notice.rule]}", file=sys.stderr)
+            flags = _ROW_FLAGS[notice.rule].format(*notice.columns)
+            print(f"Note: {notice} {notice.action}: {flags}", file=sys.stderr)
         elif notice.rule not in skipped:
             # A saved study is not read again, so no option can undo its guesses.
             undo = None if is_study(options.file) else notice.undo

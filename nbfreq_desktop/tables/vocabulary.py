@@ -4,6 +4,7 @@ These functions look at names only. `tables.roles` weighs a name together with t
 """
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 UnitKind = Literal["individual", "batch", "part", "place"]
@@ -366,5 +367,14 @@ def says_event(text: str) -> bool | None:
     return not _contains("no|not", text) if _contains(_HAPPENED, text) else None
 
 
+_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"})
+
+
 def says_yes(text: str) -> bool:
     return _is("yes|y|true|t", text)
+
+
+def are_yes_or_no(texts: Iterable[str]) -> bool:
+    """Whether there are texts, and each is "yes", "no", "TRUE" or the like."""
+    answers = {text.casefold() for text in texts}
+    return bool(answers) and any(answers <= pair for pair in _YES_AND_NO)

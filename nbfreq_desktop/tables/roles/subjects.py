@@ -30,7 +30,6 @@ _EXAMPLES = 200
 _MOST_COUNTS, _MOST_UNEVEN = 25, 20
 #: Serial numbers run up to this many times their count, since some subjects may be left out.
 _MOST_SERIAL_SPAN = 1.25
-_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"0", "1"})
 _CODE = re.compile(r"\D{0,12}\d+\w{0,2}(?:[-_./ ]?\w{1,4})?|[A-Z]")
 #: Of levels that are equally far out, the one of the highest kind is the subject.
 _PREFERENCE = {"individual": 3, "batch": 2, "place": 1, None: 1, "part": 0}
@@ -130,7 +129,7 @@ class Candidate:
     @property
     def _is_yes_or_no(self) -> bool:
         texts = self.column.texts(self._first_rows) if self.entries.count == 2 else ()
-        return {text.casefold() for text in texts} in _YES_AND_NO
+        return vocabulary.are_yes_or_no(texts) or set(texts) == {"0", "1"}
 
     def lies_within(self, other: "Candidate") -> bool:
         """Whether it is a finer level of `other`, as pupils are of schools."""

@@ -16,6 +16,7 @@ from nbfreq_desktop.tables.model.date_text import match_date
 from nbfreq_desktop.tables.model.options import Kind
 from nbfreq_desktop.tables.model.raw import SAMPLE, RawColumn
 from nbfreq_desktop.tables.values.cells import MULTIPLIER, NUMERIC, Spelling, read_cell
+from nbfreq_desktop.tables.vocabulary import are_yes_or_no, says_yes
 
 _CELL = np.dtype(
     [("state", "u1"), ("value", "f8"), ("spelling", "u1"), ("unit", "O"), ("label", "O")]
@@ -185,7 +186,8 @@ class ParsedColumn(RawColumn):
     def to_numbers(self, name: str, decimal: str, flags: bool = True) -> Column:
         """The column of numbers. `decimal` is the decimal mark of cells such as 1,234.
 
-        Unless `flags` is set, a number with a flag after it, as in 4.2*, is left out.
+        Unless `flags` is set, a number with a flag after it, as in 4.2*, is left out. A column of
+        nothing but yes and no gives 1 and 0, with those words as labels.
         """
         values = np.full(len(self), np.nan) if self.values is None else self.values
         if self.has_no_text:
@@ -196,13 +198,17 @@ class ParsedColumn(RawColumn):
         thousands = self.cells["spelling"] == doubtful_spelling("," if decimal == "." else ".")
         read[thousands] = np.round(read[thousands] * 1000)
         read[in_other_unit], kinds[in_other_unit] = np.nan, State.UNREADABLE
+        labels, unread = self.cells["label"], kinds == State.UNREADABLE
+        if np.isnan(read).all() and np.isnan(values).all() and are_yes_or_no(self.words[unread]):
+            read[unread], kinds[unread] = list(map(says_yes, self.words[unread])), State.VALUE
+            labels = self.words
         states = np.isnan(values).view(np.uint8)
         states[np.isinf(values)] = State.INFINITE
         rows, codes = self.text_rows, self.codes.take(self.text_rows)
         states[rows] = kinds.take(codes)
         if not np.isnan(read).all():
             values = np.where(self.codes, read.take(self.codes), values)
-        shown = np.where(kinds == State.VALUE, self.cells["label"], self.words)
+        shown = np.where(kinds == State.VALUE, labels, self.words)
         whole = np.flatnonzero((shown == "") & (self.cells["spelling"] == Spelling.NONE))
         shown[whole] = [word if CODE.fullmatch(word) else "" for word in self.words[whole]]
         if not any(shown) and states.max() <= State.EMPTY:

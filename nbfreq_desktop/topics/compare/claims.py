@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbfreq_desktop.charts.wording import alike, listing, number, p_text, shorten, value, with_unit
+from nbfreq_desktop.charts.wording import (
+    alike,
+    listing,
+    number,
+    p_text,
+    shorten,
+    value,
+    with_minus_signs,
+    with_unit,
+)
 from nbfreq_desktop.engine.compare import ALPHA, Contrasts, Outcome
 from nbfreq_desktop.engine.compare.contrasts import Interval, PairResult, Summary
 from nbfreq_desktop.engine.compare.medians import SIGN_TEST
@@ -39,10 +48,12 @@ def compared_quantity(tests: ComparisonTests) -> str:
     noun, name = tests.statistic.noun(differences), measured(tests)
     if measure_of(tests) == "shares":
         if differences.is_binary and differences.chosen_threshold is None:
-            yes = value(max(sample.max for sample in differences.samples), column.notation)
+            upper = max(sample.max for sample in differences.samples)
+            yes = column.notation.labels.get(upper) or value(upper, column.notation)
+            yes = with_minus_signs(shorten(yes))
             return f"share with {name} = {yes}" if tests.comparison.factors else f"share of {yes}"
-        threshold = with_unit(value(threshold_of(differences), column.notation), column)
-        return f"share with {name} above {threshold}"
+        threshold = with_minus_signs(value(threshold_of(differences), column.notation))
+        return f"share with {name} above {with_unit(threshold, column)}"
     if differences.zeros is not None:
         return f"{noun} of {name} above zero"
     return f"{noun} of {name}" if tests.comparison.factors and noun != "hazard" else noun
@@ -51,7 +62,9 @@ def compared_quantity(tests: ComparisonTests) -> str:
 def unit_noun(tests: ComparisonTests) -> Noun | None:
     """What the tested units are called; None for plain rows."""
     if tests.differences.unit == "time":
-        return Noun.of("time" if tests.differences.are_repeated else "reading")
+        # A pair, or a time with several rows, is more than one reading.
+        holds_several = tests.differences.are_repeated or tests.differences.paired.any()
+        return Noun.of("time point" if holds_several else "reading")
     return subject_noun(tests.comparison.roles) if tests.differences.unit == "subject" else None
 
 
@@ -70,7 +83,7 @@ def sizes_text(tests: ComparisonTests) -> str:
 
 
 def _signed(text: str) -> str:
-    return text.replace("–", " to ").replace("-", "−")
+    return with_minus_signs(text.replace("–", " to "))
 
 
 def outcome_text(test: Outcome) -> str:
@@ -100,9 +113,11 @@ def value_text(tests: ComparisonTests, group: int, x: float, decimals: int) -> s
     notation = notation_of(tests.comparison)
     if math.isinf(x):
         low, high = tests.differences.samples[group].distribution.known_range
-        return f"<{value(low, notation)}" if x < 0 else f">{value(high, notation)}"
+        return with_minus_signs(
+            f"<{value(low, notation)}" if x < 0 else f">{value(high, notation)}"
+        )
     if notation.clock or not 0 <= decimals <= 7 or not abs(x) < 1e15:
-        return value(x, notation)
+        return with_minus_signs(value(x, notation))
     return _signed(f"{round(x, decimals) + 0.0:{',' if abs(x) >= 10_000 else ''}.{decimals}f}")
 
 
@@ -235,7 +250,10 @@ class PairDifference:
             return ""
         size, label = self._size(), difference_label(self.tests)
         name = label if measure_of(self.tests) == "dominance" else label[0].lower() + label[1:]
-        return f"{name} {size.centre}" + (f", 95% CI {size.interval}" if size.interval else "")
+        # Only p-values allow for several pairs, so an unclear pair's interval may miss zero.
+        is_one_of_many = len(self.tests.contrasts.pairs) > 1 and not self.is_clear
+        interval = f"{'unadjusted ' if is_one_of_many else ''}95% CI {size.interval}"
+        return f"{name} {size.centre}" + (f", {interval}" if size.interval else "")
 
     def effect(self) -> str:
         """The effect size with its interval, where it is not the difference itself."""

@@ -1,5 +1,7 @@
 """How groups and scales are written."""
 
+from collections.abc import Sequence
+
 from nbfreq_desktop.charts.wording import amount, listing, number, shorten
 from nbfreq_desktop.study.data.quantities import shared_quantity
 from nbfreq_desktop.tables import period_of
@@ -17,25 +19,34 @@ _GENERIC_LEVELS = frozenset(
 
 def _speaks_for_itself(level: str) -> bool:
     """Whether a level is understood without its column's name, as "Gentoo" or "2012" is."""
-    named = len(level) > 2 and level[0].isalpha() and level.casefold() not in _GENERIC_LEVELS
+    named = len(level) > 1 and level[0].isalpha() and level.casefold() not in _GENERIC_LEVELS
     return named or (period_of(level) or 0) > 1
+
+
+def _prefix(factor: str, levels: Sequence[str]) -> str:
+    """What stands before each level: nothing, or as in "dose 5", "arm B" and "smoker = yes"."""
+    if all(map(_speaks_for_itself, levels)):
+        return ""
+    is_one_noun = factor.isalpha() and not factor.endswith("s")
+    are_answers = set(levels) <= {"0", "1"} or any(
+        each.casefold() in _GENERIC_LEVELS for each in levels
+    )
+    return f"{shorten(factor)} " if is_one_noun and not are_answers else f"{shorten(factor)} = "
 
 
 def name_of(comparison: Comparison, compared: ComparedSeries) -> str:
     """A series' name for a sentence, with its column where "1" or "yes" alone would be unclear."""
 
     def prefixes() -> list[str]:
-        return [
-            "" if all(map(_speaks_for_itself, comparison.levels(index))) else f"{shorten(factor)} "
-            for index, factor in enumerate(comparison.factors)
-        ] or [""]
+        factors = enumerate(comparison.factors)
+        return [_prefix(factor, comparison.levels(index)) for index, factor in factors] or [""]
 
-    both = zip(comparison.cache.get("prefixes", None, prefixes), compared.levels, strict=True)
-    # "nearc2 1" would read as two numbers.
-    return "/".join(
-        (f"{prefix}= " if prefix[-2:-1].isdigit() else prefix) + shorten(level, 60)
-        for prefix, level in both
-    )
+    def named(prefix: str, level: str) -> str:
+        # Beside "Group A", "Vehicle" needs no "Group".
+        is_plain = "=" not in prefix and len(level) > 3 and _speaks_for_itself(level)
+        return ("" if is_plain else prefix) + shorten(level, 60)
+
+    return "/".join(map(named, comparison.cache.get("prefixes", None, prefixes), compared.levels))
 
 
 def all_names(comparison: Comparison) -> str:

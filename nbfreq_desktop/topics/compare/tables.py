@@ -6,7 +6,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.model import Cells, ResultTable
 from nbfreq_desktop.charts.terms import TERMS, tips_by_name
-from nbfreq_desktop.charts.wording import sentence_case, value, whole_percent
+from nbfreq_desktop.charts.wording import sentence_case, value, whole_percent, with_minus_signs
 from nbfreq_desktop.engine import Peak, clear_peaks
 from nbfreq_desktop.engine.compare import find_every_peak
 from nbfreq_desktop.engine.compare.contrasts import Interval, Summary
@@ -50,14 +50,17 @@ def _peaks_text(analysis: Analysis) -> str:
         centre, interval = peak_estimate(result, peak, notation)
         share = whole_percent(peak.share) if len(peaks) > 1 else ""
         facts = "; ".join(filter(None, (interval, share)))
-        return f"{centre} ({facts})" if facts else centre
+        return with_minus_signs(f"{centre} ({facts})" if facts else centre)
 
     return ", ".join(map(text, peaks))
 
 
 def _heading(comparison: Comparison) -> str:
     """What stands above the names of the series."""
-    return f"Group ({', '.join(comparison.factors)})" if comparison.factors else "Column"
+    factors = ", ".join(comparison.factors)
+    if factors.casefold() == "group":
+        return "Group"
+    return f"Group ({factors})" if factors else "Column"
 
 
 def _value_cells(comparison: Comparison, numbers: Cells) -> Cells:

@@ -118,7 +118,11 @@ def untested_groups(session: Session, comparison: Comparison) -> Differences:
 def _run_tests(session: Session, comparison: Comparison, progress: Progress) -> ComparisonTests:
     differences = untested_groups(session, comparison)
     if not differences.pair_indices:
-        raise UserError("No two of these series can be set against each other, so none is tested.")
+        failed = next((each for each in comparison.all_series if each.analysis is None), None)
+        reason = "" if failed is None else f" “{failed.series.name}”: {failed.problem}"
+        raise UserError(
+            f"No two of these series can be set against each other, so none is tested.{reason}"
+        )
     if differences.statistic == "peak":
         differences = replace(
             differences, tracked=tracked_peaks(comparison, part(progress, 0, 0.5))
