@@ -4,6 +4,7 @@ Importing it loads NumPy alone. The method and its limits are described in docs/
 """
 
 from nbfreq_desktop.engine import gallery
+from nbfreq_desktop.engine.analysis import analyze, analyze_sample
 from nbfreq_desktop.engine.classic import alternatives, fits
 from nbfreq_desktop.engine.classic.dip import Dip
 from nbfreq_desktop.engine.classic.fits import Fit
@@ -19,7 +20,7 @@ from nbfreq_desktop.engine.network.uncertainty import Uncertainty
 from nbfreq_desktop.engine.outliers import SeparateGroup
 from nbfreq_desktop.engine.peak_rows import Hump, Peak
 from nbfreq_desktop.engine.populations import Populations
-from nbfreq_desktop.engine.result import Result, analyze, analyze_sample, clear_peaks
+from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import (
     MAX_STEPS,

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbfreq_desktop.engine.analysis import analyze_sample
 from nbfreq_desktop.engine.common import Floats, Progress, report
 from nbfreq_desktop.engine.network.curves import degrees_at
-from nbfreq_desktop.engine.result import Result, analyze_sample
+from nbfreq_desktop.engine.result import Result
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.settings import Settings
