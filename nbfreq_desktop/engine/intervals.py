@@ -14,9 +14,9 @@ Z95 = 1.959963984540054
 class Estimate(NamedTuple):
     """A number and the ends of its interval. What is not known is NaN."""
 
-    value: float
-    low: float
-    high: float
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
 
 
 def t_critical(freedom: ArrayLike, level: float = LEVEL) -> Any:

@@ -17,6 +17,7 @@ from nbfreq_desktop.engine.classic.moments import moments
 from nbfreq_desktop.engine.classic.percentiles import percentiles
 from nbfreq_desktop.engine.classic.starts import starts_for
 from nbfreq_desktop.engine.common import AnalysisError, Floats, Ints, Progress, lazy, report
+from nbfreq_desktop.engine.intervals import t_critical
 from nbfreq_desktop.engine.sample.design import Variance
 from nbfreq_desktop.engine.sample.sample import Sample
 from nbfreq_desktop.engine.sample.sorted_values import CHUNK
@@ -129,10 +130,10 @@ class Populations:
     @np.errstate(all="ignore")
     def _estimates(self) -> list[Floats]:
         """Centres, SDs, shares and cut-offs, each as rows of estimates, low ends and high ends."""
-        from scipy.special import expit, stdtrit
+        from scipy.special import expit
 
         variances, freedom = np.array(self._errors).T
-        reach = stdtrit(freedom, 0.975) * np.sqrt(variances)
+        reach = t_critical(freedom) * np.sqrt(variances)
         found = self._quantities(self._point[:, None])[:, 0]
         ends = np.array([found, found - reach, found + reach])
         centres, sds, odds, cutoffs = np.split(ends, self.count * np.arange(1, 4), axis=1)

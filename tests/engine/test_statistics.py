@@ -261,7 +261,7 @@ def test_weights_take_the_linearised_variance(clustered):
         errors.append(fit.bse.item())
     found = compared(groups, weights=weights, subjects=list(subjects) if clustered else None)[0]
     pair = found["mean"].pairs[0]
-    assert pair.difference.centre / pair.test.statistic == pytest.approx(np.hypot(*errors))
+    assert pair.difference.value / pair.test.statistic == pytest.approx(np.hypot(*errors))
 
 
 def test_series_on_one_clock_are_paired_by_time():
@@ -281,7 +281,7 @@ def test_the_shift_function_finds_a_change_in_the_upper_tail_alone():
     b = np.where(a > 0.6, 3 * a, a)
     (deciles,) = shift_function(compared([a, b])[0])
     expected = np.quantile(b, DECILES) - np.quantile(a, DECILES)
-    assert [each.difference.centre for each in deciles] == pytest.approx(expected, abs=0.02)
+    assert [each.difference.value for each in deciles] == pytest.approx(expected, abs=0.02)
     assert [each.p_adjusted < 0.05 for each in deciles] == [False] * 7 + [True] * 2
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from nbfreq_desktop.engine.classic.cells import Cells
 from nbfreq_desktop.engine.classic.families import Family
 from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.intervals import Z95
 
 #: A difference of two values of a CDF that is smaller than this is mostly rounding error.
 _MIN_PROBABILITY = 1e-9
@@ -15,7 +16,6 @@ _STEP = 1e-4
 #: How far a log width or an extra parameter may move from its start: a factor of about 3,000.
 _MAX_MOVE = 8.0
 _MAX_ITERATIONS = 60
-_Z_95 = 1.959964
 
 
 def _logs_by_cell(family: Family, points: Floats, cells: Cells) -> Floats:
@@ -142,7 +142,7 @@ def intervals(family: Family, point: Floats, cells: Cells) -> dict[str, tuple[fl
             # Step in the unconstrained coordinates and convert, so that a width stays positive and
             # a share below 1.
             slope = slope / np.abs(slope).max()
-            reach = _Z_95 * covariance @ slope / np.sqrt(slope @ covariance @ slope) @ moves
+            reach = Z95 * covariance @ slope / np.sqrt(slope @ covariance @ slope) @ moves
             low, high = (family.parameters(point + side * reach)[name] for side in (-1, 1))
             if low < high:
                 found[name] = low, high

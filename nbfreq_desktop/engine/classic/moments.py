@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbfreq_desktop.engine.classic.percentiles import Estimate
 from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.intervals import Estimate, t_critical
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -43,10 +43,8 @@ def _estimate(
     design: Design, value: float, scores: Floats, back: Callable[[Floats], Floats] = np.asarray
 ) -> Estimate:
     """A value with Student's interval from its influence `scores`, all then put through `back`."""
-    from scipy.special import stdtrit
-
     variance, freedom = design.variance_of_mean(scores)
-    reach = stdtrit(freedom, 0.975) * np.sqrt(variance)
+    reach = t_critical(freedom) * np.sqrt(variance)
     if design.weighting == "amounts":
         reach = np.nan
     return Estimate(*back(np.array([value, value - reach, value + reach])).tolist())

@@ -1,11 +1,10 @@
 """Percentiles and shares with their intervals, which assume no shape and honour the design."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats
+from nbfreq_desktop.engine.intervals import LEVEL, Estimate, freedom_discount
 from nbfreq_desktop.engine.sample.checks import as_floats
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -15,14 +14,6 @@ REFERENCE_ROWS, REFERENCE_LEVEL = 120, 0.9
 #: Peto's: the rows that would still have been measured there.
 _FEW_AT_RISK = 10
 _REFERENCE_SHARES = np.array([0.025, 0.975])
-
-
-class Estimate(NamedTuple):
-    """A number and the ends of its interval, which are NaN where there is no sample size."""
-
-    value: float
-    low: float
-    high: float
 
 
 def quantiles(sample: Sample, shares: ArrayLike) -> Floats:
@@ -62,11 +53,8 @@ def _point_estimates(sample: Sample, shares: Floats) -> list[float]:
 def _binomial_size(sample: Sample, value: float, level: float) -> float:
     """How many independent rows would give as exact a share at or below `value`.
 
-    It is lowered for the degrees of freedom of its variance, as by Korn EL and Graubard BI (1998),
-    Survey Methodology 24, 193–201.
+    It is lowered for the degrees of freedom of its variance.
     """
-    from scipy.special import stdtrit
-
     design, rows = sample.design, sample.n + sample.censored
     most: float = rows
     if sample.censored:
@@ -82,8 +70,8 @@ def _binomial_size(sample: Sample, value: float, level: float) -> float:
     variance, freedom = design.variance_of_mean(scores)
     if not (1e-9 < share < 1 - 1e-9 and variance > 0):
         return min((sample.effective_n or 0) * rows / sample.n, most)
-    ratio = stdtrit(rows - 1, (1 + level) / 2) / stdtrit(max(freedom, 1), (1 + level) / 2)
-    return float(np.clip(share * (1 - share) / variance * ratio**2, 1, most))
+    discount = freedom_discount(rows, freedom, level)
+    return float(np.clip(share * (1 - share) / variance * discount, 1, most))
 
 
 def _with_interval(sample: Sample, share: float, value: float, level: float) -> Estimate:
@@ -111,7 +99,7 @@ def _check_on_a_line(sample: Sample) -> None:
         )
 
 
-def percentiles(sample: Sample, percents: ArrayLike, level: float = 0.95) -> list[Estimate]:
+def percentiles(sample: Sample, percents: ArrayLike, level: float = LEVEL) -> list[Estimate]:
     """Each percentile, with an interval between two order statistics.
 
     A number is -inf or inf where it lies beyond a limit, and so is the end of an interval that the
@@ -137,7 +125,7 @@ def reference_limits(sample: Sample) -> list[Estimate]:
     return [_with_interval(sample, share, value, REFERENCE_LEVEL) for share, value in found]
 
 
-def share_above(sample: Sample, threshold: float, level: float = 0.95) -> Estimate:
+def share_above(sample: Sample, threshold: float, level: float = LEVEL) -> Estimate:
     """The share above a value, with Clopper and Pearson's interval at the effective size.
 
     It is NaN where the threshold lies beyond a limit.

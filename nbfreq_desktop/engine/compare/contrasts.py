@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Mask, lazy
+from nbfreq_desktop.engine.intervals import ALPHA, Estimate
 
-ALPHA = 0.05
-Z95 = 1.959963984540054
 HOLM = "Holm's method"
 
 
@@ -21,14 +20,6 @@ class Outcome(NamedTuple):
     symbol: str = ""
     statistic: float = np.nan
     freedom: tuple[float, ...] = ()
-
-
-class Interval(NamedTuple):
-    """An estimate with its 95% limits."""
-
-    centre: float = np.nan
-    low: float = np.nan
-    high: float = np.nan
 
 
 class PairResult(NamedTuple):
@@ -50,9 +41,9 @@ class PairResult(NamedTuple):
 
     first: float = np.nan
     second: float = np.nan
-    difference: Interval = Interval()
+    difference: Estimate = Estimate()
     test: Outcome = Outcome()
-    effect: Interval = Interval()
+    effect: Estimate = Estimate()
     p_adjusted: float = np.nan
     first_n: int = 0
     second_n: int = 0
@@ -150,7 +141,7 @@ def as_ratios(contrasts: Contrasts) -> Contrasts:
     pairs = []
     for pair in contrasts.pairs:
         first, second, *difference = unlogged(pair.first, pair.second, *pair.difference)
-        pairs.append(pair._replace(first=first, second=second, difference=Interval(*difference)))
+        pairs.append(pair._replace(first=first, second=second, difference=Estimate(*difference)))
     summaries = []
     for each in contrasts.summaries:
         centre, sd, low, high = unlogged(each.centre, each.sd, *each.quartiles or (0, 0))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.compare.contrasts import Z95, Interval, Outcome, PairResult
+from nbfreq_desktop.engine.compare.contrasts import Outcome, PairResult
+from nbfreq_desktop.engine.intervals import Z95, Estimate
 from nbfreq_desktop.engine.sample.sample import Sample
 
 #: The normal scores at which confidence limits are kept. The last gives p ≈ 1e-88.
@@ -20,10 +21,10 @@ COMBINED_LIMITS = "combined confidence limits"
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
-    """An estimate, and its distances `below` and `above` to the limits at each of `SCORES`.
+class ConfidenceCurve:
+    """An estimate with its limits at every level: the distances `below` and `above` it.
 
-    `size` is how many independent rows it rests on.
+    There is one of each for each of `SCORES`. `size` is how many independent rows it rests on.
     """
 
     centre: float
@@ -32,7 +33,7 @@ class Estimate:
     size: float
 
     @classmethod
-    def without_limits(cls, centre: float = np.nan) -> "Estimate":
+    def without_limits(cls, centre: float = np.nan) -> "ConfidenceCurve":
         unknown = np.full(len(SCORES), np.nan)
         return cls(centre, unknown, unknown, np.nan)
 
@@ -65,7 +66,7 @@ def smallest_possible_p(sizes: Floats) -> Floats:
     return np.exp(np.minimum(gammaln(len(sizes) + 1) - arrangements, 0))
 
 
-def _stacked(estimates: Sequence[Estimate]) -> tuple[Floats, ...]:
+def _stacked(estimates: Sequence[ConfidenceCurve]) -> tuple[Floats, ...]:
     return tuple(
         np.array([getattr(each, name) for each in estimates])
         for name in ("centre", "below", "above", "size")
@@ -81,8 +82,8 @@ def _combined_margins(one: Floats, other: Floats, correlation: Floats) -> Floats
 
 @np.errstate(all="ignore")
 def combine_limits(
-    firsts: Sequence[Estimate],
-    seconds: Sequence[Estimate],
+    firsts: Sequence[ConfidenceCurve],
+    seconds: Sequence[ConfidenceCurve],
     correlation: Floats,
     period: float | None,
 ) -> list[PairResult]:
@@ -111,6 +112,6 @@ def combine_limits(
     p = np.maximum(2 * ndtr(-score), smallest_possible_p(np.array([a_size, b_size])))
     low, high, p = np.where(np.isfinite(high - low), [low, high, p], np.nan)
     return [
-        PairResult(first, second, Interval(*interval), Outcome(COMBINED_LIMITS, own_p))
+        PairResult(first, second, Estimate(*interval), Outcome(COMBINED_LIMITS, own_p))
         for first, second, own_p, *interval in np.array([a, b, p, difference, low, high]).T.tolist()
     ]

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress
-from nbfreq_desktop.engine.compare.contrasts import Contrasts, Interval, as_ratios
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, as_ratios
 from nbfreq_desktop.engine.compare.estimates import wrapped
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.scores import score_contrasts
 from nbfreq_desktop.engine.compare.statistic import Statistic
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.engine.sample.sample import Sample
 
 #: Values have a direction if Rayleigh's n·R² reaches this, which even ones do once in a hundred.
@@ -55,7 +56,7 @@ def _mean_directions(groups: ComparedGroups, period: float, progress: Progress |
         found,
         pairs=[
             pair._replace(
-                first=on_circle(pair.first), second=on_circle(pair.second), effect=Interval()
+                first=on_circle(pair.first), second=on_circle(pair.second), effect=Estimate()
             )
             for pair in found.pairs
         ],

@@ -8,9 +8,7 @@ from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import Floats, Progress
 from nbfreq_desktop.engine.compare.contrasts import (
-    ALPHA,
     Contrasts,
-    Interval,
     Outcome,
     PairResult,
     Summary,
@@ -20,7 +18,7 @@ from nbfreq_desktop.engine.compare.estimates import (
     AT_95,
     FEWEST_ROWS,
     SCORES,
-    Estimate,
+    ConfidenceCurve,
     combine_limits,
     student_scores,
 )
@@ -28,6 +26,7 @@ from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.scores import score_contrasts, t_test
 from nbfreq_desktop.engine.compare.statistic import Statistic
 from nbfreq_desktop.engine.compare.units import Units, changes
+from nbfreq_desktop.engine.intervals import ALPHA, Estimate
 from nbfreq_desktop.engine.sample.sample import Sample
 
 SIGN_TEST = "sign test"
@@ -54,34 +53,34 @@ def _rank_offsets(units: Units) -> tuple[Floats, float]:
 @np.errstate(invalid="ignore")
 def median_estimate(
     units: Units, to_position: Callable[[ArrayLike], Floats] = np.asarray
-) -> Estimate:
+) -> ConfidenceCurve:
     """The median with limits from order statistics, on the scale that `to_position` gives."""
     centre, (offsets, rows) = float(to_position(units.quantile(0.5))), _rank_offsets(units)
     if not np.isfinite(centre):
-        return Estimate.without_limits()
+        return ConfidenceCurve.without_limits()
     if np.isnan(offsets).any():
-        return Estimate.without_limits(centre)
+        return ConfidenceCurve.without_limits(centre)
     limits = to_position(units.quantile(0.5 + np.outer([-1, 1], offsets.clip(max=0.5))))
     # Limits beyond the extreme rows are extrapolated linearly.
     below, above = np.abs(limits - centre) * np.maximum(2 * offsets, 1)
-    return Estimate(centre, below, above, rows)
+    return ConfidenceCurve(centre, below, above, rows)
 
 
-def _censored_estimate(sample: Sample) -> Estimate:
+def _censored_estimate(sample: Sample) -> ConfidenceCurve:
     """The Kaplan–Meier median. A confidence limit that lies beyond a limit is infinitely far."""
     curve = sample.distribution
     if not np.isfinite(median := float(curve.quantile(0.5))) or (sample.log10 and not median):
-        return Estimate.without_limits()
+        return ConfidenceCurve.without_limits()
     centre = float(sample.to_position(median))
     variance, freedom = sample.design.variance_of_mean(curve.influence(median))
     if not variance > 0 or (rows := 0.25 / variance) < FEWEST_ROWS:
-        return Estimate.without_limits(centre)
+        return ConfidenceCurve.without_limits(centre)
     shares = 0.5 + np.outer([-1, 1], student_scores(freedom) * np.sqrt(variance))
     limits = curve.quantile(shares.clip(0, 1))
     known = np.isfinite(limits) & (np.abs(shares - 0.5) <= 0.5)
     distances = np.abs(sample.to_position(np.where(known, limits, median)) - centre)
     below, above = np.where(known, distances, np.inf)
-    return Estimate(centre, below, above, rows)
+    return ConfidenceCurve(centre, below, above, rows)
 
 
 def _sign_test(first: Units, second: Units) -> PairResult:
@@ -96,15 +95,15 @@ def _sign_test(first: Units, second: Units) -> PairResult:
     estimate = median_estimate(change)
     low, high = centre - estimate.below[AT_95], centre + estimate.above[AT_95]
     if np.isnan(low):
-        return PairResult(first_median, second_median, Interval(centre))
+        return PairResult(first_median, second_median, Estimate(centre))
     if change.is_plain:
         rises, falls = (int(np.count_nonzero(signs.values == sign)) for sign in (1, -1))
         test = Outcome(SIGN_TEST, min(1.0, float(2 * bdtr(min(rises, falls), rises + falls, 0.5))))
         outside = int(bdtrik(ALPHA / 2, change.n, 0.5))
         low, high = np.sort(change.values)[[outside, -1 - outside]]
     elif np.isnan(test.p):  # all changed one way, or none did
-        test = Outcome(SIGN_TEST, min(1.0, 2 * 0.5**estimate.size) if balance.centre else 1.0)
-    interval = Interval(centre, float(low), float(high))
+        test = Outcome(SIGN_TEST, min(1.0, 2 * 0.5**estimate.size) if balance.value else 1.0)
+    interval = Estimate(centre, float(low), float(high))
     return PairResult(first_median, second_median, interval, test, balance)
 
 

@@ -12,11 +12,11 @@ from itertools import product
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress, report
-from nbfreq_desktop.engine.compare.contrasts import Z95, Contrasts, Summary, as_ratios
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, Summary, as_ratios
 from nbfreq_desktop.engine.compare.estimates import (
     AT_95,
     SCORES,
-    Estimate,
+    ConfidenceCurve,
     combine_limits,
     student_scores,
     wrapped,
@@ -24,6 +24,7 @@ from nbfreq_desktop.engine.compare.estimates import (
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.statistic import Statistic
 from nbfreq_desktop.engine.compare.units import Units, complete_pairs
+from nbfreq_desktop.engine.intervals import Z95
 from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.design import Design
@@ -62,7 +63,7 @@ def _peak_contrasts(groups: ComparedGroups, progress: Progress | None) -> Contra
         are_levels = all(groups.results[group].discrete for group in pair)
         # A spike or a pile-up stands where a limit puts it, so it is set only against its like.
         if peaks is None or not (are_levels or peaks[0].kind == peaks[1].kind):
-            sides.append([Estimate.without_limits()] * 2)
+            sides.append([ConfidenceCurve.without_limits()] * 2)
             continue
         sides.append(list(map(estimate, pair, peaks)))
         if len(groups.pair_indices) == 1:
@@ -144,13 +145,13 @@ def main_peaks(result: Result) -> list[Peak]:
     return sorted({usable[0], *rivals}, key=lambda peak: peak.centre)
 
 
-def _peak_estimate(groups: ComparedGroups, group: int, peak: Peak) -> Estimate:
+def _peak_estimate(groups: ComparedGroups, group: int, peak: Peak) -> ConfidenceCurve:
     """A peak's centre, with its 95% interval rescaled to every confidence level."""
     result, subjects = groups.results[group], groups.rows[group].unit_count
     sample, rows = result.sample, result.sample.effective_n or np.nan
     centre = float(sample.to_position(peak.centre))
     if peak.interval is None or not rows >= FEWEST_FOR_A_PEAK or subjects < 2:
-        return Estimate.without_limits(centre)
+        return ConfidenceCurve.without_limits(centre)
     half_widths = (sample.to_position(peak.interval) - centre) * [-1, 1]
     if sample.period is not None:
         half_widths = np.minimum(half_widths % sample.period, sample.period / 2)
@@ -159,7 +160,7 @@ def _peak_estimate(groups: ComparedGroups, group: int, peak: Peak) -> Estimate:
     if result.discrete or peak.kind == "spike":
         rivals = _limits_from_counts(sample, peak, rows)
         below, above = np.maximum(below, rivals[0]), np.maximum(above, rivals[1])
-    return Estimate(centre, below, above, rows)
+    return ConfidenceCurve(centre, below, above, rows)
 
 
 def _limits_from_counts(sample: Sample, peak: Peak, rows: float) -> tuple[Floats, Floats]:

@@ -7,15 +7,7 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress, report
-from nbfreq_desktop.engine.compare.contrasts import (
-    ALPHA,
-    Z95,
-    Contrasts,
-    Interval,
-    Outcome,
-    PairResult,
-    Summary,
-)
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, Outcome, PairResult, Summary
 from nbfreq_desktop.engine.compare.distributions import WATSON, overall_test
 from nbfreq_desktop.engine.compare.estimates import smallest_possible_p
 from nbfreq_desktop.engine.compare.factors import MOST_GROUPS, one_factor_test, two_factor_tests
@@ -30,6 +22,7 @@ from nbfreq_desktop.engine.compare.scores import (
 from nbfreq_desktop.engine.compare.statistic import Measure, Statistic
 from nbfreq_desktop.engine.compare.survival import log_rank
 from nbfreq_desktop.engine.compare.units import Units, changes, pooled
+from nbfreq_desktop.engine.intervals import ALPHA, Z95, Estimate
 from nbfreq_desktop.engine.sample.censoring import KaplanMeier
 from nbfreq_desktop.engine.sample.design import Design
 
@@ -46,13 +39,13 @@ _MOST_EXACT = 200
 _CHANCES = np.linspace(0, 1, 2001)
 
 
-def _score_interval(delta: float, first_size: float, second_size: float) -> Interval:
+def _score_interval(delta: float, first_size: float, second_size: float) -> Estimate:
     """Newcombe's (2006) interval for Cliff's δ, which holds where the groups do not overlap."""
     shape = (1 - _CHANCES) / (2 - _CHANCES) + _CHANCES / (1 + _CHANCES)
     variance = _CHANCES * (1 - _CHANCES) * (1 + ((first_size + second_size) / 2 - 1) * shape)
     margins = Z95 * np.sqrt(variance / (first_size * second_size))
     inside = 2 * _CHANCES[np.abs(_CHANCES - (1 + delta) / 2) <= margins] - 1
-    return Interval(delta, float(inside.min(initial=delta)), float(inside.max(initial=delta)))
+    return Estimate(delta, float(inside.min(initial=delta)), float(inside.max(initial=delta)))
 
 
 def _have_own_variances(first: Units, second: Units) -> bool:
@@ -89,13 +82,13 @@ def _rank_pair(first: Units, second: Units, paired: bool, equal_spread: bool) ->
     )
     difference = changes(*placed).mean if paired else welch_difference(*(u.mean for u in placed))
     if np.isnan(difference.error):
-        return PairResult(difference=Interval(difference.centre))
+        return PairResult(difference=Estimate(difference.centre))
     interval, test = t_test(
         PAIRED_RANKS if paired else BRUNNER_MUNZEL,
         difference._replace(error=2 * difference.error),
         size=1,
     )
-    interval = Interval(*np.clip(interval, -1, 1).tolist())
+    interval = Estimate(*np.clip(interval, -1, 1).tolist())
     test = test._replace(symbol=test.symbol if paired else "W")
     is_thin = not paired and first.is_plain and not _have_own_variances(first, second)
     sizes = np.array([first.mean.freedom, second.mean.freedom]) + 1
@@ -213,7 +206,7 @@ def _peto_tests(groups: ComparedGroups, progress: Progress | None) -> Contrasts:
     found = score_contrasts(groups, groups.units(np.split(scores, ends)), progress, pooled=False)
     pairs = [
         pair._replace(
-            difference=Interval(*np.clip(pair.difference, -1, 1).tolist()),
+            difference=Estimate(*np.clip(pair.difference, -1, 1).tolist()),
             test=pair.test._replace(name=PETO),
         )
         for pair in found.pairs

@@ -10,18 +10,12 @@ from functools import partial
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress
-from nbfreq_desktop.engine.compare.contrasts import (
-    ALPHA,
-    Contrasts,
-    Interval,
-    Outcome,
-    PairResult,
-    Summary,
-)
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, Outcome, PairResult, Summary
 from nbfreq_desktop.engine.compare.estimates import ROUNDING_ERROR, wrapped
 from nbfreq_desktop.engine.compare.factors import one_factor_test, two_factor_tests
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.units import Mean, Units, changes
+from nbfreq_desktop.engine.intervals import ALPHA, Estimate, t_critical
 
 WELCH, STUDENT, PAIRED_T = "Welch's t-test", "Student's t-test", "paired t-test"
 WELCH_ANOVA, ANOVA = "Welch's ANOVA", "one-way ANOVA"
@@ -39,19 +33,19 @@ _LARGEST_INVERTED_T = 1e4
 _FLOAT_NOISE = 1e-14
 
 
-def t_test(name: str, difference: Mean, size: float = 0.0) -> tuple[Interval, Outcome]:
+def t_test(name: str, difference: Mean, size: float = 0.0) -> tuple[Estimate, Outcome]:
     """The interval and test of a difference between values of about this `size`.
 
     There are none where the values do not vary at all.
     """
-    from scipy.special import stdtr, stdtrit
+    from scipy.special import stdtr
 
     centre, error, freedom = map(float, difference)
     if not error > max(ROUNDING_ERROR * abs(centre), _FLOAT_NOISE * size):
-        return Interval(centre), Outcome(name)
-    margin, t = float(stdtrit(freedom, 1 - ALPHA / 2)) * error, centre / error
+        return Estimate(centre), Outcome(name)
+    margin, t = float(t_critical(freedom)) * error, centre / error
     test = Outcome(name, float(2 * stdtr(freedom, -abs(t))), "t", t, (freedom,))
-    return Interval(centre, centre - margin, centre + margin), test
+    return Estimate(centre, centre - margin, centre + margin), test
 
 
 def welch_difference(first: Mean, second: Mean) -> Mean:
@@ -71,7 +65,7 @@ def pooled_sd(units: Sequence[Units]) -> tuple[float, float]:
     return float(sds.max() * np.sqrt(variance)), float(freedoms.sum())
 
 
-def _hedges_g(first: Units, second: Units, difference: Mean) -> Interval:
+def _hedges_g(first: Units, second: Units, difference: Mean) -> Estimate:
     """The difference in pooled SDs, less its bias.
 
     Its interval inverts the noncentral t distribution (Steiger and Fouladi 1997; for pairs, Algina
@@ -81,13 +75,13 @@ def _hedges_g(first: Units, second: Units, difference: Mean) -> Interval:
 
     sd, freedom = pooled_sd([first, second])
     if not sd > 0 or freedom < 2:
-        return Interval()
+        return Estimate()
     g = float((1 - 3 / (4 * freedom - 1)) * difference.centre / sd)
     if np.isnan(t := t_test("", difference)[1].statistic):
-        return Interval(g)
+        return Estimate(g)
     excess = max(abs(t) / _LARGEST_INVERTED_T, 1)
     limits = excess * nctdtrinc(difference.freedom, [1 - ALPHA / 2, ALPHA / 2], t / excess)
-    return Interval(g, *(limits * difference.error / sd).tolist())
+    return Estimate(g, *(limits * difference.error / sd).tolist())
 
 
 def mean_difference(

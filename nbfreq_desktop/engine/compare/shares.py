@@ -6,20 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress
-from nbfreq_desktop.engine.compare.contrasts import (
-    Z95,
-    Contrasts,
-    Interval,
-    Outcome,
-    PairResult,
-    Summary,
-)
+from nbfreq_desktop.engine.compare.contrasts import Contrasts, Outcome, PairResult, Summary
 from nbfreq_desktop.engine.compare.factors import one_factor_test, two_factor_tests
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.ranks import are_complete_blocks, friedman
 from nbfreq_desktop.engine.compare.scores import score_contrasts, t_test, welch_difference
 from nbfreq_desktop.engine.compare.statistic import Statistic
 from nbfreq_desktop.engine.compare.units import Units, changes
+from nbfreq_desktop.engine.intervals import Z95, Estimate, wilson_interval
 
 FISHER, CHI_SQUARED, MCNEMAR = "Fisher's exact test", "χ² test", "McNemar's exact test"
 COCHRAN, PERMUTED_CHI_SQUARED = "Cochran's Q test", "χ² permutation test"
@@ -54,11 +48,10 @@ def threshold_of(groups: ComparedGroups) -> float:
     return float(min(median, values[values < values.max()].max(initial=values.min())))
 
 
-def _wilson(share: float, n: int) -> tuple[float, float]:
+def _wilson_margins(share: float, n: int) -> tuple[float, float]:
     """The distances from a share down and up to Wilson's 95% limits."""
-    centre = (share + Z95**2 / (2 * n)) / (1 + Z95**2 / n)
-    margin = Z95 * np.sqrt(share * (1 - share) / n + (Z95 / (2 * n)) ** 2) / (1 + Z95**2 / n)
-    return share - centre + margin, centre + margin - share
+    _, low, high = wilson_interval(share, n)
+    return share - low, high - share
 
 
 def _counts(units: Sequence[Units]) -> np.ndarray:
@@ -98,17 +91,17 @@ def _counted_pair(first: Units, second: Units, paired: bool) -> PairResult:
         test = _independence(table)
     spread = np.sqrt(a * (1 - a) * b * (1 - b))
     correlation = covariance / spread if spread else 0.0
-    (a_down, a_up), (b_down, b_up) = _wilson(a, first.n), _wilson(b, second.n)
+    (a_down, a_up), (b_down, b_up) = _wilson_margins(a, first.n), _wilson_margins(b, second.n)
     down, up = (
         float(np.sqrt(max(x**2 + y**2 - 2 * correlation * x * y, 0)))
         for x, y in ((b_down, a_up), (b_up, a_down))
     )
-    ratio = Interval()
+    ratio = Estimate()
     if a and b:
         variance = (1 - a - 2 * covariance / b) / (a * first.n) + (1 - b) / (b * second.n)
         factor = float(np.exp(Z95 * np.sqrt(max(variance, 0))))
-        ratio = Interval(b / a, b / a / factor, b / a * factor)
-    return PairResult(a, b, Interval(b - a, b - a - down, b - a + up), test, ratio)
+        ratio = Estimate(b / a, b / a / factor, b / a * factor)
+    return PairResult(a, b, Estimate(b - a, b - a - down, b - a + up), test, ratio)
 
 
 def _ratio_of_means(first: Units, second: Units, paired: bool) -> PairResult:
@@ -119,7 +112,7 @@ def _ratio_of_means(first: Units, second: Units, paired: bool) -> PairResult:
     one, other = first.scored(first.values / a), second.scored(second.values / b)
     difference = changes(one, other).mean if paired else welch_difference(one.mean, other.mean)
     interval, _ = t_test("", difference._replace(centre=np.log(b / a)))
-    return PairResult(effect=Interval(*np.exp(interval).tolist()))
+    return PairResult(effect=Estimate(*np.exp(interval).tolist()))
 
 
 def are_counted(groups: ComparedGroups) -> bool:
@@ -138,7 +131,7 @@ def share_contrasts(
         ratios = groups.test_pairs(units, _ratio_of_means)
         pairs = [
             pair._replace(
-                difference=Interval(*np.clip(pair.difference, -1, 1).tolist()), effect=ratio.effect
+                difference=Estimate(*np.clip(pair.difference, -1, 1).tolist()), effect=ratio.effect
             )
             for pair, ratio in zip(found.pairs, ratios, strict=True)
         ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Progress, report
 from nbfreq_desktop.engine.compare.contrasts import Contrasts, PairResult, as_ratios, holm
-from nbfreq_desktop.engine.compare.estimates import Estimate, combine_limits, student_scores
+from nbfreq_desktop.engine.compare.estimates import ConfidenceCurve, combine_limits, student_scores
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.medians import of_subject_quantiles
 from nbfreq_desktop.engine.compare.units import Units, changes, complete_pairs
@@ -44,20 +44,20 @@ def _varying_level(curve: KaplanMeier, share: float) -> tuple[float, float]:
 @np.errstate(all="ignore")
 def _woodruff(
     groups: ComparedGroups, curve: KaplanMeier, share: float, influences: Units, reached: float
-) -> Estimate:
+) -> ConfidenceCurve:
     """A quantile, whose limits are the quantiles at those of the share below it (Woodruff 1952)."""
     centre = float(groups.to_position(curve.quantile(share)))
     if not np.isfinite(centre):
-        return Estimate.without_limits()
+        return ConfidenceCurve.without_limits()
     _, error, freedom = influences.mean
     # With ties, the share that is `reached` is not the one that was asked for.
     error *= np.sqrt(np.float64(share * (1 - share)) / (reached * (1 - reached)))
     if not 0 < error < np.inf:
-        return Estimate.without_limits(centre)
+        return ConfidenceCurve.without_limits(centre)
     shares = share + np.outer([-1, 1], student_scores(freedom) * error)
     distances = np.abs(groups.to_position(curve.quantile(shares.clip(0, 1))) - centre)
     below, above = np.where((shares > 0) & (shares < 1) & ~np.isnan(distances), distances, np.inf)
-    return Estimate(centre, below, above, influences.n)
+    return ConfidenceCurve(centre, below, above, influences.n)
 
 
 @np.errstate(all="ignore")

@@ -7,7 +7,6 @@ import numpy as np
 from nbfreq_desktop.engine.common import Floats, Progress
 from nbfreq_desktop.engine.compare.contrasts import (
     Contrasts,
-    Interval,
     Outcome,
     PairResult,
     Summary,
@@ -17,6 +16,7 @@ from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.scores import score_contrasts, t_test, welch_difference
 from nbfreq_desktop.engine.compare.statistic import Statistic
 from nbfreq_desktop.engine.compare.units import Mean, Rows, Units, changes
+from nbfreq_desktop.engine.intervals import Estimate
 
 BROWN_FORSYTHE = "Brown–Forsythe test"
 #: Subjects get an SD of their own if most have this many rows.
@@ -54,7 +54,7 @@ def _ratio_of_sds(first: Units, second: Units, paired: bool) -> PairResult:
     ]
     difference = changes(one, other).mean if paired else welch_difference(*errors)
     interval, _ = t_test("", difference._replace(centre=np.log(b / a)))
-    return PairResult(a, b, Interval(*np.exp(interval).tolist()))
+    return PairResult(a, b, Estimate(*np.exp(interval).tolist()))
 
 
 def _named(test: Outcome) -> Outcome:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbfreq_desktop.engine.compare.contrasts import Z95, Interval, Outcome
+from nbfreq_desktop.engine.compare.contrasts import Outcome
 from nbfreq_desktop.engine.compare.units import Rows
+from nbfreq_desktop.engine.intervals import Z95, Estimate
 
 LOG_RANK = "log-rank test"
 
 
 @np.errstate(all="ignore")
-def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Interval]:
+def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Estimate]:
     """Mantel's (1966) test, and the hazard ratio of the last group to the first.
 
     That is the ratio of their observed over expected events, with the variance 1/E₁ + 1/E₂ for its
@@ -37,5 +38,5 @@ def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Interval]:
     factor = np.exp(Z95 * np.sqrt(1 / expected[0] + 1 / expected[-1]))
     return (
         Outcome(LOG_RANK, float(chdtrc(freedom, chi_squared)), "χ²", chi_squared, (freedom,)),
-        Interval(float(ratio), float(ratio / factor), float(ratio * factor)),
+        Estimate(float(ratio), float(ratio / factor), float(ratio * factor)),
     )

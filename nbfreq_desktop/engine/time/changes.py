@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nbfreq_desktop.engine.common import AnalysisError, Floats, lazy
+from nbfreq_desktop.engine.intervals import ALPHA, t_critical
 from nbfreq_desktop.engine.sample.checks import as_floats, checked_amounts
 from nbfreq_desktop.engine.sample.design import (
     Design,
@@ -20,7 +21,6 @@ from nbfreq_desktop.engine.sample.design import (
 )
 from nbfreq_desktop.engine.time.cycles import DAY, WEEK, YEAR, take_out_cycles
 from nbfreq_desktop.engine.time.forms import (
-    ALPHA,
     CURVE_DEGREE,
     choose_form,
     long_run_variance,
@@ -240,9 +240,7 @@ def changes_of(levels: Levels, periods: Sequence[float] = ()) -> Changes:
 
 
 def _interval(estimate: float, variance: Variance) -> tuple[float, float]:
-    from scipy.special import stdtrit
-
-    reach = stdtrit(variance.degrees_of_freedom, 1 - ALPHA / 2) * np.sqrt(variance.value)
+    reach = t_critical(variance.degrees_of_freedom) * np.sqrt(variance.value)
     return float(estimate - reach), float(estimate + reach)
 
 

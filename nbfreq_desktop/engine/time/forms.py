@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
+from nbfreq_desktop.engine.intervals import ALPHA
 from nbfreq_desktop.engine.sample.autocorrelation import variance_inflation
 from nbfreq_desktop.engine.sample.design import Variance
 from nbfreq_desktop.engine.time.noise import hidden_drift, persistence
 from nbfreq_desktop.engine.time.segments import segmentations, shortest_stretch, stretch_means
 
-ALPHA = 0.05
 #: A quartic follows one rise and fall, as of a year's temperatures, but no step.
 CURVE_DEGREE = 4
 #: The penalties of a line and of a curve. That of each step is `_STEP` · ln n.

@@ -26,9 +26,10 @@ from nbfreq_desktop.charts.wording import (
     with_unit,
 )
 from nbfreq_desktop.engine.compare import ALPHA
-from nbfreq_desktop.engine.compare.contrasts import Interval, PairResult, holm
+from nbfreq_desktop.engine.compare.contrasts import PairResult, holm
 from nbfreq_desktop.engine.compare.populations import ComparedPopulation
 from nbfreq_desktop.engine.compare.shifts import DECILES
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
@@ -82,7 +83,7 @@ def _headline(shifts: Shifts) -> str:
     pair = int((p < ALPHA).sum(axis=1).argmax())
     (one, other), results = PairDifference(tests, pair).names, shifts.deciles[pair]
     clear = np.flatnonzero(p[pair] < ALPHA)
-    sizes = np.array([results[place].difference.centre for place in clear])
+    sizes = np.array([results[place].difference.value for place in clear])
     sizes = np.log(sizes) if tests.comparison.log10 else sizes
     ways = [
         f"{way} {'at every decile' if own.sum() == len(DECILES) else _percentiles(clear[own])}"
@@ -229,7 +230,7 @@ def _populations_table(shifts: Shifts) -> ResultTable:
     for population, *p_values in zip(shifts.populations, *_population_p(shifts), strict=True):
         both = zip(population.shares.pairs, population.centres.pairs, *p_values, strict=True)
         for pair, (share, centre, share_p, centre_p) in enumerate(both):
-            points = Interval(*(100 * x for x in share.difference))
+            points = Estimate(*(100 * x for x in share.difference))
             lines.append(
                 {
                     "Population": sentence_case(_range_text(shifts, population)),

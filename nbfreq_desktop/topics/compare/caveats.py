@@ -71,7 +71,7 @@ def why_untested(tests: ComparisonTests) -> str:
         return (
             f"both groups need a clear peak of one kind, and {FEWEST_FOR_A_PEAK} independent values"
         )
-    if any(np.isnan(pair.difference.centre) for pair in tests.contrasts.pairs):
+    if any(np.isnan(pair.difference.value) for pair in tests.contrasts.pairs):
         return f"a group has no {tests.statistic.noun(differences)} that can be compared"
     if tests.statistic.name == "median" and not differences.is_clustered:
         return "there are too few values to put limits on a median"

@@ -16,10 +16,11 @@ from nbfreq_desktop.charts.wording import (
     with_unit,
 )
 from nbfreq_desktop.engine.compare import ALPHA, Contrasts, Outcome
-from nbfreq_desktop.engine.compare.contrasts import Interval, PairResult, Summary
+from nbfreq_desktop.engine.compare.contrasts import PairResult, Summary
 from nbfreq_desktop.engine.compare.medians import SIGN_TEST
 from nbfreq_desktop.engine.compare.shares import threshold_of
 from nbfreq_desktop.engine.compare.statistic import Measure
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.study.data.row_words import Noun, subject_noun
 from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 from nbfreq_desktop.topics.compare.phrases import difference_notation, name_of, notation_of
@@ -95,7 +96,7 @@ def outcome_text(test: Outcome) -> str:
     return f"{symbol} = {_signed(number(test.statistic, 3))}, {p_text(test.p)}"
 
 
-def interval_text(found: Interval, notation: Notation = PLAIN, exact: bool = False) -> EstimateText:
+def interval_text(found: Estimate, notation: Notation = PLAIN, exact: bool = False) -> EstimateText:
     """An estimate and its limits, with the digits that they support and true minus signs."""
     centre, low, high = found
     if math.isinf(high):
@@ -233,7 +234,7 @@ class PairDifference:
         if tests.contrasts.is_ratio or measure == "dominance":
             return interval_text(self.result.difference)
         factor = sign * (100 if measure == "shares" else 1)
-        found = Interval(factor * centre + 0.0, *(factor * x + 0.0 for x in (low, high)[::sign]))
+        found = Estimate(factor * centre + 0.0, *(factor * x + 0.0 for x in (low, high)[::sign]))
         if measure == "shares":
             text = interval_text(found)
             return text._replace(centre=f"{text.centre} percentage points")
@@ -246,7 +247,7 @@ class PairDifference:
 
     def estimate(self) -> str:
         """As in "difference in mean −1.2 g, 95% CI −3.0 to 0.6"; empty if there is none."""
-        if math.isnan(self.result.difference.centre):
+        if math.isnan(self.result.difference.value):
             return ""
         size, label = self._size(), difference_label(self.tests)
         name = label if measure_of(self.tests) == "dominance" else label[0].lower() + label[1:]
@@ -268,14 +269,14 @@ class PairDifference:
 
         `subject` stands in for the name of what is compared, as "it" does.
         """
-        tests, (one, other), centre = self.tests, self.names, self.result.difference.centre
+        tests, (one, other), centre = self.tests, self.names, self.result.difference.value
         verb, subject = "was" if past else "is", subject or f"the {compared_quantity(tests)}"
         none, measure = float(tests.contrasts.is_ratio), measure_of(tests)
         size, facts = self._size(-1 if centre < 0 else 1), self.estimate()
         if measure == "none":
             text = f"{subject} {'differed' if past else 'differs'} between {other} and {one}"
         elif measure == "dominance" or (centre == none and self.result.test.name == SIGN_TEST):
-            way = "lower" if self.result.effect.centre < 0 else "higher"
+            way = "lower" if self.result.effect.value < 0 else "higher"
             values = f"values of {measured(tests)}" if tests.comparison.factors else "values"
             tend = "tended" if past else "tend"
             text = f"{values} {tend} to be {way} for {one} than for {other}"
@@ -299,7 +300,7 @@ class PairDifference:
 def leading_difference(tests: ComparisonTests, clear_first: bool = True) -> PairDifference | None:
     """The largest clear difference, or else the largest tested one, or else the largest of all."""
     contrasts = tests.contrasts
-    sizes = np.array([pair.difference.centre for pair in contrasts.pairs])
+    sizes = np.array([pair.difference.value for pair in contrasts.pairs])
     with np.errstate(divide="ignore"):
         sizes = np.abs(np.log(sizes) if contrasts.is_ratio else sizes)
     for among in (contrasts.clear & clear_first, ~np.isnan(contrasts.p_adjusted), ~np.isnan(sizes)):

@@ -44,7 +44,7 @@ def _pairs_to_draw(tests: ComparisonTests, timed: bool) -> tuple[np.ndarray, str
 
 def can_draw(tests: ComparisonTests) -> bool:
     """Whether any pair has a difference."""
-    return any(np.isfinite(pair.difference.centre) for pair in tests.contrasts.pairs)
+    return any(np.isfinite(pair.difference.value) for pair in tests.contrasts.pairs)
 
 
 def _axis(tests: ComparisonTests) -> Axis:

@@ -9,7 +9,8 @@ from nbfreq_desktop.charts.terms import TERMS, tips_by_name
 from nbfreq_desktop.charts.wording import sentence_case, value, whole_percent, with_minus_signs
 from nbfreq_desktop.engine import Peak, clear_peaks
 from nbfreq_desktop.engine.compare import find_every_peak
-from nbfreq_desktop.engine.compare.contrasts import Interval, Summary
+from nbfreq_desktop.engine.compare.contrasts import Summary
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.compare import claims
@@ -181,13 +182,13 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
     return ResultTable("series-peaks", "Every peak", columns, TIPS).noted(caveat_of(comparison))
 
 
-def interval_cell(found: Interval) -> str | None:
+def interval_cell(found: Estimate) -> str | None:
     """An estimate with its interval in brackets; None if it has none."""
     text = claims.interval_text(found)
     return f"{text.centre} ({text.interval})" if text.interval else None
 
 
-def _effect_cell(effect: Interval) -> str | None:
+def _effect_cell(effect: Estimate) -> str | None:
     """With two decimals, which suit any standardised effect or ratio."""
     if not np.isfinite(effect).all():
         return None

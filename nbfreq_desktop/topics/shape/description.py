@@ -16,12 +16,8 @@ from nbfreq_desktop.charts.wording import (
 )
 from nbfreq_desktop.engine import Sample
 from nbfreq_desktop.engine.classic.moments import Moments, moments, shapiro_wilk
-from nbfreq_desktop.engine.classic.percentiles import (
-    Estimate,
-    percentiles,
-    reference_limits,
-    share_above,
-)
+from nbfreq_desktop.engine.classic.percentiles import percentiles, reference_limits, share_above
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.study.data.series import Series
 from nbfreq_desktop.study.setup.model import ShapeOptions

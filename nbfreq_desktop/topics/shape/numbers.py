@@ -18,6 +18,7 @@ from nbfreq_desktop.engine.classic.percentiles import (
     ogive,
     reference_limits,
 )
+from nbfreq_desktop.engine.intervals import ALPHA
 from nbfreq_desktop.progress import Progress, stages
 from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.session import Session
@@ -120,7 +121,7 @@ def _normality(sample: Sample) -> tuple[str, list[ResultTable]]:
             "unweighted values that vary."
         ), []
     rows = [{"Shape": name, "W": round(t.w, 4), "p": t.p} for name, t in tests.items() if t]
-    verdict = "speaks against" if plain.p < 0.05 else "finds no departure from"
+    verdict = "speaks against" if plain.p < ALPHA else "finds no departure from"
     table = ResultTable.of_rows("normality", "Shapiro–Wilk test", rows, _TIPS)
     return (
         f"The Shapiro–Wilk test {verdict} a normal shape (W = {plain.w:.3f}, {p_text(plain.p)})."

@@ -26,7 +26,7 @@ from nbfreq_desktop.charts.wording import (
 )
 from nbfreq_desktop.engine import AnalysisError, Populations, clear_peaks
 from nbfreq_desktop.engine.classic.mixture_fits import MOST_PARTS
-from nbfreq_desktop.engine.classic.percentiles import Estimate
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.engine.populations import STRONG
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.analysis import Analysis

@@ -167,7 +167,7 @@ def test_a_switch_of_peak_moves_no_position_and_is_no_difference():
     orbits = orbits_of(comparison, session.setup, followed_only=False)
     assert abs(orbits.speeds[orbits.names.index("place 0")]) <= 1 < 5 / comparison.usual_zeta
     peaks = differences_of(Session(session.study.changed_part(CompareOptions, statistic="peak")))
-    assert abs(peaks.contrasts.pairs[0].difference.centre) < 0.5
+    assert abs(peaks.contrasts.pairs[0].difference.value) < 0.5
 
 
 def test_the_column_that_splits_the_peaks_ranks_first():

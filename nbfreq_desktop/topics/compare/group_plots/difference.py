@@ -45,7 +45,7 @@ def drawn_pairs(groups: GroupRows, progress: Progress = silent) -> list[TestedPa
         return []
     tested = tested_pairs(groups.session, progress)
     pairs = [pair for pair in tested if pair.first == tested[0].first and pair.in_data_units]
-    origin = groups.summaries[groups.shown.index(pairs[0].first)].centre if pairs else np.nan
+    origin = groups.summaries[groups.shown.index(pairs[0].first)].value if pairs else np.nan
     return pairs if np.isfinite(origin) and (origin > 0 or not pairs[0].is_ratio) else []
 
 
@@ -57,7 +57,7 @@ def _panels(session: Session, progress: Progress) -> list[Chart]:
             "units; choose another."
         )
     shown, control, ratio = groups.shown, pairs[0].first, pairs[0].is_ratio
-    origin = groups.summaries[shown.index(control)].centre
+    origin = groups.summaries[shown.index(control)].value
     found = np.array([(pair.difference, pair.low, pair.high) for pair in pairs])
     centres, lows, highs = (origin * found if ratio else origin + found).T
     scene = groups.scene(progress, [*lows, *highs])

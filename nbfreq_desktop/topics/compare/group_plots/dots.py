@@ -16,6 +16,7 @@ import numpy as np
 from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.model import Chart, Layer, Points
 from nbfreq_desktop.engine import Sample
+from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.data.row_words import row_noun, subject_noun
@@ -24,7 +25,7 @@ from nbfreq_desktop.study.setup.figure_options import ErrorBars, FigureEdits
 from nbfreq_desktop.topics.compare.group_plots import marks
 from nbfreq_desktop.topics.compare.group_plots.layout import LAYOUT_OPTIONS, finished
 from nbfreq_desktop.topics.compare.group_plots.spreading import MOST_IN_SWARM, spread
-from nbfreq_desktop.topics.compare.group_plots.summaries import Summary, bars_text, summarise
+from nbfreq_desktop.topics.compare.group_plots.summaries import bars_text, summarise
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.differences import untested_groups
 from nbfreq_desktop.topics.compare.results.plotted import (
@@ -126,7 +127,7 @@ class GroupRows:
         return self.edits.error_bars or usual_bars(self.session)
 
     @cached_property
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> list[Estimate]:
         """Empty where the style has no error bars, or the values are circular."""
         if self.style in ("box", "violin") or self.samples[0].period:
             return []

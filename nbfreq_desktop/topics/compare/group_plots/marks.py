@@ -7,7 +7,8 @@ import numpy as np
 from nbfreq_desktop.charts.framing import Window
 from nbfreq_desktop.charts.model import Area, Layer, Line, Points
 from nbfreq_desktop.engine import Sample
-from nbfreq_desktop.topics.compare.group_plots.summaries import Summary
+from nbfreq_desktop.engine.intervals import Estimate
+from nbfreq_desktop.topics.compare.group_plots.summaries import drawn_quartiles
 from nbfreq_desktop.topics.compare.scene import SeriesCurve
 from nbfreq_desktop.topics.shape.histogram import max_height_in
 
@@ -61,11 +62,7 @@ def box(curve: SeriesCurve, middle: float, half: float, opacity: float = 0.3) ->
     sample = curve.analysis.result.sample
     if sample.period is not None:
         return []
-    quartiles = (sample.distribution if sample.censored else sample).quantile([0.25, 0.5, 0.75])
-    median = quartiles[1] if np.isfinite(quartiles[1]) else np.nan
-    if sample.censored:
-        quartiles = quartiles.clip(*sample.distribution.known_range)
-    first, _, third = quartiles
+    median, first, third = drawn_quartiles(sample)
     least, most = _whisker_ends(sample, first, third)
     if sample.log10:
         # Zeros lie off the end of a log axis.
@@ -94,9 +91,9 @@ def violin(curve: SeriesCurve, middle: float, window: Window) -> list[Layer]:
     ]
 
 
-def error_bar(summary: Summary, middle: float, scale: float = 1) -> list[Layer]:
+def error_bar(summary: Estimate, middle: float, scale: float = 1) -> list[Layer]:
     """A line at the centre, and a bar with caps. `scale` narrows both."""
-    centre, low, high, cap = summary.centre, summary.low, summary.high, _CAP * scale
+    centre, low, high, cap = summary.value, summary.low, summary.high, _CAP * scale
     bar = [(low, middle, high, middle)]
     bar += [(end, middle - cap, end, middle + cap) for end in (low, high)]
     line = [(centre, middle - _CENTRE * scale, centre, middle + _CENTRE * scale)]

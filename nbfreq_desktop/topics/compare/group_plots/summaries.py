@@ -1,25 +1,28 @@
 """Each group's centre and error bar. Where the rows have subjects, the bars count subjects."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from nbfreq_desktop.engine import Sample
+from nbfreq_desktop.engine.intervals import Estimate, t_critical
 from nbfreq_desktop.study.setup.figure_options import ErrorBars
 
+_MEDIAN_AND_QUARTILES = [0.5, 0.25, 0.75]
 _BARS = {"sd": " and SD", "sem": " and SEM", "interval": " and its 95% confidence interval"}
 
 
-@dataclass(frozen=True)
-class Summary:
-    """A centre and the ends of its bar, in the data's units. NaN where there is none."""
+def drawn_quartiles(sample: Sample) -> Estimate:
+    """The median between its quartiles, allowing for censored rows.
 
-    centre: float
-    low: float
-    high: float
+    A quartile beyond a limit is put at that limit. A median there is NaN, and so is not drawn.
+    """
+    if not sample.censored:
+        return Estimate(*sample.quantile(_MEDIAN_AND_QUARTILES))
+    median, *quartiles = sample.distribution.quantile(_MEDIAN_AND_QUARTILES)
+    ends = np.clip(quartiles, *sample.distribution.known_range)
+    return Estimate(median if np.isfinite(median) else np.nan, *ends)
 
 
-def summarise(sample: Sample, bars: ErrorBars, subject_means: np.ndarray | None = None) -> Summary:
+def summarise(sample: Sample, bars: ErrorBars, subject_means: np.ndarray | None = None) -> Estimate:
     """A group's mean or median with its bar. On the ratio scale, mean and SD are geometric.
 
     Parameters
@@ -32,22 +35,14 @@ def summarise(sample: Sample, bars: ErrorBars, subject_means: np.ndarray | None 
         If given, these are summarised in place of the rows, each counting once.
     """
     if bars == "median":
-        shares = np.array([0.5, 0.25, 0.75])
-        if sample.censored:
-            quartiles = sample.distribution.quantile(shares)
-            # A bar ends at the limit that its quartile lies beyond. A median there is not drawn.
-            ends = quartiles[1:].clip(*sample.distribution.known_range)
-            return Summary(quartiles[0] if np.isfinite(quartiles[0]) else np.nan, *ends)
-        if subject_means is not None:
-            return Summary(*np.quantile(subject_means, shares))
-        return Summary(*sample.quantile(shares))
+        if subject_means is None or sample.censored:
+            return drawn_quartiles(sample)
+        return Estimate(*np.quantile(subject_means, _MEDIAN_AND_QUARTILES))
     mean, deviation, error, freedom = _moments(sample, subject_means)
     if bars == "interval":
-        from scipy.special import stdtrit
-
-        error *= stdtrit(freedom, 0.975)
+        error *= t_critical(freedom)
     half = {"sd": deviation, "none": np.nan}.get(bars, error)
-    return Summary(*sample.to_data(np.array([mean, mean - half, mean + half])))
+    return Estimate(*sample.to_data(np.array([mean, mean - half, mean + half])))
 
 
 def _moments(sample: Sample, subject_means: np.ndarray | None) -> tuple[float, float, float, float]:

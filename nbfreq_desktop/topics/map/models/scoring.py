@@ -17,7 +17,7 @@ _MOST_AUC_WORTH = 5
 _FITTED_MEANS = 3
 
 
-_UNDEFINED = Estimate(np.nan, np.nan, np.nan)
+_UNDEFINED = Estimate()
 
 
 @dataclass(frozen=True)

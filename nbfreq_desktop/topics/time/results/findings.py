@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from nbfreq_desktop.engine import AnalysisError, Changes
+from nbfreq_desktop.engine.intervals import ALPHA
 from nbfreq_desktop.engine.time.changes import changes_of
-from nbfreq_desktop.engine.time.forms import ALPHA
 from nbfreq_desktop.engine.time.windows import MovingShape, moving_shape
 from nbfreq_desktop.progress import Progress, silent, stages
 from nbfreq_desktop.topics.time.results.record import Readings, Record
