@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from nbfreq_desktop.tables.model.date_text import month_starts
-from nbfreq_desktop.tables.model.notation import DAY
+from nbfreq_desktop.tables.model.notation import DAY, FIRST_MONDAY
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_MONTH, _MONDAY = 30.44 * DAY, 4 * DAY
+_MONTH = 30.44 * DAY
 #: In seconds, and then in months.
 _SHORT_STEPS = (
     *(0.001, 0.01, 0.1, 0.2, 0.5),
@@ -54,8 +54,11 @@ def date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     """About `most` ticks at round times. A tick at midnight names its day."""
     least = (high - low) / most
     if step := next((each for each in _SHORT_STEPS if each >= least), None):
-        first, last = math.ceil((low - _MONDAY) / step), math.floor((high - _MONDAY) / step)
-        places = [_MONDAY + count * step for count in range(first, last + 1)]
+        first, last = (
+            math.ceil((low - FIRST_MONDAY) / step),
+            math.floor((high - FIRST_MONDAY) / step),
+        )
+        places = [FIRST_MONDAY + count * step for count in range(first, last + 1)]
         return [(at, _short_label(at, step)) for at in places]
     months = next((each for each in _LONG_STEPS if each * _MONTH >= least), _LONG_STEPS[-1])
     starts = month_starts()[::months]

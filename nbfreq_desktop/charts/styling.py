@@ -25,7 +25,12 @@ from nbfreq_desktop.charts.model import (
 from nbfreq_desktop.charts.names import in_plain_words
 from nbfreq_desktop.charts.palette import DARK, GREY, GREY_ON_DARK, LIGHT, Hex, Palette
 from nbfreq_desktop.charts.parts import CURVE_LABELS, FOOTNOTE, part_of
-from nbfreq_desktop.study.setup.figure_options import FigureEdits, FigureOptions, LayerEdit
+from nbfreq_desktop.study.setup.figure_options import (
+    POINTS_PER_MM,
+    FigureEdits,
+    FigureOptions,
+    LayerEdit,
+)
 
 Limits = tuple[float, float]
 #: The x and y ranges that a plot is zoomed to. None is an axis that is not zoomed.
@@ -34,7 +39,6 @@ Zoom = tuple[Limits | None, Limits | None]
 _ROW_MM, _AROUND_ROWS_MM = 3.5, 26.0
 #: The widths of one, one and a half, and two columns; and the width that an upright group needs.
 _JOURNAL_WIDTHS, _GROUP_MM = (85.0, 120.0, 174.0), 17.0
-_POINTS_PER_MM = 72 / 25.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +73,7 @@ def preset_sizes(figure: Figure) -> dict[str, tuple[float, float]]:
     single, double = max(single, for_named_rows), max(double, for_named_rows)
     if chart.upright:
         lines = bracket_levels(chart) + bool(chart.x.sections)
-        single += round(lines * LEVEL_HEIGHT * FigureEdits.points / _POINTS_PER_MM)
+        single += round(lines * LEVEL_HEIGHT * FigureEdits.points / POINTS_PER_MM)
     heights = single, max(single, 0.7 * double), double
     sizes = zip(_JOURNAL_WIDTHS, heights, strict=True)
     return dict(zip(("single", "wide", "double"), sizes, strict=True)) | {"slide": (254.0, 143.0)}

@@ -174,6 +174,11 @@ def stop_if_ambiguous(table: Table, columns: Collection[str]) -> None:
             raise UserError(f"{ambiguity.question} Add {' or '.join(answers)}.")
 
 
+def only_given(values: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given, so that a saved study keeps its own for the others."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def with_output_options(study: Study, options: argparse.Namespace) -> Study:
     if options.report and not options.out:
         raise UserError("--report needs a folder to write to; add --out DIR.")
@@ -183,7 +188,7 @@ def with_output_options(study: Study, options: argparse.Namespace) -> Study:
         "size": options.size,
         "decimal_comma": options.decimal_comma or None,
     }
-    study = study.changed_part(FigureOptions, **{k: v for k, v in given.items() if v is not None})
+    study = study.changed_part(FigureOptions, **only_given(given))
     if options.size:
         edits = {key: replace(each, size=None) for key, each in study.setup.figures.edits.items()}
         study = study.changed_part(FigureOptions, edits=edits)

@@ -76,7 +76,7 @@ def _study(options: argparse.Namespace, cache: Cache) -> Study:
         "paired": options.paired,
         "same_unit": options.same_unit or None,
     }
-    return study.changed_part(CompareOptions, **{k: v for k, v in given.items() if v is not None})
+    return study.changed_part(CompareOptions, **common.only_given(given))
 
 
 def _check(session: Session, options: argparse.Namespace) -> None:

@@ -39,7 +39,7 @@ def _session(options: argparse.Namespace) -> Session:
     cache = Cache()
     study = analyze.chosen_study(options, cache)
     given = {"every": options.every, "cycle": options.cycle}
-    study = study.changed_part(TimeOptions, **{k: v for k, v in given.items() if v is not None})
+    study = study.changed_part(TimeOptions, **common.only_given(given))
     if not has_time(study):
         raise UserError("No column is known to give the time; name one with --time COLUMN.")
     return Session(study, cache)

@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from nbfreq_desktop.progress import Progress, stages
+from nbfreq_desktop.study.setup.figure_options import POINTS_PER_MM
 
-POINTS_PER_MM = 72 / 25.4
 # PDFium is not thread-safe. Its objects are closed under this lock, never by garbage collection.
 _pdfium_lock = Lock()
 

@@ -9,6 +9,7 @@ from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.compare.contrasts import Outcome, PairResult
 from nbfreq_desktop.engine.intervals import Z95, Estimate
 from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 
 #: The normal scores at which confidence limits are kept. The last gives p ≈ 1e-88.
 SCORES = np.sort(np.r_[np.arange(0, 6, 0.25), Z95, 6, 7, 8, 10, 12, 14, 17, 20])
@@ -53,11 +54,6 @@ def row_weights(sample: Sample) -> Floats:
     return amounts if sample.weighting == "counts" else amounts / amounts.sum()
 
 
-def wrapped(gaps: Floats, period: float | None) -> Floats:
-    """Differences taken the shorter way round the circle, if the values have a `period`."""
-    return gaps if period is None else (gaps + period / 2) % period - period / 2
-
-
 def smallest_possible_p(sizes: Floats) -> Floats:
     """The p of a permutation test if groups of these sizes (the first axis) do not overlap."""
     from scipy.special import gammaln
@@ -95,7 +91,7 @@ def combine_limits(
     from scipy.special import ndtr
 
     (a, a_below, a_above, a_size), (b, b_below, b_above, b_size) = map(_stacked, (firsts, seconds))
-    difference = wrapped(b - a, period)
+    difference = shorter_way_round(b - a, period)
     down = _combined_margins(b_below, a_above, correlation)
     up = _combined_margins(b_above, a_below, correlation)
     # Interpolate the normal score at which the limit on the side of zero just reaches zero.

@@ -6,12 +6,12 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress
 from nbfreq_desktop.engine.compare.contrasts import Contrasts, as_ratios
-from nbfreq_desktop.engine.compare.estimates import wrapped
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.scores import score_contrasts
 from nbfreq_desktop.engine.compare.statistic import Statistic
 from nbfreq_desktop.engine.intervals import Estimate
 from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 
 #: Values have a direction if Rayleigh's n·R² reaches this, which even ones do once in a hundred.
 _LEAST_RAYLEIGH = 4.6
@@ -38,7 +38,7 @@ def _direction_scores(groups: ComparedGroups, period: float) -> list[Floats]:
     radians_per_unit = 2 * np.pi / period
     directions = np.array([sample.mean for sample in groups.samples])
     middle = np.angle(np.exp(1j * radians_per_unit * directions).sum()) / radians_per_unit
-    unrolled, scores = middle + wrapped(directions - middle, period), []
+    unrolled, scores = middle + shorter_way_round(directions - middle, period), []
     for sample, rows, direction in zip(groups.samples, groups.rows, unrolled, strict=True):
         sideways = np.sin(radians_per_unit * (rows.values - direction)) / radians_per_unit
         length = _resultant_length(sample) if has_direction(sample) else np.nan

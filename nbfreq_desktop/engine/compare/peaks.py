@@ -19,7 +19,6 @@ from nbfreq_desktop.engine.compare.estimates import (
     ConfidenceCurve,
     combine_limits,
     student_scores,
-    wrapped,
 )
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.statistic import Statistic
@@ -29,6 +28,7 @@ from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result, clear_peaks
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 
 #: Fewer independent rows may bunch by chance, and give a peak too narrow an interval.
 FEWEST_FOR_A_PEAK = 10
@@ -101,11 +101,11 @@ def _influence(groups: ComparedGroups, group: int, peak: Peak) -> Units:
     beside a peak draw it their way, and distant rows do not move it.
     """
     rows, centre = groups.rows[group], groups.samples[0].to_position(peak.centre)
-    offsets = wrapped(groups.samples[0].to_position(rows.values) - centre, groups.period)
+    offsets = shorter_way_round(groups.samples[0].to_position(rows.values) - centre, groups.period)
     # The kernel's bandwidth takes in the nearer half of the peak's rows.
     offsets = offsets / Units(np.abs(offsets), rows.design).quantile(peak.share / 2)
-    pulls = np.nan_to_num(offsets * np.exp(-(offsets**2) / 2))
-    totals = rows.totals(pulls - np.average(pulls, weights=rows.weights))
+    scores = np.nan_to_num(offsets * np.exp(-(offsets**2) / 2))
+    totals = rows.totals(scores - np.average(scores, weights=rows.weights))
     return Units(np.nan_to_num(totals / np.linalg.norm(totals)), Design(), rows.membership[0])
 
 
@@ -122,7 +122,7 @@ def _corresponding_peaks(
 
     def distance(two: tuple[Peak, Peak]) -> float:
         centres = sample.to_position([peak.centre for peak in two])
-        return abs(wrapped(np.diff(centres), sample.period)[0])
+        return abs(shorter_way_round(np.diff(centres), sample.period)[0])
 
     return min(product(firsts, seconds), key=distance, default=None)
 
@@ -171,7 +171,9 @@ def _limits_from_counts(sample: Sample, peak: Peak, rows: float) -> tuple[Floats
     """
     values, amounts = sample.distinct
     amounts = amounts * (rows / sample.n)
-    gaps = wrapped(sample.to_position(values) - sample.to_position(peak.centre), sample.period)
+    gaps = shorter_way_round(
+        sample.to_position(values) - sample.to_position(peak.centre), sample.period
+    )
     top = amounts[np.abs(gaps).argmin()]
     inside = ((values >= peak.low) & (values <= peak.high)) | (peak.low > peak.high)
     shortfall = (top - amounts[inside]) / np.sqrt(top + amounts[inside])

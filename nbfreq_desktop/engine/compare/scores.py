@@ -11,11 +11,12 @@ import numpy as np
 
 from nbfreq_desktop.engine.common import Floats, Progress
 from nbfreq_desktop.engine.compare.contrasts import Contrasts, Outcome, PairResult, Summary
-from nbfreq_desktop.engine.compare.estimates import ROUNDING_ERROR, wrapped
+from nbfreq_desktop.engine.compare.estimates import ROUNDING_ERROR
 from nbfreq_desktop.engine.compare.factors import one_factor_test, two_factor_tests
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.units import Mean, Units, changes
 from nbfreq_desktop.engine.intervals import ALPHA, Estimate, t_critical
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 
 WELCH, STUDENT, PAIRED_T = "Welch's t-test", "Student's t-test", "paired t-test"
 WELCH_ANOVA, ANOVA = "Welch's ANOVA", "one-way ANOVA"
@@ -98,7 +99,7 @@ def mean_difference(
     elif shared_sd is not None:
         error = shared_sd[0] * np.sqrt(1 / first.n + 1 / second.n)
         name, difference = STUDENT, Mean(difference.centre, error, shared_sd[1])
-    difference = difference._replace(centre=wrapped(difference.centre, period))  # type: ignore[arg-type]
+    difference = difference._replace(centre=shorter_way_round(difference.centre, period))  # type: ignore[arg-type]
     interval, test = t_test(name, difference, abs(first.mean.centre))
     effect = _hedges_g(first, second, difference)
     return PairResult(first.mean.centre, second.mean.centre, interval, test, effect)

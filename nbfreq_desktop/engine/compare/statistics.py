@@ -1,8 +1,10 @@
 """The statistics in which groups are compared, and the one to begin with.
 
-To add one, write its `Statistic` in a module of its own, list it in `STATISTICS`, and add its name
-to `CompareOptions.statistic`. The control, the tables, the sentences and the JSON follow.
+To add one, write its `Statistic` in a module of its own, and list it below, in `StatisticName` and
+`STATISTICS`. The control, the tables, the sentences and the JSON follow.
 """
+
+from typing import Literal
 
 from nbfreq_desktop.engine.compare.groups import ComparedGroups
 from nbfreq_desktop.engine.compare.means import MEAN, has_direction
@@ -13,6 +15,8 @@ from nbfreq_desktop.engine.compare.shares import SHARE
 from nbfreq_desktop.engine.compare.spreads import SPREAD
 from nbfreq_desktop.engine.compare.statistic import Statistic
 
+#: The names that a study file may hold.
+StatisticName = Literal["mean", "ranks", "share", "median", "peak", "spread"]
 STATISTICS = {each.name: each for each in (MEAN, RANKS, SHARE, MEDIAN, PEAK, SPREAD)}
 #: `Differences.pairs` has a line for each of these, whatever is chosen.
 ALWAYS_LISTED = (PEAK, MEDIAN, MEAN)

@@ -1,7 +1,7 @@
 """What the rows of a sample are, and the variance of a mean that follows from that."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +58,11 @@ class Design:
         names = ("amounts", "subjects", "times", "below", "above")
         arrays = {name: getattr(self, name) for name in names}
         return replace(self, **{k: array[rows] for k, array in arrays.items() if array is not None})
+
+    @property
+    def weight_arguments(self) -> dict[str, Any]:
+        """The keyword argument that gives a `Sample` these counts, weights or amounts, if any."""
+        return {} if self.weighting is None else {self.weighting: self.amounts}
 
     @lazy
     def censored(self) -> Mask | None:

@@ -466,7 +466,6 @@ class Sample:
     def without(self, rows: np.ndarray) -> "Sample":
         """The same sample with the masked rows left out."""
         design = self.design
-        amounts = {} if self.weighting is None else {str(self.weighting): design.amounts}
         rest = Sample(
             np.where(rows, np.nan, self.recorded),
             period=self.period,
@@ -474,7 +473,7 @@ class Sample:
             times=design.times,
             below=design.below,
             above=design.above,
-            **amounts,  # type: ignore[arg-type]
+            **design.weight_arguments,
         )
         rest._classes = self._classes
         return rest.on_scale(self.log10)

@@ -106,3 +106,8 @@ def check_ratio(ordered: SortedValues) -> None:
             f"The ratio scale needs values of zero or more, and the lowest here is {lowest:g}; "
             "use the plain scale, or filter out the negative values."
         )
+
+
+def shorter_way_round(gaps: Floats, period: float | None) -> Floats:
+    """Differences taken the shorter way round the circle, if the values have a `period`."""
+    return gaps if period is None else (gaps + period / 2) % period - period / 2

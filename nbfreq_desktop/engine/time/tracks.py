@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.compare.estimates import wrapped
 from nbfreq_desktop.engine.peak_rows import Peak
 from nbfreq_desktop.engine.result import Result
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 
 #: A peak has stayed in place if it has moved under this share of the way to any rival.
 _IN_PLACE = 0.5
@@ -38,7 +38,7 @@ def _links(before: Floats, after: Floats, period: float | None) -> dict[int, int
     """
     from scipy.optimize import linear_sum_assignment
 
-    gaps = np.abs(wrapped(after[:, None] - before, period))
+    gaps = np.abs(shorter_way_round(after[:, None] - before, period))
     links = {}
     for new, old in enumerate(gaps.argmin(axis=1).tolist()):
         rivals = np.append(np.delete(gaps[new], old), np.delete(gaps[:, old], new))

@@ -76,7 +76,7 @@ class MovingShape:
 
 
 def _windows(design: Design, centres: Floats, gap: float) -> list[tuple[int, int] | None]:
-    """The first and the last row but one of the window at each centre; None inside a gap."""
+    """The start and the stop of the rows in the window at each centre; None inside a gap."""
     times = design.times
     assert times is not None
     after = times.searchsorted(centres).clip(1, len(times) - 1)
@@ -103,9 +103,7 @@ def _sample(values: Floats, design: Design, rows: tuple[int, int], period: float
         chosen = np.arange(start, stop)
     else:
         chosen = start + (_SCATTERED * (stop - start)).astype(np.intp)
-    own = design.take(chosen)
-    amounts = {} if own.weighting is None else {str(own.weighting): own.amounts}
-    return Sample(values[chosen], period=period, **amounts)  # type: ignore[arg-type]
+    return Sample(values[chosen], period=period, **design.take(chosen).weight_arguments)
 
 
 def moving_shape(

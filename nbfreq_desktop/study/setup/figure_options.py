@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 MM_PER_INCH = 25.4
+POINTS_PER_MM = 72 / MM_PER_INCH
 
 Format = Literal["png", "tiff", "pdf", "svg"]
 ReportFormat = Literal["html", "pdf", "docx"]

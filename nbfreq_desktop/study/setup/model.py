@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from nbfreq_desktop.engine import Settings
+from nbfreq_desktop.engine.compare.statistics import StatisticName
 from nbfreq_desktop.study.setup.events import Events
 from nbfreq_desktop.study.setup.figure_options import Colour, FigureOptions
 from nbfreq_desktop.study.setup.filters import Filter
@@ -84,7 +85,7 @@ class CompareOptions:
     #: Whether those others follow the alphabet, as in a study from before format 3.
     alphabetical: bool = False
     #: What to compare. None is chosen from the kind of data.
-    statistic: Literal["mean", "ranks", "share", "median", "peak", "spread"] | None = None
+    statistic: StatisticName | None = None
     #: Whether the tests take the groups to be equally spread. None is chosen from their sizes.
     equal_spread: bool | None = None
     #: The value above which a row counts towards the share. None is chosen from the values.

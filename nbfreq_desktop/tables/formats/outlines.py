@@ -50,7 +50,7 @@ def outlines_of(grid: Grid) -> list[Outline]:
         filled[at, : len(row)] = list(map(bool, row))
     numbers = grid.numbers(0, len(rows)).tolist()
     found: list[Outline] = []
-    pieces = (each for piece in _cut(filled, 0, 0) for each in _cut_at_names(rows, *piece))
+    pieces = (each for piece in _cut_at_gaps(filled, 0, 0) for each in _cut_at_names(rows, *piece))
     for down, across in sorted(pieces, key=lambda piece: (piece[0][0], piece[1][0])):
         cells = [padded(rows[at], across.start, len(across)) for at in down]
         is_open = down.stop == len(rows) < len(grid)
@@ -59,7 +59,7 @@ def outlines_of(grid: Grid) -> list[Outline]:
         start = title_rows(cells)
         bottom = None if is_open else numbers[down.start + len(cells) - 1]
         place = CellRange(numbers[down.start + start], across.start, bottom, across[-1])
-        _add(found, place, cells[start:])
+        _add_piece(found, place, cells[start:])
     return [each for each in found if each.has_values and each.cells.top != each.cells.bottom]
 
 
@@ -85,16 +85,16 @@ def _runs(mask: ArrayLike) -> list[list[int]]:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
-def _cut(filled: np.ndarray, top: int, left: int) -> Iterator[tuple[range, range]]:
+def _cut_at_gaps(filled: np.ndarray, top: int, left: int) -> Iterator[tuple[range, range]]:
     """The rows and columns of each piece that no empty row or column crosses."""
     height, width = filled.shape
     bands, strips = _runs(filled.any(axis=1)), _runs(filled.any(axis=0))
     if bands != [[0, height]]:
         for start, stop in bands:
-            yield from _cut(filled[start:stop], top + start, left)
+            yield from _cut_at_gaps(filled[start:stop], top + start, left)
     elif strips != [[0, width]]:
         for start, stop in strips:
-            yield from _cut(filled[:, start:stop], top, left + start)
+            yield from _cut_at_gaps(filled[:, start:stop], top, left + start)
     else:
         yield range(top, top + height), range(left, left + width)
 
@@ -135,7 +135,7 @@ def title_rows(rows: list[Row]) -> int:
     return count
 
 
-def _add(found: list[Outline], cells: CellRange, rows: list[Row]) -> None:
+def _add_piece(found: list[Outline], cells: CellRange, rows: list[Row]) -> None:
     """Adds a piece to the outlines, as one of its own or as more rows of the one above it."""
     first, below = rows[0], rows[1 : 1 + _NEARBY_ROWS]
     above = next((each for each in reversed(found) if each.cells.shares_columns(cells)), None)

@@ -22,7 +22,7 @@ from nbfreq_desktop.tables.layout.profiles import (
     LayoutRows,
 )
 from nbfreq_desktop.tables.layout.rules import Certainty
-from nbfreq_desktop.tables.model.periods import period_of
+from nbfreq_desktop.tables.model.periods import is_dated
 
 #: How far down a first value is looked for, in rows and in cells.
 _FURTHEST_ROW, _FURTHEST_CELL = 500, 5_000
@@ -133,7 +133,7 @@ def _skip_series_properties(file_rows: LayoutRows, top: int, start: TableStart) 
     """
 
     def starts_with_time(row: LayoutRow) -> bool:
-        return row.kind(0) == DATE or (period_of(row.cell(0)) or 0) > 1
+        return row.kind(0) == DATE or is_dated(row.cell(0))
 
     ahead = list(islice(file_rows.content_rows(start.body), _MOST_PROPERTIES))
     property_rows = list(

@@ -8,6 +8,8 @@ from typing import Literal
 Clock = Literal["duration", "time of day"]
 #: In seconds. The year is the mean one of the Gregorian calendar.
 DAY, WEEK, YEAR = 86_400, 604_800, 31_556_952
+#: In seconds since 1970, which began on a Thursday.
+FIRST_MONDAY = 4 * DAY
 #: Beyond this many seconds a float no longer holds each one, so they are written as a number.
 _LONGEST_CLOCK = 2.0**53
 

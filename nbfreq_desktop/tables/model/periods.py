@@ -52,6 +52,11 @@ def period_of(name: str) -> float | None:
     return None
 
 
+def is_dated(name: str) -> bool:
+    """Whether a name is a period with a year, as "1990 Q1" is and "March" is not."""
+    return (period_of(name) or 0) > 1
+
+
 def years_as_seconds(years: np.ndarray | float) -> np.ndarray:
     """Years such as 1990.25 as seconds since 1970. Each month is a twelfth of its year."""
     months, starts = 12 * np.asarray(years), month_starts()

@@ -7,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.tables import vocabulary
 from nbfreq_desktop.tables.model.column import Column
 from nbfreq_desktop.tables.model.notation import DAY
-from nbfreq_desktop.tables.model.periods import period_of
+from nbfreq_desktop.tables.model.periods import is_dated, period_of
 from nbfreq_desktop.tables.roles.entries import NEARLY_ALL, Entries, combined, is_panel
 
 #: With fewer times there is no autocorrelation to speak of, and times are groups.
@@ -34,7 +34,7 @@ def may_be_time(column: Column) -> bool:
     if column.kind == "number" and not vocabulary.is_counter_name(column.name):
         return False
     first = column.texts(slice(_FEWEST_TIMES)).tolist()
-    return all((period_of(text) or 0) > 1 for text in first)
+    return all(is_dated(text) for text in first)
 
 
 def names_occasions(names: Iterable[str]) -> bool:

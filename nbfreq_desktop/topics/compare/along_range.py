@@ -43,6 +43,7 @@ from nbfreq_desktop.topics.compare.phrases import (
 from nbfreq_desktop.topics.compare.results.shifts import Shifts, shifts_of
 from nbfreq_desktop.topics.compare.tables import LIMITS, TIPS, interval_cell
 from nbfreq_desktop.topics.recipe import Recipe
+from nbfreq_desktop.wording import plural
 
 TITLE = "Along the range"
 _PERCENTS = np.rint(100 * DECILES).astype(int)
@@ -57,7 +58,7 @@ def _percentiles(places: np.ndarray) -> str:
     names = [f"{percent}th" for percent in _PERCENTS[places]]
     if len(names) > 2 and (np.diff(places) == 1).all():
         return f"from the {names[0]} to the {names[-1]} percentile"
-    return f"at the {listing(names)} percentile{'s' if len(names) > 1 else ''}"
+    return f"at the {listing(names)} {plural('percentile', len(names))}"
 
 
 def _amount(shifts: Shifts, result: PairResult) -> str:

@@ -26,6 +26,7 @@ from nbfreq_desktop.tables.model.notation import PLAIN, Notation
 from nbfreq_desktop.topics.compare.phrases import difference_notation, name_of, notation_of
 from nbfreq_desktop.topics.compare.results.differences import ComparisonTests, difference_label
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate
+from nbfreq_desktop.wording import joined_phrases, plural
 
 
 def measure_of(tests: ComparisonTests) -> Measure:
@@ -57,7 +58,9 @@ def compared_quantity(tests: ComparisonTests) -> str:
         return f"share with {name} above {with_unit(threshold, column)}"
     if differences.zeros is not None:
         return f"{noun} of {name} above zero"
-    return f"{noun} of {name}" if tests.comparison.factors and noun != "hazard" else noun
+    return (
+        f"{noun} of {name}" if tests.comparison.factors and measure_of(tests) != "hazards" else noun
+    )
 
 
 def unit_noun(tests: ComparisonTests) -> Noun | None:
@@ -80,7 +83,7 @@ def sizes_text(tests: ComparisonTests) -> str:
         return f"n = {numbers}{each}"
     if len(tests.differences.paired_sets) == 1:
         each = ", paired"
-    return f"{numbers} {noun.singular if high == 1 else noun.plural}{each}"
+    return f"{numbers} {plural(noun.singular, high)}{each}"
 
 
 def _signed(text: str) -> str:
@@ -173,8 +176,7 @@ def summaries_clause(tests: ComparisonTests, with_details: bool) -> str:
         for group, summary in enumerate(tests.contrasts.summaries)
         if not math.isnan(summary.centre)
     ]
-    parts = alike(parts)
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return joined_phrases(alike(parts))
 
 
 def summarised_quantity(tests: ComparisonTests) -> str:

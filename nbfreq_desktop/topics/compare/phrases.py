@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from nbfreq_desktop.charts.wording import amount, listing, number, shorten
 from nbfreq_desktop.study.data.quantities import shared_quantity
-from nbfreq_desktop.tables import period_of
 from nbfreq_desktop.tables.model.notation import Notation
+from nbfreq_desktop.tables.model.periods import is_dated
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 from nbfreq_desktop.topics.shape.estimates import ratio_text
 
@@ -20,7 +20,7 @@ _GENERIC_LEVELS = frozenset(
 def _speaks_for_itself(level: str) -> bool:
     """Whether a level is understood without its column's name, as "Gentoo" or "2012" is."""
     named = len(level) > 1 and level[0].isalpha() and level.casefold() not in _GENERIC_LEVELS
-    return named or (period_of(level) or 0) > 1
+    return named or is_dated(level)
 
 
 def _prefix(factor: str, levels: Sequence[str]) -> str:

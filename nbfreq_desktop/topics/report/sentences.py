@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nbfreq_desktop.charts.wording import listing
+from nbfreq_desktop.wording import plural
 
 #: The space between two sentences. A full stop after an initial or "et al" ends none.
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\bal\.)(?<!\bvs\.) (?=[A-Z“ζ]|n = )")
@@ -17,7 +18,7 @@ def sentences_of(text: str) -> list[str]:
 def with_citation(text: str, figures: Sequence[int], tables: Sequence[int]) -> str:
     """A paragraph whose first sentence ends by citing these, as in "(Figure 1; Tables 1 and 2)"."""
     cited = "; ".join(
-        f"{noun}{'s' if numbers[1:] else ''} {listing([str(each) for each in numbers])}"
+        f"{plural(noun, len(numbers))} {listing([str(each) for each in numbers])}"
         for noun, numbers in (("Figure", figures), ("Table", tables))
         if numbers
     )

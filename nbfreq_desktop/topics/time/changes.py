@@ -10,7 +10,7 @@ from nbfreq_desktop.progress import Progress, part
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.time import wording
 from nbfreq_desktop.topics.time.record_plot import RECORD
-from nbfreq_desktop.topics.time.results.findings import Finding, findings_of, subject_findings
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding, findings_of, subject_findings
 from nbfreq_desktop.topics.time.results.gathering import record_of
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.stretch import STRETCH, stretch_of
@@ -34,7 +34,7 @@ def _percent_sign(record: Record) -> str:
     return " (%)" if record.whole.log10 else ""
 
 
-def steps_table(record: Record, findings: list[Finding]) -> ResultTable | None:
+def steps_table(record: Record, findings: list[SeriesFinding]) -> ResultTable | None:
     rows: list[dict[str, Any]] = []
     for each in findings:
         for step in each.changes.step_list if each.changes else ():
@@ -51,7 +51,7 @@ def steps_table(record: Record, findings: list[Finding]) -> ResultTable | None:
 
 
 def _trends_table(
-    record: Record, findings: list[Finding], key: str, title: str, first: str
+    record: Record, findings: list[SeriesFinding], key: str, title: str, first: str
 ) -> ResultTable | None:
     length, per = wording.rate_unit(record)
     slope = f"Slope {per}{_percent_sign(record)}"

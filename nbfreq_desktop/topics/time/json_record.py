@@ -7,7 +7,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.time import wording
 from nbfreq_desktop.topics.time.changes import size_of
 from nbfreq_desktop.topics.time.results.cycles import cycles_of
-from nbfreq_desktop.topics.time.results.findings import Finding, findings_of
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding, findings_of
 from nbfreq_desktop.topics.time.results.gathering import readings_of, record_of
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.topics.time.results.timescale import iso_text
@@ -18,7 +18,7 @@ def _time(record: Record, time: float) -> float | str:
     return iso_text(time) if record.scale.kind == "date" else time
 
 
-def _series(record: Record, finding: Finding) -> dict[str, Any]:
+def _series(record: Record, finding: SeriesFinding) -> dict[str, Any]:
     readings, found = finding.readings, finding.changes
     about = {"name": readings.name, "n": len(readings.values), "times": len(readings.levels.times)}
     if found is None:

@@ -4,7 +4,7 @@ from nbfreq_desktop.charts.wording import (
     count,
 )
 from nbfreq_desktop.engine.time.changes import FEWEST_SUBJECTS, FEWEST_TIMES
-from nbfreq_desktop.topics.time.results.findings import Finding
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding
 from nbfreq_desktop.topics.time.results.record import Record
 
 CYCLES = (
@@ -13,7 +13,7 @@ CYCLES = (
 )
 
 
-def changes_paragraph(record: Record, findings: list[Finding]) -> str:
+def changes_paragraph(record: Record, findings: list[SeriesFinding]) -> str:
     """The sentences for a Methods section."""
     whole, tested = record.whole, [each.changes for each in findings if each.changes]
     span = record.between(*record.span)

@@ -15,7 +15,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.figure_options import OpenLimits
 from nbfreq_desktop.topics.compare.scene import evenly_chosen
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.time.results.findings import Finding, findings_of, shape_of
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding, findings_of, shape_of
 from nbfreq_desktop.topics.time.results.gathering import record_of
 from nbfreq_desktop.topics.time.results.record import Readings, Record
 from nbfreq_desktop.topics.time.stretch import stretch_of
@@ -113,7 +113,7 @@ def _circular_dots(readings: Readings, window: Window, named: bool) -> Layer:
     return Points(x[::step], y[::step], readings.ink, name, weight=0.45, opacity=0.6)
 
 
-def _fit_layers(finding: Finding, ink: Ink, named: bool) -> list[Layer]:
+def _fit_layers(finding: SeriesFinding, ink: Ink, named: bool) -> list[Layer]:
     """The steps with their intervals, or the trend with its band."""
     found, to_data = finding.changes, finding.readings.to_data
     if found is None or not finding.has_changed:

@@ -21,7 +21,7 @@ from nbfreq_desktop.study.setup.model import CompareOptions
 from nbfreq_desktop.study.setup.time_options import TimeOptions
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.histogram import density_curve, max_height_in
-from nbfreq_desktop.topics.time.results.findings import Finding, findings_of
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding, findings_of
 from nbfreq_desktop.topics.time.results.gathering import (
     column_times,
     readings_of,
@@ -141,7 +141,7 @@ def _with_fixed_time(study: Study, record: Record) -> Study:
     return set_time(study, record.roles.time)
 
 
-def stepped_series(record: Record, findings: list[Finding]) -> Finding | None:
+def stepped_series(record: Record, findings: list[SeriesFinding]) -> SeriesFinding | None:
     """The finding whose stretches can become a column: the only one with steps, in a long table."""
     stepped = [each for each in findings if each.changes and each.changes.step_list]
     return stepped[0] if len(findings) == len(stepped) == 1 and record.scale.formula else None

@@ -9,6 +9,7 @@ from nbfreq_desktop.charts.wording import (
     number,
     p_text,
     sentence_case,
+    significant,
     value,
     with_unit,
 )
@@ -17,8 +18,9 @@ from nbfreq_desktop.engine.network.curves import thin_out
 from nbfreq_desktop.engine.time.changes import Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
 from nbfreq_desktop.engine.time.noise import persistence
-from nbfreq_desktop.topics.time.results.findings import Finding, pooled_finding
+from nbfreq_desktop.topics.time.results.findings import SeriesFinding, pooled_finding
 from nbfreq_desktop.topics.time.results.record import Record
+from nbfreq_desktop.wording import plural
 
 #: A headline tells of at most this many steps, and the text under it of so many series.
 _MOST_TOLD = 3
@@ -33,17 +35,13 @@ _WANDERING = 0.7
 _CYCLE_NAMES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
 
 
-def _rounded(size: float, digits: int) -> float:
-    return float(f"{size:.{digits}g}")
-
-
 def size_text(record: Record, size: float, unit: bool = True) -> str:
     """A difference of levels to two digits: an amount, or on the ratio scale a percentage."""
     if record.whole.log10 and 10 ** min(size, 300) >= _FOLD:
-        return f"{number(_rounded(10 ** min(size, 300), 2), 2)}-fold"
+        return f"{number(significant(10 ** min(size, 300), 2), 2)}-fold"
     if record.whole.log10:
-        return f"{number(_rounded(100 * (10**size - 1), 2), 2)}%"
-    text = amount(_rounded(size, 2), record.column.notation, 2)
+        return f"{number(significant(100 * (10**size - 1), 2), 2)}%"
+    text = amount(significant(size, 2), record.column.notation, 2)
     return with_unit(text, record.column, difference=True) if unit else text
 
 
@@ -160,7 +158,7 @@ def change_clause(record: Record, found: Changes) -> str:
     return f"tended to {'rise' if found.rises else 'fall'} from {span}"
 
 
-def _subject(record: Record, finding: Finding) -> str:
+def _subject(record: Record, finding: SeriesFinding) -> str:
     """The values' name, or for a panel "On average over 142 countries, income"."""
     if (subjects := finding.readings.levels.subjects) < 2:
         return record.name
@@ -179,7 +177,7 @@ def cycle_names(record: Record, found: Changes) -> str:
         if seconds and any(abs(period * seconds / length - 1) < 0.01 for period in found.cycles)
     ]
     if named:
-        return f"{listing(named)} cycle{'s' if named[1:] else ''}"
+        return f"{listing(named)} {plural('cycle', len(named))}"
     return f"cycle of about {record.scale.length_text(found.cycles[0])}" if found.cycles else ""
 
 
@@ -188,7 +186,7 @@ def _wanders(found: Changes) -> bool:
     return bool(np.ptp(levels) > 0 and persistence(levels - levels.mean())[0] >= _WANDERING)
 
 
-def sentence(record: Record, finding: Finding) -> str:
+def sentence(record: Record, finding: SeriesFinding) -> str:
     """The answer for one series."""
     if (found := finding.changes) is None:
         return finding.problem
@@ -202,14 +200,14 @@ def sentence(record: Record, finding: Finding) -> str:
     return f"No clear change in {record.name} from {span}{beyond}."
 
 
-def _direction(finding: Finding) -> str:
+def _direction(finding: SeriesFinding) -> str:
     if finding.changes is None or not finding.has_changed:
         return ""
     rises = _one_way(finding.changes)
     return "rose and fell" if rises is None else _verb(rises)
 
 
-def common_trend(record: Record, findings: list[Finding]) -> Changes | None:
+def common_trend(record: Record, findings: list[SeriesFinding]) -> Changes | None:
     """The trend of all series together, if each has a trend and all go the same way."""
     if not all(each.changes and each.changes.form == "trend" for each in findings):
         return None
@@ -220,7 +218,7 @@ def common_trend(record: Record, findings: list[Finding]) -> Changes | None:
     )
 
 
-def headline(record: Record, findings: list[Finding]) -> str:
+def headline(record: Record, findings: list[SeriesFinding]) -> str:
     if len(findings) == 1 or not any(each.changes for each in findings):
         return sentence(record, findings[0])
     names: dict[str, list[str]] = {}
@@ -279,7 +277,7 @@ def _wandering(record: Record, found: Changes) -> str:
     )
 
 
-def _cautions(record: Record, findings: list[Finding]) -> list[str]:
+def _cautions(record: Record, findings: list[SeriesFinding]) -> list[str]:
     tested = [each.changes for each in findings if each.changes]
     changed = [each for each in tested if each.form != "steady"]
     words = []
@@ -298,7 +296,7 @@ def _cautions(record: Record, findings: list[Finding]) -> list[str]:
     return words
 
 
-def _tally(record: Record, subjects: list[Finding]) -> str:
+def _tally(record: Record, subjects: list[SeriesFinding]) -> str:
     slopes = np.array([each.changes.slope for each in subjects if each.changes])
     upward, downward = int((slopes > 0).sum()), int((slopes < 0).sum())
     some = "" if len(slopes) == record.whole.levels.subjects else " with enough readings"
@@ -308,7 +306,9 @@ def _tally(record: Record, subjects: list[Finding]) -> str:
     )
 
 
-def explanation(record: Record, findings: list[Finding], subjects: list[Finding]) -> str:
+def explanation(
+    record: Record, findings: list[SeriesFinding], subjects: list[SeriesFinding]
+) -> str:
     """What stands under the headline."""
     words = []
     if len(findings) == 1 and findings[0].changes:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QRubberBand, QToolTip
 
 from nbfreq_desktop.charts.model import Chart, Points, VerticalLine
 from nbfreq_desktop.charts.styling import Limits
+from nbfreq_desktop.charts.wording import significant
 from nbfreq_desktop.ui.plots.canvas import Canvas
 from nbfreq_desktop.ui.plots.items import AxisTransform
 from nbfreq_desktop.ui.widgets.controls import card, column
@@ -168,7 +169,7 @@ class Plot(Canvas):
         elif self._sets_zeta:
             # Short of the axis's end, which would otherwise grow to keep the marker in view.
             if (zeta := self.across.to_value(min(max(x, 0.002), 0.97))) > 0:
-                self.zeta_dragged.emit(float(f"{zeta:.3g}"), self._press)
+                self.zeta_dragged.emit(significant(zeta, 3), self._press)
         elif self.selects_range or self.row_points:
             band = QRect(self._press.toPoint(), event.position().toPoint()).normalized()
             if self.selects_range:

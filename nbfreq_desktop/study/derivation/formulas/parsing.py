@@ -76,7 +76,7 @@ def with_names(formula: str, names: Mapping[str, str], spell: bool = True) -> st
     return formula
 
 
-class Comparison(NamedTuple):
+class TextComparison(NamedTuple):
     """A column that is compared with a text in quotes, as in `sex = "F"`."""
 
     column: str
@@ -86,14 +86,16 @@ class Comparison(NamedTuple):
     text_span: tuple[int, int]
 
 
-def comparisons_in(formula: str) -> list[Comparison]:
+def comparisons_in(formula: str) -> list[TextComparison]:
     """Each such comparison, from the last in the formula to the first."""
     operations, found = parse(formula), {}
     for first, second, call in zip(operations, operations[1:], operations[2:], strict=False):
         column, text = sorted((first, second))
         kinds = column.kind, text.kind, call.kind
         if kinds == ("column", "text", "call") and call.text in COMPARISONS:
-            found[text.span] = Comparison(column.text, call.text, text.text, column.span, text.span)
+            found[text.span] = TextComparison(
+                column.text, call.text, text.text, column.span, text.span
+            )
     return [found[span] for span in sorted(found, reverse=True)]
 
 

@@ -255,7 +255,7 @@ class GroupRows:
             else "",
             violins if self.style == "violin" else "",
             scene.explanation if self.style == "violin" else "",
-            marks.BOX_TEXT.replace("quartiles", f"quartiles{of_rows}")
+            marks.box_text(of_rows)
             if self.style in ("box", "violin") and not self.samples[0].period
             else "",
             "crosses are values beyond a limit, drawn at that limit"

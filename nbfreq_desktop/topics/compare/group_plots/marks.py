@@ -18,7 +18,14 @@ _WHISKER = 1.5
 _VIOLIN_HALF_WIDTH = 0.42
 #: The half widths of the line at a group's centre, and of the caps of its error bar.
 _CENTRE, _CAP = 0.26, 0.11
-BOX_TEXT = "boxes give the median and quartiles, and whiskers the last value within 1.5 IQR"
+
+
+def box_text(of_what: str = "") -> str:
+    """What a box plot shows. `of_what` is as in " of the cells"."""
+    return (
+        f"boxes give the median and quartiles{of_what}, and whiskers the last value within "
+        f"{_WHISKER} IQR"
+    )
 
 
 def segments(ends: Sequence[tuple[float, float, float, float]]) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from nbfreq_desktop.progress import Progress
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.curves import shared_scene
 from nbfreq_desktop.topics.compare.group_plots.layout import LAYOUT_OPTIONS, finished
-from nbfreq_desktop.topics.compare.group_plots.marks import BOX_TEXT, MOST_DOTS, box, drawn_rows
+from nbfreq_desktop.topics.compare.group_plots.marks import MOST_DOTS, box, box_text, drawn_rows
 from nbfreq_desktop.topics.compare.results.comparison import compare
 from nbfreq_desktop.topics.compare.scene import (
     SeriesCurve,
@@ -57,7 +57,7 @@ def _raincloud(session: Session, progress: Progress) -> list[Chart]:
     boxed = curves[0].analysis.result.sample.period is None
     notes = caption(
         "groups are drawn equally high",
-        BOX_TEXT if boxed else "",
+        box_text() if boxed else "",
         f"at most {MOST_DOTS:,} rows of a group are drawn, evenly by rank" if thinned else "",
         scene.explanation,
     )

@@ -11,6 +11,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.compare.results.circularity import require_independent_groups
 from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison, compare
 from nbfreq_desktop.topics.compare.results.sequences import tracked_peaks
+from nbfreq_desktop.wording import plural
 
 #: All the pairs of 100 groups. With more, each group is tested against one reference.
 MOST_PAIRS = 4950
@@ -177,4 +178,4 @@ def difference_label(tests: ComparisonTests) -> str:
         return label
     if tests.contrasts.pairs[0].test.name == SIGN_TEST:
         return "Median ratio" if tests.contrasts.is_ratio else "Median change"
-    return f"Ratio of {noun}s" if tests.contrasts.is_ratio else f"Difference in {noun}"
+    return f"Ratio of {plural(noun)}" if tests.contrasts.is_ratio else f"Difference in {noun}"

@@ -13,7 +13,7 @@ _CIRCULAR = "Values that go round have no level, so they are drawn but not teste
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class SeriesFinding:
     """The `changes` of one series, or else the `problem` that prevented a test."""
 
     readings: Readings
@@ -25,34 +25,34 @@ class Finding:
         return self.changes is not None and self.changes.form != "steady"
 
 
-def _finding(record: Record, readings: Readings, among: int = 1) -> Finding:
+def _finding(record: Record, readings: Readings, among: int = 1) -> SeriesFinding:
     """The p-value is adjusted by Bonferroni's rule for `among` series."""
     if record.source.period is not None:
-        return Finding(readings, None, _CIRCULAR)
+        return SeriesFinding(readings, None, _CIRCULAR)
     try:
         found = changes_of(readings.levels, record.scale.periods)
     except AnalysisError as refusal:
-        return Finding(readings, None, str(refusal))
+        return SeriesFinding(readings, None, str(refusal))
     found = replace(found, p=min(found.p * among, 1.0))
     if found.p >= ALPHA:
         found = replace(found, form="steady", step_list=(), curve=None)
-    return Finding(readings, found)
+    return SeriesFinding(readings, found)
 
 
-def findings_of(record: Record, progress: Progress = silent) -> list[Finding]:
+def findings_of(record: Record, progress: Progress = silent) -> list[SeriesFinding]:
     """One for each series."""
 
-    def find() -> list[Finding]:
+    def find() -> list[SeriesFinding]:
         series = record.series
         return [_finding(record, each, len(series)) for each, _ in stages(series, progress)]
 
     return record.cache.get("findings", None, find, progress)
 
 
-def pooled_finding(record: Record) -> Finding:
+def pooled_finding(record: Record) -> SeriesFinding:
     """That of several series together. Each has its own level, so a gap in one is no change."""
 
-    def find() -> Finding:
+    def find() -> SeriesFinding:
         whole = record.whole
         if whole.design.subjects is None and record.groups is not None:
             whole = replace(whole, design=replace(whole.design, subjects=record.groups + 1))
@@ -61,10 +61,10 @@ def pooled_finding(record: Record) -> Finding:
     return record.cache.get("pooled finding", None, find)
 
 
-def subject_findings(record: Record, progress: Progress = silent) -> list[Finding]:
+def subject_findings(record: Record, progress: Progress = silent) -> list[SeriesFinding]:
     """One for each subject that can be tested alone, unless the subjects are the series."""
 
-    def find() -> list[Finding]:
+    def find() -> list[SeriesFinding]:
         subjects = [] if record.by in record.roles.subject else record.subjects
         found = (_finding(record, each) for each, _ in stages(subjects, progress))
         return [each for each in found if each.changes]

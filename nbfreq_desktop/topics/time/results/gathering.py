@@ -26,8 +26,8 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import Categories
 from nbfreq_desktop.study.setup.time_options import Period
 from nbfreq_desktop.tables import period_of
-from nbfreq_desktop.tables.model.notation import DAY
-from nbfreq_desktop.tables.model.periods import years_as_seconds
+from nbfreq_desktop.tables.model.notation import FIRST_MONDAY
+from nbfreq_desktop.tables.model.periods import is_dated, years_as_seconds
 from nbfreq_desktop.tables.roles.entries import Entries, combined, is_panel
 from nbfreq_desktop.topics.compare.results.comparison import compared_columns
 from nbfreq_desktop.topics.time.results.record import Readings, Record
@@ -48,7 +48,7 @@ _VALUES_FOR_SCALE = 100_000
 
 def year_columns(study: Study) -> list[str]:
     """The columns that are named for times, if the chosen column is one of them."""
-    dated = [name for name in dated_columns(study) if (period_of(name) or 0) > 1]
+    dated = [name for name in dated_columns(study) if is_dated(name)]
     if study.setup.column not in dated:
         return []
     compared = [name for name in compared_columns(study) if name in dated]
@@ -95,8 +95,7 @@ def record_of(session: Session, progress: Progress = silent) -> Record:
 
 def _period_starts(times: np.ndarray, period: Period) -> np.ndarray:
     if period in ("hour", "day", "week"):
-        monday = 4 * DAY
-        return (times - monday) // UNITS[period] * UNITS[period] + monday
+        return (times - FIRST_MONDAY) // UNITS[period] * UNITS[period] + FIRST_MONDAY
     months = np.floor(times).astype("M8[s]").astype("M8[M]").astype(np.int64)
     length = round(UNITS[period] / UNITS["month"])
     return (months // length * length).astype("M8[M]").astype("M8[s]").astype(float)

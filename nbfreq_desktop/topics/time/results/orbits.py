@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbfreq_desktop.engine.compare.estimates import wrapped
+from nbfreq_desktop.engine.sample.scales import shorter_way_round
 from nbfreq_desktop.engine.time import orbits
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.setup.model import Setup
@@ -46,6 +46,6 @@ def orbits_of(
             sample.to_position(np.where(x > 0, x, np.nan)) for x in (values, centres)
         )
     if sample.period is not None:
-        values = centres + wrapped(values - centres, sample.period)
+        values = centres + shorter_way_round(values - centres, sample.period)
     positions = orbits.positions(values, centres, zetas)
     return Orbits(paths.names, paths.values, paths.ambiguous, positions, orbits.speeds(positions))

@@ -57,9 +57,7 @@ class Readings:
         return 10.0 ** np.asarray(levels) if self.log10 else np.asarray(levels)
 
     def sample(self, period: float | None) -> Sample:
-        design = self.design
-        amounts = {} if design.weighting is None else {str(design.weighting): design.amounts}
-        return Sample(self.values, period=period, **amounts)  # type: ignore[arg-type]
+        return Sample(self.values, period=period, **self.design.weight_arguments)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,10 @@ from nbfreq_desktop.engine.time.cycles import DAY, WEEK, YEAR
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.data.date_parts import holds_years
 from nbfreq_desktop.study.derivation.formulas.parsing import spell_column
-from nbfreq_desktop.tables import Column, period_of, vocabulary
+from nbfreq_desktop.tables import Column, vocabulary
 from nbfreq_desktop.tables.model.notation import Notation, clock_text
+from nbfreq_desktop.tables.model.periods import is_dated
+from nbfreq_desktop.wording import plural
 
 #: In seconds, from the shortest.
 UNITS = {"second": 1.0, "minute": 60.0, "hour": 3600.0, "day": DAY, "week": WEEK}
@@ -91,7 +93,7 @@ class TimeScale:
             )
             unit = next(longer, "second")
             length *= seconds / UNITS[unit]
-        text = f"{number(length, 3)} {unit}{'' if length == 1 else 's'}"
+        text = f"{number(length, 3)} {plural(unit, length)}"
         return text if self.unit or seconds else f"{text} of {self.label}"
 
     def rate_unit(self, span: float) -> tuple[float, str]:
@@ -149,7 +151,7 @@ def scale_of(columns: list[Column]) -> TimeScale:
 def _scale_of_texts(column: Column) -> TimeScale:
     """Texts give a time if they are periods, as "1990 Q1" is, or numbered, as "Week 3" is."""
     name, texts = spell_column(column.name), column.groups()[1]
-    if texts and all((period_of(each) or 0) > 1 for each in texts):
+    if texts and all(is_dated(each) for each in texts):
         return TimeScale("date", column.name, f"date({name})")
     numbered = [_NUMBERED.fullmatch(each) for each in texts]
     if len(words := {match and match[1] for match in numbered}) == 1 and (word := words.pop()):

@@ -48,7 +48,7 @@ class ControlState:
     label: str | None = None
 
 
-class Controls(QWidget):
+class CompareControls(QWidget):
     """The bar of settings above the comparison."""
 
     def __init__(self, document: Document) -> None:

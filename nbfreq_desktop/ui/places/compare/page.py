@@ -22,7 +22,7 @@ from nbfreq_desktop.topics.compare.results.explanations import explain_peaks
 from nbfreq_desktop.topics.compare.results.paths import naming_column
 from nbfreq_desktop.topics.compare.views import VIEWS
 from nbfreq_desktop.ui.document import CANCELLED, Document
-from nbfreq_desktop.ui.places.compare.controls import Controls, ControlState
+from nbfreq_desktop.ui.places.compare.controls import CompareControls, ControlState
 from nbfreq_desktop.ui.places.compare.opening import open_series
 from nbfreq_desktop.ui.places.compare.player import Player
 from nbfreq_desktop.ui.places.compare.statistic import StatisticChoice
@@ -114,7 +114,7 @@ class ComparePage(SectionPage):
         self._runner.cancelled.connect(partial(self.answer.say, ""))
         self.tabs = ViewTabs(document, "compare", VIEWS)
         self.tabs.chosen.connect(self._choose_view)
-        self.settings = Controls(document)
+        self.settings = CompareControls(document)
         self.player = Player(document, lambda: self.busy)
         self.warning, self.note, self.sentence = Banner("warning"), Banner("note"), plain_label()
         self.copy = tool_button("Copy", "Copy these sentences.", self._copy, icon="copy")

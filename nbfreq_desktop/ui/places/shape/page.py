@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from nbfreq_desktop.topics.shape.views import VIEWS
 from nbfreq_desktop.ui.document import CANCELLED, Document
 from nbfreq_desktop.ui.places.section_page import SectionPage
-from nbfreq_desktop.ui.places.shape import evidence
+from nbfreq_desktop.ui.places.shape import view_pages
 from nbfreq_desktop.ui.places.shape.groups import GroupsPage
 from nbfreq_desktop.ui.places.shape.histogram import HistogramView
-from nbfreq_desktop.ui.places.shape.summary import Summary
+from nbfreq_desktop.ui.places.shape.summary import ShapeAnswer
 from nbfreq_desktop.ui.places.shape.sweeps import SweepPlots
 from nbfreq_desktop.ui.places.shape.zeta import ZetaPanel
 from nbfreq_desktop.ui.widgets.controls import GAP, boxed, column, page_margins, row, scrolling
@@ -22,7 +22,7 @@ class ShapePage(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.summary, self.histogram = Summary(document), HistogramView(document)
+        self.summary, self.histogram = ShapeAnswer(document), HistogramView(document)
         if document.setup.gallery:
             document.viewpoint.views.setdefault("shape", "gallery")
         self.tabs = ViewTabs(document, "shape", VIEWS)
@@ -82,7 +82,7 @@ class ShapePage(QWidget):
         if view == "groups":
             page = GroupsPage(self.document)
         else:
-            page = evidence.PAGES.get(view, evidence.ShapeViewPage)(self.document, VIEWS[view])
+            page = view_pages.PAGES.get(view, view_pages.ShapeViewPage)(self.document, VIEWS[view])
         self.views[view] = page
         self._stack.addWidget(page)
         if page.controls:

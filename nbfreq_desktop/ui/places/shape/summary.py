@@ -28,7 +28,7 @@ def term_labels(keys: Iterable[str]) -> ValueLabels:
     return {key: (TERMS[key].name, TERMS[key].tip) for key in keys}
 
 
-class Summary(Answer):
+class ShapeAnswer(Answer):
     def __init__(self, document: Document) -> None:
         super().__init__(term_labels(("n", "median", "std", "outliers")))
         self.document = document

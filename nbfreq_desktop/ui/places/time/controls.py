@@ -16,7 +16,7 @@ from nbfreq_desktop.ui.widgets.controls import ComboBox, boxed, check_box, label
 from nbfreq_desktop.ui.widgets.flow import Flow
 
 
-class Controls(QWidget):
+class TimeControls(QWidget):
     """The bar of settings under the answer."""
 
     def __init__(self, document: Document, make_column: Callable[[], object]) -> None:

@@ -18,7 +18,7 @@ from nbfreq_desktop.ui.editor import Editor
 from nbfreq_desktop.ui.places.compare.opening import open_series
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.places.time.content import TimeContent, build_content
-from nbfreq_desktop.ui.places.time.controls import Controls
+from nbfreq_desktop.ui.places.time.controls import TimeControls
 from nbfreq_desktop.ui.places.time.stretch import StretchPanel
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.widgets.answer import WAITING
@@ -40,7 +40,7 @@ class TimePage(SectionPage):
         self._runner.cancelled.connect(partial(self.answer.say, ""))
         self.tabs = ViewTabs(document, "time", VIEWS)
         self.tabs.chosen.connect(self._choose_view)
-        self.settings = Controls(document, self._make_column)
+        self.settings = TimeControls(document, self._make_column)
         self.stretch = StretchPanel(
             document, partial(self._apply, "filter", stretch.filter_to_stretch)
         )
