@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from nbfreq_desktop.wording import isolated, unbroken, without_overrides
 
 #: Font sizes, as multiples of the body text.
-SMALL, BODY, TITLE, HEADLINE, DISPLAY = 0.88, 1.0, 1.12, 1.38, 2.2
+SMALL, BODY, TITLE, HEADLINE = 0.88, 1.0, 1.12, 1.38
 
 
 def scale_font(widget: QWidget, scale: float, strong: bool = False) -> None:
