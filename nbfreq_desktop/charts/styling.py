@@ -214,7 +214,7 @@ def _styled_layer(
     ):
         return None
     if isinstance(layer, Line | Points) and layer.states_zeta and not options.note_zeta:
-        layer = replace(layer, name="")
+        layer = replace(layer, name=layer.name_without_zeta if isinstance(layer, Line) else "")
     if isinstance(layer, Line | VerticalLine):
         layer = replace(layer, weight=layer.weight * edits.line_width)
     elif isinstance(layer, Points):

@@ -172,7 +172,9 @@ def test_zoom_pan_and_the_values_outside_the_first_view(workspace, settle):
     drag(view.plot, 3, 2, modifier=Qt.KeyboardModifier.ShiftModifier)
     assert view.plot.across.low == pytest.approx(low + 1, abs=0.02)
     press(view, "Show all values")
-    view.switches["log_x"].trigger()
+    assert not view.switches["log_x"].isVisible()
+    press(view, "Format")
+    workspace.format.pane.controls["log_x"].click()
     settle()
     assert view.plot.across.log
     assert view.plot.across.high > 40

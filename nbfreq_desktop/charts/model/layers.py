@@ -37,8 +37,9 @@ class Line(Marks):
     name: str = ""
     dash: Dash = "solid"
     weight: float = 1.0
-    #: Whether the name only states ζ, so that a figure may go without it.
+    #: Whether the name states ζ. A figure that goes without ζ has `name_without_zeta` instead.
     states_zeta: bool = False
+    name_without_zeta: str = ""
 
 
 @dataclass(frozen=True, eq=False)

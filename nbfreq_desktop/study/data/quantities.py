@@ -30,11 +30,21 @@ def _with_unit(name: str, column: Column) -> str:
     return f"{name} ({column.unit})" if column.unit and column.unit not in _words(name) else name
 
 
+def _is_blank(name: str) -> bool:
+    return len(name) > 1 and bool(_BLANK_NAME.fullmatch(name))
+
+
+def title_of_column(table: Table, name: str) -> str:
+    """A column's name, or its source's if it is the only one with a name such as "Value"."""
+    blank = [column.name for column in table.columns if _is_blank(column.name)]
+    return _source_name(table) if blank == [name] else name
+
+
 def quantity_of_column(table: Table, column: Column) -> str:
     """A column's name and unit. One called "2012" or "Value" is named after its sheet or file."""
     if period_of(column.name) is not None:
         return _with_unit(f"{_source_name(table)}, {column.name}", column)
-    if _BLANK_NAME.fullmatch(column.name) and len(column.name) > 1:
+    if _is_blank(column.name):
         return _with_unit(_source_name(table), column)
     return column.quantity
 

@@ -10,6 +10,7 @@ from nbfreq_desktop.study.pinning import as_pinned
 from nbfreq_desktop.study.setup.model import Setup
 from nbfreq_desktop.study.setup.pins import Item, Pin
 from nbfreq_desktop.topics import catalogue
+from nbfreq_desktop.topics.report.analyses.kind import column_title
 from nbfreq_desktop.topics.report.analyses.registry import KINDS
 
 
@@ -26,7 +27,7 @@ def analysis_name(study: Study, pin: Pin[Setup]) -> str:
 def analysis_names(study: Study, item: Item[Setup]) -> list[str]:
     """The distinct names of an item's analyses. "mass" is left out beside "mass by species"."""
     grouped_columns = {
-        pin.setup.column
+        column_title(as_pinned(study, pin.setup))
         for pin in item.pins
         if pin.about == "comparison" and pin.setup.comparing.by
     }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby, zip_longest
+from pathlib import PurePath
 
 from nbfreq_desktop import __version__
 from nbfreq_desktop.assets import APP_NAME
@@ -191,6 +192,14 @@ def _add_table_of_steps(writer: _Writer, pinned: bool) -> None:
         writer.add_table(steps, steps.title, caption, _MOST_ROWS if pinned else _FEW_ROWS)
 
 
+def _usual_title(names: Sequence[str], source: str) -> str:
+    """The one analysis and its source, which is not named twice; or else the source alone."""
+    if len(set(names)) != 1:
+        return source
+    starts_with_source = f"{names[0]} ".startswith((f"{source} ", f"{PurePath(source).stem} "))
+    return names[0] if starts_with_source else f"{names[0]} in {source}"
+
+
 def write_report(session: Session, focus: Focus, progress: Progress) -> Report:
     """Write the report on the pinned items or, if there are none, the automatic one.
 
@@ -238,9 +247,6 @@ def write_report(session: Session, focus: Focus, progress: Progress) -> Report:
     if references := cited_in(" ".join(methods)):
         writer.add_heading("References")
         writer.blocks += [Paragraph(each, "reference") for each in references]
-    has_one_analysis = len(set(names)) == 1 and names[0] != study.table.name
-    title = contents.title or writer.plain(
-        f"{names[0]} in {study.table.name}" if has_one_analysis else study.table.name
-    )
+    title = contents.title or writer.plain(_usual_title(names, study.table.name))
     byline = f"Network-based frequency analysis, {APP_NAME} {__version__}, {date.today()}"
     return Report(printable(title), byline, writer.blocks)

@@ -63,7 +63,8 @@ def _observed(analysis: Analysis, window: Window) -> Line:
             shares = amount_within(sample, x, x) / sample.plain.total
             return stems(x, shares / widths, "data", "Observed")
     x, y = density_curve(result, window, analysis.log_x)
-    return Line(x, y, name=f"NB curve, {ZETA_PREFIX}{zeta_text(analysis)}")
+    name = f"NB curve, {ZETA_PREFIX}{zeta_text(analysis)}"
+    return Line(x, y, name=name, states_zeta=True, name_without_zeta="NB curve")
 
 
 def density_chart(analysis: Analysis, others: list[Layer], observed: bool = True) -> Chart:
@@ -192,10 +193,15 @@ def section(session: Session, progress: Progress) -> Section:
     step, rule = result.sample.rounding.step, session.setup.view.bin_rule
     if step and rule and np.median(np.diff(result.histogram(rule).edges)) < step:
         caution += " The bins are narrower than the step between the values, which makes a comb."
+    found = (
+        f"The network finds {count(ours, 'outlier')}, the box-plot (IQR) rule {iqr.count:,} "
+        f"and the z-score rule {z_score.count:,}."
+    )
+    if not (ours or iqr.count or z_score.count):
+        found = "Neither the network nor the box-plot (IQR) and z-score rules find any outlier."
     return Section(
         "Other methods",
-        f"The network finds {count(ours, 'outlier')}, the box-plot (IQR) rule {iqr.count:,} "
-        f"and the z-score rule {z_score.count:,}.",
+        found,
         f"The IQR rule flags values {outside(iqr.low, iqr.high)}, and the z-score rule those "
         f"{outside(z_score.low, z_score.high)}. Those two suit symmetric data, and flag "
         "ordinary values in a long tail.",

@@ -7,7 +7,7 @@ import numpy as np
 from nbfreq_desktop.charts.framing import caption
 from nbfreq_desktop.charts.model import Axis, Chart, Line, Points, ResultTable, Section
 from nbfreq_desktop.charts.wording import count, listing, number, percent, sentence_case
-from nbfreq_desktop.engine import Fit
+from nbfreq_desktop.engine import Fit, clear_peaks
 from nbfreq_desktop.engine.classic.fits import CLOSE_ENOUGH
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.progress import Progress
@@ -16,6 +16,7 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.alternatives import density_chart, density_on_scale, grid_over
 from nbfreq_desktop.topics.shape.estimates import estimate
+from nbfreq_desktop.topics.shape.headline import peak_count_text
 from nbfreq_desktop.topics.shape.histogram import histogram_window
 
 _TIPS = {
@@ -136,6 +137,12 @@ def _headline(analysis: Analysis, fits: Sequence[Fit]) -> str:
         )
     if best.verdict == "close":
         return f"No family fits exactly, but {_family_phrase(best)} comes close: {gap}."
+    peaks = [peak for peak in clear_peaks(analysis.result) if peak.kind == "peak"]
+    if len(peaks) > best.parts:
+        return sentence_case(
+            f"{_family_phrase(best)} ranks first, but cannot follow the {peak_count_text(peaks)} "
+            "of the data."
+        )
     return sentence_case(f"{_family_phrase(best)} fits best, and the data do not contradict it.")
 
 

@@ -161,8 +161,13 @@ def humps_phrase(analysis: Analysis) -> str:
     return f"{count_in_words(len(centres), 'hump')}, {at} {joined_phrases(places)}"
 
 
-def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[str]:
-    """Each peak's centre, with its interval in brackets, and its share unless it is `alone`."""
+def _peak_phrases(
+    analysis: Analysis, peaks: list[Peak], alone: bool, names_interval: bool = False
+) -> list[str]:
+    """Each peak's centre, with its interval in brackets, and its share unless it is `alone`.
+
+    The first interval is called one if the peak is alone, or with `names_interval`.
+    """
     result, notation = analysis.result, analysis.series.column.notation
     estimates = [peak_estimate(result, peak, notation) for peak in peaks]
     texts = alike([text for each in estimates for text in each])
@@ -170,7 +175,8 @@ def _peak_phrases(analysis: Analysis, peaks: list[Peak], alone: bool) -> list[st
     for peak, centre, interval in zip(peaks, texts[::2], texts[1::2], strict=True):
         facts = []
         if interval:
-            facts.append(f"95% interval {interval}" if alone else interval)
+            facts.append(f"95% interval {interval}" if alone or names_interval else interval)
+            names_interval = False
         exactly = share_at(result, peak.centre)
         if result.discrete:
             facts += [] if alone else [f"{whole_percent(exactly)}{whole}"]
@@ -196,7 +202,7 @@ def _bracketed(text: str, facts: list[str]) -> str:
     return f"{opened}{'; '.join(facts)})"
 
 
-def _describe_shape(analysis: Analysis) -> str:
+def _describe_shape(analysis: Analysis, names_interval: bool) -> str:
     result, sample = analysis.result, analysis.result.sample
     notation, peaks = analysis.series.column.notation, clear_peaks(result)
     low, high = alike(
@@ -233,7 +239,7 @@ def _describe_shape(analysis: Analysis) -> str:
         return f"no clear peak; the likeliest place for one is {place}"
     named = [peaks[place] for place in _largest(peaks)]
     places, kinds = (
-        _peak_phrases(analysis, named, len(peaks) == 1),
+        _peak_phrases(analysis, named, len(peaks) == 1, names_interval),
         [_kind_name(result, p) for p in named],
     )
     if len(named) < len(peaks):
@@ -256,9 +262,9 @@ def _describe_shape(analysis: Analysis) -> str:
     )
 
 
-def fitted_shape(analysis: Analysis) -> str:
+def fitted_shape(analysis: Analysis, names_interval: bool = False) -> str:
     """What the fitted curve shows, and what that rests on, with no capital or full stop."""
-    result, shape = analysis.result, _describe_shape(analysis)
+    result, shape = analysis.result, _describe_shape(analysis, names_interval)
     if result.log10 and result.form != "constant":
         shape = f"on the ratio scale, {shape}"
     if not has_a_shape(result):
@@ -268,6 +274,15 @@ def fitted_shape(analysis: Analysis) -> str:
         why = f", as {worth_clause(analysis)}" if is_worth_less else ""
         return f"{shape}: the evidence is thin{why}"
     return f"{shape}; {worth_clause(analysis)}" if is_dependent(result) else shape
+
+
+def is_list_of_peaks(result: Result) -> bool:
+    """Whether the headline only names peaks, and so has no verb of its own."""
+    if leads_with_mode(result) or result.sample.censored or result.thin:
+        return False
+    return has_a_shape(result) and [_kind_name(result, p) for p in clear_peaks(result)] != [
+        "pile-up"
+    ]
 
 
 def leads_with_mode(result: Result) -> bool:
@@ -318,11 +333,19 @@ def _with_censored_rows(analysis: Analysis, shape: str) -> str:
     return f"{lead}; of the measured values alone, {shape}"
 
 
-def headline(analysis: Analysis) -> str:
-    """As in "Two peaks: 1.9 min (1.8–2.0; 36% of rows) and 4.4 min (4.3–4.5; 64%)."""
+def answer_clause(analysis: Analysis, names_interval: bool = False) -> str:
+    """The headline with no capital or full stop. A report, having no legend, `names_interval`."""
     result = analysis.result
-    answer = _describe_mode(analysis) if leads_with_mode(result) else fitted_shape(analysis)
+    if leads_with_mode(result):
+        answer = _describe_mode(analysis)
+    else:
+        answer = fitted_shape(analysis, names_interval)
     if result.sample.censored:
         answer = _with_censored_rows(analysis, answer)
     far = far_groups_phrase(result, analysis.series.column.notation)
-    return sentence_case("; ".join(filter(None, (answer, far, analysis.caveat)))) + "."
+    return "; ".join(filter(None, (answer, far, analysis.caveat)))
+
+
+def headline(analysis: Analysis) -> str:
+    """As in "Two peaks: 1.9 min (1.8–2.0; 36% of rows) and 4.4 min (4.3–4.5; 64%)."""
+    return sentence_case(answer_clause(analysis)) + "."

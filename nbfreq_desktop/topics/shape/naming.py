@@ -38,4 +38,6 @@ def mode_names(analysis: Analysis, most: int = 3, length: int = 60) -> str:
     rows = analysis.mode_rows
     if not has_row_names(analysis) or not 0 < len(rows) <= 20:
         return ""
+    if analysis.setup.label in analysis.series.roles.time:
+        return ""  # when a common value happened to be read says nothing of it
     return listing(row_names(analysis, rows[:most], length), len(rows))

@@ -121,29 +121,45 @@ def minor_peaks_sentence(analysis: Analysis) -> str:
     return " ".join(sentences)
 
 
-def how_values_were_taken(analysis: Analysis) -> str:
-    result = analysis.result
-    sentences = []
-    peaks = clear_peaks(result)
+def share_sentence(analysis: Analysis) -> str:
+    """What the shares in the headline are, where it has several peaks."""
+    result, peaks = analysis.result, clear_peaks(analysis.result)
     has_ranges = result.discrete or any(peak.kind == "peak" for peak in peaks)
-    if has_a_shape(result) and has_ranges and len(peaks) > 1:
-        ranges = (
-            "Ranges are 95% intervals, and "
-            if any(peak_estimate(result, p).interval for p in peaks)
-            else ""
+    if not (has_a_shape(result) and has_ranges and len(peaks) > 1):
+        return ""
+    extent = "is that of its one value" if result.discrete else "runs from valley to valley"
+    return f"a peak's share {extent}."
+
+
+def _reading_aids(analysis: Analysis) -> str:
+    result, sentences = analysis.result, []
+    if shares := share_sentence(analysis):
+        has_intervals = any(peak_estimate(result, peak).interval for peak in clear_peaks(result))
+        sentences.append(
+            f"Ranges are 95% intervals, and {shares}" if has_intervals else sentence_case(shares)
         )
-        extent = "is that of its one value" if result.discrete else "runs from valley to valley"
-        sentences.append(sentence_case(f"{ranges}a peak's share {extent}."))
     if result.log10 and analysis.setup.settings.log10 is None:
         sentences.append("The values span powers of ten, so they are compared by ratio.")
-    if is_dependent(result) or result.sample.design.is_clustered:
-        sentences += filter(None, [roles_sentence(analysis.series.roles)])
-    elif result.sample.weighting == "weights" and not result.thin:
+    return " ".join(sentences)
+
+
+def _allows_for_roles(analysis: Analysis) -> bool:
+    return is_dependent(analysis.result) or analysis.result.sample.design.is_clustered
+
+
+def how_values_were_taken(analysis: Analysis) -> str:
+    result, sentences = analysis.result, []
+    if result.sample.weighting == "weights" and not (result.thin or _allows_for_roles(analysis)):
         worth = round(result.sample.effective_n or 0)
         sentences.append(f"With their weights, the rows are worth {worth:,} equal ones.")
     if result.favoured and not result.discrete:
         sentences.append("Some values are favoured or repeated; that is not taken for peaks.")
     return " ".join(sentences)
+
+
+def roles_allowed_for(analysis: Analysis) -> str:
+    """The subject or time that intervals allow for. The window says this above every place."""
+    return roles_sentence(analysis.series.roles) if _allows_for_roles(analysis) else ""
 
 
 def how_zeta_was_chosen(analysis: Analysis) -> str:
@@ -166,26 +182,33 @@ def how_zeta_was_chosen(analysis: Analysis) -> str:
     )
 
 
-def outliers_sentence(analysis: Analysis) -> str:
-    result, rule = analysis.result, analysis.setup.settings.outlier_rule
-    there = "there" if rule == "network" else f"by the {OUTLIER_RULES[rule].name} rule, there"
-    if not result.outlier_count:
-        other = "other " if result.far_groups else ""
-        return sentence_case(f"{there} are no {other}outliers.")
+def outliers_phrase(analysis: Analysis) -> str:
+    """As in "2 outliers (1%): Yew (40) and Elm (38)", where there are any."""
+    result = analysis.result
     found = f"{count(result.outlier_count, 'outlier')} ({percent(result.outlier_count / result.n)})"
     rows = analysis.farthest_outliers(NAMED_OUTLIERS)[:_MOST_LISTED]
     names = alike([value_text(analysis, value) for value in analysis.values_of(rows)])
     if has_row_names(analysis):
         named = row_names(analysis, rows, 60)
         names = [f"{name} ({value})" for name, value in zip(named, names, strict=True)]
+    return f"{found}: {listing(names, len(result.outlier_values))}"
+
+
+def outliers_sentence(analysis: Analysis) -> str:
+    result, rule = analysis.result, analysis.setup.settings.outlier_rule
+    there = "there" if rule == "network" else f"by the {OUTLIER_RULES[rule].name} rule, there"
+    if not result.outlier_count:
+        other = "other " if result.far_groups else ""
+        return sentence_case(f"{there} are no {other}outliers.")
     verb = "is" if result.outlier_count == 1 else "are"
-    return sentence_case(f"{there} {verb} {found}: {listing(names, len(result.outlier_values))}.")
+    return sentence_case(f"{there} {verb} {outliers_phrase(analysis)}.")
 
 
 def _further_sentences(analysis: Analysis) -> list[str]:
     parts = (
         fitted_sentence,
         humps_sentence,
+        _reading_aids,
         how_values_were_taken,
         mode_sentence,
         minor_peaks_sentence,
@@ -201,7 +224,8 @@ def explanation(analysis: Analysis) -> str:
 
 def in_words(analysis: Analysis) -> list[str]:
     """The headline, the sentences of its explanation, and how ζ was chosen."""
-    return [headline(analysis), *_further_sentences(analysis), how_zeta_was_chosen(analysis)]
+    further = filter(None, [roles_allowed_for(analysis), *_further_sentences(analysis)])
+    return [headline(analysis), *further, how_zeta_was_chosen(analysis)]
 
 
 def basic_statistics(analysis: Analysis) -> dict[str, str]:

@@ -106,7 +106,7 @@ def _paths(session: Session, progress: Progress) -> list[Chart]:
     layers: list[Layer] = [Line(x[[0, -1]], np.zeros(2), "mode", f"The {origin}", weight=0.6)]
     for index, (name, path) in enumerate(zip(orbits.names, orbits.positions, strict=True)):
         layers += trace(comparison, x, path, INKS[index], shorten(name), index)
-    y = Axis(f"Position (ζ from the {origin})", _position_definition(comparison), whole=True)
+    y = Axis(f"Link ranges from the {origin}", _position_definition(comparison), whole=True)
     note = caption(caveat_of(comparison))
     return [series_chart(comparison, y, layers, note, f"measured with {_zeta_used(comparison)}")]
 
@@ -147,7 +147,9 @@ def _polar(session: Session, progress: Progress) -> list[Chart]:
         layers.append(Line(*curve, INKS[index], shorten(name), DASHES[index % 4]))
         layers.append(Points(*point(angles, path), INKS[index], weight=0.6))
     hidden = Axis(visible=False, limits=(-1.35, 1.35))
-    note = caption(caveat_of(comparison), f"time runs clockwise; rings count ζ from the {origin}")
+    note = caption(
+        caveat_of(comparison), f"time runs clockwise; rings count link ranges from the {origin}"
+    )
     return [Chart(hidden, replace(hidden, limits=(-1.22, 1.22)), layers, "", note, True)]
 
 
@@ -223,7 +225,7 @@ def methods(session: Session, progress: Progress) -> str:
         else " the mode"
     )
     return (
-        f"Each row's position was its distance from{tracked}, in units of ζ "
+        f"Each row's position was its distance from{tracked}, in units of the link range ζ "
         f"({_zeta_used(comparison)}) and rounded away from zero, and its speed the mean change in "
         "position between consecutive periods with a value (after Ahmad et al., 2018)."
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QMenu, QToolButton, QWidget
 
 from nbfreq_desktop.charts.styling import Limits
@@ -121,6 +121,9 @@ class Swatch(QToolButton):
         if colour and QColor(colour) != self._colour:
             self._colour, square = QColor(colour), QPixmap(14, 14)
             square.fill(self._colour)
+            with QPainter(square) as painter:
+                painter.setPen(QColor("grey"))  # so that black shows in the dark theme
+                painter.drawRect(square.rect().adjusted(0, 0, -1, -1))
             self.setIcon(QIcon(square))
 
 

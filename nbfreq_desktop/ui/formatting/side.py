@@ -59,6 +59,9 @@ class FormatPanel(QFrame):
             return
         if self.pane is None:
             self.pane = FormatPane(self.document)
+            policy = self.pane.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # which keeps the title at the top
+            self.pane.setSizePolicy(policy)
             self._layout.addWidget(self.pane, 1)
         self._view, self.is_open = view, True
         self.toggled.emit()
@@ -80,7 +83,7 @@ class FormatPanel(QFrame):
         view = self._view
         has_figure = view.isVisible() and view.figure is not None
         self._nothing.setVisible(not has_figure)
-        self.pane.setEnabled(has_figure)
+        self.pane.setVisible(has_figure)
         self.title.setText(shorten(f"Format: {view.recipe.title}", 28) if has_figure else "Format")
         if has_figure:
             self.pane.follow(FormatTarget(view.recipe), view.figure)

@@ -54,6 +54,8 @@ class SectionPage(QWidget):
 
     #: Whether the page is a tab inside Shape, which supplies the headline and the margins.
     nested = False
+    #: How many figures and tables come before `more_words`.
+    items_before_words = 1
 
     def __init__(
         self, document: Document, build: SectionBuilder, recipes: Iterable[Recipe]
@@ -119,6 +121,10 @@ class SectionPage(QWidget):
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
         """Hook: the order on the page."""
         return [*section.figures, *section.tables]
+
+    def height_kept_free(self, room: int) -> int:
+        """Hook: how much of the visible height the figures leave to what follows them."""
+        return 0
 
     def show_problem(self, problem: str) -> None:
         """Hook: say why there is no section, and offer the next step."""
@@ -186,17 +192,17 @@ class SectionPage(QWidget):
             self._fit_heights()
             return
         self._items_added += 1
-        is_first = self._items_added == 1
-        # The layout holds the answer, the first item, `more_words`, and then the other items.
-        place = 1 if is_first else self._items_added + 1
+        # The layout holds the answer, the leading items, `more_words`, and then the other items.
+        leads = self._items_added <= self.items_before_words
+        place = self._items_added if leads else self._items_added + 1
         item = self._items_to_add.pop(0)
         widget = self._figure_view(item) if isinstance(item, Figure) else self._table_view(item)
         if self._stack.indexOf(widget) != place:
             self._stack.removeWidget(widget)
             self._stack.insertWidget(place, widget)
-        if is_first and self._stack.indexOf(self.more_words) != 2:
+        if leads and self._stack.indexOf(self.more_words) != place + 1:
             self._stack.removeWidget(self.more_words)
-            self._stack.insertWidget(2, self.more_words)
+            self._stack.insertWidget(place + 1, self.more_words)
         widget.show()
         self._fit_heights()
         self._add_timer.start()
@@ -226,6 +232,7 @@ class SectionPage(QWidget):
         items = (*(self.figures[key] for key in self._fitted), *filter(None, frames))
         above = min((item.y() for item in items), default=0)
         room = self.body.height() - above
+        room -= self.height_kept_free(room)
         most = room if len(self._fitted) == 1 else min(room, _MAX_FIGURE_HEIGHT)
         for view in (self.figures[key] for key in self._fitted):
             view.setFixedHeight(max(self._least_height(view.figure), most))

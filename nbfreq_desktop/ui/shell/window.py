@@ -25,6 +25,7 @@ from nbfreq_desktop.ui.widgets import dialogs, theme
 from nbfreq_desktop.ui.widgets.controls import boxed, row
 from nbfreq_desktop.ui.widgets.focus import order_tab_stops
 from nbfreq_desktop.ui.widgets.text import button_text
+from nbfreq_desktop.wording import isolated
 
 if TYPE_CHECKING:
     from nbfreq_desktop.ui.document import Document
@@ -150,7 +151,7 @@ class MainWindow(QMainWindow):
         self.start.list_recent()
 
     def say(self, text: str) -> None:
-        self.statusBar().showMessage(text, 15_000)
+        self.statusBar().showMessage(isolated(text), 15_000)
 
     def note_recent(self, path: Path) -> None:
         set_recent([path, *recent_files()])

@@ -228,8 +228,9 @@ class Workspace(QWidget):
         self.shown_figure().export_button.click()
 
     def shown_figure(self) -> FigureView:
-        """The topmost visible figure, apart from the small plots against ζ."""
+        """The topmost figure in sight, or else on the page; never a small plot against ζ."""
         views = self.pages[self.place].findChildren(FigureView)
-        shown = [v for v in views if not (v.plot.compact or v.visibleRegion().isEmpty())]
+        on_page = [view for view in views if view.isVisible() and not view.plot.compact]
+        shown = [view for view in on_page if not view.visibleRegion().isEmpty()] or on_page
         topmost = min(shown, key=lambda view: view.mapTo(self, QPoint()).y(), default=None)
         return topmost or self.shape.histogram

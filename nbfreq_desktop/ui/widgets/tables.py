@@ -30,6 +30,8 @@ ROOT = QModelIndex()
 #: Qt's views slow down with the model's row count, so rows are fetched this many at a time.
 _PAGE_ROWS = 500
 #: Measuring every column of a very wide table would freeze the window.
+#: In pixels: room for a short sentence, such as the reason why a row is odd.
+_WIDEST_RESULT = 600
 _MAX_FITTED_COLUMNS = 100
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -198,7 +200,7 @@ class ResultTableView(TableView):
         self.setAccessibleName(table.title)
         for index in range(min(len(table.columns), 20)):
             self.resizeColumnToContents(index)
-            self.setColumnWidth(index, min(self.columnWidth(index), 420))
+            self.setColumnWidth(index, min(self.columnWidth(index), _WIDEST_RESULT))
         lines = min(table.length, self.most_lines) * self.verticalHeader().defaultSectionSize()
         bars = (self.horizontalHeader(), self.horizontalScrollBar())
         self.setFixedHeight(lines + sum(bar.sizeHint().height() for bar in bars) + 4)

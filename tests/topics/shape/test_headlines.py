@@ -12,11 +12,12 @@ from nbfreq_desktop.study.setup.row_options import RowOptions
 from nbfreq_desktop.topics.overview.columns import summarise_column
 from nbfreq_desktop.topics.overview.text import about_summaries
 from nbfreq_desktop.topics.shape import peaks
+from nbfreq_desktop.topics.shape.findings import further_findings, main_finding
 from nbfreq_desktop.topics.shape.headline import headline
 from nbfreq_desktop.topics.shape.histogram import density_curve, histogram_chart
 from nbfreq_desktop.topics.shape.methods import methods_paragraph
 from nbfreq_desktop.topics.shape.record import record
-from nbfreq_desktop.topics.shape.summary import explanation
+from nbfreq_desktop.topics.shape.summary import explanation, in_words
 from tests.helpers import study_of
 
 
@@ -38,7 +39,8 @@ def test_the_worth_of_the_rows_is_in_the_headline_the_methods_and_the_record():
     worth = f"the 1,200 rows in 12 mice are worth about {found['effective_n']:.0f} independent ones"
     assert headline(analysis).startswith("One peak: ") and worth in headline(analysis)
     assert methods_paragraph(analysis).count(worth) == 1
-    assert "count mice" in explanation(analysis)
+    # The window's banner says this, so its explanation does not.
+    assert "count mice" in " ".join(in_words(analysis)) and "mice" not in explanation(analysis)
 
 
 def test_humps_on_few_subjects_are_named_and_marked_on_their_own_curve():
@@ -113,3 +115,14 @@ def test_partly_favoured_values_give_a_density_of_unit_area_and_a_p_value_above_
         assert np.trapezoid(y, x) == pytest.approx(1, abs=0.1)
     assert analysis.result.dip.p_value > 0
     assert list(peaks._dip_table(analysis).columns["Dip p-value"]) == ["< 0.001"]
+
+
+def test_a_report_has_whole_sentences_and_no_aids_to_reading():
+    draw = default_rng(0)
+    analysis = analysis_of(np.r_[draw.normal(10, 1, 300), draw.normal(20, 1, 100)])
+    finding, further = main_finding(analysis), further_findings(analysis)
+    assert finding.startswith("The distribution of x had two peaks: ")
+    assert finding.count("95% interval") == 1
+    assert further.startswith("The median was ") and "n = 400" in further
+    assert "outliers" not in further and "Ranges" not in further
+    assert main_finding(analysis_of(np.full(9, 3.0))) == "For x, every value is 3."

@@ -8,12 +8,15 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     AnalysisKind,
     AnalysisText,
     OutlineEntry,
+    column_title,
     filters_fact,
     non_empty,
     weighting_fact,
 )
 from nbfreq_desktop.topics.shape import figures, methods, number_methods, populations, summary
 from nbfreq_desktop.topics.shape.estimates import zeta_text
+from nbfreq_desktop.topics.shape.findings import further_findings, main_finding
+from nbfreq_desktop.topics.shape.worth import is_dependent
 
 # Beyond this many rows, the paths at every ζ take longer than all the rest of a short report.
 _MOST_ROWS_FOR_PATHS = 200_000
@@ -28,20 +31,13 @@ _DIP = (
 
 
 def _name(study: Study) -> str:
-    return ", ".join(filter(None, (study.setup.column, study.setup.group)))
+    return ", ".join(filter(None, (column_title(study), study.setup.group)))
 
 
 def _text(session: Session, progress: Progress) -> AnalysisText:
     analysis = session.analysis(progress)
-    result, basic = analysis.result, summary.basic_statistics(analysis)
-    headline, *words = summary.in_words(analysis)
-    words = [each for each in words if each != summary.how_zeta_was_chosen(analysis)]
+    result = analysis.result
     has_sample_size = result.sample.effective_n is not None
-    spread = f"median {basic['median']}" + (
-        "" if result.sample.censored else f", SD {basic['std']}"
-    )
-    statistics = f"n = {result.n:,}, {spread}" if has_sample_size else sentence_case(spread)
-    words.insert(0, f"{statistics}.")
     chosen_by = "set by the analyst" if result.reason == "user" else "chosen by the method"
     zeta_fact = f"link range ζ = {zeta_text(analysis)}, {chosen_by}"
     facts = non_empty(
@@ -52,9 +48,14 @@ def _text(session: Session, progress: Progress) -> AnalysisText:
         analysis.caveat,
     )
     methods_text = methods.methods_paragraph(analysis)
+    if shares := summary.share_sentence(analysis):
+        methods_text += f" {sentence_case(shares)}"
+    if not is_dependent(result) and (roles := summary.roles_allowed_for(analysis)):
+        methods_text += f" {roles}"
     if result.missing or session.setup.filters:
         methods_text += f" The column had {analysis.account}."
-    return AnalysisText((headline, " ".join(words)), facts, methods_text, zeta_fact)
+    findings = non_empty(main_finding(analysis), further_findings(analysis))
+    return AnalysisText(findings, facts, methods_text, zeta_fact)
 
 
 def _outline(session: Session, progress: Progress) -> list[OutlineEntry]:

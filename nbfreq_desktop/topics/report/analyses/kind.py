@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.data.quantities import title_of_column
 from nbfreq_desktop.study.model import Study
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.model import Setup
@@ -72,6 +73,11 @@ class AnalysisKind:
 
 def non_empty(*texts: str) -> tuple[str, ...]:
     return tuple(filter(None, texts))
+
+
+def column_title(study: Study) -> str:
+    """What headings call the analysed column; "" if there is none."""
+    return title_of_column(study.table, study.setup.column) if study.setup.column else ""
 
 
 def filters_fact(session: Session) -> str:

@@ -9,6 +9,7 @@ from nbfreq_desktop.topics.report.analyses.kind import (
     AnalysisKind,
     AnalysisText,
     OutlineEntry,
+    column_title,
     filters_fact,
     non_empty,
     weighting_fact,
@@ -24,7 +25,7 @@ from nbfreq_desktop.topics.time.results.panels import panel_comparison
 
 def _name(study: Study) -> str:
     setup = study.setup
-    name = study.table.name if year_columns(study) else setup.column
+    name = study.table.name if year_columns(study) else column_title(study)
     return ", ".join(filter(None, (f"{name} through time", setup.group)))
 
 

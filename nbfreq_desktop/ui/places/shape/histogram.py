@@ -35,6 +35,8 @@ _SWITCHES = {
     "cumulative": "Cumulative share",
     "more_sweeps": "Mode, homogeneity and density against ζ",
 }
+#: The Format pane sets these. The menu lists one only while an opened study has it switched.
+_IN_FORMAT_PANE = ("log_x", "log_y", "rug", "centres")
 _HOW = (
     "Point at the curve to see who is there. Drag across it to select rows and see their share. "
     "Scroll to zoom, hold Shift and drag to pan, and double-click to go back."
@@ -116,7 +118,8 @@ class HistogramView(FigureView):
     def _preview(self) -> None:
         document = self.document
         for name, action in self.switches.items():
-            action.setChecked(getattr(document.setup.view, name))
+            action.setChecked(on := getattr(document.setup.view, name))
+            action.setVisible(name not in _IN_FORMAT_PANE or on != getattr(ShapeOptions(), name))
         if document.same_series and document.analysis and document.large:
             self._draw()
 
@@ -138,7 +141,6 @@ class HistogramView(FigureView):
                 lambda _: None,
                 debounce=self.document.large,
             )
-        self.switches["log_x"].setEnabled(not analysis.result.log10)
         self._draw()
 
     def _draw(self) -> None:

@@ -25,6 +25,7 @@ from nbfreq_desktop.ui.places.shape.summary import SEEDS
 from nbfreq_desktop.ui.plots.views import FigureView
 from nbfreq_desktop.ui.tasks import TaskRunner
 from nbfreq_desktop.ui.widgets.controls import (
+    GAP,
     ComboBox,
     button,
     check_box,
@@ -35,6 +36,9 @@ from nbfreq_desktop.ui.widgets.controls import (
 )
 from nbfreq_desktop.ui.widgets.numbers import NumberField, NumberListField
 from nbfreq_desktop.ui.widgets.tables import ResultTableView
+
+#: The most of the visible height that a figure gives up to the table below it.
+_MOST_FOR_TABLE = 0.42
 
 
 class ShapeViewPage(SectionPage):
@@ -47,11 +51,19 @@ class ShapeViewPage(SectionPage):
 
 
 class TableFirstPage(ShapeViewPage):
-    """The first table is the answer, so it does not wait below all the figures."""
+    """The first table is the answer, so it is in sight below the first figure."""
+
+    items_before_words = 2
 
     def arranged(self, section: Section) -> list[Figure | ResultTable]:
         figures, tables = section.figures, section.tables
         return [*figures[:1], *tables[:1], *figures[1:], *tables[1:]]
+
+    def height_kept_free(self, room: int) -> int:
+        first = self.section and self.section.tables and self.tables.get(self.section.tables[0].key)
+        if not first or (frame := first.parentWidget()) is None:
+            return 0
+        return min(frame.sizeHint().height() + GAP, round(_MOST_FOR_TABLE * room))
 
 
 class NumbersPage(ShapeViewPage):
@@ -89,7 +101,7 @@ class NumbersPage(ShapeViewPage):
         view.most_lines += MOST_PERCENTILES
 
 
-class PopulationsPage(ShapeViewPage):
+class PopulationsPage(TableFirstPage):
     def __init__(self, document: Document, view: View) -> None:
         super().__init__(document, view)
         self.number = ComboBox(
