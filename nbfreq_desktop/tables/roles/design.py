@@ -13,7 +13,7 @@ from nbfreq_desktop.tables.model.table import Table
 from nbfreq_desktop.tables.roles import subjects, times
 from nbfreq_desktop.tables.roles.columns import SAMPLED_ROWS, is_row_number
 from nbfreq_desktop.tables.roles.entries import Entries, combined
-from nbfreq_desktop.tables.roles.subjects import Candidate, Certainty
+from nbfreq_desktop.tables.roles.subjects import Candidate, SubjectCertainty
 
 #: The guess reads the first rows, and of the columns with no telling name, the first few.
 _ROWS = slice(200_000)
@@ -120,19 +120,21 @@ def _guess(facts: _ColumnFacts, taken: frozenset[str], factors: Sequence[str]) -
     keys = [key for key in facts.time_keys if taken.isdisjoint(key)]
     clocks = [facts.entries(key) for key in keys]
     groups = facts.entries(factors) if factors else None
-    found: dict[Certainty, list[Candidate]] = {}
+    found: dict[SubjectCertainty, list[Candidate]] = {}
     for each in facts.labels:
         is_free = each.may_be_subject and each.column.name not in (*taken, *factors)
         if is_free and not _holds_whole_groups(each, groups):
             certainty = subjects.certainty(each, facts.labels, clocks, groups)
             found.setdefault(certainty, []).append(each)
     subject = None
-    if (surest := max(found, default=Certainty.NO)) != Certainty.NO:
+    if (surest := max(found, default=SubjectCertainty.NO)) != SubjectCertainty.NO:
         subject = subjects.best_level(found[surest], [facts.entries([name]) for name in factors])
     time = _time(facts, [key for key in keys if not set(key) <= set(factors)], subject)
     if subject is None and not time and groups and (batch := _nested_batch(facts, taken, groups)):
         return DesignGuess(batch, is_sure=False)
-    return DesignGuess(subject.column.name if subject else None, surest != Certainty.POSSIBLE, time)
+    return DesignGuess(
+        subject.column.name if subject else None, surest != SubjectCertainty.POSSIBLE, time
+    )
 
 
 def _nested_batch(facts: _ColumnFacts, taken: frozenset[str], groups: Entries) -> str | None:

@@ -35,7 +35,7 @@ _CODE = re.compile(r"\D{0,12}\d+\w{0,2}(?:[-_./ ]?\w{1,4})?|[A-Z]")
 _PREFERENCE = {"individual": 3, "batch": 2, "place": 1, None: 1, "part": 0}
 
 
-class Certainty(IntEnum):
+class SubjectCertainty(IntEnum):
     """Whether a column names subjects. The app asks about one that is only possible."""
 
     NO = 0
@@ -147,8 +147,8 @@ def traits_of(subjects: Entries, others: Sequence[Candidate]) -> list[Candidate]
     ]
 
 
-def _possible_if(has_sign: bool) -> Certainty:
-    return Certainty.POSSIBLE if has_sign else Certainty.NO
+def _possible_if(has_sign: bool) -> SubjectCertainty:
+    return SubjectCertainty.POSSIBLE if has_sign else SubjectCertainty.NO
 
 
 def certainty(
@@ -156,7 +156,7 @@ def certainty(
     others: Sequence[Candidate],
     times: Sequence[Entries],
     groups: Entries | None,
-) -> Certainty:
+) -> SubjectCertainty:
     """How sure it is that this column names subjects.
 
     `times` are the entries of what could be the time, and `groups` those that are compared.
@@ -165,27 +165,31 @@ def certainty(
     nested = groups is not None and entries.count > groups.count and entries.are_nested_in(groups)
     once_in_each_group = groups is not None and is_panel(entries, groups)
     if kind in ("individual", "batch"):
-        return Certainty.SURE
+        return SubjectCertainty.SURE
     if kind == "part" and (nested or entries.count >= _FEWEST_UNNAMED):
         # Cells that are numbered 1 to 50 in each group are a running number.
-        return Certainty.NO if once_in_each_group and candidate.are_serial else Certainty.SURE
+        return (
+            SubjectCertainty.NO
+            if once_in_each_group and candidate.are_serial
+            else SubjectCertainty.SURE
+        )
     is_text = candidate.column.kind == "text"
     if nested and (kind or candidate.are_codes):
-        return Certainty.SURE
+        return SubjectCertainty.SURE
     if entries.count < _FEWEST_UNNAMED:
         return _possible_if(
             nested and candidate.stands_together and (is_text or candidate.are_serial)
         )
     if any(is_panel(entries, each) for each in times):
-        return Certainty.SURE
+        return SubjectCertainty.SURE
     is_label = is_text or kind is not None or candidate.are_serial
     if once_in_each_group and is_label:
-        return Certainty.SURE
+        return SubjectCertainty.SURE
     if not (is_label and candidate.stands_together):
         return _possible_if((is_text or kind is not None) and candidate.is_balanced)
     traits = traits_of(entries, others) if entries.count >= _FEWEST_WITH_TRAITS else []
     if kind and traits:
-        return Certainty.SURE
+        return SubjectCertainty.SURE
     is_code = candidate.are_codes or (kind is not None and not is_text)
     return _possible_if(nested or bool(traits) or is_code or candidate.is_balanced)
 

@@ -25,6 +25,7 @@ from nbfreq_desktop.tables.model.notation import Notation
 from nbfreq_desktop.topics.limits import limit_text, quantile_text
 from nbfreq_desktop.topics.shape.estimates import EstimateText, span
 
+MEAN, SD = "Mean", "SD"
 QUARTILES = {25.0: "Lower quartile", 50.0: "Median", 75.0: "Upper quartile"}
 
 
@@ -131,7 +132,7 @@ class Description:
             rows["n"] = EstimateText(f"{sample.n + sample.censored:,}", "")
         if sample.censored:
             rows["Censored"] = EstimateText(f"{sample.censored:,}", "")
-        named = {"Mean": found.mean, "Geometric mean": found.geometric_mean, "SD": found.sd}
+        named = {MEAN: found.mean, "Geometric mean": found.geometric_mean, SD: found.sd}
         rows |= {name: self.text(each) for name, each in named.items() if each}
         if found.cv:
             rows["CV (SD over mean)"] = percent_text(found.cv)

@@ -24,7 +24,7 @@ from nbfreq_desktop.topics.limits import censored_text, quantile_text
 from nbfreq_desktop.topics.shape.estimates import EstimateText, estimate, roughly, zeta_text
 from nbfreq_desktop.topics.shape.far_groups import far_groups_phrase
 from nbfreq_desktop.topics.shape.levels import amount_within
-from nbfreq_desktop.topics.shape.naming import mode_names, value_text
+from nbfreq_desktop.topics.shape.naming import KIND_NAMES, mode_names, told_kind, value_text
 from nbfreq_desktop.topics.shape.worth import hump_centres, is_dependent, sources_text, worth_clause
 from nbfreq_desktop.wording import count_in_words, joined_phrases
 
@@ -105,12 +105,6 @@ def top_text(result: Result, top: tuple[float, float], notation: Notation) -> st
     return " to ".join(roughly(top, abs(top[1] - top[0]), notation, result.log10))
 
 
-def _kind_name(result: Result, peak: Peak) -> str:
-    if result.discrete or peak.kind not in ("edge", "spike"):
-        return "peak"
-    return "spike" if peak.kind == "spike" else "pile-up"
-
-
 def short_headline(result: Result, notation: Notation = PLAIN) -> str:
     """As in "Two peaks: 1.9 and 4.4", for a line of a table."""
     shape, far = _short_shape(result, notation), sum(group.rows for group in result.far_groups)
@@ -135,10 +129,11 @@ def _short_shape(result: Result, notation: Notation) -> str:
     if len(peaks) > _MOST_NAMED:
         return sentence_case(peak_count_text(peaks))
     centres = alike([peak_estimate(result, peak, notation).centre for peak in peaks])
-    kinds = [_kind_name(result, peak) for peak in peaks]
+    kinds = [told_kind(result, peak) for peak in peaks]
     if set(kinds) == {"peak"}:
         return sentence_case(f"{peak_count_text(peaks)}: {listing(centres)}")
-    return sentence_case(listing([f"{k} at {at}" for k, at in zip(kinds, centres, strict=True)]))
+    phrases = [f"{KIND_NAMES[kind]} at {at}" for kind, at in zip(kinds, centres, strict=True)]
+    return sentence_case(listing(phrases))
 
 
 def _is_heap(result: Result, peak: Peak) -> bool:
@@ -240,7 +235,7 @@ def _describe_shape(analysis: Analysis, names_interval: bool) -> str:
     named = [peaks[place] for place in _largest(peaks)]
     places, kinds = (
         _peak_phrases(analysis, named, len(peaks) == 1, names_interval),
-        [_kind_name(result, p) for p in named],
+        [told_kind(result, p) for p in named],
     )
     if len(named) < len(peaks):
         return f"{peak_count_text(peaks)}, the largest at {joined_phrases(places)}"
@@ -254,11 +249,11 @@ def _describe_shape(analysis: Analysis, names_interval: bool) -> str:
             return f"a spike at {places[0]}, among values from {low} to {high}"
         rest = f"up to {high}" if peaks[0].centre == sample.min else f"down to {low}"
         return f"a spike at {places[0]}; the rest run {rest} with no clear peak"
-    if kinds == ["pile-up"]:
+    if kinds == ["edge"]:
         side = "lower" if peaks[0].centre <= sample.median else "upper"
         return f"the values pile up at their {side} edge, {places[0]}, and thin out from there"
     return joined_phrases(
-        [f"a {kind} at {place}" for kind, place in zip(kinds, places, strict=True)]
+        [f"a {KIND_NAMES[kind]} at {place}" for kind, place in zip(kinds, places, strict=True)]
     )
 
 
@@ -280,7 +275,7 @@ def is_list_of_peaks(result: Result) -> bool:
     """Whether the headline only names peaks, and so has no verb of its own."""
     if leads_with_mode(result) or result.sample.censored or result.thin:
         return False
-    return has_a_shape(result) and [_kind_name(result, p) for p in clear_peaks(result)] != [
+    return has_a_shape(result) and [told_kind(result, p) for p in clear_peaks(result)] != [
         "pile-up"
     ]
 

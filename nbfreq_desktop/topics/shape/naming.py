@@ -4,8 +4,18 @@ import numpy as np
 
 from nbfreq_desktop.charts import wording
 from nbfreq_desktop.charts.wording import listing, shorten
+from nbfreq_desktop.engine import Peak, Result
+from nbfreq_desktop.engine.peaks.reading import Kind
 from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.tables.vocabulary import ends_with_id, is_counter_name
+
+#: What a reader is told that each kind of peak is.
+KIND_NAMES: dict[Kind, str] = {"peak": "peak", "edge": "pile-up", "spike": "spike", "flat": "flat"}
+
+
+def told_kind(result: Result, peak: Peak) -> Kind:
+    """The kind that a sentence or a plot gives. Ratings and small counts have plain peaks only."""
+    return "peak" if result.discrete or peak.kind == "flat" else peak.kind
 
 
 def value_text(analysis: Analysis, value: float, digits: int = 4) -> str:

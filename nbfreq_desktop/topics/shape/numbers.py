@@ -24,7 +24,14 @@ from nbfreq_desktop.study.data.series import series_of
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.limits import censored_text
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.description import QUARTILES, Description, bracketed, describe
+from nbfreq_desktop.topics.shape.description import (
+    MEAN,
+    QUARTILES,
+    SD,
+    Description,
+    bracketed,
+    describe,
+)
 from nbfreq_desktop.topics.shape.estimates import EstimateText, span
 from nbfreq_desktop.topics.shape.histogram import (
     CURVE_POINTS,
@@ -80,14 +87,14 @@ CUMULATIVE = Recipe("cumulative", "Cumulative distribution", _cumulative, over_v
 
 def _headline(found: Description) -> str:
     rows, column = found.rows, found.series.column
-    median, quartiles = rows["Median"], (rows[QUARTILES[p]].centre for p in (25, 75))
+    median, quartiles = rows[QUARTILES[50]], (rows[QUARTILES[p]].centre for p in (25, 75))
     median = median._replace(centre=with_unit(median.centre, column))
     text = f"Median {bracketed(median, '95% interval ')}, quartiles {' and '.join(quartiles)}"
     if found.sample.censored:
         return f"{text}; {censored_text(found.sample, found.series)}"
     return text + "".join(
         f"{lead} {rows[name].centre}"
-        for name, lead in (("Mean", "; mean"), ("SD", ", SD"))
+        for name, lead in ((MEAN, "; mean"), (SD, ", SD"))
         if name in rows
     )
 

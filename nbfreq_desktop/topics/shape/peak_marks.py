@@ -11,9 +11,9 @@ from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.shape.far_groups import range_text
 from nbfreq_desktop.topics.shape.headline import has_a_shape, peak_estimate, share_at
 from nbfreq_desktop.topics.shape.levels import median_width
+from nbfreq_desktop.topics.shape.naming import KIND_NAMES, told_kind
 from nbfreq_desktop.topics.shape.worth import hump_centres
 
-_NAMES = {"peak": "Peak", "edge": "Pile-up", "spike": "Spike"}
 _MOST_LABELLED = 8
 _FITTED_POINTS = 500
 
@@ -106,12 +106,12 @@ def peak_marks(analysis: Analysis, window: Window, top: float) -> tuple[list[Lay
     over = _zero_layers(analysis, window, top) + _far_group_marks(analysis, window, top)
     if result.thin and has_a_shape(result):
         return behind, over + _hump_marks(analysis, top)
-    peaks = [p for p in result.modes if p.kind in _NAMES and (p.centre > 0 or not analysis.log_x)]
+    peaks = [p for p in result.modes if p.kind != "flat" and (p.centre > 0 or not analysis.log_x)]
     for place, peak in enumerate(peaks if has_a_shape(result) else ()):
         if peak.top:
             behind += [Span(*ends, "mode", "Broad top", 0.12) for ends in _spans(sample, peak.top)]
             continue
-        name = _NAMES["peak" if result.discrete else peak.kind] if peak.clear else "Tentative peak"
+        name = KIND_NAMES[told_kind(result, peak)].capitalize() if peak.clear else "Tentative peak"
         # A line would hide a rating's stem.
         if not result.discrete:
             over.append(

@@ -34,6 +34,7 @@ from nbfreq_desktop.topics.shape.histogram import (
     with_fitted,
 )
 from nbfreq_desktop.topics.shape.levels import levels_only, widths_at
+from nbfreq_desktop.topics.shape.naming import KIND_NAMES
 from nbfreq_desktop.topics.shape.peak_marks import fitted_line, peak_marks
 from nbfreq_desktop.topics.shape.rotation import rotate_chart, rotated_scale
 from nbfreq_desktop.topics.shape.summary import humps_sentence, minor_peaks_sentence
@@ -53,7 +54,6 @@ _TIPS = {
     "Highest": "The highest value of those rows.",
     "Best linked": "The value with the most neighbours among those rows, as in the paper.",
 }
-_KINDS = {"peak": "peak", "edge": "pile-up", "spike": "spike", "flat": "flat"}
 
 
 @np.errstate(all="ignore")
@@ -132,7 +132,7 @@ def peaks_table(analysis: Analysis) -> ResultTable:
     rows = [
         {
             "Peak": place,
-            "Kind": _KINDS[mode.kind],
+            "Kind": KIND_NAMES[mode.kind],
             "Centre": mode.centre,
             "95% from": mode.interval and mode.interval[0],
             "95% to": mode.interval and mode.interval[1],

@@ -79,14 +79,13 @@ def _surroundings(session: Session, progress: Progress) -> TimeContent:
     can_follow = bool(readings.subjects) and len(subject) < 2
     panel = has_times_to_compare(session)
     offered = {
-        "record": True,
         "cycles": cycles,
         "trends": panel,
         "orbits": panel and readings.whole.levels.subjects,
     }
     return replace(
         content,
-        views=tuple(view for view, suits in offered.items() if suits),
+        views=tuple(view for view in VIEWS if offered.get(view, True)),
         readings=readings,
         periods=tuple(readings.periods_to_average),
         cycles=cycles,
@@ -116,6 +115,8 @@ def build_content(view: str, session: Session, progress: Progress) -> TimeConten
         )
     if view == "cycles":
         return replace(content, cycle=chosen_cycle(session).part)
+    if view not in ("trends", "orbits"):
+        return content
     panel = panel_session(session)
     comparison = compare(panel)
     label = naming_column(comparison, panel.setup)
