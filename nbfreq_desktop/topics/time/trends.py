@@ -291,7 +291,8 @@ def headline(comparison: Comparison, progress: Progress) -> str:
         parts.append(
             _track_clause(comparison, sequence, sequence.tracks[k], article + names[k].lower())
         )
-    return f"{sentence_case('; '.join(parts))}." if parts else "No period has a clear peak."
+    among = "among the measured values, " if comparison.values_of("censored").any() else ""
+    return sentence_case(f"{among}{'; '.join(parts) or 'no period has a clear peak'}.")
 
 
 def answer(comparison: Comparison, progress: Progress) -> str:
