@@ -16,7 +16,7 @@ from nbfreq_desktop.topics.time.record_plot import record_chart
 from tests.benchmarks.measure import Row, race
 from tests.benchmarks.series import RISE_AND_RETURN, STEADY, STEP, TREND, wandering
 
-SAMPLES, SEED = 300, 2027
+SAMPLES, SEED = 1000, 2027
 
 
 def _percent(name: str, wrong: list[bool], limit: float | None = None) -> Row:
@@ -26,6 +26,13 @@ def _percent(name: str, wrong: list[bool], limit: float | None = None) -> Row:
 def _found(levels: np.ndarray, correlation: float = 0) -> list[Changes]:
     random = np.random.default_rng(SEED)
     return [changes(levels + wandering(random, len(levels), correlation)) for _ in range(SAMPLES)]
+
+
+def _steps_anywhere() -> list[Changes]:
+    """Steps of 1 SD in 100 readings, with at least ten on either side."""
+    random = np.random.default_rng(SEED)
+    places = random.integers(10, 91, SAMPLES)
+    return [changes((np.arange(100) >= at) + random.normal(size=100)) for at in places]
 
 
 def _misplaced(found: list[Changes], time: int) -> list[bool]:
@@ -44,7 +51,12 @@ def true_changes() -> Iterator[Row]:
     steps, returns, trends = map(_found, (STEP, RISE_AND_RETURN, TREND))
     for name, found in (("Step of 1 SD", steps), ("Rise and return", returns), ("Trend", trends)):
         yield _percent(f"{name} missed", [each.form == "steady" for each in found], 10)
-    yield _percent("Step of 1 SD called a trend", [each.form == "trend" for each in steps])
+    anywhere = _steps_anywhere()
+    yield _percent("Step of 1 SD anywhere missed", [each.form == "steady" for each in anywhere])
+    for name, found in (("Step of 1 SD", steps), ("Step of 1 SD anywhere", anywhere)):
+        yield _percent(f"{name} called a step", [each.form == "steps" for each in found])
+    missed = [each.form == "steady" for each in _found(1.5 * TREND, 0.5)]
+    yield _percent("Trend of 3 SD missed, AR 0.5", missed)
     yield _percent("Trend of 2 SD called a step", [each.form == "steps" for each in trends], 10)
     for rise in (1, 4):
         called = [each.form == "steps" for each in _found(TREND * rise / 2)]

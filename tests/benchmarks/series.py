@@ -50,7 +50,7 @@ def _with_gaps(random: Generator) -> Series:
 STEADY: dict[str, Callable[[Generator], Series]] = {
     **{
         f"AR {correlation}, n = {size:,}": _ar(size, correlation)
-        for correlation in (0, 0.5, 0.9, 0.99)
+        for correlation in (0, 0.2, 0.5, 0.9, 0.99)
         for size in (12, 30, 100, 1000)
     },
     "AR 0.99, n = 10,000": _ar(10_000, 0.99),

@@ -99,6 +99,9 @@ class Changes:
         The periods of the cycles that were taken out; for dates, in seconds.
     form_is_clear : bool
         False where steps and a trend fit about equally well.
+    apparent : Changes or None
+        For a "steady" series, the steps or trend that its readings plainly show, though chance or
+        wandering could explain them.
     step_list : tuple of Step
         The steps, with their times as numbers and with the intervals of their sizes.
     levels : Levels
@@ -115,12 +118,20 @@ class Changes:
     curve: np.polynomial.Legendre | None = None
     cycles: tuple[float, ...] = ()
     form_is_clear: bool = True
+    apparent: "Changes | None" = None
     #: The NumPy kind of the times that were given: "M" for dates, "m" for durations.
     time_kind: str = "f"
     time_zone: tzinfo | None = None
 
     def __repr__(self) -> str:
         return f"Changes(form={self.form!r}, p={self.p:.3g}, steps={len(self.step_list)})"
+
+    def with_p(self, p: float) -> "Changes":
+        """The same with a p-value that is no smaller. A change that then fails is only apparent."""
+        found = replace(self, p=p)
+        if p < ALPHA or self.form == "steady":
+            return found
+        return replace(found, form="steady", step_list=(), curve=None, apparent=found)
 
     @lazy
     def steps(self) -> "pd.DataFrame":
@@ -149,7 +160,7 @@ def changes(
     """Find whether a series is steady, changes in steps, or follows a trend.
 
     Cycles are taken out first. A line, a smooth curve and up to ten steps are then fitted to the
-    ranks, and each is judged by what it explains over the long-run variance of its own residuals,
+    normal scores of the ranks. One of them must be likelier than ARMA(1, 1) noise about one level,
     so that a series that merely wanders is not said to change.
 
     Parameters
@@ -202,7 +213,9 @@ def changes(
     elif not all(0 < period < np.inf for period in periods):
         raise AnalysisError("The period of a cycle must be a number above 0.")
     found = changes_of(levels_of(numbers, design), periods)
-    return replace(found, time_kind=kind, time_zone=_zone_of(times) if kind == "M" else None)
+    zone = _zone_of(times) if kind == "M" else None
+    apparent = found.apparent and replace(found.apparent, time_kind=kind, time_zone=zone)
+    return replace(found, apparent=apparent, time_kind=kind, time_zone=zone)
 
 
 def _zone_of(dates: ArrayLike | None) -> tzinfo | None:
@@ -282,7 +295,7 @@ def _changes_in_series(levels: Levels, periods: Sequence[float]) -> Changes:
     resolution = 1e-12 * np.abs(levels.values).max() or 1
     ranks = run_means(rankdata(np.rint(values / resolution)), starts)
     times, means = run_means(levels.times, starts), run_means(values, starts)
-    p, cuts, form_is_clear = choose_form(means, ranks, parameters)
+    p, cuts, form_is_clear, is_seen = choose_form(means, ranks, parameters)
 
     elapsed = times - times.mean()
     slope = float(elapsed @ (means - means.mean()) / (elapsed @ elapsed))
@@ -298,13 +311,15 @@ def _changes_in_series(levels: Levels, periods: Sequence[float]) -> Changes:
         cycles=tuple(cycle.period for cycle in cycles),
         form_is_clear=form_is_clear,
     )
+    if not is_seen:
+        return found
     if cuts:
         rank_means = run_means(ranks, np.array([0, *cuts]))
         steps = _steps(found.levels, starts[cuts].tolist(), np.diff(rank_means) > 0, parameters)
-        return replace(found, form="steps", step_list=steps)
-    if p < ALPHA:
-        return replace(found, form="trend", curve=_bend(times, means, about_line, parameters))
-    return found
+        found = replace(found, form="steps", step_list=steps)
+    else:
+        found = replace(found, form="trend", curve=_bend(times, means, about_line, parameters))
+    return found.with_p(p)
 
 
 def _bend(

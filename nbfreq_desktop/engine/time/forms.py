@@ -1,9 +1,7 @@
 """Whether a series changes at all, and whether it does so in steps or gradually.
 
-What a fit explains must be large against the long-run variance of its own residuals. It must also
-be likelier than AR(1) noise about one level, with and without errors of reading, since a fit takes
-the slow part out of a wandering series, whose residuals then look tame. The penalties are our own,
-set by simulation; docs/development/accuracy.md has the error rates.
+A fit must make the series likelier than noise about one level does, by more than its penalty. The
+penalties are our own, set by simulation; docs/development/accuracy.md has the error rates.
 """
 
 from dataclasses import dataclass, replace
@@ -16,34 +14,40 @@ from nbfreq_desktop.engine.common import Floats
 from nbfreq_desktop.engine.intervals import ALPHA
 from nbfreq_desktop.engine.sample.autocorrelation import variance_inflation
 from nbfreq_desktop.engine.sample.design import Variance
-from nbfreq_desktop.engine.time.noise import hidden_drift, persistence
-from nbfreq_desktop.engine.time.segments import segmentations, shortest_stretch, stretch_means
+from nbfreq_desktop.engine.time.noise import likelihood_gains
+from nbfreq_desktop.engine.time.segments import (
+    cut_gains,
+    segmentations,
+    shortest_stretch,
+    stretch_means,
+)
 
 #: A quartic follows one rise and fall, as of a year's temperatures, but no step.
 CURVE_DEGREE = 4
-#: The penalties of a line and of a curve. That of each step is `_STEP` · ln n.
-_LINE, _CURVE, _STEP = 10.0, 22.0, 2.25
-#: The likelihood ratio pays this too, times the squared correlation: its tail is longer near 1.
-_WANDERING = 10.0
+#: The penalties of a line and of a curve. That of each step is `_STEP` + ln n.
+_LINE, _CURVE, _STEP = 7.6, 22.0, 6.4
+#: A gain is shrunk as if each parameter used up this many readings; short series need it.
+_READINGS_PER_PARAMETER = 1.4
 #: Plain steps pay this many times their penalty, as values may have long tails. One of them must
 #: part its stretches by this many times the larger of their SDs.
 _PLAIN, _LEAP = 1.5, 3.5
 #: Both must hold this share of the series, or they may be a burst of skewed values.
 _LEAST_PLAIN = 0.08
-#: Against a line, the first step pays this much for having chosen its own place. Each further
-#: step pays this many times its penalty, so that a large step brings no false ones with it.
-_CHOICE_OF_PLACE, _FURTHER_STEP = 7.0, 1.5
+#: Against a line, each step after the first pays this many times its penalty, so that a large step
+#: brings no false ones with it.
+_FURTHER_STEP = 1.5
+#: A step is favoured over a line by this much, which leaves a tenth of modest trends misnamed.
+_STEP_FAVOUR = 1.0
+#: A faint trend often looks stepped, so a step pays half of what it explains short of this.
+_FAINT = 19.5
 #: Ranks that a line explains to this share are a trend, however smooth they are: under one more in
 #: a hundred wandering series of at least this length go so steadily one way.
 _ONE_WAY, _FEWEST_ONE_WAY = 0.92, 20
 #: Steps and a trend that differ by less than this are hard to tell apart.
 _CLOSE_CALL = 4.0
-#: What a line, a curve, one step and each of several must gain on a drift under errors of reading,
-#: as multiples of their penalties.
-_DRIFT_LINE, _DRIFT_CURVE, _DRIFT_STEP, _DRIFT_STEPS = 0.7, 0.75, 1.15, 1.05
-#: That is asked in part, and then in full, as the drift's share of the variance passes these. A
-#: small step or trend cannot be told from a small drift, and is a change either way.
-_DRIFT_SHARES = (0.23, 0.48)
+#: A fit is plain to see if it explains this share of the variance, and would pass were the
+#: readings independent. The eye takes in no more detail than this many such readings would give.
+_APPARENT, _READINGS_SEEN = 0.25, 120
 #: The variance of a series that wanders is known no worse than this; see `long_run_variance`.
 _FEWEST_DEGREES_OF_FREEDOM = 3.0
 
@@ -66,89 +70,75 @@ def polynomial_fit(x: Floats, y: Floats, degree: int) -> np.polynomial.Legendre:
 class Choice(NamedTuple):
     #: For any change.
     p: float
-    #: Those of the best steps; none where there is no change, or a trend fits better.
+    #: Those of the best steps; none where a trend fits better.
     cuts: list[int]
     #: Whether steps fit clearly better than a trend, or a trend than steps.
     is_clear: bool = True
+    #: Whether there is a change to describe: a clear one, or one that is only apparent.
+    is_seen: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Fit:
     """A line, a curve or some steps, as fitted to a series."""
 
     cuts: list[int]
-    #: The sum of squares that it leaves, and the long-run variance of those residuals.
-    squares: float
-    variance: float
-    #: What it explains, in long-run variances.
-    explained: float
-    #: Twice the log likelihood that it gains on AR(1) noise, less the charge for wandering.
-    likelihood: float
-    #: The same on a drift under errors of reading, and how much of that is asked of it.
-    beyond_drift: float
-    asked: float
+    terms: int
+    residuals: Floats
+    #: Twice the log likelihood that it gains on noise about one level, and what that must exceed.
+    gain: float
     penalty: float
-    #: What it is charged when fits are set against each other, in long-run variances.
-    cost: float
 
     @property
     def margin(self) -> float:
-        """By how much it passes every test; negative if it fails one."""
-        margin = min(self.explained, self.likelihood) - self.penalty
-        return min(margin, self.beyond_drift - self.asked) if self.asked else margin
+        return self.gain - self.penalty
+
+    @property
+    def squares(self) -> float:
+        return float(self.residuals @ self.residuals)
 
 
-def _untied(ranks: Floats) -> Floats:
-    """Equal ranks spread over their places, so that rounding looks like an error of reading."""
-    _, which, counts = np.unique(ranks, return_inverse=True, return_counts=True)
-    spacing = np.ptp(ranks) / len(ranks)
-    return ranks + (counts[which] - 1) * spacing * (
-        np.random.default_rng(0).random(len(ranks)) - 0.5
-    )
+def _normal_scores(series: Floats) -> tuple[Floats, Floats]:
+    """The scores with equal values alike, and with those in a fixed random order.
+
+    In the second, rounding looks like an error of reading, and not like a flight of steps.
+    """
+    from scipy.special import ndtri
+
+    size = len(series)
+    order = np.lexsort((np.random.default_rng(0).random(size), series))
+    untied = np.empty(size)
+    untied[order] = ndtri(np.arange(1, size + 1) / (size + 1))
+    _, which, counts = np.unique(series, return_inverse=True, return_counts=True)
+    return (np.bincount(which, untied) / counts)[which], untied
 
 
-def _fits(series: Floats, parameters: int, are_ranks: bool) -> list[_Fit]:
-    """A line, a curve, and each number of steps whose last ones are more than a drift."""
-    size, series = len(series), series - series.mean()
-    total, (correlation, deviance) = float(series @ series), persistence(series)
-    order, log_size = np.arange(float(size)), float(np.log(size))
-    untied = _untied(series) if are_ranks else series
-    drift = hidden_drift(untied)
-    weight = float(np.interp(drift.share, _DRIFT_SHARES, (0, 1)))
+def _step_penalty(size: int) -> float:
+    return _STEP + float(np.log(size))
 
-    def fit(
-        fitted: Floats, cuts: list[int], terms: int, penalty: float, asked: float, cost: float
-    ) -> _Fit:
-        residuals, used = series - fitted, parameters + terms + 1
-        squares = float(residuals @ residuals)
-        variance = long_run_variance(residuals, (4 if cuts else 2) * terms, used).value
-        variance = max(variance, 1e-9 * total / size)
-        gain = (deviance - persistence(residuals)[1]) * (1 - used / size)
-        return _Fit(
-            cuts,
-            squares,
-            variance,
-            explained=(total - squares) / variance,
-            likelihood=gain - _WANDERING * correlation**2,
-            beyond_drift=drift.deviance - hidden_drift(untied - fitted).deviance,
-            asked=asked * penalty,
-            penalty=penalty,
-            cost=cost,
-        )
 
-    fits = [fit(polynomial_fit(order, series, 1)(order), [], 1, _LINE, weight * _DRIFT_LINE, 0)]
-    if size > 4 * CURVE_DEGREE:
-        curve, cost = polynomial_fit(order, series, CURVE_DEGREE), (CURVE_DEGREE - 1) * log_size
-        fits.append(fit(curve(order), [], CURVE_DEGREE, _CURVE, weight * _DRIFT_CURVE, cost))
-    each, best = max(_STEP * log_size, _LINE), -np.inf
-    for cuts in segmentations(series, shortest_stretch(series)):
-        count = len(cuts)
-        cost = _CHOICE_OF_PLACE + (count - 1) * each * _FURTHER_STEP
-        asked = weight * _DRIFT_STEP if count == 1 else _DRIFT_STEPS
-        found = fit(stretch_means(series, cuts), cuts, count, each * count, asked, cost)
-        if (gained := found.beyond_drift - found.penalty) > best:
-            fits.append(found)
-            best = gained
+def _fits(series: Floats, untied: Floats, parameters: int) -> list[_Fit]:
+    """A line, a curve, and each number of steps that does better than any smaller one.
+
+    They are fitted to `series`, and their likelihood is that of `untied`.
+    """
+    size, order = len(series), np.arange(float(len(series)))
+    penalties = {1: _LINE} | ({CURVE_DEGREE: _CURVE} if size > 4 * CURVE_DEGREE else {})
+    forms: list[tuple[Floats, list[int], int, float]] = [
+        (polynomial_fit(order, series, degree)(order), [], degree, penalty)
+        for degree, penalty in penalties.items()
+    ]
+    forms += [
+        (stretch_means(series, cuts), cuts, len(cuts), len(cuts) * _step_penalty(size))
+        for cuts in segmentations(series, shortest_stretch(series))
+    ]
+    gains = likelihood_gains(untied, np.array([form[0] for form in forms]))
+    fits: list[_Fit] = []
+    for (fitted, cuts, terms, penalty), gain in zip(forms, gains.tolist(), strict=True):
+        kept = max(1 - _READINGS_PER_PARAMETER * (parameters + terms + 1) / size, 0)
+        fit = _Fit(cuts, terms, series - fitted, kept * gain, penalty)
+        if not cuts or all(fit.margin > each.margin for each in fits if each.cuts):
+            fits.append(fit)
     return fits
 
 
@@ -166,38 +156,92 @@ def _has_a_leap(values: Floats, cuts: list[int]) -> bool:
     )
 
 
-def _plain_steps(values: Floats, parameters: int) -> Choice | None:
+def _plain_steps(values: Floats, fits: list[_Fit]) -> Choice | None:
     """Steps that are plain in the values themselves, if any are.
 
     Ranks shrink the largest leap to one place, and so hide it in a short or wandering series.
     """
-    fits = _fits(values, parameters, are_ranks=False)
-    gradual = max(0, *(each.likelihood for each in fits if not each.cuts))
+    gradual = max(0, *(each.gain for each in fits if not each.cuts))
     stepped = [each for each in fits if each.cuts]
-    best = max(stepped, key=lambda each: each.likelihood - _PLAIN * each.penalty, default=None)
+    best = max(stepped, key=lambda each: each.gain - _PLAIN * each.penalty, default=None)
     if best is None or not _has_a_leap(values, best.cuts):
         return None
-    margin = min(best.likelihood - gradual, best.beyond_drift) - _PLAIN * best.penalty
+    margin = best.gain - gradual - _PLAIN * best.penalty
     return Choice(_p_value(margin), best.cuts) if margin > 0 else None
+
+
+def _cost_of_a_step(series: Floats, variance: float) -> float:
+    """What one step pays against a line, in variances.
+
+    As in a Bayes factor, it is credited with its mean likelihood over all places, not its best.
+    """
+    gains = cut_gains(series, shortest_stretch(series)) / variance
+    for_its_place = -2 * np.log(np.exp((gains - gains.max()) / 2).mean())
+    return float(for_its_place + max(_FAINT - gains.max(), 0) / 2 - _STEP_FAVOUR)
+
+
+def _best_form(series: Floats, fits: list[_Fit], variance: float) -> tuple[_Fit, bool]:
+    """The fit that describes a series best, and whether it clearly beats the other kind.
+
+    One variance serves all fits, since the noise in each one's own would decide close calls.
+    """
+    size, variance = len(series), max(variance, 1e-9 * series.var())
+    first_step = _cost_of_a_step(series, variance)
+    further_step = _FURTHER_STEP * _step_penalty(size)
+
+    def cost(fit: _Fit) -> float:
+        more = fit.terms - 1
+        return first_step + more * further_step if fit.cuts else more * float(np.log(size))
+
+    criteria = np.array([fit.squares / variance + cost(fit) for fit in fits])
+    best = fits[criteria.argmin()]
+    rivals = criteria[[bool(each.cuts) != bool(best.cuts) for each in fits]]
+    return best, bool((rivals > criteria.min() + _CLOSE_CALL).all())
+
+
+def _apparent_form(values: Floats, fits: list[_Fit]) -> tuple[_Fit | None, bool]:
+    """As `_best_form`, for centred values as they stand; no fit if they show no change."""
+    size, total = len(values), float(values @ values)
+    variance = max(min(each.squares for each in fits) / size, total / _READINGS_SEEN)
+    best, is_clear = _best_form(values, fits, variance)
+    most_left = min(1 - _APPARENT, np.exp(-_PLAIN * best.penalty / size))
+    return (best if best.squares < most_left * total else None), is_clear
+
+
+def _noise_variance(fit: _Fit, parameters: int) -> float:
+    fitted_means = (4 if fit.cuts else 2) * fit.terms
+    return long_run_variance(fit.residuals, fitted_means, parameters + fit.terms + 1).value
+
+
+def _one_way_margin(ranks: Floats) -> float:
+    """Positive if the ranks rise or fall so steadily that no wandering would."""
+    if len(ranks) < _FEWEST_ONE_WAY:
+        return -np.inf
+    explained = np.corrcoef(np.arange(len(ranks)), ranks)[0, 1] ** 2
+    return float(1 / max(1 - explained, 1e-9) - 1 / (1 - _ONE_WAY))
 
 
 def choose_form(values: Floats, ranks: Floats, parameters: int) -> Choice:
     """The best fit to a series, from which so many `parameters` have been fitted before."""
     if not (np.ptp(ranks) > 0 and values.var() > 0):
-        return Choice(1.0, [])
-    fits = _fits(ranks, parameters, are_ranks=True)
-    line, total = fits[0], ranks.var() * len(ranks)
-    excess = total / max(line.squares, 1e-9 * total) - 1 / (1 - _ONE_WAY)
-    if len(ranks) >= _FEWEST_ONE_WAY and excess > line.margin and excess > 0:
-        fits[0] = replace(line, explained=_LINE + excess, likelihood=_LINE + excess, asked=0)
+        return Choice(1.0, [], is_seen=False)
+    scores, untied = _normal_scores(ranks)
+    fits = _fits(scores, untied, parameters)
+    if (one_way := _one_way_margin(ranks)) > max(fits[0].margin, 0):
+        fits[0] = replace(fits[0], gain=_LINE + one_way)
     p = _p_value(max(each.margin for each in fits))
-    if plain := _plain_steps(values, parameters):
+    values = values - values.mean()
+    value_fits = _fits(values, values, parameters)
+    if plain := _plain_steps(values, value_fits):
         return plain._replace(p=min(p, plain.p))
+    seen, is_clear = _apparent_form(values, value_fits)
     if not p < ALPHA:
-        return Choice(p, [])
-    # One variance serves all here, since the noise in each one's own would decide close calls.
-    variance = min(each.variance for each in fits if each.margin > 0)
-    criteria = np.array([each.squares / variance + each.cost for each in fits])
-    best = fits[criteria.argmin()]
-    rivals = criteria[[bool(each.cuts) != bool(best.cuts) for each in fits]]
-    return Choice(p, best.cuts, bool((rivals > criteria.min() + _CLOSE_CALL).all()))
+        return Choice(p, seen.cuts, is_clear) if seen else Choice(p, [], is_seen=False)
+    variance = min(_noise_variance(each, parameters) for each in fits if each.margin > 0)
+    best, is_clear_in_scores = _best_form(scores, fits, variance)
+    # Scores turn a late, steep rise into steps, so those must also beat an apparent curve.
+    if best.cuts and seen and not seen.cuts and seen.terms == CURVE_DEGREE:
+        about_steps = values - stretch_means(values, best.cuts)
+        if seen.squares < about_steps @ about_steps:
+            return Choice(p, [], is_clear)
+    return Choice(p, best.cuts, is_clear_in_scores)

@@ -1,47 +1,46 @@
-"""How well noise about one level explains a series: AR(1), alone or under errors of reading."""
+"""How much likelier a fit makes a series than noise about one level does."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
 
-_CORRELATIONS = 1 - np.geomspace(1e-4, 1, 128)
-#: The grid for AR(1) under white noise: its correlation, and its shocks' variance over the noise's.
-_HIDDEN_CORRELATIONS = np.array([0.5, 0.8, 0.9, 0.95, 0.98, 0.995, 0.9995])
-_VARIANCE_RATIOS = np.geomspace(1e-4, 1e3, 22)
-
-
-def persistence(series: Floats) -> tuple[float, float]:
-    """The correlation of the AR(1) series that best fits one centred on zero, and its deviance."""
-    squares, products = series @ series, series[1:] @ series[:-1]
-    inner = squares - series[0] ** 2 - series[-1] ** 2
-    innovations = squares - 2 * _CORRELATIONS * products + _CORRELATIONS**2 * inner
-    deviances = len(series) * np.log(innovations.clip(1e-300)) - np.log(1 - _CORRELATIONS**2)
-    return float(_CORRELATIONS[deviances.argmin()]), float(deviances.min())
-
-
-class Drift(NamedTuple):
-    #: The share of the variance that drifts, and is no error of reading.
-    share: float
-    deviance: float
+#: The grid of models: the correlation of AR(1), and its shocks' variance over that of the errors.
+_CORRELATIONS = 1 - np.r_[np.linspace(0.9, 0.2, 8), np.geomspace(0.13, 0.003, 7), 0.0005]
+_VARIANCE_RATIOS = np.geomspace(1e-5, 30, 22)
+#: What AR(1) noise is charged against independent readings, and AR(1) under errors of reading. A
+#: small step or trend looks like a faint drift, so a drift that came free would hide them all.
+_AR_CHARGE, _DRIFT_CHARGE = 3.8, 14.0
+#: About one level, noise pays this share of its charge, and less as the correlation of neighbouring
+#: readings rises, down to nothing at this one.
+_STEADY_SHARE, _FREE_CORRELATION = 0.9, 0.69
 
 
 @lru_cache(maxsize=4)
-def _spectra(size: int) -> tuple[Floats, Floats, Floats]:
-    """For each model of the grid: 1 / its spectrum, the sum of the log of that, and its share."""
+def _models(size: int) -> tuple[Floats, Floats, Floats]:
+    """For each model, 1 / its spectrum, and its deviance's constant without and with a change."""
     cosines = np.cos(np.pi * np.arange(1, size) / size)
-    r, ratio = _HIDDEN_CORRELATIONS[:, None, None], _VARIANCE_RATIOS[:, None]
-    spectra = (1 + ratio / (1 + r**2 - 2 * r * cosines)).reshape(-1, size - 1)
-    return 1 / spectra, np.log(spectra).sum(axis=1), 1 - 1 / spectra.mean(axis=1)
+    r = _CORRELATIONS[:, None]
+    plain = 1 / (1 + r**2 - 2 * r * cosines)
+    drifts = (1 + _VARIANCE_RATIOS[:, None, None] * plain).reshape(-1, size - 1)
+    spectra = np.vstack([np.ones(size - 1), plain, drifts])
+    charges = np.repeat([0, _AR_CHARGE, _DRIFT_CHARGE], [1, len(plain), len(drifts)])
+    lag_one = spectra @ cosines / spectra.sum(axis=1)
+    steady_charges = charges * np.interp(lag_one, (0, _FREE_CORRELATION), (_STEADY_SHARE, 0))
+    log_determinants = np.log(spectra).sum(axis=1)
+    return 1 / spectra, log_determinants + steady_charges, log_determinants + charges
 
 
-def hidden_drift(series: Floats) -> Drift:
-    """The best fit of AR(1) plus white noise, by Whittle's likelihood on the cosine transform."""
+def likelihood_gains(series: Floats, fits: Floats) -> Floats:
+    """Twice the log likelihood that each row of `fits` gains on one level, less the charges.
+
+    Each side takes the noise that suits it best: independent, AR(1), or AR(1) under errors of
+    reading, which is ARMA(1, 1). The likelihood is Whittle's, on the cosine transform.
+    """
     from scipy.fft import dct
 
-    inverses, log_determinants, shares = _spectra(len(series))
-    squares = inverses @ dct(series, norm="ortho")[1:] ** 2
-    deviances = (len(series) - 1) * np.log(squares.clip(1e-300)) + log_determinants
-    return Drift(float(shares[deviances.argmin()]), float(deviances.min()))
+    inverses, steady, changed = _models(len(series))
+    powers = dct(np.vstack([series, series - fits]), norm="ortho")[:, 1:] ** 2
+    deviances = (len(series) - 1) * np.log((powers @ inverses.T).clip(1e-300))
+    return (deviances[0] + steady).min() - (deviances[1:] + changed).min(axis=1)

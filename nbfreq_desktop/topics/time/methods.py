@@ -36,9 +36,9 @@ def changes_paragraph(record: Record, findings: list[SeriesFinding]) -> str:
     if any(len(each.levels.times) >= FEWEST_TIMES for each in tested):
         words.append(
             "A line, a quartic curve and up to ten steps, placed by binary segmentation (Scott and "
-            "Knott, 1974), were fitted to the ranks. A change was accepted if it passed a penalty "
-            "both against the long-run variance of its residuals (Geyer, 1992) and against AR(1) "
-            "noise about one level, so its p-value is approximate. Slopes were by least squares, "
+            "Knott, 1974), were fitted to the normal scores of the ranks. A change was accepted if "
+            "its likelihood, less a penalty, exceeded that of ARMA(1, 1) noise about one level, "
+            "so its p-value is approximate. Slopes were by least squares, "
             "and the interval for the time of a step by the likelihood ratio (Siegmund, 1988)."
         )
     if len(findings) > 1:

@@ -17,7 +17,6 @@ from nbfreq_desktop.engine import Changes
 from nbfreq_desktop.engine.network.curves import thin_out
 from nbfreq_desktop.engine.time.changes import Step
 from nbfreq_desktop.engine.time.cycles import DAY, FEWEST_REPEATS, WEEK, YEAR
-from nbfreq_desktop.engine.time.noise import persistence
 from nbfreq_desktop.topics.time.results.findings import SeriesFinding, pooled_finding
 from nbfreq_desktop.topics.time.results.record import Record
 from nbfreq_desktop.wording import plural
@@ -75,11 +74,14 @@ def _step_clause(record: Record, step: Step, with_interval: bool = True) -> str:
     return clause
 
 
-def _steps_clause(record: Record, steps: tuple[Step, ...]) -> str:
+def _steps_clause(record: Record, steps: tuple[Step, ...], with_interval: bool = True) -> str:
     if len(steps) <= _MOST_TOLD:
-        return listing([_step_clause(record, step, len(steps) == 1) for step in steps])
+        return listing(
+            [_step_clause(record, step, with_interval and len(steps) == 1) for step in steps]
+        )
     largest = max(steps, key=lambda step: abs(step.after - step.before))
-    return f"changed in {len(steps)} steps, and in the largest {_step_clause(record, largest)}"
+    clause = _step_clause(record, largest, with_interval)
+    return f"changed in {len(steps)} steps, and in the largest {clause}"
 
 
 def rate_unit(record: Record) -> tuple[float, str]:
@@ -182,8 +184,24 @@ def cycle_names(record: Record, found: Changes) -> str:
 
 
 def _wanders(found: Changes) -> bool:
-    levels = found.levels.values
-    return bool(np.ptp(levels) > 0 and persistence(levels - levels.mean())[0] >= _WANDERING)
+    levels = found.levels.values - found.levels.values.mean()
+    return bool(np.ptp(levels) > 0 and levels[1:] @ levels[:-1] >= _WANDERING * (levels @ levels))
+
+
+def _apparent_clause(record: Record, seen: Changes) -> str:
+    """What readings show whose change is not clear. Intervals would take it for real."""
+    if seen.form == "steps":
+        return _steps_clause(record, seen.step_list, with_interval=False)
+    if seen.curve is not None:
+        return _curve_clause(record, seen)
+    first, last = seen.levels.times[[0, -1]]
+    size = _signless(record, seen.slope * (last - first))
+    return f"{_verb(seen.slope > 0)} by about {size} from {record.between(first, last)}"
+
+
+def _doubt(*seen: Changes) -> str:
+    cause = "slow wandering" if all(map(_wanders, seen)) else "chance"
+    return f"but {cause} could explain that"
 
 
 def sentence(record: Record, finding: SeriesFinding) -> str:
@@ -193,6 +211,11 @@ def sentence(record: Record, finding: SeriesFinding) -> str:
     if finding.has_changed:
         said = f"{_subject(record, finding)} {change_clause(record, found)}."
         return in_plain_words(said, columns=())
+    if seen := found.apparent:
+        subjects = finding.readings.levels.subjects
+        over = f", on average over {record.noun.count(subjects)}" if subjects > 1 else ""
+        said = f"{record.name} {_apparent_clause(record, seen)}{over}, {_doubt(seen)}"
+        return in_plain_words(f"In these readings, {said}.", columns=())
     cycles = cycle_names(record, found)
     apart = [f"its {cycles}" if cycles else "", "slow wandering" if _wanders(found) else ""]
     beyond = f", apart from {' and '.join(filter(None, apart))}" if any(apart) else ""
@@ -203,7 +226,11 @@ def sentence(record: Record, finding: SeriesFinding) -> str:
 def _direction(finding: SeriesFinding) -> str:
     if finding.changes is None or not finding.has_changed:
         return ""
-    rises = _one_way(finding.changes)
+    return _way(finding.changes)
+
+
+def _way(found: Changes) -> str:
+    rises = _one_way(found)
     return "rose and fell" if rises is None else _verb(rises)
 
 
@@ -218,6 +245,15 @@ def common_trend(record: Record, findings: list[SeriesFinding]) -> Changes | Non
     )
 
 
+def _apparent(findings: list[SeriesFinding]) -> dict[str, Changes]:
+    """By the name of their series, the changes that are plain to see but not clear."""
+    return {
+        each.readings.name: each.changes.apparent
+        for each in findings
+        if each.changes and each.changes.apparent
+    }
+
+
 def headline(record: Record, findings: list[SeriesFinding]) -> str:
     if len(findings) == 1 or not any(each.changes for each in findings):
         return sentence(record, findings[0])
@@ -226,6 +262,9 @@ def headline(record: Record, findings: list[SeriesFinding]) -> str:
         if each.changes:
             names.setdefault(_direction(each), []).append(each.readings.name)
     span, steady = record.between(*record.span), names.pop("", [])
+    if not names and (seen := _apparent(findings)):
+        ways = listing([f"{_way(each)} for {name}" for name, each in seen.items()])
+        return f"In these readings, {record.name} {ways}, {_doubt(*seen.values())}."
     if not names:
         return (
             f"No clear change in {record.name} from {span} for {listing(steady, conjunction='or')}."
@@ -279,7 +318,7 @@ def _wandering(record: Record, found: Changes) -> str:
 
 def _cautions(record: Record, findings: list[SeriesFinding]) -> list[str]:
     tested = [each.changes for each in findings if each.changes]
-    changed = [each for each in tested if each.form != "steady"]
+    changed = [each.apparent or each for each in tested if each.apparent or each.form != "steady"]
     words = []
     cycles = next(filter(None, (cycle_names(record, each) for each in tested)), "")
     if cycles and (changed or len(findings) > 1):

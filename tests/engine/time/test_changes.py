@@ -24,7 +24,7 @@ def test_a_step_is_dated_as_the_times_were_given():
 def test_the_nile_fell_after_1898():
     nile = sm.datasets.nile.load_pandas().data
     found = nb.changes(nile["volume"], nile["year"])
-    assert (found.form, found.p < 0.001) == ("steps", True)
+    assert (found.form, found.p < 0.005) == ("steps", True)
     (step,) = found.steps.itertuples()
     assert step.low < step.time == 1898 < step.high <= step.low + 8
     means = nile.groupby(nile["year"] > 1898)["volume"].mean()
@@ -36,7 +36,8 @@ def test_the_nile_fell_after_1898():
     [
         *("AR 0, n = 100", "AR 0.9, n = 100", "AR 0.99, n = 100", "Undated cycle, 10 of 12"),
         *("Log-normal, AR 0.9", "Rare events, 3%", "Gaps, AR 0.8"),
-        "AR 0.99 with errors of 0.3 SD, n = 1,000",
+        *("AR 0.99 with errors of 0.3 SD, n = 100", "AR 0.99 with errors of 1 SD, n = 1,000"),
+        *("AR 0.99 rounded to 0.5 SD, n = 100", "AR 0.2, n = 100"),
     ],
 )
 def test_steady_series_are_seldom_said_to_change(name):
@@ -55,7 +56,7 @@ def test_a_small_step_is_found_and_its_interval_holds_its_time():
     found = noisy(STEP)
     assert sum(each.form != "steady" for each in found) >= 85
     steps = [each.step_list[0] for each in found if each.form == "steps"]
-    assert len(steps) > 30
+    assert len(steps) > 50
     assert np.mean([step.low <= 49 <= step.high for step in steps]) >= 0.9
 
 
@@ -81,6 +82,21 @@ def test_a_smooth_hump_is_no_pair_of_steps():
     found = nb.changes(4 * np.sin(np.linspace(0, np.pi, 200)) + default_rng(0).normal(size=200))
     assert found.form == "trend"
     assert found.curve(np.array([0, 100, 199])) == pytest.approx([0, 4, 0], abs=0.7)
+
+
+def test_a_late_steep_rise_is_a_curve_whether_or_not_it_is_clear():
+    for found in noisy((np.arange(100) - 80).clip(0))[:20]:
+        seen = found.apparent or found
+        assert (seen.form, seen.curve is not None) == ("trend", True)
+
+
+def test_a_flight_of_modest_steps_is_no_curve():
+    found = nb.changes(2 * (np.arange(1000) // 250) + default_rng(0).normal(size=1000))
+    assert found.steps["time"].tolist() == pytest.approx([249, 499, 749], abs=4)
+
+
+def test_noise_shows_no_apparent_change():
+    assert sum(each.apparent is not None for each in noisy(np.zeros(100))) <= 2
 
 
 def test_a_large_step_is_placed_exactly_though_the_series_wanders():

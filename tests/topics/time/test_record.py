@@ -29,6 +29,7 @@ from nbfreq_desktop.topics.report.writing import write_report
 from nbfreq_desktop.topics.time import changes, cycles, stretch, trends
 from nbfreq_desktop.topics.time.record_plot import record_chart
 from nbfreq_desktop.topics.time.results.gathering import readings_of
+from tests.benchmarks.series import wandering
 from tests.crossing import words_of
 
 
@@ -69,6 +70,20 @@ def test_a_trend_is_given_by_the_decade_and_noise_is_no_change():
     assert said(study_from(frame, "level")).headline.startswith("Level rose by 0.2 a decade (95%")
     assert (
         said(study_from(frame, "other")).headline == "No clear change in other from 1900 to 1999."
+    )
+
+
+def test_a_plain_rise_that_wandering_could_explain_is_told_with_that_doubt():
+    minutes = 10 * np.arange(100)
+    rise = 0.8 / (1 + np.exp((345 - minutes) / 15))
+    temp = 37 + rise + 0.2 * wandering(default_rng(0), 100, 0.9)
+    headline = said(
+        study_from(pd.DataFrame({"minute": minutes, "temp": temp}), "temp", "minute")
+    ).headline
+    assert re.fullmatch(
+        r"In these readings, temp rose by about (0\.[6-9]\d?|1) after minute 3[2-6]0, "
+        r"but slow wandering could explain that\.",
+        headline,
     )
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from nbfreq_desktop.engine import AnalysisError, Changes
-from nbfreq_desktop.engine.intervals import ALPHA
 from nbfreq_desktop.engine.time.changes import changes_of
 from nbfreq_desktop.engine.time.windows import MovingShape, moving_shape
 from nbfreq_desktop.progress import Progress, silent, stages
@@ -33,10 +32,7 @@ def _finding(record: Record, readings: Readings, among: int = 1) -> SeriesFindin
         found = changes_of(readings.levels, record.scale.periods)
     except AnalysisError as refusal:
         return SeriesFinding(readings, None, str(refusal))
-    found = replace(found, p=min(found.p * among, 1.0))
-    if found.p >= ALPHA:
-        found = replace(found, form="steady", step_list=(), curve=None)
-    return SeriesFinding(readings, found)
+    return SeriesFinding(readings, found.with_p(min(found.p * among, 1.0)))
 
 
 def findings_of(record: Record, progress: Progress = silent) -> list[SeriesFinding]:
