@@ -40,9 +40,9 @@ _FURTHER_STEP = 1.5
 _STEP_FAVOUR = 1.0
 #: A faint trend often looks stepped, so a step pays half of what it explains short of this.
 _FAINT = 19.5
-#: Ranks that a line explains to this share are a trend, however smooth they are: under one more in
-#: a hundred wandering series of at least this length go so steadily one way.
-_ONE_WAY, _FEWEST_ONE_WAY = 0.92, 20
+#: Ranks that a line explains to this share are a trend, however smooth they are: few wandering
+#: series go so steadily one way.
+_ONE_WAY = 0.92
 #: Steps and a trend that differ by less than this are hard to tell apart.
 _CLOSE_CALL = 4.0
 #: A fit is plain to see if it explains this share of the variance, and would pass were the
@@ -215,10 +215,10 @@ def _noise_variance(fit: _Fit, parameters: int) -> float:
 
 def _one_way_margin(ranks: Floats) -> float:
     """Positive if the ranks rise or fall so steadily that no wandering would."""
-    if len(ranks) < _FEWEST_ONE_WAY:
-        return -np.inf
-    explained = np.corrcoef(np.arange(len(ranks)), ranks)[0, 1] ** 2
-    return float(1 / max(1 - explained, 1e-9) - 1 / (1 - _ONE_WAY))
+    total = ranks.var() * len(ranks)
+    left = total * (1 - np.corrcoef(np.arange(len(ranks)), ranks)[0, 1] ** 2)
+    # At least what one swap of neighbours leaves, as a perfect order is no certainty.
+    return float(total / max(left, 2) - 1 / (1 - _ONE_WAY))
 
 
 def choose_form(values: Floats, ranks: Floats, parameters: int) -> Choice:

@@ -152,6 +152,12 @@ def test_a_smooth_series_that_nearly_always_rises_is_a_trend():
     assert nb.changes(times + 8 * np.sin(times**1.3 / 25)).form == "trend"
 
 
+def test_a_steep_trend_is_found_in_ten_readings_but_never_for_certain():
+    found = noisy(np.linspace(0, 12, 10))
+    assert sum(each.form == "trend" for each in found) >= 78
+    assert min(each.p for each in found) > 1e-12
+
+
 @pytest.mark.parametrize("values", [[5.0] * 50, [0.1] * 9, [0, 1] * 20, [0] * 49 + [1]])
 def test_flat_series_are_steady(values):
     assert nb.changes(values).form == "steady"
