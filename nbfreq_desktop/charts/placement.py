@@ -13,6 +13,8 @@ Point = tuple[float, float]
 BACKING = 0.85
 # How many rows above and below its point a note may be moved.
 _TIERS = 6
+# Notes in neighbouring rows touch, which rounding must not turn into an overlap.
+_TOUCH = 0.01
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,24 @@ class Spot:
     leader: Point | None
 
     def overlaps(self, other: "Spot", gap: float) -> bool:
-        return all(
-            self.corner[axis] < other.corner[axis] + other.size[axis] + space
-            and other.corner[axis] < self.corner[axis] + self.size[axis] + space
-            for axis, space in ((0, gap), (1, -0.01))
+        (x, y), (other_x, other_y) = self.corner, other.corner
+        return (
+            y < other_y + other.size[1] - _TOUCH
+            and other_y < y + self.size[1] - _TOUCH
+            and x < other_x + other.size[0] + gap
+            and other_x < x + self.size[0] + gap
         )
 
     def leader_crosses(self, other: "Spot") -> bool:
         """Whether this leader's bounding box meets the other note. Leaders are almost upright."""
-        return self.leader is not None and all(
-            min(self.anchor[axis], self.leader[axis]) < other.corner[axis] + other.size[axis]
-            and other.corner[axis] < max(self.anchor[axis], self.leader[axis])
-            for axis in (0, 1)
+        if self.leader is None:
+            return False
+        (x, y), (end_x, end_y), (left, bottom) = self.anchor, self.leader, other.corner
+        return (
+            left < max(x, end_x)
+            and min(x, end_x) < left + other.size[0]
+            and bottom < max(y, end_y)
+            and min(y, end_y) < bottom + other.size[1]
         )
 
     def could_be_taken_for(self, point: Point) -> bool:
@@ -110,17 +118,24 @@ def place(
     def inside(corner: Point, size: Point) -> bool:
         return all(0 <= corner[axis] <= bounds[axis] - size[axis] for axis in (0, 1))
 
+    def can_meet(one: int, other: int) -> bool:
+        """Whether two notes are so near across that the spot of one may bear on the other's."""
+        (width, height), apart = sizes[one], abs(anchors[one][0] - anchors[other][0])
+        return apart <= width + sizes[other][0] + 3 * gap + height / 2
+
     def place_in_order(order: Iterable[int]) -> tuple[list[bool], int, dict[int, Spot]]:
         """Which notes found no room, how many ambiguities remain, and the spots."""
         spots: dict[int, Spot] = {}
         ambiguities = 0
         for index in order:
-            best = None
+            best, near = None, [other for other in range(len(anchors)) if can_meet(index, other)]
+            placed = [spots[other] for other in near if other in spots]
+            points = [anchors[other] for other in near]
             for spot in _candidates(anchors[index], sizes[index], gap, lines):
                 if inside(spot.corner, spot.size) and not any(
-                    spot.overlaps(other, gap) for other in spots.values()
+                    spot.overlaps(other, gap) for other in placed
                 ):
-                    count = _ambiguities(spot, spots.values(), anchors)
+                    count = _ambiguities(spot, placed, points)
                     best = (count, spot) if best is None or count < best[0] else best
                     if not count:
                         break

@@ -133,8 +133,10 @@ def _ten_million(window: MainWindow, scratch: Path) -> Iterator[Row]:
     yield _step("saving 10M", window.saver.save)
 
     document.change_part("", Settings, steps=200)
-    run_until(lambda: window.busy.isVisible() and not document.pending)
+    run_until(at_rest())
     sweeps = workspace.shape.sweeps.later
+    sweeps.button.click()
+    run_until(window.busy.isVisible)
     freed, _ = watch(window.busy.cancel, sweeps.button.isVisible)
     yield Row("Cancelling a 10M sweep, until the window is free", freed, limit=0.25)
     sweeps.button.click()

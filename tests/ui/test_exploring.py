@@ -97,6 +97,32 @@ def test_typing_zeta_and_going_back(workspace, settle):
     assert workspace.document.analysis.result.reason != "user"
 
 
+def test_paths_of_very_many_values_are_measured_on_request(window, settle, monkeypatch):
+    monkeypatch.setattr("nbfreq_desktop.ui.places.shape.sweeps._MOST_SWEPT_UNASKED", 10)
+    window.opener.open_example("two_peaks")
+    settle()
+    sweeps = window.workspace.shape.sweeps
+    assert window.document.analysis.finished_sweep is None
+    assert sweeps.pg.plot.chart is not None
+    click(sweeps.later.button)
+    settle()
+    assert sweeps.paths.isVisible()
+    assert sweeps.paths.plot.chart is not None
+
+
+def test_a_long_list_of_rows_is_made_when_it_is_shown(window, settle, monkeypatch):
+    monkeypatch.setattr("nbfreq_desktop.ui.document._LARGE_ROWS", 10)
+    show_study(window, study_of(x=np.arange(50.0)))
+    settle()
+    rows = window.workspace.rows
+    assert not rows.isVisible()
+    assert rows.model.listing is None
+    window.document.select(np.array([7]))
+    command(window, "find")
+    settle()
+    assert (rows.model.total, rows.model.rows[0]) == (50, 7)
+
+
 def test_dragging_in_one_plot_moves_zeta_in_all_as_one_undo_step(window, settle):
     window.opener.open_example("two_peaks")
     settle()

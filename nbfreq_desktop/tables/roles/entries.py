@@ -27,9 +27,10 @@ class Entries:
         if column.values is not None:
             return cls(pd.factorize(column.values[rows])[0])
         if isinstance(column.words, Coded):
-            words = column.words.words
-            merged = np.where(words == "", -1, pd.factorize(words)[0])
-            return cls._renumbered(merged[column.words.codes[rows]])
+            # Only the words of these rows are compared, since the column may have millions.
+            codes, used = pd.factorize(column.words.codes[rows])
+            words = column.words.words[used]
+            return cls._renumbered(np.where(words == "", -1, pd.factorize(words)[0])[codes])
         texts = column.texts(rows)
         return cls._renumbered(np.where(texts == "", -1, pd.factorize(texts)[0]))
 

@@ -1,6 +1,7 @@
 """Draws a chart: axes, layers and notes. `Plot` adds the mouse and the keyboard."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -29,6 +30,8 @@ _BRACKET_GAP = 8
 _KEYBOARD_IN_USE = Qt.WidgetAttribute.WA_KeyboardFocusChange
 # Items by a key of their appearance. The key holds the ids of arrays, so the layer is kept alive.
 _Items = dict[object, tuple[Layer, QGraphicsItem | None]]
+# A plot is painted far more often than its notes move.
+_place_notes = lru_cache(16)(place)
 
 
 class Canvas(pg.GraphicsView):
@@ -397,12 +400,12 @@ class Canvas(pg.GraphicsView):
                 painter.drawText(centre + offset, note.text)
         notes = [note for note in notes if not note.centred]
         anchors = [self.pixel_of(note.x, note.y) for note in notes]
-        spots = place(
-            [(anchor.x() - area.left(), area.bottom() - anchor.y()) for anchor in anchors],
-            [(metrics.horizontalAdvance(note.text), metrics.height()) for note in notes],
+        spots = _place_notes(
+            tuple((anchor.x() - area.left(), area.bottom() - anchor.y()) for anchor in anchors),
+            tuple((metrics.horizontalAdvance(note.text), metrics.height()) for note in notes),
             (area.width(), area.height()),
             _GAP,
-            [self.pixel_of(x, self.up.low).x() - area.left() for x in marked_values(chart)],
+            tuple(self.pixel_of(x, self.up.low).x() - area.left() for x in marked_values(chart)),
         )
         for note, anchor, spot in zip(notes, anchors, spots, strict=True):
             if spot and spot.leader:

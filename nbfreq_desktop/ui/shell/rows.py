@@ -8,7 +8,7 @@ from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QWidget
 
 from nbfreq_desktop.charts.model import ResultTable
@@ -166,6 +166,7 @@ class RowsPanel(QFrame):
         self._runner = TaskRunner(self)
         self._rows_on_top, self._syncing_selection = NO_ROWS, False
         self._listed_key: object = None
+        self._waits_to_be_seen = False
         self._sized_sample: Callable[[], object] = lambda: None
         self.view.selectionModel().selectionChanged.connect(self._send_selection)
         self.model.rowsInserted.connect(self._show_selection)
@@ -230,6 +231,10 @@ class RowsPanel(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_names()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._waits_to_be_seen:
+            self._start_listing()
+
     def _reorder(self, **changes: Any) -> None:
         self.order, self._rows_on_top = replace(self.order, **changes), NO_ROWS
         self._start_listing()
@@ -289,7 +294,13 @@ class RowsPanel(QFrame):
 
     def _start_listing(self) -> None:
         document = self.document
-        if not document.pending:
+        # A listing takes every row's degree and cluster, which is slow for a long table.
+        self._waits_to_be_seen = document.large and not self.isVisible()
+        if self._waits_to_be_seen:
+            self._runner.discard()
+            self._listed_key = None
+            self._update_status()
+        elif not document.pending:
             session, analysis, order, first = (
                 document.session,
                 document.analysis,

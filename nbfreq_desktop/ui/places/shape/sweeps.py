@@ -1,8 +1,13 @@
 """The plots against ζ. Dragging in any of them moves ζ."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from nbfreq_desktop.progress import Progress
+from nbfreq_desktop.study.analysis import Analysis
 from nbfreq_desktop.topics.recipe import Recipe
 from nbfreq_desktop.topics.shape.figures import MORE_SWEEPS, PATHS, PG
 from nbfreq_desktop.topics.shape.sweeps import metric_chart, paths_chart, pg_chart
@@ -14,6 +19,15 @@ from nbfreq_desktop.ui.widgets.placeholder import ContentOrPlaceholder
 
 _HOW = "Click or drag in this plot to try another link range ζ."
 _TABS = {"mode": "Mode", "homogeneity": "Homogeneity", "giant_density": "Density"}
+#: Paths take a pass over the distinct values at every ζ. With more values than this, that would
+#: slow everything else for many seconds, so it waits until the user asks.
+_MOST_SWEPT_UNASKED = 2_000_000
+
+
+def _sweep_if_quick(analysis: Analysis, progress: Progress) -> None:
+    distinct, _ = analysis.result.sample.scaled.pooled
+    if len(distinct) <= _MOST_SWEPT_UNASKED:
+        analysis.sweep(progress)
 
 
 def _small(document: Document, recipe: Recipe) -> FigureView:
@@ -77,15 +91,26 @@ class SweepPlots(QWidget):
         analysis = self.document.analysis
         if analysis is not None and analysis.selected is not self._swept:
             self._swept = analysis.selected
-            self._sweep()
+            self._sweep(_sweep_if_quick)
             self._draw()
 
-    def _sweep(self) -> None:
+    def _sweep(self, sweep: Callable[[Analysis, Progress], object] = Analysis.sweep) -> None:
         if (analysis := self.document.analysis) is not None:
             self.later.notify("Measuring path lengths across the sweep…")
             self._runner.run(
-                "Sweeping ζ", analysis.sweep, self._draw, self.later.notify, self.document.large
+                "Sweeping ζ",
+                partial(sweep, analysis),
+                self._draw_or_offer,
+                self.later.notify,
+                self.document.large,
             )
+
+    def _draw_or_offer(self, _: object) -> None:
+        if (analysis := self.document.analysis) and analysis.finished_sweep is None:
+            self.later.notify(
+                "With so many values, path lengths take a while.", "Measure paths", self._sweep
+            )
+        self._draw()
 
     def _draw(self, _: object = None) -> None:
         analysis, zeta = self.document.analysis, self.document.setup.settings.zeta
