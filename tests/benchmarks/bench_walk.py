@@ -10,7 +10,7 @@ from tests.benchmarks.stage import staged
 from tests.crossing import faults_of
 from tests.ui.walking import Walk
 
-WALKS, STEPS, TABLES = 10, 150, 200
+WALKS, STEPS, TABLES = 3, 600, 200
 
 
 def _counted(name: str, faults: list[str]) -> Row:
@@ -20,12 +20,17 @@ def _counted(name: str, faults: list[str]) -> Row:
 
 def run() -> Iterator[Row]:
     faults, visited = [], Counter[str]()
+    tried, met = set(), set()
     with staged() as (window, scratch):
         for seed in range(WALKS):
             walk = Walk(window, scratch, seed, racing=True)
             faults += walk.run(STEPS)
             visited += walk.visited
+            tried, met = tried | set(+walk.tried), met | walk.met
         yield _counted(f"Faults in {WALKS * STEPS:,} random acts in the window", faults)
         yield Row("Places that were never reached", len(PLACES.keys() - visited), limit=0, unit="")
+        print("Never worked:", *sorted(met - tried), sep="\n", file=sys.stderr)
+        missed = 100 * len(met - tried) / len(met)
+        yield Row("Controls that were in sight and never worked", missed, limit=10, unit="%")
         faults = [fault for seed in range(TABLES) for fault in faults_of(seed, scratch)]
         yield _counted(f"Faults in {TABLES} real tables under random settings", faults)

@@ -8,6 +8,7 @@ import traceback
 from collections import Counter, deque
 from contextlib import ExitStack
 from functools import partial
+from itertools import product
 from unittest.mock import patch
 
 from PySide6 import QtWidgets as Widgets
@@ -25,11 +26,16 @@ from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.topics.shape.summary import in_words
 from nbfreq_desktop.ui.files.examples import EXAMPLES
 from nbfreq_desktop.ui.files.saving import Saver
+from nbfreq_desktop.ui.formatting.controls import Swatch
+from nbfreq_desktop.ui.formatting.layers import GroupColours, LayersControl
 from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.places.section_page import SectionPage
 from nbfreq_desktop.ui.plots.canvas import Canvas
+from nbfreq_desktop.ui.shell.rail import Rail
+from nbfreq_desktop.ui.shell.rows_control import RowsButton
 from nbfreq_desktop.ui.tasks import activity
 from nbfreq_desktop.ui.widgets import dialogs
+from nbfreq_desktop.ui.widgets.tables import ResultTableView
 from tests.crossing import UNDEFINED, crossed, real_file, reopens_the_same
 from tests.ui.driving import LEFT, PLAIN
 
@@ -41,8 +47,50 @@ FORMULAS = ("[{}] * 2", "log([{}])", "[{}] / [{}]", "[{}] > 3", "[{}] - [{}]", "
 KEYS = (Key.Key_Down, Key.Key_Right, Key.Key_Space, Key.Key_Delete, Key.Key_F2, Key.Key_Return)
 #: The walk keeps to one window, and follows no link of the manual.
 NEVER = re.compile(r"quit|new_window|about|help\.|example\.|theme\.|export\.everything")
+NAMED_BY_DATA = (LayersControl, GroupColours, Swatch, RowsButton)
+#: Buttons that take other controls out of sight.
+LEAVES = re.compile("Close|Cancel|OK|Done|Open|Put these|Count each|List of")
 #: What Qt says of a screen that is not there.
 OFFSCREEN = re.compile("This plugin does not support|does not support grabbing")
+#: The places in turn, each with data that bring out its controls. None is whatever is open.
+TOUR = (
+    ("data", None),
+    ("compare", "mice"),
+    ("shape", None),
+    ("report", None),
+    ("time", "example.logger"),
+    ("shape", "example.two_peaks"),
+    ("time", "example.panel"),
+    ("compare", "example.penguins"),
+    ("map", None),
+)
+#: How often the walk takes a control that it has never worked, where one is in sight.
+CURIOSITY = 0.7
+
+
+def mice_file(folder):
+    """Simulated cells in mice whose numbers recur in each group, so that the window must ask."""
+    draw = random.Random(0)
+    lines = ["Treatment,Mouse,Cell area"]
+    for treatment, mouse in product(("Control", "Drug A", "Drug B"), range(1, 5)):
+        level = draw.gauss(100, 12)
+        lines += [f"{treatment},{mouse},{draw.gauss(level, 10):.1f}" for _ in range(25)]
+    (path := folder / "mice.csv").write_text("\n".join(lines), "utf-8")
+    return path
+
+
+def control_key(widget):
+    """The panel that a control is in, and the start of its name. Look-alikes share a key."""
+    panel = widget
+    while ".ui.widgets." in (module := type(panel).__module__) or module.startswith("PySide6"):
+        panel = panel.parent()
+    if isinstance(panel, NAMED_BY_DATA) or isinstance(widget, ResultTableView | Canvas):
+        return "any", type(widget).__name__
+    text = widget.text() if isinstance(widget, Widgets.QAbstractButton) else ""
+    name = text or widget.accessibleName() or widget.toolTip().removeprefix("<qt>")
+    words = re.sub(r"[&\d,]", "", name).split()
+    words = words[:1] if words[:1] in (["Undo"], ["Redo"], ["rows:"]) else words[:3]
+    return "any" if isinstance(panel, SectionPage) else type(panel).__name__, " ".join(words)
 
 
 def pause(seconds):
@@ -54,6 +102,8 @@ def pause(seconds):
 class Walk:
     """`faults` gathers exceptions, Qt's warnings, hangs, stale results and lost work.
 
+    `tried` counts the controls that were worked, by `control_key`; `met` has all those seen.
+
     With `racing`, results may land between hasty acts, so the path depends on the machine's speed.
     """
 
@@ -61,6 +111,7 @@ class Walk:
         self.window, self.folder, self.seed, self.racing = window, folder, seed, racing
         self.chance = random.Random(seed)
         self.faults, self.visited, self.trail = [], Counter(), deque(maxlen=8)
+        self.met, self._tabs_seen, self._place = set(), set(), "data"
         self.tried, self._files, self._discarding = Counter(), [], False
 
     def run(self, steps):
@@ -81,11 +132,11 @@ class Walk:
             stack.callback(self.window.documents.leaving.disconnect, self._check_nothing_is_lost)
             self._open_something()
             self._rest()
-            tour = {steps * index // len(PLACES): place for index, place in enumerate(PLACES)}
+            tour = {steps * index // len(TOUR): stop for index, stop in enumerate(TOUR)}
             for step in range(steps):
                 try:
                     if step in tour:
-                        self._go_to(tour[step])
+                        self._go_to(*tour[step])
                     self._step(step)
                 except Exception:
                     self._caught(*sys.exc_info())
@@ -103,8 +154,19 @@ class Walk:
             return
         self._look_around(closely=step % 8 == 0)
 
-    def _go_to(self, place):
+    def _go_to(self, place, data):
         self._tidy_up()
+        self._place = place
+        if data is not None:
+            self.trail.append(data)
+            self._discarding = True
+            self.window.documents.put(None)
+            self._discarding = False
+            if data == "mice":
+                self.window.opener.open_file(mice_file(self.folder))
+            else:
+                self.window.menus.actions[data].trigger()
+            self._tidy_up()
         if self.window.workspace is not None:
             self._command([f"place.{place}"])
             self._look_around(closely=True)
@@ -218,6 +280,8 @@ class Walk:
         if QApplication.activePopupWidget():
             return self._answer_a_menu()
         dialog = QApplication.activeModalWidget() or next(iter(self._shown(Widgets.QDialog)), None)
+        if chance.random() < CURIOSITY and self._try_something_new(dialog):
+            return None
         if dialog is not None:
             return self._work_dialog(dialog)
         if window.workspace is None:
@@ -236,6 +300,35 @@ class Walk:
             self._open_something: 0.5,
         }
         return chance.choices(list(acts), list(acts.values()))[0]()
+
+    def _try_something_new(self, dialog):
+        """Works a new control, or else opens a new tab. False if there is neither."""
+        workspace = self.window.workspace
+        if dialog is None and workspace is not None and workspace.place != self._place:
+            self._command([f"place.{self._place}"])
+            return True
+        found = self._controls_in(dialog or self.window)
+        new = [each for each in found if not self.tried[control_key(each)]]
+        # What closes or replaces the others comes last.
+        staying = [each for each in new if not self._leaves(each)]
+        tabs = [
+            each for each in found if isinstance(each, Widgets.QTabBar) and self._new_tabs(each)
+        ]
+        if dialog is None and workspace is not None:
+            # The bar will still be there later, and its choices would change the page.
+            staying = [each for each in staying if not workspace.bar.isAncestorOf(each)]
+        if choices := staying or tabs or new:
+            # In the order of reading, so a question above the page is answered while it stands.
+            choices.sort(key=lambda each: each.mapToGlobal(QPoint()).y())
+            self._operate(self.chance.choice(choices[:3]))
+        return bool(choices)
+
+    def _leaves(self, widget):
+        if isinstance(widget, Widgets.QTabBar):
+            return True
+        return isinstance(widget.parent(), Widgets.QDialogButtonBox | Rail) or bool(
+            LEAVES.search(control_key(widget)[1])
+        )
 
     def _open_something(self):
         if self.chance.random() < 0.35:
@@ -305,13 +398,18 @@ class Walk:
         else:
             self._work_inside(dialog)
 
+    def _controls_in(self, parent):
+        inside = parent.findChildren(Widgets.QWidget)
+        found = [w for w in inside if w.isVisible() and w.isEnabled() and self._way_of(w)]
+        self.met.update(map(control_key, found))
+        return found
+
     def _work_inside(self, parent):
         """It prefers what it has seldom tried, and what can be worked in many ways."""
-        inside = parent.findChildren(Widgets.QWidget)
-        if found := [w for w in inside if w.isVisible() and w.isEnabled() and self._way_of(w)]:
+        if found := self._controls_in(parent):
             weights = [
                 (1 if isinstance(each, Widgets.QAbstractButton) else 4)
-                / (1 + self.tried[self._name_of(each)])
+                / (1 + self.tried[control_key(each)])
                 for each in found
             ]
             self._operate(self.chance.choices(found, weights)[0])
@@ -338,7 +436,7 @@ class Walk:
 
     def _operate(self, widget):
         self.trail.append(self._name_of(widget))
-        self.tried[self.trail[-1]] += 1
+        self.tried[control_key(widget)] += 1
         if not widget.isActiveWindow():  # there is no window manager to do it
             widget.activateWindow()
             QApplication.processEvents()
@@ -359,10 +457,18 @@ class Walk:
             choice.setCurrentIndex(row)
             choice.activated.emit(row)
 
+    @staticmethod
+    def _tabs_of(tabs):
+        return [i for i in range(tabs.count()) if tabs.isTabVisible(i) and tabs.isTabEnabled(i)]
+
+    def _new_tabs(self, tabs):
+        key = control_key(tabs)
+        self._tabs_seen.add((key, tabs.tabText(tabs.currentIndex())))
+        return [i for i in self._tabs_of(tabs) if (key, tabs.tabText(i)) not in self._tabs_seen]
+
     def _choose_tab(self, tabs):
-        offered = [i for i in range(tabs.count()) if tabs.isTabVisible(i) and tabs.isTabEnabled(i)]
-        if offered:
-            self.trail[-1] += f" {tabs.tabText(index := self.chance.choice(offered))}"
+        if new := self._new_tabs(tabs)[:1] or self._tabs_of(tabs):
+            self.trail[-1] += f" {tabs.tabText(index := self.chance.choice(new))}"
             tabs.setCurrentIndex(index)
 
     def _type(self, field):

@@ -49,6 +49,8 @@ _VALUES_FOR_SCALE = 100_000
 def year_columns(study: Study) -> list[str]:
     """The columns that are named for times, if the chosen column is one of them."""
     dated = [name for name in dated_columns(study) if is_dated(name)]
+    if (weighting := study.setup.weighting) and weighting.kind != "weights":
+        dated = [name for name in dated if name != weighting.column]  # it counts the others
     if study.setup.column not in dated:
         return []
     compared = [name for name in compared_columns(study) if name in dated]
