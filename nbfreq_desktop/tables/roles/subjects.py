@@ -131,6 +131,13 @@ class Candidate:
         texts = self.column.texts(self._first_rows) if self.entries.count == 2 else ()
         return vocabulary.are_yes_or_no(texts) or set(texts) == {"0", "1"}
 
+    def numbers_blocks_in(self, groups: Entries) -> bool:
+        """Whether a bare counter, as "N" or "No.", numbers blocks of rows in each group."""
+        if not (vocabulary.is_counter_name(self.column.name) and self.are_serial):
+            return False
+        blocks = self.entries.crossed(groups)
+        return NEARLY_ALL * blocks.runs <= blocks.count <= blocks.filled / _LEAST_ROWS_EACH
+
     def lies_within(self, other: "Candidate") -> bool:
         """Whether it is a finer level of `other`, as pupils are of schools."""
         return self.entries.count > other.entries.count and self.entries.are_nested_in(
@@ -176,6 +183,8 @@ def certainty(
     is_text = candidate.column.kind == "text"
     if nested and (kind or candidate.are_codes):
         return SubjectCertainty.SURE
+    if groups is not None and candidate.numbers_blocks_in(groups):
+        return SubjectCertainty.POSSIBLE
     if entries.count < _FEWEST_UNNAMED:
         return _possible_if(
             nested and candidate.stands_together and (is_text or candidate.are_serial)

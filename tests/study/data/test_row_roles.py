@@ -51,6 +51,14 @@ def test_bare_numbers_nested_in_the_groups_are_asked_about():
     assert roles(row_edits.answer(study, found, yes=False), "Treatment") == RowRoles()
 
 
+@pytest.mark.parametrize("name", ["N", "No.", "#"])
+def test_a_counter_of_blocks_in_each_group_is_asked_about(name):
+    found = roles(mice(name), "Treatment")
+    assert (found.subject[0], found.question) == (name, "is a subject")
+    running = table(Treatment=np.repeat(["A", "B"], 40), **{name: np.tile(range(1, 41), 2)})
+    assert roles(running, "Treatment").question != "is a subject"
+
+
 @pytest.mark.parametrize(("name", "entry"), [("File", "scan {}.tif"), ("Prep date", "2021-03-{}")])
 def test_files_or_dates_nested_in_the_groups_are_asked_about(name, entry):
     lines = [f"{'AB'[i % 6 // 3]},{entry.format(10 + i % 6)},{i * 7 % 11}.5" for i in range(60)]
