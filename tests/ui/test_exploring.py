@@ -1,12 +1,14 @@
 """The main job, through the real widgets: open, look, move ζ, select, filter."""
 
+import gc
 import logging
 import sys
 import threading
+import weakref
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -14,6 +16,7 @@ from nbfreq_desktop.charts.model import VerticalLine
 from nbfreq_desktop.study import edits
 from nbfreq_desktop.study.session import Session
 from nbfreq_desktop.study.setup.filters import LeftOut
+from nbfreq_desktop.ui.places.registry import PLACES
 from nbfreq_desktop.ui.places.shape.zeta import SweepDialog
 from nbfreq_desktop.ui.shell.filter_dialog import FilterDialog
 from nbfreq_desktop.ui.shell.rows_control import RowsDialog
@@ -413,3 +416,18 @@ def test_a_typed_zeta_keeps_its_scale_when_a_filter_would_change_it(window, sett
     result = document.analysis.result
     assert not result.sample.wants_ratio_scale
     assert (result.log10, result.zeta) == (True, 0.2)
+
+
+def test_a_closed_study_is_freed(window, settle):
+    window.opener.open_example("two_peaks")
+    settle()
+    table = weakref.ref(window.document.study.table)
+    command(window, "format")
+    for place in PLACES:
+        window.document.go(place)
+        settle()
+    window.documents.put(None)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    settle()
+    gc.collect()
+    assert table() is None

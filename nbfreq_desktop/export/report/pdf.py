@@ -5,7 +5,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterator
 
-from fpdf import FPDF
+from fpdf import FPDF, encryption
 from fpdf.enums import TableBordersLayout, TableBorderStyle, TableCellStyle
 
 from nbfreq_desktop.export.fonts import BUILT_IN, bold_file, families_for, font_files
@@ -22,6 +22,11 @@ from nbfreq_desktop.topics.report.model import (
     Report,
 )
 from nbfreq_desktop.topics.report.tables import fitted_widths
+
+# fpdf2 keeps its failure to import an optional package. The traceback holds the frames that first
+# imported this module, and so would keep their study in memory for good.
+if encryption.import_error is not None:
+    encryption.import_error.__traceback__ = None
 
 _MARGIN, _GAP = (210 - TEXT_WIDTH_MM) / 2, 4.0
 #: Type sizes in points.
