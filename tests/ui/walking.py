@@ -53,6 +53,7 @@ LEAVES = re.compile("Close|Cancel|OK|Done|Open|Put these|Count each|List of")
 #: What Qt says of a screen that is not there.
 OFFSCREEN = re.compile("This plugin does not support|does not support grabbing")
 #: The places in turn, each with data that bring out its controls. None is whatever is open.
+#: A third entry is a command to give on arrival.
 TOUR = (
     ("data", None),
     ("compare", "mice"),
@@ -63,6 +64,7 @@ TOUR = (
     ("time", "example.panel"),
     ("compare", "example.penguins"),
     ("map", None),
+    ("data", "mice", "import_settings"),
 )
 #: How often the walk takes a control that it has never worked, where one is in sight.
 CURIOSITY = 0.7
@@ -141,6 +143,8 @@ class Walk:
                 except Exception:
                     self._caught(*sys.exc_info())
             self._tidy_up()
+        # With no screen, Qt crashes at exit if the clipboard still holds a copied table.
+        QApplication.clipboard().clear()
         return self.faults
 
     def _step(self, step):
@@ -154,7 +158,7 @@ class Walk:
             return
         self._look_around(closely=step % 8 == 0)
 
-    def _go_to(self, place, data):
+    def _go_to(self, place, data, *command):
         self._tidy_up()
         self._place = place
         if data is not None:
@@ -170,6 +174,7 @@ class Walk:
         if self.window.workspace is not None:
             self._command([f"place.{place}"])
             self._look_around(closely=True)
+            self._command(command)
 
     def _look_around(self, closely):
         self._rest()
