@@ -13,6 +13,7 @@ from nbfreq_desktop.engine.settings import OutlierRule, Preset, Settings, zeta_l
 
 def analyze_sample(sample: Sample, settings: Settings) -> Result:
     """As `analyze`, for a `Sample` and `Settings` that are already made."""
+    sample.require_shape()
     log10 = settings.log10
     if log10 is None:
         may_choose = settings.preset == "automatic" and not (settings.zeta or settings.zetas)

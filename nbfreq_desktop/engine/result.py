@@ -96,6 +96,7 @@ class Result:
     @lazy
     def choice(self) -> ZetaChoice:
         """The sweep of pg and the ζs that the preset chooses, even where ζ is fixed."""
+        self.sample.require_shape()
         return self._origin.choice if self._origin else choose_zeta(self.sample, self.settings)
 
     @property
@@ -115,7 +116,7 @@ class Result:
     @property
     def effective_n(self) -> float | None:
         """How many independent rows the data are worth; None for amounts by class."""
-        measured = self.sample.effective_n
+        measured = self.sample.effective_n if self.sample.has_shape else None
         return None if measured is None else measured * self.n / self.sample.n
 
     @property
@@ -195,6 +196,7 @@ class Result:
 
     @lazy
     def _peak_rows(self) -> PeakRows:
+        self.sample.require_shape()
         return assign_rows(
             self.sample, self.zeta, self._inlier_runs, self._mode_candidate, self._automatic
         )

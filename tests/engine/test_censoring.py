@@ -94,7 +94,7 @@ def test_ranks_tie_all_below_the_highest_limit_of_any_group():
         ({"below": [1, 0]}, "one “below” for each value"),
         ({"above": [2, 0, 0, 0]}, "True or False"),
         ({"below": [1, 0, 0, 0], "above": [1, 0, 0, 0]}, "both below and above"),
-        ({"below": [1, 1, 0, 0]}, "2 of the 4 lie beyond a limit"),
+        ({"below": [1, 1, 0, 0]}, "2 of the 4 values are known only to lie below limits of 1 to 2"),
         ({"below": [1, 0, 0, 0], "period": 24}, "go round"),
     ],
 )

@@ -16,7 +16,8 @@ def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Estimate]:
     """Mantel's (1966) test, and the hazard ratio of the last group to the first.
 
     That is the ratio of their observed over expected events, with the variance 1/E₁ + 1/E₂ for its
-    logarithm (Machin, Cheung and Parmar 2006, Survival Analysis, 2nd edition).
+    logarithm (Machin, Cheung and Parmar 2006, Survival Analysis, 2nd edition). Where either has no
+    event that would be 0 or infinite, so it is Peto's exp((O − E) / V) (Yusuf et al. 1985).
     """
     from scipy.special import chdtrc
 
@@ -36,6 +37,9 @@ def log_rank(groups: Sequence[Rows]) -> tuple[Outcome, Estimate]:
     chi_squared = float(excess @ np.linalg.pinv(covariance) @ excess)
     ratio = observed[-1] / expected[-1] / (observed[0] / expected[0])
     factor = np.exp(Z95 * np.sqrt(1 / expected[0] + 1 / expected[-1]))
+    if not observed[0] * observed[-1]:
+        variance = covariance[-1, -1]
+        ratio, factor = np.exp(excess[-1] / variance), np.exp(Z95 / np.sqrt(variance))
     return (
         Outcome(LOG_RANK, float(chdtrc(freedom, chi_squared)), "χ²", chi_squared, (freedom,)),
         Estimate(float(ratio), float(ratio / factor), float(ratio * factor)),

@@ -40,6 +40,8 @@ def wants_one_ratio_scale(samples: Sequence[Sample]) -> bool:
     """Whether all the rows together span powers of ten, or most of the groups do singly."""
     if any(sample.min < 0 or sample.period is not None for sample in samples):
         return False
+    if not (samples := [sample for sample in samples if sample.has_shape]):
+        return False
     sketches = [sample.sketch(200) for sample in samples]
     stands_for = [sample.n / len(sketch) for sample, sketch in zip(samples, sketches, strict=True)]
     pooled = Sample(
@@ -157,15 +159,18 @@ class Differences(ComparedGroups):
 
         rows = []
         for name, result, own in zip(self.names, self.results, self.rows, strict=True):
-            peak, sample = result.modes[0], result.sample
-            flat = peak.kind == "flat"
-            low, high = (not flat and peak.interval) or (np.nan, np.nan)
-            median, mean, std = sample.median, sample.mean, sample.std
+            sample, peaks, centre, (low, high) = result.sample, 0, np.nan, (np.nan, np.nan)
+            if sample.has_shape:
+                peaks = len(clear_peaks(result))
+                if (peak := result.modes[0]).kind != "flat":
+                    centre, (low, high) = peak.centre, peak.interval or (low, high)
             if sample.censored:
                 median, mean, std = float(sample.distribution.quantile(0.5)), np.nan, np.nan
+            else:
+                median, mean, std = sample.median, sample.mean, sample.std
             rows.append(
-                {"group": name, "n": result.n, "peaks": len(clear_peaks(result))}
-                | {"peak": np.nan if flat else peak.centre, "peak_low": low, "peak_high": high}
+                {"group": name, "n": result.n, "peaks": peaks}
+                | {"peak": centre, "peak_low": low, "peak_high": high}
                 | {"median": median if np.isfinite(median) else np.nan, "mean": mean, "std": std}
                 | {"subjects": own.unit_count if self.unit == "subject" else None}
             )

@@ -62,7 +62,7 @@ class Sample:
     below, above : array_like of bool, of shape (rows,), optional
         The censored rows, whose value is only a limit that the true one lies below, or above.
         `recorded`, `censored` and `distribution` take them in. All else, from `n` to the network,
-        is of the measured values alone.
+        is of the measured values alone, of which there may be few or none: see `has_shape`.
 
     Attributes
     ----------
@@ -151,19 +151,15 @@ class Sample:
             self.missing -= int(np.count_nonzero(beyond))
         self.sorted = read_only(self.plain.x)
         self.n = self.plain.rows
-        if self.censored and self.n < MIN_VALUES:
-            raise AnalysisError(
-                f"At least {MIN_VALUES} measured values are needed, and {self.censored:,} of the "
-                f"{self.censored + self.n:,} lie beyond a limit."
-            )
-        if self.n == 0:
+        if (rows := self.n + self.censored) == 0:
             raise AnalysisError("There are no numbers to analyse; choose a column that has some.")
-        if self.n < MIN_VALUES:
+        if rows < MIN_VALUES:
             raise AnalysisError(
                 f"At least {MIN_VALUES} values are needed to find a typical one, "
-                f"and there {'is only 1' if self.n == 1 else f'are only {self.n}'}."
+                f"and there {'is only 1' if rows == 1 else f'are only {rows}'}."
             )
-        self.min, self.max = float(self.sorted[0]), float(self.sorted[-1])
+        # With nothing measured, these lose against the ends of any other sample.
+        self.min, self.max = self.sorted[[0, -1]].tolist() if self.n else (np.inf, -np.inf)
         #: The same object as `plain`, unless the scale is circular or logarithmic.
         self.scaled = self.plain
         #: The index in `sorted` of the first entry of `scaled`. It is 0 unless data are circular.
@@ -212,6 +208,28 @@ class Sample:
         cumulative = cumulative_amounts(amounts, self.weighting) if len(order) else None
         self.plain = SortedValues(ascending, cumulative, self.weighting != "counts", self.period)
 
+    @property
+    def has_shape(self) -> bool:
+        """Whether enough values were measured for a network and peaks. Ranks need none."""
+        return self.n >= MIN_VALUES
+
+    def require_shape(self) -> None:
+        """Raise an `AnalysisError` that says what is known, unless the sample `has_shape`."""
+        if self.has_shape:
+            return
+        sides = []
+        for side, rows in (("below", self.design.below), ("above", self.design.above)):
+            if rows is not None:
+                low, high = self.recorded[rows].min(), self.recorded[rows].max()
+                sides.append(
+                    f"{side} {low:g}" if low == high else f"{side} limits of {low:g} to {high:g}"
+                )
+        some = f"{self.censored:,} of the" if self.n else "All"
+        raise AnalysisError(
+            f"{some} {self.censored + self.n:,} values are known only to lie {' or '.join(sides)}, "
+            f"and a curve or a peak needs {MIN_VALUES} measured ones."
+        )
+
     # The scale
 
     @property
@@ -221,7 +239,7 @@ class Sample:
     @property
     def wants_ratio_scale(self) -> bool:
         """Whether the values span powers of ten, or their classes grow by a constant ratio."""
-        if self.period is not None:
+        if self.period is not None or not self.has_shape:
             return False
         by_ratio = self._classes is not None and self._classes[1]
         # Weights say how much each row counts, and do not affect the choice of scale.
@@ -251,6 +269,8 @@ class Sample:
         """Positions as values in the data's units. A row's position gives exactly its value."""
         if self.scaled is self.plain:
             return np.asarray(positions, np.float64)
+        if not self.n:
+            return self.scale.to_data(positions)
         index = np.minimum(self.scaled.x.searchsorted(positions), len(self.sorted) - 1)
         exact = self.sorted[(index + self._first) % len(self.sorted)]
         return np.where(self.scaled.x[index] == positions, exact, self.scale.to_data(positions))
@@ -475,6 +495,7 @@ class Sample:
             above=design.above,
             **design.weight_arguments,
         )
+        rest.require_shape()
         rest._classes = self._classes
         return rest.on_scale(self.log10)
 

@@ -101,7 +101,7 @@ def check_ratio(ordered: SortedValues) -> None:
     """Raise an `AnalysisError` if these values cannot be put on the ratio scale."""
     if ordered.period is not None:
         raise AnalysisError("Values that go round have no ratio scale; use the plain one.")
-    if (lowest := ordered.x[0]) < 0:
+    if (lowest := ordered.x[:1].min(initial=0)) < 0:
         raise AnalysisError(
             f"The ratio scale needs values of zero or more, and the lowest here is {lowest:g}; "
             "use the plain scale, or filter out the negative values."

@@ -66,7 +66,8 @@ def _same_unit(study: Study) -> bool | None:
     if (names := _side_by_side(study)) is None:
         return None
     series = [series_of(study, name)[0] for name in names]
-    return in_one_unit([each.column for each in series], [each.sample() for each in series])
+    samples = [each.sample_for_ranks() for each in series]
+    return in_one_unit([each.column for each in series], samples)
 
 
 def _order(study: Study) -> tuple[str, ...] | None:

@@ -97,7 +97,13 @@ class Series:
         return self.values if self.limit_values is None else np.fmin(self.values, self.limit_values)
 
     def sample(self) -> Sample:
-        """The series as the engine takes it."""
+        """The series as the engine takes it, with enough measured values for a shape."""
+        sample = self.sample_for_ranks()
+        sample.require_shape()
+        return sample
+
+    def sample_for_ranks(self) -> Sample:
+        """The same, even if all of its values lie beyond a limit."""
         classes = self.column.classes
         if classes is not None and self.rows is not None:
             classes = classes[0][self.rows], classes[1][self.rows]

@@ -13,7 +13,7 @@ from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
 
 def unanalysed_names(comparison: Comparison) -> str:
     """The series that could not be analysed; empty if all were."""
-    failed = [compared for compared in comparison.all_series if compared.analysis is None]
+    failed = [compared for compared in comparison.all_series if compared.tested is None]
     return listing([name_of(comparison, each) for each in failed[:MOST_NAMED]], len(failed))
 
 
@@ -26,7 +26,7 @@ def left_out(comparison: Comparison) -> list[str]:
             f"{count(rows, 'row')} with no {factors} {'was' if rows == 1 else 'were'} left out."
         )
     if names := unanalysed_names(comparison):
-        problem = next(each.problem for each in comparison.all_series if each.analysis is None)
+        problem = next(each.problem for each in comparison.all_series if each.tested is None)
         words.append(f"Not analysed: {names}. {problem}")
     return words
 

@@ -20,8 +20,8 @@ def record(session: Session) -> dict[str, Any]:
     tests, comparison = tests_of(session), compare(session)
     differences = tests.differences
     groups = differences.groups.to_dict("records")
-    for group, analysis in zip(groups, comparison.analyses, strict=True):
-        group["modes"] = series_record(analysis)["modes"]
+    for group, compared in zip(groups, comparison.analysed, strict=True):
+        group["modes"] = series_record(compared.analysis)["modes"] if compared.analysis else []
     effects = zip((*comparison.factors, "interaction"), tests.contrasts.factors, strict=False)
     return {
         "column": session.setup.column if comparison.factors else None,

@@ -17,7 +17,7 @@ from nbfreq_desktop.charts.framing import (
 from nbfreq_desktop.charts.model import Area, Axis, Chart, Dash, Layer, Line, Points, Symbol
 from nbfreq_desktop.charts.palette import Ink
 from nbfreq_desktop.charts.terms import axis_of
-from nbfreq_desktop.charts.wording import count, shorten
+from nbfreq_desktop.charts.wording import count, listing, shorten
 from nbfreq_desktop.engine import Peak, degrees_at
 from nbfreq_desktop.engine.classic.alternatives import degree_density
 from nbfreq_desktop.progress import Progress, stages
@@ -42,6 +42,8 @@ _PEAKS: dict[bool, tuple[str, Symbol]] = {
 _FOLLOWED_SYMBOLS: tuple[Symbol, ...] = ("square", "triangle", "circle")
 #: Of more series than this, evenly spaced ones set the axes for showing them one by one.
 _MOST_FRAMED = 100
+#: The margin around a series that has no curve to frame, as a share.
+_ROOM = 0.1
 
 #: Gives the y of marks, from their curve's index and their x.
 Height = Callable[[int, np.ndarray], np.ndarray | float]
@@ -90,11 +92,12 @@ class SeriesCurve:
 
     @property
     def peaks(self) -> list[Peak]:
-        return [peak for peak in self.analysis.selected.modes if peak.kind != "flat"]
+        result = self.analysis.selected
+        return [p for p in result.modes if p.kind != "flat"] if result.sample.has_shape else []
 
     def height_at(self, values: np.ndarray) -> np.ndarray:
         result = self.analysis.result
-        if self.levels:
+        if self.levels or not result.sample.has_shape:
             return np.interp(values, self.x, self.y) if len(self.x) else np.zeros(len(values))
         return degree_density(result, degrees_at(result.sample, result.zeta, values))
 
@@ -213,6 +216,15 @@ def followed_values(session: Session, comparison: Comparison) -> dict[str, np.nd
     return dict(zip(paths.names[:MOST_FOLLOWED], paths.values, strict=False))
 
 
+def _around(values: np.ndarray, log: bool) -> list[float]:
+    """The ends of an axis with a little room around these values, which may all be equal."""
+    if not len(values):
+        return []
+    low, high = values.min(), values.max()
+    room = _ROOM * (high - low or abs(high) or 1)
+    return [low / (1 + _ROOM), high * (1 + _ROOM)] if log else [low - room, high + room]
+
+
 def _window(
     session: Session,
     analyses: Sequence[Analysis],
@@ -226,20 +238,29 @@ def _window(
         [
             frame(each.selected, log=log, full=full)
             for each, _ in stages(analyses, progress)
-            if each.result.sample.max > 0 or not log
+            if each.result.sample.has_shape and (each.result.sample.max > 0 or not log)
         ]
-        or [(1.0, 10.0)]
-    )
-    window = float(frames[:, 0].min()), float(frames[:, 1].max())
+    ).ravel()
+    for sample in (each.result.sample for each in analyses if not each.result.sample.has_shape):
+        values = sample.recorded[sample.recorded > (0 if log else -np.inf)]
+        frames = np.r_[frames, _around(values, log)]
+    window = (float(frames.min()), float(frames.max())) if len(frames) else (1.0, 10.0)
     return edited_limits(widened(window, including, log), session.x_limits, log)
 
 
 def _heights(analysis: Analysis, window: Window, levels: bool) -> tuple[np.ndarray, np.ndarray]:
     """The x and y of a curve: its density, or with `levels` the share at each level."""
+    if not analysis.result.sample.has_shape:
+        return np.empty(0), np.empty(0)
     if levels:
         values, amounts = analysis.result.sample.distinct
         return values, amounts / amounts.sum()
     return density_curve(analysis.result, window, analysis.log_x, 400)
+
+
+def have_levels_only(analyses: Sequence[Analysis]) -> bool:
+    """Whether every series is drawn as its share at each of a few levels."""
+    return all(each.result.sample.has_shape and levels_only(each) for each in analyses)
 
 
 def which_series(comparison: Comparison, shown: int) -> str:
@@ -266,13 +287,13 @@ def scene_of(
     always have room for the values `including`.
     """
     comparison = compare(session)
-    analyses = [compared.analysis for compared in shown if compared.analysis]
+    analyses = [compared.tested for compared in shown if compared.tested]
     framed = analyses
     if one_by_one:
         framed = [
             comparison.analyses[i] for i in evenly_chosen(len(comparison.analyses), _MOST_FRAMED)
         ]
-    levels = all(map(levels_only, framed))
+    levels = have_levels_only(framed)
 
     def axes() -> tuple[Window, float]:
         window = _window(session, framed, whole, including, progress)
@@ -310,6 +331,10 @@ def scene_of(
     x = value_chart(analyses[0], Axis(), [], window, analyses[0].log_x).x
     label = value_label(comparison) if comparison.same_unit else x.label
     beyond = f"{OUTSIDE}: {count(outside, 'value')}" if outside else ""
-    explanation = "" if levels else caption(zeta_rule(comparison))
+    shapeless = listing([each.name for each in curves if not each.analysis.result.sample.has_shape])
+    explanation = caption(
+        zeta_rule(comparison) if comparison.with_networks and not levels else "",
+        f"too few values were measured for a curve of {shapeless}" if shapeless else "",
+    )
     groups = level_inks(session.study, comparison)
     return Scene(curves, replace(x, label=label), top, caption(*notes), beyond, explanation, groups)

@@ -166,7 +166,7 @@ def peaks_table(comparison: Comparison, progress: Progress) -> ResultTable:
     """A row for each peak of each series."""
     listed = [
         (analysis.series.name, peak)
-        for analysis, _ in stages(comparison.analyses, progress)
+        for analysis, _ in stages(comparison.with_networks, progress)
         for peak in sorted(analysis.selected.modes, key=lambda peak: peak.centre)
         if peak.kind != "flat"
     ]

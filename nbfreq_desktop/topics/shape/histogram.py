@@ -117,7 +117,7 @@ def value_chart(
         series.column.description,
         log,
         window,
-        whole=sample.rounding.step == 1 and analysis.result.discrete,
+        whole=sample.has_shape and sample.rounding.step == 1 and analysis.result.discrete,
         notation=series.column.notation,
     )
     if sample.period == 360 and window[1] - window[0] >= 360:

@@ -256,7 +256,8 @@ def methods_for_several(analyses: Sequence[Analysis]) -> str:
             f"(preset “{setup.settings.preset}”)."
         )
         words += _changed_sweep(setup.settings)
-    any_discrete = any(each.selected.discrete for each in analyses[:_SERIES_SAMPLED])
+    results = [each.selected for each in analyses[:_SERIES_SAMPLED]]
+    any_discrete = any(result.sample.has_shape and result.discrete for result in results)
     return " ".join([*words, *_how_peaks_were_read(any_discrete)])
 
 

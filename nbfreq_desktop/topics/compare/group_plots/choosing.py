@@ -7,8 +7,8 @@ from nbfreq_desktop.topics.compare.group_plots.cumulative import CUMULATIVE, SUR
 from nbfreq_desktop.topics.compare.group_plots.difference import WITH_DIFFERENCE, drawn_pairs
 from nbfreq_desktop.topics.compare.group_plots.raincloud import RAINCLOUD
 from nbfreq_desktop.topics.compare.results.comparison import compare
+from nbfreq_desktop.topics.compare.scene import have_levels_only
 from nbfreq_desktop.topics.recipe import Recipe
-from nbfreq_desktop.topics.shape.levels import levels_only
 
 #: The plots that only these modules draw, each with its caption in a report. What their marks
 #: mean depends on the data and the format, and so follows from the figure itself.
@@ -61,7 +61,7 @@ def usual_drawing(session: Session) -> Recipe:
         return dots.DOTS
     if samples[0].period:
         return RAINCLOUD
-    is_rating = all(map(levels_only, comparison.analyses))
+    is_rating = have_levels_only(comparison.analyses)
     return dots.BOX if largest <= _MANY_DOTS and not is_rating else dots.VIOLIN
 
 

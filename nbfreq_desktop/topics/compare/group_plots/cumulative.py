@@ -27,9 +27,11 @@ def staircase(sample: Sample, start: float) -> tuple[np.ndarray, np.ndarray]:
     """The corners of the share at or below each value, over the range where that is known."""
     found = sample.distribution
     values, shares = found.values[1:-1], found.cumulative[1:-1]
-    kept = np.unique(np.linspace(0, len(values) - 1, _MOST_STEPS).round().astype(np.intp))
-    first = found.known_range[0] if found.shares[0] else min(start, values[0])
-    last = max(np.nanmax(sample.recorded), values[-1])
+    kept = np.unique(
+        np.linspace(0, len(values) - 1, min(len(values), _MOST_STEPS)).round().astype(np.intp)
+    )
+    first = found.known_range[0] if found.shares[0] else values.min(initial=start)
+    last = np.nanmax(sample.recorded)
     return np.r_[first, values[kept].repeat(2), last], np.r_[found.shares[0], shares[kept]].repeat(
         2
     )
@@ -47,7 +49,7 @@ def _panels(survival: bool, session: Session, progress: Progress) -> list[Chart]
     comparison = compare(session, progress)
     comparison.require_same_unit()
     shown = series_to_draw(comparison, MOST_STAIRCASES)
-    samples = [each.analysis.result.sample for each in shown if each.analysis]
+    samples = [each.tested.result.sample for each in shown if each.tested]
     inks, dashes = series_inks(session.study, comparison), series_dashes(comparison)
     least = min(np.nanmin(sample.recorded) for sample in samples)
     most = max(np.nanmax(sample.recorded) for sample in samples)

@@ -61,7 +61,7 @@ def has_pairs(subjects: Sequence[SubjectNumbers]) -> bool:
 def has_repeats(subjects: dict[ComparedSeries, SubjectNumbers]) -> bool:
     """Whether any subject has several rows in one group."""
     return any(
-        compared.analysis and len(own.subjects) < len(compared.analysis.result.sample.sorted)
+        compared.tested and len(own.subjects) < len(compared.tested.result.sample.sorted)
         for compared, own in subjects.items()
     )
 
@@ -90,7 +90,7 @@ class GroupRows:
 
     @cached_property
     def samples(self) -> list[Sample]:
-        return [each.analysis.result.sample for each in self.shown if each.analysis]
+        return [each.tested.result.sample for each in self.shown if each.tested]
 
     @cached_property
     def subjects(self) -> list[SubjectNumbers]:
@@ -152,7 +152,7 @@ class GroupRows:
 
     @property
     def _is_thinned(self) -> bool:
-        return any(sample.n > marks.MOST_DOTS for sample in self.samples)
+        return any((s.n if s.has_shape else s.censored) > marks.MOST_DOTS for s in self.samples)
 
     def _spread(self, scene: Scene, values: np.ndarray, size: float, half: float) -> np.ndarray:
         assert scene.x.limits

@@ -50,7 +50,8 @@ def censored_rows(curve: SeriesCurve) -> tuple[np.ndarray, np.ndarray]:
     sample = curve.analysis.result.sample
     censored = sample.design.censored
     places = np.empty(0, np.intp) if censored is None else np.flatnonzero(censored)
-    places = places[:: -(-sample.n // MOST_DOTS)]  # thinned as much as the measured rows are
+    # Thinned as much as the measured rows are, or by their own number where those are too few.
+    places = places[:: -(-(sample.n if sample.has_shape else len(places)) // MOST_DOTS)]
     return sample.recorded[places], curve.analysis.series.rows_at(places)
 
 

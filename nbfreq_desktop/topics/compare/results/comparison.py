@@ -26,11 +26,21 @@ from nbfreq_desktop.tables.vocabulary import is_ordered_name
 
 @dataclass(frozen=True, eq=False)
 class ComparedSeries:
-    """One series of a comparison, with its `analysis`, or else the `problem` that prevented it."""
+    """One series of a comparison, with its `analysis`, or else the `problem` that prevented it.
+
+    A series with too few measured values for a network has `rows_only` instead. Its rows can be
+    ranked and drawn, but its result has no ζ and no peaks.
+    """
 
     series: Series
     analysis: Analysis | None
     problem: str = ""
+    rows_only: Analysis | None = None
+
+    @property
+    def tested(self) -> Analysis | None:
+        """What the tests and the plots of the groups take; None if the series has no part there."""
+        return self.analysis or self.rows_only
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -85,10 +95,16 @@ class Comparison:
 
     @cached_property
     def analysed(self) -> list[ComparedSeries]:
-        return [compared for compared in self.all_series if compared.analysis]
+        """The series that are tested and drawn, with or without a network."""
+        return [compared for compared in self.all_series if compared.tested]
 
     @cached_property
     def analyses(self) -> list[Analysis]:
+        return [compared.tested for compared in self.all_series if compared.tested]
+
+    @cached_property
+    def with_networks(self) -> list[Analysis]:
+        """Those of `analyses` that have a ζ, a curve and peaks."""
         return [compared.analysis for compared in self.all_series if compared.analysis]
 
     @property
@@ -112,11 +128,13 @@ class Comparison:
     @property
     def usual_zeta(self) -> float:
         """The shared ζ, or else the median of the series' own."""
-        return self.shared_zeta or float(np.median([each.selected.zeta for each in self.analyses]))
+        if self.shared_zeta:
+            return self.shared_zeta
+        return float(np.median([each.selected.zeta for each in self.with_networks] or [1]))
 
     def find_peaks(self, progress: Progress) -> None:
         """Find all peaks now, with progress and Cancel, so that reading them later is quick."""
-        find_every_peak([each.selected for each in self.analyses], progress)
+        find_every_peak([each.selected for each in self.with_networks], progress)
 
     def levels(self, factor: int) -> list[str]:
         """The levels of a factor that occur, in the order of the groups."""
@@ -136,7 +154,9 @@ class Comparison:
 
     def values_of(self, name: str) -> np.ndarray:
         """One attribute of each series' result, or of its sample; NaN where there is none."""
-        results = [compared.analysis and compared.analysis.result for compared in self.all_series]
+        is_count = name in ("n", "censored")
+        analyses = [each.tested if is_count else each.analysis for each in self.all_series]
+        results = [analysis and analysis.result for analysis in analyses]
         sources = [r and (r if hasattr(Result, name) else r.sample) for r in results]
         return np.array([holder and getattr(holder, name) for holder in sources], float)
 
@@ -174,7 +194,7 @@ def _samples(series: Sequence[Series], progress: Progress) -> list[Sample | str]
     samples: list[Sample | str] = []
     for each, _ in stages(series, progress):
         try:
-            samples.append(each.sample())
+            samples.append(each.sample_for_ranks())
         except (AnalysisError, UserError) as error:
             samples.append(str(error))
     return samples
@@ -185,7 +205,12 @@ def _analyse_one(
 ) -> ComparedSeries:
     if isinstance(sample, str):
         return ComparedSeries(series, None, sample)
+    rows_only = None
     try:
+        if not sample.has_shape:
+            result = Result(sample.on_scale(bool(settings.log10)), settings)
+            rows_only = Analysis(series, result, result, study.setup)
+            sample.require_shape()
         if (
             settings.log10 is not None
             and settings.preset == "automatic"
@@ -196,7 +221,7 @@ def _analyse_one(
         else:
             result = analyze_sample(sample, settings)
     except AnalysisError as error:
-        return ComparedSeries(series, None, str(error))
+        return ComparedSeries(series, None, str(error), rows_only)
     return ComparedSeries(series, Analysis(series, result, result, study.setup))
 
 
@@ -291,6 +316,8 @@ def compare(session: Session, progress: Progress = silent) -> Comparison:
         zeta = comparing.zeta or found.usual_zeta
 
     def at_shared_zeta(compared: ComparedSeries) -> ComparedSeries:
+        if compared.rows_only:
+            return replace(compared, rows_only=replace(compared.rows_only, setup=setup))
         if (old := compared.analysis) is None:
             return compared
         result = old.selected
