@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.random import default_rng
-from scipy import stats
+from scipy import signal, stats
 
 from nbfreq_desktop.engine import AnalysisError, Sample, analyze
 from nbfreq_desktop.engine.classic.moments import moments, shapiro_wilk
@@ -49,6 +49,15 @@ def test_intervals_cover_where_rows_are_alike_within_subjects():
         found = percentiles(sample, [50])[0], share_above(sample, 0), moments(sample).mean
         hits.append([e.low <= true <= e.high for e, true in zip(found, (0, 0.5, 0), strict=True)])
     assert (np.mean(hits, axis=0) >= 0.9).all()
+
+
+def test_the_interval_of_an_sd_covers_in_a_short_stretch_of_slow_drift():
+    rng, hits = default_rng(1), []
+    for _ in range(150):
+        values = signal.lfilter([np.sqrt(1 - 0.99**2)], [1, -0.99], rng.normal(size=1500))[1000:]
+        sd = moments(Sample(values, times=np.arange(500))).sd
+        hits.append(sd.low <= 1 <= sd.high)
+    assert np.mean(hits) >= 0.85
 
 
 def test_moments_are_scipys_and_the_sd_has_the_jackknifes_interval():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbfreq_desktop.engine.common import Floats
-from nbfreq_desktop.engine.intervals import Estimate, t_critical
+from nbfreq_desktop.engine.intervals import ALPHA, Estimate, t_critical
 from nbfreq_desktop.engine.sample.design import Design
 from nbfreq_desktop.engine.sample.sample import Sample
 
@@ -50,12 +50,28 @@ def _estimate(
     return Estimate(*back(np.array([value, value - reach, value + reach])).tolist())
 
 
+def _least_sd_factors(design: Design, z: Floats) -> tuple[float, float]:
+    """The χ² interval of an SD of 1, from as many normal rows as dependent ones are worth.
+
+    A short stretch of a slow drift cannot show how far it would wander, so its jackknife is too sure.
+    """
+    if not (design.is_series or design.is_clustered):
+        return 1.0, 1.0
+    from scipy.special import chdtri
+
+    counted = design.amounts if design.weighting == "counts" else None
+    rows = len(z) if counted is None else counted.sum()
+    freedom = max(rows / design.design_effect(z) - 1, 1)
+    low, high = np.sqrt(freedom / chdtri(freedom, [ALPHA / 2, 1 - ALPHA / 2]))
+    return float(low), float(high)
+
+
 @np.errstate(all="ignore")
 def moments(sample: Sample) -> Moments:
     """The moments of a sample on a line. It has none if any value lies beyond a limit.
 
     The intervals of the SD and the CV are by the jackknife on the log scale, so they do not
-    assume a normal shape.
+    assume a normal shape. With subjects or time they are at least as wide as a normal one's.
     """
     if sample.censored or sample.period is not None:
         return Moments()
@@ -82,10 +98,12 @@ def moments(sample: Sample) -> Moments:
     # A row's influence is the change that leaving it out makes, over its share.
     to_influence = 1 - 1 / left_out
     log_sds = np.log(variances) / 2
+    down, up = _least_sd_factors(design, z)
 
     def jackknifed(value: float, logs_without_each: Floats) -> Estimate:
         centred = logs_without_each - np.average(logs_without_each, weights=amounts)
-        return _estimate(design, np.log(value), centred * to_influence, np.exp)
+        found = _estimate(design, np.log(value), centred * to_influence, np.exp)
+        return Estimate(value, min(found.low, value * down), max(found.high, value * up))
 
     cv = None
     if sample.min >= 0:
