@@ -9,7 +9,7 @@ import numpy as np
 
 from nbfreq_desktop.charts.wording import percent
 from nbfreq_desktop.cli import common, writing
-from nbfreq_desktop.cli.inputs import add_row_options, with_row_options
+from nbfreq_desktop.cli.inputs import add_row_options, event_of, with_row_options
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.export import outputs
 from nbfreq_desktop.export.vectors import vector_files
@@ -65,6 +65,7 @@ def add_command(commands: Any) -> None:
     add("--channels", type=int, metavar="N", help="of a series in a row, laid end to end")
     add("--series-by", metavar="COLUMN", help="tells the series of a long table apart")
     add("--width", type=int, metavar="PIXELS", help="of an image in a row")
+    add("--event", metavar="COLUMN", help="says which times ended in the event; not a feature")
     add_row_options(parser)
     add = parser.add_argument_group("how it becomes a vector").add_argument
     add("--weighting", choices=get_args(Weighting), help="of words; default: presence")
@@ -99,7 +100,9 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
     times, subjects = (
         [n for n in names or () if n != "none"] for names in (options.time, options.subject)
     )
+    event = options.event and event_of(table, options.event)[0].name
     named_columns = [
+        event,
         options.text,
         options.label,
         options.series_by,
@@ -124,6 +127,7 @@ def _choices(table: Table, saved: MapChoices | None, options: argparse.Namespace
         choices = guess_choices_with_label(table, label, kind, rows_only=True)
     elif label != saved.label:
         choices = replace(choices, hidden=(), label_parts=None)
+    choices = replace(choices, columns=tuple(name for name in choices.columns if name != event))
     given = {name: getattr(options, name) for name in _OPTIONS_NAMED_AS_CHOICES.split()}
     given |= {
         "columns": (options.text,) if options.text else options.column and tuple(options.column),

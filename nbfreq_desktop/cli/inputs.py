@@ -172,14 +172,20 @@ def times_among(columns: list[str]) -> list[str]:
     return times
 
 
+def event_of(table: Table, given: str) -> tuple[Column, str | None]:
+    """The column that `--event COLUMN[=ENTRY]` names, and the entry if there is one."""
+    if all(each.name != given for each in table.columns) and "=" in given:
+        name, entry = (part.strip() for part in given.rsplit("=", 1))
+        return table.column(name), entry
+    return table.column(given), None
+
+
 def with_events(study: Study, options: argparse.Namespace, columns: list[str]) -> Study:
     """Applies `--event` to these columns, or with none to the study's own."""
     if options.event is None:
         return study
-    name, happened = options.event, None
-    if all(each.name != name for each in study.table.columns) and "=" in name:
-        name, happened = (part.strip() for part in name.rsplit("=", 1))
-    column = study.table.column(name)
+    column, happened = event_of(study.table, options.event)
+    name = column.name
     if happened is None and event_category(column) is None:
         raise UserError(f"Say which entry of “{name}” means the event, as in --event {name}=1.")
     for times in columns or filter(None, [study.setup.column]):

@@ -154,3 +154,11 @@ def test_a_time_orders_a_plain_table_and_a_measured_label_is_cut(run, tmp_path):
     assert (found["kind"], found["time"], found["features"]) == ("table", "u", 1)
     assert list(found["classes"].values()) == [30, 30, 30]
     assert found["is_cut"] and len(found["groups"]) == 1 < len(found["best_groups"])
+
+
+def test_a_column_of_events_is_neither_feature_nor_label(run, tmp_path):
+    lines = [f"{k * 7 % 23 + 0.5},{k * 5 % 17 + 0.25},{int(k % 3 == 0)}" for k in range(60)]
+    (path := tmp_path / "trial.csv").write_text("\n".join(["age,days,status", *lines]))
+    assert run(path, "--no-label")["features"] > 2
+    found = run(path, "--event", "status")
+    assert (found["features"], found["label"]) == (2, None)

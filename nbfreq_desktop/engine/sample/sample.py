@@ -159,7 +159,8 @@ class Sample:
                 f"and there {'is only 1' if rows == 1 else f'are only {rows}'}."
             )
         # With nothing measured, these lose against the ends of any other sample.
-        self.min, self.max = self.sorted[[0, -1]].tolist() if self.n else (np.inf, -np.inf)
+        self.min: float = float(self.sorted[0]) if self.n else np.inf
+        self.max: float = float(self.sorted[-1]) if self.n else -np.inf
         #: The same object as `plain`, unless the scale is circular or logarithmic.
         self.scaled = self.plain
         #: The index in `sorted` of the first entry of `scaled`. It is 0 unless data are circular.

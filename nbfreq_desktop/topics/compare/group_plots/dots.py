@@ -31,6 +31,7 @@ from nbfreq_desktop.topics.compare.results.differences import untested_groups
 from nbfreq_desktop.topics.compare.results.plotted import (
     SubjectNumbers,
     chosen_statistic,
+    has_geometric_means,
     subject_numbers,
 )
 from nbfreq_desktop.topics.compare.scene import Scene, followed_on, scene_of, series_to_draw
@@ -46,10 +47,14 @@ _MOST_LINES = 50
 _BESIDE = 0.25
 
 
-def subjects_of(session: Session) -> dict[ComparedSeries, SubjectNumbers]:
+def subjects_of(
+    session: Session, for_medians: bool = False
+) -> dict[ComparedSeries, SubjectNumbers]:
     """The subjects of each group, kept for as long as the comparison is."""
     comparison = compare(session)
-    return comparison.cache.get("plotted subjects", None, lambda: subject_numbers(session))
+    return comparison.cache.get(
+        f"plotted subjects {for_medians}", None, lambda: subject_numbers(session, for_medians)
+    )
 
 
 def has_pairs(subjects: Sequence[SubjectNumbers]) -> bool:
@@ -95,7 +100,7 @@ class GroupRows:
     @cached_property
     def subjects(self) -> list[SubjectNumbers]:
         """Each group's subjects; empty where the rows have none."""
-        found = subjects_of(self.session)
+        found = subjects_of(self.session, self.bars == "median")
         return [found[each] for each in self.shown] if found else []
 
     @cached_property
@@ -238,7 +243,8 @@ class GroupRows:
         if self._drop_outs:
             of_subjects = f" of the {subject.plural} that have no value missing"
         of_rows = f" of the {rows.plural}" if self.is_superplot else ""
-        mean = "geometric mean" if self.comparison.log10 else "mean"
+        is_geometric = has_geometric_means(self.session, self.bars == "median")
+        mean = "geometric mean" if is_geometric else "mean"
         joined = (
             self.subjects and has_pairs(self.subjects) and (shows_means or self.style == "pairs")
         )

@@ -34,6 +34,10 @@ def summarise(sample: Sample, bars: ErrorBars, subject_means: np.ndarray | None 
     subject_means
         If given, these are summarised in place of the rows, each counting once.
     """
+    if subject_means is not None and not len(subject_means) and not sample.censored:
+        return Estimate()
+    if bars != "median" and sample.log10 and sample.max == 0:
+        return Estimate()  # zeros have no geometric mean
     if bars == "median":
         if subject_means is None or sample.censored:
             return drawn_quartiles(sample)

@@ -54,7 +54,7 @@ class TestedPair:
 class SubjectNumbers:
     """The subjects of one group, ascending, and the mean of each in the data's units.
 
-    The mean is geometric on the ratio scale. A subject that two groups have is a pair.
+    See `has_geometric_means` for the kind of mean. A subject that two groups have is a pair.
     """
 
     subjects: np.ndarray
@@ -98,13 +98,19 @@ def tested_pairs(session: Session, progress: Progress = silent) -> list[TestedPa
     ]
 
 
-def subject_numbers(session: Session) -> dict[ComparedSeries, SubjectNumbers]:
+def has_geometric_means(session: Session, for_medians: bool) -> bool:
+    """Whether subjects' means are geometric. Ranks and medians keep zeros, which those cannot."""
+    groups = untested_groups(session, compare(session))
+    return groups.log10 and not (for_medians and groups.has_zeros)
+
+
+def subject_numbers(session: Session, for_medians: bool) -> dict[ComparedSeries, SubjectNumbers]:
     """Each analysed group's subjects; empty where the rows have none."""
     comparison = compare(session)
     groups = untested_groups(session, comparison)
     if groups.unit != "subject":
         return {}
-    is_logged = groups.log10 and groups.are_repeated
+    is_logged = has_geometric_means(session, for_medians) and groups.are_repeated
     values = groups.positions if is_logged else [rows.values for rows in groups.rows]
     return {
         compared: SubjectNumbers(units.keys, 10**units.values if is_logged else units.values)
