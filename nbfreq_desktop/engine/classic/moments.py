@@ -53,7 +53,7 @@ def _estimate(
 def _least_sd_factors(design: Design, z: Floats) -> tuple[float, float]:
     """The χ² interval of an SD of 1, from as many normal rows as dependent ones are worth.
 
-    A short stretch of a slow drift cannot show how far it would wander, so its jackknife is too sure.
+    A short stretch of slow drift cannot show how far it would wander, so its jackknife is too sure.
     """
     if not (design.is_series or design.is_clustered):
         return 1.0, 1.0
