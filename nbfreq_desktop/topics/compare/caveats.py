@@ -7,14 +7,22 @@ from nbfreq_desktop.engine.compare.peaks import FEWEST_FOR_A_PEAK
 from nbfreq_desktop.study.data.row_words import question_text
 from nbfreq_desktop.topics.compare.claims import group_name, unit_noun
 from nbfreq_desktop.topics.compare.phrases import MOST_NAMED, caveat_of, name_of
-from nbfreq_desktop.topics.compare.results.comparison import Comparison
+from nbfreq_desktop.topics.compare.results.comparison import ComparedSeries, Comparison
 from nbfreq_desktop.topics.compare.results.differences import ComparisonTests
 
 
-def unanalysed_names(comparison: Comparison) -> str:
-    """The series that could not be analysed; empty if all were."""
+def _names(comparison: Comparison, named: list[ComparedSeries]) -> str:
+    return listing([name_of(comparison, each) for each in named[:MOST_NAMED]], len(named))
+
+
+def uncompared_names(tests: ComparisonTests) -> str:
+    """The series that a p-value does not speak for: unanalysed, or with a median beyond a limit."""
+    comparison = tests.comparison
     failed = [compared for compared in comparison.all_series if compared.tested is None]
-    return listing([name_of(comparison, each) for each in failed[:MOST_NAMED]], len(failed))
+    if tests.statistic.name == "median" and not np.isnan(tests.contrasts.p_adjusted).all():
+        both = zip(comparison.analysed, tests.contrasts.summaries, strict=True)
+        failed += [compared for compared, summary in both if np.isinf(summary.centre)]
+    return _names(comparison, failed)
 
 
 def left_out(comparison: Comparison) -> list[str]:
@@ -25,9 +33,8 @@ def left_out(comparison: Comparison) -> list[str]:
         words.append(
             f"{count(rows, 'row')} with no {factors} {'was' if rows == 1 else 'were'} left out."
         )
-    if names := unanalysed_names(comparison):
-        problem = next(each.problem for each in comparison.all_series if each.tested is None)
-        words.append(f"Not analysed: {names}. {problem}")
+    if failed := [compared for compared in comparison.all_series if compared.tested is None]:
+        words.append(f"Not analysed: {_names(comparison, failed)}. {failed[0].problem}")
     return words
 
 

@@ -16,7 +16,7 @@ from nbfreq_desktop.engine import Peak, Result, clear_peaks
 from nbfreq_desktop.engine.compare import ALPHA, STATISTICS
 from nbfreq_desktop.engine.compare.distributions import WATSON
 from nbfreq_desktop.tables.vocabulary import is_cycle_name
-from nbfreq_desktop.topics.compare.caveats import left_out, notes, unanalysed_names, why_untested
+from nbfreq_desktop.topics.compare.caveats import left_out, notes, uncompared_names, why_untested
 from nbfreq_desktop.topics.compare.claims import (
     adjusted_p_text,
     compared_quantity,
@@ -130,7 +130,7 @@ def headline(tests: ComparisonTests) -> str:
     else:
         answer = _one_factor_headline(tests)
     # A group that is nearly all non-detects may be the very one that differs.
-    if names := unanalysed_names(tests.comparison):
+    if names := uncompared_names(tests):
         return f"{answer.removesuffix('.')}; {names} could not be compared."
     return answer
 

@@ -71,6 +71,14 @@ def test_the_export_has_the_group(tmp_path):
     assert "control,20,20,<0.5" in (tmp_path / "out/tables/groups.csv").read_text("utf-8-sig")
 
 
+def test_the_headline_names_a_group_whose_median_is_beyond_the_limit(tmp_path, capsys):
+    options = sites(path := tmp_path / "data.csv", 0)
+    path.write_text(path.read_text() + "".join(f"\nmill,{x + 0.1:.2f}" for x in EXPOSED))
+    assert not main(["compare", *options, "--statistic", "median", "--json"])
+    headline = json.loads(capsys.readouterr().out)["headline"]
+    assert headline.endswith("; control could not be compared.")
+
+
 def test_shape_says_what_is_known():
     with pytest.raises(AnalysisError, match=r"All 20 values are known only to lie below 0\.5,"):
         nb.analyze(control(0), below=np.ones(20, bool))
