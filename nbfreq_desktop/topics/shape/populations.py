@@ -124,7 +124,8 @@ def _rows_apart(analysis: Analysis, found: Populations) -> int:
     return analysis.result.sample.n - found.sample.n
 
 
-def headline(analysis: Analysis, found: Populations) -> str:
+def headline(analysis: Analysis, found: Populations, lead: str = "") -> str:
+    """The populations in a line. A report makes it a whole sentence with a `lead` before them."""
     column = analysis.series.column
     centres, shares, cutoffs = (_texts(analysis, found, n) for n in ("centre", "share", "cutoff"))
     if found.count == 1:
@@ -146,6 +147,7 @@ def headline(analysis: Analysis, found: Populations) -> str:
         if found.count == 2 and cutoffs[0].centre != UNDEFINED:
             text += f", with a cut-off at {with_unit(cutoffs[0].centre, column)}"
             text += f" (95% interval {cutoffs[0].interval})" if cutoffs[0].interval else ""
+    text = lead + text
     if apart := _rows_apart(analysis, found):
         text = f"apart from {count(apart, 'row')} in a spike of equal values, {text}"
     asked = "" if analysis.setup.view.populations is None else "the number was set by hand"
@@ -224,10 +226,13 @@ class PopulationsSection(Section):
 def section(session: Session, progress: Progress) -> PopulationsSection:
     analysis = session.analysis(progress)
     found = analysis.populations(progress)
+    explanation = _explanation(analysis, found)
+    finding = headline(analysis, found, f"the values of {analysis.series.title} were described by ")
     return PopulationsSection(
         "Populations",
         headline(analysis, found),
-        _explanation(analysis, found),
+        explanation,
+        statement=f"{finding} {explanation}",
         figures=[OVERLAY.build(session, progress)],
         tables=[table.noted(analysis.caveat) for table in _tables(analysis, found)],
         count=found.count,

@@ -81,6 +81,7 @@ def test_populations_are_drawn_with_their_shares_and_called_a_model_where_they_o
     session = Session(study_of(default_rng(0).permutation(values)))
     section = populations.section(session, silent)
     assert section.headline.startswith("Two normal populations: 0.00 (70%) and 8.00 (30%), with")
+    assert "were described by two normal populations: 0.00 (70%)" in section.statement
     layers = section.figures[0].panels[0].layers
     areas = [np.trapezoid(each.high, each.x) for each in layers if isinstance(each, Area)]
     assert areas == pytest.approx([0.7, 0.3], abs=0.003)
