@@ -8,6 +8,7 @@ from nbfreq_desktop.engine.compare.contrasts import HOLM
 from nbfreq_desktop.engine.compare.distributions import ANDERSON_DARLING
 from nbfreq_desktop.engine.compare.estimates import COMBINED_LIMITS
 from nbfreq_desktop.engine.compare.factors import ANOVA_TYPE, REPEATED_MEASURES
+from nbfreq_desktop.engine.compare.survival import LOG_RANK
 from nbfreq_desktop.progress import Progress, silent
 from nbfreq_desktop.study.data.row_words import subject_text
 from nbfreq_desktop.study.session import Session
@@ -190,6 +191,11 @@ def _test_sentences(tests: ComparisonTests) -> list[str]:
         words.append(
             f"The p-values of the {len(tested):,} pairs{against} were adjusted for their "
             f"number{how}; intervals were not."
+        )
+    if LOG_RANK in tested:
+        words.append(
+            "A hazard ratio is the ratio of observed to expected events in one group over that in "
+            "the other, or Peto's estimate where either had no event."
         )
     if verdict.zeros_clause(tests) and differences.zeros is not None:
         by_zeros = _described(differences.zeros.overall.name)
