@@ -23,9 +23,10 @@ def start_application(profile: Path | None = None) -> "QApplication":
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from nbfreq_desktop.ui.tasks import collect_garbage_on_this_thread
+    from nbfreq_desktop.ui.tasks import collect_garbage_on_this_thread, share_one_heap
     from nbfreq_desktop.ui.widgets import problems, theme
 
+    share_one_heap()
     # So that widgets under the style sheet still inherit fonts and follow a change of theme.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
     # macOS also sends a file of the arguments as an event, which Qt drops only if it knows them.

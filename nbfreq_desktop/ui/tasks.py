@@ -1,5 +1,6 @@
 """Background tasks on QThreads, with progress and cancellation."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -12,6 +13,8 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from nbfreq_desktop.progress import Progress
 
 _DEBOUNCE_MS = 120
+#: The option of glibc's `mallopt` that limits the number of heaps.
+_M_ARENA_MAX = -8
 
 
 class _CancelledError(BaseException):
@@ -214,6 +217,16 @@ class TaskRunner(QObject):
         if self._running is None and self.latest is not None:
             self._running = self.latest
             activity().launch(self.latest, self)
+
+
+def share_one_heap() -> None:
+    """Lets a task reuse the memory that earlier tasks have freed.
+
+    glibc would spread their threads over eight heaps for each core, and each heap would keep
+    about the most that it had ever held.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def collect_garbage_on_this_thread(parent: QObject) -> None:
