@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -66,7 +67,9 @@ def _least_sd_factors(design: Design, z: Floats) -> tuple[float, float]:
     return float(low), float(high)
 
 
-@np.errstate(all="ignore")
+_cache: WeakKeyDictionary[Sample, Moments] = WeakKeyDictionary()
+
+
 def moments(sample: Sample) -> Moments:
     """The moments of a sample on a line. It has none if any value lies beyond a limit.
 
@@ -75,8 +78,14 @@ def moments(sample: Sample) -> Moments:
     """
     if sample.censored or sample.period is not None:
         return Moments()
-    used = np.isfinite(sample.values)
-    design, values = sample.design.take(used), sample.values[used]
+    return _cache.get(sample) or _cache.setdefault(sample, _find_moments(sample))
+
+
+@np.errstate(all="ignore")
+def _find_moments(sample: Sample) -> Moments:
+    design, values = sample.design, sample.values
+    if not (used := np.isfinite(values)).all():
+        design, values = design.take(used), values[used]
     mean, sd, amounts = sample.mean, sample.std, design.amounts
     geometric = None
     if sample.min > 0:
@@ -86,13 +95,14 @@ def moments(sample: Sample) -> Moments:
         return Moments(Estimate(mean, np.nan, np.nan), geometric)
 
     z = (values - mean) / sd
+    squares = z * z
     left_out = (
         1 / sample.n if amounts is None or not sample.plain.weighted else amounts / amounts.sum()
     )
     left_out = np.maximum(left_out, _LEAST_LEFT_OUT)
     first, second = (
         (np.average(power, weights=amounts) - left_out * power) / (1 - left_out)
-        for power in (z, z * z)
+        for power in (z, squares)
     )
     variances = (second - first**2).clip(np.finfo(float).eps)
     # A row's influence is the change that leaving it out makes, over its share.
@@ -111,8 +121,8 @@ def moments(sample: Sample) -> Moments:
     skewness, size = None, sample.weighted_n
     if size is None or size > 2:
         adjustment = 1 if size is None else np.sqrt(size * (size - 1)) / (size - 2)
-        plain = np.average(z**3, weights=amounts) / np.average(z * z, weights=amounts) ** 1.5
-        skewness = float(adjustment * plain)
+        second, third = (np.average(power, weights=amounts) for power in (squares, squares * z))
+        skewness = float(adjustment * third / second**1.5)
     return Moments(
         _estimate(design, 0, z, lambda ends: mean + sd * ends),
         geometric,

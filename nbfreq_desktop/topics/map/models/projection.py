@@ -61,7 +61,8 @@ def project(matrix: Any, progress: Progress = silent, most: int = COMPONENTS) ->
     kept = np.argsort(-singular_values)[:most]
     kept = kept[singular_values[kept] > _NEGLIGIBLE * singular_values.max()]
     weights, explained = weights[kept], singular_values[kept] ** 2 / sum_of_squares
-    largest = np.take_along_axis(weights, abs(weights).argmax(axis=1)[:, None], axis=1)
+    # Rounded, so that the first of two equal weights sets the sign on every processor.
+    largest = np.take_along_axis(weights, abs(weights).round(9).argmax(axis=1)[:, None], axis=1)
     weights *= np.sign(largest)
     return Projection(matrix @ weights.T - weights @ mean, weights, explained)
 
