@@ -65,13 +65,23 @@ def _as_numbers(column: Column) -> np.ndarray:
 
 
 def time_keys(columns: Sequence[Column]) -> Iterator[tuple[Column, ...]]:
-    """What could be the time: single columns, dates first, and then year, month and so on."""
+    """What could be the time: single columns, dates first, and then year, month and so on.
+
+    A part that starts again within larger ones, as a clock does at midnight, is no time by itself.
+    """
     timed = [column for column in columns if may_be_time(column)]
     timed.sort(key=lambda each: (each.kind != "date", vocabulary.is_counter_name(each.name)))
-    yield from ((each,) for each in timed)
     ranks = {vocabulary.time_part_rank(each.name): each for each in reversed(timed)}
     parts = [ranks[rank] for rank in sorted(rank for rank in ranks if rank is not None)]
-    yield from (tuple(parts[:count]) for count in range(2, len(parts) + 1))
+    joint = [tuple(parts[:count]) for count in range(2, len(parts) + 1)]
+    restarting = [key[-1] for key in joint if _starts_again(key)]
+    yield from ((each,) for each in timed if each not in restarting)
+    yield from joint
+
+
+def _starts_again(key: Sequence[Column]) -> bool:
+    """Whether the rows are in order of all these parts, and not of the last one alone."""
+    return not _is_sorted(_as_numbers(key[-1]), share=1) and _is_sorted(joint_times(key), share=1)
 
 
 def is_series(key: Sequence[Column], rows: slice, splitters: Iterable[Entries]) -> bool:

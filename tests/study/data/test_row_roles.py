@@ -51,6 +51,14 @@ def test_bare_numbers_nested_in_the_groups_are_asked_about():
     assert roles(row_edits.answer(study, found, yes=False), "Treatment") == RowRoles()
 
 
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_a_clock_that_passes_midnight_needs_its_date(newest_first):
+    minutes = range(18 * 60, 34 * 60, 10)
+    lines = [f"2024-03-0{1 + m // 1440},{m // 60 % 24}:{m % 60:02},{m % 7}.5" for m in minutes]
+    text = "\n".join(["Date,Time,y", *(reversed(lines) if newest_first else lines)])
+    assert roles(Study.begin(read_pasted(text))).time == ("Date", "Time")
+
+
 @pytest.mark.parametrize("name", ["N", "No.", "#"])
 def test_a_counter_of_blocks_in_each_group_is_asked_about(name):
     found = roles(mice(name), "Treatment")
