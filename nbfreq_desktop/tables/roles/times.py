@@ -49,12 +49,30 @@ def joint_times(columns: Sequence[Column]) -> np.ndarray:
     """
     first, *finer = columns
     times = _as_numbers(first)
+    if (start := start_before_midnight(first)) is not None:
+        times = times + DAY * (times < start)
     step = float(DAY) if first.kind == "date" else 1.0
     for column in finer:
         codes, names = column.groups()
         step /= max(len(names), 1)
         times = times + step * np.where(codes < 0, np.nan, codes)
     return times
+
+
+def start_before_midnight(column: Column) -> float | None:
+    """The first time of a record whose clock passes midnight; earlier ones are of the next day.
+
+    None for any other column, as where the rows are in no order or span more than a day.
+    """
+    if column.clock != "time of day":
+        return None
+    times = _as_numbers(column)
+    times = times[np.isfinite(times)]
+    for ordered in (times, times[::-1]):
+        passes_once = np.count_nonzero(np.diff(ordered) < 0) == 1
+        if passes_once and len(times) >= _FEWEST_TIMES and ordered[-1] < ordered[0]:
+            return float(ordered[0])
+    return None
 
 
 def _as_numbers(column: Column) -> np.ndarray:

@@ -130,6 +130,17 @@ def test_stretches_get_no_p_value_for_the_column_that_they_were_found_in():
     assert re.search(r"\bp\s[=<]", compared(edits.choose_column(grouped, "rain")))
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_night_with_only_a_clock_keeps_its_order(step):
+    clock = pd.date_range("2024-03-01 18:00", periods=100, freq="10min").strftime("%H:%M:%S")
+    level = default_rng(0).normal(size=100) + 8 * (np.arange(100) > 60)
+    session = Session(study_from(pd.DataFrame({"Time": clock, "y": level})[::step], "y"))
+    assert readings_of(session).whole.values == pytest.approx(level)
+    assert "after 4:00:00 the next day" in str(said(session.study))
+    stretches = stretch.group_by_stretches(session).table.column("Stretch").groups()[0]
+    assert sorted(np.bincount(stretches)) == [39, 61]
+
+
 def test_a_cycle_is_headlined_by_its_highest_and_lowest():
     frame = monthly()
     section = cycles.section(Session(study_from(frame, "temp")), silent)

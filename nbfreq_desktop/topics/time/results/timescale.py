@@ -16,6 +16,7 @@ from nbfreq_desktop.study.derivation.formulas.parsing import spell_column
 from nbfreq_desktop.tables import Column, vocabulary
 from nbfreq_desktop.tables.model.notation import Notation, clock_text
 from nbfreq_desktop.tables.model.periods import is_dated
+from nbfreq_desktop.tables.roles.times import start_before_midnight
 from nbfreq_desktop.wording import plural
 
 #: In seconds, from the shortest.
@@ -48,6 +49,8 @@ class TimeScale:
         Whether the numbers are years of the calendar.
     is_compound
         Whether the numbers are of our own making, so that a time is written as its cells are.
+    passes_midnight
+        Whether it is a time of day that runs on beyond 24 hours.
     """
 
     kind: Literal["date", "clock", "number"]
@@ -57,6 +60,7 @@ class TimeScale:
     unit: str = ""
     is_years: bool = False
     is_compound: bool = False
+    passes_midnight: bool = False
 
     @property
     def seconds(self) -> float | None:
@@ -77,6 +81,8 @@ class TimeScale:
         """A time, as exact as readings `step` apart need."""
         if self.kind == "date":
             return date_text(time, step)
+        if self.passes_midnight and time >= DAY:
+            return f"{clock_text(time - DAY)} the next day"
         return clock_text(time) if self.kind == "clock" else number(time, 4, against=step)
 
     @property
@@ -137,6 +143,8 @@ def scale_of(columns: list[Column]) -> TimeScale:
             return TimeScale("date", first.name, f"date({name})")
         return TimeScale("number", first.name, name, first.name, "year", is_years=True)
     formula = name + "".join(map(_fraction, finer[:1]))
+    if (start := start_before_midnight(first)) is not None:
+        formula += f" + if({name} < {start!r}, {DAY}, 0)"
     kind: Literal["clock", "number"] = "clock" if first.clock else "number"
     return TimeScale(
         kind,
@@ -145,6 +153,7 @@ def scale_of(columns: list[Column]) -> TimeScale:
         _only(first, formula),
         _unit_of(first),
         is_compound=kind == "number" and formula != name,
+        passes_midnight=start is not None,
     )
 
 
