@@ -243,7 +243,7 @@ def time_part_rank(name: str) -> int | None:
 
 def is_occasion_name(name: str) -> bool:
     """A name for which of several measurements in time this is: "visit", "Days", "time point"."""
-    occasions = "period|occasion|session|round|phase|time ?point|quarter|qtr|hour|minute|decade"
+    occasions = "period|occasion|session|round|phase|time ?point|quarter|qtr|doy|hour|minute|decade"
     any_year = r".*(?<!per )(?:year|yr)"  # as in "iyear" and "fiscal year"
     words = f"(?:{_CALENDAR}|{_OCCASION}|{occasions})s?(?: .*)?|{any_year}"
     return is_time_axis_name(name) or _is(words, name)

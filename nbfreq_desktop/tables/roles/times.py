@@ -1,6 +1,7 @@
 """Which columns put a table's rows in order of time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,13 @@ _MOSTLY_IN_ORDER = 0.8
 #: With no time column, rows a few apart must differ this many times more than neighbours, in at
 #: least so many rows. Independent rows then pass about once in 200 tables.
 _DRIFT, _FEWEST_UNTIMED = 1.5, 30
+#: Where a month, week, day or hour starts again, by its `vocabulary.time_part_rank`.
+_LAST_VALUES: dict[int | None, tuple[int, ...]] = {
+    2: (12,),
+    3: (52, 53),
+    4: (28, 29, 30, 31, 365, 366),
+    5: (23, 24),
+}
 
 
 def may_be_time(column: Column) -> bool:
@@ -49,8 +57,8 @@ def joint_times(columns: Sequence[Column]) -> np.ndarray:
     """
     first, *finer = columns
     times = _as_numbers(first)
-    if (start := start_before_midnight(first)) is not None:
-        times = times + DAY * (times < start)
+    if wrap := wrap_of(first):
+        times = times + wrap.period * (times < wrap.start)
     step = float(DAY) if first.kind == "date" else 1.0
     for column in finer:
         codes, names = column.groups()
@@ -59,19 +67,31 @@ def joint_times(columns: Sequence[Column]) -> np.ndarray:
     return times
 
 
-def start_before_midnight(column: Column) -> float | None:
-    """The first time of a record whose clock passes midnight; earlier ones are of the next day.
+class Wrap(NamedTuple):
+    """Times below `start` belong to the next day or year, and so lie one `period` later."""
 
-    None for any other column, as where the rows are in no order or span more than a day.
+    start: float
+    period: float
+
+
+def wrap_of(column: Column) -> Wrap | None:
+    """How a record of less than one cycle passes its end, as a clock passes midnight.
+
+    None for any other column, as where the rows are in no order or span more than a cycle.
     """
-    if column.clock != "time of day":
+    is_clock = column.clock == "time of day"
+    last_values = _LAST_VALUES.get(vocabulary.time_part_rank(column.name), ())
+    if column.kind != "number" or not (is_clock or last_values):
         return None
     times = _as_numbers(column)
     times = times[np.isfinite(times)]
     for ordered in (times, times[::-1]):
         passes_once = np.count_nonzero(np.diff(ordered) < 0) == 1
         if passes_once and len(times) >= _FEWEST_TIMES and ordered[-1] < ordered[0]:
-            return float(ordered[0])
+            if is_clock:
+                return Wrap(float(ordered[0]), DAY)
+            if times.max() in last_values and times.min() in (0, 1):
+                return Wrap(float(ordered[0]), float(np.ptp(times)) + 1)
     return None
 
 

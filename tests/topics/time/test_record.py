@@ -141,6 +141,15 @@ def test_a_night_with_only_a_clock_keeps_its_order(step):
     assert sorted(np.bincount(stretches)) == [39, 61]
 
 
+def test_a_winter_with_no_year_keeps_its_order():
+    days = pd.date_range("2023-10-01", periods=200)
+    level = default_rng(0).normal(size=200)
+    daily = pd.DataFrame({"Month": days.month, "Day": days.day, "y": level})
+    weekly = pd.DataFrame({"Week": [*range(30, 53), *range(1, 18)], "y": level[:40]})
+    for frame in (daily, weekly):
+        assert readings_of(Session(study_from(frame, "y"))).whole.values == pytest.approx(frame.y)
+
+
 def test_a_cycle_is_headlined_by_its_highest_and_lowest():
     frame = monthly()
     section = cycles.section(Session(study_from(frame, "temp")), silent)

@@ -16,7 +16,7 @@ from nbfreq_desktop.study.derivation.formulas.parsing import spell_column
 from nbfreq_desktop.tables import Column, vocabulary
 from nbfreq_desktop.tables.model.notation import Notation, clock_text
 from nbfreq_desktop.tables.model.periods import is_dated
-from nbfreq_desktop.tables.roles.times import start_before_midnight
+from nbfreq_desktop.tables.roles.times import wrap_of
 from nbfreq_desktop.wording import plural
 
 #: In seconds, from the shortest.
@@ -143,8 +143,8 @@ def scale_of(columns: list[Column]) -> TimeScale:
             return TimeScale("date", first.name, f"date({name})")
         return TimeScale("number", first.name, name, first.name, "year", is_years=True)
     formula = name + "".join(map(_fraction, finer[:1]))
-    if (start := start_before_midnight(first)) is not None:
-        formula += f" + if({name} < {start!r}, {DAY}, 0)"
+    if wrap := wrap_of(first):
+        formula += f" + if({name} < {wrap.start!r}, {wrap.period!r}, 0)"
     kind: Literal["clock", "number"] = "clock" if first.clock else "number"
     return TimeScale(
         kind,
@@ -153,7 +153,7 @@ def scale_of(columns: list[Column]) -> TimeScale:
         _only(first, formula),
         _unit_of(first),
         is_compound=kind == "number" and formula != name,
-        passes_midnight=start is not None,
+        passes_midnight=kind == "clock" and wrap is not None,
     )
 
 
