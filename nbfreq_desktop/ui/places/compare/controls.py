@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -54,7 +53,9 @@ class CompareControls(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self._state = document, ControlState()
-        self.drawing = ComboBox({}, lambda key: self._change("choice of plot", drawing=key))
+        self.drawing = ComboBox(
+            {}, lambda key: document.change_part("choice of plot", CompareOptions, drawing=key)
+        )
         self.drawing.setMinimumContentsLength(12)
         self.spacing = slider("Spacing")
         self.spacing.setRange(5, 120)
@@ -68,7 +69,9 @@ class CompareControls(QWidget):
         )
         self.reference = ComboBox(
             {},
-            lambda name: self._change("choice of reference", reference=name),
+            lambda name: document.change_part(
+                "choice of reference", CompareOptions, reference=name
+            ),
             "Test every pair, or each group against one, such as a control.",
         )
         self.statistic = StatisticControls(document)
@@ -77,7 +80,7 @@ class CompareControls(QWidget):
         )
         self.same_unit = check_box(
             "Same unit",
-            lambda on: self._change("choice of unit", same_unit=on),
+            lambda on: document.change_part("choice of unit", CompareOptions, same_unit=on),
             "These columns measure one thing in one unit, so they may share an axis and be tested.",
         )
         self.series = tool_button(
@@ -90,7 +93,7 @@ class CompareControls(QWidget):
         )
         self.shared = check_box(
             "One link range ζ",
-            lambda on: self._change("sharing of ζ", shared=on),
+            lambda on: document.change_part("sharing of ζ", CompareOptions, shared=on),
             f"Unticked, each curve is drawn with its own. {TERMS['zeta'].tip}",
         )
         self.zeta = NumberField(self._set_zeta, "Empty takes the median of the series' own ranges.")
@@ -107,9 +110,6 @@ class CompareControls(QWidget):
         for control in (self.statistic, *self._boxes.values(), *others, self.shared, self.zeta):
             flow.addWidget(control)
         self.setLayout(flow)
-
-    def _change(self, name: str, **changes: Any) -> None:
-        self.document.edit(name, self.document.study.changed_part(CompareOptions, **changes))
 
     def _choose_order(self) -> None:
         if self._state.comparison is not None:

@@ -1,7 +1,6 @@
 """The controls for what to compare, and by which tests."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -59,17 +58,23 @@ class StatisticControls(QWidget):
         self.document = document
         self.statistic = ComboBox(
             {},
-            lambda name: self._change("choice of statistic", statistic=name),
+            lambda name: document.change_part(
+                "choice of statistic", CompareOptions, statistic=name
+            ),
             "The headline, figure, table and sentences all follow this.",
         )
         self.threshold = NumberField(
-            lambda value: self._change("choice of threshold", threshold=value),
+            lambda value: document.change_part(
+                "choice of threshold", CompareOptions, threshold=value
+            ),
             "The share of the values above this is compared. Empty takes the median of them all.",
         )
         self.threshold.setMaximumWidth(5 * self.fontMetrics().height())
         self.spread = ComboBox(
             _SPREADS,
-            lambda equal: self._change("choice of test", equal_spread=equal),
+            lambda equal: document.change_part(
+                "choice of test", CompareOptions, equal_spread=equal
+            ),
             "For equal spread: Student's t, ANOVA with Tukey or Dunnett, and Mann–Whitney. For "
             "unequal: Welch's tests with Games–Howell, and Brunner–Munzel. The usual are the "
             "latter, except in small groups.",
@@ -78,9 +83,6 @@ class StatisticControls(QWidget):
         self._spread_box = boxed(labelled("Tests", self.spread, beside=True))
         statistic_box = boxed(labelled("Compare", self.statistic, beside=True))
         self.setLayout(row(statistic_box, self._threshold_box, self._spread_box))
-
-    def _change(self, name: str, **changes: Any) -> None:
-        self.document.edit(name, self.document.study.changed_part(CompareOptions, **changes))
 
     def follow_study(self, choice: StatisticChoice | None, with_tests: bool) -> None:
         if choice is None:
