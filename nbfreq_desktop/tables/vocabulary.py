@@ -65,6 +65,8 @@ _TIME_PARTS = (
     "hour|hr|time",
     "minute",
 )
+#: The ranks that `time_part_rank` gives to the parts below a year.
+QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE = range(1, len(_TIME_PARTS))
 _DATE = "date|datum|fecha"
 _CALENDAR = f"{_DATE}|timestamp|year|yr|jahr|année|annee|año|quarter|month|monat|week|day"
 _OCCASION = "time|wave|visit"

@@ -25,12 +25,12 @@ _MOSTLY_IN_ORDER = 0.8
 #: With no time column, rows a few apart must differ this many times more than neighbours, in at
 #: least so many rows. Independent rows then pass about once in 200 tables.
 _DRIFT, _FEWEST_UNTIMED = 1.5, 30
-#: Where a month, week, day or hour starts again, by its `vocabulary.time_part_rank`.
+#: Where a month, week, day or hour starts again.
 _LAST_VALUES: dict[int | None, tuple[int, ...]] = {
-    2: (12,),
-    3: (52, 53),
-    4: (28, 29, 30, 31, 365, 366),
-    5: (23, 24),
+    vocabulary.MONTH: (12,),
+    vocabulary.WEEK: (52, 53),
+    vocabulary.DAY: (28, 29, 30, 31, 365, 366),
+    vocabulary.HOUR: (23, 24),
 }
 
 

@@ -25,8 +25,6 @@ UNITS |= {"month": YEAR / 12, "year": YEAR, "decade": 10 * YEAR, "century": 100 
 _NUMBERED = re.compile(r"([^\W\d_]+) ?\d+(?:\.\d+)?")
 #: A rate is given for the longest unit of which the record spans this many.
 _UNITS_IN_A_RECORD = 4
-# The places of the parts of a date in `vocabulary.time_part_rank`.
-_QUARTER, _MONTH, _WEEK, _DAY, _HOUR, _MINUTE = range(1, 7)
 
 
 @dataclass(frozen=True)
@@ -190,13 +188,13 @@ def _calendar_formula(year: str, finer: list[Column]) -> str:
     month, day, rest = "1", "1", ""
     for column in finer:
         name, rank = spell_column(column.name), vocabulary.time_part_rank(column.name)
-        if rank == _MONTH:
+        if rank == vocabulary.MONTH:
             month = name
-        elif rank == _QUARTER:
+        elif rank == vocabulary.QUARTER:
             number_of = f"number(right({name}, 1))" if column.kind == "text" else name
             month = f"3 * {number_of} - 2"
-        elif rank in (_WEEK, _DAY) and column.kind == "number":
-            day = name if rank == _DAY else f"7 * {name} - 6"
+        elif rank in (vocabulary.WEEK, vocabulary.DAY) and column.kind == "number":
+            day = name if rank == vocabulary.DAY else f"7 * {name} - 6"
         else:
             rest += _time_of_day(column)
     return f"date({year}, {month}, {day}){rest}"
@@ -207,11 +205,12 @@ def _time_of_day(column: Column) -> str:
     name, rank = spell_column(column.name), vocabulary.time_part_rank(column.name)
     if column.clock:
         return f" + {name}"
-    if column.kind != "number" or rank not in (_HOUR, _MINUTE):
+    if column.kind != "number" or rank not in (vocabulary.HOUR, vocabulary.MINUTE):
         return ""
-    if rank == _HOUR and np.nanmax(column.numbers(), initial=0) > 24:  # 930 is half past nine
+    # 930 is half past nine.
+    if rank == vocabulary.HOUR and np.nanmax(column.numbers(), initial=0) > 24:
         return f" + floor({name} / 100) / 24 + {name} % 100 / 1440"
-    return f" + {name} / {24 if rank == _HOUR else 1440}"
+    return f" + {name} / {24 if rank == vocabulary.HOUR else 1440}"
 
 
 def _fraction(column: Column) -> str:
