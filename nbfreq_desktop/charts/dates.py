@@ -5,10 +5,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from nbfreq_desktop.tables.model.date_text import month_starts
+from nbfreq_desktop.tables.model.date_text import SHORT_MONTHS, month_starts
 from nbfreq_desktop.tables.model.notation import DAY, FIRST_MONDAY
 
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH = 30.44 * DAY
 #: In seconds, and then in months.
 _SHORT_STEPS = (
@@ -34,7 +33,7 @@ def _clock(moment: datetime, step: float) -> str:
 def date_text(seconds: float, step: float) -> str:
     """A date, as exact as readings `step` seconds apart need: "1898", "Feb 1983", "3 May 2013"."""
     moment = _moment(float(seconds))
-    parts = [str(moment.day), _MONTHS[moment.month - 1], str(moment.year)]
+    parts = [str(moment.day), SHORT_MONTHS[moment.month - 1], str(moment.year)]
     text = " ".join(parts[2 if step > 300 * DAY else 1 if step > 27 * DAY else 0 :])
     return text if step > 0.9 * DAY else f"{text} {_clock(moment, step)}"
 
@@ -68,4 +67,6 @@ def date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
 
 def _short_label(seconds: float, step: float) -> str:
     moment = _moment(seconds)
-    return _clock(moment, step) if seconds % DAY else f"{moment.day} {_MONTHS[moment.month - 1]}"
+    return (
+        _clock(moment, step) if seconds % DAY else f"{moment.day} {SHORT_MONTHS[moment.month - 1]}"
+    )

@@ -20,6 +20,7 @@ MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3])
 } | {"sept": 9}
+SHORT_MONTHS = tuple(name[:3].title() for name in _MONTH_NAMES.split())
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<sec>\d\d)(?:[.,](?P<part>\d{1,12}))?)?"
     r" ?(?P<half>[AaPp][Mm])? ?(?:Z|UTC|GMT|(?P<side>[-+])(?P<zone>\d\d)(?::?(?P<past>\d\d))?)?)?"

@@ -9,6 +9,7 @@ import numpy as np
 from nbfreq_desktop.errors import UserError
 from nbfreq_desktop.study.derivation.formulas.operators import choose
 from nbfreq_desktop.study.derivation.formulas.values import Value, ValueKind, truth
+from nbfreq_desktop.tables.model.date_text import SHORT_MONTHS
 from nbfreq_desktop.tables.model.notation import DAY
 from nbfreq_desktop.tables.model.periods import period_of, years_as_seconds
 from nbfreq_desktop.tables.values.cells import read_cell
@@ -202,7 +203,7 @@ def _named(part: str, names: str, date: Value) -> Value:
     return Value.of_texts(np.nan_to_num(_part(part, date)).astype(np.intp) - 1, names.split())
 
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+_MONTHS = " ".join(SHORT_MONTHS)
 _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun"
 # Named by their months, since winter in the north is summer in the south.
 _SEASONS = "Dec–Feb " * 2 + "Mar–May " * 3 + "Jun–Aug " * 3 + "Sep–Nov " * 3 + "Dec–Feb"
